@@ -1,0 +1,258 @@
+//! The table of the metadata properties that a snapshot keeps, and of the kinds that have them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Value};
+
+/// What a property's or a setting's value looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Flag,
+    Number,
+    /// One of the platform's words, with the one that absence means.
+    OneOf(&'static str),
+    Plain,
+    Reference,
+    References,
+    Text,
+    Type,
+}
+
+macro_rules! properties {
+    ($($property:ident $(as $tag:literal)?: $shape:expr,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        pub enum Property {
+            $($property,)*
+        }
+
+        impl Property {
+            /// The Configurator's tag; EDT's differs only in letter case.
+            pub fn tag(self) -> &'static str {
+                const TAGS: &[&str] = &[$([$($tag,)? stringify!($property)][0],)*];
+                TAGS[self as usize]
+            }
+
+            pub fn shape(self) -> Shape {
+                use Shape::*;
+                const SHAPES: &[Shape] = &[$($shape,)*];
+                SHAPES[self as usize]
+            }
+        }
+    };
+}
+
+// The absent value of each `OneOf` is the one that EDT leaves out.
+properties! {
+    Comment: Plain, ToolTip: Text, Explanation: Text,
+    ObjectPresentation: Text, ExtendedObjectPresentation: Text, RecordPresentation: Text,
+    ExtendedRecordPresentation: Text, ListPresentation: Text, ExtendedListPresentation: Text,
+    ExtendedPresentation: Text,
+
+    Version: Plain, Vendor: Plain, NamePrefix: Plain, ScriptVariant: OneOf("English"),
+    DefaultLanguage: Reference, DefaultRoles: References, CompatibilityMode: Plain,
+    ConfigurationExtensionCompatibilityMode: Plain, ConfigurationExtensionPurpose: Plain,
+    DefaultRunMode: OneOf("Auto"), BriefInformation: Text, LanguageCode: Plain,
+
+    Hierarchical: Flag, HierarchyType: OneOf("HierarchyFoldersAndItems"), LimitLevelCount: Flag, LevelCount: Number,
+    Owners: References, SubordinationUse: OneOf("ToItems"),
+    CodeLength: Number, CodeType: OneOf("Number"), CodeAllowedLength: OneOf("Fixed"), DescriptionLength: Number,
+    Numerator: Reference, NumberLength: Number, NumberType: OneOf("Number"), NumberAllowedLength: OneOf("Fixed"),
+    NumberPeriodicity: OneOf("Nonperiodical"), CheckUnique: Flag, Autonumbering: Flag,
+    DefaultPresentation: OneOf("AsCode"), EditType: OneOf("InList"), QuickChoice: Flag,
+    ChoiceMode: OneOf("FromForm"), InputByString: References, BasedOn: References, UseStandardCommands: Flag,
+    Posting: OneOf("Allow"), RealTimePosting: OneOf("Allow"), RegisterRecordsDeletion: OneOf("AutoDeleteOnUnpost"),
+    RegisterRecords: References, RegisteredDocuments: References, Documents: References,
+    CharacteristicExtValues: Reference, ExtDimensionTypes: Reference, MaxExtDimensionCount: Number,
+    CodeMask: Plain, OrderLength: Number, DependenceOnCalculationTypes: OneOf("DontUse"),
+    BaseCalculationTypes: References, ActionPeriodUse: Flag, DistributedInfoBase: Flag,
+    Task: Reference, Addressing: Reference, MainAddressingAttribute: Reference, CurrentPerformer: Reference,
+
+    InformationRegisterPeriodicity: OneOf("Nonperiodical"), WriteMode: OneOf("Independent"),
+    RegisterType: OneOf("Balance"), ChartOfAccounts: Reference, Correspondence: Flag,
+    PeriodAdjustmentLength: Number, ChartOfCalculationTypes: Reference, Periodicity: OneOf("Year"),
+    ActionPeriod: Flag, BasePeriod: Flag, Schedule: Reference,
+
+    DefaultForm: Reference, DefaultObjectForm: Reference, DefaultFolderForm: Reference,
+    DefaultRecordForm: Reference, DefaultListForm: Reference, DefaultChoiceForm: Reference,
+    DefaultFolderChoiceForm: Reference, DefaultSettingsForm: Reference, DefaultVariantForm: Reference,
+    DefaultSaveForm: Reference, DefaultLoadForm: Reference, DefaultReportForm: Reference,
+    DefaultReportSettingsForm: Reference, DefaultReportVariantForm: Reference, DefaultConstantsForm: Reference,
+    MainDataCompositionSchema: Reference, VariantsStorage: Reference, SettingsStorage: Reference,
+
+    FillChecking: OneOf("DontCheck"), Indexing: OneOf("DontIndex"), FieldUse as "Use": OneOf("ForItem"),
+    FieldQuickChoice as "QuickChoice": OneOf("Auto"), ChoiceForm: Reference,
+    ChoiceFoldersAndItems: OneOf("Items"), PasswordMode: Flag, MultiLine: Flag, Mask: Plain,
+    Master: Flag, MainFilter: Flag, DenyIncompleteValues: Flag, Balance: Flag, BaseDimension: Flag,
+    AccountingFlag: Reference, ExtDimensionAccountingFlag: Reference, AddressingDimension: Reference,
+    RegisterDimension: Reference, References: References, DocumentMap: References,
+
+    Content: References, ExcludedContent: References, AutoRecord: References,
+    AutoUse: OneOf("Use"), DataSeparation: OneOf("Separate"), SeparatedDataUse: OneOf("Independently"),
+    IncludeInCommandInterface: Flag, Location: Reference, PrivilegedGetMode: Flag, OptionUse as "Use": References,
+
+    FormType: OneOf("Managed"), TemplateType: OneOf("SpreadsheetDocument"),
+    Group: Reference, CommandParameterType: Type, ParameterUseMode: OneOf("Single"), ModifiesData: Flag,
+    Category: OneOf("NavigationPanel"),
+
+    Global: Flag, Server: Flag, ServerCall: Flag, ClientManagedApplication: Flag, ClientOrdinaryApplication: Flag,
+    ExternalConnection: Flag, Privileged: Flag, ReturnValuesReuse: OneOf("DontUse"),
+    Source: Type, Event: Plain, Handler: Reference, MethodName: Reference, Key: Plain, Use: Flag,
+    Predefined: Flag, RestartCountOnFailure: Number, RestartIntervalOnFailure: Number,
+
+    Namespace: Plain, DescriptorFileName: Plain, ProcedureName: Plain, Transactioned: Flag, Nillable: Flag,
+    TransferDirection: OneOf("In"), RootURL: Plain, ReuseSessions: OneOf("DontUse"), Template: Plain,
+    HTTPMethod: OneOf("GET"), LocationURL: Plain, ServerURL: Plain, AutoConnect: Flag,
+    ExternalIntegrationServiceAddress: Plain, ExternalIntegrationServiceChannelName: Plain,
+    MessageDirection: OneOf("Send"), ReceiveMessageProcessing: Plain, StyleType as "Type": OneOf("Color"),
+
+    NameInDataSource: Plain, TableDataType: OneOf("ObjectData"), KeyFields: References,
+    PresentationField: Reference, ReadOnly: Flag, AllowNull: Flag, ExpressionInDataSource: Plain,
+
+    Code: Plain, Description: Plain, IsFolder: Flag, Parent: Plain, AccountType: OneOf("Active"),
+    OffBalance: Flag, Order: Plain, AccountingFlags: References, ExtDimensions as "ExtDimensionTypes": References,
+    ActionPeriodIsBase: Flag,
+}
+
+impl Property {
+    /// The value of a property that a complete descriptor leaves out.
+    pub fn absent_value(self) -> Option<Value> {
+        match self.shape() {
+            Shape::Flag => Some(Value::Flag(false)),
+            Shape::Number => Some(Value::Number(0)),
+            Shape::OneOf(word) => Some(Value::Word(word.to_owned())),
+            _ => None,
+        }
+    }
+
+    pub fn is_absent_value(self, value: &Value) -> bool {
+        value.is_blank() || matches!((self.shape(), value), (Shape::OneOf(absent), Value::Word(word)) if word == absent)
+    }
+}
+
+#[rustfmt::skip]
+mod groups {
+    use super::Property::{self, *};
+
+    type Group = &'static [Property];
+
+    pub const EVERY: Group = &[Comment];
+    pub const LIST: Group = &[UseStandardCommands, Explanation, ListPresentation, ExtendedListPresentation];
+    pub const OBJECT: Group = &[
+        ObjectPresentation, ExtendedObjectPresentation, InputByString, BasedOn,
+        DefaultObjectForm, DefaultListForm, DefaultChoiceForm,
+    ];
+    pub const RECORD: Group = &[RecordPresentation, ExtendedRecordPresentation, DefaultRecordForm];
+    pub const CODED: Group = &[CodeLength, DescriptionLength, DefaultPresentation, EditType, QuickChoice, ChoiceMode];
+    pub const FOLDERS: Group = &[Hierarchical, DefaultFolderForm, DefaultFolderChoiceForm, CheckUnique, Autonumbering];
+    pub const NUMBER: Group = &[NumberLength, NumberType, NumberAllowedLength, CheckUnique];
+    pub const INPUT: Group = &[
+        ToolTip, FillChecking, FieldQuickChoice, ChoiceForm, ChoiceFoldersAndItems, PasswordMode, MultiLine, Mask,
+    ];
+    pub const TOOL: Group = &[UseStandardCommands, Explanation, ExtendedPresentation];
+    pub const REPORT: Group = &[
+        DefaultForm, DefaultSettingsForm, DefaultVariantForm, MainDataCompositionSchema, VariantsStorage, SettingsStorage,
+    ];
+    pub const COMMAND: Group = &[Group, ToolTip, CommandParameterType, ParameterUseMode, ModifiesData];
+}
+
+impl Kind {
+    /// The properties kept for this kind.
+    pub fn properties(self) -> impl Iterator<Item = Property> {
+        groups::EVERY.iter().chain(self.property_groups().iter().copied().flatten()).copied()
+    }
+
+    #[rustfmt::skip]
+    fn property_groups(self) -> &'static [&'static [Property]] {
+        use Property::*;
+        use groups::*;
+        match self {
+            Kind::Configuration => &[&[
+                Version, Vendor, NamePrefix, ScriptVariant, DefaultLanguage, DefaultRoles, CompatibilityMode,
+                ConfigurationExtensionCompatibilityMode, ConfigurationExtensionPurpose, DefaultRunMode, BriefInformation,
+                DefaultReportForm, DefaultReportSettingsForm, DefaultReportVariantForm, DefaultConstantsForm,
+            ]],
+            Kind::Catalog => &[LIST, OBJECT, CODED, FOLDERS, &[
+                HierarchyType, LimitLevelCount, LevelCount, Owners, SubordinationUse, CodeType, CodeAllowedLength,
+            ]],
+            Kind::Document => &[LIST, OBJECT, NUMBER, &[
+                Numerator, NumberPeriodicity, Autonumbering, Posting, RealTimePosting, RegisterRecordsDeletion, RegisterRecords,
+            ]],
+            Kind::Enum => &[LIST, &[QuickChoice, ChoiceMode, DefaultListForm, DefaultChoiceForm]],
+            Kind::ChartOfCharacteristicTypes => &[LIST, OBJECT, CODED, FOLDERS, &[CodeAllowedLength, CharacteristicExtValues]],
+            Kind::ChartOfAccounts => &[LIST, OBJECT, CODED, &[ExtDimensionTypes, MaxExtDimensionCount, CodeMask, OrderLength, CheckUnique]],
+            Kind::ChartOfCalculationTypes => &[LIST, OBJECT, CODED, &[
+                CodeType, CodeAllowedLength, DependenceOnCalculationTypes, BaseCalculationTypes, ActionPeriodUse,
+            ]],
+            Kind::ExchangePlan => &[LIST, OBJECT, CODED, &[CodeAllowedLength, DistributedInfoBase, Content, AutoRecord]],
+            Kind::BusinessProcess => &[LIST, OBJECT, NUMBER, &[NumberPeriodicity, Autonumbering, EditType, Task]],
+            Kind::Task => &[LIST, OBJECT, NUMBER, &[
+                Autonumbering, DescriptionLength, EditType, Addressing, MainAddressingAttribute, CurrentPerformer,
+            ]],
+            Kind::InformationRegister => &[LIST, RECORD, &[DefaultListForm, InformationRegisterPeriodicity, WriteMode, EditType]],
+            Kind::AccumulationRegister => &[LIST, &[DefaultListForm, RegisterType]],
+            Kind::AccountingRegister => &[LIST, &[DefaultListForm, ChartOfAccounts, Correspondence, PeriodAdjustmentLength]],
+            Kind::CalculationRegister => &[LIST, &[DefaultListForm, ChartOfCalculationTypes, Periodicity, ActionPeriod, BasePeriod, Schedule]],
+            Kind::DocumentJournal => &[LIST, &[DefaultForm, RegisteredDocuments]],
+            Kind::Sequence => &[&[Documents, RegisterRecords]],
+            Kind::Constant => &[TOOL, INPUT, &[DefaultForm]],
+            Kind::FilterCriterion => &[LIST, &[DefaultForm, Content]],
+            Kind::Report => &[TOOL, REPORT],
+            Kind::ExternalReport => &[REPORT],
+            Kind::DataProcessor => &[TOOL, &[DefaultForm]],
+            Kind::ExternalDataProcessor => &[&[DefaultForm]],
+            Kind::SettingsStorage => &[&[DefaultSaveForm, DefaultLoadForm]],
+            Kind::DocumentNumerator => &[NUMBER, &[NumberPeriodicity]],
+            Kind::Subsystem => &[&[IncludeInCommandInterface, Explanation, Content]],
+            Kind::CommonModule => &[&[
+                Global, Server, ServerCall, ClientManagedApplication, ClientOrdinaryApplication, ExternalConnection,
+                Privileged, ReturnValuesReuse,
+            ]],
+            Kind::CommonAttribute => &[INPUT, &[Indexing, Content, ExcludedContent, AutoUse, DataSeparation, SeparatedDataUse]],
+            Kind::CommonForm => &[TOOL, &[FormType]],
+            Kind::Form => &[&[FormType, ExtendedPresentation]],
+            Kind::CommonCommand | Kind::Command => &[COMMAND],
+            Kind::CommandGroup => &[&[Category, ToolTip]],
+            Kind::CommonTemplate | Kind::Template => &[&[TemplateType]],
+            Kind::FunctionalOption => &[&[Location, PrivilegedGetMode, Content]],
+            Kind::FunctionalOptionsParameter => &[&[OptionUse]],
+            Kind::EventSubscription => &[&[Source, Event, Handler]],
+            Kind::ScheduledJob => &[&[MethodName, Description, Key, Use, Predefined, RestartCountOnFailure, RestartIntervalOnFailure]],
+            Kind::XDTOPackage => &[&[Namespace]],
+            Kind::WebService => &[&[Namespace, DescriptorFileName, ReuseSessions]],
+            Kind::Operation => &[&[ProcedureName, Transactioned, Nillable]],
+            Kind::Parameter => &[&[TransferDirection, Nillable]],
+            Kind::HTTPService => &[&[RootURL, ReuseSessions]],
+            Kind::URLTemplate => &[&[Template]],
+            Kind::Method => &[&[HTTPMethod, Handler]],
+            Kind::WSReference => &[&[LocationURL]],
+            Kind::WebSocketClient => &[&[ServerURL, AutoConnect, Predefined]],
+            Kind::IntegrationService => &[&[ExternalIntegrationServiceAddress]],
+            Kind::IntegrationServiceChannel => &[&[
+                ExternalIntegrationServiceChannelName, MessageDirection, ReceiveMessageProcessing, Transactioned,
+            ]],
+            Kind::Bot => &[&[Predefined]],
+            Kind::Language => &[&[LanguageCode]],
+            Kind::StyleItem => &[&[StyleType]],
+            Kind::Table => &[LIST, OBJECT, RECORD, &[NameInDataSource, TableDataType, KeyFields, PresentationField, ReadOnly]],
+            Kind::Cube => &[LIST, RECORD, &[NameInDataSource, DefaultListForm]],
+            Kind::DimensionTable => &[LIST, OBJECT, &[NameInDataSource, PresentationField, Hierarchical]],
+            Kind::Function => &[&[ExpressionInDataSource]],
+            Kind::Field => &[INPUT, &[NameInDataSource, ReadOnly, AllowNull]],
+            Kind::StandardAttribute | Kind::AccountingFlag | Kind::ExtDimensionAccountingFlag => &[INPUT],
+            Kind::Attribute => &[INPUT, &[Indexing, FieldUse]],
+            Kind::AddressingAttribute => &[INPUT, &[Indexing, AddressingDimension]],
+            Kind::Dimension => &[INPUT, &[
+                Indexing, Master, MainFilter, DenyIncompleteValues, Balance, BaseDimension, AccountingFlag,
+                RegisterDimension, DocumentMap,
+            ]],
+            Kind::Resource => &[INPUT, &[Indexing, Balance, AccountingFlag, ExtDimensionAccountingFlag, NameInDataSource]],
+            Kind::Column => &[&[Indexing, References]],
+            Kind::TabularSection | Kind::StandardTabularSection => &[&[ToolTip, FillChecking, FieldUse]],
+            Kind::Predefined => &[&[
+                Code, Description, IsFolder, Parent, AccountType, OffBalance, Order, AccountingFlags, ExtDimensions,
+                ActionPeriodIsBase,
+            ]],
+            _ => &[],
+        }
+    }
+}

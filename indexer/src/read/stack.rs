@@ -1,0 +1,94 @@
+//! From the paths that a user gave to the ordered layers of a snapshot.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::discover::{Location, discover};
+use super::source::Source;
+use crate::model::name::same;
+use crate::model::{LayerId, LayerRole};
+use crate::{Error, Result, display_path};
+
+/// What a snapshot is built from, as the user gave it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourcePaths {
+    pub main: PathBuf,
+    pub extensions: Vec<PathBuf>,
+}
+
+impl SourcePaths {
+    pub fn canonical(&self) -> Result<SourcePaths> {
+        let canonical =
+            |path: &PathBuf| path.canonicalize().map_err(|cause| Error::NoSuchSource { path: display_path(path), cause });
+        Ok(SourcePaths {
+            main: canonical(&self.main)?,
+            extensions: self.extensions.iter().map(canonical).collect::<Result<_>>()?,
+        })
+    }
+}
+
+pub struct Stack {
+    /// The base, then extensions by purpose and as given, then external files.
+    pub sources: Vec<Source>,
+    /// What the user should know of how the paths were understood.
+    pub notes: Vec<String>,
+}
+
+impl Stack {
+    pub fn open(paths: &SourcePaths) -> Result<Stack> {
+        let mut stack = Stack { sources: Vec::new(), notes: Vec::new() };
+        stack.add(&paths.main)?;
+        let bases: Vec<_> = stack.sources.iter().filter(|source| source.layer.role == LayerRole::Base).collect();
+        if bases.len() > 1 {
+            let bases = bases.iter().map(|base| display_path(&base.location.root)).collect();
+            return Err(Error::SeveralBases { path: display_path(&paths.main), bases });
+        }
+        for path in &paths.extensions {
+            let first_added = stack.sources.len();
+            stack.add(path)?;
+            if stack.sources[first_added..].iter().any(|source| source.layer.role == LayerRole::Base) {
+                return Err(Error::NotAnExtension { path: display_path(path) });
+            }
+        }
+        stack.sources.sort_by_key(|source| source.layer.role);
+        stack.refuse_twins()?;
+        for (id, source) in stack.sources.iter_mut().enumerate() {
+            if source.id != id as LayerId {
+                *source = Source::open(source.location.clone(), id as LayerId)?;
+            }
+        }
+        Ok(stack)
+    }
+
+    fn add(&mut self, path: &Path) -> Result<()> {
+        let found = discover(path)?;
+        let has_configuration = found.iter().any(|location| location.externals.is_empty());
+        for location in found {
+            if has_configuration && !location.externals.is_empty() {
+                let count = location.externals.len();
+                self.notes.push(format!("{count} external processors and reports beside the configuration are left out; add their folder with --extension"));
+            } else if self.sources.iter().all(|source| source.location != location) {
+                self.sources.push(Source::open(location, self.sources.len() as LayerId)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// One extension in two places, or in both formats, would clash with itself on every name.
+    fn refuse_twins(&self) -> Result<()> {
+        let extensions: Vec<_> =
+            self.sources.iter().filter(|source| matches!(source.layer.role, LayerRole::Extension(_))).collect();
+        for (at, later) in extensions.iter().enumerate() {
+            if let Some(earlier) = extensions[..at].iter().find(|earlier| same(&earlier.layer.name, &later.layer.name)) {
+                let paths = [earlier, later].map(|source| display_path(&source.location.root)).to_vec();
+                return Err(Error::TwinExtensions { name: later.layer.name.clone(), paths });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn locations(&self) -> Vec<Location> {
+        self.sources.iter().map(|source| source.location.clone()).collect()
+    }
+}

@@ -1,0 +1,60 @@
+//! What a build saw of each file, so that a later run can tell whether the sources moved on.
+
+use std::fs::Metadata;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{Files, Need, native};
+
+/// A file written this shortly before a build may be written again without its time changing.
+const CLOCK_STEP_NANOS: u64 = 2_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    pub size: u64,
+    modified: u64,
+    /// The inode's change time, which tools that restore the modification time cannot set.
+    changed: u64,
+}
+
+impl State {
+    pub(super) fn of(metadata: &Metadata) -> State {
+        let modified = metadata.modified().map_or(0, nanos);
+        #[cfg(unix)]
+        let changed = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64)
+        };
+        #[cfg(not(unix))]
+        let changed = modified;
+        State { size: metadata.len(), modified, changed }
+    }
+}
+
+pub fn nanos(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub path: String,
+    /// `None` for a file that was looked for and was not there.
+    pub state: Option<State>,
+    pub hash: u64,
+}
+
+impl Stamp {
+    /// Whether the file still is as a build that started at `built` saw it.
+    pub(super) fn holds(&self, files: &Files, built: u64) -> bool {
+        let state_at = |path: &str| std::fs::metadata(native(files.root(), path)).ok().map(|metadata| State::of(&metadata));
+        match (self.state, state_at(&self.path)) {
+            (None, None) => files.respell(&self.path, Need::Optional).is_none_or(|real| state_at(&real).is_none()),
+            (Some(then), Some(now)) if then == now && now.changed.saturating_add(CLOCK_STEP_NANOS) < built => true,
+            (Some(then), Some(now)) if then.size == now.size => {
+                files.read(self.path.clone(), Need::Optional, |_| Ok(())).stamp.hash == self.hash
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! A form's elements with what they are bound to.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Metadata, Target, Unresolved};
+use crate::model::{Element, ElementKind, Form, Node};
+
+/// How many of some things are resolved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub total: u32,
+    pub resolved: u32,
+}
+
+impl Tally {
+    pub fn count(&mut self, is_resolved: bool) {
+        self.add(Tally { total: 1, resolved: is_resolved.into() });
+    }
+
+    pub fn add(&mut self, other: Tally) {
+        self.total += other.total;
+        self.resolved += other.resolved;
+    }
+}
+
+pub struct BoundElement<'a> {
+    pub element: &'a Element,
+    pub parent: &'a Element,
+    /// `None` for an element without a data path.
+    pub target: Option<Result<Target<'a>, Unresolved>>,
+}
+
+/// One form, and all that is needed to resolve it.
+pub struct FormContext<'a> {
+    pub(super) metadata: &'a dyn Metadata,
+    /// The top-level object that owns the form.
+    pub(super) object: &'a Node,
+    pub(super) form: &'a Form,
+    pub(super) tables: Vec<&'a Element>,
+}
+
+impl<'a> FormContext<'a> {
+    pub fn new(metadata: &'a dyn Metadata, object: &'a Node, form: &'a Form) -> FormContext<'a> {
+        let tables = form.elements().filter(|element| element.kind == ElementKind::Table && element.path.is_some()).collect();
+        FormContext { metadata, object, form, tables }
+    }
+
+    /// Every element, in document order.
+    pub fn elements(&self) -> impl Iterator<Item = BoundElement<'a>> {
+        self.form.root.descendants().map(|(element, parent)| BoundElement { element, parent, target: self.target_of(element, 0) })
+    }
+
+    pub fn list_tally(&self) -> Tally {
+        Tally { total: self.form.lists().count() as u32, resolved: 0 }
+    }
+}

@@ -1,0 +1,110 @@
+//! The folder that one build writes.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::read::nanos;
+use crate::{Error, Result};
+
+const FOLDER: &str = "generations";
+const ID_DIGITS: usize = 24;
+
+#[derive(Clone, Debug)]
+pub struct Generation {
+    id: String,
+    folder: PathBuf,
+}
+
+impl Generation {
+    pub(super) fn at(store: &Path, id: &str) -> Generation {
+        Generation { id: id.to_owned(), folder: store.join(FOLDER).join(id) }
+    }
+
+    pub(super) fn create(store: &Path) -> Result<Generation> {
+        let generation = Generation::at(store, &format!("{:016x}{:08x}", nanos(SystemTime::now()), std::process::id()));
+        let create = || {
+            fs::create_dir_all(store.join(FOLDER))?;
+            fs::create_dir(&generation.folder)?;
+            File::create(generation.readers_lock())
+        };
+        create().map_err(Error::write(&generation.folder))?;
+        Ok(generation)
+    }
+
+    pub(super) fn is_id(name: &str) -> bool {
+        name.len() == ID_DIGITS && name.bytes().all(|digit| digit.is_ascii_hexdigit())
+    }
+
+    /// Only folders with our kind of name: the store may share its folder with other things.
+    pub(super) fn all(store: &Path) -> Vec<Generation> {
+        let names = fs::read_dir(store.join(FOLDER))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        names.filter(|name| Generation::is_id(name)).map(|id| Generation::at(store, &id)).collect()
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.folder.join("model.sqlite")
+    }
+
+    pub fn text(&self) -> PathBuf {
+        self.folder.join("text")
+    }
+
+    pub fn provenance(&self) -> PathBuf {
+        self.folder.join("sources.bin")
+    }
+
+    fn readers_lock(&self) -> PathBuf {
+        self.folder.join("readers.lock")
+    }
+
+    /// Keeps the generation from being deleted while the result lives. Fails if it is being deleted now.
+    /// A file system without locks only loses that protection.
+    pub(super) fn hold(&self) -> Result<Option<File>> {
+        let Ok(file) = File::open(self.readers_lock()) else { return Ok(None) };
+        match file.try_lock_shared() {
+            Err(TryLockError::WouldBlock) => Err(Error::damaged(&self.folder)("it is being deleted")),
+            _ => Ok(Some(file)),
+        }
+    }
+
+    /// Whatever cannot be deleted now is left for the next writer.
+    pub(super) fn delete_if_unused(&self) {
+        let lock = File::open(self.readers_lock()).ok();
+        if lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
+            return;
+        }
+        // First, under the lock: a reader that comes later then fails at once and reads the catalog again.
+        let _ = fs::remove_file(self.database());
+        drop(lock);
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+
+    /// Makes the folder's entries survive a power cut.
+    pub fn sync(&self) {
+        self.folder.ancestors().take(2).for_each(sync_folder);
+    }
+
+    /// The bytes that it takes on disk.
+    pub fn size(&self) -> u64 {
+        let files = walkdir::WalkDir::new(&self.folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+    }
+}
+
+/// Windows and some network file systems cannot sync a folder, and order their metadata themselves.
+pub(super) fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}

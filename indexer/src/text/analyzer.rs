@@ -1,0 +1,93 @@
+//! Words into index terms: folded, stemmed, and without the words that carry no meaning.
+
+use std::cell::RefCell;
+
+use frostem::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+
+use crate::model::name::{fold, words};
+
+/// Longer runs are encoded data, not words.
+const MAX_WORD_BYTES: usize = 80;
+
+#[rustfmt::skip]
+const STOP_WORDS: &[&str] = &[
+    "и", "в", "во", "на", "с", "со", "по", "к", "ко", "о", "об", "от", "из", "у", "за", "для", "а", "или", "ли", "же",
+    "что", "как", "где", "это", "при", "the", "a", "an", "of", "in", "on", "to", "for", "and", "or", "by", "is", "are",
+    "what", "where", "which", "how",
+];
+
+pub fn is_stop_word(word: &str) -> bool {
+    STOP_WORDS.contains(&fold(word).as_str())
+}
+
+/// The index term of one word.
+pub fn term(word: &str) -> String {
+    let folded = fold(word);
+    if folded.is_ascii() {
+        return Stemmer::new(Algorithm::English).stem(&folded).into_owned();
+    }
+    let mut stem = Stemmer::new(Algorithm::Russian).stem(&folded).into_owned();
+    // The stemmer keeps a fleeting vowel, so `остаток` would not meet `остатки`.
+    for (ending, without_vowel) in [("ок", "к"), ("ек", "к"), ("ец", "ц")] {
+        if let Some(start) = stem.strip_suffix(ending).filter(|start| start.chars().count() >= 3) {
+            stem = [start, without_vowel].concat();
+        }
+    }
+    stem
+}
+
+thread_local! {
+    /// A configuration repeats a few thousand words, and stemming costs far more than a lookup.
+    static TERMS: RefCell<FxHashMap<Box<str>, Box<str>>> = RefCell::default();
+}
+
+/// Appends the terms of `text` to `terms`, each followed by a space, and counts them.
+pub(super) fn push_terms(text: &str, terms: &mut String) -> usize {
+    TERMS.with_borrow_mut(|known| {
+        let mut count = 0;
+        let mut push = |term: &str| {
+            if !term.is_empty() {
+                terms.push_str(term);
+                terms.push(' ');
+                count += 1;
+            }
+        };
+        for word in words(text).filter(|word| word.len() <= MAX_WORD_BYTES) {
+            if let Some(term) = known.get(word) {
+                push(term);
+            } else {
+                let term = if is_stop_word(word) { String::new() } else { term(word) };
+                push(&term);
+                known.insert(word.into(), term.into());
+            }
+        }
+        count
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn forms_of_a_word_share_a_term() {
+        for (left, right) in [
+            ("Валюты", "валютой"),
+            ("счёт", "СЧЕТАМИ"),
+            ("остаток", "остатки"),
+            ("продавец", "продавцы"),
+            ("Invoices", "invoice"),
+        ] {
+            assert_eq!(term(left), term(right));
+        }
+        assert_ne!(term("срок"), term("срк"));
+    }
+
+    #[test]
+    fn a_long_name_is_split_and_not_dropped() {
+        let mut terms = String::new();
+        assert_eq!(push_terms("ДвиженияПоНоменклатуреИХарактеристикам", &mut terms), 3);
+        assert_eq!(terms, "движен номенклатур характеристик ");
+    }
+}

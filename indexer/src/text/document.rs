@@ -1,0 +1,132 @@
+//! What the text index holds of one object or member.
+
+use super::analyzer::push_terms;
+use crate::model::name::{fold, strip_prefix};
+use crate::model::{Form, Help, Kind, Node, Property, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    /// The words of the name, and the whole name after `=`.
+    Name,
+    /// Synonyms and presentations, in every language.
+    Title,
+    /// Comments, explanations, tooltips, help, and the titles on a form.
+    Text,
+}
+
+impl Field {
+    pub const ALL: [Field; 3] = [Field::Name, Field::Title, Field::Text];
+
+    /// The term under which a whole name is indexed.
+    pub fn whole_name(name: &str) -> String {
+        ["=", &fold(name)].concat()
+    }
+}
+
+/// What ranking needs to know of a document, without loading its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub object: u32,
+    /// The position among the object's descendants; 0 is the object itself.
+    pub member: u32,
+    pub kind: Kind,
+    pub object_kind: Kind,
+    pub name_words: u8,
+    pub title_words: u8,
+    /// Named `Удалить…`, which by convention marks what is kept only for an upgrade.
+    pub is_obsolete: bool,
+}
+
+impl Entry {
+    pub(super) fn pack(self) -> [u64; 2] {
+        let traits =
+            [self.kind as u8, self.object_kind as u8, self.name_words, self.title_words, self.is_obsolete.into(), 0, 0, 0];
+        [u64::from(self.member) << 32 | u64::from(self.object), u64::from_le_bytes(traits)]
+    }
+
+    pub(super) fn unpack([place, traits]: [u64; 2]) -> Entry {
+        let [kind, object_kind, name_words, title_words, is_obsolete, ..] = traits.to_le_bytes();
+        let kind_at = |at: u8| Kind::ALL.get(usize::from(at)).copied().unwrap_or_default();
+        Entry {
+            object: place as u32,
+            member: (place >> 32) as u32,
+            kind: kind_at(kind),
+            object_kind: kind_at(object_kind),
+            name_words,
+            title_words,
+            is_obsolete: is_obsolete != 0,
+        }
+    }
+}
+
+pub struct Document {
+    pub(super) entry: Entry,
+    /// Space-separated terms for each of `Field::ALL`.
+    pub(super) terms: [String; 3],
+}
+
+impl Document {
+    /// `None` for a member that would only repeat what thousands of others say.
+    pub fn of(id: u32, object: &Node, member: usize, node: &Node, forms: &[Form], helps: &[Help]) -> Option<Document> {
+        let is_computed = matches!(node.kind, Kind::StandardAttribute | Kind::StandardTabularSection) && node.synonym.is_empty();
+        if is_computed || node.kind == Kind::CommonAttribute && member > 0 {
+            return None;
+        }
+        let [mut name, mut title, mut text] = <[String; 3]>::default();
+        let name_words = push_terms(&node.name, &mut name);
+        name.push_str(&Field::whole_name(&node.name));
+        let mut title_words = node.synonym.texts().map(|synonym| push_terms(synonym, &mut title)).max().unwrap_or(0);
+        for (property, value) in node.properties.iter() {
+            match (property, value) {
+                (Property::ToolTip | Property::Explanation | Property::BriefInformation, Value::Text(prose)) => {
+                    push_all(prose.texts(), &mut text)
+                }
+                (_, Value::Text(presentation)) => push_all(presentation.texts(), &mut title),
+                (Property::Description, Value::Word(description)) => {
+                    title_words = title_words.max(push_terms(description, &mut title))
+                }
+                (
+                    Property::Comment | Property::MethodName | Property::Handler | Property::RootURL | Property::Template,
+                    Value::Word(words),
+                ) => {
+                    push_terms(words, &mut text);
+                }
+                _ => {}
+            }
+        }
+        for form in forms {
+            push_all(form.root.title.texts(), &mut title);
+            push_all(
+                form.elements().filter(|element| !element.is_companion).flat_map(|element| element.title.texts()),
+                &mut text,
+            );
+            push_all(form.attributes.iter().flat_map(|attribute| attribute.title.texts()), &mut text);
+            push_all(form.commands.iter().flat_map(|command| command.title.texts()), &mut text);
+        }
+        push_all(helps.iter().flat_map(|help| help.text.texts()), &mut text);
+        let count = |words: usize| u8::try_from(words).unwrap_or(u8::MAX);
+        let entry = Entry {
+            object: id,
+            member: member as u32,
+            kind: node.kind,
+            object_kind: object.kind,
+            name_words: count(name_words),
+            title_words: count(title_words),
+            is_obsolete: is_obsolete(object) || is_obsolete(node),
+        };
+        Some(Document { entry, terms: [name, title, text] })
+    }
+}
+
+fn push_all<'t>(texts: impl Iterator<Item = &'t str>, terms: &mut String) {
+    for text in texts {
+        push_terms(text, terms);
+    }
+}
+
+/// For a command the word is a verb, not a mark.
+fn is_obsolete(node: &Node) -> bool {
+    let marked = ["Удалить", "Delete", "Obsolete"].iter().find_map(|mark| strip_prefix(&node.name, mark));
+    !matches!(node.kind, Kind::Command | Kind::CommonCommand | Kind::CommonPicture | Kind::EnumValue)
+        && marked.is_some_and(|rest| rest.starts_with(|next: char| next.is_uppercase() || next == '_'))
+}

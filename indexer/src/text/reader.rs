@@ -1,0 +1,81 @@
+//! Looking terms up in a text index.
+
+use std::sync::Arc;
+
+use tantivy::columnar::ColumnValues;
+use tantivy::schema::IndexRecordOption;
+use tantivy::{Directory, DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, TantivyError};
+
+use super::writer::{ENTRY_FIELDS, TERM_FIELDS};
+use super::{Entry, Field};
+
+pub struct TextIndex {
+    segments: Vec<Segment>,
+    documents: u32,
+}
+
+struct Segment {
+    first_document: u32,
+    fields: Vec<Arc<InvertedIndexReader>>,
+    entry: Vec<Arc<dyn ColumnValues<u64>>>,
+}
+
+impl TextIndex {
+    /// Opens segments directly: tantivy's own reader takes a lock file, and a store may be read-only.
+    pub(crate) fn open(directory: impl Directory, generation: &str) -> tantivy::Result<TextIndex> {
+        let index = Index::open(directory)?;
+        let metas = index.load_metas()?;
+        if metas.payload != Some(super::stamp(generation)) {
+            return Err(TantivyError::SchemaError("the text index belongs to another generation".into()));
+        }
+        let mut opened = TextIndex { segments: Vec::new(), documents: 0 };
+        for meta in metas.segments {
+            let reader = SegmentReader::open(&index.segment(meta))?;
+            let fields = TERM_FIELDS.iter().map(|name| reader.inverted_index(metas.schema.get_field(name)?));
+            let entry = ENTRY_FIELDS.iter().map(|name| Ok(reader.fast_fields().u64(name)?.first_or_default_col(0)));
+            opened.segments.push(Segment {
+                first_document: opened.documents,
+                fields: fields.collect::<tantivy::Result<_>>()?,
+                entry: entry.collect::<tantivy::Result<_>>()?,
+            });
+            opened.documents += reader.max_doc();
+        }
+        Ok(opened)
+    }
+
+    pub fn documents(&self) -> u32 {
+        self.documents
+    }
+
+    pub fn entry(&self, document: u32) -> Option<Entry> {
+        let segment =
+            self.segments.iter().rfind(|segment| segment.first_document <= document).filter(|_| document < self.documents)?;
+        Some(Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(document - segment.first_document))))
+    }
+
+    /// Calls `visit` with every document that has `term` in `field`.
+    pub fn find(&self, field: Field, term: &str, mut visit: impl FnMut(u32)) -> std::io::Result<()> {
+        for segment in &self.segments {
+            let inverted = &segment.fields[field as usize];
+            let Some(info) = inverted.terms().get(term)? else { continue };
+            let mut postings = inverted.read_postings_from_terminfo(&info, IndexRecordOption::Basic)?;
+            while postings.doc() != TERMINATED {
+                visit(segment.first_document + postings.doc());
+                postings.advance();
+            }
+        }
+        Ok(())
+    }
+
+    /// The terms of `field` that start with `prefix` and that `keep` accepts.
+    pub fn terms(&self, field: Field, prefix: &str, mut keep: impl FnMut(&str) -> bool) -> std::io::Result<Vec<String>> {
+        let mut terms = Vec::new();
+        for segment in &self.segments {
+            let mut stream = segment.fields[field as usize].terms().range().ge(prefix).into_stream()?;
+            while stream.advance() && stream.key().starts_with(prefix.as_bytes()) {
+                terms.extend(std::str::from_utf8(stream.key()).ok().filter(|term| keep(term)).map(str::to_owned));
+            }
+        }
+        Ok(terms)
+    }
+}

@@ -1,0 +1,87 @@
+//! Each command: arguments in, one library call, the answer out.
+
+use std::time::Instant;
+
+use onecarta_indexer::read::SourcePaths;
+use onecarta_indexer::store::{Snapshot, Store};
+use onecarta_query::form::FormOptions;
+use onecarta_query::search::SearchOptions;
+use onecarta_query::{Code, Failure, Result, export, form, search, show, stats};
+
+use crate::arguments::{Arguments, Command, Index, SnapshotAction};
+use crate::output::{Output, Status};
+use crate::progress::ProgressDisplay;
+
+pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
+    let store = store(arguments)?;
+    let snapshot = || open(&store, arguments);
+    match &arguments.command {
+        Command::Index(_) | Command::Snapshots { .. } if arguments.source.is_some() => Err(Failure::new(
+            Code::InvalidArgument,
+            "--source is for the commands that read a snapshot; `index` takes its path directly",
+        )),
+        Command::Index(index) => build(&store, index, arguments.snapshot.as_deref(), output),
+        Command::Search(search) => {
+            let options = SearchOptions { kind: search.kind.as_deref(), limit: search.limit };
+            let answer = search::search(&snapshot()?, &search.query.join(" "), options)?;
+            Ok(output.answer(&answer).or_findings(answer.result.hits.is_empty()))
+        }
+        Command::Show(show) => Ok(output.answer(&show::show(&snapshot()?, &show.name)?)),
+        Command::Form(form) => {
+            let options = FormOptions { element: form.element.as_deref(), all: form.all };
+            Ok(output.answer(&form::form(&snapshot()?, &form.name, options)?))
+        }
+        Command::Stats => Ok(output.answer(&stats::stats(&snapshot()?)?)),
+        Command::Snapshots { action } => {
+            match action {
+                Some(SnapshotAction::Default { name }) => store.set_default(name, &ProgressDisplay::new())?,
+                Some(SnapshotAction::Drop { name }) => store.remove(name, &ProgressDisplay::new())?,
+                Some(SnapshotAction::List) | None => {}
+            }
+            Ok(output.answer(&stats::snapshots(&store)?))
+        }
+        Command::Export => {
+            let mut snapshot = snapshot()?;
+            let mut lines = output.lines();
+            export::export(&mut snapshot, |record| lines.write(record))?;
+            Ok(lines.finish())
+        }
+    }
+}
+
+fn store(arguments: &Arguments) -> Result<Store> {
+    // An empty variable is how shells unset one.
+    if let Some(folder) = arguments.store.as_ref().filter(|folder| !folder.is_empty()) {
+        return Ok(Store::at(folder));
+    }
+    let here = std::env::current_dir()
+        .map_err(|error| Failure::new(Code::Store, format!("cannot tell the current folder: {error}; give --store")))?;
+    Ok(Store::nearest(&here))
+}
+
+fn open(store: &Store, arguments: &Arguments) -> Result<Snapshot> {
+    let name = arguments.snapshot.as_deref();
+    Ok(match &arguments.source {
+        Some(source) => store.refresh(source, name, &ProgressDisplay::new())?,
+        None => store.open(name)?,
+    })
+}
+
+fn build(store: &Store, index: &Index, snapshot: Option<&str>, output: Output) -> Result<Status> {
+    if index.name.as_deref().zip(snapshot).is_some_and(|(name, snapshot)| name != snapshot) {
+        return Err(Failure::new(Code::InvalidArgument, "--name and --snapshot name different snapshots; give one of them"));
+    }
+    let started = Instant::now();
+    let paths = SourcePaths { main: index.path.clone(), extensions: index.extensions.clone() };
+    let snapshot = store.index(&paths, index.name.as_deref().or(snapshot), &ProgressDisplay::new())?;
+    let answer = stats::stats(&snapshot)?;
+    let status = output.answer(&answer).or_findings(index.strict && !answer.result.problems.is_empty());
+    output.remark(&format!("Built in {:.2} s.", started.elapsed().as_secs_f64()));
+    if store.catalog()?.default.is_some_and(|default| default != snapshot.name()) {
+        output.remark(&format!(
+            "It is not the default snapshot: add --snapshot {0:?}, or run `onecarta snapshots default {0:?}`.",
+            snapshot.name()
+        ));
+    }
+    Ok(status)
+}

@@ -1,0 +1,33 @@
+//! The `onecarta` command.
+
+mod arguments;
+mod commands;
+mod output;
+mod progress;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use onecarta_query::{Code, Failure};
+
+use crate::arguments::Arguments;
+use crate::output::Output;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let status = match Arguments::try_parse() {
+        Ok(arguments) => {
+            let output = Output { json: arguments.json };
+            commands::run(&arguments, output).unwrap_or_else(|failure| output.failure(&failure))
+        }
+        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            let message = error.render().to_string();
+            Output { json: true }.failure(&Failure::new(Code::InvalidArgument, message.trim_start_matches("error: ").trim_end()))
+        }
+        Err(error) => error.exit(),
+    };
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,101 @@
+//! Results to stdout, everything else to stderr, and the exit status.
+
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+use std::ops::ControlFlow;
+
+use onecarta_query::{Code, Failure};
+use serde::Serialize;
+
+use crate::render::{Page, Render};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    /// Nothing found, or findings.
+    Findings = 1,
+    CouldNotRun = 2,
+}
+
+impl Status {
+    pub fn or_findings(self, has_findings: bool) -> Status {
+        if self == Status::Done && has_findings { Status::Findings } else { self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    pub fn answer(self, answer: &(impl Serialize + Render)) -> Status {
+        let mut lines = self.lines();
+        if self.json {
+            let _ = lines.write(answer);
+        } else {
+            let mut page = Page::default();
+            answer.render(&mut page);
+            lines.result = lines.out.write_all(page.text().as_bytes());
+        }
+        lines.finish()
+    }
+
+    pub fn failure(self, failure: &Failure) -> Status {
+        #[derive(Serialize)]
+        struct Reply<'a> {
+            error: &'a Failure,
+        }
+
+        if self.json {
+            let mut lines = self.lines();
+            let _ = lines.write(&Reply { error: failure });
+            lines.finish();
+        } else {
+            let mut page = Page::default();
+            failure.render(&mut page);
+            say(page.text().trim_end());
+        }
+        if failure.code == Code::NotFound { Status::Findings } else { Status::CouldNotRun }
+    }
+
+    /// A word for a person, beside the result.
+    pub fn remark(self, remark: &str) {
+        if !self.json {
+            say(remark);
+        }
+    }
+
+    pub fn lines(self) -> Lines {
+        Lines { out: BufWriter::with_capacity(1 << 16, io::stdout().lock()), result: Ok(()) }
+    }
+}
+
+/// A line on stderr. If that is closed, there is nobody to tell.
+pub fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// JSON values on stdout, one to a line.
+pub struct Lines {
+    out: BufWriter<StdoutLock<'static>>,
+    result: io::Result<()>,
+}
+
+impl Lines {
+    pub fn write(&mut self, value: &impl Serialize) -> ControlFlow<()> {
+        self.result =
+            serde_json::to_writer(&mut self.out, value).map_err(io::Error::from).and_then(|()| self.out.write_all(b"\n"));
+        if self.result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+
+    pub fn finish(mut self) -> Status {
+        match self.result.and_then(|()| self.out.flush()) {
+            // The reader has all that it wanted, as with `| head`.
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                say(&format!("error: cannot write the result: {error}"));
+                Status::CouldNotRun
+            }
+            _ => Status::Done,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! `form` as an indented tree.
+
+use onecarta_query::Answer;
+use onecarta_query::form::{Attribute, Element, FormView, Handler};
+
+use super::{Page, Render, join, mark, other_origin, problems, quoted, short_types};
+
+impl Render for Answer<FormView> {
+    fn render(&self, page: &mut Page) {
+        let form = &self.result;
+        page.line(join([form.name.clone(), quoted(form.title.as_deref())]));
+        let source = form.source.as_ref().map(|source| format!(", {}:{}", source.file, source.line)).unwrap_or_default();
+        page.line(format!("{} of {}{source}; snapshot {}", form.kind, form.origin, self.snapshot));
+        form.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+
+        let elements = form.elements.as_deref().unwrap_or_default();
+        let top = elements.first().map_or(0, |element| element.depth);
+        page.section(
+            "Elements",
+            elements.iter().map(|element| ["  ".repeat(element.depth.saturating_sub(top)) + &describe(element, &form.origin)]),
+        );
+        page.section("Attributes", form.attributes.iter().flat_map(|attribute| attribute_rows(attribute, 0)));
+        let commands = form
+            .commands
+            .iter()
+            .map(|command| [command.name.clone(), join([quoted(command.title.as_deref()), handlers(&command.handlers)])]);
+        page.section("Commands", commands);
+        page.section("Parameters", form.parameters.iter().flat_map(|parameter| attribute_rows(parameter, 0)));
+        page.section("Handlers", form.handlers.iter().map(|handler| [handler.event.clone(), procedure(handler)]));
+        problems(page, &form.problems, &form.origin);
+    }
+}
+
+fn describe(element: &Element, around: &str) -> String {
+    let types = short_types(&element.typing);
+    let path = element.path.as_ref().map(|path| if types.is_empty() { path.clone() } else { format!("{path}: {types}") });
+    join([
+        format!("{} {}", element.kind, element.name),
+        quoted(element.title.as_deref()),
+        path.unwrap_or_default(),
+        element.command.as_ref().map(|command| format!("-> {command}")).unwrap_or_default(),
+        mark(!element.visible, "invisible"),
+        handlers(&element.handlers),
+        other_origin(&element.origin, around),
+        element.unresolved.as_ref().map(|reason| format!("UNRESOLVED: {reason}")).unwrap_or_default(),
+    ])
+}
+
+fn attribute_rows(attribute: &Attribute, depth: usize) -> Vec<[String; 3]> {
+    let name = attribute.table.as_ref().map_or(attribute.name.clone(), |table| format!("{table}.{}", attribute.name));
+    let details = join([
+        mark(attribute.main, "main"),
+        attribute.main_table.clone().unwrap_or_default(),
+        mark(attribute.query.is_some(), "manual query"),
+    ]);
+    let own = ["  ".repeat(depth) + &name, short_types(&attribute.typing), details];
+    std::iter::once(own).chain(attribute.columns.iter().flat_map(|column| attribute_rows(column, depth + 1))).collect()
+}
+
+fn procedure(handler: &Handler) -> String {
+    format!("{}(){}", handler.procedure, handler.call_type.map(|call| format!(" {call:?}")).unwrap_or_default())
+}
+
+fn handlers(handlers: &[Handler]) -> String {
+    handlers.iter().map(procedure).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,104 @@
+//! `show` as text.
+
+use onecarta_query::Answer;
+use onecarta_query::show::{Description, Member, Role};
+use onecarta_query::view::PropertyValue;
+
+use super::{Page, Render, join, mark, other_origin, problems, property_text, quoted, short_types};
+
+/// Properties are packed into lines of about this many letters.
+const LINE_WIDTH: usize = 110;
+
+impl Render for Answer<Description> {
+    fn render(&self, page: &mut Page) {
+        let description = &self.result;
+        let own = &description.member;
+        page.line(join([own.name.clone(), quoted(own.title.as_deref())]));
+        let source = own.source.as_ref().map(|source| format!(", {}:{}", source.file, source.line)).unwrap_or_default();
+        let adopted = mark(!own.adopted_by.is_empty(), &format!(", adopted by {}", own.adopted_by.join(", ")));
+        page.line(format!("{} of {}{source}{adopted}; snapshot {}", own.kind, own.origin, self.snapshot));
+        if own.incomplete {
+            page.line("Known only in part: what is not listed here may still exist.");
+        }
+        page.section("Synonyms", own.synonyms.iter().map(|(language, text)| [language.clone(), text.clone()]));
+        let heading = join(["Type".to_owned(), own.typing.declared.join(", ")]);
+        page.section(
+            &heading,
+            own.typing.types.iter().cloned().chain(own.typing.any_type.then(|| "any type".to_owned())).map(|name| [name]),
+        );
+        properties(page, own);
+
+        let row = |member: &Member| [member.name.clone(), short_types(&member.typing), details(member, &own.origin)];
+        page.section("Fields", description.fields.iter().map(row));
+        for table in &description.tables {
+            page.section(
+                &join([format!("Table {}", table.member.name), details(&table.member, &own.origin)]),
+                table.fields.iter().map(row),
+            );
+        }
+        page.section("Values", description.values.iter().map(row));
+        page.section("Forms", description.forms.iter().map(|name| [name.clone()]));
+        page.section("Commands", description.commands.iter().map(row));
+        page.section("Templates", description.templates.iter().map(row));
+        page.section("Members", description.children.iter().map(|name| [name.clone()]));
+        for rights in &description.rights {
+            let heading = join([
+                "Rights".to_owned(),
+                other_origin(&rights.origin, &own.origin),
+                mark(rights.set_for_new_objects, "(granted unless listed as denied)"),
+            ]);
+            let rows = rights.objects.iter().map(|object| {
+                let denied = mark(!object.denied.is_empty(), &format!("denied: {}", object.denied.join(", ")));
+                [
+                    object.name.clone(),
+                    join([object.granted.join(", "), denied, mark(!object.restrictions.is_empty(), "(restricted by record)")]),
+                ]
+            });
+            page.section(&heading, rows);
+        }
+        page.section("Help", description.help.iter().flat_map(|help| help.lines()).map(|line| [line.to_owned()]));
+        problems(page, &description.problems, &own.origin);
+    }
+}
+
+fn properties(page: &mut Page, member: &Member) {
+    let is_long_list = |value: &PropertyValue| matches!(value, PropertyValue::List(list) if list.len() > 2);
+    let mut lines: Vec<String> = Vec::new();
+    for (tag, value) in member.properties.iter().filter(|(_, value)| !is_long_list(value)) {
+        let entry = format!("{tag}: {}", property_text(value));
+        match lines.last_mut().filter(|line| line.chars().count() + entry.chars().count() < LINE_WIDTH) {
+            Some(line) => *line = format!("{line}; {entry}"),
+            None => lines.push(entry),
+        }
+    }
+    page.section("Properties", lines.into_iter().map(|line| [line]));
+    for (tag, value) in member.properties.iter().filter(|(_, value)| is_long_list(value)) {
+        if let PropertyValue::List(list) = value {
+            page.section(tag, list.iter().map(|entry| [entry.clone()]));
+        }
+    }
+}
+
+fn details(member: &Member, around: &str) -> String {
+    let word = |tag| member.properties.get(tag).map(property_text).unwrap_or_default();
+    let role = match member.role {
+        Some(Role::Standard) => "standard",
+        Some(Role::Dimension) => "dimension",
+        Some(Role::Resource) => "resource",
+        Some(Role::AddressingAttribute) => "addressing",
+        Some(Role::AccountingFlag) => "accounting flag",
+        Some(Role::CommonAttribute) => "common",
+        Some(Role::Separator) => "separator",
+        Some(Role::Attribute | Role::Column) | None => "",
+    };
+    join([
+        quoted(member.title.as_deref().or(Some(word("Description").as_str()).filter(|text| !text.is_empty()))),
+        role.to_owned(),
+        mark(word("FillChecking") == "ShowError", "required"),
+        mark(word("Indexing").starts_with("Index"), "indexed"),
+        word("Code").trim().to_owned(),
+        word("TemplateType"),
+        mark(member.incomplete, "known in part"),
+        other_origin(&member.origin, around),
+    ])
+}

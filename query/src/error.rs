@@ -1,0 +1,58 @@
+//! Why there is no answer, in the form that users and programs get.
+
+use onecarta_indexer::Error;
+use serde::Serialize;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Code {
+    NotFound,
+    Ambiguous,
+    InvalidArgument,
+    /// The path holds nothing that can be indexed.
+    InvalidSource,
+    NoSnapshot,
+    /// The store is damaged, too new, or cannot be written.
+    Store,
+}
+
+#[derive(Debug, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub code: Code,
+    pub message: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suggestions: Vec<String>,
+}
+
+impl Failure {
+    pub fn new(code: Code, message: impl Into<String>) -> Failure {
+        Failure { code, message: message.into(), suggestions: Vec::new() }
+    }
+
+    pub fn suggesting(self, suggestions: Vec<String>) -> Failure {
+        Failure { suggestions, ..self }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        let message = error.to_string();
+        let (code, suggestions) = match error {
+            Error::SeveralBases { bases: paths, .. } | Error::TwinExtensions { paths, .. } => (Code::Ambiguous, paths),
+            Error::NoSnapshot { known, .. } => (Code::NoSnapshot, known),
+            Error::EmptyStore { .. } => (Code::NoSnapshot, Vec::new()),
+            Error::BadSnapshotName { .. } | Error::NotAnExtension { .. } => (Code::InvalidArgument, Vec::new()),
+            Error::NoSuchSource { .. }
+            | Error::NoSource { .. }
+            | Error::BinarySource { .. }
+            | Error::EarlyEdt { .. }
+            | Error::BrokenRoot { .. } => (Code::InvalidSource, Vec::new()),
+            _ => (Code::Store, Vec::new()),
+        };
+        Failure { code, message, suggestions }
+    }
+}

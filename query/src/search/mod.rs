@@ -1,0 +1,95 @@
+//! `search`: things by their words, best first, one hit for each top-level object.
+
+mod rank;
+mod words;
+
+use onecarta_indexer::model::{Kind, Node, name};
+use onecarta_indexer::store::Snapshot;
+use serde::Serialize;
+
+use self::words::Query;
+use crate::lookup::reach;
+use crate::view::{Typing, Viewer};
+use crate::{Answer, Code, Failure, Result};
+
+pub const DEFAULT_LIMIT: usize = 10;
+
+#[derive(Clone, Copy, Debug)]
+pub struct SearchOptions<'a> {
+    /// A kind word: only things of that kind, and their members.
+    pub kind: Option<&'a str>,
+    pub limit: usize,
+}
+
+impl Default for SearchOptions<'_> {
+    fn default() -> Self {
+        SearchOptions { kind: None, limit: DEFAULT_LIMIT }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Hits {
+    pub hits: Vec<Hit>,
+    /// How many objects matched, of which `hits` are the best.
+    pub total: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Hit {
+    pub name: String,
+    /// The top-level owner; the hit itself if it is one.
+    pub object: String,
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(flatten)]
+    pub typing: Typing,
+    pub origin: String,
+}
+
+pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Result<Answer<Hits>> {
+    Answer::of(snapshot, || {
+        if options.limit == 0 {
+            return Err(Failure::new(Code::InvalidArgument, "the limit must be at least 1"));
+        }
+        let kind = options.kind.map(kind_named).transpose()?;
+        let query = Query::parse(text)
+            .ok_or_else(|| Failure::new(Code::InvalidArgument, "there is nothing to search for; give at least one word"))?;
+        let ranked = rank::rank(snapshot.text()?, &query, kind).map_err(|error| snapshot.damaged(error))?;
+
+        // A full name is its own best hit.
+        let named = text.contains('.').then(|| reach(snapshot, text, |_| false).ok()).flatten().map(|reached| reached.found);
+        let named = named.filter(|found| kind.is_none_or(|kind| kind == found.node.kind || kind == found.object.kind));
+        let mut hits: Vec<Hit> = named.iter().map(|found| hit(Viewer(snapshot), found.object, found.node)).collect();
+        let others: Vec<_> = ranked.iter().filter(|entry| named.as_ref().is_none_or(|found| found.id != entry.object)).collect();
+        let total = hits.len() + others.len();
+        for entry in others.into_iter().take(options.limit - hits.len()) {
+            let object = snapshot.load(entry.object)?;
+            let node = object
+                .descendants()
+                .nth(entry.member as usize)
+                .ok_or_else(|| snapshot.damaged("the text index names a missing member"))?;
+            hits.push(hit(Viewer(snapshot), object, node));
+        }
+        Ok(Hits { hits, total })
+    })
+}
+
+fn kind_named(word: &str) -> Result<Kind> {
+    Kind::from_word(&word.replace([' ', '_', '-'], "")).ok_or_else(|| {
+        let spellings = Kind::ALL.iter().flat_map(|kind| [kind.words()[0], kind.tag()]).map(|known| (known, known.to_owned()));
+        Failure::new(Code::InvalidArgument, format!("{word} is not a kind; give one like Справочник, Document or Attribute"))
+            .suggesting(name::nearest(word, spellings))
+    })
+}
+
+fn hit(viewer: Viewer<'_>, object: &Node, node: &Node) -> Hit {
+    Hit {
+        name: node.full_name.clone(),
+        object: object.full_name.clone(),
+        kind: node.kind_tag().to_owned(),
+        title: viewer.text(&node.synonym),
+        typing: viewer.typing(node.types.as_ref().filter(|_| node.kind.is_field() || node.kind == Kind::Constant)),
+        origin: viewer.origin(node.origin),
+    }
+}

@@ -1,0 +1,152 @@
+//! Scoring: how much of the query a thing explains, how much of its name the query covers, and what it is.
+
+use std::io;
+
+use onecarta_indexer::model::Kind;
+use onecarta_indexer::text::{Entry, Field, TextIndex};
+use rustc_hash::FxHashMap;
+
+use super::words::{MAX_WORDS, Query, Word};
+
+const FIELD_WEIGHTS: [(Field, f32); 3] = [(Field::Name, 1.0), (Field::Title, 0.95), (Field::Text, 0.45)];
+const PREFIX_WEIGHT: f32 = 0.8;
+const TYPO_WEIGHT: f32 = 0.75;
+/// A member's hit may take a word from its owner's name: "контрагент ИНН".
+const OWNER_WEIGHT: f32 = 0.85;
+/// Hits that explain less of the query than this share of what the best one explains are noise.
+const LEAST_SHARE_OF_BEST: f32 = 0.35;
+
+/// What one document matched.
+#[derive(Clone, Copy, Default)]
+struct Matches {
+    /// For each word, the weight of its best match.
+    quality: [f32; MAX_WORDS],
+    /// The words found in the name and in the title, as bits.
+    in_name: u16,
+    in_title: u16,
+    is_whole_name: bool,
+}
+
+/// The best entry of each matching object, best first.
+pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>) -> io::Result<Vec<Entry>> {
+    let mut matched: FxHashMap<u32, Matches> = FxHashMap::default();
+    let weights = query
+        .words
+        .iter()
+        .enumerate()
+        .map(|(at, word)| match_word(index, word, at, &mut matched))
+        .collect::<io::Result<Vec<_>>>()?;
+    index.find(Field::Name, &query.whole_name, |document| matched.entry(document).or_default().is_whole_name = true)?;
+    if !query.words.is_empty() && query.words.iter().all(|word| !word.kinds.is_empty()) {
+        // Nothing but kind words: list that kind.
+        let is_listed = |entry: Entry| query.words.iter().all(|word| word.kinds.contains(&entry.kind));
+        for document in (0..index.documents()).filter(|&document| index.entry(document).is_some_and(is_listed)) {
+            matched.entry(document).or_default();
+        }
+    }
+
+    let entries: Vec<(Entry, Matches)> =
+        matched.into_iter().filter_map(|(document, matches)| Some((index.entry(document)?, matches))).collect();
+    let owners: FxHashMap<u32, &Matches> =
+        entries.iter().filter(|(entry, _)| entry.member == 0).map(|(entry, matches)| (entry.object, matches)).collect();
+    let wanted = entries.iter().filter(|(entry, _)| kind.is_none_or(|kind| kind == entry.kind || kind == entry.object_kind));
+    let mut scored: Vec<(Score, Entry)> = wanted
+        .map(|(entry, matches)| (score(query, &weights, entry, matches, owners.get(&entry.object).copied()), *entry))
+        .collect();
+
+    let best = scored.iter().map(|(score, _)| score.explained).fold(0.0, f32::max);
+    scored.retain(|(score, _)| score.explained >= best * LEAST_SHARE_OF_BEST);
+    scored.sort_unstable_by(|left, right| {
+        right.0.total.total_cmp(&left.0.total).then((left.1.object, left.1.member).cmp(&(right.1.object, right.1.member)))
+    });
+    let mut seen = rustc_hash::FxHashSet::default();
+    Ok(scored.into_iter().map(|(_, entry)| entry).filter(|entry| seen.insert(entry.object)).collect())
+}
+
+/// Notes the documents that have the word, and returns its weight: rare words say more.
+fn match_word(index: &TextIndex, word: &Word, at: usize, matched: &mut FxHashMap<u32, Matches>) -> io::Result<f32> {
+    let mut note = |field: Field, term: &str, quality: f32| -> io::Result<u32> {
+        let mut count = 0;
+        index.find(field, term, |document| {
+            let matches = matched.entry(document).or_default();
+            count += u32::from(matches.quality[at] == 0.0);
+            matches.quality[at] = matches.quality[at].max(quality);
+            matches.in_name |= u16::from(field == Field::Name) << at;
+            matches.in_title |= u16::from(field == Field::Title) << at;
+        })?;
+        Ok(count)
+    };
+    let mut documents = 0;
+    for (field, weight) in FIELD_WEIGHTS {
+        documents += note(field, &word.term, weight)?;
+    }
+    let letters = word.folded.chars().count();
+    for (field, weight) in &FIELD_WEIGHTS[..2] {
+        if letters >= 3 {
+            for term in index.terms(*field, &word.folded, |term| term != word.term)? {
+                documents += note(*field, &term, weight * PREFIX_WEIGHT)?;
+            }
+        }
+    }
+    if documents == 0 && letters >= 4 && word.kinds.is_empty() {
+        for (field, weight) in &FIELD_WEIGHTS[..2] {
+            for term in index.terms(*field, "", |term| is_typo_of(word, term))? {
+                documents += note(*field, &term, weight * TYPO_WEIGHT)?;
+            }
+        }
+    }
+    // A word that nothing has must not outweigh those that something has.
+    Ok(if documents == 0 { 1.0 } else { (1.0 + index.documents() as f32 / documents as f32).ln() })
+}
+
+fn is_typo_of(word: &Word, term: &str) -> bool {
+    let allowed = if word.term.chars().count() >= 8 { 2 } else { 1 };
+    let is_near = |typed: &str| typed.len().abs_diff(term.len()) <= 2 * allowed && strsim::osa_distance(typed, term) <= allowed;
+    !term.starts_with('=') && (is_near(&word.term) || is_near(&word.folded))
+}
+
+struct Score {
+    /// The share of the query that the thing accounts for.
+    explained: f32,
+    total: f32,
+}
+
+fn score(query: &Query, weights: &[f32], entry: &Entry, matches: &Matches, owner: Option<&Matches>) -> Score {
+    let (mut explained, mut kind_words) = (0.0, 0.0);
+    for (at, (word, weight)) in query.words.iter().zip(weights).enumerate() {
+        let inherited = owner
+            .filter(|owner| (owner.in_name | owner.in_title) >> at & 1 == 1)
+            .map_or(0.0, |owner| owner.quality[at] * OWNER_WEIGHT);
+        let is_its_kind = word.kinds.contains(&entry.kind);
+        let by_kind = if is_its_kind {
+            1.0
+        } else if word.kinds.contains(&entry.object_kind) {
+            OWNER_WEIGHT
+        } else {
+            0.0
+        };
+        kind_words += f32::from(u8::from(is_its_kind));
+        explained += weight * matches.quality[at].max(inherited).max(by_kind);
+    }
+    let explained = if matches.is_whole_name { 1.0 } else { explained / weights.iter().sum::<f32>().max(f32::EPSILON) };
+    let share = |found: u16, words: u8| (found.count_ones() as f32 / f32::from(words.max(1))).min(1.0);
+    let covered = share(matches.in_name, entry.name_words).max(share(matches.in_title, entry.title_words));
+    let exactness = 1.0 + 0.7 * covered + if matches.is_whole_name { 0.15 } else { 0.0 } + 0.2 * f32::min(kind_words, 2.0);
+    // Once the kind is asked for, it no longer matters how often others want it.
+    let standing = if kind_words > 0.0 && entry.member == 0 { 1.0 } else { standing(entry) };
+    Score { explained, total: explained * explained * exactness * standing * if entry.is_obsolete { 0.5 } else { 1.0 } }
+}
+
+/// How likely a thing of this kind is what people look for.
+fn standing(entry: &Entry) -> f32 {
+    let of_object = match entry.object_kind {
+        Kind::Catalog | Kind::Document => 1.0,
+        Kind::Enum | Kind::Constant | Kind::CommonForm => 0.85,
+        Kind::Report | Kind::DataProcessor | Kind::ExternalReport | Kind::ExternalDataProcessor | Kind::DocumentJournal => 0.92,
+        kind if kind.has_ref() || kind.is_register() => 0.95,
+        Kind::CommonPicture | Kind::StyleItem | Kind::PaletteColor | Kind::Style => 0.55,
+        Kind::CommonModule | Kind::ScheduledJob | Kind::HTTPService | Kind::WebService => 0.75,
+        _ => 0.7,
+    };
+    if entry.member == 0 || entry.kind == Kind::Subsystem { of_object } else { of_object * 0.65 }
+}

@@ -1,0 +1,303 @@
+//! `show`: an object or a member, with all that it declares.
+
+use std::collections::BTreeMap;
+
+use onecarta_indexer::model::name::{nearest, same};
+use onecarta_indexer::model::{Completeness, Form, FormAttribute, Help, Kind, Node, Rights};
+use onecarta_indexer::resolve::Metadata;
+use onecarta_indexer::store::Snapshot;
+use serde::Serialize;
+
+use crate::lookup::{Found, reach};
+use crate::view::{Problem, Properties, Source, Typing, Viewer, is_false};
+use crate::{Answer, Code, Failure, Result};
+
+/// What every declared thing has.
+#[derive(Debug, Default, Serialize)]
+pub struct Member {
+    /// Full for the thing asked about, short for those inside it.
+    pub name: String,
+    pub kind: String,
+    /// What a field is to its owner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// By language code, when there is another language than the default one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub synonyms: BTreeMap<String, String>,
+    #[serde(flatten)]
+    pub typing: Typing,
+    pub origin: String,
+    /// The extensions that adopt it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adopted_by: Vec<String>,
+    /// Its descriptor could not be read, or only an extension's stub was: what is absent here is unknown.
+    #[serde(skip_serializing_if = "is_false")]
+    pub incomplete: bool,
+    #[serde(skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uuid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Standard,
+    Attribute,
+    Dimension,
+    Resource,
+    AddressingAttribute,
+    AccountingFlag,
+    Column,
+    CommonAttribute,
+    /// A common attribute that separates data, and that records do not expose.
+    Separator,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Table {
+    #[serde(flatten)]
+    pub member: Member,
+    pub fields: Vec<Member>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Description {
+    #[serde(flatten)]
+    pub member: Member,
+    /// The top-level object that a member belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Member>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tables: Vec<Table>,
+    /// An enumeration's values, or predefined items.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<Member>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forms: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<Member>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub templates: Vec<Member>,
+    /// The full names of its other members: nested subsystems, operations, external tables and so on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub children: Vec<String>,
+    /// A role's rights, as each layer's file lists them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rights: Vec<RoleRights>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RoleRights {
+    pub origin: String,
+    pub set_for_new_objects: bool,
+    pub set_for_attributes_by_default: bool,
+    pub independent_rights_of_child_objects: bool,
+    pub objects: Vec<ObjectRights>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restriction_templates: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ObjectRights {
+    pub name: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub granted: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub denied: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restrictions: Vec<Restriction>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Restriction {
+    pub right: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+    pub condition: String,
+}
+
+pub fn show(snapshot: &Snapshot, name: &str) -> Result<Answer<Description>> {
+    Answer::of(snapshot, || {
+        let reached = reach(snapshot, name, |_| false)?;
+        if reached.inside_form.is_empty() {
+            describe(Viewer(snapshot), &reached.found)
+        } else {
+            describe_form_attribute(Viewer(snapshot), &reached.found, &reached.inside_form)
+        }
+    })
+}
+
+pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Description> {
+    let node = found.node;
+    let members = |owner: &Found<'_>, keep: &dyn Fn(Kind) -> bool| -> Vec<Member> {
+        owner
+            .node
+            .children
+            .iter()
+            .filter(|child| keep(child.kind))
+            .map(|child| member(viewer, child, owner.file, false))
+            .collect()
+    };
+    let table = |section| Table {
+        member: member(viewer, section, found.file, false),
+        fields: members(&found.child(section), &Kind::is_field),
+    };
+    let full_names = |keep: &dyn Fn(Kind) -> bool| {
+        node.children.iter().filter(|child| keep(child.kind)).map(|child| child.full_name.clone()).collect()
+    };
+    let helps: Vec<(_, Help)> = viewer.0.bodies(found.id, node)?;
+    let is_top_level = std::ptr::eq(node, found.object);
+    Ok(Description {
+        member: Member {
+            name: node.full_name.clone(),
+            role: role(node).filter(|_| !is_top_level),
+            ..member(viewer, node, found.file, true)
+        },
+        object: (!is_top_level).then(|| found.object.full_name.clone()),
+        fields: members(found, &Kind::is_field),
+        tables: node.sections().map(table).collect(),
+        values: members(found, &is_value),
+        forms: full_names(&Kind::is_form),
+        commands: members(found, &|kind| kind == Kind::Command),
+        templates: members(found, &Kind::is_template),
+        children: full_names(&|kind| !is_listed_in_full(kind) && !kind.is_form() && !kind.is_template()),
+        rights: viewer
+            .0
+            .bodies(found.id, node)?
+            .into_iter()
+            .map(|(layer, rights)| role_rights(viewer, viewer.origin(layer), rights))
+            .collect(),
+        help: helps.last().and_then(|(_, help)| viewer.text(&help.text)),
+        problems: viewer.problems(|problem| found.has(problem))?,
+    })
+}
+
+fn is_value(kind: Kind) -> bool {
+    matches!(kind, Kind::EnumValue | Kind::Predefined)
+}
+
+/// Whether its owner's description says all there is to say of a member of this kind.
+pub(crate) fn is_listed_in_full(kind: Kind) -> bool {
+    kind.is_field() || kind.is_section() || is_value(kind) || kind == Kind::Command
+}
+
+fn member(viewer: Viewer<'_>, node: &Node, outer_file: &str, with_defaults: bool) -> Member {
+    let mut properties = viewer.properties(node, with_defaults);
+    if node.kind == Kind::CommonAttribute && !with_defaults {
+        properties.retain(|tag, _| !matches!(*tag, "AutoUse" | "DataSeparation" | "SeparatedDataUse"));
+    }
+    Member {
+        name: node.name.clone(),
+        kind: node.kind_tag().to_owned(),
+        role: role(node),
+        title: viewer.text(&node.synonym),
+        synonyms: viewer.translations(&node.synonym),
+        typing: viewer.typing(node.types.as_ref().filter(|_| !node.kind.is_section())),
+        origin: viewer.origin(node.origin),
+        adopted_by: node.adoptions.iter().map(|adoption| viewer.origin(adoption.layer)).collect(),
+        incomplete: node.completeness != Completeness::Whole,
+        properties,
+        uuid: node.uuid.map(|uuid| uuid.to_string()),
+        source: Source::at(node.file.as_deref().unwrap_or(outer_file), node.line),
+    }
+}
+
+fn role(node: &Node) -> Option<Role> {
+    Some(match node.kind {
+        Kind::StandardAttribute => Role::Standard,
+        Kind::Attribute | Kind::Field => Role::Attribute,
+        Kind::Dimension => Role::Dimension,
+        Kind::Resource => Role::Resource,
+        Kind::AddressingAttribute => Role::AddressingAttribute,
+        Kind::AccountingFlag | Kind::ExtDimensionAccountingFlag => Role::AccountingFlag,
+        Kind::Column => Role::Column,
+        Kind::CommonAttribute if node.is_hidden_separator() => Role::Separator,
+        Kind::CommonAttribute => Role::CommonAttribute,
+        _ => return None,
+    })
+}
+
+fn role_rights(viewer: Viewer<'_>, origin: String, rights: Rights) -> RoleRights {
+    let objects = rights.objects.into_iter().map(|object| {
+        let mut shown = ObjectRights {
+            name: viewer.reference(&object.object),
+            granted: Vec::new(),
+            denied: Vec::new(),
+            restrictions: Vec::new(),
+        };
+        for right in object.rights {
+            let restrictions = right.restrictions.into_iter();
+            shown.restrictions.extend(restrictions.map(|one| Restriction {
+                right: right.name.clone(),
+                fields: one.fields,
+                condition: one.condition,
+            }));
+            if right.is_granted { &mut shown.granted } else { &mut shown.denied }.push(right.name);
+        }
+        shown
+    });
+    RoleRights {
+        origin,
+        set_for_new_objects: rights.set_for_new_objects,
+        set_for_attributes_by_default: rights.set_for_attributes_by_default,
+        independent_rights_of_child_objects: rights.independent_rights_of_child_objects,
+        objects: objects.collect(),
+        restriction_templates: rights.templates,
+    }
+}
+
+/// A form's attribute or a column of one, named as `form` gives it in `binding`.
+fn describe_form_attribute(viewer: Viewer<'_>, found: &Found<'_>, segments: &[&str]) -> Result<Description> {
+    let form: Form = crate::form::merged(viewer.0, found)?.unwrap_or_default();
+    let is_kind_word =
+        |word: &str| Kind::from_word(word) == Some(Kind::Attribute) || same(word, "Колонка") || same(word, "Column");
+    let is_long = segments.len().is_multiple_of(2) && segments.iter().step_by(2).all(|word| is_kind_word(word));
+    let names = segments.iter().skip(usize::from(is_long)).step_by(if is_long { 2 } else { 1 });
+    let script = viewer.0.script();
+    let mut chain: Vec<&FormAttribute> = Vec::new();
+    for name in names {
+        let level: Vec<&FormAttribute> =
+            chain.last().map_or(form.attributes.iter().collect(), |owner| owner.all_columns().collect());
+        let Some(next) = level.iter().find(|attribute| same(&attribute.name, name)) else {
+            let full_name = |attribute| crate::form::attribute_name(found.node, &[&chain[..], &[attribute]].concat(), script);
+            let message = format!(
+                "{0} has no attribute or column {name}; `onecarta form {0}` lists them and its elements",
+                found.node.full_name
+            );
+            return Err(Failure::new(Code::NotFound, message)
+                .suggesting(nearest(name, level.iter().map(|&one| (&one.name, full_name(one))))));
+        };
+        chain.push(next);
+    }
+    let view = |attribute: &FormAttribute, kind: &str| Member {
+        name: attribute.name.clone(),
+        kind: kind.to_owned(),
+        title: viewer.text(&attribute.title),
+        synonyms: viewer.translations(&attribute.title),
+        typing: viewer.typing(Some(&attribute.types)),
+        origin: viewer.origin(attribute.origin),
+        source: Source::at(&form.file, attribute.line),
+        ..Member::default()
+    };
+    let attribute = chain[chain.len() - 1];
+    Ok(Description {
+        member: Member {
+            name: crate::form::attribute_name(found.node, &chain, script),
+            ..view(attribute, if chain.len() == 1 { "Attribute" } else { "Column" })
+        },
+        object: Some(found.object.full_name.clone()),
+        fields: attribute.columns.iter().map(|column| Member { role: Some(Role::Column), ..view(column, "Column") }).collect(),
+        ..Description::default()
+    })
+}

@@ -1,0 +1,181 @@
+//! The pieces that answers are made of, in the configuration's own language.
+
+use std::collections::BTreeMap;
+
+use onecarta_indexer::model::name::translate;
+use onecarta_indexer::model::{self, DateParts, LayerId, Node, Property, Shape, Text, Type, TypeSet, Value};
+use onecarta_indexer::resolve::{Metadata, MetadataExt};
+use onecarta_indexer::store::Snapshot;
+use serde::Serialize;
+
+pub(crate) fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+/// Where a thing is declared, relative to the root of its `origin`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Source {
+    pub file: String,
+    pub line: u32,
+}
+
+impl Source {
+    /// `None` for a computed thing, which has no line.
+    pub(crate) fn at(file: &str, line: u32) -> Option<Source> {
+        (line > 0).then(|| Source { file: file.to_owned(), line })
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Problem {
+    pub file: String,
+    pub line: u32,
+    pub message: String,
+    /// The thing affected.
+    pub name: String,
+    pub origin: String,
+}
+
+/// What is known of a value's type. All of it is absent when nothing is.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Typing {
+    #[serde(rename = "type", skip_serializing_if = "Vec::is_empty")]
+    pub types: Vec<String>,
+    /// The types before defined types and characteristics were expanded, if that changed them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub declared: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub qualifiers: Option<Qualifiers>,
+    /// Declared to take a value of any type.
+    #[serde(skip_serializing_if = "is_false")]
+    pub any_type: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Qualifiers {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<DateParts>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub fixed_length: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub non_negative: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum PropertyValue {
+    Flag(bool),
+    Number(u32),
+    Text(String),
+    List(Vec<String>),
+    Access(Access),
+}
+
+/// By the Configurator's tags.
+pub type Properties = BTreeMap<&'static str, PropertyValue>;
+
+/// A yes or no for everyone, with exceptions by role.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Access {
+    pub common: bool,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub roles: BTreeMap<String, bool>,
+}
+
+/// Turns parts of the model into parts of answers.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewer<'s>(pub &'s Snapshot);
+
+impl Viewer<'_> {
+    pub fn text(self, text: &Text) -> Option<String> {
+        text.get(self.0.language()).map(str::to_owned)
+    }
+
+    /// Every language of a text, if it has more than the default one.
+    pub fn translations(self, text: &Text) -> BTreeMap<String, String> {
+        let has_others = text.iter().any(|(language, _)| !language.is_empty() && language != self.0.language());
+        text.iter().filter(|_| has_others).map(|(language, text)| (language.to_owned(), text.to_owned())).collect()
+    }
+
+    pub fn origin(self, layer: LayerId) -> String {
+        self.0.layer_name(layer).to_owned()
+    }
+
+    pub fn reference(self, reference: &str) -> String {
+        translate(reference, self.0.script())
+    }
+
+    pub fn references(self, references: &[String]) -> Vec<String> {
+        references.iter().map(|reference| self.reference(reference)).collect()
+    }
+
+    pub fn type_names(self, types: &TypeSet) -> Vec<String> {
+        types.iter().map(|one| one.display(self.0.script())).collect()
+    }
+
+    pub fn typing(self, declared: Option<&TypeSet>) -> Typing {
+        let Some(declared) = declared else { return Typing::default() };
+        let expanded = self.0.expand(declared);
+        let mut qualifiers = Qualifiers::default();
+        for one in expanded.iter() {
+            match *one {
+                Type::Date(parts) => qualifiers.date = Some(parts),
+                Type::String { fixed, .. } | Type::Binary { fixed, .. } => qualifiers.fixed_length |= fixed,
+                Type::Number { non_negative, .. } => qualifiers.non_negative = non_negative,
+                _ => {}
+            }
+        }
+        Typing {
+            types: self.type_names(&expanded),
+            declared: if *expanded == *declared { Vec::new() } else { self.type_names(declared) },
+            qualifiers: (qualifiers != Qualifiers::default()).then_some(qualifiers),
+            any_type: declared.is_empty(),
+        }
+    }
+
+    pub fn access(self, access: &model::Access) -> Option<Access> {
+        let roles = access.roles.iter().map(|(role, value)| (self.reference(role), *value));
+        (!access.is_open()).then(|| Access { common: access.common, roles: roles.collect() })
+    }
+
+    /// `None` for a value with nothing to show.
+    pub fn value(self, value: &Value, holds_references: bool) -> Option<PropertyValue> {
+        let word = |word: &String| if holds_references { self.reference(word) } else { word.clone() };
+        Some(match value {
+            Value::Flag(flag) => PropertyValue::Flag(*flag),
+            Value::Number(number) => PropertyValue::Number(*number),
+            _ if value.is_blank() => return None,
+            Value::Word(one) => PropertyValue::Text(word(one)),
+            Value::List(list) => PropertyValue::List(list.iter().map(word).collect()),
+            Value::Text(text) => PropertyValue::Text(self.text(text)?),
+            Value::Type(types) => PropertyValue::List(self.type_names(types)),
+            Value::Access(access) => PropertyValue::Access(self.access(access)?),
+            Value::Choices(_) => return None,
+        })
+    }
+
+    /// With `defaults`, a complete node also shows the flags and words that its file leaves out.
+    pub fn properties(self, node: &Node, defaults: bool) -> Properties {
+        let shown = |property: Property| {
+            let absent = || property.absent_value().filter(|_| defaults && node.is_whole());
+            let holds_references = matches!(property.shape(), Shape::Reference | Shape::References);
+            let value = match node.properties.get(property) {
+                Some(value) => self.value(value, holds_references),
+                None => self.value(&absent()?, holds_references),
+            };
+            Some((property.tag(), value?))
+        };
+        node.kind.properties().filter_map(shown).collect()
+    }
+
+    pub fn problems(self, keep: impl Fn(&model::Problem) -> bool) -> crate::Result<Vec<Problem>> {
+        let view = |problem: model::Problem| Problem {
+            name: self.reference(&problem.subject),
+            origin: self.origin(problem.layer),
+            file: problem.file,
+            line: problem.line,
+            message: problem.message,
+        };
+        Ok(self.0.problems()?.into_iter().filter(keep).map(view).collect())
+    }
+}
