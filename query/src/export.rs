@@ -7,7 +7,7 @@ use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
-use crate::form::FormView;
+use crate::form::{FormOptions, FormView};
 use crate::lookup::Found;
 use crate::show::{Description, is_listed_in_full};
 use crate::view::Viewer;
@@ -52,7 +52,8 @@ pub fn export(snapshot: &mut Snapshot, mut write: impl FnMut(&Record) -> Control
 }
 
 fn collect(viewer: Viewer<'_>, found: &Found<'_>, records: &mut Vec<Record>) -> Result<()> {
-    let form = found.node.kind.is_form().then(|| form::describe(viewer, found, true)).transpose()?;
+    let form =
+        found.node.kind.is_form().then(|| form::describe(viewer, found, FormOptions { element: None, all: true })).transpose()?;
     records.push(Record { description: show::describe(viewer, found)?, form, snapshot: None });
     let mut separate = found.node.children.iter().filter(|child| !is_listed_in_full(child.kind));
     separate.try_for_each(|child| collect(viewer, &found.child(child), records))

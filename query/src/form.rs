@@ -150,7 +150,7 @@ pub struct Command {
 pub fn form(snapshot: &Snapshot, name: &str, options: FormOptions<'_>) -> Result<Answer<FormView>> {
     Answer::of(snapshot, || {
         let found = find_form(snapshot, name)?;
-        let mut view = describe(Viewer(snapshot), &found, options.all || options.element.is_some())?;
+        let mut view = describe(Viewer(snapshot), &found, options)?;
         if let Some(wanted) = options.element {
             narrow(&mut view, wanted)?;
         }
@@ -184,7 +184,7 @@ pub(crate) fn merged(snapshot: &Snapshot, found: &Found<'_>) -> Result<Option<Fo
     Ok(snapshot.bodies(found.id, found.node)?.into_iter().next().map(|(_, form)| form))
 }
 
-pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>, all: bool) -> Result<FormView> {
+pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>, options: FormOptions<'_>) -> Result<FormView> {
     let node = found.node;
     let mut view = FormView {
         name: node.full_name.clone(),
@@ -213,7 +213,14 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>, all: bool) -> Resu
 
     let context = FormContext::new(viewer.0, found.object, &form);
     let mut ancestors: Vec<&model::Element> = Vec::new();
-    let elements = context.elements().filter(|bound| all || !bound.element.is_empty_companion()).map(|bound| {
+    let is_shown = |element: &model::Element| {
+        let is_asked_for = |element: &model::Element| options.element.is_some_and(|wanted| same(wanted, &element.name));
+        options.all
+            || !element.is_empty_companion()
+            || is_asked_for(element)
+            || element.descendants().any(|(inner, _)| is_asked_for(inner))
+    };
+    let elements = context.elements().filter(|bound| is_shown(bound.element)).map(|bound| {
         ancestors.truncate(ancestors.iter().rposition(|known| std::ptr::eq(*known, bound.parent)).map_or(0, |at| at + 1));
         ancestors.push(bound.element);
         element(viewer, node, &form, bound, ancestors.len() - 1)
@@ -279,15 +286,12 @@ fn element(viewer: Viewer<'_>, node: &Node, form: &Form, bound: BoundElement<'_>
     }
 }
 
-fn binding(form: &Node, target: &Target<'_>, script: Script) -> Option<String> {
-    let attribute = || (!target.attributes.is_empty()).then(|| attribute_name(form, &target.attributes, script));
-    target.field.map(|field| field.full_name.clone()).or_else(attribute)
-}
-
-/// The full name of a form's attribute, or of a column in it.
-pub(crate) fn attribute_name(form: &Node, chain: &[&FormAttribute], script: Script) -> String {
+/// The full name of what a path leads to: a metadata field, or else the form's own attribute or column.
+pub(crate) fn binding(form: &Node, target: &Target<'_>, script: Script) -> Option<String> {
     let words = std::iter::once(Kind::Attribute.word(script)).chain(std::iter::repeat(script.pick("Колонка", "Column")));
-    words.zip(chain).fold(form.full_name.clone(), |name, (word, attribute)| format!("{name}.{word}.{}", attribute.name))
+    let in_form =
+        |_| words.zip(target.trail.split('.')).fold(form.full_name.clone(), |name, (word, part)| format!("{name}.{word}.{part}"));
+    target.field.map(|field| field.full_name.clone()).or_else(|| target.attribute.map(in_form))
 }
 
 fn settings(viewer: Viewer<'_>, settings: &Values<Setting>) -> Properties {

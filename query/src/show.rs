@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use onecarta_indexer::model::name::{nearest, same};
 use onecarta_indexer::model::{Completeness, Form, FormAttribute, Help, Kind, Node, Rights};
-use onecarta_indexer::resolve::Metadata;
+use onecarta_indexer::resolve::{FormContext, Metadata};
 use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
@@ -257,29 +257,23 @@ fn role_rights(viewer: Viewer<'_>, origin: String, rights: Rights) -> RoleRights
     }
 }
 
-/// A form's attribute or a column of one, named as `form` gives it in `binding`.
+/// A form's attribute or a column of one, named as `form` gives it in `binding`, or by its data path.
 fn describe_form_attribute(viewer: Viewer<'_>, found: &Found<'_>, segments: &[&str]) -> Result<Description> {
     let form: Form = crate::form::merged(viewer.0, found)?.unwrap_or_default();
     let is_kind_word =
         |word: &str| Kind::from_word(word) == Some(Kind::Attribute) || same(word, "Колонка") || same(word, "Column");
     let is_long = segments.len().is_multiple_of(2) && segments.iter().step_by(2).all(|word| is_kind_word(word));
-    let names = segments.iter().skip(usize::from(is_long)).step_by(if is_long { 2 } else { 1 });
-    let script = viewer.0.script();
-    let mut chain: Vec<&FormAttribute> = Vec::new();
-    for name in names {
-        let level: Vec<&FormAttribute> =
-            chain.last().map_or(form.attributes.iter().collect(), |owner| owner.all_columns().collect());
-        let Some(next) = level.iter().find(|attribute| same(&attribute.name, name)) else {
-            let full_name = |attribute| crate::form::attribute_name(found.node, &[&chain[..], &[attribute]].concat(), script);
-            let message = format!(
-                "{0} has no attribute or column {name}; `onecarta form {0}` lists them and its elements",
-                found.node.full_name
-            );
-            return Err(Failure::new(Code::NotFound, message)
-                .suggesting(nearest(name, level.iter().map(|&one| (&one.name, full_name(one))))));
-        };
-        chain.push(next);
-    }
+    let path: Vec<&str> = segments.iter().copied().skip(usize::from(is_long)).step_by(if is_long { 2 } else { 1 }).collect();
+    let context = FormContext::new(viewer.0, found.object, &form);
+    let missing = |reason: String| {
+        let attributes = form.attributes.iter().map(|one| (&one.name, format!("{}.{}", found.node.full_name, one.name)));
+        let message = format!("{reason}; `onecarta form {}` lists its attributes and elements", found.node.full_name);
+        Failure::new(Code::NotFound, message).suggesting(if path.len() == 1 { nearest(path[0], attributes) } else { Vec::new() })
+    };
+    let target = context.resolve(&path.join(".")).map_err(|reason| missing(reason.to_string()))?;
+    let name = crate::form::binding(found.node, &target, viewer.0.script())
+        .ok_or_else(|| missing("this path has no declaration of its own".to_owned()))?;
+    let Some(attribute) = target.attribute else { return describe(viewer, &reach(viewer.0, &name, |_| false)?.found) };
     let view = |attribute: &FormAttribute, kind: &str| Member {
         name: attribute.name.clone(),
         kind: kind.to_owned(),
@@ -290,12 +284,8 @@ fn describe_form_attribute(viewer: Viewer<'_>, found: &Found<'_>, segments: &[&s
         source: Source::at(&form.file, attribute.line),
         ..Member::default()
     };
-    let attribute = chain[chain.len() - 1];
     Ok(Description {
-        member: Member {
-            name: crate::form::attribute_name(found.node, &chain, script),
-            ..view(attribute, if chain.len() == 1 { "Attribute" } else { "Column" })
-        },
+        member: Member { name, ..view(attribute, if path.len() == 1 { "Attribute" } else { "Column" }) },
         object: Some(found.object.full_name.clone()),
         fields: attribute.columns.iter().map(|column| Member { role: Some(Role::Column), ..view(column, "Column") }).collect(),
         ..Description::default()

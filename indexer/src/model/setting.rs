@@ -37,7 +37,9 @@ impl Setting {
         Some(match (self, kind) {
             (Visible | Enabled, _) => "true",
             (ReadOnly | Collapsed | DefaultButton | ListChoiceMode | Hyperlink, _) => "false",
-            (UserVisible | ToolTip | InputHint | Width | Height | ChoiceList | ExcludedCommands | CommandSource, _) => "",
+            (UserVisible | ToolTip | InputHint | ChoiceList | ExcludedCommands | CommandSource, _) => "",
+            // EDT writes out the default size of the special fields, and the Configurator does not.
+            (Width | Height, _) if !matches!(kind, K::Other(_)) => "",
             (FooterDataPath | TitleDataPath | RowPictureDataPath, _) => "",
             (MultiLine | PasswordMode | QuickChoice | AutoMarkIncomplete, K::InputField) => "",
             (TextEdit, K::InputField) => "true",

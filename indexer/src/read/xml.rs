@@ -66,6 +66,11 @@ pub struct Xml<'a> {
 impl<'a> Xml<'a> {
     /// Runs `read` on the root element of `source`, then checks that the document ends properly.
     pub fn document<T>(source: &'a str, read: impl FnOnce(&mut Xml<'a>, &Tag<'a>) -> Result<T>) -> Result<T> {
+        // Markers can pass for tags and text, and then one side of the conflict would be read in silence.
+        if let Some(marker) = memchr::memmem::find(source.as_bytes(), b"<<<<<<< ") {
+            let message = "the file has an unresolved merge conflict; resolve it".to_owned();
+            return Err(Box::new(Fault { line: 1 + count_lines(&source.as_bytes()[..marker]), message }));
+        }
         let (mut xml, root) = Xml::open(source)?;
         let value = read(&mut xml, &root)?;
         while xml.child(&root)?.is_some() {}
@@ -225,12 +230,7 @@ impl<'a> Xml<'a> {
     #[cold]
     fn fault_at(&self, position: usize, message: String) -> Box<Fault> {
         let bytes = self.source.as_bytes();
-        // A conflict marker parses as a start tag, and the error shows up only far below it.
-        let (position, message) = match memchr::memmem::find(bytes, b"\n<<<<<<< ") {
-            Some(marker) => (marker + 1, "the file has an unresolved merge conflict; resolve it".to_owned()),
-            None => (position.min(bytes.len()), message),
-        };
-        Box::new(Fault { line: 1 + count_lines(&bytes[..position]), message })
+        Box::new(Fault { line: 1 + count_lines(&bytes[..position.min(bytes.len())]), message })
     }
 
     #[inline]

@@ -41,10 +41,10 @@ pub struct Target<'a> {
     pub types: Option<Cow<'a, TypeSet>>,
     /// The metadata field, section or constant.
     pub field: Option<&'a Node>,
-    /// The form's attribute, then its columns, as long as the path stays among them.
-    pub attributes: Vec<&'a FormAttribute>,
+    /// The form's attribute or column.
+    pub attribute: Option<&'a FormAttribute>,
     /// The path so far by names, without rows: how additional columns name their table.
-    trail: String,
+    pub trail: String,
     extra_columns: &'a [ExtraColumns],
 }
 
@@ -53,7 +53,7 @@ impl<'a> Target<'a> {
         Target {
             types: Some(Cow::Borrowed(&attribute.types)),
             field: None,
-            attributes: vec![attribute],
+            attribute: Some(attribute),
             trail: attribute.name.clone(),
             extra_columns: &attribute.extra_columns,
         }
@@ -69,7 +69,7 @@ impl<'a> Target<'a> {
 
     /// The columns that the form itself declares here.
     fn form_columns(&self) -> impl Iterator<Item = &'a FormAttribute> {
-        let own = self.attributes.last().into_iter().flat_map(|attribute| &attribute.columns);
+        let own = self.attribute.into_iter().flat_map(|attribute| &attribute.columns);
         own.chain(self.extra_columns.iter().filter(|extra| same(&extra.table, &self.trail)).flat_map(|extra| &extra.columns))
     }
 }
@@ -81,7 +81,12 @@ impl<'a> FormContext<'a> {
         Some(reached.and_then(|target| if element.is_stale { Err(Unresolved::Stale) } else { Ok(target) }))
     }
 
-    pub(super) fn follow(&self, text: &str, hops: usize) -> Result<Target<'a>, Unresolved> {
+    /// Where a data path leads.
+    pub fn resolve(&self, path: &str) -> Result<Target<'a>, Unresolved> {
+        self.follow(path, 0)
+    }
+
+    fn follow(&self, text: &str, hops: usize) -> Result<Target<'a>, Unresolved> {
         let path = path::parse(text).ok_or(Unresolved::Malformed)?;
         let row_of = |is_table: &dyn Fn(&Element) -> bool, name: String| {
             if hops >= MAX_TABLE_HOPS {
@@ -111,8 +116,7 @@ impl<'a> FormContext<'a> {
             step == Step::Id(column.id) || matches!(step, Step::Member(name) if same(name, &column.name))
         };
         if let Some(column) = from.form_columns().find(is_column) {
-            let attributes = from.attributes.iter().copied().chain([column]).collect();
-            return Ok(Target { attributes, ..from.then(&column.name, Some(Cow::Borrowed(&column.types))) });
+            return Ok(Target { attribute: Some(column), ..from.then(&column.name, Some(Cow::Borrowed(&column.types))) });
         }
         if let Step::Id(id) = step {
             return Err(Unresolved::InternalNumber(id));

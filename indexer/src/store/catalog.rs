@@ -12,6 +12,7 @@ use crate::read::SourcePaths;
 use crate::{Error, Result, display_path};
 
 const FILE: &str = "catalog.json";
+const RENAME_RETRIES: usize = 40;
 const MAX_NAME_LETTERS: usize = 100;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,9 +76,9 @@ impl Catalog {
             drop(file);
             fail::fail_point!("store::drafted");
             // On Windows, a virus scanner or an indexer can hold the old file for a moment.
-            for _ in 0..if cfg!(windows) { 40 } else { 0 } {
+            for _ in 0..RENAME_RETRIES {
                 match fs::rename(&draft, &path) {
-                    Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                    Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
                         std::thread::sleep(std::time::Duration::from_millis(25))
                     }
                     done => return done,

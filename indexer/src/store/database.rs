@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OpenFlags, params};
 
 use super::{Counts, FORMAT, Info, encode};
 use crate::model::name::fold;
@@ -24,6 +24,20 @@ const SCHEMA: &str = "
     CREATE TABLE resolutions (object INTEGER NOT NULL, member TEXT NOT NULL, counts BLOB NOT NULL, needs BLOB NOT NULL);
     CREATE TABLE problems (layer INTEGER NOT NULL, file TEXT NOT NULL, line INTEGER NOT NULL, message TEXT NOT NULL, subject TEXT NOT NULL);
 ";
+
+/// SQLite's own limit on Unix, less room for the name of a journal.
+const MAX_PATH_BYTES: usize = 500;
+
+pub(super) fn connect(path: &Path, access: OpenFlags) -> std::result::Result<Connection, String> {
+    // Canonical, so that it is never taken for a URI, and so that on Windows it may be long.
+    let folder = path.parent().unwrap_or(path).canonicalize().map_err(|error| error.to_string())?;
+    let path = folder.join(path.file_name().unwrap_or_default());
+    if cfg!(unix) && path.as_os_str().len() > MAX_PATH_BYTES {
+        return Err(format!("SQLite cannot use a path of over {MAX_PATH_BYTES} bytes, so the store needs a shorter one"));
+    }
+    let system = if cfg!(windows) { "win32-longpath" } else { "unix" };
+    Connection::open_with_flags_and_vfs(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX, system).map_err(|error| error.to_string())
+}
 
 /// All that is stored of one top-level object.
 pub struct ObjectRow<'a> {
@@ -56,16 +70,15 @@ pub struct DatabaseWriter {
 
 impl DatabaseWriter {
     pub fn create(path: &Path) -> Result<DatabaseWriter> {
-        let create = || {
-            let connection = Connection::open(path)?;
-            // Nobody sees the file until it is whole and synced, so it needs no journal.
-            connection.execute_batch(&format!(
-                "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
-                 BEGIN; PRAGMA user_version = {FORMAT}; {SCHEMA}"
-            ))?;
-            Ok::<_, rusqlite::Error>(connection)
-        };
-        Ok(DatabaseWriter { path: path.to_owned(), connection: create().map_err(Error::write(path))? })
+        let connection =
+            connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE).map_err(Error::write(path))?;
+        // Nobody sees the file until it is whole and synced, so it needs no journal.
+        let start = format!(
+            "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
+             BEGIN; PRAGMA user_version = {FORMAT}; {SCHEMA}"
+        );
+        connection.execute_batch(&start).map_err(Error::write(path))?;
+        Ok(DatabaseWriter { path: path.to_owned(), connection })
     }
 
     pub fn add(&self, row: &ObjectRow<'_>) -> Result<()> {

@@ -11,6 +11,7 @@ use tantivy::directory::MmapDirectory;
 use uuid::Uuid;
 
 use super::codec::decode;
+use super::database::connect;
 use super::{FORMAT, Generation, Info, Provenance};
 use crate::merge::merge_object;
 use crate::model::{Body, Form, Help, Kind, LayerId, Node, Part, Problem, Script, Type};
@@ -43,8 +44,7 @@ impl Snapshot {
     pub(super) fn open(name: &str, generation: Generation) -> Result<Snapshot> {
         let hold = generation.hold()?;
         let path = generation.database();
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(&path, flags).map_err(Error::damaged(&path))?;
+        let connection = connect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(Error::damaged(&path))?;
         let format: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0)).map_err(Error::damaged(&path))?;
         if format > FORMAT {
             return Err(Error::NewerFormat { path: display_path(&path), found: format, supported: FORMAT });

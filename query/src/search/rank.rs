@@ -14,7 +14,7 @@ const TYPO_WEIGHT: f32 = 0.75;
 /// A member's hit may take a word from its owner's name: "контрагент ИНН".
 const OWNER_WEIGHT: f32 = 0.85;
 /// Hits that explain less of the query than this share of what the best one explains are noise.
-const LEAST_SHARE_OF_BEST: f32 = 0.35;
+const LEAST_SHARE_OF_BEST: f32 = 0.4;
 
 /// What one document matched.
 #[derive(Clone, Copy, Default)]
@@ -112,7 +112,7 @@ struct Score {
 }
 
 fn score(query: &Query, weights: &[f32], entry: &Entry, matches: &Matches, owner: Option<&Matches>) -> Score {
-    let (mut explained, mut kind_words) = (0.0, 0.0);
+    let (mut found, mut strength, mut kind_words) = (0.0, 0.0, 0.0);
     for (at, (word, weight)) in query.words.iter().zip(weights).enumerate() {
         let inherited = owner
             .filter(|owner| (owner.in_name | owner.in_title) >> at & 1 == 1)
@@ -126,15 +126,21 @@ fn score(query: &Query, weights: &[f32], entry: &Entry, matches: &Matches, owner
             0.0
         };
         kind_words += f32::from(u8::from(is_its_kind));
-        explained += weight * matches.quality[at].max(inherited).max(by_kind);
+        let quality = matches.quality[at].max(inherited).max(by_kind);
+        found += if quality > 0.0 { *weight } else { 0.0 };
+        strength += weight * quality * quality.sqrt();
     }
-    let explained = if matches.is_whole_name { 1.0 } else { explained / weights.iter().sum::<f32>().max(f32::EPSILON) };
+    let ratio = |part: f32, whole: f32| if matches.is_whole_name { 1.0 } else { part / whole.max(f32::EPSILON) };
+    let (explained, strength) = (ratio(found, weights.iter().sum()), ratio(strength, found));
     let share = |found: u16, words: u8| (found.count_ones() as f32 / f32::from(words.max(1))).min(1.0);
     let covered = share(matches.in_name, entry.name_words).max(share(matches.in_title, entry.title_words));
     let exactness = 1.0 + 0.7 * covered + if matches.is_whole_name { 0.15 } else { 0.0 } + 0.2 * f32::min(kind_words, 2.0);
     // Once the kind is asked for, it no longer matters how often others want it.
     let standing = if kind_words > 0.0 && entry.member == 0 { 1.0 } else { standing(entry) };
-    Score { explained, total: explained * explained * exactness * standing * if entry.is_obsolete { 0.5 } else { 1.0 } }
+    Score {
+        explained,
+        total: explained * explained * strength * exactness * standing * if entry.is_obsolete { 0.5 } else { 1.0 },
+    }
 }
 
 /// How likely a thing of this kind is what people look for.

@@ -1,0 +1,70 @@
+//! The real binary in a scratch folder.
+
+mod concurrency;
+mod contract;
+mod text;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+fn demo(relative: &str) -> String {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/demo").join(relative).to_string_lossy().into_owned()
+}
+
+struct Scratch(TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    #[track_caller]
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
+    }
+}
+
+impl Scratch {
+    /// It has a store of its own, so that none above it is ever found.
+    fn new() -> Scratch {
+        let scratch = Scratch(tempfile::tempdir().unwrap());
+        std::fs::create_dir(scratch.path(".onecarta")).unwrap();
+        scratch
+    }
+
+    fn with_demo() -> Scratch {
+        let scratch = Scratch::new();
+        assert_eq!(scratch.run(&["index", &demo("designer")]).status, 0);
+        scratch
+    }
+
+    fn path(&self, relative: &str) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    fn write(&self, relative: &str, content: &str) {
+        std::fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
+        std::fs::write(self.path(relative), content).unwrap();
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_onecarta"));
+        command.args(arguments).current_dir(self.0.path()).env_remove("ONECARTA_STORE").stdin(Stdio::null());
+        command
+    }
+
+    fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+}

@@ -1,0 +1,44 @@
+//! Answers as people read them.
+
+use crate::Scratch;
+
+#[track_caller]
+fn assert_lines(scratch: &Scratch, arguments: &[&str], expected: &[&str]) {
+    let run = scratch.run(arguments);
+    let text = run.stdout + &run.stderr;
+    let squeezed: Vec<String> = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    for line in expected {
+        assert!(squeezed.iter().any(|shown| shown == line), "no line `{line}` in:\n{text}");
+    }
+}
+
+#[test]
+fn show_gives_a_row_for_each_field_and_marks_what_an_extension_adds() {
+    assert_lines(
+        &Scratch::with_demo(),
+        &["show", "Справочник.Контрагенты"],
+        &[
+            "Catalog of Торговля, Catalogs/Контрагенты.xml:3, adopted by Лояльность; snapshot Торговля",
+            "ИНН Строка(12) \"ИНН\" indexed",
+            "Лояльность_Баллы Число(10,0) \"Бонусные баллы\" [Лояльность]",
+            "Table КонтактныеЛица \"Контактные лица\"",
+        ],
+    );
+}
+
+#[test]
+fn stats_snapshots_and_errors_read_plainly() {
+    let scratch = Scratch::with_demo();
+    assert_lines(&scratch, &["stats"], &["extension Лояльность 1.0.0", "Objects: 31, forms: 11, schemas: 1, problems: 0"]);
+    assert_lines(&scratch, &["show", "Справочник.Склад"], &["Did you mean:", "Справочник.Склады"]);
+    assert_lines(
+        &scratch,
+        &["search", "артикул"],
+        &["Справочник.Номенклатура.Реквизит.Артикул \"Артикул\" Строка(25)", "1 in the snapshot Торговля."],
+    );
+    assert_lines(
+        &scratch,
+        &["form", "Обработка.ЗагрузкаЦен.Форма"],
+        &["Загрузить \"Загрузить\" Загрузить()", "ПутьКФайлу Строка"],
+    );
+}
