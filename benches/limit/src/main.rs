@@ -1,0 +1,51 @@
+//! `onecarta-limit list STORE` prints the XML files that the store's default snapshot was built from.
+//! `onecarta-limit read LIST` reads and tokenises those files on all cores, and keeps nothing.
+
+use std::error::Error;
+use std::io::{Read, Write};
+
+use onecarta_indexer::store::Store;
+use quick_xml::Reader;
+use quick_xml::events::Event;
+use rayon::prelude::*;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    match &arguments[..] {
+        [action, store] if action == "list" => {
+            for (location, stamps) in Store::at(store).open(None)?.provenance()?.sources {
+                for stamp in stamps.iter().filter(|stamp| stamp.state.is_some() && !stamp.path.ends_with(".html")) {
+                    writeln!(
+                        out,
+                        "{}",
+                        stamp.path.split('/').fold(location.root.clone(), |path, part| path.join(part)).display()
+                    )?;
+                }
+            }
+        }
+        [action, list] if action == "read" => {
+            let list = std::fs::read_to_string(list)?;
+            let files: Vec<_> = list.lines().collect();
+            let tokens = files
+                .par_iter()
+                .with_max_len(16)
+                .map_init(String::new, |text, file| tokenise(file, text))
+                .sum::<std::io::Result<u64>>()?;
+            writeln!(out, "{tokens} tokens")?;
+        }
+        _ => return Err("usage: onecarta-limit list STORE | read LIST".into()),
+    }
+    Ok(out.flush()?)
+}
+
+fn tokenise(file: &str, text: &mut String) -> std::io::Result<u64> {
+    text.clear();
+    std::fs::File::open(file)?.read_to_string(text)?;
+    let mut reader = Reader::from_str(text);
+    let mut tokens = 0;
+    while reader.read_event().map_err(std::io::Error::other)? != Event::Eof {
+        tokens += 1;
+    }
+    Ok(tokens)
+}

@@ -1,0 +1,145 @@
+#!/usr/bin/env python3
+"""Measures onecarta's cold build, the limit and the peer on one corpus, in one run (Linux or macOS).
+
+The limit reads and tokenises the XML files that the build reads, on all cores, and keeps nothing.
+The peer is answer42, installed from PyPI into target/peer. The sources are in the page cache for all three.
+"""
+
+import argparse
+import json
+import os
+import platform
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR") or ROOT / "target")
+ONECARTA = TARGET / "release" / "onecarta"
+LIMIT = TARGET / "release" / "onecarta-limit"
+PEER = "answer42==0.5.14"
+LOOKUP_RUNS = 30
+
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float
+    peak_bytes: float
+
+
+def measure(command: Command, folder: Path) -> Cost:
+    """One whole process. Its peak memory cannot read lower than this script's own, which it starts from."""
+    environment = {**os.environ, "MCP_1C_RAG_SUMMARY_ENABLED": "0"}
+    started = time.perf_counter()
+    child = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    wall = time.perf_counter() - started
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode != 0:
+        sys.exit(f"exit {child.returncode}: {' '.join(map(str, command))}")
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+
+
+def typical(costs: Sequence[Cost]) -> Cost:
+    """Median times, and the highest peak."""
+    return Cost(
+        statistics.median(cost.wall for cost in costs),
+        statistics.median(cost.cpu for cost in costs),
+        max(cost.peak_bytes for cost in costs),
+    )
+
+
+def size(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+
+
+def output(command: Command) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def peer_python() -> Path:
+    python = TARGET / "peer" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", TARGET / "peer"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", PEER], check=True)
+    return python
+
+
+def measure_peer(corpus: Path, scratch: Path) -> tuple[Cost, int]:
+    folder = scratch / "peer"
+    folder.mkdir()
+    source = corpus / "src" if (corpus / "src" / "Configuration").is_dir() else corpus
+    return measure([peer_python(), ROOT / "benches" / "peer.py", source, folder / "index.sqlite"], folder), size(folder)
+
+
+def largest_catalog(ask: Callable[..., str]) -> tuple[str, str]:
+    """The name and the title of the catalog with the longest description, among the first fifty."""
+    hits = json.loads(ask("search", "Catalog", "--kind", "Catalog", "--limit", "50"))["hits"]
+    largest = max(hits, key=lambda hit: len(ask("show", hit["object"])))
+    return largest["object"], largest.get("title") or largest["object"].split(".")[1]
+
+
+def print_row(name: str, cost: Cost, index_bytes: int | None) -> None:
+    stored = f"{index_bytes / 1e6:9.1f}" if index_bytes is not None else f"{'-':>9}"
+    print(f"{name:10}{cost.wall:9.3f}{cost.cpu:9.3f}{cost.peak_bytes / 1e6:9.0f}{stored}")
+
+
+def benchmark(corpus: Path, scratch: Path, runs: int, with_peer: bool) -> None:
+    store, listing = scratch / "store", scratch / "files.txt"
+
+    def ask(*arguments: str) -> str:
+        return output([ONECARTA, *arguments, "--json", "--store", store])
+
+    stats = json.loads(ask("index", str(corpus)))
+    listing.write_text(output([LIMIT, "list", store]), encoding="utf-8")
+    files = listing.read_text(encoding="utf-8").splitlines()
+    megabytes = sum(os.path.getsize(file) for file in files) / 1e6
+    print(f"{corpus.name}: {stats['objects']} objects, {stats['forms']} forms, {len(files)} XML files read, {megabytes:.0f} MB")
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores; medians of {runs} runs, the peer once\n")
+
+    builds, limits = [], []
+    for _ in range(runs):
+        shutil.rmtree(store)
+        builds.append(measure([ONECARTA, "index", corpus, "--store", store], scratch))
+        limits.append(measure([LIMIT, "read", listing], scratch))
+    build, limit = typical(builds), typical(limits)
+    print(f"{'':10}{'wall, s':>9}{'CPU, s':>9}{'peak, MB':>9}{'size, MB':>9}")
+    print_row("limit", limit, None)
+    print_row("onecarta", build, size(store))
+    ratios = [f"build / limit: {build.wall / limit.wall:.2f}", f"cores busy: {build.cpu / build.wall:.2f}"]
+    if with_peer:
+        peer, peer_bytes = measure_peer(corpus, scratch)
+        print_row("answer42", peer, peer_bytes)
+        ratios += [f"answer42 / build: {peer.wall / build.wall:.0f}", f"size / answer42's: {size(store) / peer_bytes:.3f}"]
+    print("\n" + "; ".join(ratios))
+
+    for command, argument in zip(("show", "search"), largest_catalog(ask), strict=True):
+        cost = typical([measure([ONECARTA, command, argument, "--store", store], scratch) for _ in range(LOOKUP_RUNS)])
+        print(f"{command} {argument}: {cost.wall * 1000:.1f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path, help="a Configurator dump or an EDT project")
+    parser.add_argument("--runs", type=int, default=7, help="builds to take the median of (default: 7)")
+    parser.add_argument("--no-peer", action="store_true", help="leave out answer42, which takes minutes on a large corpus")
+    arguments = parser.parse_args()
+    if arguments.runs < 1 or not arguments.corpus.is_dir():
+        parser.error("give a corpus folder that exists, and at least one run")
+    subprocess.run(["cargo", "build", "--quiet", "--release", "--locked", "--workspace"], cwd=ROOT, check=True)
+    # Under the target folder, so that syncing costs what it does on a real disk.
+    with tempfile.TemporaryDirectory(dir=TARGET) as scratch:
+        benchmark(arguments.corpus.resolve(), Path(scratch).resolve(), arguments.runs, not arguments.no_peer)
+
+
+if __name__ == "__main__":
+    main()

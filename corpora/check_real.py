@@ -1,0 +1,68 @@
+#!/usr/bin/env python3
+"""Indexes every configuration under a folder of real ones.
+
+Each problem that onecarta reports must be confirmed here, independently: a missing file must really be absent in
+every letter case, and an extension without a base must be an extension. Any other problem fails the check.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+# The same release in both formats: their exports must be equal but for `source`.
+TWINS = [("ssl_3.1.10_xml", "ssl_3.1.10_edt/src")]
+
+
+def roots(folder: Path) -> Iterator[tuple[Path, Path]]:
+    """Each configuration's folder, and its root file."""
+    yield from ((file.parent, file) for file in sorted(folder.rglob("Configuration.xml")))
+    yield from ((file.parent.parent, file) for file in sorted(folder.rglob("Configuration/Configuration.mdo")))
+
+
+def is_confirmed(problem: dict[str, Any], root: Path, root_file: Path) -> bool:
+    if "is missing" in problem["message"]:
+        return problem["file"].casefold() not in {file.relative_to(root).as_posix().casefold() for file in root.rglob("*")}
+    return "base was not given" in problem["message"] and ">Adopted<" in root_file.read_text(encoding="utf-8")
+
+
+def without_sources(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in pairs if key not in ("source", "snapshot")}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("folder", type=Path)
+    arguments = parser.parse_args()
+    failures: list[str] = []
+    checks = 0
+    with tempfile.TemporaryDirectory() as store:
+
+        def ask(command: str, source: Path) -> str:
+            call = [arguments.binary, command, "--json", "--source", source, "--store", store]
+            return subprocess.run(call, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+        for root, root_file in roots(arguments.folder):
+            checks += 1
+            problems = json.loads(ask("stats", root))["problems"]
+            failures += [f"{root}: {problem}" for problem in problems if not is_confirmed(problem, root, root_file)][:1]
+        for twins in TWINS:
+            checks += 1
+            lines = [ask("export", arguments.folder / twin).split("\n")[:-1] for twin in twins]
+            left, right = ([json.loads(line, object_pairs_hook=without_sources) for line in export] for export in lines)
+            differing = [one["name"] for one, other in zip(left, right, strict=False) if one != other]
+            if differing or len(left) != len(right) or not left:
+                failures.append(f"{twins}: {len(left)} and {len(right)} records, {len(differing)} differ: {differing[:3]}")
+    for failure in failures:
+        print(f"FAIL {failure}")
+    print(f"{checks - len(failures)} passed, {len(failures)} failed")
+    return int(bool(failures))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
