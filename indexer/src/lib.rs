@@ -2,6 +2,7 @@
 
 mod build;
 mod error;
+pub mod language;
 pub mod merge;
 pub mod model;
 pub mod read;

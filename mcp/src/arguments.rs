@@ -39,6 +39,14 @@ pub enum Command {
     Show(Show),
     /// List a form's elements, with their types and bindings
     Form(Form),
+    /// List the fields of a dynamic list or of a report's data-composition schema
+    Fields(Fields),
+    /// Give the navigation links to a thing, or say what a link opens
+    Link(Link),
+    /// List what uses an object or a field
+    Usages(Show),
+    /// Check a query, and type its columns
+    Query(Query),
     /// Count what a snapshot holds, and list its problems
     Stats,
     /// List snapshots, choose the default one, or drop one
@@ -102,6 +110,37 @@ pub struct Form {
     /// Also the menus, tooltips and table additions that hold nothing
     #[arg(long)]
     pub all: bool,
+
+    /// Draw a wireframe into this .svg or .png file; with --all, hidden elements too
+    #[arg(long, value_name = "FILE")]
+    pub picture: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Fields {
+    /// A form, a report, or a schema's template
+    #[arg(value_name = "FORM|REPORT")]
+    pub name: String,
+
+    /// The list's attribute or table, if the form has several; or a report's other schema
+    pub list: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Link {
+    /// An object, a form or a command; or a link such as e1cib/list/Справочник.Товары
+    #[arg(value_name = "NAME|LINK")]
+    pub name: String,
+
+    /// Make the object's data link open the row with this UUID
+    #[arg(long)]
+    pub uuid: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Query {
+    /// The query's text, or - to read it from standard input
+    pub text: String,
 }
 
 #[derive(Subcommand)]

@@ -1,14 +1,18 @@
 //! Each command: arguments in, one library call, the answer out.
 
+use std::io::Read;
 use std::time::Instant;
 
+use onecarta_indexer::language::MAX_QUERY_BYTES;
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store};
 use onecarta_query::form::FormOptions;
+use onecarta_query::link::Linked;
+use onecarta_query::picture::{PictureFormat, picture};
 use onecarta_query::search::SearchOptions;
-use onecarta_query::{Code, Failure, Result, export, form, search, show, stats};
+use onecarta_query::{Code, Failure, Result, export, fields, form, link, query, search, show, stats, usages};
 
-use crate::arguments::{Arguments, Command, Index, SnapshotAction};
+use crate::arguments::{Arguments, Command, Form, Index, SnapshotAction};
 use crate::output::{Output, Status};
 use crate::progress::ProgressDisplay;
 
@@ -27,9 +31,21 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
             Ok(output.answer(&answer).or_findings(answer.result.hits.is_empty()))
         }
         Command::Show(show) => Ok(output.answer(&show::show(&snapshot()?, &show.name)?)),
-        Command::Form(form) => {
-            let options = FormOptions { element: form.element.as_deref(), all: form.all };
-            Ok(output.answer(&form::form(&snapshot()?, &form.name, options)?))
+        Command::Form(form) => describe_form(&snapshot()?, form, output),
+        Command::Fields(asked) => Ok(output.answer(&fields::fields(&snapshot()?, &asked.name, asked.list.as_deref())?)),
+        Command::Link(asked) => {
+            let answer = link::link(&snapshot()?, &asked.name, asked.uuid.as_deref())?;
+            Ok(output
+                .answer(&answer)
+                .or_findings(matches!(&answer.result, Linked::To(to) if to.links.is_empty() && to.routes.is_empty())))
+        }
+        Command::Usages(asked) => {
+            let answer = usages::usages(&snapshot()?, &asked.name)?;
+            Ok(output.answer(&answer).or_findings(answer.result.usages.is_empty()))
+        }
+        Command::Query(asked) => {
+            let answer = query::query(&snapshot()?, &if asked.text == "-" { standard_input()? } else { asked.text.clone() })?;
+            Ok(output.answer(&answer).or_findings(!answer.result.problems.is_empty()))
         }
         Command::Stats => Ok(output.answer(&stats::stats(&snapshot()?)?)),
         Command::Snapshots { action } => {
@@ -84,4 +100,27 @@ fn build(store: &Store, index: &Index, snapshot: Option<&str>, output: Output) -
         ));
     }
     Ok(status)
+}
+
+fn describe_form(snapshot: &Snapshot, asked: &Form, output: Output) -> Result<Status> {
+    let format = asked.picture.as_deref().map(PictureFormat::of_file).transpose()?;
+    let answer = form::form(snapshot, &asked.name, FormOptions { element: asked.element.as_deref(), all: asked.all })?;
+    let Some((file, format)) = asked.picture.as_ref().zip(format) else { return Ok(output.answer(&answer)) };
+    let unwritable =
+        |error| Failure::new(Code::InvalidArgument, format!("cannot write {}: {error}; choose another file", file.display()));
+    std::fs::write(file, picture(&answer.result, format, asked.all)?).map_err(unwritable)?;
+    output.remark(&format!("Drew {} into {}.", answer.result.name, file.display()));
+    // A person asked for the picture instead of the list; a program gets both.
+    Ok(if output.json { output.answer(&answer) } else { Status::Done })
+}
+
+fn standard_input() -> Result<String> {
+    let unreadable =
+        |cause: String| Failure::new(Code::InvalidArgument, format!("cannot read the query from standard input: {cause}"));
+    let mut bytes = Vec::new();
+    std::io::stdin().take(MAX_QUERY_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
+    if bytes.len() > MAX_QUERY_BYTES {
+        return Err(unreadable(format!("it is longer than the limit of {} MiB", MAX_QUERY_BYTES >> 20)));
+    }
+    String::from_utf8(bytes).map_err(|_| unreadable("it is not in UTF-8; save it as UTF-8".to_owned()))
 }

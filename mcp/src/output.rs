@@ -55,7 +55,7 @@ impl Output {
             failure.render(&mut page);
             say(page.text().trim_end());
         }
-        if failure.code == Code::NotFound { Status::Findings } else { Status::CouldNotRun }
+        if matches!(failure.code, Code::NotFound | Code::InvalidLink) { Status::Findings } else { Status::CouldNotRun }
     }
 
     /// A word for a person, beside the result.

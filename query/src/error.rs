@@ -12,6 +12,8 @@ pub enum Code {
     NotFound,
     Ambiguous,
     InvalidArgument,
+    /// Text that starts like a navigation link and is not one.
+    InvalidLink,
     /// The path holds nothing that can be indexed.
     InvalidSource,
     NoSnapshot,

@@ -7,11 +7,12 @@ use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
-use crate::form::{FormOptions, FormView};
+use crate::fields::FieldList;
+use crate::form::{FormOptions, FormView, Opened};
 use crate::lookup::Found;
 use crate::show::{Description, is_listed_in_full};
 use crate::view::Viewer;
-use crate::{Result, form, show};
+use crate::{Result, fields, form, show};
 
 /// Loaded objects are dropped this often, so that memory does not grow with the configuration.
 const OBJECTS_KEPT: usize = 2000;
@@ -23,6 +24,9 @@ pub struct Record {
     pub description: Description,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<FormView>,
+    /// The fields of a form's dynamic lists, or of a template's schema.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub data: Vec<FieldList>,
     /// On the first record only, so that equal models give equal lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<String>,
@@ -52,9 +56,18 @@ pub fn export(snapshot: &mut Snapshot, mut write: impl FnMut(&Record) -> Control
 }
 
 fn collect(viewer: Viewer<'_>, found: &Found<'_>, records: &mut Vec<Record>) -> Result<()> {
-    let form =
-        found.node.kind.is_form().then(|| form::describe(viewer, found, FormOptions { element: None, all: true })).transpose()?;
-    records.push(Record { description: show::describe(viewer, found)?, form, snapshot: None });
+    let form = found
+        .node
+        .kind
+        .is_form()
+        .then(|| form::describe(viewer, &Opened::stored(found.clone()), FormOptions { element: None, all: true }))
+        .transpose()?;
+    records.push(Record {
+        description: show::describe(viewer, found)?,
+        form,
+        data: fields::all_of(viewer, found)?,
+        snapshot: None,
+    });
     let mut separate = found.node.children.iter().filter(|child| !is_listed_in_full(child.kind));
     separate.try_for_each(|child| collect(viewer, &found.child(child), records))
 }

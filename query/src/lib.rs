@@ -2,11 +2,16 @@
 
 mod error;
 pub mod export;
+pub mod fields;
 pub mod form;
+pub mod link;
 mod lookup;
+pub mod picture;
+pub mod query;
 pub mod search;
 pub mod show;
 pub mod stats;
+pub mod usages;
 pub mod view;
 
 pub use error::{Code, Failure, Result};

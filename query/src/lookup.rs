@@ -1,10 +1,11 @@
 //! From a name as a user types it to the thing that it names.
 
-use onecarta_indexer::model::name::{nearest, same};
+use onecarta_indexer::model::name::{nearest, owner, pairs, same};
 use onecarta_indexer::model::{Completeness, Kind, Node, Problem};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::{Listing, Snapshot};
 
+use crate::form::FormRole;
 use crate::{Code, Failure, Result};
 
 /// A top-level object or a member, with the way to it.
@@ -28,6 +29,11 @@ impl<'s> Found<'s> {
     pub fn child(&self, node: &'s Node) -> Found<'s> {
         let subject = format!("{}.{}.{}", self.subject, node.kind_tag(), node.name);
         Found { node, file: node.file.as_deref().unwrap_or(self.file), subject, ..*self }
+    }
+
+    /// As files refer to it: with English kind words.
+    pub fn reference(&self) -> &str {
+        &self.subject
     }
 
     /// Whether `problem` is about this thing or something in it.
@@ -58,10 +64,33 @@ pub fn reach<'s, 'n>(snapshot: &'s Snapshot, name: &'n str, prefer: fn(&Node) ->
     let segments = segments(name)?;
     let (mut found, mut rest) = find_object(snapshot, &segments, prefer)?;
     while !rest.is_empty() && !found.node.kind.is_form() {
+        if let Some(form) = default_form(snapshot, &found, rest[0])? {
+            (found, rest) = (form, &rest[1..]);
+            continue;
+        }
         let (member, used) = find_member(snapshot, &found, rest, prefer)?;
         (found, rest) = (found.child(member), &rest[used..]);
     }
     Ok(Reached { found, inside_form: rest.to_vec() })
+}
+
+/// The stored form that an alias such as `ФормаСписка` opens. `Форма` is also a kind word and a usual name, so `form` deals with it.
+fn default_form<'s>(snapshot: &'s Snapshot, owner: &Found<'s>, alias: &str) -> Result<Option<Found<'s>>> {
+    match FormRole::named(owner.node, alias).filter(|role| *role != FormRole::Main) {
+        Some(role) => by_reference(snapshot, owner.node.word(role.property())),
+        None => Ok(None),
+    }
+}
+
+/// What a full name with kind words refers to, if it exists.
+pub fn by_reference<'s>(snapshot: &'s Snapshot, reference: &str) -> Result<Option<Found<'s>>> {
+    let Some((kind, name)) = owner(reference) else { return Ok(None) };
+    let object = snapshot.find(kind.tag(), name)?.map(|(id, object)| Found::object(id, object));
+    Ok(object.and_then(|object| {
+        pairs(reference)
+            .skip(1)
+            .try_fold(object, |found, (word, name)| Some(found.child(found.node.child(Kind::from_word(word)?, name)?)))
+    }))
 }
 
 /// Accepts the first word of a type's name too, since types are what answers are full of.

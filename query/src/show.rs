@@ -8,6 +8,7 @@ use onecarta_indexer::resolve::{FormContext, Metadata};
 use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
+use crate::link::{Link, links_to};
 use crate::lookup::{Found, reach};
 use crate::view::{Problem, Properties, Source, Typing, Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
@@ -88,6 +89,8 @@ pub struct Description {
     /// The full names of its other members: nested subsystems, operations, external tables and so on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
     /// A role's rights, as each layer's file lists them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rights: Vec<RoleRights>,
@@ -172,6 +175,7 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Descript
         commands: members(found, &|kind| kind == Kind::Command),
         templates: members(found, &Kind::is_template),
         children: full_names(&|kind| !is_listed_in_full(kind) && !kind.is_form() && !kind.is_template()),
+        links: links_to(viewer.0.script(), found),
         rights: viewer
             .0
             .bodies(found.id, node)?
@@ -259,7 +263,7 @@ fn role_rights(viewer: Viewer<'_>, origin: String, rights: Rights) -> RoleRights
 
 /// A form's attribute or a column of one, named as `form` gives it in `binding`, or by its data path.
 fn describe_form_attribute(viewer: Viewer<'_>, found: &Found<'_>, segments: &[&str]) -> Result<Description> {
-    let form: Form = crate::form::merged(viewer.0, found)?.unwrap_or_default();
+    let form: Form = crate::form::stored_content(viewer.0, found)?.form.unwrap_or_default();
     let is_kind_word =
         |word: &str| Kind::from_word(word) == Some(Kind::Attribute) || same(word, "Колонка") || same(word, "Column");
     let is_long = segments.len().is_multiple_of(2) && segments.iter().step_by(2).all(|word| is_kind_word(word));

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use onecarta_indexer::model::name::translate;
-use onecarta_indexer::model::{self, DateParts, LayerId, Node, Property, Shape, Text, Type, TypeSet, Value};
+use onecarta_indexer::model::name::{as_title, translate};
+use onecarta_indexer::model::{self, DateParts, Kind, LayerId, Node, Property, Shape, Text, Type, TypeSet, Value};
 use onecarta_indexer::resolve::{Metadata, MetadataExt};
 use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
@@ -89,6 +89,13 @@ pub(crate) struct Viewer<'s>(pub &'s Snapshot);
 impl Viewer<'_> {
     pub fn text(self, text: &Text) -> Option<String> {
         text.get(self.0.language()).map(str::to_owned)
+    }
+
+    /// What users call it: its synonym, or else its name in words.
+    pub fn title(self, node: &Node) -> String {
+        let is_line_number = node.kind == Kind::StandardAttribute && node.is_called("LineNumber");
+        self.text(&node.synonym)
+            .unwrap_or_else(|| if is_line_number { self.0.script().pick("N", "#").to_owned() } else { as_title(&node.name) })
     }
 
     /// Every language of a text, if it has more than the default one.

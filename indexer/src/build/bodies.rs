@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use uuid::Uuid;
 
 use super::objects::Declared;
-use crate::model::{Body, Form, Help, Kind, LayerId, Node, Part, Type, TypeSet};
+use crate::model::name::owner;
+use crate::model::{Body, Form, Help, Kind, LayerId, Node, Part, Rights, Schema, Type, TypeSet};
 use crate::read::{Log, Place, Source};
-use crate::resolve::{FormContext, Tracked, World};
+use crate::resolve::{Collector, Fields, FormContext, How, Metadata, Tracked, Usage, World};
 use crate::store::{Counts, ObjectRow, Resolution, encode};
 use crate::text::Document;
 
@@ -17,6 +18,10 @@ pub struct Findings {
     pub log: Log,
     pub counts: Counts,
     pub type_ids: BTreeSet<Uuid>,
+    /// Each with the id of the object that is used.
+    pub usages: Vec<(u32, How, Usage)>,
+    /// The roles that grant whatever their files do not deny.
+    pub full_roles: Vec<String>,
 }
 
 impl Findings {
@@ -24,6 +29,8 @@ impl Findings {
         self.log.append(other.log);
         self.counts.add(other.counts);
         self.type_ids.append(&mut other.type_ids);
+        self.usages.append(&mut other.usages);
+        self.full_roles.append(&mut other.full_roles);
     }
 
     fn note_type_ids(&mut self, types: &TypeSet) {
@@ -93,12 +100,28 @@ impl<'a> Bodies<'a> {
                 Part::Help => {
                     helps = self.part(member, row, |source, place, log| source.help(place, member.subject, languages, log))
                 }
-                Part::Rights => drop(self.part(member, row, |source, place, log| source.rights(place, member.subject, log))),
+                Part::Interface => {
+                    drop(self.part(member, row, |source, place, log| source.interface(place, node.kind, member.subject, log)))
+                }
+                Part::Rights => {
+                    let rights = self.part(member, row, |source, place, log| source.rights(place, member.subject, log));
+                    self.note_rights(node, &rights);
+                }
                 Part::Schema => {
                     self.findings.counts.schemas += 1;
-                    self.part(member, row, |source, place, log| source.schema(place, member.subject, log));
+                    // An extension's schema replaces the base's.
+                    if let Some(schema) =
+                        self.part(member, row, |source, place, log| source.schema(place, member.subject, log)).last()
+                    {
+                        self.resolve_schema(node, schema, row);
+                    }
                 }
             }
+        }
+        // A common attribute is among the fields of many objects, but is an object of its own.
+        if node.kind != Kind::CommonAttribute || *position == 0 {
+            let user = if node.kind == Kind::Subsystem { node } else { row.object };
+            collector(self.world, self.world, user, &mut self.findings.usages).declaration(node);
         }
         self.findings.counts.forms += u32::from(node.kind.is_form());
         if let Some(form) = forms.first() {
@@ -140,20 +163,61 @@ impl<'a> Bodies<'a> {
         bodies
     }
 
+    fn note_rights(&mut self, role: &Node, layers: &[Rights]) {
+        layers.iter().for_each(|rights| collector(self.world, self.world, role, &mut self.findings.usages).rights(rights));
+        if layers.first().is_some_and(|rights| rights.set_for_new_objects) {
+            self.findings.full_roles.push(role.full_name.clone());
+        }
+    }
+
     fn resolve_form(&mut self, node: &Node, form: &Form, row: &mut ObjectRow<'a>) {
         let tracked = Tracked::new(self.world);
-        let context = FormContext::new(&tracked, row.object, form);
-        let mut counts = Counts { lists: context.list_tally(), ..Counts::default() };
-        for target in context.elements().filter_map(|bound| bound.target) {
-            counts.paths.count(target.is_ok());
+        let mut counts = Counts::default();
+        {
+            let context = FormContext::new(&tracked, row.object, form);
+            let mut usages = collector(self.world, &tracked, node, &mut self.findings.usages);
+            for bound in context.elements() {
+                bound.target.iter().for_each(|target| counts.paths.count(target.is_ok()));
+                usages.element(bound.element, bound.target.and_then(Result::ok).as_ref());
+            }
+            usages.form(form, &context);
+            context.lists().for_each(|(_, fields)| counts.lists.count(fields.is_resolved()));
         }
         for attribute in form.attributes.iter().chain(&form.parameters) {
             attribute.all_columns().chain([attribute]).for_each(|typed| self.findings.note_type_ids(&typed.types));
         }
-        drop(context);
+        form.lists().flat_map(|(_, list)| &list.parameters).for_each(|parameter| self.findings.note_type_ids(&parameter.types));
         self.findings.counts.add(counts);
         row.resolutions.push(Resolution::new(node.name_below_object().to_owned(), counts, &tracked.into_keys()));
     }
+
+    fn resolve_schema(&mut self, template: &Node, schema: &Schema, row: &mut ObjectRow<'a>) {
+        let tracked = Tracked::new(self.world);
+        let via = template.name_below_object();
+        collector(self.world, &tracked, row.object, &mut self.findings.usages).fields(
+            &Fields::of_schema(&tracked, schema),
+            How::Schema,
+            via,
+        );
+        let fields =
+            schema.data_sets.iter().flat_map(|data_set| &data_set.fields).chain(&schema.calculated).map(|field| &field.types);
+        fields
+            .chain(schema.parameters.iter().map(|parameter| &parameter.types))
+            .for_each(|types| self.findings.note_type_ids(types));
+        row.resolutions.push(Resolution::new(via.to_owned(), Counts::default(), &tracked.into_keys()));
+    }
+}
+
+fn collector<'m>(
+    world: &World,
+    metadata: &'m dyn Metadata,
+    user: &'m Node,
+    usages: &mut Vec<(u32, How, Usage)>,
+) -> Collector<'m, impl FnMut(&str, How, Usage)> {
+    let add = move |used: &str, how, usage| {
+        usages.extend(owner(used).and_then(|(kind, name)| world.id(kind, name)).map(|id| (id, how, usage)))
+    };
+    Collector { metadata, user, add }
 }
 
 fn child_places(places: &[(LayerId, Place)], child: &Node) -> Vec<(LayerId, Place)> {

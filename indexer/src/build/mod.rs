@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use self::bodies::{Bodies, Findings};
 use self::objects::Objects;
 use crate::read::{Stack, nanos};
-use crate::resolve::Metadata;
-use crate::store::{DatabaseWriter, Generation, Info, Provenance};
+use crate::resolve::{How, Metadata, Usage};
+use crate::store::{DatabaseWriter, Generation, Info, Provenance, encode};
 use crate::text::TextWriter;
 use crate::{Error, Result};
 
@@ -46,7 +46,7 @@ pub(crate) fn build(mut stack: Stack, generation: &Generation, progress: &dyn Pr
     fail::fail_point!("build::bodies-written");
 
     progress.start(Stage::Writing, 0);
-    let Findings { mut log, counts, type_ids } = findings;
+    let Findings { mut log, counts, type_ids, usages, full_roles } = findings;
     log.problems.sort();
     let info = Info {
         generation: generation.id().to_owned(),
@@ -56,6 +56,7 @@ pub(crate) fn build(mut stack: Stack, generation: &Generation, progress: &dyn Pr
         counts,
         notes: std::mem::take(&mut stack.notes),
         type_ids: type_ids.into_iter().filter_map(|id| Some((id, world.type_by_id(id)?))).collect(),
+        full_roles,
     };
     let mut sources: Vec<_> = stack.locations().into_iter().map(|location| (location, Vec::new())).collect();
     for (layer, stamp) in log.stamps {
@@ -68,10 +69,22 @@ pub(crate) fn build(mut stack: Stack, generation: &Generation, progress: &dyn Pr
     let database = database.into_inner().unwrap_or_else(PoisonError::into_inner);
     std::thread::scope(|threads| {
         let text = threads.spawn(|| text.finish(generation.id()).and_then(|index| TextWriter::save(&index, &text_folder)));
-        database.finish(&info, &log.problems)?;
+        database.finish(&info, &log.problems, &usage_rows(usages))?;
         provenance.save(&generation.provenance())?;
         text.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(Error::write(&text_folder))
     })?;
     generation.sync();
     Ok(())
+}
+
+/// One row for each object and way of using it, so that an answer reads only the ways that it needs.
+fn usage_rows(usages: Vec<(u32, How, Usage)>) -> Vec<(u32, How, Vec<u8>)> {
+    let mut order: Vec<_> = usages.iter().map(|(object, how, usage)| (*object, *how, usage)).collect();
+    // Stable: within a row, usages stay in the order of their users.
+    order.par_sort_by_key(|&(object, how, _)| (object, how));
+    let row =
+        |same: &[(u32, How, &Usage)]| (same[0].0, same[0].1, encode(&same.iter().map(|(.., usage)| usage).collect::<Vec<_>>()));
+    let rows = order.par_chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)).map(row).collect();
+    rayon::spawn(move || drop(usages));
+    rows
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Form, Kind, Node, Property, Schema, Text};
+use super::{Access, Form, Kind, Node, Property, Schema, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -10,6 +10,7 @@ pub enum Part {
     Schema,
     Rights,
     Help,
+    Interface,
 }
 
 impl Part {
@@ -20,6 +21,7 @@ impl Part {
             Part::Schema => "schema",
             Part::Rights => "rights",
             Part::Help => "help",
+            Part::Interface => "interface",
         }
     }
 
@@ -31,6 +33,7 @@ impl Part {
             (Part::Schema, node.kind.is_template() && is_schema),
             (Part::Rights, node.kind == Kind::Role),
             (Part::Help, node.kind.can_have_help()),
+            (Part::Interface, matches!(node.kind, Kind::Subsystem | Kind::Configuration)),
         ]
         .into_iter()
         .filter_map(|(part, is_possible)| is_possible.then_some(part))
@@ -56,6 +59,19 @@ impl Body for Rights {
 
 impl Body for Help {
     const PART: Part = Part::Help;
+}
+
+impl Body for Interface {
+    const PART: Part = Part::Interface;
+}
+
+/// Where a section's commands differ from their defaults. The root's is that of the main section.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Interface {
+    pub visibility: Vec<(String, Access)>,
+    /// `(command, group)`.
+    pub placement: Vec<(String, String)>,
 }
 
 /// A help page without its markup.

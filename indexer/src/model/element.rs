@@ -88,6 +88,9 @@ pub struct Element {
     pub children: Vec<Element>,
     pub origin: LayerId,
     pub line: u32,
+    /// Added by the platform at run time, and so in no file.
+    #[serde(skip)]
+    pub is_generated: bool,
 }
 
 impl Element {

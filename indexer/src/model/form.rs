@@ -16,6 +16,8 @@ pub struct Form {
     /// In an extension, the base's form as it was when adopted.
     pub base: Option<Box<Form>>,
     pub file: String,
+    /// The global commands that it hides.
+    pub hidden_commands: Vec<String>,
 }
 
 impl Form {

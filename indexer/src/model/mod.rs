@@ -18,7 +18,7 @@ mod text;
 mod types;
 mod value;
 
-pub use body::{Body, Help, ObjectRights, Part, Restriction, Right, Rights};
+pub use body::{Body, Help, Interface, ObjectRights, Part, Restriction, Right, Rights};
 pub use element::{CallType, Element, ElementKind, Handler};
 pub use form::{DynamicList, ExtraColumns, Form, FormAttribute, FormCommand};
 pub use kind::Kind;

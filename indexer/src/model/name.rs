@@ -55,6 +55,11 @@ pub fn same(left: &str, right: &str) -> bool {
     left.len() == right.len() && (left == right || left.chars().map(fold_char).eq(right.chars().map(fold_char)))
 }
 
+/// Whether `word` is either of the two spellings.
+pub fn is_either(word: &str, russian: &str, english: &str) -> bool {
+    same(word, russian) || same(word, english)
+}
+
 /// `text` without `prefix`, compared as names are.
 pub fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
@@ -114,6 +119,15 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         rest = tail;
         Some(word)
     })
+}
+
+/// A name as a title: `СтавкаНДС` gives `Ставка НДС`.
+pub fn as_title(name: &str) -> String {
+    let word = |(at, word): (usize, &str)| {
+        let is_abbreviation = word.chars().nth(1).is_some_and(char::is_uppercase);
+        if at == 0 || is_abbreviation { word.to_owned() } else { word.to_lowercase() }
+    };
+    words(name).enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// The `(kind word, name)` pairs of a stored reference such as `Catalog.X.Attribute.Y`.

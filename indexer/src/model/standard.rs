@@ -95,7 +95,7 @@ mod table {
         row(&[DocumentJournal], "Date", "Дата", Date, &[]),
         row(&[Document, DocumentJournal], "Posted", "Проведен", Boolean, &[]),
         row(&[Catalog], "Owner", "Владелец", RefsIn(P::Owners), &[Set(P::Owners)]),
-        row(&[Catalog, ChartOfCharacteristicTypes], "Parent", "Родитель", OwnRef, &[Set(P::Hierarchical)]),
+        row(&[Catalog, ChartOfCharacteristicTypes, DimensionTable], "Parent", "Родитель", OwnRef, &[Set(P::Hierarchical)]),
         row(&[Catalog], "IsFolder", "ЭтоГруппа", Boolean, &[Set(P::Hierarchical), Is(P::HierarchyType, "HierarchyFoldersAndItems")]),
         row(&[ChartOfCharacteristicTypes], "IsFolder", "ЭтоГруппа", Boolean, &[Set(P::Hierarchical)]),
         row(&[ChartOfCharacteristicTypes], "ValueType", "ТипЗначения", Platform("TypeDescription"), &[]),

@@ -81,6 +81,11 @@ const PLATFORM: &[(&str, &str)] = &[
     ("AccountingRecordType", "ВидДвиженияБухгалтерии"), ("ComparisonType", "ВидСравнения"),
     ("DataCompositionSettingsComposer", "КомпоновщикНастроекКомпоновкиДанных"),
     ("DataCompositionField", "ПолеКомпоновкиДанных"), ("DataCompositionFilter", "ОтборКомпоновкиДанных"),
+    ("DataCompositionSettings", "НастройкиКомпоновкиДанных"),
+    ("DataCompositionUserSettings", "ПользовательскиеНастройкиКомпоновкиДанных"),
+    ("DataCompositionSelectedFields", "ВыбранныеПоляКомпоновкиДанных"),
+    ("DataCompositionGroupFields", "ПоляГруппировкиКомпоновкиДанных"),
+    ("DataCompositionAvailableFields", "ДоступныеПоляКомпоновкиДанных"),
     ("DataCompositionOrder", "ПорядокКомпоновкиДанных"),
     ("DataCompositionConditionalAppearance", "УсловноеОформлениеКомпоновкиДанных"),
     ("DataCompositionComparisonType", "ВидСравненияКомпоновкиДанных"),
@@ -197,6 +202,8 @@ fn produced_name(kind: Kind, facet: Facet, script: Script) -> String {
 pub struct TypeSet(Vec<Type>);
 
 impl TypeSet {
+    pub const NONE: &TypeSet = &TypeSet(Vec::new());
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

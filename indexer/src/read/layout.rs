@@ -29,6 +29,8 @@ pub(super) enum Sidecar {
     Rights,
     Predefined,
     PlanContent,
+    Interface,
+    MainInterface,
 }
 
 /// The common start of the paths of one object's files.
@@ -70,6 +72,8 @@ impl Place {
             Sidecar::Form => ("Form.xml", "Form.form"),
             Sidecar::Schema => ("Template.xml", "Template.dcs"),
             Sidecar::Rights => ("Rights.xml", "Rights.rights"),
+            Sidecar::Interface => ("CommandInterface.xml", "CommandInterface.cmi"),
+            Sidecar::MainInterface => ("MainSectionCommandInterface.xml", "MainSectionCommandInterface.cmi"),
             Sidecar::Predefined => ("Predefined.xml", ""),
             Sidecar::PlanContent => ("Content.xml", ""),
         };

@@ -8,6 +8,7 @@ mod files;
 mod form_parts;
 mod form_settings;
 mod help;
+mod interface;
 mod layout;
 mod rights;
 mod schema;

@@ -8,9 +8,11 @@ use super::files::{Files, Need};
 use super::layout::{Format, Place, Sidecar};
 use super::stamp::Stamp;
 use super::xml::{self, Fault, Tag, Xml};
-use super::{designer, edt, help, rights, schema};
+use super::{designer, edt, help, interface, rights, schema};
 use crate::model::name::{is_identifier, same};
-use crate::model::{Completeness, Form, Help, Kind, Layer, LayerId, LayerRole, Node, Problem, Property, Purpose, Rights, Schema};
+use crate::model::{
+    Completeness, Form, Help, Interface, Kind, Layer, LayerId, LayerRole, Node, Problem, Property, Purpose, Rights, Schema,
+};
 use crate::{Error, Result, display_path};
 
 /// Subsystems nest a few levels; only a folder that links to itself goes on.
@@ -262,6 +264,16 @@ impl Source {
             rights::rights(xml, root)
         });
         read.map(|(rights, _)| rights)
+    }
+
+    /// The command interface of a subsystem or, for the root, of the main section.
+    pub fn interface(&self, place: &Place, kind: Kind, name: &str, log: &mut Log) -> Option<Interface> {
+        let sidecar = if kind == Kind::Configuration { Sidecar::MainInterface } else { Sidecar::Interface };
+        let read = self.xml(place.sidecar(sidecar), &Subject { name, declared: None }, log, |xml, root| {
+            expect_root(xml, root, "CommandInterface")?;
+            interface::interface(xml, root)
+        });
+        read.map(|(interface, _)| interface)
     }
 
     pub fn help(&self, place: &Place, name: &str, languages: &[String], log: &mut Log) -> Option<Help> {

@@ -50,7 +50,7 @@ impl Completion<'_> {
     fn node(&self, node: &mut Node, owner: &str, producer: (Kind, &str)) {
         let word = node.unknown_kind.as_deref().unwrap_or(node.kind.word(self.script));
         node.full_name = [owner, if owner.is_empty() { "" } else { "." }, word, ".", &node.name].concat();
-        if node.kind == Kind::TabularSection {
+        if node.kind.is_section() {
             node.types =
                 Some(Type::Metadata { kind: producer.0, facet: Facet::TabularSection, name: producer.1.to_owned() }.into());
         }
@@ -58,12 +58,10 @@ impl Completion<'_> {
             self.add_standard_members(node, producer.1);
         }
         for child in &mut node.children {
-            let is_producer = matches!(
-                child.kind,
-                Kind::TabularSection | Kind::Table | Kind::Cube | Kind::DimensionTable | Kind::Recalculation
-            );
+            let is_producer = child.kind.is_section()
+                || matches!(child.kind, Kind::Table | Kind::Cube | Kind::DimensionTable | Kind::Recalculation);
             let name = if is_producer { format!("{}.{}", producer.1, child.name) } else { String::new() };
-            let kind = if child.kind == Kind::TabularSection { producer.0 } else { child.kind };
+            let kind = if child.kind.is_section() { producer.0 } else { child.kind };
             self.node(child, &node.full_name, (kind, &name));
         }
     }

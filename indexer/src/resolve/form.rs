@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Metadata, Target, Unresolved};
-use crate::model::{Element, ElementKind, Form, Node};
+use super::{Fields, Metadata, Target, Unresolved};
+use crate::model::{Element, ElementKind, Form, FormAttribute, Node};
 
 /// How many of some things are resolved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,12 +37,14 @@ pub struct FormContext<'a> {
     pub(super) object: &'a Node,
     pub(super) form: &'a Form,
     pub(super) tables: Vec<&'a Element>,
+    lists: Vec<(&'a FormAttribute, Fields<'a>)>,
 }
 
 impl<'a> FormContext<'a> {
     pub fn new(metadata: &'a dyn Metadata, object: &'a Node, form: &'a Form) -> FormContext<'a> {
         let tables = form.elements().filter(|element| element.kind == ElementKind::Table && element.path.is_some()).collect();
-        FormContext { metadata, object, form, tables }
+        let lists = form.lists().map(|(attribute, list)| (attribute, Fields::of_list(metadata, list))).collect();
+        FormContext { metadata, object, form, tables, lists }
     }
 
     /// Every element, in document order.
@@ -50,7 +52,12 @@ impl<'a> FormContext<'a> {
         self.form.root.descendants().map(|(element, parent)| BoundElement { element, parent, target: self.target_of(element, 0) })
     }
 
-    pub fn list_tally(&self) -> Tally {
-        Tally { total: self.form.lists().count() as u32, resolved: 0 }
+    /// The dynamic lists, each with its fields.
+    pub fn lists(&self) -> impl Iterator<Item = (&'a FormAttribute, &Fields<'a>)> {
+        self.lists.iter().map(|(attribute, fields)| (*attribute, fields))
+    }
+
+    pub fn list(&self, attribute: &FormAttribute) -> Option<&Fields<'a>> {
+        self.lists().find(|(known, _)| std::ptr::eq(*known, attribute)).map(|(_, fields)| fields)
     }
 }

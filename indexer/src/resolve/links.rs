@@ -62,10 +62,12 @@ impl<'w> Linker<'w> {
         let object = &self.world.objects[id as usize];
         let mut links = Links { users: self.users.get(&id).cloned().unwrap_or_default(), ..Links::default() };
         let holds_records = object.kind.has_ref() && object.kind != Kind::Enum || object.kind.is_register();
-        if holds_records || object.kind == Kind::DocumentJournal {
-            // A stub does not show whether the base's content leaves it out.
+        if holds_records || matches!(object.kind, Kind::DocumentJournal | Kind::Constant) {
             let is_automatic = |attribute: &Node| {
-                holds_records && object.is_whole() && attribute.is_whole() && attribute.word(Property::AutoUse) == "Use"
+                let is_eligible =
+                    holds_records || object.kind == Kind::Constant && attribute.word(Property::DataSeparation) == "Separate";
+                // A stub does not show whether the base's content leaves it out.
+                is_eligible && object.is_whole() && attribute.is_whole() && attribute.word(Property::AutoUse) == "Use"
             };
             let applying = self
                 .common

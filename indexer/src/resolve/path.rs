@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use crate::model::name::{is_identifier, same};
+use crate::model::name::{is_either, is_identifier};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Root<'a> {
@@ -46,7 +46,6 @@ fn by_names(text: &str) -> Option<Path<'_>> {
             indexes = rest;
         }
     }
-    let is_either = |word, russian, english| same(word, english) || same(word, russian);
     let (root, used) = match steps[..] {
         [Step::Member(items), Step::Member(table), Step::Member(row), ..]
             if is_either(items, "Элементы", "Items") && is_either(row, "ТекущиеДанные", "CurrentData") =>

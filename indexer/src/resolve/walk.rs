@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::MetadataExt;
+use super::builtin::Class;
 use super::form::FormContext;
+use super::members::{Member, Miss, member, member_of};
 use super::path::{self, Root, Step};
-use crate::model::name::same;
-use crate::model::{Element, ExtraColumns, Facet, FormAttribute, Node, Type, TypeSet};
+use super::{Column, Typed};
+use crate::model::name::{is_either, owner, same, strip_prefix};
+use crate::model::{Element, Facet, FormAttribute, Kind, Node, Property, Text, Type, TypeSet};
 
 /// Tables show the current rows of other tables only a few levels deep; a loop goes on.
 const MAX_TABLE_HOPS: usize = 16;
@@ -30,60 +32,121 @@ pub enum Unresolved {
     Unknown(String),
     #[error("{0} has no declared type, so its fields are known only at run time")]
     Untyped(String),
+    #[error("the fields of the list {list} are not known: {reason}")]
+    UnknownList { list: String, reason: String },
     #[error("the path holds the platform's internal number {0}, which has no published meaning")]
     InternalNumber(i32),
 }
 
+/// Where the members of a target come from, when its type does not say.
+#[derive(Clone, Copy, Default)]
+enum Inside<'a> {
+    #[default]
+    Type,
+    Builtin(Class),
+    /// The record sets of this document.
+    Registers(&'a Node),
+}
+
 /// What a path leads to.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Target<'a> {
-    /// As declared. Empty for a value of any type; `None` when it is not known.
-    pub types: Option<Cow<'a, TypeSet>>,
-    /// The metadata field, section or constant.
-    pub field: Option<&'a Node>,
-    /// The form's attribute or column.
+    pub value: Typed<'a>,
+    /// The last name on the path, in the configuration's language.
+    pub name: Cow<'a, str>,
+    /// The form's attribute that the path starts from.
+    pub root: &'a FormAttribute,
+    /// The form's attribute or column that it ends at.
     pub attribute: Option<&'a FormAttribute>,
-    /// The path so far by names, without rows: how additional columns name their table.
+    /// The title that a dynamic list gives to the field.
+    pub title: Option<&'a Text>,
+    /// The metadata fields on the way, the last one too.
+    pub passed: Vec<&'a Node>,
+    /// Read through a reference or a list, or computed: the form cannot change it.
+    pub is_derived: bool,
+    /// The path by names, without rows: how additional columns name their table.
     pub trail: String,
-    extra_columns: &'a [ExtraColumns],
+    inside: Inside<'a>,
 }
 
 impl<'a> Target<'a> {
     fn of_attribute(attribute: &'a FormAttribute) -> Target<'a> {
         Target {
-            types: Some(Cow::Borrowed(&attribute.types)),
-            field: None,
+            value: declared(attribute),
+            name: Cow::Borrowed(&attribute.name),
+            root: attribute,
             attribute: Some(attribute),
+            title: None,
+            passed: Vec::new(),
+            is_derived: false,
             trail: attribute.name.clone(),
-            extra_columns: &attribute.extra_columns,
+            inside: Inside::Type,
         }
     }
 
-    fn then(&self, name: &str, types: Option<Cow<'a, TypeSet>>) -> Target<'a> {
-        Target { types, trail: [&self.trail, ".", name].concat(), extra_columns: self.extra_columns, ..Target::default() }
+    fn then(&self, name: impl Into<Cow<'a, str>>, value: Typed<'a>) -> Target<'a> {
+        let name = name.into();
+        Target {
+            passed: self.passed.iter().copied().chain(value.field).collect(),
+            trail: [&self.trail, ".", &name].concat(),
+            value,
+            name,
+            attribute: None,
+            title: None,
+            inside: Inside::Type,
+            ..*self
+        }
     }
 
-    fn then_field(&self, field: &'a Node) -> Target<'a> {
-        Target { field: Some(field), ..self.then(&field.name, field.types.as_ref().map(Cow::Borrowed)) }
+    fn derived(self) -> Target<'a> {
+        Target { is_derived: true, ..self }
     }
 
     /// The columns that the form itself declares here.
     fn form_columns(&self) -> impl Iterator<Item = &'a FormAttribute> {
         let own = self.attribute.into_iter().flat_map(|attribute| &attribute.columns);
-        own.chain(self.extra_columns.iter().filter(|extra| same(&extra.table, &self.trail)).flat_map(|extra| &extra.columns))
+        own.chain(self.root.extra_columns.iter().filter(|extra| same(&extra.table, &self.trail)).flat_map(|extra| &extra.columns))
+    }
+
+    fn types(&self) -> &TypeSet {
+        self.value.types.as_deref().unwrap_or(TypeSet::NONE)
+    }
+
+    fn has_facet(&self, facets: &[Facet]) -> bool {
+        self.types().iter().any(|one| matches!(one, Type::Metadata { facet, .. } if facets.contains(facet)))
+    }
+
+    fn has_rows(&self) -> bool {
+        let is_collection = ["ValueTable", "ValueTree", "ValueList"].iter().any(|name| self.types().has_platform(name));
+        is_collection || self.value.rows.is_some() || self.has_facet(&[Facet::RecordSet])
+    }
+
+    fn missing(&self, step: Step<'_>) -> Unresolved {
+        let member = match step {
+            Step::Member(name) => name.to_owned(),
+            Step::Uuid(uuid) => format!("with uuid {uuid}"),
+            Step::Id(id) => return Unresolved::InternalNumber(id),
+            Step::Row => return Unresolved::Malformed,
+        };
+        Unresolved::NoMember { owner: self.trail.clone(), member }
     }
 }
 
-impl<'a> FormContext<'a> {
-    /// Where the element's own data path leads.
-    pub(super) fn target_of(&self, element: &Element, hops: usize) -> Option<Result<Target<'a>, Unresolved>> {
-        let reached = self.follow(element.path.as_deref()?, hops);
-        Some(reached.and_then(|target| if element.is_stale { Err(Unresolved::Stale) } else { Ok(target) }))
-    }
+fn declared(attribute: &FormAttribute) -> Typed<'_> {
+    Typed { types: Some(Cow::Borrowed(&attribute.types)), ..Typed::default() }
+}
 
+impl<'a> FormContext<'a> {
     /// Where a data path leads.
     pub fn resolve(&self, path: &str) -> Result<Target<'a>, Unresolved> {
         self.follow(path, 0)
+    }
+
+    /// Where the element's own data path leads.
+    pub(super) fn target_of(&self, element: &Element, hops: usize) -> Option<Result<Target<'a>, Unresolved>> {
+        let reached = self.follow(element.path.as_deref()?, hops);
+        // Our own reason comes first: it says more, and EDT, which has no mark, gives the same.
+        Some(reached.and_then(|target| if element.is_stale { Err(Unresolved::Stale) } else { Ok(target) }))
     }
 
     fn follow(&self, text: &str, hops: usize) -> Result<Target<'a>, Unresolved> {
@@ -111,66 +174,132 @@ impl<'a> FormContext<'a> {
             .try_fold(root?, |target, step| if step == Step::Row { Ok(target) } else { self.step(&target, step) })
     }
 
+    /// What is declared comes before what the platform adds, so a real column called `TotalСумма` is found first.
     fn step(&self, from: &Target<'a>, step: Step<'_>) -> Result<Target<'a>, Unresolved> {
+        self.declared_member(from, step).or_else(|unresolved| match step {
+            Step::Member(name) => self.provided_member(from, name).ok_or(unresolved),
+            _ => Err(unresolved),
+        })
+    }
+
+    fn declared_member(&self, from: &Target<'a>, step: Step<'_>) -> Result<Target<'a>, Unresolved> {
         let is_column = |column: &&FormAttribute| {
             step == Step::Id(column.id) || matches!(step, Step::Member(name) if same(name, &column.name))
         };
         if let Some(column) = from.form_columns().find(is_column) {
-            return Ok(Target { attribute: Some(column), ..from.then(&column.name, Some(Cow::Borrowed(&column.types))) });
+            return Ok(Target { attribute: Some(column), ..from.then(&column.name, declared(column)) });
         }
-        if let Step::Id(id) = step {
-            return Err(Unresolved::InternalNumber(id));
-        }
-        self.metadata_member(from, step)
-    }
-
-    /// The member of the section, or of every type of a composite that has one.
-    fn metadata_member(&self, from: &Target<'a>, step: Step<'_>) -> Result<Target<'a>, Unresolved> {
-        let member_of = |owner: &'a Node| match step {
-            Step::Member(name) => owner.data_member(name),
-            Step::Uuid(uuid) => owner.children.iter().find(|child| child.has_uuid(uuid)),
-            _ => None,
+        let wanted = match step {
+            Step::Member(name) => Member::Named(name),
+            Step::Uuid(uuid) => Member::Uuid(uuid),
+            _ => return Err(from.missing(step)),
         };
-        let types = from.types.as_deref().map(|types| self.metadata.expand(types)).unwrap_or_default();
-        let mut unknown = None;
-        let owners: Vec<&'a Node> = match from.field.filter(|field| field.kind.is_section()) {
-            Some(section) => vec![section],
-            None => types.iter().flat_map(|one| self.owners(one, &mut unknown)).collect(),
-        };
-        let mut members = owners.iter().copied().filter_map(member_of);
-        let Some(first) = members.next() else {
-            let partial = owners.iter().find(|owner| !owner.is_whole()).map(|owner| owner.full_name.clone());
-            let member = match step {
-                Step::Member(name) => name.to_owned(),
-                Step::Uuid(uuid) => format!("with uuid {uuid}"),
-                _ => String::new(),
+        let is_wanted = |column: &Column<'_>| matches!(wanted, Member::Uuid(uuid) if column.value.field.is_some_and(|field| field.has_uuid(uuid)));
+        if let Some(list) = from.attribute.and_then(|attribute| self.list(attribute)) {
+            let found = if let Member::Named(name) = wanted {
+                list.field(name)
+            } else {
+                list.fields.iter().find(|field| is_wanted(&field.column))
             };
-            return Err(match unknown.or(partial) {
-                Some(unknown) => Unresolved::Unknown(unknown),
-                None if types.is_empty() && owners.is_empty() => Unresolved::Untyped(from.trail.clone()),
-                None => Unresolved::NoMember { owner: from.trail.clone(), member },
+            let found = found.map(|field| Target {
+                title: field.title,
+                ..from.then(field.column.name.clone(), field.column.value.clone()).derived()
             });
-        };
-        let mut target = from.then_field(first);
-        for other in members {
-            // No one declaration is the binding of a field that several types have.
-            target.field = target.field.filter(|field| field.kind.is_section() || field.full_name == other.full_name);
-            if let (Some(types), Some(more)) = (&mut target.types, &other.types) {
-                types.to_mut().unite(more);
-            }
+            let unknown = |reason: &String| Unresolved::UnknownList { list: from.trail.clone(), reason: reason.clone() };
+            return found.ok_or_else(|| list.gap.as_ref().map_or_else(|| from.missing(step), unknown));
         }
-        Ok(target)
+        if let Some(rows) = &from.value.rows {
+            let found = if let Member::Named(name) = wanted {
+                rows.column(name)
+            } else {
+                rows.columns.iter().find(|column| is_wanted(column))
+            };
+            let missing = || if rows.is_open { Unresolved::Unknown(from.trail.clone()) } else { from.missing(step) };
+            return found.map(|column| from.then(column.name.clone(), column.value.clone())).ok_or_else(missing);
+        }
+        match (from.inside, wanted) {
+            (Inside::Registers(document), Member::Named(name)) => {
+                self.record_set(from, document, name).ok_or_else(|| from.missing(step))
+            }
+            (Inside::Type, Member::Named(name)) if from.types().has_platform("ConstantsSet") => {
+                let constant = self.metadata.object(Kind::Constant, name).ok_or_else(|| from.missing(step))?;
+                Ok(from.then(&constant.name, Typed::of_field(constant)))
+            }
+            (Inside::Type, _) => self.typed_member(from, step, wanted),
+            _ => Err(from.missing(step)),
+        }
     }
 
-    /// The objects whose fields a value of this type has.
-    fn owners(&self, one: &Type, unknown: &mut Option<String>) -> Vec<&'a Node> {
-        let Type::Metadata { kind, facet, name } = one else { return Vec::new() };
-        // An external file keeps the name that it had when the attribute was typed.
-        let is_self = self.object.kind.is_external_file() && *facet == Facet::Object && !kind.has_ref();
-        let found = self.metadata.producer(*kind, name).filter(|_| *facet != Facet::Value).or(is_self.then_some(self.object));
-        if found.is_none() {
-            *unknown = Some(one.display(self.metadata.script()));
+    fn typed_member(&self, from: &Target<'a>, step: Step<'_>, wanted: Member<'_>) -> Result<Target<'a>, Unresolved> {
+        let holds_data = from.has_facet(&[Facet::Object, Facet::RecordManager, Facet::RecordSet, Facet::Record]);
+        let found = match member(self.metadata, &from.value, wanted) {
+            // An external file keeps the name that it had when its attribute was typed.
+            Err(Miss::Unknown(_)) if holds_data && from.root.is_main && self.object.kind.is_external_file() => {
+                member_of(self.metadata, self.object, wanted).ok_or(Miss::Absent(Vec::new()))
+            }
+            found => found,
+        };
+        match found {
+            Ok(column) => Ok(Target { is_derived: from.is_derived || !holds_data, ..from.then(column.name, column.value) }),
+            Err(Miss::Absent(_)) => Err(from.missing(step)),
+            Err(Miss::Unknown(what)) => Err(Unresolved::Unknown(what)),
+            Err(Miss::Untyped) => Err(Unresolved::Untyped(from.trail.clone())),
         }
-        found.into_iter().collect()
+    }
+
+    fn record_set(&self, from: &Target<'a>, document: &Node, name: &str) -> Option<Target<'a>> {
+        let (kind, name) = document
+            .list(Property::RegisterRecords)
+            .iter()
+            .filter_map(|register| owner(register))
+            .find(|(_, known)| same(known, name))?;
+        let register = self.metadata.object(kind, name)?;
+        let value = Typed::of(Type::Metadata { kind, facet: Facet::RecordSet, name: register.name.clone() });
+        Some(from.then(&register.name, Typed { field: Some(register), ..value }))
+    }
+
+    fn provided_member(&self, from: &Target<'a>, name: &str) -> Option<Target<'a>> {
+        let script = self.metadata.script();
+        let list = from.attribute.and_then(|attribute| self.list(attribute));
+        let object_of = |kinds: &[Kind]| {
+            from.types().iter().find_map(|one| match one {
+                Type::Metadata { kind, facet: Facet::Object, name } if kinds.contains(kind) => Some((*kind, name)),
+                _ => None,
+            })
+        };
+        let class = match from.inside {
+            Inside::Builtin(class) => Some(class),
+            _ if list.is_some() => Some(Class::DynamicList),
+            _ if object_of(&[Kind::Report, Kind::ExternalReport]).is_some() => Some(Class::Report),
+            _ => Class::of(from.types()),
+        };
+        if let Some(builtin) = class.and_then(|class| class.member(name)) {
+            let items = from.attribute.filter(|_| builtin.english == "Value").map(|list| Cow::Borrowed(&list.item_types));
+            let value = if items.is_some() { Typed { types: items, ..Typed::default() } } else { builtin.value };
+            let inside = builtin.class.map_or(Inside::Type, Inside::Builtin);
+            return Some(Target { inside, ..from.then(script.pick(builtin.russian, builtin.english), value) });
+        }
+        if is_either(name, "СтандартнаяКартинка", "DefaultPicture") && list.is_some_and(|list| list.main.is_some())
+        {
+            return Some(
+                from.then(script.pick("СтандартнаяКартинка", "DefaultPicture"), Typed::of(Type::platform("Picture"))).derived(),
+            );
+        }
+        if is_either(name, "Движения", "RegisterRecords") {
+            let document = object_of(&[Kind::Document]).and_then(|(kind, name)| self.metadata.object(kind, name))?;
+            // In English: that is how additional columns name these tables.
+            return Some(Target { inside: Inside::Registers(document), ..from.then("RegisterRecords", Typed::default()) });
+        }
+        if is_either(name, "Отбор", "Filter") && from.has_facet(&[Facet::RecordSet]) {
+            return Some(from.then(script.pick("Отбор", "Filter"), Typed::default()));
+        }
+        if !from.has_rows() {
+            return None;
+        }
+        if is_either(name, "КоличествоСтрок", "RowsCount") {
+            return Some(from.then(script.pick("КоличествоСтрок", "RowsCount"), Typed::of(Type::ANY_NUMBER)).derived());
+        }
+        let column = strip_prefix(name, "Total").or_else(|| strip_prefix(name, "Итог"))?;
+        self.declared_member(from, Step::Member(column)).ok().map(Target::derived)
     }
 }

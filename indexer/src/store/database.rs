@@ -7,7 +7,7 @@ use rusqlite::{Connection, OpenFlags, params};
 use super::{Counts, FORMAT, Info, encode};
 use crate::model::name::fold;
 use crate::model::{LayerId, Node, Part, Problem};
-use crate::resolve::object_key;
+use crate::resolve::{How, object_key};
 use crate::{Error, Result};
 
 const SCHEMA: &str = "
@@ -22,6 +22,8 @@ const SCHEMA: &str = "
     CREATE TABLE bodies (object INTEGER NOT NULL, member TEXT NOT NULL, part TEXT NOT NULL, layer INTEGER NOT NULL, data BLOB NOT NULL);
     -- What resolving a member counted, and hashes of the keys that it looked up, found or not.
     CREATE TABLE resolutions (object INTEGER NOT NULL, member TEXT NOT NULL, counts BLOB NOT NULL, needs BLOB NOT NULL);
+    -- All who use an object in one way. The id is `object << 8 | how`.
+    CREATE TABLE usages (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE problems (layer INTEGER NOT NULL, file TEXT NOT NULL, line INTEGER NOT NULL, message TEXT NOT NULL, subject TEXT NOT NULL);
 ";
 
@@ -37,6 +39,10 @@ pub(super) fn connect(path: &Path, access: OpenFlags) -> std::result::Result<Con
     }
     let system = if cfg!(windows) { "win32-longpath" } else { "unix" };
     Connection::open_with_flags_and_vfs(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX, system).map_err(|error| error.to_string())
+}
+
+pub(super) fn usage_id(object: u32, how: How) -> i64 {
+    i64::from(object) << 8 | how as i64
 }
 
 /// All that is stored of one top-level object.
@@ -105,8 +111,12 @@ impl DatabaseWriter {
     }
 
     /// Writes the rest, and returns once the file is on disk.
-    pub fn finish(self, info: &Info, problems: &[Problem]) -> Result<()> {
+    pub fn finish(self, info: &Info, problems: &[Problem], usages: &[(u32, How, Vec<u8>)]) -> Result<()> {
         let write = || {
+            let mut insert = self.connection.prepare("INSERT INTO usages VALUES (?, ?)")?;
+            for (object, how, data) in usages {
+                insert.execute(params![usage_id(*object, *how), data])?;
+            }
             let mut insert = self.connection.prepare("INSERT INTO problems VALUES (?, ?, ?, ?, ?)")?;
             for Problem { layer, file, line, message, subject } in problems {
                 insert.execute(params![layer, file, line, message, subject])?;

@@ -19,6 +19,8 @@ pub struct Info {
     pub notes: Vec<String>,
     /// The types that some file names only by id.
     pub type_ids: Vec<(Uuid, Type)>,
+    /// The full names of the roles that grant whatever their files do not deny.
+    pub full_roles: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

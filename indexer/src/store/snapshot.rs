@@ -11,11 +11,11 @@ use tantivy::directory::MmapDirectory;
 use uuid::Uuid;
 
 use super::codec::decode;
-use super::database::connect;
+use super::database::{connect, usage_id};
 use super::{FORMAT, Generation, Info, Provenance};
 use crate::merge::merge_object;
 use crate::model::{Body, Form, Help, Kind, LayerId, Node, Part, Problem, Script, Type};
-use crate::resolve::{Links, Metadata, complete, object_key};
+use crate::resolve::{How, Links, Metadata, Usage, complete, object_key};
 use crate::text::{Document, TextIndex, TextWriter};
 use crate::{Error, Result, display_path};
 
@@ -127,18 +127,26 @@ impl Snapshot {
         })
     }
 
+    /// The ids of the objects with this kind and name: one at most, unless names differ only in `ё`.
+    pub fn ids(&self, kind_tag: &str, name: &str) -> Result<Vec<u32>> {
+        let key = object_key(kind_tag, name);
+        if let Some(ids) = self.ids.borrow().get(&key) {
+            return Ok(ids.clone());
+        }
+        let ids = self.rows("SELECT object FROM keys WHERE key = ?", [&key], |row| row.get(0))?;
+        self.ids.borrow_mut().insert(key, ids.clone());
+        Ok(ids)
+    }
+
+    /// The root, unless the snapshot has only external files.
+    pub fn root(&self) -> Result<Option<(u32, &Node)>> {
+        let first = self.rows("SELECT id FROM objects WHERE id = 0 AND kind = 'Configuration'", [], |row| row.get(0))?;
+        first.first().map(|&id| Ok((id, self.load(id)?))).transpose()
+    }
+
     /// The object with this kind and name. Of two that differ only in `ё`, the one that is spelled so.
     pub fn find(&self, kind_tag: &str, name: &str) -> Result<Option<(u32, &Node)>> {
-        let key = object_key(kind_tag, name);
-        let known = self.ids.borrow().get(&key).cloned();
-        let ids = match known {
-            Some(ids) => ids,
-            None => {
-                let ids = self.rows("SELECT object FROM keys WHERE key = ?", [&key], |row| row.get(0))?;
-                self.ids.borrow_mut().insert(key, ids.clone());
-                ids
-            }
-        };
+        let ids = self.ids(kind_tag, name)?;
         let found = ids.into_iter().map(|id| Ok((id, self.load(id)?))).collect::<Result<Vec<_>>>()?;
         let spelled = || found.iter().find(|(_, object)| found.len() > 1 && object.name.to_lowercase() == name.to_lowercase());
         Ok(spelled().or(found.first()).copied())
@@ -174,6 +182,12 @@ impl Snapshot {
         let blobs: Vec<(LayerId, Vec<u8>)> =
             self.rows(statement, params![id, member.name_below_object(), B::PART.name()], |row| Ok((row.get(0)?, row.get(1)?)))?;
         blobs.into_iter().map(|(layer, blob)| Ok((layer, self.decode(&blob)?))).collect()
+    }
+
+    /// All that use the object `id`, or a member of it, in this way.
+    pub fn usages(&self, id: u32, how: How) -> Result<Vec<Usage>> {
+        let blobs: Vec<Vec<u8>> = self.rows("SELECT data FROM usages WHERE id = ?", [usage_id(id, how)], |row| row.get(0))?;
+        blobs.first().map_or(Ok(Vec::new()), |blob| self.decode(blob))
     }
 
     /// The text index, rebuilt from the database if it is missing, damaged or another generation's.

@@ -15,9 +15,16 @@ impl Render for Answer<FormView> {
 
         let elements = form.elements.as_deref().unwrap_or_default();
         let top = elements.first().map_or(0, |element| element.depth);
+        let is_added = |element: &Element| element.generated && element.kind == "Button" && elements.len() > 1;
+        let line = |run: &[Element]| {
+            let added =
+                || format!("Generated buttons: {}", run.iter().map(|button| &*button.name).collect::<Vec<_>>().join(", "));
+            ["  ".repeat(run[0].depth.saturating_sub(top))
+                + &if is_added(&run[0]) { added() } else { describe(&run[0], &form.origin) }]
+        };
         page.section(
             "Elements",
-            elements.iter().map(|element| ["  ".repeat(element.depth.saturating_sub(top)) + &describe(element, &form.origin)]),
+            elements.chunk_by(|left, right| is_added(left) && is_added(right) && left.depth == right.depth).map(line),
         );
         page.section("Attributes", form.attributes.iter().flat_map(|attribute| attribute_rows(attribute, 0)));
         let commands = form
@@ -39,7 +46,15 @@ fn describe(element: &Element, around: &str) -> String {
         quoted(element.title.as_deref()),
         path.unwrap_or_default(),
         element.command.as_ref().map(|command| format!("-> {command}")).unwrap_or_default(),
-        mark(!element.visible, "invisible"),
+        mark(element.action.writes, "writes"),
+        mark(element.action.posts, "posts"),
+        mark(element.action.deletes, "deletes"),
+        mark(element.required, "required"),
+        mark(element.read_only && element.kind != "LabelField", "read-only"),
+        mark(element.disabled, "disabled"),
+        mark(element.hidden, "hidden"),
+        mark(!element.choices.is_empty(), &format!("{} choices", element.choices.len())),
+        mark(!element.options.is_empty(), &format!("if {}", element.options.join(", "))),
         handlers(&element.handlers),
         other_origin(&element.origin, around),
         element.unresolved.as_ref().map(|reason| format!("UNRESOLVED: {reason}")).unwrap_or_default(),

@@ -1,7 +1,9 @@
 //! Answers as compact text. JSON has everything; this has what a reader looks for first.
 
+mod data;
 mod form;
 mod page;
+mod references;
 mod show;
 mod store;
 

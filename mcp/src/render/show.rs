@@ -4,6 +4,7 @@ use onecarta_query::Answer;
 use onecarta_query::show::{Description, Member, Role};
 use onecarta_query::view::PropertyValue;
 
+use super::references::link_row;
 use super::{Page, Render, join, mark, other_origin, problems, property_text, quoted, short_types};
 
 /// Properties are packed into lines of about this many letters.
@@ -41,6 +42,7 @@ impl Render for Answer<Description> {
         page.section("Commands", description.commands.iter().map(row));
         page.section("Templates", description.templates.iter().map(row));
         page.section("Members", description.children.iter().map(|name| [name.clone()]));
+        page.section("Links", description.links.iter().map(link_row));
         for rights in &description.rights {
             let heading = join([
                 "Rights".to_owned(),

@@ -91,10 +91,7 @@ fn an_extension_without_its_base_is_indexed_with_one_problem() {
         assert_has(problems, json!([{"name": "Конфигурация.Лояльность"}]));
         assert!(problems[0]["message"].as_str().unwrap().contains("--extension"));
         let partners = alone.show("Справочник.Контрагенты");
-        assert_has(
-            &partners,
-            json!({"incomplete": true, "properties": {"CodeLength": 9, "Hierarchical": null, "CodeType": null}}),
-        );
+        assert_has(&partners, json!({"incomplete": true, "properties": null}));
         assert_eq!(named(&partners["fields"], "Лояльность_Баллы")["type"], json!(["Число(10,0)"]));
     }
 }

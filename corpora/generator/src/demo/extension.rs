@@ -30,7 +30,7 @@ pub fn extension() -> Object {
                 ..Object::new("Role", "Лояльность_Карты", "Работа с картами лояльности|Loyalty cards")
             },
             Object { types: vec![named(CARDS)], ..adopted("DefinedType", "Плательщик") },
-            adopted("Catalog", "Контрагенты").set("CodeLength=9").holding([Object::field(
+            adopted("Catalog", "Контрагенты").holding([Object::field(
                 "Attribute",
                 "Лояльность_Баллы",
                 "Бонусные баллы|Bonus points",

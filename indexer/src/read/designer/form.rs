@@ -3,7 +3,7 @@
 use crate::model::{Element, ElementKind, Form, LayerId};
 use crate::read::form_settings::{self, Settings};
 use crate::read::xml::{Result, Tag, Xml};
-use crate::read::{form_parts, values};
+use crate::read::{form_parts, interface, values};
 
 pub fn form<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, origin: LayerId) -> Result<Form> {
     let mut read = Form { root: Element { origin, line: xml.line(), ..Element::default() }, ..Form::default() };
@@ -25,6 +25,7 @@ pub fn form<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, origin: LayerId) -> Result<For
                     read.commands.push(form_parts::command(xml, &command, origin)?);
                 }
             }
+            "CommandInterface" => read.hidden_commands = interface::hidden_commands(xml, &child)?,
             "BaseForm" => read.base = Some(Box::new(form(xml, &child, origin)?)),
             _ => element_part(xml, &child, &mut read.root, &mut settings)?,
         }

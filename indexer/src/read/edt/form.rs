@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::model::{Element, ElementKind, Form, LayerId, Setting, Value};
 use crate::read::form_settings::{self, Settings};
 use crate::read::xml::{Result, Tag, Xml};
-use crate::read::{form_parts, values};
+use crate::read::{form_parts, interface, values};
 
 /// What EDT means by leaving a setting out, where the Configurator means something else.
 const OMITTED: &[(Setting, &str)] = &[
@@ -30,6 +30,7 @@ pub fn form<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, origin: LayerId) -> Result<For
         match child.name() {
             "attributes" => read.attributes.push(form_parts::attribute(xml, &child, origin)?),
             "parameters" => read.parameters.push(form_parts::attribute(xml, &child, origin)?),
+            "commandInterface" => read.hidden_commands = interface::hidden_commands(xml, &child)?,
             "formCommands" => read.commands.push(form_parts::command(xml, &child, origin)?),
             _ => element_part(xml, &child, &mut read.root, &mut settings)?,
         }

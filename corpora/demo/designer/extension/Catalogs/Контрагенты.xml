@@ -28,7 +28,6 @@
 			<Name>Контрагенты</Name>
 			<Comment/>
 			<ExtendedConfigurationObject>94869482-3f2a-477d-addb-108e5accfb77</ExtendedConfigurationObject>
-			<CodeLength>9</CodeLength>
 		</Properties>
 		<ChildObjects>
 			<Attribute uuid="dbb505b7-696d-4f75-a0e6-4383e824013c">

@@ -1,0 +1,69 @@
+//! `link` and `usages` as text.
+
+use onecarta_query::Answer;
+use onecarta_query::link::{Link, Linked};
+use onecarta_query::usages::Usages;
+
+use super::{Page, Render, join, mark};
+
+/// Further names are only counted; JSON has them all.
+const NAMES_IN_A_ROW: usize = 4;
+
+pub fn link_row(link: &Link) -> [String; 2] {
+    [format!("{:?}", link.kind).to_lowercase(), link.url.clone()]
+}
+
+impl Render for Answer<Linked> {
+    fn render(&self, page: &mut Page) {
+        match &self.result {
+            Linked::To(to) => {
+                page.line(format!("{}; snapshot {}", to.name, self.snapshot));
+                if to.links.is_empty() && to.routes.is_empty() {
+                    page.line("No navigation link leads to it.");
+                }
+                page.section("Links", to.links.iter().map(link_row));
+                let routes = to.routes.iter().map(|route| {
+                    let way = if route.sections.is_empty() { "Main section".to_owned() } else { route.sections.join(" > ") };
+                    let is_hidden = !route.visible.common;
+                    [join([
+                        format!("{way} > {}", route.title),
+                        format!("({})", route.group),
+                        mark(is_hidden, "hidden"),
+                        route.url.clone(),
+                    ])]
+                });
+                page.section("Through the sections", routes);
+            }
+            Linked::Opens(opens) => {
+                page.line(format!("{}; snapshot {}", opens.link.url, self.snapshot));
+                let form = opens.form.as_ref().map(|form| join([form.clone(), mark(opens.generated, "(generated)")]));
+                let facts = [
+                    ("Target", &opens.target),
+                    ("Form", &form),
+                    ("UUID", &opens.uuid),
+                    ("Section", &opens.section),
+                    ("Infobase", &opens.base),
+                ];
+                page.rows(facts.into_iter().filter_map(|(label, value)| Some([label.to_owned(), value.clone()?])));
+            }
+        }
+    }
+}
+
+impl Render for Answer<Usages> {
+    fn render(&self, page: &mut Page) {
+        let Usages { name, usages } = &self.result;
+        page.line(format!("{name}: {} usages in the metadata; snapshot {}", usages.len(), self.snapshot));
+        for same in usages.chunk_by(|left, right| left.how == right.how) {
+            let rows = same.iter().map(|usage| {
+                let names = if usage.via.is_empty() && usage.rights.is_empty() { &usage.members } else { &usage.via };
+                let more =
+                    mark(names.len() > NAMES_IN_A_ROW, &format!(" and {} more", names.len().saturating_sub(NAMES_IN_A_ROW)));
+                let denied = mark(!usage.denied.is_empty(), &format!("denied: {}", usage.denied.join(", ")));
+                let rights = if usage.all_rights { "all rights".to_owned() } else { usage.rights.join(", ") };
+                [join([usage.name.clone(), names[..names.len().min(NAMES_IN_A_ROW)].join(", ") + &more, rights, denied])]
+            });
+            page.section(same[0].how, rows);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The result of `form`.
+
+use std::collections::BTreeMap;
+
+use onecarta_indexer::model::CallType;
+use serde::Serialize;
+
+use crate::view::{Access, Problem, Properties, Source, Typing, is_false};
+
+#[derive(Debug, Default, Serialize)]
+pub struct FormView {
+    pub name: String,
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub origin: String,
+    /// `Managed`, or `Ordinary`, whose content only the platform can read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form_type: Option<String>,
+    /// The object has no such form, so the platform makes one; this is our best picture of it.
+    #[serde(skip_serializing_if = "is_false")]
+    pub generated: bool,
+    /// Absent when the form's content is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elements: Option<Vec<Element>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attributes: Vec<Attribute>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<Command>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Attribute>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub handlers: Vec<Handler>,
+    #[serde(skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
+    /// What this answer leaves out, and why.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Element {
+    pub name: String,
+    pub kind: String,
+    /// Absent at the top level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    /// 0 at the top level. Names can repeat, so this is what places an element in the tree.
+    pub depth: usize,
+    /// Its own, or else that of what it is bound to, as the user sees it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Its own title by language code, when there is another language than the default one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub titles: BTreeMap<String, String>,
+    /// Its own flag, whatever its parents' are.
+    pub visible: bool,
+    /// Not shown when the form opens, because of itself, a parent or its attribute. Module code may change any of these flags.
+    #[serde(skip_serializing_if = "is_false")]
+    pub hidden: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub disabled: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub read_only: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub required: bool,
+    /// Added by the platform at run time.
+    #[serde(skip_serializing_if = "is_false")]
+    pub generated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(flatten)]
+    pub typing: Typing,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub binding: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unresolved: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    #[serde(flatten)]
+    pub action: Action,
+    /// Its choice list, or else the values of its enumeration.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
+    /// The functional options that it depends on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    /// The roles that treat it, its attribute, its field or its command specially.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub roles: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub handlers: Vec<Handler>,
+    /// Those that differ from their default.
+    #[serde(skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
+    pub origin: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Handler {
+    /// Absent for a command's action.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub event: String,
+    pub procedure: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_type: Option<CallType>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Attribute {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(flatten)]
+    pub typing: Typing,
+    /// The main attribute, or a key parameter.
+    #[serde(skip_serializing_if = "is_false")]
+    pub main: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub saved: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub required: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<Access>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edit: Option<Access>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    /// For a column that the form adds to an object's table, that table's path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<Attribute>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub main_table: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub query: Option<String>,
+    pub origin: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Command {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tooltip: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub handlers: Vec<Handler>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub modifies_data: bool,
+    #[serde(rename = "use", skip_serializing_if = "Option::is_none")]
+    pub access: Option<Access>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    pub origin: String,
+}
+
+/// What pressing a button does.
+#[derive(Debug, Default, Serialize)]
+pub struct Action {
+    /// The full name of the command, or the standard command's name in the configuration's language.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub writes: bool,
+    /// Posts, or undoes posting.
+    #[serde(skip_serializing_if = "is_false")]
+    pub posts: bool,
+    /// Deletes from the database, or marks for deletion.
+    #[serde(skip_serializing_if = "is_false")]
+    pub deletes: bool,
+    /// The configuration's code decides what it does, so the three flags say nothing.
+    #[serde(skip_serializing_if = "is_false")]
+    pub runs_code: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Choice {
+    pub value: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+}

@@ -1,0 +1,120 @@
+//! `usages`: everything in the metadata that uses an object or a member.
+
+use onecarta_indexer::model::{Kind, Node};
+use onecarta_indexer::resolve::How;
+use onecarta_indexer::store::Snapshot;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use crate::lookup::reach;
+use crate::view::is_false;
+use crate::{Answer, Code, Failure, Result};
+
+#[derive(Debug, Serialize)]
+pub struct Usages {
+    pub name: String,
+    /// By `how`, then in the order of the root files. Module code is not searched.
+    pub usages: Vec<Usage>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Usage {
+    /// The object, nested subsystem or form that uses it.
+    pub name: String,
+    pub how: &'static str,
+    /// The user's fields, elements, lists, templates, properties or events that do so.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub via: Vec<String>,
+    /// The members that are used, when the thing asked about is used through them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<String>,
+    /// The rights that a role grants on the thing itself.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rights: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub denied: Vec<String>,
+    /// The role grants every right that it does not deny.
+    #[serde(skip_serializing_if = "is_false")]
+    pub all_rights: bool,
+}
+
+pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
+    Answer::of(snapshot, || {
+        let reached = reach(snapshot, name, |node| node.kind.is_field())?;
+        let (found, node) = (&reached.found, reached.found.node);
+        if !reached.inside_form.is_empty() {
+            let message = format!("what is inside a form is used only there; `onecarta form {}` shows it", node.full_name);
+            return Err(Failure::new(Code::InvalidArgument, message));
+        }
+        // A common attribute is reached through an object that has it, and is an object of its own.
+        let id = if node.kind == Kind::CommonAttribute {
+            snapshot.ids(node.kind.tag(), &node.name)?.first().copied().unwrap_or(found.id)
+        } else {
+            found.id
+        };
+        let mut usages = Vec::new();
+        for &how in How::ALL {
+            let first = usages.len();
+            usages.extend(grouped(snapshot, id, node, how)?);
+            if how == How::Role && has_rights(found.object.kind) {
+                for role in &snapshot.info().full_roles {
+                    match usages[first..].iter_mut().find(|usage| usage.name == *role) {
+                        Some(usage) => usage.all_rights = true,
+                        None => usages.push(Usage { name: role.clone(), how: how.name(), all_rights: true, ..Usage::default() }),
+                    }
+                }
+            }
+        }
+        Ok(Usages { name: node.full_name.clone(), usages })
+    })
+}
+
+fn has_rights(kind: Kind) -> bool {
+    use Kind::*;
+    (Catalog..=DataProcessor).contains(&kind) && kind != Enum
+        || matches!(
+            kind,
+            Configuration
+                | Subsystem
+                | CommonAttribute
+                | CommonForm
+                | CommonCommand
+                | SessionParameter
+                | WebService
+                | HTTPService
+        )
+}
+
+/// One entry for each user.
+fn grouped(snapshot: &Snapshot, id: u32, node: &Node, how: How) -> Result<Vec<Usage>> {
+    let asked = node.name_below_object();
+    let mut all: Vec<Usage> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for usage in snapshot.usages(id, how)? {
+        let member = usage
+            .member
+            .strip_prefix(asked)
+            .and_then(|rest| if rest.is_empty() || asked.is_empty() { Some(rest) } else { rest.strip_prefix('.') });
+        // An object that names its own default form, say, does not use itself.
+        let Some(member) = member.filter(|member| member.is_empty() || usage.user != node.full_name) else { continue };
+        let at = *positions.entry(usage.user.clone()).or_insert_with(|| {
+            all.push(Usage { name: usage.user.clone(), how: how.name(), ..Usage::default() });
+            all.len() - 1
+        });
+        let entry = &mut all[at];
+        if member.is_empty() {
+            usage
+                .rights
+                .into_iter()
+                .for_each(|(right, is_granted)| if is_granted { &mut entry.rights } else { &mut entry.denied }.push(right));
+        } else {
+            entry.members.push(member.to_owned());
+        }
+        entry.via.extend(Some(usage.via).filter(|via| !via.is_empty()));
+    }
+    for names in all.iter_mut().flat_map(|usage| [&mut usage.via, &mut usage.members, &mut usage.rights, &mut usage.denied]) {
+        let mut seen = FxHashSet::default();
+        names.retain(|name| seen.insert(name.clone()));
+    }
+    Ok(all)
+}
