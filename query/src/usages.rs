@@ -56,7 +56,7 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
         for &how in How::ALL {
             let first = usages.len();
             usages.extend(grouped(snapshot, id, node, how)?);
-            if how == How::Role && has_rights(found.object.kind) {
+            if how == How::Role && has_rights(node.kind) {
                 for role in &snapshot.info().full_roles {
                     match usages[first..].iter_mut().find(|usage| usage.name == *role) {
                         Some(usage) => usage.all_rights = true,
@@ -79,6 +79,7 @@ fn has_rights(kind: Kind) -> bool {
                 | CommonAttribute
                 | CommonForm
                 | CommonCommand
+                | Command
                 | SessionParameter
                 | WebService
                 | HTTPService

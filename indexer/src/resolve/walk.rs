@@ -232,9 +232,10 @@ impl<'a> FormContext<'a> {
 
     fn typed_member(&self, from: &Target<'a>, step: Step<'_>, wanted: Member<'_>) -> Result<Target<'a>, Unresolved> {
         let holds_data = from.has_facet(&[Facet::Object, Facet::RecordManager, Facet::RecordSet, Facet::Record]);
+        let is_external = from.types().iter().any(|one| matches!(one, Type::Metadata { kind, .. } if kind.is_external_file()));
         let found = match member(self.metadata, &from.value, wanted) {
             // An external file keeps the name that it had when its attribute was typed.
-            Err(Miss::Unknown(_)) if holds_data && from.root.is_main && self.object.kind.is_external_file() => {
+            Err(Miss::Unknown(_)) if is_external && self.object.kind.is_external_file() => {
                 member_of(self.metadata, self.object, wanted).ok_or(Miss::Absent(Vec::new()))
             }
             found => found,

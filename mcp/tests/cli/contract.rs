@@ -24,6 +24,12 @@ fn the_exit_status_tells_done_from_not_found_from_could_not_run() {
         (&["search", "жираф"], 1, None),
         (&["show", "Справочник.Склад"], 1, Some("not_found")),
         (&["form", "ОбщаяФорма.Настройки", "--element", "Нет"], 1, Some("not_found")),
+        (&["query", "ВЫБРАТЬ 1"], 0, None),
+        (&["query", "ВЫБРАТЬ Нет ИЗ Справочник.Склады"], 1, None),
+        (&["usages", "Язык.English"], 1, None),
+        (&["link", "e1cib/list/Справочник.Склад"], 1, Some("not_found")),
+        (&["link", "e1cib/nowhere"], 1, Some("invalid_link")),
+        (&["form", "ОбщаяФорма.Настройки", "--picture", "form.gif"], 2, Some("invalid_argument")),
         (&["show", "Продажи"], 2, Some("ambiguous")),
         (&["stats", "--snapshot", "нет"], 2, Some("no_snapshot")),
         (&["stats", "--store", "пусто"], 2, Some("no_snapshot")),
@@ -125,4 +131,19 @@ fn export_is_sorted_json_lines_and_a_closed_pipe_is_no_error() {
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn a_query_comes_from_standard_input_and_a_picture_goes_to_its_file() {
+    let scratch = Scratch::with_demo();
+    scratch.write("query.txt", "\u{feff}ВЫБРАТЬ\r\n  Т.Кот\r\nИЗ Справочник.Склады Т\r\n");
+    let input = std::fs::File::open(scratch.path("query.txt")).unwrap();
+    let run = Run::of(scratch.command(&["query", "-"]).stdin(input));
+    assert!(
+        run.status == 1 && run.stdout.contains("2:5: Справочник.Склады has no field Кот. Did you mean Код?"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(scratch.run(&["form", "ОбщаяФорма.Настройки", "--picture", "форма.SVG"]).status, 0);
+    assert!(std::fs::read_to_string(scratch.path("форма.SVG")).unwrap().contains("Название организации"));
 }

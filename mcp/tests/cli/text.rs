@@ -42,3 +42,19 @@ fn stats_snapshots_and_errors_read_plainly() {
         &["Загрузить \"Загрузить\" Загрузить()", "ПутьКФайлу Строка"],
     );
 }
+
+#[test]
+fn fields_links_and_usages_read_plainly() {
+    let scratch = Scratch::with_demo();
+    let filter_only = "ВидНоменклатуры ПеречислениеСсылка.ВидыНоменклатуры \"Вид\" no select, order, group";
+    assert_lines(&scratch, &["fields", "Справочник.Номенклатура.ФормаСписка"], &[filter_only]);
+    assert_lines(&scratch, &["link", "e1cib/list/Справочник.Склады"], &["Form Справочник.Склады.ФормаСписка (generated)"]);
+    assert_lines(
+        &scratch,
+        &["usages", "Отчет.ОстаткиТоваров"],
+        &["Подсистема.Склад", "Роль.Менеджер Use, View", "Роль.ПолныеПрава all rights"],
+    );
+    let warehouse =
+        "InputField Склад \"Склад\" Объект.Склад: СправочникСсылка.Склады required if ФункциональнаяОпция.ИспользоватьСклады";
+    assert_lines(&scratch, &["form", "Документ.РеализацияТоваров.ФормаОбъекта"], &[warehouse]);
+}

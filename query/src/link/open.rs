@@ -14,7 +14,15 @@ use crate::{Code, Failure, Result};
 const SCHEMES: [&str; 5] = ["list", "data", "app", "command", "navigationpoint"];
 const PLATFORM_SCHEMES: [&str; 2] = ["tempstorage", "helpservice"];
 
+/// A failure suggests only links that open.
 pub fn destination(snapshot: &Snapshot, text: &str) -> Result<Destination> {
+    open(snapshot, text).map_err(|mut failure| {
+        failure.suggestions.retain(|link| open(snapshot, link).is_ok());
+        failure
+    })
+}
+
+fn open(snapshot: &Snapshot, text: &str) -> Result<Destination> {
     let address = parse(text).ok_or_else(|| {
         let guess = text.trim().rsplit('/').next().and_then(|name| reach(snapshot, name.split('?').next()?, |_| false).ok());
         let links = guess.map(|reached| links_to(snapshot.script(), &reached.found)).unwrap_or_default();

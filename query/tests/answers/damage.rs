@@ -3,7 +3,6 @@
 use onecarta_generator::Format;
 use onecarta_indexer::read::{MAX_DEPTH, MAX_FILE_BYTES};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use crate::support::*;
@@ -151,8 +150,7 @@ fn no_edit_of_a_source_stops_a_build_or_an_answer() {
         "~",
     ]);
     let edits = prop::collection::vec((any::<prop::sample::Index>(), any::<prop::sample::Index>(), 0..40usize, junk), 30);
-    let config = Config { rng_seed: RngSeed::Fixed(1), cases: 12, failure_persistence: None, ..Config::default() };
-    proptest!(config, |(is_edt: bool, edits in edits)| {
+    proptest!(seeded(12), |(is_edt: bool, edits in edits)| {
         let project = Project::demo(if is_edt { Format::Edt } else { Format::Designer });
         let entries = walkdir::WalkDir::new(project.path("")).sort_by_file_name().into_iter().map(Result::unwrap);
         let is_editable = |entry: &walkdir::DirEntry| entry.file_type().is_file() && !entry.file_name().to_string_lossy().starts_with("Configuration.");

@@ -23,7 +23,8 @@ fn a_generated_configuration_exports_alike_and_has_no_problems() {
         let project = Project::new();
         random::write(40, 3, format, &project.path("base")).unwrap();
         let mut base = project.index();
-        assert_has(&base.stats(), json!({"objects": 40, "problems": []}));
+        let stats = base.stats();
+        assert_has(&stats, json!({"objects": 40, "problems": [], "paths": {"resolved": stats["paths"]["total"]}, "lists": {"resolved": stats["lists"]["total"]}}));
         base.export()
     });
     assert_eq!(designer.len(), edt.len());

@@ -1,7 +1,6 @@
 //! The ways to write a name, and what a wrong one gets.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use crate::support::*;
@@ -80,7 +79,7 @@ fn any_text_gets_an_answer_or_an_error_and_a_found_name_finds_itself() {
         "Ссылка",
     ]);
     let name = prop_oneof![4 => prop::collection::vec(part, 1..8).prop_map(|parts| parts.join(".")), 1 => ".{0,12}"];
-    proptest!(Config { rng_seed: RngSeed::Fixed(1), cases: 600, failure_persistence: None, ..Config::default() }, |(name in name)| {
+    proptest!(seeded(600), |(name in name)| {
         let (shown, _) = (demo.show(&name), demo.form(&name));
         match shown["name"].as_str() {
             Some(full_name) => prop_assert_eq!(&demo.show(full_name)["name"], full_name),

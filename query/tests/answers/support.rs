@@ -10,6 +10,7 @@ use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store};
 use onecarta_query::form::FormOptions;
 use onecarta_query::{export, form, show, stats};
+use proptest::test_runner::{Config, RngSeed};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -196,4 +197,9 @@ pub fn assert_has(value: &Value, expected: Value) {
         }
     }
     assert!(has(value, &expected), "expected {expected:#}\nin {value:#}");
+}
+
+/// Property tests try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), cases, failure_persistence: None, ..Config::default() }
 }

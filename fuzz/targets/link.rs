@@ -1,0 +1,5 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    onecarta_fuzz::with_demo(|demo| drop(onecarta_query::link::link(demo, text, None)));
+});
