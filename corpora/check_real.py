@@ -3,6 +3,7 @@
 
 Each problem that onecarta reports must be confirmed here, independently: a missing file must really be absent in
 every letter case, and an extension without a base must be an extension. Any other problem fails the check.
+Every stored query must parse, and may have no mistake but a table that the sources really lack.
 """
 
 import argparse
@@ -30,6 +31,13 @@ def is_confirmed(problem: dict[str, Any], root: Path, root_file: Path) -> bool:
     return "base was not given" in problem["message"] and ">Adopted<" in root_file.read_text(encoding="utf-8")
 
 
+def query_faults(record: dict[str, Any], names: set[str]) -> Iterator[str]:
+    for problem in (problem for data in record.get("data", []) for problem in data.get("problems", [])):
+        table = problem["message"].removeprefix("there is no table ")
+        if table == problem["message"] or table.casefold() in names:
+            yield f"{record['name']}: {problem}"
+
+
 def without_sources(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, value in pairs if key not in ("source", "snapshot")}
 
@@ -50,7 +58,11 @@ def main() -> int:
         for root, root_file in roots(arguments.folder):
             checks += 1
             problems = json.loads(ask("stats", root))["problems"]
-            failures += [f"{root}: {problem}" for problem in problems if not is_confirmed(problem, root, root_file)][:1]
+            records = [json.loads(line) for line in ask("export", root).split("\n")[:-1]]
+            names = {record["name"].casefold() for record in records}
+            faults = [str(problem) for problem in problems if not is_confirmed(problem, root, root_file)]
+            faults += [fault for record in records for fault in query_faults(record, names)]
+            failures += [f"{root}: {fault}" for fault in faults[:1]]
         for twins in TWINS:
             checks += 1
             lines = [ask("export", arguments.folder / twin).split("\n")[:-1] for twin in twins]

@@ -155,8 +155,13 @@ fn no_object(snapshot: &Snapshot, listings: &[Listing], kind: Option<Kind>, segm
     if alike.is_empty() {
         alike = near(if kind.is_none() { segments[0] } else { wanted }, &|_| true);
     }
+    // `Справочник.Склад` more likely means `Справочник.Склады` than the subsystem `Склад`.
+    let is_like_kind = |name: &&String| {
+        owner(name).is_some_and(|(other, _)| kind.is_none_or(|kind| kind == other || kind.has_ref() && other.has_ref()))
+    };
     alike.retain(|name| !suggestions.contains(name));
-    suggestions.extend(alike);
+    let after_likely = suggestions.iter().take_while(is_like_kind).count();
+    suggestions.splice(after_likely..after_likely, alike);
     let message =
         format!("there is no {}; `onecarta search` finds things by their words", segments[..2.min(segments.len())].join("."));
     Ok(Failure::new(Code::NotFound, message).suggesting(suggestions))
