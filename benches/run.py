@@ -8,62 +8,17 @@ The peer is answer42, installed from PyPI into target/peer. The sources are in t
 import argparse
 import json
 import os
-import platform
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR") or ROOT / "target")
-ONECARTA = TARGET / "release" / "onecarta"
-LIMIT = TARGET / "release" / "onecarta-limit"
+from measuring import LIMIT, ONECARTA, ROOT, TARGET, Cost, build_binaries, machine, measure, output, size, typical
+
 PEER = "answer42==0.5.14"
 LOOKUP_RUNS = 30
-
-Command = Sequence[str | Path]
-
-
-@dataclass(frozen=True)
-class Cost:
-    wall: float
-    cpu: float
-    peak_bytes: float
-
-
-def measure(command: Command, folder: Path) -> Cost:
-    """One whole process. Its peak memory cannot read lower than this script's own, which it starts from."""
-    environment = {**os.environ, "MCP_1C_RAG_SUMMARY_ENABLED": "0"}
-    started = time.perf_counter()
-    child = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    wall = time.perf_counter() - started
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        sys.exit(f"exit {child.returncode}: {' '.join(map(str, command))}")
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-
-
-def typical(costs: Sequence[Cost]) -> Cost:
-    """Median times, and the highest peak."""
-    return Cost(
-        statistics.median(cost.wall for cost in costs),
-        statistics.median(cost.cpu for cost in costs),
-        max(cost.peak_bytes for cost in costs),
-    )
-
-
-def size(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-
-
-def output(command: Command) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
 def peer_python() -> Path:
@@ -104,7 +59,7 @@ def benchmark(corpus: Path, scratch: Path, runs: int, with_peer: bool) -> None:
     files = listing.read_text(encoding="utf-8").splitlines()
     megabytes = sum(os.path.getsize(file) for file in files) / 1e6
     print(f"{corpus.name}: {stats['objects']} objects, {stats['forms']} forms, {len(files)} XML files read, {megabytes:.0f} MB")
-    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores; medians of {runs} runs, the peer once\n")
+    print(f"{machine()}; medians of {runs} runs, the peer once\n")
 
     builds, limits = [], []
     for _ in range(runs):
@@ -135,7 +90,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.runs < 1 or not arguments.corpus.is_dir():
         parser.error("give a corpus folder that exists, and at least one run")
-    subprocess.run(["cargo", "build", "--quiet", "--release", "--locked", "--workspace"], cwd=ROOT, check=True)
+    build_binaries()
     # Under the target folder, so that syncing costs what it does on a real disk.
     with tempfile.TemporaryDirectory(dir=TARGET) as scratch:
         benchmark(arguments.corpus.resolve(), Path(scratch).resolve(), arguments.runs, not arguments.no_peer)

@@ -3,11 +3,13 @@
 
 Each problem that onecarta reports must be confirmed here, independently: a missing file must really be absent in
 every letter case, and an extension without a base must be an extension. Any other problem fails the check.
+Every data path in the forms' files must be counted. `check` must report no error but those in check_errors.tsv.
 Every stored query must parse, and may have no mistake but a table that the sources really lack.
 """
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -38,6 +40,22 @@ def query_faults(record: dict[str, Any], names: set[str]) -> Iterator[str]:
             yield f"{record['name']}: {problem}"
 
 
+def path_faults(root: Path, records: list[dict[str, Any]]) -> Iterator[str]:
+    """For each form, the elements with a path are as many as the paths in its file."""
+    for form in (record["form"] for record in records if "elements" in record.get("form", {})):
+        text = (root / form["source"]["file"]).read_text(encoding="utf-8").split("<BaseForm")[0]
+        written = len(re.findall(r'<DataPath>[^<]|<dataPath xsi:type="form:\w+">', text))
+        read = sum("path" in element for element in form["elements"])
+        if read != written:
+            yield f"{form['name']}: {read} of {written} data paths were read"
+
+
+def check_errors(findings: list[dict[str, Any]]) -> set[tuple[str, str]]:
+    """Problems and queries are confirmed on their own."""
+    others = (finding for finding in findings if finding["rule"] not in ("source-problem", "schema-query"))
+    return {(finding["rule"], finding["name"]) for finding in others if finding["severity"] == "error"}
+
+
 def without_sources(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, value in pairs if key not in ("source", "snapshot")}
 
@@ -48,11 +66,13 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     failures: list[str] = []
-    checks = 0
+    errors: set[tuple[str, str]] = set()
+    checks = 1
     with tempfile.TemporaryDirectory() as store:
 
         def ask(command: str, source: Path) -> str:
             call = [arguments.binary, command, "--json", "--source", source, "--store", store]
+            call += ["--fail-on", "never"] if command == "check" else []
             return subprocess.run(call, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
         for root, root_file in roots(arguments.folder):
@@ -62,6 +82,8 @@ def main() -> int:
             names = {record["name"].casefold() for record in records}
             faults = [str(problem) for problem in problems if not is_confirmed(problem, root, root_file)]
             faults += [fault for record in records for fault in query_faults(record, names)]
+            faults += path_faults(root, records)
+            errors |= check_errors(json.loads(ask("check", root))["findings"])
             failures += [f"{root}: {fault}" for fault in faults[:1]]
         for twins in TWINS:
             checks += 1
@@ -70,6 +92,9 @@ def main() -> int:
             differing = [one["name"] for one, other in zip(left, right, strict=False) if one != other]
             if differing or len(left) != len(right) or not left:
                 failures.append(f"{twins}: {len(left)} and {len(right)} records, {len(differing)} differ: {differing[:3]}")
+    listed = (Path(__file__).parent / "check_errors.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    if differing_errors := errors ^ {(rule, name) for rule, name, _ in (line.split("\t") for line in listed)}:
+        failures.append(f"found by `check` or listed in check_errors.tsv, but not both: {sorted(differing_errors)}")
     for failure in failures:
         print(f"FAIL {failure}")
     print(f"{checks - len(failures)} passed, {len(failures)} failed")

@@ -47,6 +47,15 @@ pub enum Error {
     Damaged { path: String, cause: String, remedy: &'static str },
     #[error("cannot write to {path}: {cause}; check free space and permissions, or choose another folder with --store")]
     Write { path: String, cause: String },
+
+    #[error("the pack {path} is refused: {cause}; download it again, or make it again with `onecarta pack`")]
+    BadPack { path: String, cause: String },
+    #[error("{path} exists and is not a pack, so it is left as it is; give another file name")]
+    WouldOverwrite { path: String },
+    #[error("cannot write {path}: {cause}; check the folder, its permissions and free space")]
+    PackWrite { path: String, cause: io::Error },
+    #[error("cancelled; nothing was changed")]
+    Cancelled,
 }
 
 impl Error {
@@ -58,7 +67,7 @@ impl Error {
         move |cause| Error::Damaged {
             path: display_path(path),
             cause: cause.to_string(),
-            remedy: "run `onecarta index` on its source again",
+            remedy: "run `onecarta index --full` on its source, or unpack its pack again",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use onecarta_query::search::DEFAULT_LIMIT;
 
 /// A map of a 1C:Enterprise configuration, from its Configurator or EDT sources.
@@ -20,22 +20,26 @@ pub struct Arguments {
     #[arg(long, global = true, env = "ONECARTA_STORE", value_name = "DIR")]
     pub store: Option<std::ffi::OsString>,
 
-    /// The snapshot to use [default: the store's default]
-    #[arg(long, global = true, value_name = "NAME")]
+    /// The snapshot to use, or a pack's file [default: the store's default]
+    #[arg(long, global = true, value_name = "NAME|FILE")]
     pub snapshot: Option<String>,
 
     /// Answer from these sources, building or refreshing their snapshot first
     #[arg(long, global = true, value_name = "PATH")]
     pub source: Option<PathBuf>,
+
+    /// Say in the answer if the snapshot's sources have changed since it was built
+    #[arg(long, global = true)]
+    pub verify: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Build a snapshot of a configuration and its extensions
+    /// Build or update a snapshot of a configuration and its extensions
     Index(Index),
     /// Find objects and their members by words
     Search(Search),
-    /// Describe an object or a member
+    /// Describe an object, a member or a method
     Show(Show),
     /// List a form's elements, with their types and bindings
     Form(Form),
@@ -43,7 +47,7 @@ pub enum Command {
     Fields(Fields),
     /// Give the navigation links to a thing, or say what a link opens
     Link(Link),
-    /// List what uses an object or a field
+    /// List what uses an object, a field or a method
     Usages(Show),
     /// Check a query, and type its columns
     Query(Query),
@@ -56,6 +60,19 @@ pub enum Command {
     },
     /// Print the whole model as JSON Lines, sorted by name
     Export,
+    /// Find what is broken in the configuration and between it and its extensions
+    Check(Check),
+    /// Compare two snapshots, packs or source folders, or list what one extension changes
+    Diff(Diff),
+    /// Write the snapshot as one file that needs no sources
+    Pack { file: PathBuf },
+    /// Add a pack's snapshot to the store
+    Unpack {
+        file: PathBuf,
+        /// The snapshot's name [default: the one that it was packed under]
+        #[arg(long)]
+        name: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -74,6 +91,69 @@ pub struct Index {
     /// Exit with 1 if any source file has a problem; the snapshot is still built
     #[arg(long)]
     pub strict: bool,
+
+    /// Also outline the base's modules; those of extensions always are
+    #[arg(long)]
+    pub code: bool,
+
+    /// Keep running, and update the snapshot whenever the sources change
+    #[arg(long, conflicts_with = "strict")]
+    pub watch: bool,
+
+    /// Read everything again, not only what has changed
+    #[arg(long)]
+    pub full: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// How to print the findings [default: text, or json with --json]
+    #[arg(long, value_enum)]
+    pub format: Option<ReportFormat>,
+
+    /// An earlier report in the json, sarif or gitlab format; its findings do not fail the check
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+
+    /// The least severity of a new finding that exits with 1
+    #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Warning)]
+    pub fail_on: FailOn,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+    Sarif,
+    Junit,
+    /// GitLab Code Quality
+    Gitlab,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum FailOn {
+    Warning,
+    Error,
+    Never,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The earlier one: a snapshot's name, a pack, or sources
+    #[arg(value_name = "A", required_unless_present = "extension", requires = "after")]
+    pub before: Option<String>,
+
+    /// The later one
+    #[arg(value_name = "B")]
+    pub after: Option<String>,
+
+    /// List what this extension of the snapshot changes
+    #[arg(long, value_name = "NAME", conflicts_with = "before")]
+    pub extension: Option<String>,
+
+    /// Outline the base's modules in source folders, and so compare them
+    #[arg(long, conflicts_with = "extension")]
+    pub code: bool,
 }
 
 #[derive(Args)]

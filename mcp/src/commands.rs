@@ -1,53 +1,58 @@
 //! Each command: arguments in, one library call, the answer out.
 
 use std::io::Read;
-use std::time::Instant;
 
 use onecarta_indexer::language::MAX_QUERY_BYTES;
-use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store};
 use onecarta_query::form::FormOptions;
 use onecarta_query::link::Linked;
 use onecarta_query::picture::{PictureFormat, picture};
 use onecarta_query::search::SearchOptions;
-use onecarta_query::{Code, Failure, Result, export, fields, form, link, query, search, show, stats, usages};
+use onecarta_query::{
+    Answer, Code, Failure, Result, check, diff, export, fields, form, link, pack, query, search, show, stale, stats, usages,
+};
+use serde::Serialize;
 
-use crate::arguments::{Arguments, Command, Form, Index, SnapshotAction};
-use crate::output::{Output, Status};
+use crate::arguments::{Arguments, Check, Command, Diff, FailOn, Form, ReportFormat, SnapshotAction};
+use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
+use crate::render::Render;
+use crate::{index, reports, snapshots};
 
 pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
-    let store = store(arguments)?;
-    let snapshot = || open(&store, arguments);
+    let (store, name) = (store(arguments)?, arguments.snapshot.as_deref());
+    let reading = || Reading::open(&store, arguments, output);
     match &arguments.command {
-        Command::Index(_) | Command::Snapshots { .. } if arguments.source.is_some() => Err(Failure::new(
-            Code::InvalidArgument,
-            "--source is for the commands that read a snapshot; `index` takes its path directly",
-        )),
-        Command::Index(index) => build(&store, index, arguments.snapshot.as_deref(), output),
-        Command::Search(search) => {
-            let options = SearchOptions { kind: search.kind.as_deref(), limit: search.limit };
-            let answer = search::search(&snapshot()?, &search.query.join(" "), options)?;
-            Ok(output.answer(&answer).or_findings(answer.result.hits.is_empty()))
+        Command::Index(_) | Command::Snapshots { .. } | Command::Unpack { .. } | Command::Diff(Diff { before: Some(_), .. })
+            if arguments.source.is_some() =>
+        {
+            Err(Failure::new(
+                Code::InvalidArgument,
+                "--source is for the commands that read one snapshot; this one takes its path directly",
+            ))
         }
-        Command::Show(show) => Ok(output.answer(&show::show(&snapshot()?, &show.name)?)),
-        Command::Form(form) => describe_form(&snapshot()?, form, output),
-        Command::Fields(asked) => Ok(output.answer(&fields::fields(&snapshot()?, &asked.name, asked.list.as_deref())?)),
-        Command::Link(asked) => {
-            let answer = link::link(&snapshot()?, &asked.name, asked.uuid.as_deref())?;
-            Ok(output
-                .answer(&answer)
-                .or_findings(matches!(&answer.result, Linked::To(to) if to.links.is_empty() && to.routes.is_empty())))
+        Command::Index(asked) => index::run(&store, asked, name, output),
+        Command::Search(asked) => {
+            let options = SearchOptions { kind: asked.kind.as_deref(), limit: asked.limit };
+            reading()?.print(|snapshot| search::search(snapshot, &asked.query.join(" "), options), |found| found.hits.is_empty())
         }
+        Command::Show(asked) => reading()?.print(|snapshot| show::show(snapshot, &asked.name), |_| false),
+        Command::Form(asked) => reading()?.form(asked),
+        Command::Fields(asked) => {
+            reading()?.print(|snapshot| fields::fields(snapshot, &asked.name, asked.list.as_deref()), |_| false)
+        }
+        Command::Link(asked) => reading()?.print(
+            |snapshot| link::link(snapshot, &asked.name, asked.uuid.as_deref()),
+            |linked| matches!(linked, Linked::To(to) if to.links.is_empty() && to.routes.is_empty()),
+        ),
         Command::Usages(asked) => {
-            let answer = usages::usages(&snapshot()?, &asked.name)?;
-            Ok(output.answer(&answer).or_findings(answer.result.usages.is_empty()))
+            reading()?.print(|snapshot| usages::usages(snapshot, &asked.name), |found| found.usages.is_empty())
         }
         Command::Query(asked) => {
-            let answer = query::query(&snapshot()?, &if asked.text == "-" { standard_input()? } else { asked.text.clone() })?;
-            Ok(output.answer(&answer).or_findings(!answer.result.problems.is_empty()))
+            let text = if asked.text == "-" { standard_input()? } else { asked.text.clone() };
+            reading()?.print(|snapshot| query::query(snapshot, &text), |checked| !checked.problems.is_empty())
         }
-        Command::Stats => Ok(output.answer(&stats::stats(&snapshot()?)?)),
+        Command::Stats => Reading { verifies: arguments.source.is_none(), ..reading()? }.print(stats::stats, |_| false),
         Command::Snapshots { action } => {
             match action {
                 Some(SnapshotAction::Default { name }) => store.set_default(name, &ProgressDisplay::new())?,
@@ -57,10 +62,29 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
             Ok(output.answer(&stats::snapshots(&store)?))
         }
         Command::Export => {
-            let mut snapshot = snapshot()?;
+            let Reading { mut snapshot, verifies, .. } = reading()?;
+            verifies.then(|| stale::stale(&snapshot)).flatten().inspect(|stale| say(&format!("Warning: {}.", stale.message)));
             let mut lines = output.lines();
             export::export(&mut snapshot, |record| lines.write(record))?;
             Ok(lines.finish())
+        }
+        Command::Check(asked) => Reading { verifies: arguments.source.is_none(), ..reading()? }.check(asked),
+        Command::Diff(Diff { before: Some(before), after: Some(after), code, .. }) => {
+            let progress = ProgressDisplay::new();
+            let (before, after) =
+                (snapshots::compared(&store, before, *code, &progress)?, snapshots::compared(&store, after, *code, &progress)?);
+            let answer = diff::diff(&before.snapshot, &after.snapshot, &progress)?;
+            drop(progress);
+            Ok(output.answer(&answer))
+        }
+        Command::Diff(Diff { extension, .. }) => {
+            reading()?.print(|snapshot| diff::extension(snapshot, extension.as_deref().unwrap_or_default()), |_| false)
+        }
+        Command::Pack { file } => reading()?.print(|snapshot| pack::pack(snapshot, file), |_| false),
+        Command::Unpack { file, name: asked } => {
+            let snapshot = store.unpack(file, index::one_name(asked.as_deref(), name)?, &ProgressDisplay::new())?;
+            let status = output.answer(&stats::stats(&snapshot)?);
+            index::remark_if_not_default(&store, &snapshot, output).map(|()| status)
         }
     }
 }
@@ -75,43 +99,80 @@ fn store(arguments: &Arguments) -> Result<Store> {
     Ok(Store::nearest(&here))
 }
 
-fn open(store: &Store, arguments: &Arguments) -> Result<Snapshot> {
-    let name = arguments.snapshot.as_deref();
-    Ok(match &arguments.source {
-        Some(source) => store.refresh(source, name, &ProgressDisplay::new())?,
-        None => store.open(name)?,
-    })
+/// A command that reads one snapshot.
+struct Reading {
+    snapshot: Snapshot,
+    /// Whether the answer says if the sources have moved on.
+    verifies: bool,
+    output: Output,
 }
 
-fn build(store: &Store, index: &Index, snapshot: Option<&str>, output: Output) -> Result<Status> {
-    if index.name.as_deref().zip(snapshot).is_some_and(|(name, snapshot)| name != snapshot) {
-        return Err(Failure::new(Code::InvalidArgument, "--name and --snapshot name different snapshots; give one of them"));
+impl Reading {
+    fn open(store: &Store, arguments: &Arguments, output: Output) -> Result<Reading> {
+        let name = arguments.snapshot.as_deref();
+        let snapshot = match &arguments.source {
+            Some(source) => store.refresh(source, name, &ProgressDisplay::new())?,
+            None => snapshots::open(store, name)?,
+        };
+        Ok(Reading { snapshot, verifies: arguments.verify && arguments.source.is_none(), output })
     }
-    let started = Instant::now();
-    let paths = SourcePaths { main: index.path.clone(), extensions: index.extensions.clone() };
-    let snapshot = store.index(&paths, index.name.as_deref().or(snapshot), &ProgressDisplay::new())?;
-    let answer = stats::stats(&snapshot)?;
-    let status = output.answer(&answer).or_findings(index.strict && !answer.result.problems.is_empty());
-    output.remark(&format!("Built in {:.2} s.", started.elapsed().as_secs_f64()));
-    if store.catalog()?.default.is_some_and(|default| default != snapshot.name()) {
-        output.remark(&format!(
-            "It is not the default snapshot: add --snapshot {0:?}, or run `onecarta snapshots default {0:?}`.",
-            snapshot.name()
-        ));
-    }
-    Ok(status)
-}
 
-fn describe_form(snapshot: &Snapshot, asked: &Form, output: Output) -> Result<Status> {
-    let format = asked.picture.as_deref().map(PictureFormat::of_file).transpose()?;
-    let answer = form::form(snapshot, &asked.name, FormOptions { element: asked.element.as_deref(), all: asked.all })?;
-    let Some((file, format)) = asked.picture.as_ref().zip(format) else { return Ok(output.answer(&answer)) };
-    let unwritable =
-        |error| Failure::new(Code::InvalidArgument, format!("cannot write {}: {error}; choose another file", file.display()));
-    std::fs::write(file, picture(&answer.result, format, asked.all)?).map_err(unwritable)?;
-    output.remark(&format!("Drew {} into {}.", answer.result.name, file.display()));
-    // A person asked for the picture instead of the list; a program gets both.
-    Ok(if output.json { output.answer(&answer) } else { Status::Done })
+    fn ask<T>(&self, ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>) -> Result<Answer<T>> {
+        match ask(&self.snapshot) {
+            answer if !self.verifies => answer,
+            Ok(answer) => Ok(answer.verified(&self.snapshot)),
+            Err(failure) => Err(failure.verified(&self.snapshot)),
+        }
+    }
+
+    fn print<T: Serialize>(
+        &self,
+        ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>,
+        has_findings: impl FnOnce(&T) -> bool,
+    ) -> Result<Status>
+    where
+        Answer<T>: Render,
+    {
+        let answer = self.ask(ask)?;
+        let status = self.output.answer(&answer).or_findings(has_findings(&answer.result));
+        answer.stale.inspect(|stale| self.output.remark(&format!("Warning: {}.", stale.message)));
+        Ok(status)
+    }
+
+    fn form(&self, asked: &Form) -> Result<Status> {
+        let ask = |snapshot: &Snapshot| {
+            form::form(snapshot, &asked.name, FormOptions { element: asked.element.as_deref(), all: asked.all })
+        };
+        let Some(file) = &asked.picture else { return self.print(ask, |_| false) };
+        let (format, answer) = (PictureFormat::of_file(file)?, self.ask(ask)?);
+        let unwritable =
+            |error| Failure::new(Code::InvalidArgument, format!("cannot write {}: {error}; choose another file", file.display()));
+        std::fs::write(file, picture(&answer.result, format, asked.all)?).map_err(unwritable)?;
+        self.output.remark(&format!("Drew {} into {}.", answer.result.name, file.display()));
+        // A person asked for the picture instead of the list; a program gets both.
+        Ok(if self.output.json { self.output.answer(&answer) } else { Status::Done })
+    }
+
+    fn check(&self, asked: &Check) -> Result<Status> {
+        let baseline = asked.baseline.as_deref().map(reports::baseline).transpose()?.unwrap_or_default();
+        let answer = self.ask(|snapshot| check::check(snapshot, &baseline, &ProgressDisplay::new()))?;
+        let report = &answer.result;
+        let status = match asked.format {
+            None => self.output.answer(&answer),
+            Some(format @ (ReportFormat::Text | ReportFormat::Json)) => {
+                Output { json: format == ReportFormat::Json }.answer(&answer)
+            }
+            Some(ReportFormat::Sarif) => self.output.document(&reports::sarif(report, asked.baseline.is_some())),
+            Some(ReportFormat::Gitlab) => self.output.document(&reports::gitlab(report)),
+            Some(ReportFormat::Junit) => self.output.document(&reports::junit(&answer)),
+        };
+        answer.stale.as_ref().inspect(|stale| self.output.remark(&format!("Warning: {}.", stale.message)));
+        Ok(status.or_findings(match asked.fail_on {
+            FailOn::Warning => report.errors + report.warnings > 0,
+            FailOn::Error => report.errors > 0,
+            FailOn::Never => false,
+        }))
+    }
 }
 
 fn standard_input() -> Result<String> {

@@ -2,9 +2,12 @@
 
 mod arguments;
 mod commands;
+mod index;
 mod output;
 mod progress;
 mod render;
+mod reports;
+mod snapshots;
 
 use std::process::ExitCode;
 

@@ -29,14 +29,20 @@ pub struct Output {
 
 impl Output {
     pub fn answer(self, answer: &(impl Serialize + Render)) -> Status {
-        let mut lines = self.lines();
-        if self.json {
-            let _ = lines.write(answer);
-        } else {
+        if !self.json {
             let mut page = Page::default();
             answer.render(&mut page);
-            lines.result = lines.out.write_all(page.text().as_bytes());
+            return self.document(page.text());
         }
+        let mut lines = self.lines();
+        let _ = lines.write(answer);
+        lines.finish()
+    }
+
+    /// A result that is already in its final form.
+    pub fn document(self, text: &str) -> Status {
+        let mut lines = self.lines();
+        lines.result = lines.out.write_all(text.as_bytes());
         lines.finish()
     }
 

@@ -34,6 +34,8 @@ impl Progress for ProgressDisplay {
             Stage::Descriptors => "Reading objects",
             Stage::Bodies => "Resolving forms",
             Stage::Writing => "Writing the snapshot",
+            Stage::Checking => "Checking",
+            Stage::Comparing => "Comparing",
         };
         let bar = self.bar.get_or_init(ProgressBar::no_length);
         if bar.is_hidden() {

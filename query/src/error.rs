@@ -1,6 +1,7 @@
 //! Why there is no answer, in the form that users and programs get.
 
 use onecarta_indexer::Error;
+use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -19,6 +20,9 @@ pub enum Code {
     NoSnapshot,
     /// The store is damaged, too new, or cannot be written.
     Store,
+    /// A pack is cut off, altered, or no pack at all.
+    InvalidPack,
+    Cancelled,
 }
 
 #[derive(Debug, Serialize, thiserror::Error)]
@@ -38,6 +42,12 @@ impl Failure {
     pub fn suggesting(self, suggestions: Vec<String>) -> Failure {
         Failure { suggestions, ..self }
     }
+
+    /// Adds that the snapshot's sources have moved on, if they have: what was not found may be there now.
+    pub fn verified(self, snapshot: &Snapshot) -> Failure {
+        let note = crate::stale::stale(snapshot).map(|stale| format!("; note that {}", stale.message)).unwrap_or_default();
+        Failure { message: self.message + &note, ..self }
+    }
 }
 
 impl From<Error> for Failure {
@@ -47,7 +57,12 @@ impl From<Error> for Failure {
             Error::SeveralBases { bases: paths, .. } | Error::TwinExtensions { paths, .. } => (Code::Ambiguous, paths),
             Error::NoSnapshot { known, .. } => (Code::NoSnapshot, known),
             Error::EmptyStore { .. } => (Code::NoSnapshot, Vec::new()),
-            Error::BadSnapshotName { .. } | Error::NotAnExtension { .. } => (Code::InvalidArgument, Vec::new()),
+            Error::BadPack { .. } => (Code::InvalidPack, Vec::new()),
+            Error::Cancelled => (Code::Cancelled, Vec::new()),
+            Error::BadSnapshotName { .. }
+            | Error::NotAnExtension { .. }
+            | Error::WouldOverwrite { .. }
+            | Error::PackWrite { .. } => (Code::InvalidArgument, Vec::new()),
             Error::NoSuchSource { .. }
             | Error::NoSource { .. }
             | Error::BinarySource { .. }

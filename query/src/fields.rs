@@ -165,7 +165,7 @@ fn find_schema<'s>(snapshot: &'s Snapshot, owner: &Found<'s>, wanted: Option<&st
 }
 
 fn unread_schema(snapshot: &Snapshot, found: &Found<'_>) -> Failure {
-    let problem = snapshot.problems().unwrap_or_default().into_iter().find(|problem| found.has(problem));
+    let problem = snapshot.problems().unwrap_or_default().iter().find(|problem| found.has(problem));
     let cause = problem.map_or("it is another kind of template, or its body is not in the sources".to_owned(), |problem| {
         format!("{}:{}: {}", problem.file, problem.line, problem.message)
     });

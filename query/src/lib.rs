@@ -1,15 +1,20 @@
-//! Answers from a snapshot, as typed results. Nothing here reads a source file or prints.
+//! Answers from a snapshot, as typed results. Nothing here parses a source file or prints.
 
+pub mod check;
+pub mod code;
+pub mod diff;
 mod error;
 pub mod export;
 pub mod fields;
 pub mod form;
 pub mod link;
 mod lookup;
+pub mod pack;
 pub mod picture;
 pub mod query;
 pub mod search;
 pub mod show;
+pub mod stale;
 pub mod stats;
 pub mod usages;
 pub mod view;
@@ -24,6 +29,9 @@ pub struct Answer<T> {
     pub snapshot: String,
     #[serde(flatten)]
     pub result: T,
+    /// Present if the sources were looked at, and have changed since the snapshot was built.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stale: Option<stale::Stale>,
 }
 
 impl<T> Answer<T> {
@@ -31,6 +39,11 @@ impl<T> Answer<T> {
     fn of(snapshot: &Snapshot, answer: impl FnOnce() -> Result<T>) -> Result<Answer<T>> {
         let result = answer();
         snapshot.check_lookups()?;
-        Ok(Answer { snapshot: snapshot.name().to_owned(), result: result? })
+        Ok(Answer { snapshot: snapshot.name().to_owned(), result: result?, stale: None })
+    }
+
+    /// Looks at the snapshot's sources, which takes a `stat` of each file.
+    pub fn verified(self, snapshot: &Snapshot) -> Answer<T> {
+        Answer { stale: stale::stale(snapshot), ..self }
     }
 }

@@ -31,6 +31,17 @@ impl<'s> Found<'s> {
         Found { node, file: node.file.as_deref().unwrap_or(self.file), subject, ..*self }
     }
 
+    /// This thing and all below it, parents first. A common attribute among an object's fields is left out.
+    pub fn descendants(&self) -> impl Iterator<Item = Found<'s>> + use<'s> {
+        let mut pending = vec![self.clone()];
+        std::iter::from_fn(move || {
+            let found = pending.pop()?;
+            let children = found.node.children.iter().rev().filter(|child| child.kind != Kind::CommonAttribute);
+            pending.extend(children.map(|child| found.child(child)));
+            Some(found)
+        })
+    }
+
     /// As files refer to it: with English kind words.
     pub fn reference(&self) -> &str {
         &self.subject
@@ -208,7 +219,7 @@ fn no_member(snapshot: &Snapshot, owner: &Found<'_>, kind: Option<Kind>, name: &
             format!("{full_name} is known only as an extension adopts it, without {name}; index it with its base")
         }
         Completeness::Unread => {
-            let problem = snapshot.problems()?.into_iter().find(|problem| owner.has(problem));
+            let problem = snapshot.problems()?.iter().find(|problem| owner.has(problem));
             let cause = problem.map(|problem| format!(": {}:{}: {}", problem.file, problem.line, problem.message));
             format!("{full_name} could not be read, so it is not known whether it has {name}{}", cause.unwrap_or_default())
         }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use onecarta_indexer::model::name::{nearest, same};
-use onecarta_indexer::model::{Completeness, Form, FormAttribute, Help, Kind, Node, Rights};
+use onecarta_indexer::model::{Completeness, Form, FormAttribute, Help, Kind, Node, Rights, SupportRule, Vendor};
 use onecarta_indexer::resolve::{FormContext, Metadata};
 use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
+use crate::code::{InCode, Method, Module, Modules, is_unindexed};
 use crate::link::{Link, links_to};
 use crate::lookup::{Found, reach};
 use crate::view::{Problem, Properties, Source, Typing, Viewer, is_false};
@@ -94,10 +95,42 @@ pub struct Description {
     /// A role's rights, as each layer's file lists them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rights: Vec<RoleRights>,
+    /// For a thing of a base that is on a vendor's support: whether it may be edited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub support: Option<Support>,
+    /// Those of extensions and, if it was indexed with its code, of the base.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub modules: Vec<Module>,
+    /// When the thing asked about is a method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<Method>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Support {
+    pub status: SupportStatus,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub vendor: String,
+    /// The vendor's configuration, and its version.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub configuration: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub version: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SupportStatus {
+    /// It may not be edited; change it in an extension.
+    Locked,
+    /// It may be edited, and the vendor's updates must then be merged into it.
+    Editable,
+    /// It was taken off support.
+    Removed,
 }
 
 #[derive(Debug, Serialize)]
@@ -131,14 +164,57 @@ pub struct Restriction {
 }
 
 pub fn show(snapshot: &Snapshot, name: &str) -> Result<Answer<Description>> {
+    let viewer = Viewer(snapshot);
     Answer::of(snapshot, || {
-        let reached = reach(snapshot, name, |_| false)?;
-        if reached.inside_form.is_empty() {
-            describe(Viewer(snapshot), &reached.found)
-        } else {
-            describe_form_attribute(Viewer(snapshot), &reached.found, &reached.inside_form)
-        }
+        let in_metadata = reach(snapshot, name, |_| false).and_then(|reached| match &reached.inside_form[..] {
+            [] => describe(viewer, &reached.found),
+            inside => describe_form_attribute(viewer, &reached.found, inside),
+        });
+        in_metadata.or_else(|failure| describe_code(viewer, &InCode::find(snapshot, name, failure)?))
     })
+}
+
+fn describe_code(viewer: Viewer<'_>, found: &InCode<'_>) -> Result<Description> {
+    let mut description = Description { object: Some(found.owner.object.full_name.clone()), ..Description::default() };
+    let (node, module) = (found.owner.node, found.module.unwrap_or_default());
+    let origin = if let Some(located) = found.method() {
+        description.member = Member {
+            name: found.modules.full_name(located.module, &located.method.name),
+            kind: Kind::Method.tag().to_owned(),
+            title: Some(located.method.summary()).filter(|summary| !summary.is_empty()),
+            source: located.source(),
+            ..Member::default()
+        };
+        description.method = Some(found.modules.view(located));
+        located.layer
+    } else {
+        description.member = Member {
+            name: module.full_name(node, viewer.0.script()),
+            kind: module.tag().to_owned(),
+            incomplete: is_unindexed(viewer.0, node),
+            ..Member::default()
+        };
+        description.modules = found.modules.views(Some(module));
+        node.origin
+    };
+    description.member.origin = viewer.origin(origin);
+    description.support = if origin == node.origin { support(viewer.0, &found.owner)? } else { None };
+    Ok(description)
+}
+
+/// A standard attribute or a predefined item has no rule of its own, and follows its object.
+fn support(snapshot: &Snapshot, found: &Found<'_>) -> Result<Option<Support>> {
+    let own = found.node.uuid.filter(|_| found.node.kind != Kind::Predefined);
+    let Some(uuid) = own.or(found.object.uuid).filter(|_| found.node.origin == 0) else { return Ok(None) };
+    Ok(snapshot.support(uuid)?.map(|(rule, vendor)| {
+        let Vendor { name, configuration, version } = vendor.unwrap_or_default();
+        let status = match rule {
+            SupportRule::Locked => SupportStatus::Locked,
+            SupportRule::Editable => SupportStatus::Editable,
+            SupportRule::Removed => SupportStatus::Removed,
+        };
+        Support { status, vendor: name, configuration, version }
+    }))
 }
 
 pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Description> {
@@ -182,6 +258,9 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Descript
             .into_iter()
             .map(|(layer, rights)| role_rights(viewer, viewer.origin(layer), rights))
             .collect(),
+        support: support(viewer.0, found)?,
+        modules: Modules::of(viewer.0, found.id, node)?.views(None),
+        method: None,
         help: helps.last().and_then(|(_, help)| viewer.text(&help.text)),
         problems: viewer.problems(|problem| found.has(problem))?,
     })
@@ -285,7 +364,7 @@ fn describe_form_attribute(viewer: Viewer<'_>, found: &Found<'_>, segments: &[&s
         synonyms: viewer.translations(&attribute.title),
         typing: viewer.typing(Some(&attribute.types)),
         origin: viewer.origin(attribute.origin),
-        source: Source::at(&form.file, attribute.line),
+        source: Source::at(form.file_of(attribute.origin), attribute.line),
         ..Member::default()
     };
     Ok(Description {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use onecarta_indexer::display_path;
 use onecarta_indexer::model::{LayerRole, Purpose, Script};
 use onecarta_indexer::resolve::Tally;
-use onecarta_indexer::store::{Snapshot, Store};
+use onecarta_indexer::store::{Manifest, Snapshot, Store, Work};
 use serde::Serialize;
 
-use crate::view::{Problem, Viewer};
+use crate::view::{Problem, Viewer, is_false};
 use crate::{Answer, Result};
 
 #[derive(Debug, Serialize)]
@@ -26,9 +26,27 @@ pub struct Stats {
     /// Form elements that have a data path.
     pub paths: Tally,
     pub schemas: u32,
+    /// Whether the base's modules are indexed. Those of extensions always are.
+    pub code: bool,
+    pub modules: u32,
+    pub methods: u32,
+    /// For a snapshot that came from a pack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content_hash: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     pub problems: Vec<Problem>,
+    /// From `index`: what it had to do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<Build>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Build {
+    Unchanged,
+    Incremental,
+    Full,
 }
 
 #[derive(Debug, Serialize)]
@@ -39,6 +57,12 @@ pub struct Layer {
     pub purpose: Option<Purpose>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// In a pack: the Git commit of its sources.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// Its files differed from that commit.
+    #[serde(skip_serializing_if = "is_false")]
+    pub modified: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -49,19 +73,31 @@ pub enum Role {
     External,
 }
 
-pub fn stats(snapshot: &Snapshot) -> Result<Answer<Stats>> {
-    let info = snapshot.info();
-    let layers = info.layers.iter().map(|layer| {
+pub(crate) fn layers(snapshot: &Snapshot, manifest: Option<&Manifest>) -> Vec<Layer> {
+    let layers = snapshot.info().layers.iter().enumerate().map(|(at, layer)| {
         let (role, purpose) = match layer.role {
             LayerRole::Base => (Role::Base, None),
             LayerRole::Extension(purpose) => (Role::Extension, Some(purpose)),
             LayerRole::External => (Role::External, None),
         };
-        Layer { name: layer.name.clone(), role, purpose, version: layer.version.clone() }
+        let source = manifest.and_then(|manifest| manifest.sources.get(at)).cloned().unwrap_or_default();
+        Layer {
+            name: layer.name.clone(),
+            role,
+            purpose,
+            version: layer.version.clone(),
+            commit: source.commit,
+            modified: source.is_modified,
+        }
     });
+    layers.collect()
+}
+
+pub fn stats(snapshot: &Snapshot) -> Result<Answer<Stats>> {
+    let info = snapshot.info();
     Answer::of(snapshot, || {
         Ok(Stats {
-            layers: layers.collect(),
+            layers: layers(snapshot, info.packed.as_ref()),
             script: info.script,
             languages: info.languages.clone(),
             objects: info.counts.objects,
@@ -70,10 +106,25 @@ pub fn stats(snapshot: &Snapshot) -> Result<Answer<Stats>> {
             lists: info.counts.lists,
             paths: info.counts.paths,
             schemas: info.counts.schemas,
+            code: info.has_base_code,
+            modules: info.counts.modules,
+            methods: info.counts.methods,
+            content_hash: info.packed.as_ref().map(|manifest| manifest.content_hash.clone()),
             notes: info.notes.clone(),
             problems: Viewer(snapshot).problems(|_| true)?,
+            build: None,
         })
     })
+}
+
+pub fn built(snapshot: &Snapshot, work: Work) -> Result<Answer<Stats>> {
+    let mut answer = stats(snapshot)?;
+    answer.result.build = Some(match work {
+        Work::None => Build::Unchanged,
+        Work::Update { .. } => Build::Incremental,
+        Work::Full => Build::Full,
+    });
+    Ok(answer)
 }
 
 #[derive(Debug, Serialize)]
@@ -90,7 +141,7 @@ pub struct Snapshots {
 pub struct SnapshotSummary {
     pub name: String,
     pub default: bool,
-    /// The path that it was built from, then those of `--extension`.
+    /// The path that it was built from, then those of `--extension`. None if it came from a pack.
     pub paths: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objects: Option<u32>,
@@ -108,7 +159,11 @@ pub fn snapshots(store: &Store) -> Result<Snapshots> {
         SnapshotSummary {
             name: entry.name.clone(),
             default: catalog.default.as_ref() == Some(&entry.name),
-            paths: std::iter::once(&entry.paths.main).chain(&entry.paths.extensions).map(|path| display_path(path)).collect(),
+            paths: std::iter::once(&entry.paths.main)
+                .chain(&entry.paths.extensions)
+                .filter(|_| !entry.is_unpacked())
+                .map(|path| display_path(path))
+                .collect(),
             objects: opened.as_ref().ok().map(|snapshot| snapshot.info().counts.objects),
             bytes: opened.as_ref().ok().map(Snapshot::size),
             problem: opened.err().map(|error| error.to_string()),

@@ -1,11 +1,13 @@
-//! `usages`: everything in the metadata that uses an object or a member.
+//! `usages`: everything that uses an object, a member or a method.
 
-use onecarta_indexer::model::{Kind, Node};
+use onecarta_indexer::model::name::strip_prefix;
+use onecarta_indexer::model::{Kind, LayerRole, ModuleKind, Node};
 use onecarta_indexer::resolve::How;
 use onecarta_indexer::store::Snapshot;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use crate::code::{InCode, Located};
 use crate::lookup::reach;
 use crate::view::is_false;
 use crate::{Answer, Code, Failure, Result};
@@ -13,8 +15,11 @@ use crate::{Answer, Code, Failure, Result};
 #[derive(Debug, Serialize)]
 pub struct Usages {
     pub name: String,
-    /// By `how`, then in the order of the root files. Module code is not searched.
+    /// By `how`, then in the order of the root files.
     pub usages: Vec<Usage>,
+    /// What was not searched.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -22,7 +27,7 @@ pub struct Usage {
     /// The object, nested subsystem or form that uses it.
     pub name: String,
     pub how: &'static str,
-    /// The user's fields, elements, lists, templates, properties or events that do so.
+    /// The user's fields, elements, lists, templates, properties, events or methods that do so.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub via: Vec<String>,
     /// The members that are used, when the thing asked about is used through them.
@@ -40,12 +45,16 @@ pub struct Usage {
 
 pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
     Answer::of(snapshot, || {
-        let reached = reach(snapshot, name, |node| node.kind.is_field())?;
-        let (found, node) = (&reached.found, reached.found.node);
-        if !reached.inside_form.is_empty() {
-            let message = format!("what is inside a form is used only there; `onecarta form {}` shows it", node.full_name);
-            return Err(Failure::new(Code::InvalidArgument, message));
-        }
+        let reached = reach(snapshot, name, |node| node.kind.is_field()).and_then(|reached| {
+            let message =
+                format!("what is inside a form is used only there; `onecarta form {}` shows it", reached.found.node.full_name);
+            if reached.inside_form.is_empty() { Ok(reached.found) } else { Err(Failure::new(Code::InvalidArgument, message)) }
+        });
+        let found = match reached {
+            Ok(found) => found,
+            Err(failure) => return of_method(snapshot, &InCode::find(snapshot, name, failure)?),
+        };
+        let node = found.node;
         // A common attribute is reached through an object that has it, and is an object of its own.
         let id = if node.kind == Kind::CommonAttribute {
             snapshot.ids(node.kind.tag(), &node.name)?.first().copied().unwrap_or(found.id)
@@ -55,7 +64,7 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
         let mut usages = Vec::new();
         for &how in How::ALL {
             let first = usages.len();
-            usages.extend(grouped(snapshot, id, node, how)?);
+            usages.extend(grouped(snapshot, id, (node, node.name_below_object()), how)?);
             if how == How::Role && has_rights(node.kind) {
                 for role in &snapshot.info().full_roles {
                     match usages[first..].iter_mut().find(|usage| usage.name == *role) {
@@ -65,8 +74,32 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
                 }
             }
         }
-        Ok(Usages { name: node.full_name.clone(), usages })
+        Ok(Usages { name: node.full_name.clone(), usages, notes: notes(snapshot) })
     })
+}
+
+/// Only a method of a common module or of a manager is called by a name that says whose it is.
+fn of_method(snapshot: &Snapshot, found: &InCode<'_>) -> Result<Usages> {
+    let node = found.owner.node;
+    let is_traceable =
+        |located: &Located<'_>| node.kind == Kind::CommonModule || located.module.kind == ModuleKind::ManagerModule;
+    let Some(located) = found.method().filter(is_traceable) else {
+        let message = "calls are traced only to the methods of common modules and of manager modules; name one of those";
+        return Err(Failure::new(Code::InvalidArgument, message));
+    };
+    let called = format!("{}()", located.method.name);
+    let usages = [How::Property, How::Code].into_iter().map(|how| grouped(snapshot, found.owner.id, (node, &called), how));
+    Ok(Usages {
+        name: found.modules.full_name(located.module, &located.method.name),
+        usages: usages.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(),
+        notes: notes(snapshot),
+    })
+}
+
+fn notes(snapshot: &Snapshot) -> Vec<String> {
+    let info = snapshot.info();
+    let is_unread = !info.has_base_code && info.layers.iter().any(|layer| layer.role == LayerRole::Base);
+    is_unread.then(|| "the base's modules were not searched; `onecarta index --code` adds them".to_owned()).into_iter().collect()
 }
 
 fn has_rights(kind: Kind) -> bool {
@@ -87,14 +120,11 @@ fn has_rights(kind: Kind) -> bool {
 }
 
 /// One entry for each user.
-fn grouped(snapshot: &Snapshot, id: u32, node: &Node, how: How) -> Result<Vec<Usage>> {
-    let asked = node.name_below_object();
+fn grouped(snapshot: &Snapshot, id: u32, (node, asked): (&Node, &str), how: How) -> Result<Vec<Usage>> {
     let mut all: Vec<Usage> = Vec::new();
     let mut positions = FxHashMap::default();
     for usage in snapshot.usages(id, how)? {
-        let member = usage
-            .member
-            .strip_prefix(asked)
+        let member = strip_prefix(&usage.member, asked)
             .and_then(|rest| if rest.is_empty() || asked.is_empty() { Some(rest) } else { rest.strip_prefix('.') });
         // An object that names its own default form, say, does not use itself.
         let Some(member) = member.filter(|member| member.is_empty() || usage.user != node.full_name) else { continue };
@@ -111,7 +141,7 @@ fn grouped(snapshot: &Snapshot, id: u32, node: &Node, how: How) -> Result<Vec<Us
         } else {
             entry.members.push(member.to_owned());
         }
-        entry.via.extend(Some(usage.via).filter(|via| !via.is_empty()));
+        entry.via.extend(usage.via.split(',').filter(|via| !via.is_empty()).map(str::to_owned));
     }
     for names in all.iter_mut().flat_map(|usage| [&mut usage.via, &mut usage.members, &mut usage.rights, &mut usage.denied]) {
         let mut seen = FxHashSet::default();

@@ -176,13 +176,13 @@ impl Viewer<'_> {
     }
 
     pub fn problems(self, keep: impl Fn(&model::Problem) -> bool) -> crate::Result<Vec<Problem>> {
-        let view = |problem: model::Problem| Problem {
+        let view = |problem: &model::Problem| Problem {
             name: self.reference(&problem.subject),
             origin: self.origin(problem.layer),
-            file: problem.file,
+            file: problem.file.clone(),
             line: problem.line,
-            message: problem.message,
+            message: problem.message.clone(),
         };
-        Ok(self.0.problems()?.into_iter().filter(keep).map(view).collect())
+        Ok(self.0.problems()?.iter().filter(|problem| keep(problem)).map(view).collect())
     }
 }

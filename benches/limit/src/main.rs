@@ -1,8 +1,10 @@
 //! `onecarta-limit list STORE` prints the XML files that the store's default snapshot was built from.
 //! `onecarta-limit read LIST` reads and tokenises those files on all cores, and keeps nothing.
+//! `onecarta-limit walk FOLDER` walks a folder on all cores and stats each file but the modules, which a plain build leaves alone.
 
 use std::error::Error;
 use std::io::{Read, Write};
+use std::path::Path;
 
 use onecarta_indexer::store::Store;
 use quick_xml::Reader;
@@ -15,7 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     match &arguments[..] {
         [action, store] if action == "list" => {
             for (location, stamps) in Store::at(store).open(None)?.provenance()?.sources {
-                for stamp in stamps.iter().filter(|stamp| stamp.state.is_some() && !stamp.path.ends_with(".html")) {
+                for stamp in stamps
+                    .iter()
+                    .filter(|stamp| stamp.state.is_some() && !is_module(&stamp.path) && !stamp.path.ends_with(".html"))
+                {
                     writeln!(
                         out,
                         "{}",
@@ -34,9 +39,23 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .sum::<std::io::Result<u64>>()?;
             writeln!(out, "{tokens} tokens")?;
         }
-        _ => return Err("usage: onecarta-limit list STORE | read LIST".into()),
+        [action, folder] if action == "walk" => writeln!(out, "{} bytes", walk(Path::new(folder))?)?,
+        _ => return Err("usage: onecarta-limit list STORE | read LIST | walk FOLDER".into()),
     }
     Ok(out.flush()?)
+}
+
+fn is_module(name: &str) -> bool {
+    name.ends_with(".bsl") || name.ends_with("Module.txt")
+}
+
+fn walk(folder: &Path) -> std::io::Result<u64> {
+    let size = |entry: &std::fs::DirEntry| match entry.file_type()?.is_dir() {
+        true => walk(&entry.path()),
+        false if is_module(&entry.file_name().to_string_lossy()) => Ok(0),
+        false => Ok(entry.metadata()?.len()),
+    };
+    std::fs::read_dir(folder)?.collect::<std::io::Result<Vec<_>>>()?.par_iter().map(size).sum()
 }
 
 fn tokenise(file: &str, text: &mut String) -> std::io::Result<u64> {

@@ -39,6 +39,8 @@ pub struct Object {
     pub predefined: Vec<Predefined>,
     pub body: Body,
     pub help: Option<String>,
+    /// Each module's tag, such as `ObjectModule`, and its text.
+    pub modules: Vec<(&'static str, String)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -85,6 +87,11 @@ impl Object {
 
     pub fn refer(self, tag: &'static str, references: impl IntoIterator<Item = impl Into<String>>) -> Object {
         self.with(tag, Value::References(references.into_iter().map(Into::into).collect()))
+    }
+
+    pub fn module(mut self, tag: &'static str, text: impl Into<String>) -> Object {
+        self.modules.push((tag, text.into()));
+        self
     }
 
     pub fn holding(mut self, children: impl IntoIterator<Item = Object>) -> Object {

@@ -1,135 +1,99 @@
-//! The second half of a build, for one batch of objects: their forms, schemas, rights and help.
+//! The last step of a build, for one object: its bodies are fetched, resolved and indexed, and then dropped.
 
-use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 
-use uuid::Uuid;
-
-use super::objects::Declared;
-use crate::model::name::owner;
-use crate::model::{Body, Form, Help, Kind, LayerId, Node, Part, Rights, Schema, Type, TypeSet};
-use crate::read::{Log, Place, Source};
-use crate::resolve::{Collector, Fields, FormContext, How, Metadata, Tracked, Usage, World};
-use crate::store::{Counts, ObjectRow, Resolution, encode};
+use super::ledger::Outcome;
+use super::supply::{Member, Parts, Reader, child_places};
+use crate::merge::merge_form;
+use crate::model::{Form, Kind, LayerId, Node, Part, Schema, Type, TypeSet};
+use crate::read::{Log, Place, Stack};
+use crate::resolve::{Collector, Fields, FormContext, How, Tracked, Usage, World};
+use crate::store::BodyRow;
 use crate::text::Document;
 
-/// What is summed up over all objects.
+pub struct Context<'c> {
+    pub stack: &'c Stack,
+    pub world: &'c World<'c>,
+    pub languages: &'c [String],
+    /// Each object's id, by its position.
+    pub ids: &'c [u32],
+}
+
+pub enum Supply<'s> {
+    Files(&'s [(LayerId, Place)]),
+    Stored(Vec<BodyRow>),
+}
+
 #[derive(Default)]
-pub struct Findings {
-    pub log: Log,
-    pub counts: Counts,
-    pub type_ids: BTreeSet<Uuid>,
+pub struct Resolved {
+    pub outcome: Outcome,
+    pub bodies: Vec<BodyRow>,
     /// Each with the id of the object that is used.
     pub usages: Vec<(u32, How, Usage)>,
-    /// The roles that grant whatever their files do not deny.
-    pub full_roles: Vec<String>,
-}
-
-impl Findings {
-    pub fn append(&mut self, mut other: Findings) {
-        self.log.append(other.log);
-        self.counts.add(other.counts);
-        self.type_ids.append(&mut other.type_ids);
-        self.usages.append(&mut other.usages);
-        self.full_roles.append(&mut other.full_roles);
-    }
-
-    fn note_type_ids(&mut self, types: &TypeSet) {
-        self.type_ids.extend(types.iter().filter_map(|one| if let Type::Id(id) = one { Some(*id) } else { None }));
-    }
-}
-
-pub struct Bodies<'a> {
-    sources: &'a [Source],
-    world: &'a World,
-    languages: &'a [String],
     pub documents: Vec<Document>,
-    pub findings: Findings,
+    pub log: Log,
 }
 
-/// A member on the way down an object.
-struct Member<'m> {
-    node: &'m Node,
-    /// Its full name, with English kind words.
-    subject: &'m str,
-    file: &'m str,
-    /// Where each layer that has it keeps its files.
-    places: &'m [(LayerId, Place)],
+struct Walk<'w> {
+    context: &'w Context<'w>,
+    tracked: &'w Tracked<'w>,
+    id: u32,
+    object: &'w Node,
+    is_stored: bool,
+    /// Counts members in the order of `Node::descendants`.
+    position: usize,
+    resolved: Resolved,
 }
 
-impl<'a> Bodies<'a> {
-    pub fn new(sources: &'a [Source], world: &'a World, languages: &'a [String]) -> Bodies<'a> {
-        Bodies { sources, world, languages, documents: Vec::new(), findings: Findings::default() }
-    }
-
-    pub fn read(&mut self, declared: &'a Declared) -> ObjectRow<'a> {
-        let object = &self.world.objects[declared.id as usize];
-        let mut row = ObjectRow {
-            id: declared.id,
+impl Context<'_> {
+    /// Fails only on a stored body that is damaged.
+    pub fn resolve(&self, position: u32, supply: Supply<'_>) -> Result<Resolved, String> {
+        let (object, id, tracked) = (self.world.at(position), self.ids[position as usize], Tracked::new(self.world));
+        let (places, bodies, is_stored) = match supply {
+            Supply::Files(places) => (places, Vec::new(), false),
+            Supply::Stored(bodies) => (&[][..], bodies, true),
+        };
+        let mut walk = Walk {
+            context: self,
+            tracked: &tracked,
+            id,
             object,
-            declarations: &declared.blobs,
-            links: declared.links.as_deref(),
-            bodies: Vec::new(),
-            resolutions: Vec::new(),
+            is_stored,
+            position: 0,
+            resolved: Resolved { bodies, ..Resolved::default() },
         };
-        self.findings.counts.objects += u32::from(object.kind != Kind::Configuration);
         let subject = format!("{}.{}", object.kind_tag(), object.name);
-        let member = Member {
-            node: object,
-            subject: &subject,
-            file: object.file.as_deref().unwrap_or_default(),
-            places: &declared.places,
-        };
-        self.visit(&member, &mut 0, &mut row);
-        row
-    }
+        walk.visit(&Member { node: object, subject: &subject, file: object.file.as_deref().unwrap_or_default(), places })?;
 
-    /// `position` counts members in the order of `Node::descendants`.
-    fn visit(&mut self, member: &Member<'_>, position: &mut usize, row: &mut ObjectRow<'a>) {
+        let mut resolved = walk.resolved;
+        let mut digest = xxhash_rust::xxh3::Xxh3Default::new();
+        for (used, how, usage) in &mut resolved.usages {
+            (*used, usage.object) = (self.ids[*used as usize], id);
+            (used, how, &usage.user, &usage.member, &usage.via, &usage.rights).hash(&mut digest);
+        }
+        let outcome = &mut resolved.outcome;
+        outcome.counts.objects = u32::from(object.kind != Kind::Configuration);
+        outcome.type_ids.sort_unstable();
+        outcome.type_ids.dedup();
+        (outcome.usages, outcome.needs) = (digest.finish(), tracked.into_needs());
+        Ok(resolved)
+    }
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, member: &Member<'_>) -> Result<(), String> {
         let node = member.node;
-        let (mut forms, mut helps): (Vec<Form>, Vec<Help>) = Default::default();
-        let languages = self.languages;
-        for part in Part::of(node) {
-            match part {
-                Part::Form => {
-                    forms = self.part(member, row, |source, place, log| {
-                        // An extension may adopt a form without changing it, and then has no body for it.
-                        let is_required = node.is_whole() && source.id == node.origin;
-                        source.form(place, member.subject, is_required.then_some((member.file, node.line)), log)
-                    });
-                }
-                Part::Help => {
-                    helps = self.part(member, row, |source, place, log| source.help(place, member.subject, languages, log))
-                }
-                Part::Interface => {
-                    drop(self.part(member, row, |source, place, log| source.interface(place, node.kind, member.subject, log)))
-                }
-                Part::Rights => {
-                    let rights = self.part(member, row, |source, place, log| source.rights(place, member.subject, log));
-                    self.note_rights(node, &rights);
-                }
-                Part::Schema => {
-                    self.findings.counts.schemas += 1;
-                    // An extension's schema replaces the base's.
-                    if let Some(schema) =
-                        self.part(member, row, |source, place, log| source.schema(place, member.subject, log)).last()
-                    {
-                        self.resolve_schema(node, schema, row);
-                    }
-                }
-            }
-        }
-        // A common attribute is among the fields of many objects, but is an object of its own.
-        if node.kind != Kind::CommonAttribute || *position == 0 {
-            let user = if node.kind == Kind::Subsystem { node } else { row.object };
-            collector(self.world, self.world, user, &mut self.findings.usages).declaration(node);
-        }
-        self.findings.counts.forms += u32::from(node.kind.is_form());
-        if let Some(form) = forms.first() {
-            self.resolve_form(node, form, row);
-        }
-        node.types.iter().for_each(|types| self.findings.note_type_ids(types));
-        self.documents.extend(Document::of(row.id, row.object, *position, node, &forms, &helps));
-        *position += 1;
+        let Resolved { bodies: rows, log, .. } = &mut self.resolved;
+        let parts = match Part::of(node).next() {
+            None => Parts::default(),
+            Some(_) if self.is_stored => Parts::stored(rows, node)?,
+            Some(_) => Reader { stack: self.context.stack, languages: self.context.languages, member, rows, log }.parts(),
+        };
+        let documents = &mut self.resolved.documents;
+        documents.extend(Document::of(self.id, self.object, self.position, node, &parts.forms, &parts.helps));
+        documents.extend(Document::of_methods(self.id, self.object, self.position, &parts.code));
+        self.resolve(node, parts);
+        self.position += 1;
 
         for child in &node.children {
             let has_files = Part::of(child).next().is_some() || !child.children.is_empty() && !child.kind.is_section();
@@ -138,95 +102,75 @@ impl<'a> Bodies<'a> {
             } else {
                 Default::default()
             };
-            self.visit(
-                &Member { node: child, subject: &subject, file: child.file.as_deref().unwrap_or(member.file), places: &places },
-                position,
-                row,
-            );
+            self.visit(&Member {
+                node: child,
+                subject: &subject,
+                file: child.file.as_deref().unwrap_or(member.file),
+                places: &places,
+            })?;
         }
+        Ok(())
     }
 
-    /// Reads one part in every layer that has the member, and stores each as it is.
-    fn part<B: Body>(
-        &mut self,
-        member: &Member<'_>,
-        row: &mut ObjectRow<'a>,
-        read: impl Fn(&Source, &Place, &mut Log) -> Option<B>,
-    ) -> Vec<B> {
-        let mut bodies = Vec::new();
-        for (layer, place) in member.places {
-            if let Some(body) = read(&self.sources[usize::from(*layer)], place, &mut self.findings.log) {
-                row.bodies.push((member.node.name_below_object().to_owned(), B::PART, *layer, encode(&body)));
-                bodies.push(body);
-            }
-        }
-        bodies
+    fn collector<'c>(&'c mut self, user: &'c Node) -> Collector<'c> {
+        Collector { metadata: self.tracked, user, usages: &mut self.resolved.usages }
     }
 
-    fn note_rights(&mut self, role: &Node, layers: &[Rights]) {
-        layers.iter().for_each(|rights| collector(self.world, self.world, role, &mut self.findings.usages).rights(rights));
-        if layers.first().is_some_and(|rights| rights.set_for_new_objects) {
-            self.findings.full_roles.push(role.full_name.clone());
+    fn resolve(&mut self, node: &Node, parts: Parts) {
+        let counts = &mut self.resolved.outcome.counts;
+        counts.forms += u32::from(node.kind.is_form());
+        counts.schemas += u32::from(node.kind.is_template() && Part::of(node).any(|part| part == Part::Schema));
+        parts.rights.iter().for_each(|rights| self.collector(node).rights(rights));
+        if parts.rights.first().is_some_and(|rights| rights.set_for_new_objects) {
+            self.resolved.outcome.full_role = Some(node.full_name.clone());
         }
+        // An extension's schema replaces the base's.
+        if let Some(schema) = parts.schemas.last() {
+            self.schema(node, schema);
+        }
+        // A common attribute is among the fields of many objects, but is an object of its own.
+        if node.kind != Kind::CommonAttribute || self.position == 0 {
+            self.collector(if node.kind == Kind::Subsystem { node } else { self.object }).declaration(node);
+        }
+        if let Some(merged) = merge_form(parts.forms) {
+            self.form(node, &merged.form);
+        }
+        for module in parts.code.iter().flat_map(|code| &code.modules).filter(|module| !module.is_excerpt) {
+            self.collector(node).module(module);
+            self.resolved.outcome.counts.modules += 1;
+            self.resolved.outcome.counts.methods += module.methods.len() as u32;
+        }
+        node.types.iter().for_each(|types| self.note_type_ids(types));
     }
 
-    fn resolve_form(&mut self, node: &Node, form: &Form, row: &mut ObjectRow<'a>) {
-        let tracked = Tracked::new(self.world);
-        let mut counts = Counts::default();
-        {
-            let context = FormContext::new(&tracked, row.object, form);
-            let mut usages = collector(self.world, &tracked, node, &mut self.findings.usages);
-            for bound in context.elements() {
-                bound.target.iter().for_each(|target| counts.paths.count(target.is_ok()));
-                usages.element(bound.element, bound.target.and_then(Result::ok).as_ref());
-            }
-            usages.form(form, &context);
-            context.lists().for_each(|(_, fields)| counts.lists.count(fields.is_resolved()));
+    fn note_type_ids(&mut self, types: &TypeSet) {
+        self.resolved
+            .outcome
+            .type_ids
+            .extend(types.iter().filter_map(|one| if let Type::Id(id) = one { Some(*id) } else { None }));
+    }
+
+    fn form(&mut self, node: &Node, form: &Form) {
+        let Resolved { outcome: Outcome { counts, .. }, usages, .. } = &mut self.resolved;
+        let context = FormContext::new(self.tracked, self.object, form);
+        let mut usages = Collector { metadata: self.tracked, user: node, usages };
+        for bound in context.elements() {
+            bound.target.iter().for_each(|target| counts.paths.count(target.is_ok()));
+            usages.element(bound.element, bound.target.and_then(Result::ok).as_ref());
         }
+        usages.form(form, &context);
+        context.lists().for_each(|(_, fields)| counts.lists.count(fields.is_resolved()));
         for attribute in form.attributes.iter().chain(&form.parameters) {
-            attribute.all_columns().chain([attribute]).for_each(|typed| self.findings.note_type_ids(&typed.types));
+            attribute.all_columns().chain([attribute]).for_each(|typed| self.note_type_ids(&typed.types));
         }
-        form.lists().flat_map(|(_, list)| &list.parameters).for_each(|parameter| self.findings.note_type_ids(&parameter.types));
-        self.findings.counts.add(counts);
-        row.resolutions.push(Resolution::new(node.name_below_object().to_owned(), counts, &tracked.into_keys()));
+        form.lists().flat_map(|(_, list)| &list.parameters).for_each(|parameter| self.note_type_ids(&parameter.types));
     }
 
-    fn resolve_schema(&mut self, template: &Node, schema: &Schema, row: &mut ObjectRow<'a>) {
-        let tracked = Tracked::new(self.world);
-        let via = template.name_below_object();
-        collector(self.world, &tracked, row.object, &mut self.findings.usages).fields(
-            &Fields::of_schema(&tracked, schema),
-            How::Schema,
-            via,
-        );
-        let fields =
+    fn schema(&mut self, template: &Node, schema: &Schema) {
+        let fields = Fields::of_schema(self.tracked, schema);
+        self.collector(self.object).fields(&fields, How::Schema, template.name_below_object());
+        let declared =
             schema.data_sets.iter().flat_map(|data_set| &data_set.fields).chain(&schema.calculated).map(|field| &field.types);
-        fields
-            .chain(schema.parameters.iter().map(|parameter| &parameter.types))
-            .for_each(|types| self.findings.note_type_ids(types));
-        row.resolutions.push(Resolution::new(via.to_owned(), Counts::default(), &tracked.into_keys()));
+        declared.chain(schema.parameters.iter().map(|parameter| &parameter.types)).for_each(|types| self.note_type_ids(types));
     }
-}
-
-fn collector<'m>(
-    world: &World,
-    metadata: &'m dyn Metadata,
-    user: &'m Node,
-    usages: &mut Vec<(u32, How, Usage)>,
-) -> Collector<'m, impl FnMut(&str, How, Usage)> {
-    let add = move |used: &str, how, usage| {
-        usages.extend(owner(used).and_then(|(kind, name)| world.id(kind, name)).map(|id| (id, how, usage)))
-    };
-    Collector { metadata, user, add }
-}
-
-fn child_places(places: &[(LayerId, Place)], child: &Node) -> Vec<(LayerId, Place)> {
-    let spellings = || {
-        std::iter::once((child.origin, &child.name))
-            .chain(child.adoptions.iter().map(|adoption| (adoption.layer, &adoption.name)))
-    };
-    let in_layer = |(layer, place): &(LayerId, Place)| {
-        spellings().find(|(known, _)| known == layer).map(|(_, name)| (*layer, place.child(child.kind, name)))
-    };
-    places.iter().filter_map(in_layer).collect()
 }

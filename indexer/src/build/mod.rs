@@ -1,90 +1,173 @@
-//! A full build: descriptors, then the merge, then each object's bodies, read, resolved and stored in one go.
+//! A build: entries, objects, links, then each object's bodies, read, resolved and stored in one go.
 //!
-//! Only descriptors are ever in memory together. Forms, which are most of the bytes, pass through one at a time.
+//! A full build is an update from nothing, so the two cannot drift apart. Only descriptors are ever in memory together.
+//! Forms and modules, which are most of the bytes, pass through one object at a time.
 
 mod bodies;
+mod entries;
+mod ledger;
+mod linking;
 mod objects;
+mod pass;
+mod previous;
 mod progress;
+mod sink;
+mod supply;
 
-use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
+use std::collections::BTreeSet;
 
+pub(crate) use previous::Previous;
+pub(crate) use progress::go_on;
 pub use progress::{Progress, Silent, Stage};
-use rayon::prelude::*;
 
-use self::bodies::{Bodies, Findings};
+use self::bodies::Context;
+use self::ledger::Ledger;
+use self::linking::{Linked, link};
 use self::objects::Objects;
-use crate::read::{Stack, nanos};
-use crate::resolve::{How, Metadata, Usage};
-use crate::store::{DatabaseWriter, Generation, Info, Provenance, encode};
-use crate::text::TextWriter;
-use crate::{Error, Result};
+use self::pass::{Done, Pass};
+use self::previous::Stored;
+use self::sink::Sink;
+use crate::Result;
+use crate::model::{Kind, Layer, LayerRole, Problem, ProblemKind};
+use crate::read::{Stack, Stamp};
+use crate::resolve::{Metadata, World};
+use crate::store::{Generation, Info, Provenance, write_file};
 
-/// Objects go to the writers in batches, since each hand-over wakes a thread or takes a lock.
-const BATCH: usize = 8;
+/// Every update copies the patch and indexes its text again, so a large one is given up for a full build.
+fn most_patched(objects: usize) -> usize {
+    (objects / 10).max(256)
+}
 
-pub(crate) fn build(mut stack: Stack, generation: &Generation, progress: &dyn Progress) -> Result<()> {
-    let built = nanos(SystemTime::now());
-    let Objects { world, declared, languages, log } = Objects::read(&mut stack, progress);
+/// How many objects were written; or `None` if `previous` is too far from the sources to start from.
+pub(crate) fn build(
+    stack: &Stack,
+    mut previous: Previous,
+    generation: &Generation,
+    progress: &dyn Progress,
+) -> Result<Option<usize>> {
+    let layers: Vec<Layer> = stack.sources.iter().map(|source| source.layer.clone()).collect();
+    let slots = entries::list(&stack.sources, &previous);
+    let (stored, mut patched) = (previous.stored.take(), std::mem::take(&mut previous.ledger.patched));
+    let (stored, room) = (stored.as_ref(), most_patched(slots.len()).saturating_sub(patched.len()));
+    let is_restacked =
+        |stored: &Stored| stored.info.layers.iter().map(|layer| layer.role).ne(layers.iter().map(|layer| layer.role));
+    if stored.is_some_and(|stored| is_restacked(stored) || slots.iter().filter(|slot| slot.kept.is_none()).count() > room) {
+        return Ok(None);
+    }
+    let mut objects = Objects::assemble(slots, &layers, &mut previous, progress)?;
+    let directory = objects.directory();
+    let Linked { objects: completed, links, script, languages } = link(&mut objects, &directory, stored);
+    if stored.is_some_and(|stored| {
+        (stored.info.script, &stored.info.languages) != (script, &languages) || links.iter().flatten().count() > room
+    }) {
+        return Ok(None);
+    }
     fail::fail_point!("build::objects-read");
 
-    let text_folder = generation.text();
-    let database = Mutex::new(DatabaseWriter::create(&generation.database())?);
-    let text = TextWriter::new(declared.len()).map_err(Error::write(&text_folder))?;
-    progress.start(Stage::Bodies, declared.len());
-    let batches = declared.par_chunks(BATCH).with_max_len(1).map(|batch| {
-        let mut bodies = Bodies::new(&stack.sources, &world, &languages);
-        let rows: Vec<_> = batch.iter().map(|declared| bodies.read(declared)).collect();
-        text.add(bodies.documents).map_err(Error::write(&text_folder))?;
-        let database = database.lock().unwrap_or_else(PoisonError::into_inner);
-        rows.iter().try_for_each(|row| database.add(row))?;
-        progress.advance(batch.len());
-        Ok(bodies.findings)
-    });
-    let mut findings = Findings { log, ..Findings::default() };
-    batches.collect::<Result<Vec<_>>>()?.into_iter().for_each(|batch| findings.append(batch));
+    let ids: Vec<u32> = objects.records.iter().map(|record| record.id).collect();
+    let load =
+        |position: u32| stored.map(|stored| stored.or_note_fault(load(stored, ids[position as usize]))).unwrap_or_default();
+    let world = World {
+        directory: &directory,
+        objects: completed,
+        load: &load,
+        script,
+        language: languages.first().cloned().unwrap_or_default(),
+    };
+    let sink = match stored {
+        Some(stored) => stored.read(|snapshot| Sink::patch(generation, snapshot.generation(), &objects.removed))?,
+        None => Sink::whole(generation, ids.len())?,
+    };
+    let pass = Pass {
+        context: Context { stack, world: &world, languages: &languages, ids: &ids },
+        objects: &objects,
+        links: &links,
+        stored,
+        sink: &sink,
+    };
+    let results = pass.run(progress)?;
+    stored.map(Stored::check).transpose()?;
     fail::fail_point!("build::bodies-written");
 
     progress.start(Stage::Writing, 0);
-    let Findings { mut log, counts, type_ids, usages, full_roles } = findings;
-    log.problems.sort();
-    let info = Info {
-        generation: generation.id().to_owned(),
-        layers: stack.sources.iter().map(|source| source.layer.clone()).collect(),
-        script: world.script,
-        languages,
-        counts,
-        notes: std::mem::take(&mut stack.notes),
-        type_ids: type_ids.into_iter().filter_map(|id| Some((id, world.type_by_id(id)?))).collect(),
-        full_roles,
-    };
-    let mut sources: Vec<_> = stack.locations().into_iter().map(|location| (location, Vec::new())).collect();
-    for (layer, stamp) in log.stamps {
-        sources[usize::from(layer)].1.push(stamp);
+    let mut sources: Vec<_> = stack.sources.iter().map(|source| (source.location.clone(), Vec::new())).collect();
+    for ((_, stamps), old) in sources.iter_mut().zip(std::mem::take(&mut previous.stamps)) {
+        stamps.extend(old.into_iter().filter_map(|stamp| Some(Stamp { entry: *objects.kept.get(&stamp.entry)?, ..stamp })));
     }
-    let provenance = Provenance { built, sources, version: env!("CARGO_PKG_VERSION").to_owned() };
+    let (mut usages, mut written) = (Vec::with_capacity(results.iter().map(|done| done.resolved.usages.len()).sum()), Vec::new());
+    for Done { position, is_written, mut resolved } in results {
+        let record = &mut objects.records[position];
+        objects
+            .stamps
+            .extend(resolved.log.stamps.into_iter().map(|(layer, stamp)| (layer, Stamp { entry: record.entries[0], ..stamp })));
+        record.problems.append(&mut resolved.log.problems);
+        record.outcome = resolved.outcome;
+        usages.append(&mut resolved.usages);
+        written.extend(is_written.then_some(record.id));
+    }
+    std::mem::take(&mut objects.stamps).into_iter().for_each(|(layer, stamp)| sources[usize::from(layer)].1.push(stamp));
 
+    let mut info = Info {
+        generation: generation.id().to_owned(),
+        layers,
+        script,
+        languages: languages.clone(),
+        ..summary(stack, &objects, &world)
+    };
+    if let Some(stored) = stored {
+        patched.extend(written.iter().chain(&objects.removed));
+        patched.sort_unstable();
+        patched.dedup();
+        info.patch_over(&stored.info, &ids, patched.clone());
+    }
+    let problems = problems(&mut objects, &info.layers);
+    let ledger = Ledger { entries: objects.entries, objects: objects.records, next_id: objects.next_id, patched };
+    let provenance = Provenance::new(stack, sources);
     // Freeing the model takes as long as a sync, and nothing waits for it.
-    rayon::spawn(move || drop((world, declared)));
-    let database = database.into_inner().unwrap_or_else(PoisonError::into_inner);
-    std::thread::scope(|threads| {
-        let text = threads.spawn(|| text.finish(generation.id()).and_then(|index| TextWriter::save(&index, &text_folder)));
-        database.finish(&info, &log.problems, &usage_rows(usages))?;
-        provenance.save(&generation.provenance())?;
-        text.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(Error::write(&text_folder))
+    let unneeded = (world.objects, objects.fresh, links);
+    rayon::spawn(move || drop(unneeded));
+    sink.finish(&info, &problems, usages, || {
+        // The ledger first: it is read only beside a provenance.
+        write_file(&generation.ledger(), &ledger).and_then(|()| write_file(&generation.provenance(), &provenance))
     })?;
-    generation.sync();
-    Ok(())
+    rayon::spawn(move || drop((ledger, provenance)));
+    Ok(Some(written.len() + objects.removed.len()))
 }
 
-/// One row for each object and way of using it, so that an answer reads only the ways that it needs.
-fn usage_rows(usages: Vec<(u32, How, Usage)>) -> Vec<(u32, How, Vec<u8>)> {
-    let mut order: Vec<_> = usages.iter().map(|(object, how, usage)| (*object, *how, usage)).collect();
-    // Stable: within a row, usages stay in the order of their users.
-    order.par_sort_by_key(|&(object, how, _)| (object, how));
-    let row =
-        |same: &[(u32, How, &Usage)]| (same[0].0, same[0].1, encode(&same.iter().map(|(.., usage)| usage).collect::<Vec<_>>()));
-    let rows = order.par_chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)).map(row).collect();
-    rayon::spawn(move || drop(usages));
-    rows
+fn load(stored: &Stored, id: u32) -> Result<crate::model::Node> {
+    stored.read(|snapshot| snapshot.stored(id))?.completed(&stored.info, u16::MAX).map_err(|cause| stored.damaged(cause))
+}
+
+/// What is summed up over all objects.
+fn summary(stack: &Stack, objects: &Objects, world: &World<'_>) -> Info {
+    let mut info = Info { notes: stack.notes.clone(), has_base_code: stack.reads_base_code, ..Info::default() };
+    let mut type_ids = BTreeSet::new();
+    for outcome in objects.records.iter().map(|record| &record.outcome) {
+        info.counts.add(outcome.counts);
+        info.full_roles.extend(outcome.full_role.clone());
+        type_ids.extend(outcome.type_ids.iter().copied());
+    }
+    info.type_ids = type_ids.into_iter().filter_map(|id| Some((id, world.type_by_id(id)?))).collect();
+    info
+}
+
+fn problems(objects: &mut Objects, layers: &[Layer]) -> Vec<Problem> {
+    let mut problems = std::mem::take(&mut objects.problems);
+    problems.extend(objects.entries.iter().flat_map(|entry| &entry.problems).cloned());
+    problems.extend(objects.records.iter().flat_map(|record| &record.problems).cloned());
+    let root = objects.entries.first().map(|entry| &entry.heading).filter(|root| root.kind == Kind::Configuration);
+    problems.extend(root.filter(|_| matches!(layers[0].role, LayerRole::Extension(_))).map(|root| {
+        Problem {
+            layer: 0,
+            file: root.file.clone(),
+            line: root.line,
+            message: "this is an extension and its base was not given, so what it adopts is known only in part; \
+                  run `onecarta index BASE --extension PATH`"
+                .to_owned(),
+            subject: format!("{}.{}", Kind::Configuration.tag(), root.name),
+            kind: ProblemKind::NoBase,
+        }
+    }));
+    problems.sort();
+    problems
 }

@@ -1,136 +1,210 @@
-//! The first half of a build: every descriptor read, merged and completed.
+//! The second step of a build: declarations into objects, and what about them differs from the build before.
 
-use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Progress, Stage};
-use crate::merge::{group, merge_object};
-use crate::model::name::{owner, same};
-use crate::model::{Kind, Layer, LayerId, LayerRole, Node, Problem, Property, Script};
-use crate::read::{Log, Place, Stack};
-use crate::resolve::{Linker, Links, World, complete};
-use crate::store::encode;
+use super::entries::{self, Declaration, Slot};
+use super::ledger::{EntryRecord, ObjectRecord};
+use super::{Previous, Progress};
+use crate::Result;
+use crate::merge::{Heading, group, merge_object};
+use crate::model::{Kind, Layer, LayerId, Node, Problem};
+use crate::read::{Place, Stamp};
+use crate::resolve::{Directory, Links, Need};
 
-/// What is stored of an object as it was read, and where its other files are.
-pub struct Declared {
-    pub id: u32,
+/// What was read of an object in this build, and where its other files are.
+pub struct Fresh {
     pub places: Vec<(LayerId, Place)>,
     pub blobs: Vec<(LayerId, Vec<u8>)>,
-    pub links: Option<Vec<u8>>,
 }
 
 pub struct Objects {
-    pub world: World,
-    /// In the order of `world.objects`.
-    pub declared: Vec<Declared>,
-    /// Language codes, the default one first.
-    pub languages: Vec<String>,
-    pub log: Log,
-}
-
-struct Declaration {
-    node: Node,
-    place: Place,
-    blob: Vec<u8>,
-}
-
-impl Declaration {
-    fn new(node: Node, place: Place) -> Declaration {
-        Declaration { blob: encode(&node), node, place }
-    }
+    pub entries: Vec<EntryRecord>,
+    /// The rest are by the objects' positions.
+    pub records: Vec<ObjectRecord>,
+    pub fresh: Vec<Option<Fresh>>,
+    /// Merged, and not completed. Present where `fresh` is.
+    pub drafts: Vec<Option<Node>>,
+    /// For each entry of the build before whose files were not read again, its position now.
+    pub kept: FxHashMap<u32, u32>,
+    /// Of the descriptors that were read.
+    pub stamps: Vec<(LayerId, Stamp)>,
+    /// Those of putting declarations together.
+    pub problems: Vec<Problem>,
+    pub removed: Vec<u32>,
+    pub next_id: u32,
+    /// What is no longer as other objects found it.
+    pub changed: FxHashSet<Need>,
+    /// The existence of every object whose declarations have changed.
+    pub redeclared: FxHashSet<Need>,
 }
 
 impl Objects {
-    pub fn read(stack: &mut Stack, progress: &dyn Progress) -> Objects {
-        let mut log = Log::default();
-        let layers: Vec<Layer> = stack.sources.iter().map(|source| source.layer.clone()).collect();
-        let declarations = read_declarations(stack, &mut log, progress);
-        let groups =
-            group(&declarations.iter().map(|declaration| &declaration.node).collect::<Vec<_>>(), &layers, &mut log.problems);
+    pub fn assemble(
+        mut slots: Vec<Slot<'_>>,
+        layers: &[Layer],
+        previous: &mut Previous,
+        progress: &dyn Progress,
+    ) -> Result<Objects> {
+        entries::read(&mut slots, |_, slot| slot.kept.is_none(), progress)?;
+        let mut problems = Vec::new();
+        let groups = group(&slots.iter().map(|slot| &slot.record(previous).heading).collect::<Vec<_>>(), layers, &mut problems);
 
-        let mut declarations: Vec<_> = declarations.into_iter().map(Some).collect();
-        let (mut objects, mut declared) = (Vec::with_capacity(groups.len()), Vec::with_capacity(groups.len()));
-        for members in groups {
-            let mut stored = Declared { id: objects.len() as u32, places: Vec::new(), blobs: Vec::new(), links: None };
-            let nodes = members.into_iter().filter_map(|at| declarations[at].take()).map(|Declaration { node, place, blob }| {
-                stored.places.push((node.origin, place));
-                stored.blobs.push((node.origin, blob));
-                node
-            });
-            if let Some(object) = merge_object(nodes.collect(), &layers, &mut log.problems) {
-                objects.push(object);
-                declared.push(stored);
+        // An object is kept only whole. If any of its entries changed, came or went, all are read again.
+        let old = &previous.ledger;
+        let by_first_entry: FxHashMap<u32, usize> =
+            old.objects.iter().enumerate().map(|(at, record)| (record.entries[0], at)).collect();
+        let kept_as = |members: &Vec<usize>| {
+            let at = *by_first_entry.get(&slots[members[0]].kept?)?;
+            members.iter().map(|&member| slots[member].kept).eq(old.objects[at].entries.iter().copied().map(Some)).then_some(at)
+        };
+        let kept_objects: Vec<Option<usize>> = groups.iter().map(kept_as).collect();
+        let mut is_kept = vec![false; slots.len()];
+        let whole = groups.iter().zip(&kept_objects).filter(|(_, kept)| kept.is_some());
+        whole.flat_map(|(members, _)| members).for_each(|&member| is_kept[member] = true);
+        entries::read(&mut slots, |at, _| !is_kept[at], progress)?;
+
+        let mut objects = Objects {
+            entries: Vec::with_capacity(slots.len()),
+            records: Vec::with_capacity(groups.len()),
+            fresh: Vec::with_capacity(groups.len()),
+            drafts: Vec::with_capacity(groups.len()),
+            kept: (0..).zip(&slots).filter_map(|(at, slot)| Some((slot.kept?, at))).collect(),
+            stamps: Vec::new(),
+            problems,
+            removed: Vec::new(),
+            next_id: old.next_id,
+            changed: FxHashSet::default(),
+            redeclared: FxHashSet::default(),
+        };
+        for (entry, slot) in (0..).zip(&mut slots) {
+            let stamps = slot.read.iter_mut().flat_map(|(_, declaration)| declaration).flat_map(|read| read.stamps.drain(..));
+            objects.stamps.extend(stamps.map(|(layer, stamp)| (layer, Stamp { entry, ..stamp })));
+        }
+        let mut gone = previous.not_among(&kept_objects);
+        for (members, kept) in groups.iter().zip(kept_objects) {
+            let entries = members.iter().map(|&member| member as u32).collect();
+            if let Some(at) = kept {
+                objects.push(ObjectRecord { entries, ..std::mem::take(&mut previous.ledger.objects[at]) }, None);
+            } else {
+                let declarations = members.iter().filter_map(|&member| slots[member].read.as_mut()?.1.take()).collect();
+                objects.merge(entries, declarations, layers, &mut gone);
             }
         }
-
-        let root = objects.iter().find(|object| object.kind == Kind::Configuration);
-        log.problems.extend(root.and_then(|root| missing_base(root, &layers)));
-        let (script, languages) = (script(root, &objects), languages(root, &objects));
-        let mut world = World::new(objects, script, languages.first().cloned().unwrap_or_default());
-        let linker = Linker::new(&world);
-        let links: Vec<Links> = declared.par_iter().map(|declared| linker.links(declared.id)).collect();
-        world.objects.par_iter_mut().zip(links).zip(&mut declared).for_each(|((object, links), declared)| {
-            complete(object, &links, script);
-            declared.links = (links != Links::default()).then(|| encode(&links));
-        });
-        Objects { world, declared, languages, log }
-    }
-}
-
-/// In layer order, each layer's root first.
-fn read_declarations(stack: &mut Stack, log: &mut Log, progress: &dyn Progress) -> Vec<Declaration> {
-    progress.start(Stage::Descriptors, stack.sources.iter().map(|source| source.entries.len()).sum());
-    let mut declarations = Vec::new();
-    for source in &mut stack.sources {
-        log.append(std::mem::take(&mut source.log));
-        declarations.extend(source.root.clone().map(|root| Declaration::new(root, source.root_place())));
-        let read = source.entries.par_iter().with_max_len(16).map(|entry| {
-            let mut log = Log::default();
-            let (node, place) = source.object(entry, &mut log);
-            progress.advance(1);
-            (Declaration::new(node, place), log)
-        });
-        for (declaration, object_log) in read.collect::<Vec<_>>() {
-            declarations.push(declaration);
-            log.append(object_log);
+        for Gone { record, spellings, kind } in gone.into_values() {
+            objects.removed.push(record.id);
+            objects.note_change(kind, &spellings, &record, true);
         }
+        objects.note_listings(&slots, &groups, previous);
+
+        let mut old_entries: Vec<_> = std::mem::take(&mut previous.ledger.entries).into_iter().map(Some).collect();
+        let record = |slot: Slot<'_>| slot.read.map(|(record, _)| record).or_else(|| old_entries[slot.kept? as usize].take());
+        objects.entries.extend(slots.into_iter().filter_map(record));
+        Ok(objects)
     }
-    declarations
-}
 
-fn missing_base(root: &Node, layers: &[Layer]) -> Option<Problem> {
-    matches!(layers.first()?.role, LayerRole::Extension(_)).then(|| Problem {
-        layer: 0,
-        file: root.file.clone().unwrap_or_default(),
-        line: root.line,
-        message: "this is an extension and its base was not given, so what it adopts is known only in part; \
-                  run `onecarta index BASE --extension PATH`"
-            .to_owned(),
-        subject: format!("{}.{}", Kind::Configuration.tag(), root.name),
-    })
-}
-
-/// External files and old extensions do not say; then the names do.
-fn script(root: Option<&Node>, objects: &[Node]) -> Script {
-    match root.map(|root| (root.properties.word(Property::ScriptVariant), root.is_whole())) {
-        Some((Some("Russian"), _)) => Script::Russian,
-        Some((Some("English"), _) | (None, true)) => Script::English,
-        _ if objects.iter().all(|object| object.name.is_ascii()) => Script::English,
-        _ => Script::Russian,
+    fn push(&mut self, record: ObjectRecord, read: Option<(Fresh, Node)>) {
+        let (fresh, draft) = read.unzip();
+        self.records.push(record);
+        self.fresh.push(fresh);
+        self.drafts.push(draft);
     }
-}
 
-fn languages(root: Option<&Node>, objects: &[Node]) -> Vec<String> {
-    let default = root.and_then(|root| owner(root.word(Property::DefaultLanguage))).map_or("", |(_, name)| name);
-    let mut declared: Vec<&Node> = objects.iter().filter(|object| object.kind == Kind::Language).collect();
-    declared.sort_by_key(|language| !same(&language.name, default));
-    let mut codes: Vec<String> = Vec::new();
-    let in_synonyms = objects.iter().flat_map(|object| object.synonym.iter()).map(|(code, _)| code);
-    let named: Vec<&str> =
-        declared.iter().map(|language| language.word(Property::LanguageCode)).filter(|code| !code.is_empty()).collect();
-    for code in if named.is_empty() { in_synonyms.collect() } else { named } {
-        if codes.iter().all(|known| known != code) {
-            codes.push(code.to_owned());
+    fn merge(&mut self, entries: Vec<u32>, declarations: Vec<Declaration>, layers: &[Layer], gone: &mut FxHashMap<String, Gone>) {
+        let mut record = ObjectRecord { entries, ..ObjectRecord::default() };
+        let (mut fresh, mut spellings) = (Fresh { places: Vec::new(), blobs: Vec::new() }, Vec::new());
+        let nodes = declarations.into_iter().map(|Declaration { node, place, blob, .. }| {
+            record.declared = xxh3_64_with_seed(&blob, record.declared);
+            spellings.push(node.name.clone());
+            fresh.places.push((node.origin, place));
+            fresh.blobs.push((node.origin, blob));
+            node
+        });
+        let nodes = nodes.collect();
+        let object = merge_object(nodes, layers, &mut record.problems).unwrap_or_default();
+        (record.type_ids, record.claims) = (object.type_ids.clone(), Links::claims(&object));
+        let earlier = if gone.is_empty() { None } else { gone.remove(&Gone::key(object.kind_tag(), &object.name)) };
+        let is_respelled = earlier.as_ref().is_none_or(|earlier| earlier.spellings != spellings);
+        if earlier.as_ref().is_none_or(|earlier| earlier.record.declared != record.declared) {
+            self.note_change(object.kind, &spellings, &record, is_respelled);
+            earlier.iter().for_each(|earlier| self.note_change(earlier.kind, &earlier.spellings, &earlier.record, is_respelled));
         }
+        (record.id, record.linked) = earlier.map_or((self.next_id, 0), |earlier| (earlier.record.id, earlier.record.linked));
+        self.next_id = self.next_id.max(record.id + 1);
+        self.push(record, Some((fresh, object)));
     }
-    codes
+
+    fn note_change(&mut self, kind: Kind, spellings: &[String], record: &ObjectRecord, is_respelled: bool) {
+        for name in spellings {
+            self.changed.insert(Need::content(kind, name));
+            self.changed.extend(is_respelled.then(|| Need::existence(kind, name)));
+            self.redeclared.insert(Need::existence(kind, name));
+        }
+        self.changed.extend(record.type_ids.iter().map(|&(_, id)| Need::type_id(id)));
+    }
+
+    fn note_listings(&mut self, slots: &[Slot<'_>], groups: &[Vec<usize>], previous: &Previous) {
+        let now = listing_digests(groups.iter().map(|members| &slots[members[0]].record(previous).heading));
+        let differing = Kind::ALL.iter().filter(|&&kind| now.get(&kind) != previous.listings.get(&kind));
+        self.changed.extend(differing.map(|&kind| Need::listing(kind)));
+    }
+
+    pub fn heading(&self, position: usize) -> &Heading {
+        &self.entries[self.records[position].entries[0] as usize].heading
+    }
+
+    /// The names of the object at `position`, in each of its layers.
+    pub fn spellings(&self, position: usize) -> impl Iterator<Item = &str> {
+        self.records[position].entries.iter().map(|&entry| self.entries[entry as usize].heading.name.as_str())
+    }
+
+    pub fn directory(&self) -> Directory {
+        let mut directory = Directory::new();
+        for (position, record) in self.records.iter().enumerate() {
+            let heading = self.heading(position);
+            directory.add(heading.kind, &heading.name, self.spellings(position).skip(1), &record.type_ids);
+        }
+        directory
+    }
+}
+
+/// For each kind, a digest of its objects' names in their order.
+pub fn listing_digests<'h>(objects: impl Iterator<Item = &'h Heading>) -> FxHashMap<Kind, u64> {
+    let mut digests: FxHashMap<Kind, u64> = FxHashMap::default();
+    for heading in objects {
+        let digest = digests.entry(heading.kind).or_default();
+        *digest = xxh3_64_with_seed(heading.name.as_bytes(), *digest);
+    }
+    digests
+}
+
+/// An object of the build before that is not kept as it was. An object of its name takes over its id.
+struct Gone {
+    record: ObjectRecord,
+    kind: Kind,
+    spellings: Vec<String>,
+}
+
+impl Gone {
+    fn key(kind_tag: &str, name: &str) -> String {
+        // A root keeps its id under any name.
+        if kind_tag == Kind::Configuration.tag() { String::new() } else { [kind_tag, ".", name].concat() }
+    }
+}
+
+impl Previous {
+    fn not_among(&self, kept: &[Option<usize>]) -> FxHashMap<String, Gone> {
+        let kept: FxHashSet<usize> = kept.iter().flatten().copied().collect();
+        let others = self.ledger.objects.iter().enumerate().filter(|(at, _)| !kept.contains(at));
+        let gone = others.map(|(_, record)| {
+            let heading = |entry: &u32| &self.ledger.entries[*entry as usize].heading;
+            let (first, spellings) =
+                (heading(&record.entries[0]), record.entries.iter().map(|entry| heading(entry).name.clone()));
+            (
+                Gone::key(first.kind_tag(), &first.name),
+                Gone { record: record.clone(), kind: first.kind, spellings: spellings.collect() },
+            )
+        });
+        gone.collect()
+    }
 }

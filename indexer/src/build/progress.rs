@@ -5,6 +5,9 @@ pub enum Stage {
     Descriptors,
     Bodies,
     Writing,
+    /// Not of a build: `check` and `diff` go over a snapshot's objects.
+    Checking,
+    Comparing,
 }
 
 pub trait Progress: Sync {
@@ -15,6 +18,15 @@ pub trait Progress: Sync {
     fn start(&self, _stage: Stage, _steps: usize) {}
 
     fn advance(&self, _steps: usize) {}
+
+    /// Once this is true, the build stops at its next step and publishes nothing.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) fn go_on(progress: &dyn Progress) -> crate::Result<()> {
+    if progress.is_cancelled() { Err(crate::Error::Cancelled) } else { Ok(()) }
 }
 
 pub struct Silent;

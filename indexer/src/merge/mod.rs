@@ -1,7 +1,11 @@
 //! Layers into one model: what extensions adopt is laid over what the base declares.
 
+mod elements;
+mod form;
 mod group;
 mod object;
+mod tree;
 
-pub(crate) use group::group;
+pub use form::{FormConflict, MergedForm, Remark, merge_form};
+pub(crate) use group::{Heading, group};
 pub use object::merge_object;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::model::name::same;
-use crate::model::{Adoption, Completeness, Kind, Layer, LayerId, Node, Problem, Property, Shape, Value};
+use crate::model::{Adoption, Completeness, Kind, Layer, LayerId, Node, Problem, ProblemKind, Property, Shape, Value};
 
 pub(super) enum Conflict {
     /// An earlier layer declares the same name.
@@ -13,6 +13,7 @@ pub(super) enum Conflict {
 
 pub(super) fn conflict_problem(conflict: Conflict, node: &Node, file: &str, subject: &str, layers: &[Layer]) -> Problem {
     let what = format!("{} {}", node.kind_tag(), node.name);
+    let kind = if matches!(conflict, Conflict::NotInBase) { ProblemKind::NotInBase } else { ProblemKind::NameTaken };
     let message = match conflict {
         Conflict::Taken(earlier) => {
             let earlier = layers.get(usize::from(earlier)).map_or("", |layer| &layer.name);
@@ -22,7 +23,7 @@ pub(super) fn conflict_problem(conflict: Conflict, node: &Node, file: &str, subj
             format!("{what} is adopted, but the base has none; check that the base is the right one, or update the extension")
         }
     };
-    Problem { layer: node.origin, file: file.to_owned(), line: node.line.max(1), message, subject: subject.to_owned() }
+    Problem { layer: node.origin, file: file.to_owned(), line: node.line.max(1), message, subject: subject.to_owned(), kind }
 }
 
 /// One object from its declarations, which come in layer order.

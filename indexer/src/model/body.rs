@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Access, Form, Kind, Node, Property, Schema, Text};
+use super::{Access, Code, Form, Kind, ModuleKind, Node, Property, Schema, Support, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -11,6 +11,8 @@ pub enum Part {
     Rights,
     Help,
     Interface,
+    Code,
+    Support,
 }
 
 impl Part {
@@ -22,6 +24,8 @@ impl Part {
             Part::Rights => "rights",
             Part::Help => "help",
             Part::Interface => "interface",
+            Part::Code => "code",
+            Part::Support => "support",
         }
     }
 
@@ -34,6 +38,9 @@ impl Part {
             (Part::Rights, node.kind == Kind::Role),
             (Part::Help, node.kind.can_have_help()),
             (Part::Interface, matches!(node.kind, Kind::Subsystem | Kind::Configuration)),
+            // An ordinary form's module is inside its binary file.
+            (Part::Code, !ModuleKind::of(node.kind).is_empty() && node.word(Property::FormType) == "Managed"),
+            (Part::Support, node.kind == Kind::Configuration),
         ]
         .into_iter()
         .filter_map(|(part, is_possible)| is_possible.then_some(part))
@@ -65,6 +72,14 @@ impl Body for Interface {
     const PART: Part = Part::Interface;
 }
 
+impl Body for Code {
+    const PART: Part = Part::Code;
+}
+
+impl Body for Support {
+    const PART: Part = Part::Support;
+}
+
 /// Where a section's commands differ from their defaults. The root's is that of the main section.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -92,6 +107,7 @@ pub struct Rights {
     pub objects: Vec<ObjectRights>,
     /// The names of the restriction templates; their texts are large and repeat from role to role.
     pub templates: Vec<String>,
+    pub file: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -99,6 +115,7 @@ pub struct Rights {
 pub struct ObjectRights {
     pub object: String,
     pub rights: Vec<Right>,
+    pub line: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -91,6 +91,9 @@ pub struct Element {
     /// Added by the platform at run time, and so in no file.
     #[serde(skip)]
     pub is_generated: bool,
+    /// In a merged form, the extensions that move it or change its properties.
+    #[serde(skip)]
+    pub changed_by: Vec<LayerId>,
 }
 
 impl Element {

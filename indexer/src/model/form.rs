@@ -1,4 +1,4 @@
-//! A managed form as one source file declares it.
+//! A managed form, as one source file declares it or as its layers make it together.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,9 +18,17 @@ pub struct Form {
     pub file: String,
     /// The global commands that it hides.
     pub hidden_commands: Vec<String>,
+    /// In a merged form, the file of each extension that changes it.
+    #[serde(skip)]
+    pub extension_files: Vec<(LayerId, String)>,
 }
 
 impl Form {
+    /// The file that declares what comes from `layer`.
+    pub fn file_of(&self, layer: LayerId) -> &str {
+        self.extension_files.iter().find(|(known, _)| *known == layer).map_or(&self.file, |(_, file)| file)
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&FormAttribute> {
         self.attributes.iter().find(|attribute| same(&attribute.name, name))
     }

@@ -39,4 +39,20 @@ pub struct Problem {
     pub message: String,
     /// The full name of the thing affected, with English kind words.
     pub subject: String,
+    pub kind: ProblemKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ProblemKind {
+    /// A file is missing, damaged or contradicts another.
+    #[default]
+    File,
+    /// An extension adopts what the base does not have.
+    NotInBase,
+    /// An earlier layer declares the same name.
+    NameTaken,
+    /// An extension was given without its base.
+    NoBase,
+    /// A kind that this release does not know.
+    NewerKind,
 }

@@ -62,6 +62,11 @@ impl Setting {
         })
     }
 
+    /// Adoption strips such a setting, as it does a data path.
+    pub fn names_data_or_commands(self) -> bool {
+        matches!(self, Setting::FooterDataPath | Setting::TitleDataPath | Setting::RowPictureDataPath | Setting::ExcludedCommands)
+    }
+
     /// Whether `value` says anything on an element of this kind.
     pub fn is_notable(self, kind: &ElementKind, value: &Value) -> bool {
         self.default_for(kind).is_some_and(|default| match value {

@@ -92,6 +92,10 @@ impl<K: Copy + Ord> Values<K> {
         }
     }
 
+    pub fn remove(&mut self, key: K) {
+        self.0.retain(|(known, _)| *known != key);
+    }
+
     pub fn retain(&mut self, mut keep: impl FnMut(K, &Value) -> bool) {
         self.0.retain(|(key, value)| keep(*key, value));
     }

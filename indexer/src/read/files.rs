@@ -54,9 +54,14 @@ impl Files {
 
     pub fn read<T>(&self, path: String, need: Need, parse: impl FnOnce(&str) -> Result<T, Box<Fault>>) -> Outcome<T> {
         let (path, opened) = self.open(path, need);
-        let mut stamp = Stamp { path, state: None, hash: 0 };
+        let mut stamp = Stamp { path, state: None, hash: 0, entry: 0 };
         let file = match opened {
             Err(error) if is_absence(&error) => return Outcome { stamp, content: None },
+            Err(error) => {
+                // Its state is noted, so that it counts as changed only when it does change.
+                stamp.state = std::fs::metadata(native(&self.root, &stamp.path)).ok().map(|metadata| State::of(&metadata));
+                Err(error)
+            }
             other => other,
         };
         let content = BUFFER.with_borrow_mut(|buffer| {

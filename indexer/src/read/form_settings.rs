@@ -121,11 +121,13 @@ pub fn data_path<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<(Option<String>
     if !xml.has_children(tag) {
         path = xml.name(tag)?;
     }
-    while let Some(segment) = xml.find(tag, "segments")? {
-        if !path.is_empty() {
-            path.push('.');
+    while let Some(child) = xml.child(tag)? {
+        match child.name() {
+            "segments" => path.extend([if path.is_empty() { "" } else { "." }, &xml.word(&child)?]),
+            // Some EDT versions write one path for each script language. They all lead to the same thing.
+            "paths" if path.is_empty() => return data_path(xml, &child),
+            _ => {}
         }
-        path.push_str(&xml.word(&segment)?);
     }
     let is_stale = path.starts_with('~');
     if is_stale {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Kind;
+use crate::model::{Kind, ModuleKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -59,6 +59,10 @@ impl Place {
         Place::at(self.format, [&self.stem, joint, word, separator, name].concat())
     }
 
+    pub(super) fn stem(&self) -> &str {
+        &self.stem
+    }
+
     pub(super) fn descriptor(&self) -> String {
         match self.format {
             Format::Hierarchical if self.stem.is_empty() => "Configuration.xml".to_owned(),
@@ -87,6 +91,23 @@ impl Place {
 
     pub(super) fn help(&self, language: &str) -> String {
         self.beside(&["Help", if self.format == Format::Flat { "." } else { "/" }, language, ".html"].concat())
+    }
+
+    pub(super) fn module(&self, owner: Kind, module: ModuleKind) -> String {
+        self.beside(&match self.format {
+            Format::Hierarchical if owner.is_form() => "Form/Module.bsl".to_owned(),
+            Format::Flat if owner.is_form() => "Form.Module.txt".to_owned(),
+            Format::Flat => [module.tag(), ".txt"].concat(),
+            Format::Hierarchical | Format::Edt => [module.tag(), ".bsl"].concat(),
+        })
+    }
+
+    pub(super) fn support_list(&self) -> String {
+        self.beside(if self.format == Format::Flat { "ParentConfigurations" } else { "ParentConfigurations.bin" })
+    }
+
+    pub(super) fn distribution(&self) -> String {
+        self.beside("Configuration.distr")
     }
 
     fn beside(&self, name: &str) -> String {

@@ -24,7 +24,7 @@ pub fn rights<'a>(xml: &mut Xml<'a>, root: &Tag<'a>) -> Result<Rights> {
 }
 
 fn object<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<ObjectRights> {
-    let mut read = ObjectRights::default();
+    let mut read = ObjectRights { line: xml.line(), ..ObjectRights::default() };
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "name" => read.object = xml.name(&child)?,

@@ -1,4 +1,4 @@
-//! One configuration, extension or set of external files: its objects and their parts.
+//! One configuration, extension or set of external files: its objects and their descriptors.
 
 use rustc_hash::FxHashSet;
 
@@ -8,28 +8,19 @@ use super::files::{Files, Need};
 use super::layout::{Format, Place, Sidecar};
 use super::stamp::Stamp;
 use super::xml::{self, Fault, Tag, Xml};
-use super::{designer, edt, help, interface, rights, schema};
+use super::{designer, edt};
 use crate::model::name::{is_identifier, same};
-use crate::model::{
-    Completeness, Form, Help, Interface, Kind, Layer, LayerId, LayerRole, Node, Problem, Property, Purpose, Rights, Schema,
-};
+use crate::model::{Completeness, Kind, Layer, LayerId, LayerRole, Node, Problem, ProblemKind, Property, Purpose};
 use crate::{Error, Result, display_path};
 
 /// Subsystems nest a few levels; only a folder that links to itself goes on.
 const MAX_FILE_NESTING: usize = 32;
 
 /// What reading left behind, besides the model.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Log {
     pub problems: Vec<Problem>,
     pub stamps: Vec<(LayerId, Stamp)>,
-}
-
-impl Log {
-    pub fn append(&mut self, mut other: Log) {
-        self.problems.append(&mut other.problems);
-        self.stamps.append(&mut other.stamps);
-    }
 }
 
 pub struct Source {
@@ -51,12 +42,23 @@ pub enum Entry {
     Inline(Box<Node>),
 }
 
+impl Entry {
+    /// What tells it from the other entries of its source, whatever its place in the root file.
+    pub fn key(&self) -> u64 {
+        let spelling = match self {
+            Entry::Listed(listed, place) => [listed.unknown_kind.as_deref().unwrap_or_default(), place.stem()],
+            Entry::Inline(node) => [node.kind_tag(), &node.name],
+        };
+        spelling.iter().fold(0, |key, part| xxhash_rust::xxh3::xxh3_64_with_seed(part.as_bytes(), key))
+    }
+}
+
 /// The thing that a file is read for.
-struct Subject<'a> {
+pub(super) struct Subject<'a> {
     /// Its full name, with English kind words.
-    name: &'a str,
+    pub name: &'a str,
     /// Where it is declared, if its file must exist.
-    declared: Option<(&'a str, u32)>,
+    pub declared: Option<(&'a str, u32)>,
 }
 
 impl Source {
@@ -143,7 +145,8 @@ impl Source {
                 .then(|| format!("descriptors are nested more than {MAX_FILE_NESTING} deep, which is the limit"))
         };
         if let Some(message) = refusal {
-            log.problems.push(self.problem(owner_file, listed.line, &name, message));
+            let kind = if listed.kind == Kind::Unknown { ProblemKind::NewerKind } else { ProblemKind::File };
+            log.problems.push(Problem { kind, ..self.problem(owner_file, listed.line, &name, message) });
             return unread(owner_file.to_owned(), listed.line);
         }
         let subject = Subject { name: &name, declared: Some((owner_file, listed.line)) };
@@ -197,7 +200,8 @@ impl Source {
                 Some(tag) => format!("{} is a {tag}, which this version of onecarta does not know; update onecarta", child.name),
                 None => return true,
             };
-            log.problems.push(self.problem(file, child.line.max(1), subject, message));
+            let kind = if is_valid { ProblemKind::NewerKind } else { ProblemKind::File };
+            log.problems.push(Problem { kind, ..self.problem(file, child.line.max(1), subject, message) });
             is_valid
         });
     }
@@ -233,59 +237,7 @@ impl Source {
         Some(read)
     }
 
-    /// A managed form. `declared` is the file and line of its descriptor, if the body must exist.
-    pub fn form(&self, place: &Place, name: &str, declared: Option<(&str, u32)>, log: &mut Log) -> Option<Form> {
-        let is_edt = self.location.format == Format::Edt;
-        let read = |path, declared, log: &mut Log| {
-            let (form, file) = self.xml(path, &Subject { name, declared }, log, |xml, root| {
-                expect_root(xml, root, "Form")?;
-                if is_edt { edt::form::form(xml, root, self.id) } else { designer::form::form(xml, root, self.id) }
-            })?;
-            Some(Form { file, ..form })
-        };
-        let mut form = read(place.sidecar(Sidecar::Form), declared, log)?;
-        if is_edt && self.layer.role != LayerRole::Base {
-            form.base = read(place.base_form(), None, log).map(Box::new);
-        }
-        Some(form)
-    }
-
-    pub fn schema(&self, place: &Place, name: &str, log: &mut Log) -> Option<Schema> {
-        let (schema, file) = self.xml(place.sidecar(Sidecar::Schema), &Subject { name, declared: None }, log, |xml, root| {
-            expect_root(xml, root, "DataCompositionSchema")?;
-            schema::schema(xml, root)
-        })?;
-        Some(Schema { file, ..schema })
-    }
-
-    pub fn rights(&self, place: &Place, name: &str, log: &mut Log) -> Option<Rights> {
-        let read = self.xml(place.sidecar(Sidecar::Rights), &Subject { name, declared: None }, log, |xml, root| {
-            expect_root(xml, root, "Rights")?;
-            rights::rights(xml, root)
-        });
-        read.map(|(rights, _)| rights)
-    }
-
-    /// The command interface of a subsystem or, for the root, of the main section.
-    pub fn interface(&self, place: &Place, kind: Kind, name: &str, log: &mut Log) -> Option<Interface> {
-        let sidecar = if kind == Kind::Configuration { Sidecar::MainInterface } else { Sidecar::Interface };
-        let read = self.xml(place.sidecar(sidecar), &Subject { name, declared: None }, log, |xml, root| {
-            expect_root(xml, root, "CommandInterface")?;
-            interface::interface(xml, root)
-        });
-        read.map(|(interface, _)| interface)
-    }
-
-    pub fn help(&self, place: &Place, name: &str, languages: &[String], log: &mut Log) -> Option<Help> {
-        let mut help = Help::default();
-        for language in languages.iter().filter(|code| is_identifier(&code.replace('-', "_"))) {
-            let page = self.file(place.help(language), &Subject { name, declared: None }, log, |html| Ok(help::plain_text(html)));
-            help.text.set(language, page.map(|(text, _)| text).unwrap_or_default());
-        }
-        (!help.text.is_empty()).then_some(help)
-    }
-
-    fn xml<T>(
+    pub(super) fn xml<T>(
         &self,
         path: String,
         subject: &Subject<'_>,
@@ -296,7 +248,7 @@ impl Source {
     }
 
     /// The parsed file and its real path; or nothing, with a problem unless it is an optional file that is absent.
-    fn file<T>(
+    pub(super) fn file<T>(
         &self,
         path: String,
         subject: &Subject<'_>,
@@ -319,16 +271,8 @@ impl Source {
         read
     }
 
-    fn problem(&self, file: &str, line: u32, subject: &str, message: String) -> Problem {
-        Problem { layer: self.id, file: file.to_owned(), line, message, subject: subject.to_owned() }
-    }
-}
-
-fn expect_root(xml: &Xml<'_>, root: &Tag<'_>, name: &str) -> xml::Result<()> {
-    if root.name() == name {
-        Ok(())
-    } else {
-        Err(xml.fault(format!("the root element is <{}>, not <{name}>; export the file again", root.name())))
+    pub(super) fn problem(&self, file: &str, line: u32, subject: &str, message: String) -> Problem {
+        Problem { layer: self.id, file: file.to_owned(), line, message, subject: subject.to_owned(), kind: ProblemKind::File }
     }
 }
 

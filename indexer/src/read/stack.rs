@@ -1,11 +1,13 @@
 //! From the paths that a user gave to the ordered layers of a snapshot.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::discover::{Location, discover};
 use super::source::Source;
+use super::stamp::nanos;
 use crate::model::name::same;
 use crate::model::{LayerId, LayerRole};
 use crate::{Error, Result, display_path};
@@ -15,15 +17,28 @@ use crate::{Error, Result, display_path};
 pub struct SourcePaths {
     pub main: PathBuf,
     pub extensions: Vec<PathBuf>,
+    /// Whether the base's modules are read too.
+    #[serde(default)]
+    pub code: bool,
 }
 
 impl SourcePaths {
+    pub fn of(main: impl Into<PathBuf>) -> SourcePaths {
+        SourcePaths { main: main.into(), ..SourcePaths::default() }
+    }
+
+    /// The sources under each of the paths.
+    pub(crate) fn locate(&self) -> Result<Vec<Vec<Location>>> {
+        std::iter::once(&self.main).chain(&self.extensions).map(|path| discover(path)).collect()
+    }
+
     pub fn canonical(&self) -> Result<SourcePaths> {
         let canonical =
             |path: &PathBuf| path.canonicalize().map_err(|cause| Error::NoSuchSource { path: display_path(path), cause });
         Ok(SourcePaths {
             main: canonical(&self.main)?,
             extensions: self.extensions.iter().map(canonical).collect::<Result<_>>()?,
+            code: self.code,
         })
     }
 }
@@ -33,20 +48,35 @@ pub struct Stack {
     pub sources: Vec<Source>,
     /// What the user should know of how the paths were understood.
     pub notes: Vec<String>,
+    pub reads_base_code: bool,
+    pub paths: SourcePaths,
+    /// See `SourcePaths::locate`.
+    pub found: Vec<Vec<Location>>,
+    /// When reading started, in nanoseconds since 1970.
+    pub opened: u64,
 }
 
 impl Stack {
     pub fn open(paths: &SourcePaths) -> Result<Stack> {
-        let mut stack = Stack { sources: Vec::new(), notes: Vec::new() };
-        stack.add(&paths.main)?;
+        let (opened, found) = (nanos(SystemTime::now()), paths.locate()?);
+        let mut stack = Stack {
+            sources: Vec::new(),
+            notes: Vec::new(),
+            reads_base_code: paths.code,
+            paths: paths.clone(),
+            found: found.clone(),
+            opened,
+        };
+        let mut found = found.into_iter();
+        stack.add(found.next().unwrap_or_default())?;
         let bases: Vec<_> = stack.sources.iter().filter(|source| source.layer.role == LayerRole::Base).collect();
         if bases.len() > 1 {
             let bases = bases.iter().map(|base| display_path(&base.location.root)).collect();
             return Err(Error::SeveralBases { path: display_path(&paths.main), bases });
         }
-        for path in &paths.extensions {
+        for (path, found) in paths.extensions.iter().zip(found) {
             let first_added = stack.sources.len();
-            stack.add(path)?;
+            stack.add(found)?;
             if stack.sources[first_added..].iter().any(|source| source.layer.role == LayerRole::Base) {
                 return Err(Error::NotAnExtension { path: display_path(path) });
             }
@@ -61,8 +91,7 @@ impl Stack {
         Ok(stack)
     }
 
-    fn add(&mut self, path: &Path) -> Result<()> {
-        let found = discover(path)?;
+    fn add(&mut self, found: Vec<Location>) -> Result<()> {
         let has_configuration = found.iter().any(|location| location.externals.is_empty());
         for location in found {
             if has_configuration && !location.externals.is_empty() {
@@ -86,9 +115,5 @@ impl Stack {
             }
         }
         Ok(())
-    }
-
-    pub fn locations(&self) -> Vec<Location> {
-        self.sources.iter().map(|source| source.location.clone()).collect()
     }
 }

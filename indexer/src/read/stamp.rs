@@ -42,19 +42,32 @@ pub struct Stamp {
     /// `None` for a file that was looked for and was not there.
     pub state: Option<State>,
     pub hash: u64,
+    /// What is read again when the file changes: a position in the build's ledger.
+    pub(crate) entry: u32,
+}
+
+pub enum Verdict {
+    Same,
+    /// Written again, or too recent to tell by its times, but with the same content. This is its state now.
+    Touched(State),
+    Changed,
 }
 
 impl Stamp {
-    /// Whether the file still is as a build that started at `built` saw it.
-    pub(super) fn holds(&self, files: &Files, built: u64) -> bool {
+    /// How the file differs from what was seen of it after `seen`, in nanoseconds since 1970.
+    pub(crate) fn verify(&self, files: &Files, seen: u64) -> Verdict {
         let state_at = |path: &str| std::fs::metadata(native(files.root(), path)).ok().map(|metadata| State::of(&metadata));
+        let is_absent_in_any_case = || files.respell(&self.path, Need::Optional).is_none_or(|real| state_at(&real).is_none());
         match (self.state, state_at(&self.path)) {
-            (None, None) => files.respell(&self.path, Need::Optional).is_none_or(|real| state_at(&real).is_none()),
-            (Some(then), Some(now)) if then == now && now.changed.saturating_add(CLOCK_STEP_NANOS) < built => true,
+            (None, None) if is_absent_in_any_case() => Verdict::Same,
+            (Some(then), Some(now)) if then == now && now.changed.saturating_add(CLOCK_STEP_NANOS) < seen => Verdict::Same,
             (Some(then), Some(now)) if then.size == now.size => {
-                files.read(self.path.clone(), Need::Optional, |_| Ok(())).stamp.hash == self.hash
+                match files.read(self.path.clone(), Need::Optional, |_| Ok(())).stamp {
+                    Stamp { state: Some(state), hash, .. } if hash == self.hash => Verdict::Touched(state),
+                    _ => Verdict::Changed,
+                }
             }
-            _ => false,
+            _ => Verdict::Changed,
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::complete::number_type;
 use super::{MetadataExt, World};
 use crate::model::name::owner;
 use crate::model::{Kind, Node, Property, TypeSet};
+use crate::store::encode;
 
 /// More than any platform allows; a damaged count must not make millions of fields.
 const MAX_EXT_DIMENSIONS: u32 = 50;
@@ -26,55 +28,88 @@ pub struct Links {
 }
 
 pub struct Linker<'w> {
-    world: &'w World,
-    users: FxHashMap<u32, Vec<String>>,
-    /// Each common attribute, with what its content says of the objects that it names.
-    common: Vec<(Node, FxHashMap<u32, bool>)>,
+    world: &'w World<'w>,
+    /// Sorted.
+    users: FxHashMap<u32, Vec<&'w str>>,
+    common: Vec<Common>,
+}
+
+struct Common {
+    attribute: Node,
+    digest: u64,
+    /// What its content says of the objects that it names.
+    content: FxHashMap<u32, bool>,
+}
+
+impl Links {
+    /// The references by which `object` makes itself one of another's `users`.
+    pub(crate) fn claims(object: &Node) -> Vec<String> {
+        match object.kind {
+            Kind::Document => object.list(Property::RegisterRecords).to_vec(),
+            Kind::BusinessProcess => vec![object.word(Property::Task).to_owned()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether an object of this kind also takes its links from what it refers to itself.
+    pub(crate) fn follow_references(kind: Kind) -> bool {
+        matches!(kind, Kind::DocumentJournal | Kind::AccountingRegister)
+    }
 }
 
 impl<'w> Linker<'w> {
-    pub fn new(world: &'w World) -> Linker<'w> {
-        let id_of = |reference: &str| owner(reference).and_then(|(kind, name)| world.id(kind, name));
-        let mut linker = Linker { world, users: FxHashMap::default(), common: Vec::new() };
-        for object in &world.objects {
-            let used: Vec<u32> = match object.kind {
-                Kind::Document => object.list(Property::RegisterRecords).iter().filter_map(|register| id_of(register)).collect(),
-                Kind::BusinessProcess => id_of(object.word(Property::Task)).into_iter().collect(),
-                _ => Vec::new(),
-            };
-            for id in used {
-                linker.users.entry(id).or_default().push(object.name.clone());
-            }
-            if object.kind == Kind::CommonAttribute {
-                let said = |list, applies| object.list(list).iter().filter_map(move |named| Some((id_of(named)?, applies)));
-                let content = said(Property::ExcludedContent, false).chain(said(Property::Content, true)).collect();
-                let mut slim = Node { type_ids: Vec::new(), ..object.clone() };
-                slim.properties.retain(|property, _| {
-                    !matches!(property, Property::Content | Property::ExcludedContent | Property::Comment | Property::ToolTip)
-                });
-                linker.common.push((slim, content));
-            }
+    /// `claims` has each object's name with its `Links::claims`.
+    pub fn new(world: &'w World<'w>, claims: impl Iterator<Item = (&'w str, &'w [String])>) -> Linker<'w> {
+        let position_of = |reference: &str| owner(reference).and_then(|(kind, name)| world.directory.position(kind, name));
+        let mut users: FxHashMap<u32, Vec<&str>> = FxHashMap::default();
+        for (user, references) in claims {
+            references.iter().filter_map(|used| position_of(used)).for_each(|used| users.entry(used).or_default().push(user));
         }
-        linker
+        users.values_mut().for_each(|users| users.sort_unstable());
+        let common = world.of_kind(Kind::CommonAttribute).map(|object| {
+            let said = |list, applies| object.list(list).iter().filter_map(move |named| Some((position_of(named)?, applies)));
+            let content = said(Property::ExcludedContent, false).chain(said(Property::Content, true)).collect();
+            let mut attribute = Node { type_ids: Vec::new(), adoptions: Vec::new(), ..object.clone() };
+            attribute.properties.retain(|property, _| {
+                !matches!(property, Property::Content | Property::ExcludedContent | Property::Comment | Property::ToolTip)
+            });
+            Common { digest: xxh3_64(&encode(&attribute)), attribute, content }
+        });
+        Linker { world, users, common: common.collect() }
     }
 
-    pub fn links(&self, id: u32) -> Links {
-        let object = &self.world.objects[id as usize];
-        let mut links = Links { users: self.users.get(&id).cloned().unwrap_or_default(), ..Links::default() };
-        let holds_records = object.kind.has_ref() && object.kind != Kind::Enum || object.kind.is_register();
-        if holds_records || matches!(object.kind, Kind::DocumentJournal | Kind::Constant) {
-            let is_automatic = |attribute: &Node| {
-                let is_eligible =
-                    holds_records || object.kind == Kind::Constant && attribute.word(Property::DataSeparation) == "Separate";
-                // A stub does not show whether the base's content leaves it out.
-                is_eligible && object.is_whole() && attribute.is_whole() && attribute.word(Property::AutoUse) == "Use"
-            };
-            let applying = self
-                .common
-                .iter()
-                .filter(|(attribute, content)| content.get(&id).copied().unwrap_or_else(|| is_automatic(attribute)));
-            links.common_attributes = applying.map(|(attribute, _)| attribute.clone()).collect();
-        }
+    fn common_of(&self, position: u32, kind: Kind, is_whole: bool) -> impl Iterator<Item = &Common> {
+        let holds_records = kind.has_ref() && kind != Kind::Enum || kind.is_register();
+        let is_automatic = move |attribute: &Node| {
+            let is_eligible = holds_records || kind == Kind::Constant && attribute.word(Property::DataSeparation) == "Separate";
+            // A stub does not show whether the base's content leaves it out.
+            is_eligible && is_whole && attribute.is_whole() && attribute.word(Property::AutoUse) == "Use"
+        };
+        let candidates =
+            if holds_records || matches!(kind, Kind::DocumentJournal | Kind::Constant) { &self.common[..] } else { &[] };
+        candidates
+            .iter()
+            .filter(move |common| common.content.get(&position).copied().unwrap_or_else(|| is_automatic(&common.attribute)))
+    }
+
+    /// Of the links that others give to an object. It needs no more of the object than its heading.
+    pub fn digest(&self, position: u32, kind: Kind, is_whole: bool) -> u64 {
+        let users =
+            self.users.get(&position).into_iter().flatten().fold(0, |digest, user| xxh3_64_with_seed(user.as_bytes(), digest));
+        self.common_of(position, kind, is_whole)
+            .fold(users, |digest, common| xxh3_64_with_seed(&common.digest.to_le_bytes(), digest))
+    }
+
+    pub fn links(&self, position: u32) -> Links {
+        let object = self.world.at(position);
+        let mut links = Links {
+            users: self.users.get(&position).into_iter().flatten().map(|&user| user.to_owned()).collect(),
+            common_attributes: self
+                .common_of(position, object.kind, object.is_whole())
+                .map(|common| common.attribute.clone())
+                .collect(),
+            ..Links::default()
+        };
         if let Some(chart) = self.world.node(object.word(Property::ChartOfAccounts)) {
             let count = chart.number(Property::MaxExtDimensionCount).min(MAX_EXT_DIMENSIONS);
             links.ext_dimensions = owner(chart.word(Property::ExtDimensionTypes)).map(|(_, types)| (count, types.to_owned()));

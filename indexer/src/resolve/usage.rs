@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, FormContext, Metadata, MetadataExt, Target};
-use crate::model::name::pairs;
-use crate::model::{Element, Facet, Form, Kind, Node, Property, Rights, Shape, Type, TypeSet, Value};
+use super::{Fields, FormContext, Metadata, MetadataExt, Target, Tracked};
+use crate::model::name::{owner, pairs};
+use crate::model::{Element, Facet, Form, Kind, Mention, Module, Node, Property, Rights, Shape, Type, TypeSet, Value};
 
 macro_rules! hows {
     ($($(#[$doc:meta])* $how:ident $name:literal)*) => {
@@ -45,6 +45,8 @@ hows! {
     Subsystem "subsystem"
     Option "option"
     Role "role"
+    /// Named in module code.
+    Code "code"
 }
 
 /// One use of a top-level object or of a member of it.
@@ -53,53 +55,62 @@ hows! {
 pub struct Usage {
     /// The full name of the object, nested subsystem or form that uses it.
     pub user: String,
-    /// What is used, below its object; empty for the object itself.
+    /// What is used, below its object; empty for the object itself. A method that is called ends with `()`.
     pub member: String,
-    /// The user's field, element, list, template or property that does so.
+    /// The user's field, element, list, template or property that does so; or its methods, with commas between them.
     pub via: String,
     /// For a role: each right that its file lists, and whether it is granted.
     pub rights: Vec<(String, bool)>,
+    /// The id of the user's top-level object.
+    pub object: u32,
 }
 
-/// Gathers what one node uses. `add` gets the thing used, by its full name.
-pub struct Collector<'m, F> {
-    pub metadata: &'m dyn Metadata,
+/// Gathers what one node uses.
+pub struct Collector<'m> {
+    pub metadata: &'m Tracked<'m>,
     pub user: &'m Node,
-    pub add: F,
+    /// Each with the position of the object that is used.
+    pub usages: &'m mut Vec<(u32, How, Usage)>,
 }
 
-impl<'m, F: FnMut(&str, How, Usage)> Collector<'m, F> {
-    fn note(&mut self, used: &Node, how: How, via: &str) {
-        self.note_rights(used, how, via, Vec::new());
+impl Collector<'_> {
+    fn add(&mut self, used: Option<u32>, how: How, member: &str, via: &str) -> Option<&mut Usage> {
+        let used = used?;
+        let usage =
+            Usage { user: self.user.full_name.clone(), member: member.to_owned(), via: via.to_owned(), ..Usage::default() };
+        self.usages.push((used, how, usage));
+        self.usages.last_mut().map(|(.., usage)| usage)
     }
 
-    fn note_rights(&mut self, used: &Node, how: How, via: &str, rights: Vec<(String, bool)>) {
-        let usage =
-            Usage { user: self.user.full_name.clone(), member: used.name_below_object().to_owned(), via: via.to_owned(), rights };
-        (self.add)(&used.full_name, how, usage);
+    fn note(&mut self, used: &Node, how: How, via: &str) -> Option<&mut Usage> {
+        self.add(self.metadata.owner_of(used), how, used.name_below_object(), via)
+    }
+
+    /// What a full name refers to, if all of it exists.
+    fn note_exactly(&mut self, reference: &str, how: How, via: &str) -> Option<&mut Usage> {
+        if pairs(reference).nth(1).is_some() {
+            return self.note(self.metadata.node(reference)?, how, via);
+        }
+        let (kind, name) = owner(reference)?;
+        self.add(self.metadata.position(kind, name), how, "", via)
     }
 
     /// A reference may go on past the metadata, to a method or a standard command; then it uses what it got to.
     fn note_reference(&mut self, reference: &str, how: How, via: &str) {
-        let whole_pairs = pairs(reference).count();
-        let mut ends: Vec<_> = reference
-            .match_indices('.')
-            .map(|(at, _)| at)
-            .chain([reference.len()])
-            .skip(1)
-            .step_by(2)
-            .take(whole_pairs)
-            .collect();
-        if let Some(used) = std::iter::from_fn(|| ends.pop()).find_map(|end| self.metadata.node(&reference[..end])) {
-            self.note(used, how, via);
+        if let (Some((Kind::CommonModule, name)), Some(method)) = (owner(reference), reference.split('.').nth(2)) {
+            self.add(self.metadata.position(Kind::CommonModule, name), how, &[method, "()"].concat(), via);
+            return;
         }
+        let ends: Vec<_> = reference.match_indices('.').map(|(at, _)| at).chain([reference.len()]).skip(1).step_by(2).collect();
+        ends.into_iter().rev().find(|&end| self.note_exactly(&reference[..end], how, via).is_some());
     }
 
     fn note_types(&mut self, types: &TypeSet, how: How, via: &str) {
         for one in types.iter() {
-            if let Type::Metadata { kind, name, .. } = one
-                && let Some(used) = self.metadata.producer(*kind, name)
-            {
+            let Type::Metadata { kind, name, .. } = one else { continue };
+            if kind.is_top_level() {
+                self.add(self.metadata.position(*kind, name.split('.').next().unwrap_or(name)), how, "", via);
+            } else if let Some(used) = self.metadata.producer(*kind, name) {
                 self.note(used, how, via);
             }
         }
@@ -200,14 +211,48 @@ impl<'m, F: FnMut(&str, How, Usage)> Collector<'m, F> {
 
     pub fn rights(&mut self, rights: &Rights) {
         for listed in &rights.objects {
-            if let Some(used) = self.metadata.node(&listed.object) {
-                self.note_rights(
-                    used,
-                    How::Role,
-                    "",
-                    listed.rights.iter().map(|right| (right.name.clone(), right.is_granted)).collect(),
-                );
+            if let Some(usage) = self.note_exactly(&listed.object, How::Role, "") {
+                usage.rights = listed.rights.iter().map(|right| (right.name.clone(), right.is_granted)).collect();
             }
         }
+    }
+
+    pub fn module(&mut self, module: &Module) {
+        let script = self.metadata.script();
+        let has_several = crate::model::ModuleKind::of(self.user.kind).len() > 1;
+        for mention in &module.mentions {
+            let Some((used, member)) = self.mentioned(mention) else { continue };
+            let mut via = String::new();
+            for method in mention.methods.iter().filter_map(|&at| module.methods.get(at as usize)) {
+                let prefix = if has_several { [module.kind.word(script), "."] } else { [""; 2] };
+                via.extend([if via.is_empty() { "" } else { "," }, prefix[0], prefix[1], &method.name]);
+            }
+            self.add(Some(used), How::Code, &member, &via);
+        }
+    }
+
+    /// The object that a mention names, and the deepest member that it gets to.
+    fn mentioned(&self, mention: &Mention) -> Option<(u32, String)> {
+        const REGISTERS: &[Kind] =
+            &[Kind::AccumulationRegister, Kind::InformationRegister, Kind::AccountingRegister, Kind::CalculationRegister];
+        let (name, rest) = mention.path.split_once('.').unwrap_or((&mention.path, ""));
+        let kinds = mention.kind.as_ref().map_or(REGISTERS, std::slice::from_ref);
+        let (kind, position) = kinds.iter().find_map(|&kind| Some((kind, self.metadata.position(kind, name)?)))?;
+        if rest.is_empty() || mention.kind.is_none() {
+            return Some((position, String::new()));
+        }
+        if rest.ends_with("()") && !rest.contains('.') {
+            return Some((position, rest.to_owned()));
+        }
+        let mut node = self.metadata.object(kind, name)?;
+        let segments: Vec<&str> = rest.split('.').collect();
+        let mut rest = &segments[..];
+        while let [word, after @ ..] = rest {
+            let by_kind = after.first().and_then(|name| node.child(Kind::from_word(word)?, name));
+            let is_named = |child: &&Node| !child.kind.is_form() && !child.kind.is_template() && child.is_called(word);
+            let Some(member) = by_kind.or_else(|| node.children.iter().find(is_named)) else { break };
+            (node, rest) = (member, &after[usize::from(by_kind.is_some())..]);
+        }
+        Some((self.metadata.owner_of(node)?, node.name_below_object().to_owned()))
     }
 }

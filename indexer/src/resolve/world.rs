@@ -1,49 +1,76 @@
-//! A whole configuration in memory, as a build holds it.
+//! A whole configuration, as a build holds it. An update has only its names, and loads an object when it is asked for.
 
 use std::cell::RefCell;
+use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use uuid::Uuid;
 
-use super::{Metadata, object_key};
+use super::{Metadata, Need};
 use crate::model::name::fold;
 use crate::model::{Facet, Kind, Node, Script, Type};
 
-pub struct World {
-    pub objects: Vec<Node>,
-    pub script: Script,
-    pub language: String,
+/// The objects' names, by position.
+pub struct Directory {
+    objects: Vec<(Kind, String)>,
     /// For each kind: every name as it is spelled, and folded.
     by_name: Vec<FxHashMap<String, u32>>,
     type_ids: FxHashMap<Uuid, (u32, Facet)>,
 }
 
-impl World {
-    pub fn new(objects: Vec<Node>, script: Script, language: String) -> World {
-        let mut by_name = vec![FxHashMap::default(); Kind::Unknown as usize + 1];
-        let mut type_ids = FxHashMap::default();
-        for (id, object) in (0..).zip(&objects) {
-            let names = &mut by_name[object.kind as usize];
-            names.insert(object.name.clone(), id);
-            for name in std::iter::once(&object.name).chain(object.adoptions.iter().map(|adoption| &adoption.name)) {
-                names.entry(fold(name)).or_insert(id);
-            }
-            type_ids.extend(object.type_ids.iter().map(|&(facet, type_id)| (type_id, (id, facet))));
+impl Directory {
+    pub fn new() -> Directory {
+        Directory {
+            objects: Vec::new(),
+            by_name: vec![FxHashMap::default(); Kind::Unknown as usize + 1],
+            type_ids: FxHashMap::default(),
         }
-        World { objects, script, language, by_name, type_ids }
     }
 
-    pub fn id(&self, kind: Kind, name: &str) -> Option<u32> {
+    /// `aliases` are the names that extensions know it by.
+    pub fn add<'n>(&mut self, kind: Kind, name: &'n str, aliases: impl Iterator<Item = &'n str>, type_ids: &[(Facet, Uuid)]) {
+        let (position, names) = (self.objects.len() as u32, &mut self.by_name[kind as usize]);
+        names.insert(name.to_owned(), position);
+        for name in std::iter::once(name).chain(aliases) {
+            names.entry(fold(name)).or_insert(position);
+        }
+        self.type_ids.extend(type_ids.iter().map(|&(facet, type_id)| (type_id, (position, facet))));
+        self.objects.push((kind, name.to_owned()));
+    }
+
+    pub fn position(&self, kind: Kind, name: &str) -> Option<u32> {
         let names = &self.by_name[kind as usize];
         names.get(name).or_else(|| names.get(&fold(name))).copied()
     }
 
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Node> {
-        self.objects.iter().filter(move |object| object.kind == kind)
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (u32, &str)> {
+        (0..)
+            .zip(&self.objects)
+            .filter(move |(_, (known, _))| *known == kind)
+            .map(|(position, (_, name))| (position, name.as_str()))
     }
 }
 
-impl Metadata for World {
+pub struct World<'d> {
+    pub directory: &'d Directory,
+    pub objects: Vec<OnceLock<Node>>,
+    /// Gives the object at a position that `objects` does not have yet.
+    pub load: &'d (dyn Fn(u32) -> Node + Sync),
+    pub script: Script,
+    pub language: String,
+}
+
+impl World<'_> {
+    pub fn at(&self, position: u32) -> &Node {
+        self.objects[position as usize].get_or_init(|| (self.load)(position))
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Node> {
+        self.directory.of_kind(kind).map(|(position, _)| self.at(position))
+    }
+}
+
+impl Metadata for World<'_> {
     fn script(&self) -> Script {
         self.script
     }
@@ -53,40 +80,56 @@ impl Metadata for World {
     }
 
     fn object(&self, kind: Kind, name: &str) -> Option<&Node> {
-        self.objects.get(self.id(kind, name)? as usize)
+        Some(self.at(self.directory.position(kind, name)?))
     }
 
     fn names(&self, kind: Kind) -> Vec<String> {
-        self.of_kind(kind).map(|object| object.name.clone()).collect()
+        self.directory.of_kind(kind).map(|(_, name)| name.to_owned()).collect()
     }
 
     fn type_by_id(&self, id: Uuid) -> Option<Type> {
-        let &(object, facet) = self.type_ids.get(&id)?;
-        let object = &self.objects[object as usize];
-        Some(Type::Metadata { kind: object.kind, facet, name: object.name.clone() })
+        let &(position, facet) = self.directory.type_ids.get(&id)?;
+        let (kind, name) = self.directory.objects[position as usize].clone();
+        Some(Type::Metadata { kind, facet, name })
     }
 }
 
-/// A `World` that notes what is asked of it, failed lookups too: what a result depends on.
+/// A `World` that notes what is asked of it, failed lookups too.
 pub struct Tracked<'w> {
-    world: &'w World,
-    found: RefCell<FxHashSet<u32>>,
-    keys: RefCell<Vec<String>>,
+    world: &'w World<'w>,
+    needs: RefCell<Vec<Need>>,
 }
 
 impl<'w> Tracked<'w> {
-    pub fn new(world: &'w World) -> Tracked<'w> {
-        Tracked { world, found: RefCell::default(), keys: RefCell::default() }
+    pub fn new(world: &'w World<'w>) -> Tracked<'w> {
+        Tracked { world, needs: RefCell::default() }
     }
 
-    /// The keys of the objects asked for, sorted. A key without a name stands for the list of a whole kind.
-    pub fn into_keys(self) -> Vec<String> {
-        let mut keys = self.keys.into_inner();
-        let found = self.found.into_inner().into_iter().map(|id| &self.world.objects[id as usize]);
-        keys.extend(found.map(|object| object_key(object.kind_tag(), &object.name)));
-        keys.sort();
-        keys.dedup();
-        keys
+    /// Finds an object without depending on what it declares.
+    pub fn position(&self, kind: Kind, name: &str) -> Option<u32> {
+        self.note(Need::existence(kind, name));
+        self.world.directory.position(kind, name)
+    }
+
+    /// The position of the object that a completed node belongs to.
+    pub fn owner_of(&self, node: &Node) -> Option<u32> {
+        crate::model::name::owner(&node.full_name).and_then(|(kind, name)| self.world.directory.position(kind, name))
+    }
+
+    fn note(&self, need: Need) {
+        let mut needs = self.needs.borrow_mut();
+        if needs.last() != Some(&need) {
+            needs.push(need);
+        }
+    }
+
+    /// Sorted.
+    pub fn into_needs(self) -> Vec<Need> {
+        let mut needs = self.needs.into_inner();
+        needs.sort_unstable();
+        needs.dedup();
+        needs.shrink_to_fit();
+        needs
     }
 }
 
@@ -100,20 +143,17 @@ impl Metadata for Tracked<'_> {
     }
 
     fn object(&self, kind: Kind, name: &str) -> Option<&Node> {
-        let Some(id) = self.world.id(kind, name) else {
-            self.keys.borrow_mut().push(object_key(kind.tag(), name));
-            return None;
-        };
-        self.found.borrow_mut().insert(id);
-        self.world.objects.get(id as usize)
+        self.note(Need::content(kind, name));
+        self.world.object(kind, name)
     }
 
     fn names(&self, kind: Kind) -> Vec<String> {
-        self.keys.borrow_mut().push(object_key(kind.tag(), ""));
+        self.note(Need::listing(kind));
         self.world.names(kind)
     }
 
     fn type_by_id(&self, id: Uuid) -> Option<Type> {
+        self.note(Need::type_id(id));
         self.world.type_by_id(id)
     }
 }

@@ -30,6 +30,18 @@ pub struct CatalogEntry {
     pub paths: SourcePaths,
 }
 
+impl CatalogEntry {
+    /// It came from a pack, and has no sources here.
+    pub fn is_unpacked(&self) -> bool {
+        self.paths.main.as_os_str().is_empty()
+    }
+
+    /// Changes whenever the snapshot's content may have.
+    pub fn generation(&self) -> &str {
+        &self.generation
+    }
+}
+
 pub(super) fn check_name(name: &str) -> Result<()> {
     let is_allowed = |letter: char| letter.is_alphanumeric() || " _-.".contains(letter);
     let is_valid = name.chars().all(is_allowed) && name.trim() == name && (1..=MAX_NAME_LETTERS).contains(&name.chars().count());
@@ -99,7 +111,7 @@ impl Catalog {
         })
     }
 
-    fn named(&self, name: &str) -> Option<&CatalogEntry> {
+    pub fn named(&self, name: &str) -> Option<&CatalogEntry> {
         self.snapshots.iter().find(|entry| same(&entry.name, name))
     }
 
@@ -115,10 +127,19 @@ impl Catalog {
         if let Some(entry) = self.built_from(main, None) {
             return entry.name.clone();
         }
-        let stem = if check_name(configuration).is_ok() { configuration } else { "snapshot" };
+        self.free_name(configuration, |_| false)
+    }
+
+    pub(super) fn name_for_pack(&self, asked: Option<&str>, packed: &str) -> String {
+        let name = asked.map_or_else(|| self.free_name(packed, CatalogEntry::is_unpacked), str::to_owned);
+        self.named(&name).map_or(name, |entry| entry.name.clone())
+    }
+
+    fn free_name(&self, wanted: &str, may_replace: impl Fn(&CatalogEntry) -> bool) -> String {
+        let stem = if check_name(wanted).is_ok() { wanted } else { "snapshot" };
         let mut name = stem.to_owned();
         for number in (2..).take(self.snapshots.len()) {
-            if self.named(&name).is_some() {
+            if self.named(&name).is_some_and(|entry| !may_replace(entry)) {
                 name = format!("{stem}-{number}");
             }
         }

@@ -4,12 +4,20 @@
 //! appended without a new format.
 
 use std::cell::RefCell;
+use std::io::Write;
+use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Error;
 
 /// LZ4 cannot expand further, so a larger claim is damage and must not be allocated.
 const MAX_EXPANSION: usize = 256;
+
+/// Each level of the deepest XML that is read takes two here.
+const MAX_DEPTH: usize = 2 * crate::read::MAX_DEPTH as usize + 96;
 
 thread_local! {
     static PLAIN: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -26,12 +34,36 @@ pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {
 }
 
 pub fn decode<T: DeserializeOwned>(blob: &[u8]) -> Result<T, String> {
+    let plain = decompress(blob)?;
+    let mut reader = rmp_serde::Deserializer::from_read_ref(&plain);
+    reader.set_max_depth(MAX_DEPTH);
+    T::deserialize(&mut reader).map_err(|error| error.to_string())
+}
+
+pub fn decompress(blob: &[u8]) -> Result<Vec<u8>, String> {
     let (size, packed) = lz4_flex::block::uncompressed_size(blob).map_err(|error| error.to_string())?;
     if size > packed.len().saturating_mul(MAX_EXPANSION) {
         return Err("a record claims an impossible size".to_owned());
     }
-    let plain = lz4_flex::decompress(packed, size).map_err(|error| error.to_string())?;
-    rmp_serde::from_slice(&plain).map_err(|error| error.to_string())
+    lz4_flex::decompress(packed, size).map_err(|error| error.to_string())
+}
+
+/// A file that is not synced, and whose loss costs only a full build. It is replaced in one step.
+pub fn write_file<T: Serialize>(path: &Path, value: &T) -> crate::Result<()> {
+    let blob = encode(value);
+    let draft = path.with_extension(format!("{}-{:?}", std::process::id(), std::thread::current().id()));
+    let write = || {
+        let mut file = std::fs::File::create(&draft)?;
+        file.write_all(&xxh3_64(&blob).to_le_bytes())?;
+        file.write_all(&blob)
+    };
+    write().and_then(|()| std::fs::rename(&draft, path)).map_err(Error::write(path))
+}
+
+pub fn read_file<T: DeserializeOwned>(path: &Path) -> crate::Result<T> {
+    let bytes = std::fs::read(path).map_err(Error::damaged(path))?;
+    let whole = bytes.split_first_chunk().filter(|(sum, blob)| u64::from_le_bytes(**sum) == xxh3_64(blob));
+    whole.ok_or_else(|| "its checksum is wrong".to_owned()).and_then(|(_, blob)| decode(blob)).map_err(Error::damaged(path))
 }
 
 #[cfg(test)]

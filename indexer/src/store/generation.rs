@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use crate::read::nanos;
@@ -22,7 +23,11 @@ impl Generation {
     }
 
     pub(super) fn create(store: &Path) -> Result<Generation> {
-        let generation = Generation::at(store, &format!("{:016x}{:08x}", nanos(SystemTime::now()), std::process::id()));
+        // Unique within the process too, where the clock is coarse.
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        LAST.fetch_max(nanos(SystemTime::now()), Ordering::Relaxed);
+        let generation =
+            Generation::at(store, &format!("{:016x}{:08x}", LAST.fetch_add(1, Ordering::Relaxed), std::process::id()));
         let create = || {
             fs::create_dir_all(store.join(FOLDER))?;
             fs::create_dir(&generation.folder)?;
@@ -60,6 +65,32 @@ impl Generation {
 
     pub fn text(&self) -> PathBuf {
         self.folder.join("text")
+    }
+
+    pub fn patch(&self) -> PathBuf {
+        self.folder.join("patch.sqlite")
+    }
+
+    pub fn text_patch(&self) -> PathBuf {
+        self.folder.join("text-patch")
+    }
+
+    pub fn ledger(&self) -> PathBuf {
+        self.folder.join("ledger.bin")
+    }
+
+    /// Takes over the files of `earlier` that an update leaves as they are: by hard links, where the file system has them.
+    pub fn share_base(&self, earlier: &Generation) -> Result<()> {
+        let share = |from: &Path, to: &Path| {
+            fs::hard_link(from, to).or_else(|_| fs::copy(from, to).and_then(|_| File::options().write(true).open(to)?.sync_all()))
+        };
+        share(&earlier.database(), &self.database()).map_err(Error::write(&self.database()))?;
+        // A text index that cannot be shared is repaired by the first search.
+        let _ = fs::create_dir(self.text());
+        for file in fs::read_dir(earlier.text()).into_iter().flatten().flatten() {
+            let _ = share(&file.path(), &self.text().join(file.file_name()));
+        }
+        Ok(())
     }
 
     pub fn provenance(&self) -> PathBuf {

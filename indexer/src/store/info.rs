@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::Manifest;
 use crate::model::{Layer, Script, Type};
 use crate::resolve::Tally;
 
@@ -21,6 +22,33 @@ pub struct Info {
     pub type_ids: Vec<(Uuid, Type)>,
     /// The full names of the roles that grant whatever their files do not deny.
     pub full_roles: Vec<String>,
+    /// Whether the base's modules were read. Those of extensions and external files always are.
+    pub has_base_code: bool,
+    /// After updates: each object's position in the root files, by its id. Otherwise an id is the position.
+    pub(crate) positions: Vec<u32>,
+    /// After updates: the build that wrote the database under the patch.
+    pub(crate) base_generation: Option<String>,
+    /// The ids of the objects that the patch replaces or removes, sorted.
+    pub(crate) patched: Vec<u32>,
+    /// For a snapshot that came from a pack, what the pack said of its sources.
+    pub packed: Option<Manifest>,
+}
+
+impl Info {
+    /// `ids` are by position.
+    pub(crate) fn patch_over(&mut self, earlier: &Info, ids: &[u32], patched: Vec<u32>) {
+        self.base_generation = Some(earlier.base_generation.as_ref().unwrap_or(&earlier.generation).clone());
+        self.patched = patched;
+        if !ids.is_sorted() {
+            self.positions = vec![0; ids.iter().max().map_or(0, |&last| last as usize + 1)];
+            (0..).zip(ids).for_each(|(position, &id)| self.positions[id as usize] = position);
+        }
+    }
+
+    /// Sorts objects into the order of the root files.
+    pub fn order_of(&self, id: u32) -> u32 {
+        self.positions.get(id as usize).copied().unwrap_or(id)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +59,8 @@ pub struct Counts {
     pub schemas: u32,
     pub lists: Tally,
     pub paths: Tally,
+    pub modules: u32,
+    pub methods: u32,
 }
 
 impl Counts {
@@ -40,5 +70,7 @@ impl Counts {
         self.schemas += other.schemas;
         self.lists.add(other.lists);
         self.paths.add(other.paths);
+        self.modules += other.modules;
+        self.methods += other.methods;
     }
 }

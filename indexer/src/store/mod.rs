@@ -1,29 +1,41 @@
 //! A folder of named snapshots.
 //!
-//! `catalog.json` names each snapshot's generation, a folder that is written once. A build writes a new
+//! `catalog.json` names each snapshot's generation, a folder that is written once. A build or an update writes a new
 //! generation and then replaces the catalog, so a reader sees the old snapshot or the new one, whole.
 
 mod catalog;
 mod codec;
 mod database;
 mod generation;
+mod indexing;
 mod info;
+mod pack;
 mod provenance;
 mod snapshot;
+mod text;
+mod watch;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub use catalog::{Catalog, CatalogEntry};
-pub(crate) use codec::encode;
-pub(crate) use database::{DatabaseWriter, ObjectRow, Resolution};
+pub(crate) use codec::{decode, encode, read_file, write_file};
+pub(crate) use database::{BodyRow, DatabaseWriter, ObjectRow};
 pub(crate) use generation::Generation;
+pub use indexing::Work;
 pub use info::{Counts, Info};
-pub use provenance::Provenance;
+pub use pack::{Manifest, PackedSource, is_pack};
+pub use provenance::{Drift, Provenance};
+pub(crate) use snapshot::StoredObject;
 pub use snapshot::{Listing, Snapshot};
+pub use watch::Watch;
 
-use crate::read::{SourcePaths, Stack};
-use crate::{Error, Progress, Result, build};
+use crate::build::go_on;
+use crate::{Error, Progress, Result};
+
+/// A wait for the lock is a loop, so that it can be cancelled.
+const LOCK_RETRY: Duration = Duration::from_millis(20);
 
 /// The newest format of catalogs and snapshots that this release reads and the one that it writes.
 pub const FORMAT: u32 = 1;
@@ -76,46 +88,6 @@ impl Store {
         }
     }
 
-    /// Builds a snapshot of `paths`. Without a name it replaces the one built from the same main path,
-    /// or else takes the configuration's name.
-    pub fn index(&self, paths: &SourcePaths, name: Option<&str>, progress: &dyn Progress) -> Result<Snapshot> {
-        name.map(catalog::check_name).transpose()?;
-        let paths = paths.canonical()?;
-        let stack = Stack::open(&paths)?;
-        let lock = self.lock(progress)?;
-        self.publish(&lock, paths, stack, name, progress)
-    }
-
-    /// The snapshot of the source at `main`, built again only if the sources have changed.
-    /// One that was built with extensions keeps them.
-    pub fn refresh(&self, main: &Path, name: Option<&str>, progress: &dyn Progress) -> Result<Snapshot> {
-        name.map(catalog::check_name).transpose()?;
-        let asked = SourcePaths { main: main.to_owned(), extensions: Vec::new() }.canonical()?;
-        let mut lock = None;
-        loop {
-            let catalog = self.catalog()?;
-            let entry = catalog.built_from(&asked.main, name);
-            let paths = entry.map_or(&asked, |entry| &entry.paths);
-            let stack = Stack::open(paths)?;
-            if let Some(Ok(snapshot)) = entry.map(|entry| self.open(Some(&entry.name)))
-                && snapshot.provenance().is_ok_and(|provenance| provenance.is_current(&stack.locations()))
-            {
-                return Ok(snapshot);
-            }
-            match &lock {
-                Some(lock) => return self.publish(lock, paths.clone(), stack, name, progress),
-                None => {
-                    let (taken, has_waited) = self.lock_noting_wait(progress)?;
-                    // The build that was waited for may have done the work.
-                    if !has_waited {
-                        return self.publish(&taken, paths.clone(), stack, name, progress);
-                    }
-                    lock = Some(taken);
-                }
-            }
-        }
-    }
-
     pub fn set_default(&self, name: &str, progress: &dyn Progress) -> Result<()> {
         self.change(name, progress, |catalog, name| catalog.default = Some(name))
     }
@@ -137,29 +109,20 @@ impl Store {
         Ok(())
     }
 
-    fn publish(
-        &self,
-        lock: &WriterLock,
-        paths: SourcePaths,
-        stack: Stack,
-        name: Option<&str>,
-        progress: &dyn Progress,
-    ) -> Result<Snapshot> {
+    /// Publishes a generation that is whole on disk. Whether or not there is one, clears away what is left over.
+    fn enter(&self, lock: &WriterLock, entry: Result<CatalogEntry>) -> Result<Snapshot> {
         let mut catalog = self.catalog()?;
-        let name = catalog.name_for(name, &paths.main, stack.sources.first().map_or("", |source| &source.layer.name));
-        let generation = Generation::create(&self.folder)?;
-        let published = build::build(stack, &generation, progress).and_then(|()| {
+        let entered = entry.and_then(|entry| {
             fail::fail_point!("store::before-pointer");
             let mut next = catalog.clone();
-            next.put(CatalogEntry { name: name.clone(), generation: generation.id().to_owned(), paths });
+            next.put(entry.clone());
             next.save(&self.folder)?;
             catalog = next;
             fail::fail_point!("store::after-pointer");
-            Ok(())
+            Snapshot::open(&entry.name, self.generation(&entry))
         });
         self.sweep(lock, &catalog);
-        published?;
-        Snapshot::open(&name, generation)
+        entered
     }
 
     fn generation(&self, entry: &CatalogEntry) -> Generation {
@@ -179,27 +142,37 @@ impl Store {
         Ok(self.lock_noting_wait(progress)?.0)
     }
 
+    fn create(&self) -> std::io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        // A folder that already holds the user's files must not be hidden from Git.
+        if fs::read_dir(&self.folder)?.next().is_none() {
+            fs::write(self.folder.join(".gitignore"), "*\n")?;
+        }
+        Ok(())
+    }
+
     fn lock_noting_wait(&self, progress: &dyn Progress) -> Result<(WriterLock, bool)> {
-        let take = || -> std::io::Result<_> {
-            fs::create_dir_all(&self.folder)?;
-            // A folder that already holds the user's files must not be hidden from Git.
-            if fs::read_dir(&self.folder)?.next().is_none() {
-                fs::write(self.folder.join(".gitignore"), "*\n")?;
-            }
-            let file = File::options().create(true).append(true).read(true).open(self.folder.join("writer.lock"))?;
-            // Apart from the lock file, which Windows does not let others read while it is locked.
-            let holder = self.folder.join("writer.pid");
-            let has_waited = match file.try_lock() {
-                Ok(()) => false,
-                Err(TryLockError::WouldBlock) => {
-                    progress.waiting(fs::read_to_string(&holder).ok().and_then(|pid| pid.parse().ok()));
-                    file.lock().map(|()| true)?
-                }
-                Err(TryLockError::Error(error)) => return Err(error),
-            };
-            fs::write(holder, std::process::id().to_string())?;
-            Ok((WriterLock(file), has_waited))
+        let open = || {
+            self.create()
+                .and_then(|()| File::options().create(true).append(true).read(true).open(self.folder.join("writer.lock")))
         };
-        take().map_err(Error::write(&self.folder))
+        let file = open().map_err(Error::write(&self.folder))?;
+        // Apart from the lock file, which Windows does not let others read while it is locked.
+        let holder = self.folder.join("writer.pid");
+        let mut has_waited = false;
+        loop {
+            match file.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::Error(error)) => return Err(Error::write(&self.folder)(error)),
+                Err(TryLockError::WouldBlock) if has_waited => std::thread::sleep(LOCK_RETRY),
+                Err(TryLockError::WouldBlock) => {
+                    progress.waiting(fs::read_to_string(&holder).ok().and_then(|pid| pid.parse().ok()))
+                }
+            }
+            has_waited = true;
+            go_on(progress)?;
+        }
+        fs::write(holder, std::process::id().to_string()).map_err(Error::write(&self.folder))?;
+        Ok((WriterLock(file), has_waited))
     }
 }

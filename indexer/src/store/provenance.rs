@@ -1,38 +1,84 @@
-//! Where a snapshot's sources lay on this machine, and in which state. No answer depends on it.
+//! Where a snapshot's sources lay on this machine and in which state, and whether they still are so.
 
-use std::path::Path;
+use std::time::SystemTime;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::codec::{decode, encode};
-use crate::read::{Location, Stamp, is_unchanged};
-use crate::{Error, Result};
+use crate::model::LayerId;
+use crate::read::{Files, Location, SourcePaths, Stack, Stamp, Verdict, nanos};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Provenance {
-    /// When the build started, in nanoseconds since 1970.
-    pub built: u64,
+    /// The release that read them; a later one may find more in the same files.
+    version: String,
+    /// No stamp was taken or confirmed before this time, in nanoseconds since 1970.
+    seen: u64,
+    pub paths: SourcePaths,
+    found: Vec<Vec<Location>>,
     /// One for each layer, with every file that was read or looked for.
     pub sources: Vec<(Location, Vec<Stamp>)>,
-    /// The release that read them; a later one may find more in the same files.
-    pub version: String,
+}
+
+/// How the sources differ from what a snapshot was built from.
+#[derive(Debug, Default)]
+pub struct Drift {
+    /// The files that were changed, added or removed. Of a new object, only the root file that lists it is here.
+    pub files: Vec<(LayerId, String)>,
+    /// A source has come, gone or changed its format.
+    pub has_other_sources: bool,
+    pub(super) entries: FxHashSet<u32>,
+    /// Some files had to be read to tell that they are the same.
+    pub(super) has_touched: bool,
+}
+
+impl Drift {
+    pub fn is_none(&self) -> bool {
+        self.files.is_empty() && !self.has_other_sources
+    }
 }
 
 impl Provenance {
-    pub(super) fn load(path: &Path) -> Result<Provenance> {
-        decode(&std::fs::read(path).map_err(Error::damaged(path))?).map_err(Error::damaged(path))
+    pub(crate) fn new(stack: &Stack, sources: Vec<(Location, Vec<Stamp>)>) -> Provenance {
+        let version = env!("CARGO_PKG_VERSION").to_owned();
+        Provenance { version, seen: stack.opened, paths: stack.paths.clone(), found: stack.found.clone(), sources }
     }
 
-    /// Not synced: losing it costs one more build.
-    pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        std::fs::write(path, encode(self)).map_err(Error::write(path))
-    }
-
-    /// Whether a build of `locations` would read exactly what this one did.
-    pub(super) fn is_current(&self, locations: &[Location]) -> bool {
+    pub(super) fn is_of_this_release(&self) -> bool {
         self.version == env!("CARGO_PKG_VERSION")
-            && self.sources.iter().map(|(location, _)| location).eq(locations)
-            && self.sources.iter().all(|(location, stamps)| is_unchanged(location, stamps, self.built))
+    }
+
+    /// Looks at every file. The stamps of those that were only touched are brought up to date.
+    pub fn survey(&mut self) -> Drift {
+        let (seen, started) = (self.seen, nanos(SystemTime::now()));
+        let mut drift =
+            Drift { has_other_sources: !self.paths.locate().is_ok_and(|found| found == self.found), ..Drift::default() };
+        for (layer, (location, stamps)) in (0..).zip(&mut self.sources) {
+            let files = Files::new(location.root.clone());
+            let verify = |stamp: &'_ mut Stamp| match stamp.verify(&files, seen) {
+                Verdict::Same => None,
+                Verdict::Touched(state) => {
+                    stamp.state = Some(state);
+                    Some(None)
+                }
+                Verdict::Changed => Some(Some((stamp.entry, stamp.path.clone()))),
+            };
+            for unusual in stamps.par_iter_mut().with_max_len(1024).filter_map(verify).collect::<Vec<_>>() {
+                let Some((entry, path)) = unusual else {
+                    drift.has_touched = true;
+                    continue;
+                };
+                drift.entries.insert(entry);
+                drift.files.push((layer, path));
+            }
+        }
+        drift.files.sort();
+        self.seen = started;
+        drift
+    }
+
+    pub(super) fn surveyed_at(&self) -> u64 {
+        self.seen
     }
 }

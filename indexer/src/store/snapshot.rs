@@ -7,17 +7,40 @@ use elsa::FrozenMap;
 use rusqlite::{Connection, OpenFlags, Params, Row, params};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
-use tantivy::directory::MmapDirectory;
 use uuid::Uuid;
 
-use super::codec::decode;
-use super::database::{connect, usage_id};
-use super::{FORMAT, Generation, Info, Provenance};
+use super::codec::{decode, read_file};
+use super::database::{attach_patch, connect, usage_id};
+use super::{BodyRow, FORMAT, Generation, Info, Provenance};
 use crate::merge::merge_object;
-use crate::model::{Body, Form, Help, Kind, LayerId, Node, Part, Problem, Script, Type};
+use crate::model::{Body, Kind, LayerId, Node, Part, Problem, Script, Support, SupportRule, Type, Vendor};
 use crate::resolve::{How, Links, Metadata, Usage, complete, object_key};
-use crate::text::{Document, TextIndex, TextWriter};
+use crate::text::TextIndex;
 use crate::{Error, Result, display_path};
+
+/// An object's rows, not yet decoded.
+#[derive(Default, PartialEq, Eq)]
+pub(crate) struct StoredObject {
+    pub declarations: Vec<(LayerId, Vec<u8>)>,
+    /// Empty if there are none.
+    pub links: Vec<u8>,
+}
+
+impl StoredObject {
+    /// As the layers up to `top` make it.
+    fn merged(&self, info: &Info, top: LayerId) -> std::result::Result<Node, String> {
+        let declarations = self.declarations.iter().filter(|(layer, _)| *layer <= top).map(|(_, blob)| decode(blob));
+        let declarations = declarations.collect::<std::result::Result<_, _>>()?;
+        merge_object(declarations, &info.layers, &mut Vec::new()).ok_or_else(|| "an object is missing".to_owned())
+    }
+
+    pub fn completed(&self, info: &Info, top: LayerId) -> std::result::Result<Node, String> {
+        let mut object = self.merged(info, top)?;
+        let links = if self.links.is_empty() { Links::default() } else { decode(&self.links)? };
+        complete(&mut object, &links, info.script);
+        Ok(object)
+    }
+}
 
 /// A top-level object, not yet loaded.
 #[derive(Clone, Debug)]
@@ -25,6 +48,7 @@ pub struct Listing {
     pub id: u32,
     pub kind_tag: String,
     pub name: String,
+    pub uuid: Option<Uuid>,
 }
 
 pub struct Snapshot {
@@ -34,7 +58,8 @@ pub struct Snapshot {
     connection: Connection,
     objects: FrozenMap<u32, Box<Node>>,
     ids: RefCell<FxHashMap<String, Vec<u32>>>,
-    text: OnceCell<TextIndex>,
+    pub(super) text: OnceCell<TextIndex>,
+    problems: OnceCell<Vec<Problem>>,
     /// The first failure under a `Metadata` call, which cannot return one.
     fault: RefCell<Option<Error>>,
     _hold: Option<File>,
@@ -49,15 +74,23 @@ impl Snapshot {
         if format > FORMAT {
             return Err(Error::NewerFormat { path: display_path(&path), found: format, supported: FORMAT });
         }
+        if generation.patch().exists() {
+            attach_patch(&connection, &generation.patch()).map_err(Error::damaged(&generation.patch()))?;
+        }
         let info: Vec<u8> = connection.query_row("SELECT data FROM info", [], |row| row.get(0)).map_err(Error::damaged(&path))?;
+        let info: Info = decode(&info).map_err(Error::damaged(&path))?;
+        if info.generation != generation.id() && info.packed.is_none() {
+            return Err(Error::damaged(generation.folder())("its patch is missing"));
+        }
         Ok(Snapshot {
             name: name.to_owned(),
-            info: decode(&info).map_err(Error::damaged(&path))?,
+            info,
             generation,
             connection,
             objects: FrozenMap::new(),
             ids: RefCell::default(),
             text: OnceCell::new(),
+            problems: OnceCell::new(),
             fault: RefCell::default(),
             _hold: hold,
         })
@@ -75,8 +108,19 @@ impl Snapshot {
         self.info.layers.get(usize::from(layer)).map_or("", |layer| &layer.name)
     }
 
+    /// Fails for a snapshot that came from a pack.
     pub fn provenance(&self) -> Result<Provenance> {
-        Provenance::load(&self.generation.provenance())
+        read_file(&self.generation.provenance())
+    }
+
+    pub(crate) fn generation(&self) -> &Generation {
+        &self.generation
+    }
+
+    /// A way to open this very snapshot again, on any thread. It works for as long as this one is open.
+    pub fn opener(&self) -> impl Fn() -> Result<Snapshot> + Send + Sync + use<> {
+        let (name, generation) = (self.name.clone(), self.generation.clone());
+        move || Snapshot::open(&name, generation.clone())
     }
 
     /// The bytes that it takes on disk.
@@ -94,7 +138,12 @@ impl Snapshot {
         self.objects.as_mut().clear();
     }
 
-    fn rows<T>(&self, statement: &str, values: impl Params, read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>) -> Result<Vec<T>> {
+    pub(super) fn rows<T>(
+        &self,
+        statement: &str,
+        values: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
         let rows = || self.connection.prepare_cached(statement)?.query_map(values, read)?.collect::<rusqlite::Result<_>>();
         rows().map_err(|error| self.damaged(error))
     }
@@ -109,9 +158,17 @@ impl Snapshot {
 
     /// Every top-level object and the root, in the order of the root files.
     pub fn listings(&self) -> Result<Vec<Listing>> {
-        self.rows("SELECT id, kind, name FROM objects ORDER BY id", [], |row| {
-            Ok(Listing { id: row.get(0)?, kind_tag: row.get(1)?, name: row.get(2)? })
-        })
+        let listing = |row: &Row<'_>| {
+            Ok(Listing {
+                id: row.get(0)?,
+                kind_tag: row.get(1)?,
+                name: row.get(2)?,
+                uuid: row.get::<_, Option<_>>(3)?.map(Uuid::from_bytes),
+            })
+        };
+        let mut listings = self.rows("SELECT id, kind, name, uuid FROM objects", [], listing)?;
+        listings.sort_by_key(|listing| self.info.order_of(listing.id));
+        Ok(listings)
     }
 
     /// How many objects each kind has.
@@ -121,10 +178,13 @@ impl Snapshot {
         })
     }
 
-    pub fn problems(&self) -> Result<Vec<Problem>> {
-        self.rows("SELECT layer, file, line, message, subject FROM problems ORDER BY rowid", [], |row| {
-            Ok(Problem { layer: row.get(0)?, file: row.get(1)?, line: row.get(2)?, message: row.get(3)?, subject: row.get(4)? })
-        })
+    pub fn problems(&self) -> Result<&[Problem]> {
+        if let Some(problems) = self.problems.get() {
+            return Ok(problems);
+        }
+        let blobs: Vec<Vec<u8>> = self.rows("SELECT data FROM problems", [], |row| row.get(0))?;
+        let problems = self.decode(blobs.first().map_or(&[], Vec::as_slice))?;
+        Ok(self.problems.get_or_init(|| problems))
     }
 
     /// The ids of the objects with this kind and name: one at most, unless names differ only in `ё`.
@@ -133,7 +193,8 @@ impl Snapshot {
         if let Some(ids) = self.ids.borrow().get(&key) {
             return Ok(ids.clone());
         }
-        let ids = self.rows("SELECT object FROM keys WHERE key = ?", [&key], |row| row.get(0))?;
+        let mut ids = self.rows("SELECT object FROM keys WHERE key = ?", [&key], |row| row.get(0))?;
+        ids.sort_by_key(|&id| self.info.order_of(id));
         self.ids.borrow_mut().insert(key, ids.clone());
         Ok(ids)
     }
@@ -157,20 +218,49 @@ impl Snapshot {
         if let Some(object) = self.objects.get(&id) {
             return Ok(object);
         }
-        Ok(self.objects.insert(id, Box::new(self.read_object(id)?)))
+        Ok(self.objects.insert(id, Box::new(self.object_up_to(id, LayerId::MAX)?)))
     }
 
-    fn read_object(&self, id: u32) -> Result<Node> {
+    /// The completed object as the layers up to `top` make it; one of them must declare it. It is not kept.
+    pub fn object_up_to(&self, id: u32, top: LayerId) -> Result<Node> {
+        self.stored(id)?.completed(&self.info, top).map_err(|cause| self.damaged(cause))
+    }
+
+    pub(crate) fn merged(&self, id: u32, top: LayerId) -> Result<Node> {
+        self.stored(id)?.merged(&self.info, top).map_err(|cause| self.damaged(cause))
+    }
+
+    /// The object as each layer's files declare it.
+    pub fn declarations(&self, id: u32) -> Result<Vec<Node>> {
+        self.stored(id)?.declarations.iter().map(|(_, blob)| self.decode(blob)).collect()
+    }
+
+    /// The objects that a layer declares or adopts, in the order of the root files.
+    pub fn ids_in(&self, layer: LayerId) -> Result<Vec<u32>> {
+        let mut ids = self.rows("SELECT id >> 16 FROM declarations WHERE id & 65535 = ?", [layer], |row| row.get(0))?;
+        ids.sort_by_key(|&id| self.info.order_of(id));
+        Ok(ids)
+    }
+
+    /// Whether the object `id` is stored here just as `other_id` is there.
+    pub fn stores_the_same(&self, id: u32, other: &Snapshot, other_id: u32) -> Result<bool> {
+        Ok(self.stored(id)? == other.stored(other_id)? && self.body_rows(id)? == other.body_rows(other_id)?)
+    }
+
+    pub(crate) fn stored(&self, id: u32) -> Result<StoredObject> {
         let first = i64::from(id) << 16;
-        let blobs: Vec<Vec<u8>> =
-            self.rows("SELECT data FROM declarations WHERE id BETWEEN ? AND ?", [first, first | 0xffff], |row| row.get(0))?;
-        let declarations = blobs.iter().map(|blob| self.decode(blob)).collect::<Result<_>>()?;
-        let mut object =
-            merge_object(declarations, &self.info.layers, &mut Vec::new()).ok_or_else(|| self.damaged("an object is missing"))?;
+        let statement = "SELECT id & 65535, data FROM declarations WHERE id BETWEEN ? AND ?";
+        let mut declarations: Vec<(LayerId, _)> =
+            self.rows(statement, [first, first | 0xffff], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        declarations.sort_by_key(|(layer, _)| *layer);
         let links: Vec<Option<Vec<u8>>> = self.rows("SELECT links FROM objects WHERE id = ?", [id], |row| row.get(0))?;
-        let links: Option<Links> = links.into_iter().flatten().next().map(|blob| self.decode(&blob)).transpose()?;
-        complete(&mut object, &links.unwrap_or_default(), self.info.script);
-        Ok(object)
+        Ok(StoredObject { declarations, links: links.into_iter().flatten().next().unwrap_or_default() })
+    }
+
+    pub(crate) fn body_rows(&self, id: u32) -> Result<Vec<BodyRow>> {
+        self.rows("SELECT member, part, layer, data FROM bodies WHERE object = ? ORDER BY member, part, layer", [id], |row| {
+            Ok(BodyRow { member: row.get(0)?, part: row.get(1)?, layer: row.get(2)?, data: row.get(3)? })
+        })
     }
 
     /// A part of `member`, which belongs to the object `id`, as each layer has it.
@@ -178,51 +268,39 @@ impl Snapshot {
         if !Part::of(member).any(|part| part == B::PART) {
             return Ok(Vec::new());
         }
+        self.bodies_named(id, member.name_below_object())
+    }
+
+    fn bodies_named<B: Body>(&self, id: u32, member: &str) -> Result<Vec<(LayerId, B)>> {
         let statement = "SELECT layer, data FROM bodies WHERE object = ? AND member = ? AND part = ? ORDER BY layer";
         let blobs: Vec<(LayerId, Vec<u8>)> =
-            self.rows(statement, params![id, member.name_below_object(), B::PART.name()], |row| Ok((row.get(0)?, row.get(1)?)))?;
+            self.rows(statement, params![id, member, B::PART.name()], |row| Ok((row.get(0)?, row.get(1)?)))?;
         blobs.into_iter().map(|(layer, blob)| Ok((layer, self.decode(&blob)?))).collect()
     }
 
-    /// All that use the object `id`, or a member of it, in this way.
+    /// The rule for the base's thing with this uuid, and the vendor that it comes from. Of several, the strictest.
+    /// `None` if the base is on no vendor's support, or the thing is its own.
+    pub fn support(&self, uuid: Uuid) -> Result<Option<(SupportRule, Option<Vendor>)>> {
+        let Some((_, support)) = self.bodies_named::<Support>(0, "")?.pop() else { return Ok(None) };
+        let shard = self.bodies_named::<Support>(0, &Support::shard_of(uuid))?.pop().unwrap_or_default().1;
+        let listed = shard.rules.into_iter().find(|(known, ..)| *known == uuid);
+        let rule = if support.is_sealed { Some(SupportRule::Locked) } else { listed.map(|(_, rule, _)| rule) };
+        Ok(rule.map(|rule| (rule, listed.and_then(|(.., vendor)| support.vendors.into_iter().nth(vendor as usize)))))
+    }
+
+    /// All that use the object `id`, or a member of it, in this way, in the order of the root files.
     pub fn usages(&self, id: u32, how: How) -> Result<Vec<Usage>> {
-        let blobs: Vec<Vec<u8>> = self.rows("SELECT data FROM usages WHERE id = ?", [usage_id(id, how)], |row| row.get(0))?;
-        blobs.first().map_or(Ok(Vec::new()), |blob| self.decode(blob))
-    }
-
-    /// The text index, rebuilt from the database if it is missing, damaged or another generation's.
-    pub fn text(&self) -> Result<&TextIndex> {
-        if let Some(text) = self.text.get() {
-            return Ok(text);
+        let read = |statement| -> Result<Vec<Usage>> {
+            let blobs: Vec<Vec<u8>> = self.rows(statement, [usage_id(id, how)], |row| row.get(0))?;
+            Ok(blobs.iter().map(|blob| self.decode(blob)).collect::<Result<Vec<Vec<Usage>>>>()?.into_iter().flatten().collect())
+        };
+        let mut usages = read("SELECT data FROM main.usages WHERE id = ?")?;
+        if self.info.base_generation.is_some() {
+            usages.retain(|usage| self.info.patched.binary_search(&usage.object).is_err());
+            usages.extend(read("SELECT data FROM patch.user_usages WHERE id = ?")?);
+            usages.sort_by_key(|usage| self.info.order_of(usage.object));
         }
-        let saved =
-            MmapDirectory::open(self.generation.text()).ok().and_then(|saved| TextIndex::open(saved, &self.info.generation).ok());
-        let text = saved.map_or_else(|| self.repair_text(), Ok)?;
-        Ok(self.text.get_or_init(|| text))
-    }
-
-    fn repair_text(&self) -> Result<TextIndex> {
-        let listings = self.listings()?;
-        let writer = TextWriter::new(listings.len()).map_err(|error| self.damaged(error))?;
-        for Listing { id, .. } in listings {
-            let object = self.read_object(id)?;
-            let mut documents = Vec::new();
-            for (position, member) in object.descendants().enumerate() {
-                let forms: Vec<Form> = self.bodies(id, member)?.into_iter().map(|(_, form)| form).collect();
-                let helps: Vec<Help> = self.bodies(id, member)?.into_iter().map(|(_, help)| help).collect();
-                documents.extend(Document::of(id, &object, position, member, &forms, &helps));
-            }
-            writer.add(documents).map_err(|error| self.damaged(error))?;
-        }
-        let rebuilt = writer.finish(&self.info.generation).map_err(|error| self.damaged(error))?;
-        // Saving only spares the next reader the work: the store may be read-only, or another reader first.
-        let draft = self.generation.folder().join(format!("text.{}.{:?}", std::process::id(), std::thread::current().id()));
-        if TextWriter::save(&rebuilt, &draft).is_ok() {
-            let _ = std::fs::remove_dir_all(self.generation.text());
-            let _ = std::fs::rename(&draft, self.generation.text());
-        }
-        let _ = std::fs::remove_dir_all(&draft);
-        TextIndex::open(rebuilt, &self.info.generation).map_err(|error| self.damaged(error))
+        Ok(usages)
     }
 
     fn or_note_fault<T: Default>(&self, result: Result<T>) -> T {
@@ -247,7 +325,10 @@ impl Metadata for Snapshot {
     }
 
     fn names(&self, kind: Kind) -> Vec<String> {
-        self.or_note_fault(self.rows("SELECT name FROM objects WHERE kind = ? ORDER BY id", [kind.tag()], |row| row.get(0)))
+        let named = self.rows("SELECT id, name FROM objects WHERE kind = ?", [kind.tag()], |row| Ok((row.get(0)?, row.get(1)?)));
+        let mut named: Vec<(u32, String)> = self.or_note_fault(named);
+        named.sort_by_key(|(id, _)| self.info.order_of(*id));
+        named.into_iter().map(|(_, name)| name).collect()
     }
 
     fn type_by_id(&self, id: Uuid) -> Option<Type> {

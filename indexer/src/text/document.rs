@@ -1,8 +1,10 @@
 //! What the text index holds of one object or member.
 
+use serde::{Deserialize, Serialize};
+
 use super::analyzer::push_terms;
 use crate::model::name::{fold, strip_prefix};
-use crate::model::{Form, Help, Kind, Node, Property, Value};
+use crate::model::{Code, Form, Help, Kind, Node, Property, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -24,7 +26,7 @@ impl Field {
 }
 
 /// What ranking needs to know of a document, without loading its object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub object: u32,
     /// The position among the object's descendants; 0 is the object itself.
@@ -35,17 +37,22 @@ pub struct Entry {
     pub title_words: u8,
     /// Named `Удалить…`, which by convention marks what is kept only for an upgrade.
     pub is_obsolete: bool,
+    /// For a method, its position among `Code::indexed` of the member.
+    pub method: Option<u32>,
+    /// For a method, whether it is exported.
+    pub is_export: bool,
 }
 
 impl Entry {
     pub(super) fn pack(self) -> [u64; 2] {
-        let traits =
-            [self.kind as u8, self.object_kind as u8, self.name_words, self.title_words, self.is_obsolete.into(), 0, 0, 0];
+        let [low, middle, high, _] = self.method.map_or(0, |method| method + 1).to_le_bytes();
+        let flags = u8::from(self.is_obsolete) | u8::from(self.is_export) << 1;
+        let traits = [self.kind as u8, self.object_kind as u8, self.name_words, self.title_words, flags, low, middle, high];
         [u64::from(self.member) << 32 | u64::from(self.object), u64::from_le_bytes(traits)]
     }
 
     pub(super) fn unpack([place, traits]: [u64; 2]) -> Entry {
-        let [kind, object_kind, name_words, title_words, is_obsolete, ..] = traits.to_le_bytes();
+        let [kind, object_kind, name_words, title_words, flags, low, middle, high] = traits.to_le_bytes();
         let kind_at = |at: u8| Kind::ALL.get(usize::from(at)).copied().unwrap_or_default();
         Entry {
             object: place as u32,
@@ -54,11 +61,14 @@ impl Entry {
             object_kind: kind_at(object_kind),
             name_words,
             title_words,
-            is_obsolete: is_obsolete != 0,
+            is_obsolete: flags & 1 != 0,
+            method: u32::from_le_bytes([low, middle, high, 0]).checked_sub(1),
+            is_export: flags & 2 != 0,
         }
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Document {
     pub(super) entry: Entry,
     /// Space-separated terms for each of `Field::ALL`.
@@ -104,7 +114,6 @@ impl Document {
             push_all(form.commands.iter().flat_map(|command| command.title.texts()), &mut text);
         }
         push_all(helps.iter().flat_map(|help| help.text.texts()), &mut text);
-        let count = |words: usize| u8::try_from(words).unwrap_or(u8::MAX);
         let entry = Entry {
             object: id,
             member: member as u32,
@@ -113,9 +122,37 @@ impl Document {
             name_words: count(name_words),
             title_words: count(title_words),
             is_obsolete: is_obsolete(object) || is_obsolete(node),
+            method: None,
+            is_export: false,
         };
         Some(Document { entry, terms: [name, title, text] })
     }
+
+    pub fn of_methods<'c>(id: u32, object: &'c Node, member: usize, layers: &'c [Code]) -> impl Iterator<Item = Document> + 'c {
+        (0..).zip(layers.iter().flat_map(Code::indexed)).map(move |(position, (_, method))| {
+            let [mut name, mut text] = <[String; 2]>::default();
+            let name_words = count(push_terms(&method.name, &mut name));
+            name.push_str(&Field::whole_name(&method.name));
+            push_all([&*method.summary()].into_iter().chain(method.intercepts.iter().map(|(_, target)| &**target)), &mut text);
+            let entry = Entry {
+                object: id,
+                member: member as u32,
+                kind: Kind::Method,
+                object_kind: object.kind,
+                name_words,
+                title_words: 0,
+                is_obsolete: is_obsolete(object)
+                    || ["Устарела", "Deprecated"].iter().any(|mark| strip_prefix(&method.doc, mark).is_some()),
+                method: Some(position),
+                is_export: method.is_export,
+            };
+            Document { entry, terms: [name, String::new(), text] }
+        })
+    }
+}
+
+fn count(words: usize) -> u8 {
+    u8::try_from(words).unwrap_or(u8::MAX)
 }
 
 fn push_all<'t>(texts: impl Iterator<Item = &'t str>, terms: &mut String) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use tantivy::columnar::ColumnValues;
 use tantivy::schema::IndexRecordOption;
 use tantivy::{Directory, DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, TantivyError};
@@ -12,6 +13,8 @@ use super::{Entry, Field};
 pub struct TextIndex {
     segments: Vec<Segment>,
     documents: u32,
+    /// The documents of the objects that a patch replaces.
+    hidden: FxHashSet<u32>,
 }
 
 struct Segment {
@@ -28,7 +31,7 @@ impl TextIndex {
         if metas.payload != Some(super::stamp(generation)) {
             return Err(TantivyError::SchemaError("the text index belongs to another generation".into()));
         }
-        let mut opened = TextIndex { segments: Vec::new(), documents: 0 };
+        let mut opened = TextIndex { segments: Vec::new(), documents: 0, hidden: FxHashSet::default() };
         for meta in metas.segments {
             let reader = SegmentReader::open(&index.segment(meta))?;
             let fields = TERM_FIELDS.iter().map(|name| reader.inverted_index(metas.schema.get_field(name)?));
@@ -43,8 +46,37 @@ impl TextIndex {
         Ok(opened)
     }
 
-    pub fn documents(&self) -> u32 {
-        self.documents
+    /// This index without the objects `replaced`, which is sorted, and with the documents of `patch`.
+    pub(crate) fn patched(mut self, patch: TextIndex, replaced: &[u32]) -> TextIndex {
+        for (segment, end) in
+            self.segments.iter().zip(self.segments.iter().skip(1).map(|next| next.first_document).chain([self.documents]))
+        {
+            let mut places = vec![0; (end - segment.first_document) as usize];
+            segment.entry[0].get_range(0, &mut places);
+            let mut first = segment.first_document;
+            for run in places.chunk_by(|left, right| *left as u32 == *right as u32) {
+                let documents = first..first + run.len() as u32;
+                first = documents.end;
+                if replaced.binary_search(&(run[0] as u32)).is_ok() {
+                    self.hidden.extend(documents);
+                }
+            }
+        }
+        let moved = patch
+            .segments
+            .into_iter()
+            .map(|segment| Segment { first_document: segment.first_document + self.documents, ..segment });
+        self.segments.extend(moved);
+        self.documents += patch.documents;
+        self
+    }
+
+    pub fn count(&self) -> u32 {
+        self.documents - self.hidden.len() as u32
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = u32> {
+        (0..self.documents).filter(|document| !self.hidden.contains(document))
     }
 
     pub fn entry(&self, document: u32) -> Option<Entry> {
@@ -60,7 +92,10 @@ impl TextIndex {
             let Some(info) = inverted.terms().get(term)? else { continue };
             let mut postings = inverted.read_postings_from_terminfo(&info, IndexRecordOption::Basic)?;
             while postings.doc() != TERMINATED {
-                visit(segment.first_document + postings.doc());
+                let document = segment.first_document + postings.doc();
+                if !self.hidden.contains(&document) {
+                    visit(document);
+                }
                 postings.advance();
             }
         }
@@ -76,6 +111,8 @@ impl TextIndex {
                 terms.extend(std::str::from_utf8(stream.key()).ok().filter(|term| keep(term)).map(str::to_owned));
             }
         }
+        terms.sort_unstable();
+        terms.dedup();
         Ok(terms)
     }
 }

@@ -10,7 +10,8 @@ impl Render for Answer<FormView> {
         let form = &self.result;
         page.line(join([form.name.clone(), quoted(form.title.as_deref())]));
         let source = form.source.as_ref().map(|source| format!(", {}:{}", source.file, source.line)).unwrap_or_default();
-        page.line(format!("{} of {}{source}; snapshot {}", form.kind, form.origin, self.snapshot));
+        let changed = mark(!form.changed_by.is_empty(), &format!(", changed by {}", form.changed_by.join(", ")));
+        page.line(format!("{} of {}{source}{changed}; snapshot {}", form.kind, form.origin, self.snapshot));
         form.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
 
         let elements = form.elements.as_deref().unwrap_or_default();
@@ -57,6 +58,7 @@ fn describe(element: &Element, around: &str) -> String {
         mark(!element.options.is_empty(), &format!("if {}", element.options.join(", "))),
         handlers(&element.handlers),
         other_origin(&element.origin, around),
+        mark(!element.changed_by.is_empty(), &format!("changed by {}", element.changed_by.join(", "))),
         element.unresolved.as_ref().map(|reason| format!("UNRESOLVED: {reason}")).unwrap_or_default(),
     ])
 }
@@ -73,9 +75,11 @@ fn attribute_rows(attribute: &Attribute, depth: usize) -> Vec<[String; 3]> {
 }
 
 fn procedure(handler: &Handler) -> String {
-    format!("{}(){}", handler.procedure, handler.call_type.map(|call| format!(" {call:?}")).unwrap_or_default())
+    let call = handler.call_type.map(|call| format!(" {call:?} [{}]", handler.origin)).unwrap_or_default();
+    let line = handler.source.as_ref().map(|source| format!(":{}", source.line)).unwrap_or_default();
+    format!("{}(){line}{call}{}", handler.procedure, mark(handler.missing, " MISSING"))
 }
 
 fn handlers(handlers: &[Handler]) -> String {
-    handlers.iter().map(procedure).collect::<Vec<_>>().join(" ")
+    handlers.iter().map(procedure).collect::<Vec<_>>().join(", ")
 }

@@ -4,6 +4,7 @@ mod data;
 mod form;
 mod page;
 mod references;
+mod review;
 mod show;
 mod store;
 
@@ -14,6 +15,9 @@ pub use page::Page;
 
 /// A longer list of types is cut short in a row; the thing's own page has all of it.
 const TYPES_IN_A_ROW: usize = 4;
+
+/// Further names are only counted; JSON has them all.
+const NAMES_IN_A_ROW: usize = 4;
 
 pub trait Render {
     fn render(&self, page: &mut Page);
@@ -48,6 +52,11 @@ impl Render for Answer<Hits> {
 /// The parts that are not empty, two spaces apart.
 fn join(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  ")
+}
+
+fn some_of(names: &[String]) -> String {
+    let more = mark(names.len() > NAMES_IN_A_ROW, &format!(" and {} more", names.len().saturating_sub(NAMES_IN_A_ROW)));
+    names[..names.len().min(NAMES_IN_A_ROW)].join(", ") + &more
 }
 
 fn quoted(title: Option<&str>) -> String {

@@ -4,10 +4,7 @@ use onecarta_query::Answer;
 use onecarta_query::link::{Link, Linked};
 use onecarta_query::usages::Usages;
 
-use super::{Page, Render, join, mark};
-
-/// Further names are only counted; JSON has them all.
-const NAMES_IN_A_ROW: usize = 4;
+use super::{Page, Render, join, mark, some_of};
 
 pub fn link_row(link: &Link) -> [String; 2] {
     [format!("{:?}", link.kind).to_lowercase(), link.url.clone()]
@@ -52,16 +49,15 @@ impl Render for Answer<Linked> {
 
 impl Render for Answer<Usages> {
     fn render(&self, page: &mut Page) {
-        let Usages { name, usages } = &self.result;
-        page.line(format!("{name}: {} usages in the metadata; snapshot {}", usages.len(), self.snapshot));
+        let Usages { name, usages, notes } = &self.result;
+        page.line(format!("{name}: {} usages; snapshot {}", usages.len(), self.snapshot));
+        notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
         for same in usages.chunk_by(|left, right| left.how == right.how) {
             let rows = same.iter().map(|usage| {
                 let names = if usage.via.is_empty() && usage.rights.is_empty() { &usage.members } else { &usage.via };
-                let more =
-                    mark(names.len() > NAMES_IN_A_ROW, &format!(" and {} more", names.len().saturating_sub(NAMES_IN_A_ROW)));
                 let denied = mark(!usage.denied.is_empty(), &format!("denied: {}", usage.denied.join(", ")));
                 let rights = if usage.all_rights { "all rights".to_owned() } else { usage.rights.join(", ") };
-                [join([usage.name.clone(), names[..names.len().min(NAMES_IN_A_ROW)].join(", ") + &more, rights, denied])]
+                [join([usage.name.clone(), some_of(names), rights, denied])]
             });
             page.section(same[0].how, rows);
         }

@@ -1,7 +1,8 @@
 //! `show` as text.
 
 use onecarta_query::Answer;
-use onecarta_query::show::{Description, Member, Role};
+use onecarta_query::code::{Interceptor, Method};
+use onecarta_query::show::{Description, Member, Role, Support, SupportStatus};
 use onecarta_query::view::PropertyValue;
 
 use super::references::link_row;
@@ -20,6 +21,12 @@ impl Render for Answer<Description> {
         page.line(format!("{} of {}{source}{adopted}; snapshot {}", own.kind, own.origin, self.snapshot));
         if own.incomplete {
             page.line("Known only in part: what is not listed here may still exist.");
+        }
+        description.support.iter().for_each(|support| page.line(support_text(support)));
+        if let Some(method) = &description.method {
+            page.section("Declaration", [[method_text(method)]]);
+            page.section("Description", method.doc.lines().map(|line| [line.to_owned()]));
+            page.section("Intercepted by", method.intercepted_by.iter().map(|other| [interceptor_text(other)]));
         }
         page.section("Synonyms", own.synonyms.iter().map(|(language, text)| [language.clone(), text.clone()]));
         let heading = join(["Type".to_owned(), own.typing.declared.join(", ")]);
@@ -42,6 +49,17 @@ impl Render for Answer<Description> {
         page.section("Commands", description.commands.iter().map(row));
         page.section("Templates", description.templates.iter().map(row));
         page.section("Members", description.children.iter().map(|name| [name.clone()]));
+        for module in &description.modules {
+            let file = module.source.as_ref().map(|source| source.file.clone()).unwrap_or_default();
+            let row = |method: &Method| {
+                let line = method.source.as_ref().map(|source| source.line.to_string()).unwrap_or_default();
+                [line, join([method_text(method), mark(!method.intercepted_by.is_empty(), "intercepted")])]
+            };
+            page.section(
+                &join([module.kind.to_owned(), file, other_origin(&module.origin, &own.origin)]),
+                module.methods.iter().map(row),
+            );
+        }
         page.section("Links", description.links.iter().map(link_row));
         for rights in &description.rights {
             let heading = join([
@@ -61,6 +79,27 @@ impl Render for Answer<Description> {
         page.section("Help", description.help.iter().flat_map(|help| help.lines()).map(|line| [line.to_owned()]));
         problems(page, &description.problems, &own.origin);
     }
+}
+
+fn support_text(support: &Support) -> String {
+    let status = match support.status {
+        SupportStatus::Locked => "Locked by vendor support: change it in an extension",
+        SupportStatus::Editable => "On vendor support, and may be edited",
+        SupportStatus::Removed => "Taken off vendor support",
+    };
+    let vendor =
+        mark(!support.configuration.is_empty(), &format!(" ({} {}, {})", support.configuration, support.version, support.vendor));
+    format!("{status}{vendor}.")
+}
+
+fn method_text(method: &Method) -> String {
+    let directive = method.directive.map(|directive| format!("&{directive:?}")).unwrap_or_default();
+    join([method.signature.clone(), directive, method.intercepts.as_ref().map(interceptor_text).unwrap_or_default()])
+}
+
+fn interceptor_text(other: &Interceptor) -> String {
+    let source = other.source.as_ref().map(|source| format!(" ({}:{})", source.file, source.line)).unwrap_or_default();
+    format!("&{:?} {}{source}", other.how, other.name)
 }
 
 fn properties(page: &mut Page, member: &Member) {

@@ -1,7 +1,8 @@
-//! `index`, `stats` and `snapshots` as text.
+//! `index`, `stats`, `pack` and `snapshots` as text.
 
 use onecarta_query::Answer;
-use onecarta_query::stats::{Role, Snapshots, Stats};
+use onecarta_query::pack::Packed;
+use onecarta_query::stats::{Layer, Role, Snapshots, Stats};
 
 use super::{Page, Render, join, mark, problems};
 
@@ -9,14 +10,7 @@ impl Render for Answer<Stats> {
     fn render(&self, page: &mut Page) {
         let stats = &self.result;
         page.line(format!("Snapshot {}", self.snapshot));
-        page.rows(stats.layers.iter().map(|layer| {
-            let role = match layer.role {
-                Role::Base => "base",
-                Role::Extension => "extension",
-                Role::External => "external",
-            };
-            [role.to_owned(), join([layer.name.clone(), layer.version.clone().unwrap_or_default()])]
-        }));
+        layers(page, &stats.layers);
         page.line(format!(
             "Objects: {}, forms: {}, schemas: {}, problems: {}",
             stats.objects,
@@ -29,9 +23,44 @@ impl Render for Answer<Stats> {
             "Resolved: {} of {} data paths, {} of {} dynamic lists",
             paths.resolved, paths.total, lists.resolved, lists.total
         ));
+        if stats.modules > 0 {
+            page.line(format!(
+                "Modules: {}, methods: {}{}",
+                stats.modules,
+                stats.methods,
+                mark(!stats.code && stats.layers[0].role == Role::Base, " (not the base's; --code adds those)")
+            ));
+        }
+        stats.content_hash.iter().for_each(|hash| page.line(format!("Content hash: {hash}")));
         stats.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
         problems(page, &stats.problems, stats.layers.first().map_or("", |layer| &layer.name));
     }
+}
+
+impl Render for Answer<Packed> {
+    fn render(&self, page: &mut Page) {
+        let packed = &self.result;
+        page.line(format!("Packed the snapshot {} into {}, {:.1} MB", self.snapshot, packed.file, packed.bytes as f64 / 1e6));
+        layers(page, &packed.layers);
+        page.line(format!("Content hash: {}", packed.content_hash));
+        packed.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+    }
+}
+
+fn layers(page: &mut Page, layers: &[Layer]) {
+    page.rows(layers.iter().map(|layer| {
+        let role = match layer.role {
+            Role::Base => "base",
+            Role::Extension => "extension",
+            Role::External => "external",
+        };
+        let commit = layer
+            .commit
+            .as_ref()
+            .map(|commit| format!("commit {commit}{}", mark(layer.modified, ", modified")))
+            .unwrap_or_default();
+        [role.to_owned(), join([layer.name.clone(), layer.version.clone().unwrap_or_default(), commit])]
+    }));
 }
 
 impl Render for Snapshots {
@@ -46,7 +75,10 @@ impl Render for Snapshots {
                 mark(snapshot.default, "default"),
                 snapshot.objects.map(|objects| format!("{objects} objects")).unwrap_or_default(),
                 snapshot.bytes.map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6)).unwrap_or_default(),
-                snapshot.problem.clone().unwrap_or_else(|| snapshot.paths.join(" + ")),
+                snapshot
+                    .problem
+                    .clone()
+                    .unwrap_or_else(|| snapshot.paths.join(" + ") + &mark(snapshot.paths.is_empty(), "from a pack")),
             ]
         }));
     }

@@ -1,5 +1,6 @@
 //! The real binary in a scratch folder.
 
+mod ci;
 mod concurrency;
 mod contract;
 mod text;
@@ -7,6 +8,7 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use onecarta_generator::Format;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -15,6 +17,16 @@ fn demo(relative: &str) -> String {
 }
 
 struct Scratch(TempDir);
+
+/// A process that ends with the test.
+struct Running(std::process::Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
 
 struct Run {
     status: i32,
@@ -56,6 +68,18 @@ impl Scratch {
     fn write(&self, relative: &str, content: &str) {
         std::fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
         std::fs::write(self.path(relative), content).unwrap();
+    }
+
+    /// A copy of the demo in `src`, to edit.
+    fn copy_demo(&self) {
+        onecarta_generator::write(&onecarta_generator::demo::base(), Format::Designer, &self.path("src/base")).unwrap();
+        onecarta_generator::write(&onecarta_generator::demo::extension(), Format::Designer, &self.path("src/extension")).unwrap();
+    }
+
+    fn edit(&self, relative: &str, from: &str, to: &str) {
+        let text = std::fs::read_to_string(self.path(relative)).unwrap();
+        assert!(text.contains(from), "{relative} has no {from}");
+        self.write(relative, &text.replacen(from, to, 1));
     }
 
     fn command(&self, arguments: &[&str]) -> Command {

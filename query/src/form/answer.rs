@@ -14,6 +14,9 @@ pub struct FormView {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     pub origin: String,
+    /// The extensions whose edits are merged into it, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changed_by: Vec<String>,
     /// `Managed`, or `Ordinary`, whose content only the platform can read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form_type: Option<String>,
@@ -98,6 +101,9 @@ pub struct Element {
     #[serde(skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
     pub origin: String,
+    /// The extensions that move it or change its properties.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changed_by: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
 }
@@ -110,6 +116,15 @@ pub struct Handler {
     pub procedure: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call_type: Option<CallType>,
+    pub origin: String,
+    /// The procedure's full name, if its module is indexed. `source` is the procedure's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
+    /// Its module is indexed, and has no such procedure.
+    #[serde(skip_serializing_if = "is_false")]
+    pub missing: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
 }
 
 #[derive(Debug, Serialize)]

@@ -7,6 +7,7 @@ use onecarta_indexer::resolve::{BoundElement, FormContext, Metadata, MetadataExt
 use super::dependence::Dependences;
 use super::{Choice, Element, FormOptions, command, handlers, settings};
 use crate::Result;
+use crate::code::Modules;
 use crate::view::{Source, Viewer};
 
 /// What an element passes on to those inside it.
@@ -22,12 +23,19 @@ pub struct Elements<'a> {
     node: &'a Node,
     form: &'a Form,
     context: &'a FormContext<'a>,
+    modules: &'a Modules<'a>,
     dependences: Dependences<'a>,
 }
 
 impl<'a> Elements<'a> {
-    pub fn new(viewer: Viewer<'a>, node: &'a Node, form: &'a Form, context: &'a FormContext<'a>) -> Elements<'a> {
-        Elements { viewer, node, form, context, dependences: Dependences::new(viewer) }
+    pub fn new(
+        viewer: Viewer<'a>,
+        node: &'a Node,
+        form: &'a Form,
+        context: &'a FormContext<'a>,
+        modules: &'a Modules<'a>,
+    ) -> Elements<'a> {
+        Elements { viewer, node, form, context, modules, dependences: Dependences::new(viewer) }
     }
 
     pub fn all(mut self, options: FormOptions<'_>) -> Result<Vec<Element>> {
@@ -99,10 +107,11 @@ impl<'a> Elements<'a> {
             choices: self.choices(element, target),
             options: dependence.options,
             roles: dependence.roles,
-            handlers: handlers(&element.handlers),
+            handlers: handlers(viewer, self.modules, &element.handlers),
             properties: settings(viewer, &element.settings),
             origin: viewer.origin(element.origin),
-            source: Source::at(&self.form.file, element.line),
+            changed_by: element.changed_by.iter().map(|&layer| viewer.origin(layer)).collect(),
+            source: Source::at(self.form.file_of(element.origin), element.line),
         };
         Ok((shown, state))
     }

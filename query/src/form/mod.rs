@@ -8,16 +8,18 @@ mod dependence;
 mod element;
 mod generated;
 
+use onecarta_indexer::merge::{FormConflict, MergedForm, Remark, merge_form};
 use onecarta_indexer::model::name::{nearest, same};
 use onecarta_indexer::model::{self, Completeness, Form, FormAttribute, Node, Property, Setting, Values};
 use onecarta_indexer::resolve::FormContext;
 use onecarta_indexer::store::Snapshot;
 
 pub use self::answer::{Action, Attribute, Choice, Command, Element, FormView, Handler};
-pub(crate) use self::command::standard_name;
+pub(crate) use self::command::{resolve as resolve_command, standard_name};
 pub(crate) use self::default::{FormRole, Opened, open};
 use self::element::Elements;
 pub(crate) use self::element::binding;
+use crate::code::{Located, Modules};
 use crate::lookup::Found;
 use crate::view::{Properties, Source, Viewer};
 use crate::{Answer, Code, Failure, Result};
@@ -48,15 +50,29 @@ pub(crate) struct Content {
 }
 
 pub(crate) fn stored_content(snapshot: &Snapshot, found: &Found<'_>) -> Result<Content> {
-    let mut layers = snapshot.bodies::<Form>(found.id, found.node)?.into_iter();
-    let Some((_, form)) = layers.next() else {
+    let bodies = snapshot.bodies::<Form>(found.id, found.node)?;
+    let Some(MergedForm { form, conflicts }) = merge_form(bodies.into_iter().map(|(_, form)| form)) else {
         let is_ordinary = found.node.word(Property::FormType) == "Ordinary";
         let reason = if is_ordinary { "an ordinary form is stored in a binary file" } else { "its body was not read" };
         return Ok(Content { form: None, notes: vec![format!("the form's content is not known: {reason}")] });
     };
-    let unmerged =
-        |(layer, _)| format!("the extension {} changes this form, and its changes are not shown", snapshot.layer_name(layer));
-    Ok(Content { form: Some(form), notes: layers.map(unmerged).collect() })
+    let is_copy = form.base.is_some() || !found.node.is_whole() || form.root.origin != found.node.origin;
+    let copy = is_copy.then(|| {
+        "the base's form is not known, so this is the extension's copy, which lacks most data paths and commands".to_owned()
+    });
+    let conflicts = conflicts.iter().map(|conflict| conflict_text(snapshot, conflict));
+    Ok(Content { notes: copy.into_iter().chain(conflicts).collect(), form: Some(form) })
+}
+
+pub(crate) fn conflict_text(snapshot: &Snapshot, conflict: &FormConflict) -> String {
+    let (extension, FormConflict { what, name, .. }) = (snapshot.layer_name(conflict.layer), conflict);
+    match &conflict.remark {
+        Remark::NameTaken(earlier) => {
+            format!("{extension} adds the {what} {name}, but {} has one of that name", snapshot.layer_name(*earlier))
+        }
+        Remark::Gone => format!("{extension} adopts the {what} {name}, which the form no longer has"),
+        Remark::ParentGone(parent) => format!("{extension} adds the {what} {name} to {parent}, which the form no longer has"),
+    }
 }
 
 pub(crate) fn describe(viewer: Viewer<'_>, opened: &Opened<'_>, options: FormOptions<'_>) -> Result<FormView> {
@@ -78,12 +94,14 @@ pub(crate) fn describe(viewer: Viewer<'_>, opened: &Opened<'_>, options: FormOpt
     buttons::add_generated(viewer.0, &mut form)?;
 
     let context = FormContext::new(viewer.0, found.object, &form);
-    view.elements = Some(Elements::new(viewer, node, &form, &context).all(options)?);
+    let modules = Modules::of(viewer.0, found.id, found.node)?;
+    view.changed_by = form.extension_files.iter().map(|(layer, _)| viewer.origin(*layer)).collect();
+    view.elements = Some(Elements::new(viewer, node, &form, &context, &modules).all(options)?);
     view.title = viewer.text(&form.root.title).or(view.title);
     view.attributes = form.attributes.iter().map(|one| attribute(viewer, one)).collect();
     view.parameters = form.parameters.iter().map(|one| attribute(viewer, one)).collect();
-    view.commands = form.commands.iter().map(|one| form_command(viewer, one)).collect();
-    view.handlers = handlers(&form.root.handlers);
+    view.commands = form.commands.iter().map(|one| form_command(viewer, &modules, one)).collect();
+    view.handlers = handlers(viewer, &modules, &form.root.handlers);
     view.properties = settings(viewer, &form.root.settings);
     view.source = Source::at(&form.file, form.root.line);
     Ok(view)
@@ -117,11 +135,20 @@ fn settings(viewer: Viewer<'_>, settings: &Values<Setting>) -> Properties {
     shown.filter_map(|(setting, value)| Some((setting.name(), viewer.value(value, false)?))).collect()
 }
 
-fn handlers(handlers: &[model::Handler]) -> Vec<Handler> {
-    handlers
-        .iter()
-        .map(|one| Handler { event: one.event.clone(), procedure: one.procedure.clone(), call_type: one.call })
-        .collect()
+fn handlers(viewer: Viewer<'_>, modules: &Modules<'_>, handlers: &[model::Handler]) -> Vec<Handler> {
+    let handler = |one: &model::Handler| {
+        let declared = modules.declared(one.origin, &one.procedure);
+        Handler {
+            event: one.event.clone(),
+            procedure: one.procedure.clone(),
+            call_type: one.call,
+            origin: viewer.origin(one.origin),
+            method: declared.flatten().map(|located| modules.full_name(located.module, &located.method.name)),
+            missing: matches!(declared, Some(None)),
+            source: declared.flatten().and_then(Located::source),
+        }
+    };
+    handlers.iter().map(handler).collect()
 }
 
 fn attribute(viewer: Viewer<'_>, declared: &FormAttribute) -> Attribute {
@@ -148,12 +175,12 @@ fn attribute(viewer: Viewer<'_>, declared: &FormAttribute) -> Attribute {
     }
 }
 
-fn form_command(viewer: Viewer<'_>, declared: &model::FormCommand) -> Command {
+fn form_command(viewer: Viewer<'_>, modules: &Modules<'_>, declared: &model::FormCommand) -> Command {
     Command {
         name: declared.name.clone(),
         title: viewer.text(&declared.title),
         tooltip: viewer.text(&declared.tooltip),
-        handlers: handlers(&declared.actions),
+        handlers: handlers(viewer, modules, &declared.actions),
         modifies_data: declared.modifies_data,
         access: viewer.access(&declared.access),
         options: viewer.references(&declared.options),

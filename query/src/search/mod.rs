@@ -8,8 +8,9 @@ use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
 use self::words::Query;
+use crate::code::Modules;
 use crate::lookup::reach;
-use crate::view::{Typing, Viewer};
+use crate::view::{Source, Typing, Viewer};
 use crate::{Answer, Code, Failure, Result};
 
 pub const DEFAULT_LIMIT: usize = 10;
@@ -44,7 +45,13 @@ pub struct Hit {
     pub title: Option<String>,
     #[serde(flatten)]
     pub typing: Typing,
+    /// For a method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
     pub origin: String,
+    /// For a method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
 }
 
 pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Result<Answer<Hits>> {
@@ -55,7 +62,7 @@ pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Re
         let kind = options.kind.map(kind_named).transpose()?;
         let query = Query::parse(text)
             .ok_or_else(|| Failure::new(Code::InvalidArgument, "there is nothing to search for; give at least one word"))?;
-        let ranked = rank::rank(snapshot.text()?, &query, kind).map_err(|error| snapshot.damaged(error))?;
+        let ranked = rank::rank(snapshot.text()?, &query, kind, snapshot.info()).map_err(|error| snapshot.damaged(error))?;
 
         // A full name is its own best hit.
         let named = text.contains('.').then(|| reach(snapshot, text, |_| false).ok()).flatten().map(|reached| reached.found);
@@ -69,7 +76,10 @@ pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Re
                 .descendants()
                 .nth(entry.member as usize)
                 .ok_or_else(|| snapshot.damaged("the text index names a missing member"))?;
-            hits.push(hit(Viewer(snapshot), object, node));
+            hits.push(match entry.method {
+                Some(position) => method_hit(snapshot, entry.object, object, node, position)?,
+                None => hit(Viewer(snapshot), object, node),
+            });
         }
         Ok(Hits { hits, total })
     })
@@ -90,6 +100,24 @@ fn hit(viewer: Viewer<'_>, object: &Node, node: &Node) -> Hit {
         kind: node.kind_tag().to_owned(),
         title: viewer.text(&node.synonym),
         typing: viewer.typing(node.types.as_ref().filter(|_| node.kind.is_field() || node.kind == Kind::Constant)),
+        signature: None,
         origin: viewer.origin(node.origin),
+        source: None,
     }
+}
+
+fn method_hit(snapshot: &Snapshot, id: u32, object: &Node, owner: &Node, position: u32) -> Result<Hit> {
+    let modules = Modules::of(snapshot, id, owner)?;
+    let indexed = modules.methods().filter(|located| !located.module.is_excerpt).nth(position as usize);
+    let located = indexed.ok_or_else(|| snapshot.damaged("the text index names a missing method"))?;
+    Ok(Hit {
+        name: modules.full_name(located.module, &located.method.name),
+        object: object.full_name.clone(),
+        kind: Kind::Method.tag().to_owned(),
+        title: Some(located.method.summary()).filter(|summary| !summary.is_empty()),
+        typing: Typing::default(),
+        signature: Some(located.method.signature(snapshot.info().script)),
+        origin: snapshot.layer_name(located.layer).to_owned(),
+        source: located.source(),
+    })
 }

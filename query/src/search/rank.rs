@@ -3,6 +3,7 @@
 use std::io;
 
 use onecarta_indexer::model::Kind;
+use onecarta_indexer::store::Info;
 use onecarta_indexer::text::{Entry, Field, TextIndex};
 use rustc_hash::FxHashMap;
 
@@ -27,8 +28,8 @@ struct Matches {
     is_whole_name: bool,
 }
 
-/// The best entry of each matching object, best first.
-pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>) -> io::Result<Vec<Entry>> {
+/// The best entry of each matching object, best first. A search for methods gives them all, since one module has many.
+pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>, info: &Info) -> io::Result<Vec<Entry>> {
     let mut matched: FxHashMap<u32, Matches> = FxHashMap::default();
     let weights = query
         .words
@@ -40,7 +41,7 @@ pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>) -> io::Result<
     if !query.words.is_empty() && query.words.iter().all(|word| !word.kinds.is_empty()) {
         // Nothing but kind words: list that kind.
         let is_listed = |entry: Entry| query.words.iter().all(|word| word.kinds.contains(&entry.kind));
-        for document in (0..index.documents()).filter(|&document| index.entry(document).is_some_and(is_listed)) {
+        for document in index.documents().filter(|&document| index.entry(document).is_some_and(is_listed)) {
             matched.entry(document).or_default();
         }
     }
@@ -48,7 +49,7 @@ pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>) -> io::Result<
     let entries: Vec<(Entry, Matches)> =
         matched.into_iter().filter_map(|(document, matches)| Some((index.entry(document)?, matches))).collect();
     let owners: FxHashMap<u32, &Matches> =
-        entries.iter().filter(|(entry, _)| entry.member == 0).map(|(entry, matches)| (entry.object, matches)).collect();
+        entries.iter().filter(|(entry, _)| is_object(entry)).map(|(entry, matches)| (entry.object, matches)).collect();
     let wanted = entries.iter().filter(|(entry, _)| kind.is_none_or(|kind| kind == entry.kind || kind == entry.object_kind));
     let mut scored: Vec<(Score, Entry)> = wanted
         .map(|(entry, matches)| (score(query, &weights, entry, matches, owners.get(&entry.object).copied()), *entry))
@@ -56,11 +57,20 @@ pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>) -> io::Result<
 
     let best = scored.iter().map(|(score, _)| score.explained).fold(0.0, f32::max);
     scored.retain(|(score, _)| score.explained >= best * LEAST_SHARE_OF_BEST);
+    let place = |entry: &Entry| (info.order_of(entry.object), entry.member, entry.method);
     scored.sort_unstable_by(|left, right| {
-        right.0.total.total_cmp(&left.0.total).then((left.1.object, left.1.member).cmp(&(right.1.object, right.1.member)))
+        right.0.total.total_cmp(&left.0.total).then_with(|| place(&left.1).cmp(&place(&right.1)))
     });
     let mut seen = rustc_hash::FxHashSet::default();
-    Ok(scored.into_iter().map(|(_, entry)| entry).filter(|entry| seen.insert(entry.object)).collect())
+    Ok(scored
+        .into_iter()
+        .map(|(_, entry)| entry)
+        .filter(|entry| kind == Some(Kind::Method) || seen.insert(entry.object))
+        .collect())
+}
+
+fn is_object(entry: &Entry) -> bool {
+    entry.member == 0 && entry.method.is_none()
 }
 
 /// Notes the documents that have the word, and returns its weight: rare words say more.
@@ -96,7 +106,7 @@ fn match_word(index: &TextIndex, word: &Word, at: usize, matched: &mut FxHashMap
         }
     }
     // A word that nothing has must not outweigh those that something has.
-    Ok(if documents == 0 { 1.0 } else { (1.0 + index.documents() as f32 / documents as f32).ln() })
+    Ok(if documents == 0 { 1.0 } else { (1.0 + index.count() as f32 / documents as f32).ln() })
 }
 
 fn is_typo_of(word: &Word, term: &str) -> bool {
@@ -136,7 +146,7 @@ fn score(query: &Query, weights: &[f32], entry: &Entry, matches: &Matches, owner
     let covered = share(matches.in_name, entry.name_words).max(share(matches.in_title, entry.title_words));
     let exactness = 1.0 + 0.7 * covered + if matches.is_whole_name { 0.15 } else { 0.0 } + 0.2 * f32::min(kind_words, 2.0);
     // Once the kind is asked for, it no longer matters how often others want it.
-    let standing = if kind_words > 0.0 && entry.member == 0 { 1.0 } else { standing(entry) };
+    let standing = if kind_words > 0.0 && is_object(entry) { 1.0 } else { standing(entry) };
     Score {
         explained,
         total: explained * explained * strength * exactness * standing * if entry.is_obsolete { 0.5 } else { 1.0 },
@@ -145,6 +155,9 @@ fn score(query: &Query, weights: &[f32], entry: &Entry, matches: &Matches, owner
 
 /// How likely a thing of this kind is what people look for.
 fn standing(entry: &Entry) -> f32 {
+    if entry.method.is_some() {
+        return if entry.is_export { 0.5 } else { 0.42 };
+    }
     let of_object = match entry.object_kind {
         Kind::Catalog | Kind::Document => 1.0,
         Kind::Enum | Kind::Constant | Kind::CommonForm => 0.85,

@@ -113,7 +113,8 @@ fn external_files_are_read_under_their_own_name_and_resolve_against_a_base() {
     assert!(beside.stats()["notes"][0].as_str().unwrap().contains("left out"));
 
     let project = beside.project;
-    let paths = onecarta_indexer::read::SourcePaths { main: project.path("base"), extensions: vec![project.path("tools")] };
+    let paths =
+        onecarta_indexer::read::SourcePaths { main: project.path("base"), extensions: vec![project.path("tools")], code: false };
     let over_base = Indexed { snapshot: project.store().index(&paths, None, &onecarta_indexer::Silent).unwrap(), project };
     assert_eq!(over_base.form("ВнешняяОбработка.Печать.Форма")["elements"][0]["type"], json!(["Строка(25)"]));
 }

@@ -1,16 +1,22 @@
 //! Sources go in, answers come out.
 
+mod check;
+mod code;
 mod damage;
+mod diff;
 mod extensions;
 mod fields;
 mod formats;
 mod forms;
 mod links;
+mod merge;
 mod names;
 mod objects;
+mod pack;
 mod paths;
 mod queries;
 mod search;
 mod store;
 mod support;
+mod update;
 mod usages;

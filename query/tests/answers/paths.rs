@@ -132,11 +132,11 @@ fn a_path_that_does_not_resolve_says_why() {
 #[test]
 fn stats_count_only_what_reached_a_declaration() {
     let project = Project::demo(Format::Designer);
-    assert_has(&Indexed::demo().stats(), json!({"paths": {"total": 74, "resolved": 74}, "lists": {"total": 3, "resolved": 3}}));
+    assert_has(&Indexed::demo().stats(), json!({"paths": {"total": 75, "resolved": 75}, "lists": {"total": 3, "resolved": 3}}));
     project.edit("base/Catalogs/Номенклатура.xml", "<Name>Артикул</Name>", "<Name>Арт</Name>");
     assert_has(
         &project.index().stats(),
-        json!({"paths": {"total": 74, "resolved": 71}, "lists": {"total": 3, "resolved": 2}, "problems": []}),
+        json!({"paths": {"total": 75, "resolved": 72}, "lists": {"total": 3, "resolved": 2}, "problems": []}),
     );
 }
 

@@ -29,7 +29,7 @@ fn a_snapshot_outlives_its_sources_and_can_be_dropped() {
 fn another_source_never_takes_a_snapshot_over_and_the_first_stays_default() {
     let project = Project::demo(Format::Designer);
     let store = project.store();
-    let index = |path, name| store.index(&SourcePaths { main: project.path(path), extensions: Vec::new() }, name, &Silent);
+    let index = |path, name| store.index(&SourcePaths::of(project.path(path)), name, &Silent);
     for (path, asked, name) in
         [("base", None, "Торговля"), ("", None, "Торговля-2"), ("base", None, "Торговля"), ("base", Some("v1.0"), "v1.0")]
     {
@@ -47,7 +47,7 @@ fn another_source_never_takes_a_snapshot_over_and_the_first_stays_default() {
 #[test]
 fn a_refresh_builds_again_only_when_the_sources_have_changed() {
     let project = Project::demo(Format::Designer);
-    let paths = SourcePaths { main: project.path("base"), extensions: vec![project.path("extension")] };
+    let paths = SourcePaths { main: project.path("base"), extensions: vec![project.path("extension")], code: false };
     let mut generation = project.store().index(&paths, None, &Silent).unwrap().info().generation.clone();
     let mut is_rebuilt = || {
         let snapshot = project.store().refresh(&project.path("base"), None, &Silent).unwrap();

@@ -9,7 +9,7 @@ use onecarta_indexer::model::Kind;
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store};
 use onecarta_query::form::FormOptions;
-use onecarta_query::{export, form, show, stats};
+use onecarta_query::{export, form, search, show, stats, usages};
 use proptest::test_runner::{Config, RngSeed};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -83,8 +83,27 @@ impl Project {
         self.index_only("")
     }
 
+    pub fn index_with_code(self) -> Indexed {
+        let paths = SourcePaths { code: true, ..SourcePaths::of(self.path("")) };
+        Indexed { snapshot: self.store().index(&paths, None, &Silent).unwrap(), project: self }
+    }
+
+    /// Has an extension adopt the common form `Форма`: `then` is the base's content at that time.
+    pub fn adopted_form(self, dump: &'static str, then: &str, edited: &str) -> Project {
+        self.write(
+            &format!("{dump}/CommonForms/Форма/Ext/Form.xml"),
+            format!("<Form>{edited}<BaseForm>{then}</BaseForm></Form>"),
+        );
+        self.object_in(dump, "CommonForm.Форма", ADOPTED, "")
+    }
+
+    pub fn with_file(self, relative: &str, content: &str) -> Project {
+        self.write(relative, content);
+        self
+    }
+
     pub fn index_only(self, relative: &str) -> Indexed {
-        let paths = SourcePaths { main: self.path(relative), extensions: Vec::new() };
+        let paths = SourcePaths::of(self.path(relative));
         Indexed { snapshot: self.store().index(&paths, None, &Silent).unwrap(), project: self }
     }
 }
@@ -111,6 +130,16 @@ pub fn field(kind: &str, name: &str, type_names: &str) -> String {
 /// A property that lists references.
 pub fn references(tag: &str, references: &str) -> String {
     format!("<{tag}>{}</{tag}>", references.split_whitespace().map(|one| format!("<xr:Item>{one}</xr:Item>")).collect::<String>())
+}
+
+/// A form's elements from a sketch: `А Г[ Б В ]` is a field, and a group of two. `А:<Width>5</Width>` gives one more content.
+pub fn items(sketch: &str) -> String {
+    let tag = |word: &str| match (word.strip_suffix('['), word.split_once(':').unwrap_or((word, ""))) {
+        _ if word == "]" => "</ChildItems></UsualGroup>".to_owned(),
+        (Some(name), _) => format!("<UsualGroup name=\"{name}\" id=\"1\"><ChildItems>"),
+        (None, (name, content)) => format!("<InputField name=\"{name}\" id=\"1\">{}</InputField>", content.replace('+', " ")),
+    };
+    format!("<ChildItems>{}</ChildItems>", sketch.split_whitespace().map(tag).collect::<String>())
 }
 
 pub struct Indexed {
@@ -142,13 +171,27 @@ impl Indexed {
 
     /// Every record, without what may depend on the format.
     pub fn export(&mut self) -> Vec<Value> {
+        self.export_with_sources().into_iter().map(without_sources).collect()
+    }
+
+    pub fn export_with_sources(&mut self) -> Vec<Value> {
         let mut records = Vec::new();
         export::export(&mut self.snapshot, |record| {
-            records.push(without_sources(json!(record)));
+            records.push(json!(record));
             ControlFlow::Continue(())
         })
         .unwrap();
         records
+    }
+
+    /// What `export` does not show: the order of objects, their usages, and searches.
+    pub fn answers(&self) -> Vec<Value> {
+        let objects =
+            self.snapshot.listings().unwrap().into_iter().map(|listing| format!("{}.{}", listing.kind_tag, listing.name));
+        let searches = ["товар", "справочник", "цена номенклатуры", "лояльность", "новый", "сумма строки", "склды"];
+        let searches =
+            searches.map(|words| to_json(search::search(&self.snapshot, words, search::SearchOptions { kind: None, limit: 50 })));
+        objects.map(|name| to_json(usages::usages(&self.snapshot, &name))).chain(searches).collect()
     }
 
     pub fn generation(&self) -> PathBuf {

@@ -63,6 +63,7 @@
 			<Language>Русский</Language>
 			<Subsystem>Продажи</Subsystem>
 			<Role>Лояльность_Карты</Role>
+			<CommonModule>Ценообразование</CommonModule>
 			<DefinedType>Плательщик</DefinedType>
 			<Catalog>Контрагенты</Catalog>
 			<Catalog>Лояльность_Карты</Catalog>

@@ -1,5 +1,6 @@
 //! The trading configuration.
 
+use super::modules;
 use crate::spec::{Attribute, Body, Form, Item, Object, Predefined, Rights, Schema, Type, Value, named};
 use crate::wizard::{CATALOG, DOCUMENT, list_form, object_form, plain_list_form};
 
@@ -136,7 +137,9 @@ fn common() -> [Object; 9] {
         ..Form::default()
     };
     [
-        Object::new("CommonModule", "Ценообразование", "Ценообразование|Pricing").set("ServerCall=true"),
+        Object::new("CommonModule", "Ценообразование", "Ценообразование|Pricing")
+            .set("ServerCall=true")
+            .module("Module", modules::PRICING),
         Object::field("CommonAttribute", "Комментарий", "Комментарий|Comment", Type::String(0))
             .refer("Content", ["Document.ПоступлениеТоваров", "Document.РеализацияТоваров"]),
         Object::new("FunctionalOption", "ИспользоватьСклады", "Использовать склады|Use warehouses")
@@ -252,9 +255,11 @@ fn receipt() -> Object {
 
 fn sale_without_forms() -> Object {
     let print = Object::new("Command", "Печать", "Печать|Print")
+        .module("CommandModule", modules::PRINT)
         .with("CommandParameterType", Value::Types(vec![named("DocumentRef.РеализацияТоваров")]));
     goods_document("РеализацияТоваров", "Реализация товаров|Goods sale", "Покупатель|Customer")
         .text("ListPresentation", "Расходные накладные|Sales invoices")
+        .module("ObjectModule", modules::SALE)
         .refer("BasedOn", ["Document.ПоступлениеТоваров"])
         .refer("RegisterRecords", ["AccumulationRegister.ТоварыНаСкладах", "AccumulationRegister.Продажи"])
         .holding([attribute("Плательщик", "Плательщик|Payer", named("DefinedType.Плательщик")), print])
@@ -288,7 +293,10 @@ pub(super) fn sale_form() -> Form {
 fn sale() -> Object {
     let list = plain_list_form(&sale_without_forms(), DOCUMENT, 3);
     sale_without_forms()
-        .with_default("DefaultObjectForm", Object::form("ФормаДокумента", "Форма документа|Document form", sale_form()))
+        .with_default(
+            "DefaultObjectForm",
+            Object::form("ФормаДокумента", "Форма документа|Document form", sale_form()).module("Module", modules::SALE_FORM),
+        )
         .with_default("DefaultListForm", Object::form("ФормаСписка", "Форма списка|List form", list))
 }
 
@@ -361,5 +369,5 @@ fn price_import() -> Object {
         ..Form::default()
     };
     Object::new("DataProcessor", "ЗагрузкаЦен", "Загрузка цен из файла|Price import")
-        .with_default("DefaultForm", Object::form("Форма", "Форма|Form", form))
+        .with_default("DefaultForm", Object::form("Форма", "Форма|Form", form).module("Module", modules::IMPORT_FORM))
 }

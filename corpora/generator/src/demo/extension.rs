@@ -1,6 +1,7 @@
-//! The loyalty extension: an object of its own, added fields, a widened type and an adopted form.
+//! The loyalty extension: an object of its own, added fields, a widened type, an adopted form and interceptors.
 
 use super::base::{NAME, sale_form};
+use super::modules::{LOYALTY_PRICING, LOYALTY_SALE, LOYALTY_SALE_FORM};
 use crate::spec::{Attribute, Body, Form, Item, Object, Rights, Type, named};
 use crate::wizard::{CATALOG, object_form};
 
@@ -29,6 +30,7 @@ pub fn extension() -> Object {
                 body: Body::Rights(rights),
                 ..Object::new("Role", "Лояльность_Карты", "Работа с картами лояльности|Loyalty cards")
             },
+            adopted("CommonModule", "Ценообразование").module("Module", LOYALTY_PRICING),
             Object { types: vec![named(CARDS)], ..adopted("DefinedType", "Плательщик") },
             adopted("Catalog", "Контрагенты").holding([Object::field(
                 "Attribute",
@@ -37,9 +39,10 @@ pub fn extension() -> Object {
                 Type::Number(10, 0),
             )]),
             cards.with_default("DefaultObjectForm", Object::form("ФормаЭлемента", "Форма элемента|Item form", card_form)),
-            adopted("Document", "РеализацияТоваров").holding([
+            adopted("Document", "РеализацияТоваров").module("ObjectModule", LOYALTY_SALE).holding([
                 Object::field("Attribute", "Лояльность_Карта", "Карта лояльности|Loyalty card", named(CARDS)),
-                Object { body: Body::Form(adopted_sale_form()), ..adopted("Form", "ФормаДокумента") },
+                Object { body: Body::Form(adopted_sale_form()), ..adopted("Form", "ФормаДокумента") }
+                    .module("Module", LOYALTY_SALE_FORM),
                 adopted("TabularSection", "Товары").holding([discount("Лояльность_Скидка")]),
             ]),
         ])

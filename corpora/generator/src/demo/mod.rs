@@ -2,6 +2,7 @@
 
 mod base;
 mod extension;
+mod modules;
 
 use std::io;
 use std::path::Path;

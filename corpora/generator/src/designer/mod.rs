@@ -38,7 +38,14 @@ fn has_own_file(owner: &str, kind: &str) -> bool {
 fn add_files(object: &Object, owner: &str, identity: &Identity, folder: &str, is_flat: bool, files: &mut Vec<File>) {
     let stem = if is_flat { identity.path.clone() } else { format!("{folder}{}/{}", plural(object.kind), object.name) };
     let beside = |name: &str| if is_flat { format!("{stem}.{}", name.replace('/', ".")) } else { format!("{stem}/Ext/{name}") };
-    files.push((format!("{stem}.xml"), descriptor(object, owner, identity)));
+    if owner.is_empty() || has_own_file(owner, object.kind) {
+        files.push((format!("{stem}.xml"), descriptor(object, owner, identity)));
+    }
+    for (tag, text) in &object.modules {
+        let name =
+            format!("{}{tag}.{}", if object.kind.ends_with("Form") { "Form/" } else { "" }, if is_flat { "txt" } else { "bsl" });
+        files.push((beside(&name), format!("\u{feff}{}", text.replace('\n', "\r\n"))));
+    }
     match &object.body {
         Body::Form(body) => files.push((beside("Form.xml"), form::form(body))),
         Body::Schema(body) => files.push((beside("Template.xml"), shared::schema(Markup::designer(), body))),
@@ -60,7 +67,7 @@ fn add_files(object: &Object, owner: &str, identity: &Identity, folder: &str, is
         });
         files.extend([(beside("Help.xml"), out.finish()), (beside("Help/ru.html"), shared::help_page(help))]);
     }
-    for child in object.children.iter().filter(|child| has_own_file(object.kind, child.kind)) {
+    for child in object.children.iter().filter(|child| has_own_file(object.kind, child.kind) || !child.modules.is_empty()) {
         add_files(child, object.kind, &identity.child(child.kind, &child.name), &format!("{stem}/"), is_flat, files);
     }
 }
@@ -117,6 +124,9 @@ fn internal_info(out: &mut Markup, object: &Object, identity: &Identity) {
     }
     if object.adopted_from.is_some() && matches!(object.body, Body::Form(_)) {
         out.nest("xr:PropertyState", |out| out.leaves("xr:Property=Form xr:State=Extended"));
+    }
+    for (tag, _) in object.modules.iter().filter(|_| object.adopted_from.is_some() && object.kind != "Form") {
+        out.nest("xr:PropertyState", |out| out.leaves(&format!("xr:Property={tag} xr:State=Extended")));
     }
 }
 

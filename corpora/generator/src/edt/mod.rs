@@ -57,6 +57,7 @@ fn add_files(object: &Object, identity: &Identity, parent: &str, files: &mut Vec
         Body::Rights(body) => files.push((format!("{folder}/Rights.rights"), shared::rights(Markup::edt_with_tabs(), "", body))),
         Body::None => {}
     }
+    files.extend(object.modules.iter().map(|(tag, text)| (format!("{folder}/{tag}.bsl"), text.clone())));
     files.extend(object.help.iter().map(|help| (format!("{folder}/Help/ru.html"), shared::help_page(help))));
     for child in &object.children {
         add_files(child, &identity.child(child.kind, &child.name), &folder, files);
@@ -155,6 +156,7 @@ fn extension(out: &mut Markup, object: &Object) {
         if matches!(object.body, Body::Form(_)) {
             out.leaf("form", "Extended");
         }
+        object.modules.iter().filter(|_| object.kind != "Form").for_each(|(tag, _)| out.leaf(&small(tag), "Extended"));
         if !object.types.is_empty() {
             let added =
                 |out: &mut Markup, one| out.nest("types", |out| out.leaves(&format!("state=Extended type={}", type_name(one))));

@@ -1,6 +1,7 @@
-//! A made-up configuration of any size. At 20,000 objects it has 10,000 forms and over 1 GB, like the largest real ones.
+//! A made-up configuration of any size. At 20,000 objects it has 10,000 forms, and about 1 GB each of XML and of code, like the largest real ones.
 
 mod forms;
+mod modules;
 mod objects;
 mod words;
 
@@ -89,9 +90,11 @@ pub fn write(objects: usize, seed: u64, format: Format, folder: &Path) -> io::Re
     let fixed = [Object::new("Language", "Русский", "Русский").set("LanguageCode=ru"), objects::common_attribute(&plan)];
     let listed: Vec<_> =
         plan.names.iter().flat_map(|(kind, names)| names.iter().map(|name| Object::new(kind, name, ""))).collect();
-    listed
-        .par_iter()
-        .try_for_each(|listed| crate::write_object(&objects::object(&plan, listed.kind, &listed.name), NAME, format, folder))?;
+    listed.par_iter().try_for_each(|listed| {
+        let mut object = objects::object(&plan, listed.kind, &listed.name);
+        modules::add(&plan, &mut object);
+        crate::write_object(&object, NAME, format, folder)
+    })?;
     fixed.iter().try_for_each(|object| crate::write_object(object, NAME, format, folder))?;
     let root = Object::new("Configuration", NAME, NAME)
         .set("Version=1.0.0 DefaultLanguage=Language.Русский")

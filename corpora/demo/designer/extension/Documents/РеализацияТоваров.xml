@@ -22,6 +22,10 @@
 				<xr:TypeId>ada66f67-fca0-4166-a891-53c0350a8457</xr:TypeId>
 				<xr:ValueId>1ef24fd8-33e9-4b64-a879-7c254bacea64</xr:ValueId>
 			</xr:GeneratedType>
+			<xr:PropertyState>
+				<xr:Property>ObjectModule</xr:Property>
+				<xr:State>Extended</xr:State>
+			</xr:PropertyState>
 		</InternalInfo>
 		<Properties>
 			<ObjectBelonging>Adopted</ObjectBelonging>

@@ -1,0 +1,65 @@
+//! The build before, which an update starts from. A full build starts from an empty one.
+
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ledger::Ledger;
+use super::objects::listing_digests;
+use crate::model::Kind;
+use crate::read::Stamp;
+use crate::store::{Info, Provenance, Snapshot, read_file};
+use crate::{Error, Result};
+
+#[derive(Default)]
+pub struct Previous {
+    pub(super) ledger: Ledger,
+    /// The entries that have a changed file.
+    pub(super) changed: FxHashSet<u32>,
+    pub(super) listings: FxHashMap<Kind, u64>,
+    /// For each layer.
+    pub(super) stamps: Vec<Vec<Stamp>>,
+    pub(super) stored: Option<Stored>,
+}
+
+/// A snapshot that all threads of a build read from.
+pub struct Stored {
+    pub info: Info,
+    snapshot: Mutex<Snapshot>,
+    /// The first failure of a read that could not return one.
+    fault: Mutex<Option<Error>>,
+}
+
+impl Previous {
+    pub fn of(snapshot: Snapshot, provenance: Provenance, changed: FxHashSet<u32>) -> Result<Previous> {
+        let ledger: Ledger = read_file(&snapshot.generation().ledger())?;
+        Ok(Previous {
+            listings: listing_digests(ledger.objects.iter().map(|record| &ledger.entries[record.entries[0] as usize].heading)),
+            ledger,
+            changed,
+            stamps: provenance.sources.into_iter().map(|(_, stamps)| stamps).collect(),
+            stored: Some(Stored { info: snapshot.info().clone(), snapshot: Mutex::new(snapshot), fault: Mutex::default() }),
+        })
+    }
+}
+
+impl Stored {
+    pub fn read<T>(&self, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
+        read(&self.snapshot.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn damaged(&self, cause: String) -> Error {
+        self.snapshot.lock().unwrap_or_else(PoisonError::into_inner).damaged(cause)
+    }
+
+    pub fn or_note_fault<T: Default>(&self, result: Result<T>) -> T {
+        result.unwrap_or_else(|error| {
+            self.fault.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            T::default()
+        })
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.fault.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+    }
+}

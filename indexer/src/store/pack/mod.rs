@@ -1,0 +1,124 @@
+//! A snapshot as one file, which answers on any machine without its sources.
+
+mod container;
+mod manifest;
+
+use std::path::Path;
+
+pub use self::container::starts_like_pack as is_pack;
+use self::container::{DATABASE, Verified};
+pub use self::manifest::{Manifest, PackedSource};
+use super::database::has_only_tables;
+use super::{CatalogEntry, DatabaseWriter, Generation, Info, ObjectRow, Snapshot, Store, catalog, encode};
+use crate::model::LayerId;
+use crate::read::SourcePaths;
+use crate::resolve::How;
+use crate::text::TextWriter;
+use crate::{Error, Progress, Result, display_path};
+
+/// The folder in a store where packs that are opened directly are kept unpacked, and how many are.
+const CACHE: &str = "packs";
+const CACHED_PACKS: usize = 4;
+
+impl Snapshot {
+    /// Writes the pack. A file at `path` is replaced only if it is a pack too.
+    pub fn pack(&self, path: &Path) -> Result<Manifest> {
+        if path.metadata().is_ok_and(|existing| existing.len() > 0 && !is_pack(path)) {
+            return Err(Error::WouldOverwrite { path: display_path(path) });
+        }
+        let unwritable = |cause: std::io::Error| Error::PackWrite { path: display_path(path), cause };
+        let manifest = Manifest::of(self)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".onecarta-pack")
+            .tempdir_in(path.parent().unwrap_or(Path::new("")))
+            .map_err(unwritable)?;
+        self.write_whole(draft.path(), &manifest)?;
+        container::write(path, &manifest, draft.path()).map_err(unwritable)?;
+        Ok(manifest)
+    }
+
+    /// The snapshot without a patch, and without anything that the patch has replaced.
+    fn write_whole(&self, folder: &Path, manifest: &Manifest) -> Result<()> {
+        let info = Info { base_generation: None, patched: Vec::new(), packed: Some(manifest.clone()), ..self.info().clone() };
+        let (database, mut usages) = (DatabaseWriter::create(&folder.join(DATABASE))?, Vec::new());
+        let mut listings = self.listings()?;
+        listings.sort_by_key(|listing| listing.id);
+        for id in listings.into_iter().map(|listing| listing.id) {
+            let (stored, object) = (self.stored(id)?, self.merged(id, LayerId::MAX)?);
+            database.add(&ObjectRow {
+                id,
+                object: &object,
+                declarations: &stored.declarations,
+                links: &stored.links,
+                bodies: self.body_rows(id)?,
+            })?;
+            for &how in How::ALL {
+                usages.extend(Some(self.usages(id, how)?).filter(|row| !row.is_empty()).map(|row| (id, how, encode(&row))));
+            }
+        }
+        database.finish(&info, self.problems()?, &usages)?;
+
+        let text = folder.join("text");
+        self.text()?;
+        let saved = std::fs::read_dir(self.generation().text()).ok().filter(|_| self.info().base_generation.is_none());
+        let Some(saved) = saved else {
+            return TextWriter::save(&self.index_text(&info.generation, &|_| true)?, &text).map_err(Error::write(&text));
+        };
+        std::fs::create_dir(&text).map_err(Error::write(&text))?;
+        saved
+            .flatten()
+            .try_for_each(|file| std::fs::copy(file.path(), text.join(file.file_name())).map(drop).map_err(Error::write(&text)))
+    }
+}
+
+impl Store {
+    /// Adds a pack's snapshot to the store. Without a name it takes its own, and replaces only what came from a pack too.
+    pub fn unpack(&self, path: &Path, name: Option<&str>, progress: &dyn Progress) -> Result<Snapshot> {
+        name.map(catalog::check_name).transpose()?;
+        let pack = Verified::open(path)?;
+        let lock = self.lock(progress)?;
+        let name = self.catalog()?.name_for_pack(name, &pack.manifest().name);
+        let entry = extract(&pack, &self.folder).map(|generation| CatalogEntry {
+            name,
+            generation: generation.id().to_owned(),
+            paths: SourcePaths::default(),
+        });
+        self.enter(&lock, entry)
+    }
+
+    /// Opens a pack without adding it to the snapshots. It is verified each time, and unpacked once.
+    pub fn open_pack(&self, path: &Path) -> Result<Snapshot> {
+        let pack = Verified::open(path)?;
+        let (cache, name) = (self.folder.join(CACHE), &pack.manifest().name);
+        let cached = Generation::at(&cache, &format!("{:024x}", pack.checksum >> 32));
+        if let Ok(snapshot) = Snapshot::open(name, cached.clone()) {
+            return Ok(snapshot);
+        }
+        self.create().map_err(Error::write(&self.folder))?;
+        let mut older = Generation::all(&cache);
+        older.sort_by_cached_key(|generation| {
+            std::cmp::Reverse(generation.folder().metadata().and_then(|folder| folder.modified()).ok())
+        });
+        older.iter().skip(CACHED_PACKS - 1).for_each(Generation::delete_if_unused);
+        let draft = extract(&pack, &cache)?;
+        if std::fs::rename(draft.folder(), cached.folder()).is_err() && Snapshot::open(name, cached.clone()).is_err() {
+            // What is there is damaged, and not another process's copy.
+            cached.delete_if_unused();
+            std::fs::rename(draft.folder(), cached.folder()).map_err(Error::write(cached.folder()))?;
+        }
+        draft.delete_if_unused();
+        Snapshot::open(name, cached)
+    }
+}
+
+fn extract(pack: &Verified, store: &Path) -> Result<Generation> {
+    let generation = Generation::create(store)?;
+    let hold = generation.hold()?;
+    let extracted = pack.extract(generation.folder()).and_then(|()| match has_only_tables(&generation.database()) {
+        Ok(true) if Snapshot::open("", generation.clone()).is_ok_and(|snapshot| snapshot.info().packed.is_some()) => Ok(()),
+        _ => Err(pack.refuse("its database is not a snapshot")),
+    });
+    drop(hold);
+    extracted.inspect(|()| generation.sync()).inspect_err(|_| generation.delete_if_unused())?;
+    Ok(generation)
+}

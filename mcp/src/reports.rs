@@ -1,0 +1,149 @@
+//! The findings of `check` in the formats that CI systems read, and a baseline read back from them.
+
+use std::path::Path;
+
+use onecarta_query::check::{Finding, Report, Rule, Severity};
+use onecarta_query::{Answer, Code, Failure, Result};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use serde_json::json;
+
+const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+fn description(finding: &Finding) -> String {
+    std::iter::once(format!("{}: {}", finding.name, finding.message))
+        .chain(finding.details.iter().cloned())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// SARIF 2.1.0. Findings of the baseline are there, and suppressed.
+pub fn sarif(report: &Report, has_baseline: bool) -> String {
+    let rules: Vec<_> =
+        Rule::ALL.iter().map(|rule| json!({"id": rule.id(), "shortDescription": {"text": rule.summary()}})).collect();
+    let result = |finding: &Finding| {
+        let file = json!({"uri": utf8_percent_encode(&finding.path, ESCAPED_IN_URI).to_string()});
+        // Braces and square brackets mean placeholders and links there.
+        let text = description(finding).replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]");
+        let mut result = json!({
+            "ruleId": finding.rule.id(),
+            "level": finding.severity.name(),
+            "message": {"text": text},
+            "locations": [{"physicalLocation": {"artifactLocation": file, "region": {"startLine": finding.line}}}],
+            "partialFingerprints": {"onecarta/v1": finding.fingerprint},
+        });
+        if has_baseline {
+            result["baselineState"] = json!(if finding.known { "unchanged" } else { "new" });
+            result["suppressions"] = if finding.known { json!([{"kind": "external"}]) } else { json!([]) };
+        }
+        result
+    };
+    let driver = json!({"name": "onecarta", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
+    let run = json!({"tool": {"driver": driver}, "results": report.findings.iter().map(result).collect::<Vec<_>>()});
+    format!("{:#}\n", json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}))
+}
+
+/// GitLab Code Quality, which compares with the target branch itself. Findings of the baseline are there as `info`.
+pub fn gitlab(report: &Report) -> String {
+    let issue = |finding: &Finding| {
+        let severity = match finding.severity {
+            _ if finding.known => "info",
+            Severity::Warning => "minor",
+            Severity::Error => "major",
+        };
+        json!({
+            "description": description(finding),
+            "check_name": finding.rule.id(),
+            "fingerprint": finding.fingerprint,
+            "severity": severity,
+            "location": {"path": finding.path, "lines": {"begin": finding.line}},
+        })
+    };
+    format!("{:#}\n", report.findings.iter().map(issue).collect::<serde_json::Value>())
+}
+
+/// A suite for each rule, and a case for each finding. One of the baseline is skipped; a rule without any has a case that passes.
+pub fn junit(answer: &Answer<Report>) -> String {
+    // XML cannot hold most control characters, even escaped.
+    let is_allowed = |letter: &char| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}') || *letter == '\n';
+    let escape = |text: &str| quick_xml::escape::escape(text.chars().filter(is_allowed).collect::<String>()).into_owned();
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"onecarta check {}\">\n",
+        escape(&answer.snapshot)
+    );
+    for rule in Rule::ALL {
+        let findings: Vec<_> = answer.result.findings.iter().filter(|finding| finding.rule == *rule).collect();
+        let (id, tests, skipped) = (rule.id(), findings.len().max(1), findings.iter().filter(|finding| finding.known).count());
+        xml += &format!(
+            "  <testsuite name=\"{id}\" tests=\"{tests}\" failures=\"{}\" errors=\"0\" skipped=\"{skipped}\">\n",
+            findings.len() - skipped
+        );
+        if findings.is_empty() {
+            xml += &format!("    <testcase classname=\"{id}\" name=\"no findings\"/>\n");
+        }
+        for finding in findings {
+            let [name, path, message, text] =
+                [&finding.name, &finding.path, &finding.message, &description(finding)].map(|text| escape(text));
+            let outcome = if finding.known {
+                "<skipped message=\"in the baseline\"/>".to_owned()
+            } else {
+                format!(
+                    "<failure type=\"{}\" message=\"{message}\">{path}:{}: {text}</failure>",
+                    finding.severity.name(),
+                    finding.line
+                )
+            };
+            xml += &format!(
+                "    <testcase classname=\"{id}\" name=\"{name} {}\" file=\"{path}\">{outcome}</testcase>\n",
+                finding.fingerprint
+            );
+        }
+        xml += "  </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}
+
+/// The fingerprints in an earlier report.
+pub fn baseline(file: &Path) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Known {
+        #[serde(alias = "onecarta/v1")]
+        fingerprint: String,
+    }
+    #[derive(Deserialize)]
+    struct SarifResult {
+        #[serde(rename = "partialFingerprints")]
+        known: Known,
+    }
+    #[derive(Deserialize)]
+    struct Run {
+        results: Vec<SarifResult>,
+    }
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Earlier {
+        Gitlab(Vec<Known>),
+        Json { findings: Vec<Known> },
+        Sarif { runs: Vec<Run> },
+    }
+
+    let refuse = |cause: &str| {
+        let message = format!("cannot use the baseline {}: {cause}; `onecarta check --json > FILE` writes one", file.display());
+        Failure::new(Code::InvalidArgument, message)
+    };
+    let bytes = std::fs::read(file).map_err(|error| refuse(&error.to_string()))?;
+    // Windows PowerShell's `>` writes UTF-16.
+    let text = match bytes.strip_prefix(&[0xff, 0xfe]) {
+        Some(wide) => {
+            String::from_utf16_lossy(&wide.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect::<Vec<_>>())
+        }
+        None => String::from_utf8_lossy(&bytes).into_owned(),
+    };
+    let known = match serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|_| refuse("it is not a whole report of `check`"))?
+    {
+        Earlier::Gitlab(findings) | Earlier::Json { findings } => findings,
+        Earlier::Sarif { runs } => runs.into_iter().flat_map(|run| run.results).map(|result| result.known).collect(),
+    };
+    Ok(known.into_iter().map(|known| known.fingerprint).collect())
+}

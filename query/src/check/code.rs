@@ -1,0 +1,165 @@
+//! Handlers that their modules lack, and interceptors whose targets have changed.
+
+use onecarta_indexer::model::name::same;
+use onecarta_indexer::model::{CallType, Form, Handler, Interception, Kind, LayerId, ModuleKind, Property};
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::{Checker, Rule, Severity, Spot};
+use crate::Result;
+use crate::code::{Located, Modules};
+use crate::lookup::Found;
+
+/// A rewritten method would otherwise fill a report.
+const MAX_DIFFERING_LINES: usize = 40;
+
+/// Events that an extension can intercept although the base has no handler for them.
+const EVENTS: &str = "ПередЗаписью BeforeWrite ПриЗаписи OnWrite ПередУдалением BeforeDelete ПриКопировании OnCopy ОбработкаЗаполнения Filling \
+    ОбработкаПроверкиЗаполнения FillCheckProcessing ОбработкаПроведения Posting ОбработкаУдаленияПроведения UndoPosting \
+    ПриУстановкеНовогоКода OnSetNewCode ПриУстановкеНовогоНомера OnSetNewNumber ПриКомпоновкеРезультата OnComposeResult \
+    ОбработкаПолученияФормы FormGetProcessing ОбработкаПолученияДанныхВыбора ChoiceDataGetProcessing \
+    ОбработкаПолученияПредставления PresentationGetProcessing ОбработкаПолученияПолейПредставления PresentationFieldsGetProcessing \
+    ОбработкаФормированияПоВерсииИсторииДанных GenerateFromDataHistoryVersionProcessing \
+    ОбработкаПослеЗаписиВерсийИсторииДанных AfterWriteDataHistoryVersionsProcessing \
+    ПередВыполнением BeforeExecute ПриВыполнении OnExecute ОбработкаПроверкиВыполнения CheckExecutionProcessing \
+    ПередИнтерактивнымВыполнением BeforeExecuteInteractively ОбработкаИнтерактивнойАктивации InteractiveActivationProcessing \
+    ПриОтправкеДанныхГлавному OnSendDataToMaster ПриОтправкеДанныхПодчиненному OnSendDataToSlave \
+    ПриПолученииДанныхОтГлавного OnReceiveDataFromMaster ПриПолученииДанныхОтПодчиненного OnReceiveDataFromSlave \
+    ОбработкаКоманды CommandProcessing УстановкаПараметровСеанса SessionParametersSetting \
+    ПередНачаломРаботыСистемы BeforeStart ПриНачалеРаботыСистемы OnStart ПередЗавершениемРаботыСистемы BeforeExit \
+    ПриЗавершенииРаботыСистемы OnExit ОбработкаВнешнегоСобытия ExternEventProcessing ПриГлобальномПоиске OnGlobalSearch";
+
+impl Checker<'_> {
+    pub(super) fn form_handlers<'p>(&mut self, form: &Form, modules: &Modules<'_>, at: &dyn Fn(LayerId, u32) -> Spot<'p>) {
+        let elements =
+            std::iter::once(&form.root).chain(form.elements()).map(|one| (&one.name, &one.handlers, one.origin, one.line));
+        for (owner, handlers, origin, line) in
+            elements.chain(form.commands.iter().map(|one| (&one.name, &one.actions, one.origin, one.line)))
+        {
+            let owner = if owner.is_empty() { "the form" } else { owner };
+            let what = |handler: &Handler| {
+                if handler.event.is_empty() { format!("the action of {owner}") } else { format!("{} of {owner}", handler.event) }
+            };
+            for (position, handler) in handlers.iter().enumerate() {
+                let spot = at(handler.origin, if handler.origin == origin { line } else { 1 });
+                if matches!(modules.declared(handler.origin, &handler.procedure), Some(None)) {
+                    let message =
+                        format!("{} is handled by {}, which the form's module does not have", what(handler), handler.procedure);
+                    self.report(Rule::MissingHandler, Severity::Error, spot, message);
+                }
+                let overrides = |other: &&Handler| other.call == Some(CallType::Override) && other.event == handler.event;
+                if let Some(earlier) = handlers[..position]
+                    .iter()
+                    .find(overrides)
+                    .filter(|earlier| overrides(&handler) && earlier.origin != handler.origin)
+                {
+                    self.both_replace(spot, earlier.origin, &what(handler));
+                }
+            }
+        }
+    }
+
+    fn both_replace(&mut self, spot: Spot<'_>, earlier: LayerId, what: &str) {
+        let message = format!("{} and {} both replace {what}", self.viewer.origin(earlier), self.viewer.origin(spot.layer));
+        self.report(Rule::MethodConflict, Severity::Warning, spot, message);
+    }
+
+    /// The method that a subscription, a scheduled job or a service's operation names.
+    pub(super) fn handler_property(&mut self, found: &Found<'_>) -> Result<()> {
+        let (snapshot, node) = (self.viewer.0, found.node);
+        let handler = match node.kind {
+            Kind::EventSubscription | Kind::Method => node.word(Property::Handler),
+            Kind::ScheduledJob => node.word(Property::MethodName),
+            Kind::Operation => node.word(Property::ProcedureName),
+            Kind::IntegrationServiceChannel => node.word(Property::ReceiveMessageProcessing),
+            _ => "",
+        };
+        let (owner, method) = match handler.split('.').collect::<Vec<_>>()[..] {
+            [""] => return Ok(()),
+            [method] => (Some((found.id, found.object)), method),
+            [_, module, method] => (snapshot.find(Kind::CommonModule.tag(), module)?, method),
+            _ => return Ok(()),
+        };
+        let Some((id, owner)) = owner else { return Ok(()) };
+        let modules = Modules::of(snapshot, id, owner)?;
+        if modules.declared(owner.origin, method).is_some() && !modules.methods().any(|known| same(&known.method.name, method)) {
+            self.report(
+                Rule::MissingHandler,
+                Severity::Error,
+                Spot::of(found),
+                format!("its handler {method} is not in {}", owner.full_name),
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn interceptors(&mut self, found: &Found<'_>, modules: &Modules<'_>) {
+        let interceptors: Vec<_> =
+            modules.methods().filter_map(|located| Some((located, located.method.intercepts.as_ref()?))).collect();
+        for (position, &(interceptor, (how, target))) in interceptors.iter().enumerate() {
+            let Located { layer, module, method } = interceptor;
+            let spot = Spot { name: &modules.full_name(module, &method.name), layer, file: &module.file, line: method.line };
+            let target_name = modules.full_name(module, target);
+            let is_rival = |(other, (other_how, other_target)): &&(Located<'_>, &(Interception, String))| {
+                other.layer != layer && other.module.kind == module.kind && other_how.replaces() && same(other_target, target)
+            };
+            if let Some((earlier, _)) = interceptors[..position].iter().find(is_rival).filter(|_| how.replaces()) {
+                self.both_replace(spot, earlier.layer, &target_name);
+            }
+            let is_base_read =
+                modules.all().any(|(below, known)| below == found.node.origin && below < layer && known.kind == module.kind);
+            let has_events = module.kind != ModuleKind::Module;
+            let is_event =
+                has_events && *how != Interception::ChangeAndValidate && EVENTS.split(' ').any(|event| same(event, target));
+            match modules.target_of(interceptor) {
+                Some(original) => self.drift(spot, interceptor, original, &target_name, is_event),
+                None if is_base_read && !is_event => {
+                    // The list of events is not the platform's own, and may lack some.
+                    let severity =
+                        if has_events && *how != Interception::ChangeAndValidate { Severity::Warning } else { Severity::Error };
+                    self.report(
+                        Rule::AdoptedMissing,
+                        severity,
+                        spot,
+                        format!("it intercepts {target_name}, which the base does not have"),
+                    );
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn drift(&mut self, spot: Spot<'_>, interceptor: Located<'_>, original: Located<'_>, target: &str, is_event: bool) {
+        let (ours, theirs) = (interceptor.method, original.method);
+        let is_controlling = matches!(ours.intercepts, Some((Interception::ChangeAndValidate, _)));
+        let (own, base) = (ours.parameters.len(), theirs.parameters.len());
+        if own > base || own < base && !is_event {
+            let severity = if is_controlling { Severity::Error } else { Severity::Warning };
+            self.report(Rule::MethodDrift, severity, spot, format!("it has {own} parameters, and {target} has {base}"));
+        }
+        let (Some(expected), Some(actual)) = (ours.lines.as_ref().filter(|_| is_controlling), &theirs.lines) else { return };
+        let texts = |lines: &'_ [(u32, String)]| lines.iter().map(|(_, text)| text.clone()).collect::<Vec<_>>();
+        let edits = capture_diff_slices(Algorithm::Myers, &texts(expected), &texts(actual));
+        let mut details = Vec::new();
+        for edit in edits.iter().filter(|edit| !matches!(edit, DiffOp::Equal { .. })) {
+            details.extend(expected[edit.old_range()].iter().map(|(line, text)| format!("- extension:{line}: {text}")));
+            details.extend(actual[edit.new_range()].iter().map(|(line, text)| format!("+ base:{line}: {text}")));
+        }
+        if details.is_empty() {
+            return;
+        }
+        // Reports of the platform disagree on whether spaces inside a line count.
+        let squeezed = |lines| texts(lines).concat().split_whitespace().collect::<String>();
+        let severity = if squeezed(expected) == squeezed(actual) { Severity::Warning } else { Severity::Error };
+        let finding = self.report(
+            Rule::MethodDrift,
+            severity,
+            spot,
+            format!("its copy of {target} differs from the base's, so the platform will not apply it"),
+        );
+        // A further change in the base is a new finding.
+        finding.fingerprint.push_str(&theirs.hash.to_string());
+        let more = details.len().saturating_sub(MAX_DIFFERING_LINES);
+        details.truncate(MAX_DIFFERING_LINES);
+        finding.details = details.into_iter().chain((more > 0).then(|| format!("and {more} more lines"))).collect();
+    }
+}

@@ -1,0 +1,204 @@
+//! `check`: what is broken in a configuration and between its layers.
+
+mod code;
+mod controlled;
+mod forms;
+mod references;
+mod rule;
+
+use onecarta_indexer::model::{LayerId, LayerRole, ProblemKind};
+use onecarta_indexer::store::Snapshot;
+use onecarta_indexer::{Error, Progress, Stage};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+pub use self::rule::{Rule, Severity};
+use crate::lookup::Found;
+use crate::view::{Viewer, is_false};
+use crate::{Answer, Result};
+
+/// The objects that one thread checks before it frees what it has loaded.
+const BATCH: usize = 2000;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// Of those that are not in the baseline.
+    pub errors: usize,
+    pub warnings: usize,
+    /// How many findings are in the baseline.
+    pub known: usize,
+    /// How many of the baseline's findings are no longer found.
+    pub fixed: usize,
+    /// What could not be checked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// Errors first, then by layer, file and line.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub message: String,
+    /// The thing affected.
+    pub name: String,
+    pub origin: String,
+    /// Relative to the root of `origin`.
+    pub file: String,
+    pub line: u32,
+    /// The file relative to its Git repository, as CI systems want it.
+    pub path: String,
+    /// The lines that differ, or the names that may have been meant.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
+    /// The same for as long as the finding is, wherever its line moves.
+    pub fingerprint: String,
+    /// It is in the baseline.
+    #[serde(skip_serializing_if = "is_false")]
+    pub known: bool,
+    #[serde(skip)]
+    layer: LayerId,
+}
+
+/// Where a finding is.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    name: &'a str,
+    layer: LayerId,
+    file: &'a str,
+    line: u32,
+}
+
+impl<'a> Spot<'a> {
+    fn of(found: &Found<'a>) -> Spot<'a> {
+        Spot { name: &found.node.full_name, layer: found.node.origin, file: found.file, line: found.node.line }
+    }
+}
+
+struct Checker<'s> {
+    viewer: Viewer<'s>,
+    /// Without a base, what is not found may be the base's.
+    has_base: bool,
+    findings: Vec<Finding>,
+}
+
+impl<'s> Checker<'s> {
+    fn new(snapshot: &'s Snapshot) -> Checker<'s> {
+        let has_base = snapshot.info().layers.first().is_some_and(|layer| layer.role == LayerRole::Base);
+        Checker { viewer: Viewer(snapshot), has_base, findings: Vec::new() }
+    }
+
+    /// The message identifies the finding, so it must hold no line number.
+    fn report(&mut self, rule: Rule, severity: Severity, spot: Spot<'_>, message: String) -> &mut Finding {
+        self.findings.push_mut(Finding {
+            rule,
+            severity,
+            fingerprint: message.clone(),
+            message,
+            name: spot.name.to_owned(),
+            origin: self.viewer.origin(spot.layer),
+            file: spot.file.to_owned(),
+            line: spot.line.max(1),
+            path: String::new(),
+            details: Vec::new(),
+            known: false,
+            layer: spot.layer,
+        })
+    }
+
+    fn problems(&mut self) -> Result<()> {
+        for problem in self.viewer.0.problems()? {
+            let (rule, severity) = match problem.kind {
+                ProblemKind::File => (Rule::SourceProblem, Severity::Error),
+                ProblemKind::NoBase | ProblemKind::NewerKind => (Rule::SourceProblem, Severity::Warning),
+                ProblemKind::NotInBase => (Rule::AdoptedMissing, Severity::Error),
+                ProblemKind::NameTaken => (Rule::NameClash, Severity::Error),
+            };
+            let spot = Spot {
+                name: &self.viewer.reference(&problem.subject),
+                layer: problem.layer,
+                file: &problem.file,
+                line: problem.line,
+            };
+            let finding = self.report(rule, severity, spot, problem.message.clone());
+            if problem.kind == ProblemKind::File {
+                finding.fingerprint.retain(|letter| !letter.is_ascii_digit());
+            }
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, id: u32) -> Result<()> {
+        let object = Found::object(id, self.viewer.0.load(id)?);
+        self.declarations(&object)?;
+        for found in object.descendants() {
+            self.rights(&found)?;
+            self.schema(&found)?;
+            let modules = crate::code::Modules::of(self.viewer.0, id, found.node)?;
+            self.form(&found, &modules)?;
+            self.interceptors(&found, &modules);
+            self.handler_property(&found)?;
+        }
+        Ok(())
+    }
+}
+
+/// `baseline` has the fingerprints of the findings that are accepted.
+pub fn check(snapshot: &Snapshot, baseline: &[String], progress: &dyn Progress) -> Result<Answer<Report>> {
+    Answer::of(snapshot, || {
+        let (listings, open) = (snapshot.listings()?, snapshot.opener());
+        progress.start(Stage::Checking, listings.len());
+        let batch_size = listings.len().div_ceil(2 * rayon::current_num_threads()).clamp(1, BATCH);
+        let batches = listings.par_chunks(batch_size).with_max_len(1).map(|batch| {
+            let snapshot = open()?;
+            let mut checker = Checker::new(&snapshot);
+            for listing in batch {
+                if progress.is_cancelled() {
+                    return Err(Error::Cancelled.into());
+                }
+                checker.object(listing.id)?;
+                progress.advance(1);
+            }
+            snapshot.check_lookups()?;
+            Ok(checker.findings)
+        });
+        let mut checker = Checker::new(snapshot);
+        checker.problems()?;
+        checker.findings.extend(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        Ok(report(checker, baseline))
+    })
+}
+
+fn report(Checker { viewer: Viewer(snapshot), has_base, mut findings }: Checker<'_>, baseline: &[String]) -> Report {
+    findings.sort_by(|left, right| {
+        right.severity.cmp(&left.severity).then((left.layer, &left.file, left.line).cmp(&(right.layer, &right.file, right.line)))
+    });
+    let folders = if findings.is_empty() { Vec::new() } else { snapshot.source_folders() };
+    let (baseline, mut repeats): (FxHashSet<&String>, FxHashMap<String, u64>) = (baseline.iter().collect(), FxHashMap::default());
+    for finding in &mut findings {
+        let folder = folders.get(usize::from(finding.layer)).and_then(Option::as_deref).unwrap_or_default();
+        finding.path = [folder, if folder.is_empty() { "" } else { "/" }, &finding.file].concat();
+        let identity = [finding.rule.id(), &finding.origin, &finding.name, &finding.fingerprint].join("\n");
+        let repeat = *repeats.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
+        finding.fingerprint = format!("{:016x}", xxhash_rust::xxh3::xxh3_64_with_seed(identity.as_bytes(), repeat));
+        finding.known = baseline.contains(&finding.fingerprint);
+    }
+    let new = |severity| findings.iter().filter(|finding| !finding.known && finding.severity == severity).count();
+    let known = findings.iter().filter(|finding| finding.known).count();
+    let note = if has_base {
+        (!snapshot.info().has_base_code)
+            .then_some("the base's handlers were not checked; `onecarta index --code` reads its modules")
+    } else {
+        Some("there is no base, so queries, references, adopted forms and interceptors were not checked")
+    };
+    Report {
+        errors: new(Severity::Error),
+        warnings: new(Severity::Warning),
+        known,
+        fixed: baseline.len() - known,
+        notes: note.into_iter().map(str::to_owned).collect(),
+        findings,
+    }
+}

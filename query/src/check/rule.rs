@@ -1,0 +1,53 @@
+//! The rules of `check`.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// The sources cannot tell whether the platform minds, or what it does is not confirmed.
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        ["warning", "error"][self as usize]
+    }
+}
+
+macro_rules! rules {
+    ($($rule:ident $id:literal $summary:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        pub enum Rule {
+            $(#[serde(rename = $id)] $rule,)*
+        }
+
+        impl Rule {
+            pub const ALL: &[Rule] = &[$(Rule::$rule,)*];
+
+            pub fn id(self) -> &'static str {
+                [$($id,)*][self as usize]
+            }
+
+            pub fn summary(self) -> &'static str {
+                [$($summary,)*][self as usize]
+            }
+        }
+    };
+}
+
+rules! {
+    SourceProblem "source-problem" "A source file is missing or damaged"
+    UnresolvedPath "unresolved-path" "A form element's data path leads nowhere"
+    UnresolvedCommand "unresolved-command" "A button's command does not exist"
+    ListQuery "list-query" "A dynamic list's query or main table is wrong"
+    SchemaQuery "schema-query" "A data-composition schema's query is wrong"
+    DanglingReference "dangling-reference" "A type, a property or a right names what does not exist"
+    MissingHandler "missing-handler" "A handler is not in its module"
+    AdoptedMissing "adopted-missing" "An extension adopts or intercepts what the base does not have"
+    ControlledProperty "controlled-property" "A property that an extension controls differs in the base"
+    MethodDrift "method-drift" "An intercepted method has changed in the base"
+    MethodConflict "method-conflict" "Two extensions replace one method or handler"
+    NameClash "name-clash" "Two layers declare one name"
+}

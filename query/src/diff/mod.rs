@@ -1,0 +1,170 @@
+//! `diff`: what differs between two snapshots, or what one extension changes.
+
+mod compare;
+mod details;
+mod facts;
+
+use onecarta_indexer::model::name::same;
+use onecarta_indexer::model::{Kind, LayerId, LayerRole};
+use onecarta_indexer::resolve::Metadata;
+use onecarta_indexer::store::{Listing, Snapshot};
+use onecarta_indexer::{Error, Progress, Stage};
+use rayon::prelude::*;
+use serde::Serialize;
+use uuid::Uuid;
+
+use self::compare::{Comparison, Side, pair};
+use self::details::Renames;
+use crate::{Answer, Code, Failure, Result};
+
+/// The objects that one thread compares with one pair of connections.
+const BATCH: usize = 256;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Diff {
+    /// The snapshot that `snapshot` is compared with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// The extension whose changes these are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extension: Option<String>,
+    /// What was not compared.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// In the order of the root files, each object before its members. What is inside an added or a removed thing is not listed.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Change {
+    pub change: ChangeKind,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old_name: Option<String>,
+    pub kind: String,
+    pub origin: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Detail>,
+    /// The forms that it is in, or that show it, before or after.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forms: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Added,
+    Removed,
+    /// It has the same uuid under another name. It may have other changes too.
+    Renamed,
+    Changed,
+    /// An extension adopts it, and no base in the snapshot has it.
+    Adopted,
+}
+
+/// One value has `before` and `after`; a list or a long text has the entries or lines that were `removed` and `added`.
+#[derive(Debug, Default, Serialize)]
+pub struct Detail {
+    pub property: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub added: Vec<String>,
+}
+
+impl Change {
+    fn new(snapshot: &Snapshot, name: &str, kind: &str, origin: LayerId) -> Change {
+        Change {
+            change: ChangeKind::Changed,
+            name: name.to_owned(),
+            old_name: None,
+            kind: kind.to_owned(),
+            origin: snapshot.layer_name(origin).to_owned(),
+            details: Vec::new(),
+            forms: Vec::new(),
+        }
+    }
+}
+
+pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Result<Answer<Diff>> {
+    Answer::of(after, || {
+        // Two roots are compared whatever they are called.
+        let uuid = |one: &Listing| if one.kind_tag == Kind::Configuration.tag() { Some(Uuid::nil()) } else { one.uuid };
+        let identity = |one: &Listing| (one.kind_tag.clone(), uuid(one), one.name.clone());
+        let pairs = pair(before.listings()?, after.listings()?, identity);
+        let renamed =
+            pairs.iter().filter_map(|(old, new)| old.as_ref().zip(new.as_ref())).filter(|(old, new)| old.name != new.name);
+        let word =
+            |one: &Listing| Kind::from_tag(&one.kind_tag).map_or(&*one.kind_tag, |kind| kind.word(before.script())).to_owned();
+        let renames = Renames(renamed.map(|(old, new)| (word(old), old.name.clone(), new.name.clone())).collect());
+        let (open_before, open_after) = (before.opener(), after.opener());
+        progress.start(Stage::Comparing, pairs.len());
+        let batches = pairs.par_chunks(BATCH).with_max_len(1).map(|batch| {
+            let (before, after, mut changes) = (open_before()?, open_after()?, Vec::new());
+            for (old, new) in batch {
+                let (old, new) = (old.as_ref().map(|one| one.id), new.as_ref().map(|one| one.id));
+                if progress.is_cancelled() {
+                    return Err(Error::Cancelled.into());
+                }
+                if !old.zip(new).map_or(Ok(false), |(old, new)| before.stores_the_same(old, &after, new))? {
+                    compare((&before, LayerId::MAX, old), (&after, LayerId::MAX, new), &renames, &mut changes)?;
+                }
+                progress.advance(1);
+            }
+            before.check_lookups().and_then(|()| after.check_lookups())?;
+            Ok(changes)
+        });
+        let changes = batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        let has_base_code = before.info().has_base_code && after.info().has_base_code;
+        let notes = [
+            (!has_base_code).then_some("the base's modules were not compared; that takes two snapshots built with --code"),
+            (before.script() != after.script())
+                .then_some("the script languages differ, so types and standard attributes differ by name"),
+        ];
+        Ok(Diff {
+            from: Some(before.name().to_owned()),
+            notes: notes.into_iter().flatten().map(str::to_owned).collect(),
+            changes,
+            ..Diff::default()
+        })
+    })
+}
+
+/// Against the base with the extensions that apply before it.
+pub fn extension(snapshot: &Snapshot, name: &str) -> Result<Answer<Diff>> {
+    Answer::of(snapshot, || {
+        let extensions = || (0..).zip(&snapshot.info().layers).filter(|(_, layer)| layer.role != LayerRole::Base);
+        let Some((layer, extension)) = extensions().find(|(_, layer)| same(&layer.name, name.trim())) else {
+            let message = format!(
+                "the snapshot {} has no extension {name}; `onecarta index BASE --extension PATH` adds one",
+                snapshot.name()
+            );
+            return Err(
+                Failure::new(Code::NotFound, message).suggesting(extensions().map(|(_, layer)| layer.name.clone()).collect())
+            );
+        };
+        let mut changes = Vec::new();
+        for id in snapshot.ids_in(layer)? {
+            let is_older = snapshot.load(id)?.origin < layer;
+            compare(
+                (snapshot, layer.saturating_sub(1), is_older.then_some(id)),
+                (snapshot, layer, Some(id)),
+                &Renames::default(),
+                &mut changes,
+            )?;
+        }
+        Ok(Diff { extension: Some(extension.name.clone()), changes, ..Diff::default() })
+    })
+}
+
+type Version<'s> = (&'s Snapshot, LayerId, Option<u32>);
+
+fn compare<'s>(before: Version<'s>, after: Version<'s>, renames: &Renames, changes: &mut Vec<Change>) -> Result<()> {
+    let load = |(snapshot, top, id): Version<'_>| id.map(|id| snapshot.object_up_to(id, top)).transpose();
+    let side = |(snapshot, top, id): Version<'s>| Side { snapshot, top, id: id.unwrap_or_default() };
+    Comparison { before: side(before), after: side(after), renames, changes }.nodes(load(before)?.as_ref(), load(after)?.as_ref())
+}

@@ -1,0 +1,32 @@
+//! Whether a snapshot's sources have moved on.
+
+use onecarta_indexer::store::Snapshot;
+use serde::Serialize;
+
+const FILES_NAMED: usize = 10;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Stale {
+    pub message: String,
+    /// How many files were changed, added or removed. A new object counts as the root file that lists it.
+    pub changed: usize,
+    /// The first of them.
+    pub files: Vec<String>,
+}
+
+/// `None` if they have not, or if the snapshot came from a pack and has none here.
+pub fn stale(snapshot: &Snapshot) -> Option<Stale> {
+    let mut provenance = snapshot.provenance().ok()?;
+    let drift = Some(provenance.survey()).filter(|drift| !drift.is_none())?;
+    let message = if provenance.paths.main.exists() {
+        "the sources have changed since this snapshot was built; `onecarta index` or --source brings it up to date"
+    } else {
+        "the sources that this snapshot was built from are gone"
+    };
+    let changed = drift.files.len();
+    Some(Stale {
+        message: message.to_owned(),
+        changed,
+        files: drift.files.into_iter().take(FILES_NAMED).map(|(_, file)| file).collect(),
+    })
+}
