@@ -1,9 +1,15 @@
-//! The command line.
+//! The command line, and the arguments of the operations that are not lookups. What serde skips is for the command line only.
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use onecarta_query::search::DEFAULT_LIMIT;
+use onecarta_indexer::read::SourcePaths;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::lookups::{Fields, Form, Link, Query, Search, Show, Stats, Usages};
+use crate::server::Serve;
+use crate::setup::Client;
 
 /// A map of a 1C:Enterprise configuration, from its Configurator or EDT sources.
 #[derive(Parser)]
@@ -24,9 +30,9 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub snapshot: Option<String>,
 
-    /// Answer from these sources, building or refreshing their snapshot first
+    /// Answer from these sources, building or refreshing their snapshot first; `serve` takes several, and watches them
     #[arg(long, global = true, value_name = "PATH")]
-    pub source: Option<PathBuf>,
+    pub source: Vec<PathBuf>,
 
     /// Say in the answer if the snapshot's sources have changed since it was built
     #[arg(long, global = true)]
@@ -35,24 +41,15 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Build or update a snapshot of a configuration and its extensions
     Index(Index),
-    /// Find objects and their members by words
     Search(Search),
-    /// Describe an object, a member or a method
     Show(Show),
-    /// List a form's elements, with their types and bindings
     Form(Form),
-    /// List the fields of a dynamic list or of a report's data-composition schema
     Fields(Fields),
-    /// Give the navigation links to a thing, or say what a link opens
     Link(Link),
-    /// List what uses an object, a field or a method
-    Usages(Show),
-    /// Check a query, and type its columns
+    Usages(Usages),
     Query(Query),
-    /// Count what a snapshot holds, and list its problems
-    Stats,
+    Stats(Stats),
     /// List snapshots, choose the default one, or drop one
     Snapshots {
         #[command(subcommand)]
@@ -60,64 +57,76 @@ pub enum Command {
     },
     /// Print the whole model as JSON Lines, sorted by name
     Export,
-    /// Find what is broken in the configuration and between it and its extensions
     Check(Check),
-    /// Compare two snapshots, packs or source folders, or list what one extension changes
     Diff(Diff),
-    /// Write the snapshot as one file that needs no sources
-    Pack { file: PathBuf },
-    /// Add a pack's snapshot to the store
-    Unpack {
-        file: PathBuf,
-        /// The snapshot's name [default: the one that it was packed under]
-        #[arg(long)]
-        name: Option<String>,
+    Pack(Pack),
+    Unpack(Unpack),
+    /// Answer an agent's questions over MCP, on stdio or HTTP
+    Serve(Box<Serve>),
+    /// Print how to register the server with an MCP client
+    Setup {
+        client: Client,
     },
 }
 
-#[derive(Args)]
+/// Build or update a snapshot of a configuration and its extensions
+#[derive(Args, Deserialize, JsonSchema)]
 pub struct Index {
-    /// A Configurator dump, an EDT project or its src, an external processor or report, or a folder with a base and its extensions
+    /// A Configurator dump, an EDT project, an external processor or report, or a folder with a base and its extensions
     pub path: PathBuf,
 
-    /// An extension, a folder of them, or external processors and reports; may be repeated
+    /// Extensions, folders of them, or external processors and reports
     #[arg(long = "extension", value_name = "PATH")]
+    #[serde(default)]
     pub extensions: Vec<PathBuf>,
 
-    /// The snapshot's name [default: that of the last snapshot of PATH, else the configuration's]
+    /// The snapshot's name, if not its earlier one or the configuration's
     #[arg(long)]
     pub name: Option<String>,
 
     /// Exit with 1 if any source file has a problem; the snapshot is still built
     #[arg(long)]
+    #[serde(skip)]
     pub strict: bool,
 
     /// Also outline the base's modules; those of extensions always are
     #[arg(long)]
+    #[serde(default)]
     pub code: bool,
 
     /// Keep running, and update the snapshot whenever the sources change
     #[arg(long, conflicts_with = "strict")]
+    #[serde(skip)]
     pub watch: bool,
 
     /// Read everything again, not only what has changed
     #[arg(long)]
+    #[serde(default)]
     pub full: bool,
 }
 
-#[derive(Args)]
+/// Find what is broken in the configuration and between it and its extensions
+#[derive(Args, Deserialize, JsonSchema)]
 pub struct Check {
     /// How to print the findings [default: text, or json with --json]
     #[arg(long, value_enum)]
+    #[serde(skip)]
     pub format: Option<ReportFormat>,
 
-    /// An earlier report in the json, sarif or gitlab format; its findings do not fail the check
+    /// An earlier report in the json, sarif or gitlab format, whose findings are accepted
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
 
     /// The least severity of a new finding that exits with 1
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Warning)]
+    #[serde(skip)]
     pub fail_on: FailOn,
+}
+
+impl Index {
+    pub fn paths(&self) -> SourcePaths {
+        SourcePaths { main: self.path.clone(), extensions: self.extensions.clone(), code: self.code }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -130,14 +139,16 @@ pub enum ReportFormat {
     Gitlab,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum FailOn {
+    #[default]
     Warning,
     Error,
     Never,
 }
 
-#[derive(Args)]
+/// Compare two snapshots, packs or source folders, or list what one extension changes
+#[derive(Args, Deserialize, JsonSchema)]
 pub struct Diff {
     /// The earlier one: a snapshot's name, a pack, or sources
     #[arg(value_name = "A", required_unless_present = "extension", requires = "after")]
@@ -153,74 +164,24 @@ pub struct Diff {
 
     /// Outline the base's modules in source folders, and so compare them
     #[arg(long, conflicts_with = "extension")]
+    #[serde(default)]
     pub code: bool,
 }
 
-#[derive(Args)]
-pub struct Search {
-    /// Words of a name, a synonym or a description, in any form
-    #[arg(required = true, value_name = "WORDS")]
-    pub query: Vec<String>,
+/// Write the snapshot as one file that needs no sources
+#[derive(Args, Deserialize, JsonSchema)]
+pub struct Pack {
+    pub file: PathBuf,
+}
 
-    /// Only things of this kind, such as Справочник, documents or Attribute
+/// Add a pack's snapshot to the store
+#[derive(Args, Deserialize, JsonSchema)]
+pub struct Unpack {
+    pub file: PathBuf,
+
+    /// The snapshot's name, if not the one that it was packed under
     #[arg(long)]
-    pub kind: Option<String>,
-
-    /// The most hits to give
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT)]
-    pub limit: usize,
-}
-
-#[derive(Args)]
-pub struct Show {
-    /// Such as Справочник.Товары, Document.Sale.Customer, or a bare name
-    pub name: String,
-}
-
-#[derive(Args)]
-pub struct Form {
-    /// Such as Документ.Продажа.Форма.ФормаДокумента or CommonForm.Settings
-    #[arg(value_name = "FORM")]
-    pub name: String,
-
-    /// Only this element and what is inside it
-    #[arg(long, value_name = "NAME")]
-    pub element: Option<String>,
-
-    /// Also the menus, tooltips and table additions that hold nothing
-    #[arg(long)]
-    pub all: bool,
-
-    /// Draw a wireframe into this .svg or .png file; with --all, hidden elements too
-    #[arg(long, value_name = "FILE")]
-    pub picture: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Fields {
-    /// A form, a report, or a schema's template
-    #[arg(value_name = "FORM|REPORT")]
-    pub name: String,
-
-    /// The list's attribute or table, if the form has several; or a report's other schema
-    pub list: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Link {
-    /// An object, a form or a command; or a link such as e1cib/list/Справочник.Товары
-    #[arg(value_name = "NAME|LINK")]
-    pub name: String,
-
-    /// Make the object's data link open the row with this UUID
-    #[arg(long)]
-    pub uuid: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Query {
-    /// The query's text, or - to read it from standard input
-    pub text: String,
+    pub name: Option<String>,
 }
 
 #[derive(Subcommand)]

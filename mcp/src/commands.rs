@@ -4,27 +4,29 @@ use std::io::Read;
 
 use onecarta_indexer::language::MAX_QUERY_BYTES;
 use onecarta_indexer::store::{Snapshot, Store};
-use onecarta_query::form::FormOptions;
-use onecarta_query::link::Linked;
 use onecarta_query::picture::{PictureFormat, picture};
-use onecarta_query::search::SearchOptions;
-use onecarta_query::{
-    Answer, Code, Failure, Result, check, diff, export, fields, form, link, pack, query, search, show, stale, stats, usages,
-};
+use onecarta_query::{Answer, Code, Failure, Result, check, diff, export, pack, stale, stats};
 use serde::Serialize;
 
-use crate::arguments::{Arguments, Check, Command, Diff, FailOn, Form, ReportFormat, SnapshotAction};
+use crate::arguments::{Arguments, Check, Command, Diff, FailOn, Pack, ReportFormat, SnapshotAction, Unpack};
+use crate::lookups::{Form, Lookup, Query};
 use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
 use crate::render::Render;
-use crate::{index, reports, snapshots};
+use crate::{index, reports, server, setup, snapshots};
 
 pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
     let (store, name) = (store(arguments)?, arguments.snapshot.as_deref());
     let reading = || Reading::open(&store, arguments, output);
     match &arguments.command {
-        Command::Index(_) | Command::Snapshots { .. } | Command::Unpack { .. } | Command::Diff(Diff { before: Some(_), .. })
-            if arguments.source.is_some() =>
+        Command::Serve(asked) => server::serve(store, &arguments.source, name, asked),
+        Command::Setup { client } => setup::run(*client, &store, &arguments.source, name, output),
+        _ if arguments.source.len() > 1 => Err(Failure::new(
+            Code::InvalidArgument,
+            "only `serve` takes several --source; give one, or a folder with a base and its extensions",
+        )),
+        Command::Index(_) | Command::Snapshots { .. } | Command::Unpack(_) | Command::Diff(Diff { before: Some(_), .. })
+            if !arguments.source.is_empty() =>
         {
             Err(Failure::new(
                 Code::InvalidArgument,
@@ -32,27 +34,15 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
             ))
         }
         Command::Index(asked) => index::run(&store, asked, name, output),
-        Command::Search(asked) => {
-            let options = SearchOptions { kind: asked.kind.as_deref(), limit: asked.limit };
-            reading()?.print(|snapshot| search::search(snapshot, &asked.query.join(" "), options), |found| found.hits.is_empty())
-        }
-        Command::Show(asked) => reading()?.print(|snapshot| show::show(snapshot, &asked.name), |_| false),
+        Command::Search(asked) => reading()?.look_up(asked),
+        Command::Show(asked) => reading()?.look_up(asked),
         Command::Form(asked) => reading()?.form(asked),
-        Command::Fields(asked) => {
-            reading()?.print(|snapshot| fields::fields(snapshot, &asked.name, asked.list.as_deref()), |_| false)
-        }
-        Command::Link(asked) => reading()?.print(
-            |snapshot| link::link(snapshot, &asked.name, asked.uuid.as_deref()),
-            |linked| matches!(linked, Linked::To(to) if to.links.is_empty() && to.routes.is_empty()),
-        ),
-        Command::Usages(asked) => {
-            reading()?.print(|snapshot| usages::usages(snapshot, &asked.name), |found| found.usages.is_empty())
-        }
-        Command::Query(asked) => {
-            let text = if asked.text == "-" { standard_input()? } else { asked.text.clone() };
-            reading()?.print(|snapshot| query::query(snapshot, &text), |checked| !checked.problems.is_empty())
-        }
-        Command::Stats => Reading { verifies: arguments.source.is_none(), ..reading()? }.print(stats::stats, |_| false),
+        Command::Fields(asked) => reading()?.look_up(asked),
+        Command::Link(asked) => reading()?.look_up(asked),
+        Command::Usages(asked) => reading()?.look_up(asked),
+        Command::Query(asked) if asked.text == "-" => reading()?.look_up(&Query { text: standard_input()? }),
+        Command::Query(asked) => reading()?.look_up(asked),
+        Command::Stats(asked) => Reading { verifies: arguments.source.is_empty(), ..reading()? }.look_up(asked),
         Command::Snapshots { action } => {
             match action {
                 Some(SnapshotAction::Default { name }) => store.set_default(name, &ProgressDisplay::new())?,
@@ -68,7 +58,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
             export::export(&mut snapshot, |record| lines.write(record))?;
             Ok(lines.finish())
         }
-        Command::Check(asked) => Reading { verifies: arguments.source.is_none(), ..reading()? }.check(asked),
+        Command::Check(asked) => Reading { verifies: arguments.source.is_empty(), ..reading()? }.check(asked),
         Command::Diff(Diff { before: Some(before), after: Some(after), code, .. }) => {
             let progress = ProgressDisplay::new();
             let (before, after) =
@@ -80,8 +70,10 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
         Command::Diff(Diff { extension, .. }) => {
             reading()?.print(|snapshot| diff::extension(snapshot, extension.as_deref().unwrap_or_default()), |_| false)
         }
-        Command::Pack { file } => reading()?.print(|snapshot| pack::pack(snapshot, file), |_| false),
-        Command::Unpack { file, name: asked } => {
+        Command::Pack(Pack { file }) => {
+            reading()?.print(|snapshot| pack::pack(snapshot, file, &ProgressDisplay::new()), |_| false)
+        }
+        Command::Unpack(Unpack { file, name: asked }) => {
             let snapshot = store.unpack(file, index::one_name(asked.as_deref(), name)?, &ProgressDisplay::new())?;
             let status = output.answer(&stats::stats(&snapshot)?);
             index::remark_if_not_default(&store, &snapshot, output).map(|()| status)
@@ -110,11 +102,11 @@ struct Reading {
 impl Reading {
     fn open(store: &Store, arguments: &Arguments, output: Output) -> Result<Reading> {
         let name = arguments.snapshot.as_deref();
-        let snapshot = match &arguments.source {
+        let snapshot = match arguments.source.first() {
             Some(source) => store.refresh(source, name, &ProgressDisplay::new())?,
             None => snapshots::open(store, name)?,
         };
-        Ok(Reading { snapshot, verifies: arguments.verify && arguments.source.is_none(), output })
+        Ok(Reading { snapshot, verifies: arguments.verify && arguments.source.is_empty(), output })
     }
 
     fn ask<T>(&self, ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>) -> Result<Answer<T>> {
@@ -139,12 +131,16 @@ impl Reading {
         Ok(status)
     }
 
+    fn look_up<L: Lookup>(&self, asked: &L) -> Result<Status>
+    where
+        Answer<L::Found>: Render,
+    {
+        self.print(|snapshot| asked.run(snapshot), L::has_findings)
+    }
+
     fn form(&self, asked: &Form) -> Result<Status> {
-        let ask = |snapshot: &Snapshot| {
-            form::form(snapshot, &asked.name, FormOptions { element: asked.element.as_deref(), all: asked.all })
-        };
-        let Some(file) = &asked.picture else { return self.print(ask, |_| false) };
-        let (format, answer) = (PictureFormat::of_file(file)?, self.ask(ask)?);
+        let Some(file) = &asked.picture else { return self.look_up(asked) };
+        let (format, answer) = (PictureFormat::of_file(file)?, self.ask(|snapshot| asked.run(snapshot))?);
         let unwritable =
             |error| Failure::new(Code::InvalidArgument, format!("cannot write {}: {error}; choose another file", file.display()));
         std::fs::write(file, picture(&answer.result, format, asked.all)?).map_err(unwritable)?;

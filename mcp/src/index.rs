@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use onecarta_indexer::read::SourcePaths;
+use onecarta_indexer::Progress;
 use onecarta_indexer::store::{Snapshot, Store, Watch, Work};
 use onecarta_query::{Code, Failure, Result, stats};
 
@@ -12,14 +12,10 @@ use crate::progress::ProgressDisplay;
 
 pub fn run(store: &Store, index: &Index, snapshot: Option<&str>, output: Output) -> Result<Status> {
     let name = one_name(index.name.as_deref(), snapshot)?;
-    let paths = SourcePaths { main: index.path.clone(), extensions: index.extensions.clone(), code: index.code };
+    let paths = index.paths();
     let watch = index.watch.then(|| Watch::new(&paths, store));
     let started = Instant::now();
-    let (snapshot, work) = if index.full {
-        (store.rebuild(&paths, name, &ProgressDisplay::new())?, Work::Full)
-    } else {
-        store.update(&paths, name, &ProgressDisplay::new())?
-    };
+    let (snapshot, work) = build(store, index, name, &ProgressDisplay::new())?;
     let status = report(&snapshot, work, started, output)?.or_findings(index.strict && !snapshot.problems()?.is_empty());
     remark_if_not_default(store, &snapshot, output)?;
     let Some(mut watch) = watch else { return Ok(status) };
@@ -42,6 +38,14 @@ pub fn run(store: &Store, index: &Index, snapshot: Option<&str>, output: Output)
         }
         last_failure = reported.err().map(|failure| failure.message);
     }
+}
+
+pub fn build(store: &Store, index: &Index, name: Option<&str>, progress: &dyn Progress) -> Result<(Snapshot, Work)> {
+    Ok(if index.full {
+        (store.rebuild(&index.paths(), name, progress)?, Work::Full)
+    } else {
+        store.update(&index.paths(), name, progress)?
+    })
 }
 
 pub fn one_name<'n>(name: Option<&'n str>, snapshot: Option<&'n str>) -> Result<Option<&'n str>> {

@@ -3,10 +3,13 @@
 mod arguments;
 mod commands;
 mod index;
+mod lookups;
 mod output;
 mod progress;
 mod render;
 mod reports;
+mod server;
+mod setup;
 mod snapshots;
 
 use std::process::ExitCode;

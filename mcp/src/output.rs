@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::ops::ControlFlow;
 
 use onecarta_query::{Code, Failure};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::render::{Page, Render};
@@ -20,6 +21,12 @@ impl Status {
     pub fn or_findings(self, has_findings: bool) -> Status {
         if self == Status::Done && has_findings { Status::Findings } else { self }
     }
+}
+
+/// A failure as JSON.
+#[derive(Serialize, JsonSchema)]
+pub struct Failed<'f> {
+    pub error: &'f Failure,
 }
 
 #[derive(Clone, Copy)]
@@ -47,14 +54,9 @@ impl Output {
     }
 
     pub fn failure(self, failure: &Failure) -> Status {
-        #[derive(Serialize)]
-        struct Reply<'a> {
-            error: &'a Failure,
-        }
-
         if self.json {
             let mut lines = self.lines();
-            let _ = lines.write(&Reply { error: failure });
+            let _ = lines.write(&Failed { error: failure });
             lines.finish();
         } else {
             let mut page = Page::default();

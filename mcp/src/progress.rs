@@ -23,6 +23,16 @@ impl ProgressDisplay {
     }
 }
 
+pub fn describe(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Descriptors => "Reading objects",
+        Stage::Bodies => "Resolving forms",
+        Stage::Writing => "Writing the snapshot",
+        Stage::Checking => "Checking",
+        Stage::Comparing => "Comparing",
+    }
+}
+
 impl Progress for ProgressDisplay {
     fn waiting(&self, holder: Option<u32>) {
         let process = holder.map_or_else(|| "Another process".to_owned(), |pid| format!("Process {pid}"));
@@ -30,13 +40,7 @@ impl Progress for ProgressDisplay {
     }
 
     fn start(&self, stage: Stage, steps: usize) {
-        let work = match stage {
-            Stage::Descriptors => "Reading objects",
-            Stage::Bodies => "Resolving forms",
-            Stage::Writing => "Writing the snapshot",
-            Stage::Checking => "Checking",
-            Stage::Comparing => "Comparing",
-        };
+        let work = describe(stage);
         let bar = self.bar.get_or_init(ProgressBar::no_length);
         if bar.is_hidden() {
             if self.started.elapsed() > QUIET_TIME {

@@ -4,13 +4,14 @@ use onecarta_indexer::model::name::{nearest, same};
 use onecarta_indexer::model::{self, Code, Directive, Interception, LayerId, LayerRole, ModuleKind, Node, Part};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::lookup::{Found, reach};
 use crate::view::{Source, is_false};
 use crate::{Failure, Result};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Module {
     pub name: String,
     pub kind: &'static str,
@@ -20,7 +21,7 @@ pub struct Module {
     pub source: Option<Source>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Method {
     pub name: String,
     pub signature: String,
@@ -44,7 +45,7 @@ pub struct Method {
 }
 
 /// The other end of an interception.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Interceptor {
     pub how: Interception,
     pub name: String,

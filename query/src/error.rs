@@ -2,11 +2,12 @@
 
 use onecarta_indexer::Error;
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Code {
@@ -23,9 +24,15 @@ pub enum Code {
     /// A pack is cut off, altered, or no pack at all.
     InvalidPack,
     Cancelled,
+    /// The operator's settings do not allow it.
+    Refused,
+    /// What it waited for is not ready yet.
+    Timeout,
+    /// A fault in onecarta itself.
+    Internal,
 }
 
-#[derive(Debug, Serialize, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
 pub struct Failure {
     pub code: Code,

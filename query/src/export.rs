@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use onecarta_indexer::model::Kind;
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::fields::FieldList;
@@ -18,7 +19,7 @@ use crate::{Result, fields, form, show};
 const OBJECTS_KEPT: usize = 2000;
 
 /// An object, or a member that its owner's record only names.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Record {
     #[serde(flatten)]
     pub description: Description,

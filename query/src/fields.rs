@@ -4,6 +4,7 @@ use onecarta_indexer::model::name::{as_title, same};
 use onecarta_indexer::model::{Form, FormAttribute, Node, Part, Property, Schema};
 use onecarta_indexer::resolve::{DataField, Fields, Presence, QueryFinding, Uses};
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::form::{open, stored_content};
@@ -12,7 +13,7 @@ use crate::query::{Column, QueryProblem, column};
 use crate::view::{Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct FieldList {
     /// The form, or the schema's template.
     pub name: String,
@@ -37,7 +38,7 @@ pub struct FieldList {
     pub problems: Vec<QueryProblem>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct DataSet {
     pub name: String,
     pub kind: onecarta_indexer::model::DataSetKind,
@@ -48,7 +49,7 @@ pub struct DataSet {
     pub members: Vec<DataSet>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Field {
     #[serde(flatten)]
     pub column: Column,
@@ -67,7 +68,7 @@ pub struct Field {
     pub data_set: Option<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Parameter {
     #[serde(flatten)]
     pub column: Column,
@@ -82,7 +83,7 @@ pub struct Parameter {
     pub expression: Option<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Variant {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]

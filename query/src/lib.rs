@@ -10,6 +10,7 @@ pub mod form;
 pub mod link;
 mod lookup;
 pub mod pack;
+pub mod paging;
 pub mod picture;
 pub mod query;
 pub mod search;
@@ -21,10 +22,11 @@ pub mod view;
 
 pub use error::{Code, Failure, Result};
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// A result, with the snapshot that gave it.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Answer<T> {
     pub snapshot: String,
     #[serde(flatten)]

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use onecarta_indexer::display_path;
 use onecarta_indexer::store::Snapshot;
+use onecarta_indexer::{Progress, display_path};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::stats::{Layer, layers};
 use crate::{Answer, Result};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Packed {
     pub file: String,
     pub bytes: u64,
@@ -20,9 +21,9 @@ pub struct Packed {
     pub notes: Vec<String>,
 }
 
-pub fn pack(snapshot: &Snapshot, file: &Path) -> Result<Answer<Packed>> {
+pub fn pack(snapshot: &Snapshot, file: &Path, progress: &dyn Progress) -> Result<Answer<Packed>> {
     Answer::of(snapshot, || {
-        let manifest = snapshot.pack(file)?;
+        let manifest = snapshot.pack(file, progress)?;
         let note = if manifest.was_stale {
             Some("the sources have changed or gone since the snapshot was built, so no commit is recorded")
         } else {

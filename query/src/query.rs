@@ -4,12 +4,13 @@ use onecarta_indexer::language::position;
 use onecarta_indexer::resolve::query::{Finding, check};
 use onecarta_indexer::resolve::{self, Typed};
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::view::{Typing, Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct CheckedQuery {
     /// Those of the last query that returns rows. Absent if there is none, or the text does not parse.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,7 +24,7 @@ pub struct CheckedQuery {
     pub problems: Vec<QueryProblem>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Column {
     pub name: String,
     #[serde(flatten)]
@@ -39,7 +40,7 @@ pub struct Column {
     pub columns: Vec<Column>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct QueryProblem {
     /// In the query's text, from 1, in letters.
     pub line: u32,

@@ -6,6 +6,7 @@ use onecarta_indexer::model::name::{nearest, same};
 use onecarta_indexer::model::{Completeness, Form, FormAttribute, Help, Kind, Node, Rights, SupportRule, Vendor};
 use onecarta_indexer::resolve::{FormContext, Metadata};
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::code::{InCode, Method, Module, Modules, is_unindexed};
@@ -15,7 +16,7 @@ use crate::view::{Problem, Properties, Source, Typing, Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
 
 /// What every declared thing has.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Member {
     /// Full for the thing asked about, short for those inside it.
     pub name: String,
@@ -45,7 +46,7 @@ pub struct Member {
     pub source: Option<Source>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Standard,
@@ -60,14 +61,14 @@ pub enum Role {
     Separator,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Table {
     #[serde(flatten)]
     pub member: Member,
     pub fields: Vec<Member>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Description {
     #[serde(flatten)]
     pub member: Member,
@@ -110,7 +111,7 @@ pub struct Description {
     pub problems: Vec<Problem>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Support {
     pub status: SupportStatus,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -122,7 +123,7 @@ pub struct Support {
     pub version: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SupportStatus {
     /// It may not be edited; change it in an extension.
@@ -133,7 +134,7 @@ pub enum SupportStatus {
     Removed,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct RoleRights {
     pub origin: String,
     pub set_for_new_objects: bool,
@@ -144,7 +145,7 @@ pub struct RoleRights {
     pub restriction_templates: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ObjectRights {
     pub name: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -155,7 +156,7 @@ pub struct ObjectRights {
     pub restrictions: Vec<Restriction>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Restriction {
     pub right: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -1,17 +1,24 @@
 //! Whether a snapshot's sources have moved on.
 
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 const FILES_NAMED: usize = 10;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Stale {
     pub message: String,
     /// How many files were changed, added or removed. A new object counts as the root file that lists it.
+    #[serde(skip_serializing_if = "is_zero")]
     pub changed: usize,
     /// The first of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// `None` if they have not, or if the snapshot came from a pack and has none here.

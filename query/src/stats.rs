@@ -6,12 +6,13 @@ use onecarta_indexer::display_path;
 use onecarta_indexer::model::{LayerRole, Purpose, Script};
 use onecarta_indexer::resolve::Tally;
 use onecarta_indexer::store::{Manifest, Snapshot, Store, Work};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::view::{Problem, Viewer, is_false};
 use crate::{Answer, Result};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Stats {
     /// The base first, then in the order in which they apply.
     pub layers: Vec<Layer>,
@@ -41,7 +42,7 @@ pub struct Stats {
     pub build: Option<Build>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Build {
     Unchanged,
@@ -49,7 +50,7 @@ pub enum Build {
     Full,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Layer {
     pub name: String,
     pub role: Role,
@@ -65,7 +66,7 @@ pub struct Layer {
     pub modified: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Base,
@@ -127,7 +128,7 @@ pub fn built(snapshot: &Snapshot, work: Work) -> Result<Answer<Stats>> {
     Ok(answer)
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Snapshots {
     /// The default one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,7 +138,7 @@ pub struct Snapshots {
     pub snapshots: Vec<SnapshotSummary>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SnapshotSummary {
     pub name: String,
     pub default: bool,

@@ -5,6 +5,7 @@ use onecarta_indexer::model::{Kind, LayerRole, ModuleKind, Node};
 use onecarta_indexer::resolve::How;
 use onecarta_indexer::store::Snapshot;
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::code::{InCode, Located};
@@ -12,7 +13,7 @@ use crate::lookup::reach;
 use crate::view::is_false;
 use crate::{Answer, Code, Failure, Result};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Usages {
     pub name: String,
     /// By `how`, then in the order of the root files.
@@ -22,7 +23,7 @@ pub struct Usages {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Usage {
     /// The object, nested subsystem or form that uses it.
     pub name: String,

@@ -6,6 +6,7 @@ use onecarta_indexer::model::name::{as_title, translate};
 use onecarta_indexer::model::{self, DateParts, Kind, LayerId, Node, Property, Shape, Text, Type, TypeSet, Value};
 use onecarta_indexer::resolve::{Metadata, MetadataExt};
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) fn is_false(flag: &bool) -> bool {
@@ -13,7 +14,7 @@ pub(crate) fn is_false(flag: &bool) -> bool {
 }
 
 /// Where a thing is declared, relative to the root of its `origin`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Source {
     pub file: String,
     pub line: u32,
@@ -26,7 +27,7 @@ impl Source {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Problem {
     pub file: String,
     pub line: u32,
@@ -37,10 +38,13 @@ pub struct Problem {
 }
 
 /// What is known of a value's type. All of it is absent when nothing is.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Typing {
     #[serde(rename = "type", skip_serializing_if = "Vec::is_empty")]
     pub types: Vec<String>,
+    /// In a paged answer: how many more there are. Asking about the field itself gives them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_types: Option<usize>,
     /// The types before defined types and characteristics were expanded, if that changed them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub declared: Vec<String>,
@@ -51,7 +55,7 @@ pub struct Typing {
     pub any_type: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Qualifiers {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date: Option<DateParts>,
@@ -61,7 +65,7 @@ pub struct Qualifiers {
     pub non_negative: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum PropertyValue {
     Flag(bool),
@@ -75,7 +79,7 @@ pub enum PropertyValue {
 pub type Properties = BTreeMap<&'static str, PropertyValue>;
 
 /// A yes or no for everyone, with exceptions by role.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Access {
     pub common: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -134,6 +138,7 @@ impl Viewer<'_> {
         }
         Typing {
             types: self.type_names(&expanded),
+            more_types: None,
             declared: if *expanded == *declared { Vec::new() } else { self.type_names(declared) },
             qualifiers: (qualifiers != Qualifiers::default()).then_some(qualifiers),
             any_type: declared.is_empty(),

@@ -118,6 +118,9 @@ impl Walk<'_> {
 
     fn resolve(&mut self, node: &Node, parts: Parts) {
         let counts = &mut self.resolved.outcome.counts;
+        counts.fields += u32::from(node.kind.is_field() && node.line > 0 && node.kind != Kind::CommonAttribute);
+        counts.sections += u32::from(node.kind == Kind::TabularSection);
+        counts.help_pages += parts.helps.len() as u32;
         counts.forms += u32::from(node.kind.is_form());
         counts.schemas += u32::from(node.kind.is_template() && Part::of(node).any(|part| part == Part::Schema));
         parts.rights.iter().for_each(|rights| self.collector(node).rights(rights));
@@ -155,6 +158,7 @@ impl Walk<'_> {
         let context = FormContext::new(self.tracked, self.object, form);
         let mut usages = Collector { metadata: self.tracked, user: node, usages };
         for bound in context.elements() {
+            counts.elements += u32::from(!bound.element.is_companion);
             bound.target.iter().for_each(|target| counts.paths.count(target.is_ok()));
             usages.element(bound.element, bound.target.and_then(Result::ok).as_ref());
         }
@@ -168,6 +172,7 @@ impl Walk<'_> {
 
     fn schema(&mut self, template: &Node, schema: &Schema) {
         let fields = Fields::of_schema(self.tracked, schema);
+        self.resolved.outcome.counts.schema_fields += fields.fields.len() as u32;
         self.collector(self.object).fields(&fields, How::Schema, template.name_below_object());
         let declared =
             schema.data_sets.iter().flat_map(|data_set| &data_set.fields).chain(&schema.calculated).map(|field| &field.types);

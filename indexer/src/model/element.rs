@@ -1,5 +1,6 @@
 //! The element tree of a managed form.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Choice, LayerId, Setting, Text, Value, Values};
@@ -50,7 +51,7 @@ impl ElementKind {
 }
 
 /// When an extension's handler runs, relative to the base's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum CallType {
     Before,
     After,

@@ -1,12 +1,13 @@
 //! The sources that a snapshot is stacked from, and the problems found in them.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A position in the stack; the base is 0.
 pub type LayerId = u16;
 
 /// Why an extension exists. Extensions apply in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub enum Purpose {
     Patch,
     Customization,

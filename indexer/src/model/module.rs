@@ -1,5 +1,6 @@
 //! The outline of a module: its methods, and the metadata that they name. The code itself is not kept.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::name::{is_either, same};
@@ -118,7 +119,7 @@ impl Module {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Directive {
     AtClient,
     AtServer,
@@ -145,7 +146,7 @@ impl Directive {
 }
 
 /// How an extension's method takes part in a base method.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Interception {
     Before,
     After,

@@ -1,11 +1,12 @@
 //! Comparing, splitting and translating 1C names.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, standard};
 
 /// The language of a configuration's keywords.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Script {
     #[default]
     Russian,

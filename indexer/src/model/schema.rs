@@ -1,5 +1,6 @@
 //! A data-composition schema as its template declares it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Text, TypeSet};
@@ -16,7 +17,7 @@ pub struct Schema {
     pub file: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum DataSetKind {
     #[default]
     Query,

@@ -9,7 +9,7 @@ use super::discover::{Location, discover};
 use super::source::Source;
 use super::stamp::nanos;
 use crate::model::name::same;
-use crate::model::{LayerId, LayerRole};
+use crate::model::{Layer, LayerId, LayerRole};
 use crate::{Error, Result, display_path};
 
 /// What a snapshot is built from, as the user gave it.
@@ -28,7 +28,7 @@ impl SourcePaths {
     }
 
     /// The sources under each of the paths.
-    pub(crate) fn locate(&self) -> Result<Vec<Vec<Location>>> {
+    pub fn locate(&self) -> Result<Vec<Vec<Location>>> {
         std::iter::once(&self.main).chain(&self.extensions).map(|path| discover(path)).collect()
     }
 
@@ -41,6 +41,14 @@ impl SourcePaths {
             code: self.code,
         })
     }
+}
+
+/// Each source under `path`, with its name and role. One whose root file is broken is left out, unless all are.
+pub fn sources_at(path: &std::path::Path) -> Result<Vec<(Location, Layer)>> {
+    let opened =
+        discover(path)?.into_iter().map(|location| Source::open(location, 0).map(|source| (source.location, source.layer)));
+    let (readable, broken): (Vec<_>, Vec<_>) = opened.partition(Result::is_ok);
+    if readable.is_empty() { broken } else { readable }.into_iter().collect()
 }
 
 pub struct Stack {

@@ -1,12 +1,13 @@
 //! A form's elements with what they are bound to.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Fields, Metadata, Target, Unresolved};
 use crate::model::{Element, ElementKind, Form, FormAttribute, Node};
 
 /// How many of some things are resolved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Tally {
     pub total: u32,
     pub resolved: u32,

@@ -42,7 +42,8 @@ impl CatalogEntry {
     }
 }
 
-pub(super) fn check_name(name: &str) -> Result<()> {
+/// Whether a snapshot may be called so.
+pub fn check_name(name: &str) -> Result<()> {
     let is_allowed = |letter: char| letter.is_alphanumeric() || " _-.".contains(letter);
     let is_valid = name.chars().all(is_allowed) && name.trim() == name && (1..=MAX_NAME_LETTERS).contains(&name.chars().count());
     if is_valid { Ok(()) } else { Err(Error::BadSnapshotName { name: name.to_owned() }) }
@@ -103,7 +104,7 @@ impl Catalog {
         Ok(())
     }
 
-    pub(super) fn find(&self, name: Option<&str>, store: &Path) -> Result<&CatalogEntry> {
+    pub fn find(&self, name: Option<&str>, store: &Path) -> Result<&CatalogEntry> {
         let Some(name) = name.or(self.default.as_deref()) else { return Err(Error::EmptyStore { store: display_path(store) }) };
         self.named(name).ok_or_else(|| Error::NoSnapshot {
             name: name.to_owned(),
@@ -115,7 +116,7 @@ impl Catalog {
         self.snapshots.iter().find(|entry| same(&entry.name, name))
     }
 
-    pub(super) fn built_from(&self, main: &Path, name: Option<&str>) -> Option<&CatalogEntry> {
+    pub fn built_from(&self, main: &Path, name: Option<&str>) -> Option<&CatalogEntry> {
         self.snapshots.iter().find(|entry| entry.paths.main == main && name.is_none_or(|name| same(name, &entry.name)))
     }
 

@@ -61,6 +61,12 @@ pub struct Counts {
     pub paths: Tally,
     pub modules: u32,
     pub methods: u32,
+    /// Those that files declare, in tabular sections too.
+    pub fields: u32,
+    pub sections: u32,
+    pub elements: u32,
+    pub schema_fields: u32,
+    pub help_pages: u32,
 }
 
 impl Counts {
@@ -72,5 +78,10 @@ impl Counts {
         self.paths.add(other.paths);
         self.modules += other.modules;
         self.methods += other.methods;
+        self.fields += other.fields;
+        self.sections += other.sections;
+        self.elements += other.elements;
+        self.schema_fields += other.schema_fields;
+        self.help_pages += other.help_pages;
     }
 }

@@ -19,7 +19,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use catalog::{Catalog, CatalogEntry};
+pub use catalog::{Catalog, CatalogEntry, check_name};
 pub(crate) use codec::{decode, encode, read_file, write_file};
 pub(crate) use database::{BodyRow, DatabaseWriter, ObjectRow};
 pub(crate) use generation::Generation;
@@ -142,7 +142,8 @@ impl Store {
         Ok(self.lock_noting_wait(progress)?.0)
     }
 
-    fn create(&self) -> std::io::Result<()> {
+    /// Makes the folder, if it is not there yet.
+    pub fn create(&self) -> std::io::Result<()> {
         fs::create_dir_all(&self.folder)?;
         // A folder that already holds the user's files must not be hidden from Git.
         if fs::read_dir(&self.folder)?.next().is_none() {

@@ -133,9 +133,14 @@ impl Snapshot {
         self.fault.take().map_or(Ok(()), Err)
     }
 
+    pub fn loaded(&self) -> usize {
+        self.objects.len()
+    }
+
     /// Frees the loaded objects.
     pub fn forget(&mut self) {
         self.objects.as_mut().clear();
+        self.ids.get_mut().clear();
     }
 
     pub(super) fn rows<T>(

@@ -42,7 +42,7 @@ impl Render for Answer<Hits> {
         match hits.len() {
             0 => page.line(format!("Nothing found in the snapshot {}; try fewer or other words.", self.snapshot)),
             shown if shown < *total => {
-                page.line(format!("{shown} of {total} in the snapshot {}; --limit gives more.", self.snapshot))
+                page.line(format!("{shown} of {total} in the snapshot {}; a higher limit gives more.", self.snapshot))
             }
             shown => page.line(format!("{shown} in the snapshot {}.", self.snapshot)),
         }
@@ -74,14 +74,16 @@ fn other_origin(origin: &str, around: &str) -> String {
 }
 
 fn short_types(typing: &Typing) -> String {
+    let more = typing.more_types.unwrap_or(0);
     let cut = |types: &[String]| match types.split_at_checked(TYPES_IN_A_ROW) {
-        Some((shown, rest @ [_, _, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        Some((shown, [_, _, ..])) if !typing.declared.is_empty() => format!("{} and more", shown.join(", ")),
+        Some((shown, rest @ [_, _, ..])) => format!("{} and {} more", shown.join(", "), rest.len() + more),
         _ => types.join(", "),
     };
     match &typing.declared[..] {
         _ if typing.any_type => "any type".to_owned(),
         [] => cut(&typing.types),
-        declared if typing.types.len() > TYPES_IN_A_ROW => format!("{} ({} types)", cut(declared), typing.types.len()),
+        declared if typing.types.len() > TYPES_IN_A_ROW => format!("{} ({} types)", cut(declared), typing.types.len() + more),
         declared => format!("{} = {}", cut(declared), cut(&typing.types)),
     }
 }

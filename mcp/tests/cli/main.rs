@@ -3,6 +3,8 @@
 mod ci;
 mod concurrency;
 mod contract;
+mod http;
+mod stdio;
 mod text;
 
 use std::path::{Path, PathBuf};

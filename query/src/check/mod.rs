@@ -11,6 +11,7 @@ use onecarta_indexer::store::Snapshot;
 use onecarta_indexer::{Error, Progress, Stage};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::rule::{Rule, Severity};
@@ -21,7 +22,7 @@ use crate::{Answer, Result};
 /// The objects that one thread checks before it frees what it has loaded.
 const BATCH: usize = 2000;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Report {
     /// Of those that are not in the baseline.
     pub errors: usize,
@@ -37,7 +38,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,

@@ -1,8 +1,9 @@
 //! The rules of `check`.
 
-use serde::{Deserialize, Serialize};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     /// The sources cannot tell whether the platform minds, or what it does is not confirmed.
@@ -18,7 +19,7 @@ impl Severity {
 
 macro_rules! rules {
     ($($rule:ident $id:literal $summary:literal)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
         pub enum Rule {
             $(#[serde(rename = $id)] $rule,)*
         }

@@ -10,6 +10,7 @@ use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::{Listing, Snapshot};
 use onecarta_indexer::{Error, Progress, Stage};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -20,7 +21,7 @@ use crate::{Answer, Code, Failure, Result};
 /// The objects that one thread compares with one pair of connections.
 const BATCH: usize = 256;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Diff {
     /// The snapshot that `snapshot` is compared with.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,7 +36,7 @@ pub struct Diff {
     pub changes: Vec<Change>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Change {
     pub change: ChangeKind,
     pub name: String,
@@ -50,7 +51,7 @@ pub struct Change {
     pub forms: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
     Added,
@@ -63,7 +64,7 @@ pub enum ChangeKind {
 }
 
 /// One value has `before` and `after`; a list or a long text has the entries or lines that were `removed` and `added`.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Detail {
     pub property: String,
     #[serde(skip_serializing_if = "Option::is_none")]

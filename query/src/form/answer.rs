@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use onecarta_indexer::model::CallType;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::view::{Access, Problem, Properties, Source, Typing, is_false};
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct FormView {
     pub name: String,
     pub kind: String,
@@ -45,7 +46,7 @@ pub struct FormView {
     pub source: Option<Source>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Element {
     pub name: String,
     pub kind: String,
@@ -108,7 +109,7 @@ pub struct Element {
     pub source: Option<Source>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Handler {
     /// Absent for a command's action.
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -127,7 +128,7 @@ pub struct Handler {
     pub source: Option<Source>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Attribute {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,7 +160,7 @@ pub struct Attribute {
     pub origin: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Command {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -178,7 +179,7 @@ pub struct Command {
 }
 
 /// What pressing a button does.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Action {
     /// The full name of the command, or the standard command's name in the configuration's language.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -196,7 +197,7 @@ pub struct Action {
     pub runs_code: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Choice {
     pub value: String,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -7,6 +7,7 @@ mod routes;
 use onecarta_indexer::model::{Kind, Node, Property, Script};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 use uuid::Uuid;
 
@@ -16,7 +17,7 @@ use crate::lookup::{Found, reach};
 use crate::view::{Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum LinkKind {
     List,
@@ -32,13 +33,13 @@ pub enum LinkKind {
     Platform,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Link {
     pub kind: LinkKind,
     pub url: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Linked {
     To(Links),
@@ -46,7 +47,7 @@ pub enum Linked {
 }
 
 /// The answer for a name.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Links {
     pub name: String,
     pub links: Vec<Link>,
@@ -54,7 +55,7 @@ pub struct Links {
 }
 
 /// The answer for a link.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Destination {
     /// The link in the configuration's own spelling, without any infobase address.
     #[serde(flatten)]

@@ -3,6 +3,7 @@
 use onecarta_indexer::model::name::{as_title, pairs};
 use onecarta_indexer::model::{Interface, Kind, Node, Property};
 use onecarta_indexer::resolve::{How, Metadata, MetadataExt};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Result;
@@ -10,7 +11,7 @@ use crate::form::standard_name;
 use crate::lookup::{Found, by_reference};
 use crate::view::{Access, Viewer};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Route {
     /// The titles to follow, from the section down; empty for the main section.
     pub sections: Vec<String>,

@@ -5,6 +5,7 @@ mod words;
 
 use onecarta_indexer::model::{Kind, Node, name};
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::words::Query;
@@ -28,14 +29,14 @@ impl Default for SearchOptions<'_> {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Hits {
     pub hits: Vec<Hit>,
     /// How many objects matched, of which `hits` are the best.
     pub total: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Hit {
     pub name: String,
     /// The top-level owner; the hit itself if it is one.
@@ -88,8 +89,9 @@ pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Re
 fn kind_named(word: &str) -> Result<Kind> {
     Kind::from_word(&word.replace([' ', '_', '-'], "")).ok_or_else(|| {
         let spellings = Kind::ALL.iter().flat_map(|kind| [kind.words()[0], kind.tag()]).map(|known| (known, known.to_owned()));
+        let near = name::nearest(word, spellings);
         Failure::new(Code::InvalidArgument, format!("{word} is not a kind; give one like Справочник, Document or Attribute"))
-            .suggesting(name::nearest(word, spellings))
+            .suggesting(if near.is_empty() { Kind::ALL.iter().map(|kind| kind.tag().to_owned()).collect() } else { near })
     })
 }
 

@@ -13,6 +13,7 @@ mod merge;
 mod names;
 mod objects;
 mod pack;
+mod paging;
 mod paths;
 mod queries;
 mod search;

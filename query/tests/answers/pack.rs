@@ -12,7 +12,7 @@ use crate::support::*;
 
 fn packed(base: &Indexed) -> PathBuf {
     let file = base.project.store().folder().with_file_name("demo.pack");
-    base.snapshot.pack(&file).unwrap();
+    base.snapshot.pack(&file, &Silent).unwrap();
     file
 }
 
@@ -108,7 +108,7 @@ fn a_cut_altered_newer_or_hostile_pack_is_refused_by_name_and_changes_no_snapsho
 fn packing_and_unpacking_replace_only_packs() {
     let demo = Indexed::demo();
     let source = demo.project.path("base/Configuration.xml");
-    assert!(matches!(demo.snapshot.pack(&source), Err(Error::WouldOverwrite { .. })));
+    assert!(matches!(demo.snapshot.pack(&source, &Silent), Err(Error::WouldOverwrite { .. })));
     assert_eq!(packed(&demo), packed(&demo));
     for _ in 0..2 {
         assert_eq!(demo.project.store().unpack(&packed(&demo), None, &Silent).unwrap().name(), "Торговля-2");

@@ -103,7 +103,7 @@ impl Sources {
                 let holders: Vec<_> = files.iter().filter(|(_, text)| text.contains(*from.get(NAMES))).collect();
                 holders
                     .get(file.index(holders.len().max(1)))
-                    .inspect(|holder| replace(holder, to, *from.get(NAMES), *to.get(NAMES)));
+                    .inspect(|holder| replace(holder, to, NAMES[from.index(NAMES.len())], NAMES[to.index(NAMES.len())]));
             }
             Edit::Rename(name, everywhere) => {
                 let (old, new) = (*name.get(NAMES), format!("{}Новый", name.get(NAMES)));

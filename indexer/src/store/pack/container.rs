@@ -17,10 +17,10 @@ const START_BYTES: u64 = MAGIC.len() as u64 + 8;
 const CHECKSUM_BYTES: u64 = 16;
 const MAX_HEADER_BYTES: u32 = 1 << 20;
 const MAX_FILES: usize = 256;
-/// Real packs expand about threefold. Tiny ones, which are mostly empty pages, get the allowance.
+/// Real packs expand about twofold. Tiny ones, which are mostly empty pages, get the allowance.
 const MAX_EXPANSION: u64 = 50;
 const ALLOWANCE_BYTES: u64 = 16 << 20;
-const COMPRESSION_LEVEL: i32 = 6;
+const COMPRESSION_LEVEL: i32 = 3;
 pub const DATABASE: &str = "model.sqlite";
 
 #[derive(Serialize, Deserialize)]

@@ -10,11 +10,12 @@ use self::container::{DATABASE, Verified};
 pub use self::manifest::{Manifest, PackedSource};
 use super::database::has_only_tables;
 use super::{CatalogEntry, DatabaseWriter, Generation, Info, ObjectRow, Snapshot, Store, catalog, encode};
+use crate::build::go_on;
 use crate::model::LayerId;
 use crate::read::SourcePaths;
 use crate::resolve::How;
 use crate::text::TextWriter;
-use crate::{Error, Progress, Result, display_path};
+use crate::{Error, Progress, Result, Stage, display_path};
 
 /// The folder in a store where packs that are opened directly are kept unpacked, and how many are.
 const CACHE: &str = "packs";
@@ -22,7 +23,7 @@ const CACHED_PACKS: usize = 4;
 
 impl Snapshot {
     /// Writes the pack. A file at `path` is replaced only if it is a pack too.
-    pub fn pack(&self, path: &Path) -> Result<Manifest> {
+    pub fn pack(&self, path: &Path, progress: &dyn Progress) -> Result<Manifest> {
         if path.metadata().is_ok_and(|existing| existing.len() > 0 && !is_pack(path)) {
             return Err(Error::WouldOverwrite { path: display_path(path) });
         }
@@ -32,18 +33,22 @@ impl Snapshot {
             .prefix(".onecarta-pack")
             .tempdir_in(path.parent().unwrap_or(Path::new("")))
             .map_err(unwritable)?;
-        self.write_whole(draft.path(), &manifest)?;
+        self.write_whole(draft.path(), &manifest, progress)?;
+        go_on(progress)?;
         container::write(path, &manifest, draft.path()).map_err(unwritable)?;
         Ok(manifest)
     }
 
     /// The snapshot without a patch, and without anything that the patch has replaced.
-    fn write_whole(&self, folder: &Path, manifest: &Manifest) -> Result<()> {
+    fn write_whole(&self, folder: &Path, manifest: &Manifest, progress: &dyn Progress) -> Result<()> {
         let info = Info { base_generation: None, patched: Vec::new(), packed: Some(manifest.clone()), ..self.info().clone() };
         let (database, mut usages) = (DatabaseWriter::create(&folder.join(DATABASE))?, Vec::new());
         let mut listings = self.listings()?;
         listings.sort_by_key(|listing| listing.id);
+        progress.start(Stage::Writing, listings.len());
         for id in listings.into_iter().map(|listing| listing.id) {
+            go_on(progress)?;
+            progress.advance(1);
             let (stored, object) = (self.stored(id)?, self.merged(id, LayerId::MAX)?);
             database.add(&ObjectRow {
                 id,

@@ -1,0 +1,100 @@
+//! The snapshots that calls read. Each call gets one whole generation, and the next call sees a newer one.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use onecarta_indexer::Error;
+use onecarta_indexer::store::{Snapshot, Store};
+use onecarta_query::stale::Stale;
+use onecarta_query::{Answer, Result};
+
+use super::folders::Folders;
+use super::lock;
+use super::sources::Source;
+use super::work::Work;
+
+/// Open snapshots that wait for the next call, and the objects that each may keep loaded.
+const IDLE: usize = 6;
+const LOADED_OBJECTS: usize = 6000;
+
+pub struct Library {
+    pub store: Store,
+    pub folders: Folders,
+    /// The operator's choice for calls that name none. Else the first source's, else the store's default.
+    pub default: Option<String>,
+    pub sources: Vec<Arc<Source>>,
+    /// Each with the version of what it was opened from, the last used last.
+    pub idle: Mutex<Vec<(String, Snapshot)>>,
+}
+
+impl Library {
+    pub fn read<T>(&self, asked: Option<&str>, work: &Work, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
+        let name = match (asked, self.sources.first()) {
+            (None, Some(source)) if self.default.is_none() => Some(source.snapshot(work)?),
+            _ => asked.map(str::to_owned).or_else(|| self.default.clone()),
+        };
+        let (version, mut snapshot) = self.take(name.as_deref(), work)?;
+        let result = read(&snapshot);
+        if snapshot.loaded() > LOADED_OBJECTS {
+            snapshot.forget();
+        }
+        let mut idle = lock(&self.idle);
+        idle.push((version, snapshot));
+        let surplus = (idle.len() > IDLE).then(|| idle.remove(0));
+        drop(idle);
+        drop(surplus);
+        result
+    }
+
+    /// Like `read`; the answer says if a watched source is ahead of it.
+    pub fn answer<T>(
+        &self,
+        asked: Option<&str>,
+        work: &Work,
+        read: impl FnOnce(&Snapshot) -> Result<Answer<T>>,
+    ) -> Result<Answer<T>> {
+        self.read(asked, work, |snapshot| {
+            let lag = self.sources.iter().find_map(|source| source.lag(snapshot.name()));
+            match (read(snapshot), lag) {
+                (Ok(answer), Some(message)) => {
+                    Ok(Answer { stale: Some(Stale { message, changed: 0, files: Vec::new() }), ..answer })
+                }
+                (Err(failure), Some(lag)) => {
+                    Err(onecarta_query::Failure { message: format!("{}; note that {lag}", failure.message), ..failure })
+                }
+                (answer, None) => answer,
+            }
+        })
+    }
+
+    fn take(&self, name: Option<&str>, work: &Work) -> Result<(String, Snapshot)> {
+        let mut catalog = self.store.catalog()?;
+        if name.is_some_and(|name| catalog.named(name).is_none()) && !self.sources.is_empty() {
+            // It may be one that is being built for the first time.
+            self.sources.iter().for_each(|source| drop(source.snapshot(work)));
+            catalog = self.store.catalog()?;
+        }
+        let (entry, file) = (catalog.find(name, self.store.folder()), Path::new(name.unwrap_or_default()));
+        let is_readable = || name == self.default.as_deref() || self.folders.check_read(file).is_ok();
+        let version = match entry {
+            Ok(entry) => entry.generation().to_owned(),
+            Err(Error::NoSnapshot { .. }) if is_readable() && file.is_file() => {
+                format!("{file:?} {:?}", file.metadata().map(|file| (file.len(), file.modified().ok())).ok())
+            }
+            Err(error) if file.components().count() > 1 && !is_readable() => {
+                return self.folders.check_read(file).and(Err(error.into()));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let mut idle = lock(&self.idle);
+        // A replaced generation can be deleted only once it is closed.
+        let is_current = |snapshot: &Snapshot, known: &str| {
+            snapshot.info().packed.is_some() || catalog.snapshots.iter().any(|entry| entry.generation() == known)
+        };
+        let replaced: Vec<_> = idle.extract_if(.., |(known, snapshot)| !is_current(snapshot, known)).collect();
+        let found = idle.iter().rposition(|(known, _)| *known == version).map(|at| idle.remove(at));
+        drop(idle);
+        drop(replaced);
+        found.map_or_else(|| Ok((version, crate::snapshots::open(&self.store, name)?)), Ok)
+    }
+}

@@ -1,0 +1,160 @@
+//! `serve`: the MCP server. Its state is shared by all requests, since over HTTP each may have a handler of its own.
+
+mod accounts;
+mod folders;
+mod groups;
+mod guidance;
+mod handler;
+mod http;
+mod library;
+mod log;
+mod options;
+mod resources;
+mod sources;
+mod stdio;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod tool;
+mod tools;
+mod work;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use onecarta_indexer::store::Store;
+use onecarta_query::{Code, Failure, Result};
+use tokio::sync::broadcast;
+
+use self::folders::Folders;
+use self::groups::{Client, Offer};
+use self::handler::Handler;
+use self::library::Library;
+use self::log::Log;
+pub use self::options::Serve;
+use self::sources::Source;
+use self::tasks::Tasks;
+use self::tool::Tool;
+use self::tools::{COMPACT_GROUP, Rag};
+use crate::output::Status;
+
+/// Each call that blocks takes one; further calls wait for it.
+const CALL_THREADS: usize = 32;
+
+struct Server {
+    tools: Vec<Tool>,
+    offer: Offer,
+    library: Library,
+    tasks: Tasks,
+    rag: Rag,
+    log: Arc<Log>,
+    /// The one client of stdio.
+    local_client: Client,
+    /// The account and the key of each client whose tools have changed.
+    tool_changes: broadcast::Sender<(String, String)>,
+}
+
+/// A panic in one request must not lock the others out.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn crashed() -> Failure {
+    Failure::new(
+        Code::Internal,
+        "onecarta failed on this request, which is a bug; the server goes on, and its stderr has the details to report",
+    )
+}
+
+pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Status> {
+    let listening = options.http.is_on.then(|| http::listen(&options.http)).transpose()?;
+    let handler = Handler(Arc::new(Server::new(store, sources, snapshot, options)?));
+    // The runtime only moves bytes; all work is on other threads.
+    let mut builder = if listening.is_some() {
+        tokio::runtime::Builder::new_multi_thread()
+    } else {
+        tokio::runtime::Builder::new_current_thread()
+    };
+    let runtime = builder.worker_threads(2).max_blocking_threads(CALL_THREADS).enable_all().build();
+    let runtime = runtime.map_err(|error| Failure::new(Code::Internal, format!("cannot start the server's threads: {error}")))?;
+    let served = match listening {
+        Some(listening) => runtime.block_on(listening.serve(handler, options.http.discovery_file.as_deref())),
+        None => runtime.block_on(stdio::serve(handler)),
+    };
+    // A build that is cut short leaves the snapshot before it whole.
+    runtime.shutdown_background();
+    served.map(|()| Status::Done)
+}
+
+impl Server {
+    fn new(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Server> {
+        if sources.len() != 1 && !options.extensions.is_empty() || sources.is_empty() && options.code {
+            return Err(Failure::new(Code::InvalidArgument, "--code goes with --source, and --extension with exactly one"));
+        }
+        let (offer, rag) = (Offer::new(options)?, Rag::new(options));
+        let named =
+            sources.iter().chain(&options.extensions).cloned().chain(rag.roots.iter().map(|root| PathBuf::from(&root.path)));
+        let folders =
+            if options.http.is_on { Folders::only(&named.collect::<Vec<_>>(), &options.http.allow_dir)? } else { Folders::Any };
+        let log = Arc::new(Log { level: options.log_level, calls: options.tool_log.clone().map(Mutex::new) });
+        // With one source, --snapshot names its snapshot, as it does for the other commands.
+        let (own_name, default) = if sources.len() == 1 { (snapshot, None) } else { (None, snapshot) };
+        let paths = sources.iter().map(|source| {
+            let mut paths = store.paths_of(source, own_name)?;
+            paths.code |= options.code;
+            if !options.extensions.is_empty() {
+                paths.extensions.clone_from(&options.extensions);
+            }
+            Ok(paths.canonical()?)
+        });
+        let paths = paths.collect::<Result<Vec<_>>>()?;
+        let sources = paths
+            .into_iter()
+            .map(|paths| Source::watch(paths, own_name.map(str::to_owned), store.clone(), log.clone()))
+            .collect();
+        let account = options.http.http_account_id.clone().unwrap_or_else(|| "default".to_owned());
+        Ok(Server {
+            tools: tools::all(),
+            offer,
+            library: Library { store, folders, default: default.map(str::to_owned), sources, idle: Mutex::default() },
+            tasks: Tasks::default(),
+            rag,
+            log,
+            local_client: Client { account, scope: "process", ..Client::default() },
+            tool_changes: broadcast::channel(64).0,
+        })
+    }
+
+    /// What `tools/list` gives this client.
+    fn shown(&self, client: &Client) -> impl Iterator<Item = &Tool> + use<'_> {
+        let view = self.offer.view(client);
+        self.tools.iter().filter(move |tool| match tool.group {
+            COMPACT_GROUP => view.is_compact,
+            _ if view.is_compact || tool.name == "tool_groups" && !self.offer.is_adjustable => false,
+            group => view.shown.contains(group),
+        })
+    }
+
+    /// What the `compact` profile's dispatchers can run for this client.
+    fn operations(&self, client: &Client) -> impl Iterator<Item = &Tool> + use<'_> {
+        let shown = self.offer.view(client).shown;
+        self.tools.iter().filter(move |tool| shown.contains(tool.group) && ![COMPACT_GROUP, "core"].contains(&tool.group))
+    }
+
+    fn check_callable(&self, tool: &Tool, client: &Client) -> Result<()> {
+        let (view, Tool { name, group, .. }) = (self.offer.view(client), tool);
+        let is_hidden_only = !view.is_compact && *group != "core" && view.callable.contains(group);
+        let message = match *group {
+            _ if is_hidden_only || self.shown(client).any(|shown| shown.name == *name) => return Ok(()),
+            COMPACT_GROUP => format!("{name} belongs to the compact profile, which is not in use"),
+            _ if self.operations(client).any(|operation| operation.name == *name) => {
+                format!("{name} is an operation of {}", tools::dispatcher(tool.risk))
+            }
+            _ if self.offer.is_adjustable && !view.is_compact && !self.offer.is_disabled(group) => {
+                format!("{name} is in the group {group}, which is off; tool_groups can enable it")
+            }
+            _ => format!("the server's operator has turned {name} off"),
+        };
+        Err(Failure::new(Code::Refused, message))
+    }
+}

@@ -1,0 +1,41 @@
+//! Objects and forms as resources, each whole, as its command's JSON.
+
+use onecarta_indexer::model::Kind;
+use onecarta_indexer::store::Snapshot;
+use onecarta_query::form::{FormOptions, form};
+use onecarta_query::show::show;
+use onecarta_query::{Code, Failure, Result};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const OBJECT: &str = "onecarta://object/";
+const FORM: &str = "onecarta://form/";
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_');
+const LISTED_AT_ONCE: usize = 500;
+
+/// The start of a URI, its name, and what it holds.
+pub const TEMPLATES: [(&str, &str, &str); 2] =
+    [(OBJECT, "object", "An object or a member, as metadata_show gives it"), (FORM, "form", "A form, as metadata_form gives it")];
+
+/// URIs and names from `first` on, and where the next page starts. Only what holds data or opens is listed.
+pub fn list(snapshot: &Snapshot, first: usize) -> Result<(Vec<(String, String)>, Option<usize>)> {
+    let listed = snapshot.listings()?.into_iter().filter_map(|listing| {
+        let kind = Kind::from_tag(&listing.kind_tag)
+            .filter(|kind| (Kind::Catalog..=Kind::ExternalReport).contains(kind) || kind.is_form())?;
+        let name = format!("{}.{}", kind.word(snapshot.info().script), listing.name);
+        Some((format!("{}{}", if kind.is_form() { FORM } else { OBJECT }, utf8_percent_encode(&name, ESCAPED)), name))
+    });
+    let mut page: Vec<_> = listed.skip(first).take(LISTED_AT_ONCE + 1).collect();
+    let next = (page.len() > LISTED_AT_ONCE).then_some(first + LISTED_AT_ONCE);
+    page.truncate(LISTED_AT_ONCE);
+    Ok((page, next))
+}
+
+pub fn read(snapshot: &Snapshot, uri: &str) -> Result<String> {
+    let name = |start: &str| Some(percent_decode_str(uri.strip_prefix(start)?).decode_utf8_lossy());
+    let json = match (name(OBJECT), name(FORM)) {
+        (Some(name), _) => serde_json::to_string(&show(snapshot, &name)?),
+        (_, Some(name)) => serde_json::to_string(&form(snapshot, &name, FormOptions::default())?),
+        _ => return Err(Failure::new(Code::NotFound, format!("{uri} is not a resource; a URI starts with {OBJECT} or {FORM}"))),
+    };
+    json.map_err(|error| Failure::new(Code::Internal, error.to_string()))
+}

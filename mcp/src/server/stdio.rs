@@ -1,0 +1,59 @@
+//! The stdio transport.
+
+use onecarta_query::{Code, Failure, Result};
+use rmcp::model::{ClientRequest, GetMeta, JsonRpcMessage};
+use rmcp::service::{RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
+use rmcp::transport::Transport;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::{RoleServer, ServiceExt};
+
+use super::handler::Handler;
+
+/// Drops the notifications and responses that come before the client's first real request. rmcp would end the session on one.
+struct Patient<T> {
+    transport: T,
+    has_started: bool,
+}
+
+impl<T: Transport<RoleServer>> Transport<RoleServer> for Patient<T> {
+    type Error = T::Error;
+
+    fn send(
+        &mut self,
+        message: TxJsonRpcMessage<RoleServer>,
+    ) -> impl Future<Output = std::result::Result<(), T::Error>> + Send + 'static {
+        self.transport.send(message)
+    }
+
+    async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
+        loop {
+            let message = self.transport.receive().await?;
+            match &message {
+                _ if self.has_started => {}
+                JsonRpcMessage::Request(asked) => {
+                    self.has_started = match &asked.request {
+                        ClientRequest::InitializeRequest(_) => true,
+                        ClientRequest::PingRequest(_) | ClientRequest::DiscoverRequest(_) => false,
+                        other => other.get_meta().protocol_version().is_some(),
+                    }
+                }
+                _ => continue,
+            }
+            return Some(message);
+        }
+    }
+
+    fn close(&mut self) -> impl Future<Output = std::result::Result<(), T::Error>> + Send {
+        self.transport.close()
+    }
+}
+
+pub async fn serve(handler: Handler) -> Result<()> {
+    let (input, output) = rmcp::transport::io::stdio_pipes();
+    let failed = |error: String| Failure::new(Code::InvalidArgument, format!("the MCP session failed: {error}"));
+    match handler.serve(Patient { transport: AsyncRwTransport::new_server(input, output), has_started: false }).await {
+        Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(error.to_string())),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(failed(error.to_string())),
+    }
+}

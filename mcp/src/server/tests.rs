@@ -1,0 +1,97 @@
+//! What no real tool can be made to do on demand: panic, and take its time over stopping.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Parser;
+use onecarta_indexer::Progress;
+use rmcp::ServiceExt;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
+
+use super::tool::{Object, Reply, Risk, Shared};
+use super::*;
+use crate::arguments::{Arguments, Command};
+use crate::lookups::Stats;
+
+static MAY_STOP: AtomicBool = AtomicBool::new(false);
+static SAW_CANCEL: AtomicBool = AtomicBool::new(false);
+
+fn wait_until(holds: impl Fn() -> bool) {
+    while !holds() {
+        std::thread::yield_now();
+    }
+}
+
+struct Session(BufReader<DuplexStream>);
+
+impl Session {
+    async fn start() -> Session {
+        let Command::Serve(options) = Arguments::parse_from(["onecarta", "serve"]).command else { unreachable!() };
+        let mut server = Server::new(Store::at("unused"), &[], None, &options).unwrap();
+        let kind = ("index", Risk::Read, Shared { background: true, ..Shared::default() });
+        server.tools.push(Tool::new::<Stats, Object, Reply>("panics", kind, |_, _| panic!("on purpose")));
+        server.tools.push(Tool::new::<Stats, Object, Reply>("lingers", kind, |_, call| {
+            wait_until(|| call.work.is_cancelled() && MAY_STOP.load(Ordering::Relaxed));
+            Err(onecarta_indexer::Error::Cancelled.into())
+        }));
+        server.tools.push(Tool::new::<Stats, Object, Reply>("reports", kind, |_, call| {
+            call.work.begin("Working", 5);
+            wait_until(|| call.work.is_cancelled());
+            SAW_CANCEL.store(true, Ordering::Relaxed);
+            Err(onecarta_indexer::Error::Cancelled.into())
+        }));
+        let (ours, theirs) = tokio::io::duplex(1 << 16);
+        tokio::spawn(async { Handler(Arc::new(server)).serve(theirs).await.unwrap().waiting().await });
+        let mut session = Session(BufReader::new(ours));
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        session.ask("initialize", hello).await;
+        session
+    }
+
+    async fn send(&mut self, message: Value) {
+        self.0.write_all(format!("{message}\n").as_bytes()).await.unwrap();
+    }
+
+    /// The next message that comes, whatever it is.
+    async fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})).await;
+        let mut line = String::new();
+        self.0.read_line(&mut line).await.unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    async fn call(&mut self, name: &str, arguments: &Value) -> Value {
+        self.ask("tools/call", json!({"name": name, "arguments": arguments})).await["result"]["structuredContent"].take()
+    }
+}
+
+#[tokio::test]
+async fn a_panic_costs_one_request_or_one_task() {
+    let mut session = Session::start().await;
+    assert_eq!(session.call("panics", &json!({})).await["error"]["code"], "internal");
+    let task = json!({"task_id": session.call("panics", &json!({"background": true})).await["task_id"]});
+    while session.call("task_status", &task).await["status"] == "running" {}
+    assert_eq!(session.call("task_status", &task).await["status"], "failed");
+    assert_eq!(session.call("task_result", &task).await["error"]["code"], "internal");
+}
+
+#[tokio::test]
+async fn a_task_is_cancelled_only_once_it_has_stopped() {
+    let mut session = Session::start().await;
+    let task = json!({"task_id": session.call("lingers", &json!({"background": true})).await["task_id"]});
+    assert_eq!(session.call("task_result", &task).await["status"], "running");
+    assert_eq!(session.call("task_cancel", &task).await["status"], "cancelling");
+    assert_eq!(session.call("task_status", &task).await["status"], "cancelling");
+    MAY_STOP.store(true, Ordering::Relaxed);
+    while session.call("task_status", &task).await["status"] == "cancelling" {}
+    assert_eq!(session.call("task_status", &task).await["status"], "cancelled");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_call_reports_progress_and_its_work_stops_when_it_is_cancelled() {
+    let mut session = Session::start().await;
+    let progress = session.ask("tools/call", json!({"name": "reports", "_meta": {"progressToken": "p"}})).await;
+    assert_eq!(progress["params"], json!({"progressToken": "p", "progress": 1.0, "total": 6.0, "message": "Working"}));
+    session.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}})).await;
+    wait_until(|| SAW_CANCEL.load(Ordering::Relaxed));
+}
