@@ -116,7 +116,7 @@ def measure_rebuilds(corpus: Path, store: Path) -> bool:
     """One edit marks a catalog's synonyms in two places of its file; an answer must show both marks or neither."""
     file = min(corpus.glob("Catalogs/*.xml"), key=lambda file: file.stat().st_size)
     original, found = file.read_bytes(), store / "server.json"
-    flags = ["--http", "--http-port", "0", "--discovery-file", found, "--log-level", "error"]
+    flags: list[str | Path] = ["--http", "--http-port", "0", "--discovery-file", found, "--log-level", "error"]
     server = subprocess.Popen([ONECARTA, "serve", "--store", store, "--source", corpus, *flags])
     while not found.exists():
         time.sleep(0.01)

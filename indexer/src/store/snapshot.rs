@@ -57,7 +57,8 @@ pub struct Snapshot {
     generation: Generation,
     connection: Connection,
     objects: FrozenMap<u32, Box<Node>>,
-    ids: RefCell<FxHashMap<String, Vec<u32>>>,
+    /// By kind and name as they were asked for, since folding a name costs more than the rest of a lookup.
+    ids: RefCell<FxHashMap<String, FxHashMap<String, Vec<u32>>>>,
     pub(super) text: OnceCell<TextIndex>,
     problems: OnceCell<Vec<Problem>>,
     /// The first failure under a `Metadata` call, which cannot return one.
@@ -77,6 +78,8 @@ impl Snapshot {
         if generation.patch().exists() {
             attach_patch(&connection, &generation.patch()).map_err(Error::damaged(&generation.patch()))?;
         }
+        // The files never change, so one transaction spares each later statement its locking.
+        connection.execute_batch("BEGIN").map_err(Error::damaged(&path))?;
         let info: Vec<u8> = connection.query_row("SELECT data FROM info", [], |row| row.get(0)).map_err(Error::damaged(&path))?;
         let info: Info = decode(&info).map_err(Error::damaged(&path))?;
         if info.generation != generation.id() && info.packed.is_none() {
@@ -194,13 +197,13 @@ impl Snapshot {
 
     /// The ids of the objects with this kind and name: one at most, unless names differ only in `ё`.
     pub fn ids(&self, kind_tag: &str, name: &str) -> Result<Vec<u32>> {
-        let key = object_key(kind_tag, name);
-        if let Some(ids) = self.ids.borrow().get(&key) {
+        if let Some(ids) = self.ids.borrow().get(kind_tag).and_then(|names| names.get(name)) {
             return Ok(ids.clone());
         }
+        let key = object_key(kind_tag, name);
         let mut ids = self.rows("SELECT object FROM keys WHERE key = ?", [&key], |row| row.get(0))?;
         ids.sort_by_key(|&id| self.info.order_of(id));
-        self.ids.borrow_mut().insert(key, ids.clone());
+        self.ids.borrow_mut().entry(kind_tag.to_owned()).or_default().insert(name.to_owned(), ids.clone());
         Ok(ids)
     }
 
@@ -213,8 +216,11 @@ impl Snapshot {
     /// The object with this kind and name. Of two that differ only in `ё`, the one that is spelled so.
     pub fn find(&self, kind_tag: &str, name: &str) -> Result<Option<(u32, &Node)>> {
         let ids = self.ids(kind_tag, name)?;
+        if let [id] = ids[..] {
+            return Ok(Some((id, self.load(id)?)));
+        }
         let found = ids.into_iter().map(|id| Ok((id, self.load(id)?))).collect::<Result<Vec<_>>>()?;
-        let spelled = || found.iter().find(|(_, object)| found.len() > 1 && object.name.to_lowercase() == name.to_lowercase());
+        let spelled = || found.iter().find(|(_, object)| object.name.to_lowercase() == name.to_lowercase());
         Ok(spelled().or(found.first()).copied())
     }
 

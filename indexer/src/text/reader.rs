@@ -1,5 +1,6 @@
 //! Looking terms up in a text index.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -9,6 +10,8 @@ use tantivy::{Directory, DocSet, Index, InvertedIndexReader, SegmentReader, TERM
 
 use super::writer::{ENTRY_FIELDS, TERM_FIELDS};
 use super::{Entry, Field};
+
+const BLOCK: u32 = 64;
 
 pub struct TextIndex {
     segments: Vec<Segment>,
@@ -21,6 +24,9 @@ struct Segment {
     first_document: u32,
     fields: Vec<Arc<InvertedIndexReader>>,
     entry: Vec<Arc<dyn ColumnValues<u64>>>,
+    /// The entries, unpacked a block at a time as searches reach them.
+    blocks: Vec<OnceCell<Vec<Entry>>>,
+    documents: u32,
 }
 
 impl TextIndex {
@@ -40,6 +46,8 @@ impl TextIndex {
                 first_document: opened.documents,
                 fields: fields.collect::<tantivy::Result<_>>()?,
                 entry: entry.collect::<tantivy::Result<_>>()?,
+                blocks: vec![OnceCell::new(); reader.max_doc().div_ceil(BLOCK) as usize],
+                documents: reader.max_doc(),
             });
             opened.documents += reader.max_doc();
         }
@@ -48,10 +56,8 @@ impl TextIndex {
 
     /// This index without the objects `replaced`, which is sorted, and with the documents of `patch`.
     pub(crate) fn patched(mut self, patch: TextIndex, replaced: &[u32]) -> TextIndex {
-        for (segment, end) in
-            self.segments.iter().zip(self.segments.iter().skip(1).map(|next| next.first_document).chain([self.documents]))
-        {
-            let mut places = vec![0; (end - segment.first_document) as usize];
+        for segment in &self.segments {
+            let mut places = vec![0; segment.documents as usize];
             segment.entry[0].get_range(0, &mut places);
             let mut first = segment.first_document;
             for run in places.chunk_by(|left, right| *left as u32 == *right as u32) {
@@ -82,7 +88,16 @@ impl TextIndex {
     pub fn entry(&self, document: u32) -> Option<Entry> {
         let segment =
             self.segments.iter().rfind(|segment| segment.first_document <= document).filter(|_| document < self.documents)?;
-        Some(Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(document - segment.first_document))))
+        let at = document - segment.first_document;
+        let (first, unpack) = (at - at % BLOCK, |at| Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(at))));
+        let block = segment.blocks[(at / BLOCK) as usize]
+            .get_or_init(|| (first..segment.documents.min(first + BLOCK)).map(unpack).collect());
+        Some(block[(at % BLOCK) as usize])
+    }
+
+    /// One more than the highest document.
+    pub fn end(&self) -> u32 {
+        self.documents
     }
 
     /// Calls `visit` with every document that has `term` in `field`.

@@ -75,10 +75,12 @@ pub struct Offer {
     disabled: Groups,
     pub is_adjustable: bool,
     /// Each client's changes, in order; the latest client last.
-    choices: Mutex<VecDeque<(ClientKey, Vec<(&'static str, bool)>)>>,
+    choices: Mutex<VecDeque<(ClientKey, Choices)>>,
 }
 
+/// An account, and a key within it.
 type ClientKey = (String, String);
+type Choices = Vec<(&'static str, bool)>;
 
 /// What one client has now.
 pub struct View {

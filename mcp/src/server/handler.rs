@@ -171,7 +171,7 @@ impl ServerHandler for Handler {
         let (listed, next) = listed.or_else(|failure| {
             if failure.code == Code::NoSnapshot { Ok(Default::default()) } else { Err(protocol_error(failure)) }
         })?;
-        let listed = listed.into_iter().map(|(uri, name)| Resource::new(uri, name).with_mime_type(JSON)).collect();
+        let listed = listed.into_iter().map(|listed| Resource::new(listed.uri, listed.name).with_mime_type(JSON)).collect();
         let result =
             ListResourcesResult { next_cursor: next.map(|next| next.to_string()), ..ListResourcesResult::with_all_items(listed) };
         Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
@@ -194,10 +194,11 @@ impl ServerHandler for Handler {
             return Err(protocol_error(Failure::new(Code::Refused, "resources belong to the group index, which is off")));
         }
         let uri = request.uri.clone();
-        let text = self
-            .run(&context, move |call| call.read(|snapshot| resources::read(snapshot, &uri)))
-            .await
-            .map_err(protocol_error)?;
+        let read = self.run(&context, move |call| call.read(|snapshot| resources::read(snapshot, &uri))).await;
+        let text = read.map_err(|failure| ErrorData {
+            data: Some(json!({"uri": request.uri, "suggestions": failure.suggestions})),
+            ..protocol_error(failure)
+        })?;
         let contents = vec![ResourceContents::text(text, request.uri).with_mime_type(JSON)];
         Ok(ReadResourceResult::new(contents).with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
     }

@@ -16,13 +16,21 @@ const LISTED_AT_ONCE: usize = 500;
 pub const TEMPLATES: [(&str, &str, &str); 2] =
     [(OBJECT, "object", "An object or a member, as metadata_show gives it"), (FORM, "form", "A form, as metadata_form gives it")];
 
-/// URIs and names from `first` on, and where the next page starts. Only what holds data or opens is listed.
-pub fn list(snapshot: &Snapshot, first: usize) -> Result<(Vec<(String, String)>, Option<usize>)> {
+pub struct Listed {
+    pub uri: String,
+    pub name: String,
+}
+
+/// Those from `first` on, and where the next page starts. Only what holds data or opens is listed.
+pub fn list(snapshot: &Snapshot, first: usize) -> Result<(Vec<Listed>, Option<usize>)> {
     let listed = snapshot.listings()?.into_iter().filter_map(|listing| {
         let kind = Kind::from_tag(&listing.kind_tag)
             .filter(|kind| (Kind::Catalog..=Kind::ExternalReport).contains(kind) || kind.is_form())?;
         let name = format!("{}.{}", kind.word(snapshot.info().script), listing.name);
-        Some((format!("{}{}", if kind.is_form() { FORM } else { OBJECT }, utf8_percent_encode(&name, ESCAPED)), name))
+        Some(Listed {
+            uri: format!("{}{}", if kind.is_form() { FORM } else { OBJECT }, utf8_percent_encode(&name, ESCAPED)),
+            name,
+        })
     });
     let mut page: Vec<_> = listed.skip(first).take(LISTED_AT_ONCE + 1).collect();
     let next = (page.len() > LISTED_AT_ONCE).then_some(first + LISTED_AT_ONCE);

@@ -121,8 +121,7 @@ impl Checker<'_> {
         for finding in &fields.findings {
             let problem = QueryProblem::new(finding.query, finding.finding.clone());
             let (spot, within) = place(finding, problem.line);
-            // Module code may supply a temporary table.
-            let is_temporary = problem.message.contains("temporary table");
+            let is_temporary = finding.finding.is_temporary_table;
             let text = finding.query.lines().nth(problem.line as usize - 1).unwrap_or_default().trim();
             let reported = self.report(
                 rule,

@@ -28,28 +28,49 @@ struct Matches {
     is_whole_name: bool,
 }
 
+/// The documents that match. Common words match tens of thousands, which is too many to hash.
+struct Matched {
+    /// For each document, its position in `all` plus one.
+    slots: Vec<u32>,
+    all: Vec<(u32, Matches)>,
+}
+
+impl Matched {
+    /// A document beyond the index's end, which only damage gives, has none.
+    fn of(&mut self, document: u32) -> Option<&mut Matches> {
+        let slot = self.slots.get_mut(document as usize)?;
+        if *slot == 0 {
+            self.all.push((document, Matches::default()));
+            *slot = self.all.len() as u32;
+        }
+        Some(&mut self.all[*slot as usize - 1].1)
+    }
+}
+
 /// The best entry of each matching object, best first. A search for methods gives them all, since one module has many.
 pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>, info: &Info) -> io::Result<Vec<Entry>> {
-    let mut matched: FxHashMap<u32, Matches> = FxHashMap::default();
+    let mut matched = Matched { slots: vec![0; index.end() as usize], all: Vec::new() };
     let weights = query
         .words
         .iter()
         .enumerate()
         .map(|(at, word)| match_word(index, word, at, &mut matched))
         .collect::<io::Result<Vec<_>>>()?;
-    index.find(Field::Name, &query.whole_name, |document| matched.entry(document).or_default().is_whole_name = true)?;
+    index.find(Field::Name, &query.whole_name, |document| {
+        matched.of(document).into_iter().for_each(|matches| matches.is_whole_name = true)
+    })?;
     if !query.words.is_empty() && query.words.iter().all(|word| !word.kinds.is_empty()) {
         // Nothing but kind words: list that kind.
         let is_listed = |entry: Entry| query.words.iter().all(|word| word.kinds.contains(&entry.kind));
         for document in index.documents().filter(|&document| index.entry(document).is_some_and(is_listed)) {
-            matched.entry(document).or_default();
+            matched.of(document);
         }
     }
 
-    let entries: Vec<(Entry, Matches)> =
-        matched.into_iter().filter_map(|(document, matches)| Some((index.entry(document)?, matches))).collect();
+    let entries: Vec<(Entry, &Matches)> =
+        matched.all.iter().filter_map(|(document, matches)| Some((index.entry(*document)?, matches))).collect();
     let owners: FxHashMap<u32, &Matches> =
-        entries.iter().filter(|(entry, _)| is_object(entry)).map(|(entry, matches)| (entry.object, matches)).collect();
+        entries.iter().filter(|(entry, _)| is_object(entry)).map(|(entry, matches)| (entry.object, *matches)).collect();
     let wanted = entries.iter().filter(|(entry, _)| kind.is_none_or(|kind| kind == entry.kind || kind == entry.object_kind));
     let mut scored: Vec<(Score, Entry)> = wanted
         .map(|(entry, matches)| (score(query, &weights, entry, matches, owners.get(&entry.object).copied()), *entry))
@@ -58,15 +79,19 @@ pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>, info: &Info) -
     let best = scored.iter().map(|(score, _)| score.explained).fold(0.0, f32::max);
     scored.retain(|(score, _)| score.explained >= best * LEAST_SHARE_OF_BEST);
     let place = |entry: &Entry| (info.order_of(entry.object), entry.member, entry.method);
-    scored.sort_unstable_by(|left, right| {
+    let order = |left: &(Score, Entry), right: &(Score, Entry)| {
         right.0.total.total_cmp(&left.0.total).then_with(|| place(&left.1).cmp(&place(&right.1)))
-    });
-    let mut seen = rustc_hash::FxHashSet::default();
-    Ok(scored
-        .into_iter()
-        .map(|(_, entry)| entry)
-        .filter(|entry| kind == Some(Kind::Method) || seen.insert(entry.object))
-        .collect())
+    };
+    if kind != Some(Kind::Method) {
+        let mut of_objects: FxHashMap<u32, (Score, Entry)> = FxHashMap::default();
+        for one in scored {
+            let known = of_objects.entry(one.1.object).or_insert(one);
+            *known = std::cmp::min_by(*known, one, order);
+        }
+        scored = of_objects.into_values().collect();
+    }
+    scored.sort_unstable_by(order);
+    Ok(scored.into_iter().map(|(_, entry)| entry).collect())
 }
 
 fn is_object(entry: &Entry) -> bool {
@@ -74,11 +99,11 @@ fn is_object(entry: &Entry) -> bool {
 }
 
 /// Notes the documents that have the word, and returns its weight: rare words say more.
-fn match_word(index: &TextIndex, word: &Word, at: usize, matched: &mut FxHashMap<u32, Matches>) -> io::Result<f32> {
+fn match_word(index: &TextIndex, word: &Word, at: usize, matched: &mut Matched) -> io::Result<f32> {
     let mut note = |field: Field, term: &str, quality: f32| -> io::Result<u32> {
         let mut count = 0;
         index.find(field, term, |document| {
-            let matches = matched.entry(document).or_default();
+            let Some(matches) = matched.of(document) else { return };
             count += u32::from(matches.quality[at] == 0.0);
             matches.quality[at] = matches.quality[at].max(quality);
             matches.in_name |= u16::from(field == Field::Name) << at;
@@ -115,6 +140,7 @@ fn is_typo_of(word: &Word, term: &str) -> bool {
     !term.starts_with('=') && (is_near(&word.term) || is_near(&word.folded))
 }
 
+#[derive(Clone, Copy)]
 struct Score {
     /// The share of the query that the thing accounts for.
     explained: f32,

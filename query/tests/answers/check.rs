@@ -42,6 +42,8 @@ fn broken_paths_commands_queries_and_references_are_errors() {
         &after_edit("base/Catalogs/Номенклатура/Forms/ФормаСписка/Ext/Form.xml", "Справочник.Номенклатура", "Справочник.Нет"),
         error("list-query"),
     );
+    let supplied = after_edit("base/Catalogs/Номенклатура/Forms/ФормаСписка/Ext/Form.xml", "Справочник.Номенклатура", "ВТТовары");
+    assert_has(&supplied, json!([{"rule": "list-query", "severity": "warning"}]));
     let schema = "Reports/ОстаткиТоваров/Templates/ОсновнаяСхемаКомпоновкиДанных/Ext/Template.xml";
     let project = Project::demo(Format::Designer);
     project.edit(&format!("base/{schema}"), "РегистрНакопления.ТоварыНаСкладах", "РегистрНакопления.Нет");

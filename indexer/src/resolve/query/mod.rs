@@ -23,6 +23,8 @@ pub struct Finding {
     pub at: usize,
     pub message: String,
     pub suggestions: Vec<String>,
+    /// It is about a temporary table, which a temporary-table manager may hold.
+    pub is_temporary_table: bool,
 }
 
 #[derive(Default)]
@@ -45,7 +47,7 @@ pub fn check<'m>(metadata: &'m dyn Metadata, text: &str, declared: &'m [SchemaPa
         Ok(statements) => statements.iter().for_each(|statement| checker.statement(statement)),
         Err(error) => {
             let SyntaxError { at, message } = *error;
-            checker.checked.findings.push(Finding { at, message, suggestions: Vec::new() });
+            checker.checked.findings.push(Finding { at, message, suggestions: Vec::new(), is_temporary_table: false });
         }
     }
     checker.checked.findings.sort_by_key(|finding| finding.at);
@@ -142,11 +144,13 @@ impl<'m> Checker<'m> {
                 "there is no table {}: no earlier query of this text creates it, and an object's table starts with its kind",
                 name.text
             );
+            let earlier = self.checked.findings.len();
             self.report(name.at, message, |checker| {
                 let mut suggestions = nearest(name.text, checker.temporary.iter().map(|(known, _)| (known, known.clone())));
                 suggestions.extend(super::tables::objects_called(checker.metadata, name.text));
                 suggestions
             });
+            self.checked.findings[earlier..].iter_mut().for_each(|finding| finding.is_temporary_table = true);
         }
         Rc::new(Table::open())
     }
@@ -158,7 +162,7 @@ impl<'m> Checker<'m> {
     fn report(&mut self, at: usize, message: String, suggest: impl FnOnce(&Self) -> Vec<String>) {
         if self.is_reporting() {
             let suggestions = suggest(self);
-            self.checked.findings.push(Finding { at, message, suggestions });
+            self.checked.findings.push(Finding { at, message, suggestions, is_temporary_table: false });
         }
     }
 
