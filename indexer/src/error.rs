@@ -37,6 +37,8 @@ pub enum Error {
 
     #[error("\"{name}\" cannot name a snapshot; use up to 100 letters, digits, spaces, `_`, `-` and `.`")]
     BadSnapshotName { name: String },
+    #[error("the snapshot {name} is not of {path}; choose another name, or replace it with `onecarta index PATH --name NAME`")]
+    NameTaken { name: String, path: String },
     #[error("the store {store} has no snapshot yet; run `onecarta index PATH`, or add --source PATH")]
     EmptyStore { store: String },
     #[error("there is no snapshot {name}; `onecarta snapshots` lists them")]

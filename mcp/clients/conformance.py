@@ -21,8 +21,9 @@ RUNS = [
         "modern",
         ["--spec-version", "2026-07-28"],
         [],
-        ["caching", "http-header-validation", "sep-2164-resource-not-found", *COMMON],
+        ["caching", "http-header-validation", "sep-2164-resource-not-found", *COMMON, "server-stateless"],
     ),
+    ("modern", ["--spec-version", "2025-11-25"], ["--http-stateful"], ["server-session-lifecycle"]),
 ]
 
 
@@ -78,7 +79,11 @@ async def main() -> int:
                 )
                 output = (await run.communicate())[0].decode()
                 summary = [line for line in output.splitlines() if line.startswith("Passed: ")]
-                has_passed = run.returncode == 0 and bool(summary) and not summary[-1].startswith("Passed: 0")
+                # The suite counts a check as failed when the server lacks its `test_*` tool.
+                untestable = output.count("Error: Not testable: server does not list the diagnostic tool")
+                is_clean = run.returncode == 0 or (bool(summary) and untestable > 0 and f", {untestable} failed" in summary[-1])
+                summary = [f"{line}; {untestable} need the suite's own tools" if untestable else line for line in summary]
+                has_passed = is_clean and bool(summary) and not summary[-1].startswith("Passed: 0")
                 failures += not has_passed
                 print(
                     f"{suite} {' '.join(server_flags)} {scenario}: {summary[-1]}"

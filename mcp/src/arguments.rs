@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::lookups::{Fields, Form, Link, Query, Search, Show, Stats, Usages};
 use crate::server::Serve;
-use crate::setup::Client;
+use crate::setup::Setup;
 
 /// A map of a 1C:Enterprise configuration, from its Configurator or EDT sources.
 #[derive(Parser)]
@@ -63,10 +63,7 @@ pub enum Command {
     Unpack(Unpack),
     /// Answer an agent's questions over MCP, on stdio or HTTP
     Serve(Box<Serve>),
-    /// Print how to register the server with an MCP client
-    Setup {
-        client: Client,
-    },
+    Setup(Setup),
 }
 
 /// Build or update a snapshot of a configuration and its extensions

@@ -1,9 +1,10 @@
 //! Each command: arguments in, one library call, the answer out.
 
 use std::io::Read;
+use std::path::Path;
 
 use onecarta_indexer::language::MAX_QUERY_BYTES;
-use onecarta_indexer::store::{Snapshot, Store};
+use onecarta_indexer::store::{Snapshot, Store, is_pack};
 use onecarta_query::picture::{PictureFormat, picture};
 use onecarta_query::{Answer, Code, Failure, Result, check, diff, export, pack, stale, stats};
 use serde::Serialize;
@@ -18,9 +19,15 @@ use crate::{index, reports, server, setup, snapshots};
 pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
     let (store, name) = (store(arguments)?, arguments.snapshot.as_deref());
     let reading = || Reading::open(&store, arguments, output);
+    if let Some(file) = name.filter(|name| arguments.source.len() == 1 && is_pack(Path::new(name))) {
+        return Err(Failure::new(
+            Code::InvalidArgument,
+            format!("{file} is a pack, which has no sources; leave out --source or --snapshot"),
+        ));
+    }
     match &arguments.command {
         Command::Serve(asked) => server::serve(store, &arguments.source, name, asked),
-        Command::Setup { client } => setup::run(*client, &store, &arguments.source, name, output),
+        Command::Setup(asked) => setup::run(asked, &store, &arguments.source, name, output),
         _ if arguments.source.len() > 1 => Err(Failure::new(
             Code::InvalidArgument,
             "only `serve` takes several --source; give one, or a folder with a base and its extensions",
@@ -150,6 +157,12 @@ impl Reading {
     }
 
     fn check(&self, asked: &Check) -> Result<Status> {
+        if self.output.json && matches!(asked.format, Some(ReportFormat::Text | ReportFormat::Junit)) {
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "--json goes with the formats json, sarif and gitlab; leave one of the flags out",
+            ));
+        }
         let baseline = asked.baseline.as_deref().map(reports::baseline).transpose()?.unwrap_or_default();
         let answer = self.ask(|snapshot| check::check(snapshot, &baseline, &ProgressDisplay::new()))?;
         let report = &answer.result;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use clap::{Args, ValueEnum};
 use onecarta_indexer::display_path;
 use onecarta_indexer::store::Store;
 use onecarta_query::{Code, Failure, Result};
@@ -11,6 +11,20 @@ use serde_json::json;
 
 use crate::output::{Output, Status};
 use crate::render::{Page, Render};
+
+/// Print how to register the server with an MCP client
+#[derive(Args)]
+pub struct Setup {
+    client: Client,
+
+    /// An extension of the one --source; may be repeated
+    #[arg(long = "extension", value_name = "PATH")]
+    extensions: Vec<PathBuf>,
+
+    /// Have the server outline the base's modules too
+    #[arg(long)]
+    code: bool,
+}
 
 #[derive(Clone, Copy, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -42,7 +56,8 @@ impl Render for Registration {
 }
 
 /// Every path is absolute, since a client starts the server in a folder of its own choice.
-pub fn run(client: Client, store: &Store, sources: &[PathBuf], snapshot: Option<&str>, output: Output) -> Result<Status> {
+pub fn run(asked: &Setup, store: &Store, sources: &[PathBuf], snapshot: Option<&str>, output: Output) -> Result<Status> {
+    crate::server::check_source_flags(sources, &asked.extensions, asked.code)?;
     let wrong = |path: &Path, error| {
         Failure::new(Code::InvalidSource, format!("cannot open {}: {error}; check the path", path.display()))
     };
@@ -53,13 +68,21 @@ pub fn run(client: Client, store: &Store, sources: &[PathBuf], snapshot: Option<
     for source in sources {
         args.extend(["--source".to_owned(), existing(source)?]);
     }
+    for extension in &asked.extensions {
+        args.extend(["--extension".to_owned(), existing(extension)?]);
+    }
+    args.extend(asked.code.then(|| "--code".to_owned()));
     if let Some(name) = snapshot {
+        if sources.is_empty() && !Path::new(name).is_file() {
+            store.catalog()?.find(snapshot, store.folder())?;
+        }
         args.extend([
             "--snapshot".to_owned(),
             if Path::new(name).is_file() { existing(Path::new(name))? } else { name.to_owned() },
         ]);
     }
 
+    let client = asked.client;
     let server = json!({"command": command, "args": args});
     let usual = format!("{:#}", json!({"mcpServers": {"onecarta": server}}));
     let (file, config) = match client {

@@ -160,6 +160,9 @@ pub(crate) fn is_unindexed(snapshot: &Snapshot, node: &Node) -> bool {
     is_of_base && !snapshot.info().has_base_code && Part::of(node).any(|part| part == Part::Code)
 }
 
+/// The longest name of a method is that of a form's, with kind words.
+const MAX_DOTS: usize = 5;
+
 /// A name that leads into code: `Owner[.Module][.Method]`.
 pub(crate) struct InCode<'s> {
     pub owner: Found<'s>,
@@ -187,7 +190,16 @@ impl<'s> InCode<'s> {
             let owner = owner(&head)?;
             module_of(&owner, &word).map(|module| (owner, Some(module), Some(last.clone())))
         };
-        let Some((owner, module, name)) = direct.or_else(through_module) else { return Err(failure) };
+        let Some((owner, module, name)) = direct.or_else(through_module) else {
+            let outer =
+                (head.matches('.').count() <= MAX_DOTS).then(|| InCode::find(snapshot, &head, failure.clone()).ok()).flatten();
+            let method =
+                outer.as_ref().and_then(|outer| outer.method().map(|it| outer.modules.full_name(it.module, &it.method.name)));
+            return Err(method.map_or(failure, |method| {
+                Failure::new(crate::Code::NotFound, format!("{method} is a method, which has no members"))
+                    .suggesting(vec![method])
+            }));
+        };
         let found = InCode { modules: Modules::of(snapshot, owner.id, owner.node)?, owner, module, name };
         let has_module = || found.modules.all().any(|(_, known)| Some(known.kind) == module);
         if found.method().is_some() || found.name.is_none() && has_module() {

@@ -67,6 +67,7 @@ impl From<Error> for Failure {
             Error::BadPack { .. } => (Code::InvalidPack, Vec::new()),
             Error::Cancelled => (Code::Cancelled, Vec::new()),
             Error::BadSnapshotName { .. }
+            | Error::NameTaken { .. }
             | Error::NotAnExtension { .. }
             | Error::WouldOverwrite { .. }
             | Error::PackWrite { .. } => (Code::InvalidArgument, Vec::new()),

@@ -344,6 +344,13 @@ fn role_rights(viewer: Viewer<'_>, origin: String, rights: Rights) -> RoleRights
 /// A form's attribute or a column of one, named as `form` gives it in `binding`, or by its data path.
 fn describe_form_attribute(viewer: Viewer<'_>, found: &Found<'_>, segments: &[&str]) -> Result<Description> {
     let form: Form = crate::form::stored_content(viewer.0, found)?.form.unwrap_or_default();
+    if let [word, name] = segments
+        && (same(word, "Элемент") || same(word, "Element"))
+        && form.attribute(word).is_none()
+    {
+        let message = format!("an element is shown by `onecarta form {} --element {name}`", found.node.full_name);
+        return Err(Failure::new(Code::InvalidArgument, message));
+    }
     let is_kind_word =
         |word: &str| Kind::from_word(word) == Some(Kind::Attribute) || same(word, "Колонка") || same(word, "Column");
     let is_long = segments.len().is_multiple_of(2) && segments.iter().step_by(2).all(|word| is_kind_word(word));

@@ -28,7 +28,7 @@ pub use layer::{Layer, LayerId, LayerRole, Problem, ProblemKind, Purpose};
 pub use module::{Code, Directive, Interception, Mention, Method, MethodParameter, Module, ModuleKind};
 pub use name::Script;
 pub use node::{Adoption, Completeness, Node, Stub};
-pub use property::{Property, Shape};
+pub use property::{FORM_ALIASES, Property, Shape};
 pub use schema::{DataSet, DataSetKind, Restrictions, Schema, SchemaField, SchemaParameter, Total, Variant};
 pub use setting::Setting;
 pub use support::{Support, SupportRule, Vendor};

@@ -256,3 +256,16 @@ impl Kind {
         }
     }
 }
+
+/// The names by which code and links ask for a default form, in Russian and in English.
+pub const FORM_ALIASES: [(&str, &str, Property); 9] = [
+    ("ФормаОбъекта", "ObjectForm", Property::DefaultObjectForm),
+    ("ФормаГруппы", "FolderForm", Property::DefaultFolderForm),
+    ("ФормаЗаписи", "RecordForm", Property::DefaultRecordForm),
+    ("ФормаСписка", "ListForm", Property::DefaultListForm),
+    ("ФормаВыбора", "ChoiceForm", Property::DefaultChoiceForm),
+    ("ФормаВыбораГруппы", "FolderChoiceForm", Property::DefaultFolderChoiceForm),
+    ("Форма", "Form", Property::DefaultForm),
+    ("ФормаНастроек", "SettingsForm", Property::DefaultSettingsForm),
+    ("ФормаВарианта", "VariantForm", Property::DefaultVariantForm),
+];

@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Fields, FormContext, Metadata, MetadataExt, Target, Tracked};
-use crate::model::name::{owner, pairs};
-use crate::model::{Element, Facet, Form, Kind, Mention, Module, Node, Property, Rights, Shape, Type, TypeSet, Value};
+use crate::model::name::{is_either, owner, pairs};
+use crate::model::{
+    Element, FORM_ALIASES, Facet, Form, Kind, Mention, Module, Node, Property, Rights, Shape, Type, TypeSet, Value,
+};
 
 macro_rules! hows {
     ($($(#[$doc:meta])* $how:ident $name:literal)*) => {
@@ -231,6 +233,13 @@ impl Collector<'_> {
         }
     }
 
+    fn own_default_form<'o>(object: &'o Node, alias: &str) -> Option<&'o Node> {
+        let (.., property) = FORM_ALIASES.into_iter().find(|(russian, english, _)| is_either(alias, russian, english))?;
+        let is_journal_list = property == Property::DefaultListForm && object.word(property).is_empty();
+        let (word, name) = pairs(object.word(if is_journal_list { Property::DefaultForm } else { property })).nth(1)?;
+        object.child(Kind::from_word(word)?, name)
+    }
+
     /// The object that a mention names, and the deepest member that it gets to.
     fn mentioned(&self, mention: &Mention) -> Option<(u32, String)> {
         const REGISTERS: &[Kind] =
@@ -245,6 +254,9 @@ impl Collector<'_> {
             return Some((position, rest.to_owned()));
         }
         let mut node = self.metadata.object(kind, name)?;
+        if let Some(form) = Self::own_default_form(node, rest) {
+            return Some((position, form.name_below_object().to_owned()));
+        }
         let segments: Vec<&str> = rest.split('.').collect();
         let mut rest = &segments[..];
         while let [word, after @ ..] = rest {

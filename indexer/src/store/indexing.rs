@@ -48,7 +48,11 @@ impl Store {
     /// What the snapshot of the source at `main` was built from, or else just that source.
     pub fn paths_of(&self, main: &Path, name: Option<&str>) -> Result<SourcePaths> {
         let asked = SourcePaths::of(main).canonical()?;
-        Ok(self.catalog()?.built_from(&asked.main, name).map_or(asked, |entry| entry.paths.clone()))
+        let catalog = self.catalog()?;
+        if let Some(other) = name.and_then(|name| catalog.named(name)).filter(|entry| entry.paths.main != asked.main) {
+            return Err(Error::NameTaken { name: other.name.clone(), path: crate::display_path(main) });
+        }
+        Ok(catalog.built_from(&asked.main, name).map_or(asked, |entry| entry.paths.clone()))
     }
 
     /// `index`, with what it took.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -18,6 +18,8 @@ const POLL: Duration = Duration::from_secs(2);
 
 pub struct Watch {
     roots: Vec<PathBuf>,
+    /// Which folders the roots were when their watches were set.
+    identities: Vec<Option<Identity>>,
     watcher: Result<RecommendedWatcher, String>,
     hints: Receiver<()>,
     /// Keeps the channel open when there is no watcher.
@@ -47,7 +49,13 @@ impl Watch {
             roots.iter().try_for_each(|root| watcher.watch(root, RecursiveMode::Recursive))?;
             Ok(watcher)
         });
-        Watch { roots, watcher: watcher.map_err(|error| error.to_string()), hints, _sender: sender }
+        Watch {
+            identities: identities(&roots),
+            roots,
+            watcher: watcher.map_err(|error| error.to_string()),
+            hints,
+            _sender: sender,
+        }
     }
 
     /// Why the system gives no events, so that the sources are polled instead.
@@ -57,17 +65,63 @@ impl Watch {
 
     /// Returns when it is time to look at the sources.
     pub fn wait(&mut self) {
-        // A folder that was deleted and made again, as by a new dump, is no longer watched.
-        if let Ok(watcher) = &mut self.watcher
-            && let Ok(watched) = watcher.watched_paths()
-            && watched.len() < self.roots.len()
-        {
-            let is_whole = self.roots.iter().all(|root| watcher.watch(root, RecursiveMode::Recursive).is_ok());
-            return std::thread::sleep(if is_whole { QUIET } else { POLL });
+        let (started, patience) = (Instant::now(), if self.watcher.is_ok() { RESCAN } else { POLL });
+        while started.elapsed() < patience {
+            if let Some(is_whole) = self.reattach() {
+                return std::thread::sleep(if is_whole { QUIET } else { POLL });
+            }
+            if self.hints.recv_timeout(POLL).is_ok() {
+                let started = Instant::now();
+                while self.hints.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_BURST {}
+                return;
+            }
         }
-        if self.hints.recv_timeout(if self.watcher.is_ok() { RESCAN } else { POLL }).is_ok() {
-            let started = Instant::now();
-            while self.hints.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_BURST {}
+    }
+
+    /// A folder that was deleted or moved away and made again, as by a new dump, is no longer watched.
+    /// If that has happened, tells whether all are watched again.
+    fn reattach(&mut self) -> Option<bool> {
+        let (watcher, now) = (self.watcher.as_mut().ok()?, identities(&self.roots));
+        if now == self.identities && watcher.watched_paths().ok()?.len() >= self.roots.len() {
+            return None;
         }
+        self.identities = now;
+        self.roots.iter().for_each(|root| _ = watcher.unwatch(root));
+        Some(self.roots.iter().all(|root| watcher.watch(root, RecursiveMode::Recursive).is_ok()))
+    }
+}
+
+/// A folder's time of creation and its inode, as far as the system has them.
+type Identity = (Option<SystemTime>, u64);
+
+fn identities(roots: &[PathBuf]) -> Vec<Option<Identity>> {
+    let identity = |folder: std::fs::Metadata| {
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&folder);
+        #[cfg(not(unix))]
+        let inode = 0;
+        (folder.created().ok(), inode)
+    };
+    roots.iter().map(|root| root.metadata().ok().map(identity)).collect()
+}
+
+// Windows does not let a watched folder's parent be moved.
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_takes_a_root_s_place_is_watched() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().join("outer/src");
+        std::fs::create_dir_all(&root).unwrap();
+        let mut watch = Watch::new(&SourcePaths::of(&root), &Store::at(scratch.path().join("store")));
+        assert_eq!(watch.reattach(), None);
+        std::fs::rename(scratch.path().join("outer"), scratch.path().join("old")).unwrap();
+        std::fs::create_dir_all(&root).unwrap();
+        assert_eq!((watch.reattach(), watch.reattach()), (Some(true), None));
+        _ = watch.hints.try_recv();
+        std::fs::write(root.join("new.xml"), "").unwrap();
+        assert!(watch.hints.recv_timeout(RESCAN).is_ok());
     }
 }

@@ -156,5 +156,11 @@ async fn admit(State(accounts): State<Arc<Accounts>>, mut request: Request, next
         Client { account: account.to_owned(), key, scope, profile }
     };
     request.extensions_mut().insert(client);
-    next.run(request).await
+    let ends_session = request.method() == axum::http::Method::DELETE;
+    let mut response = next.run(request).await;
+    // The Python SDK takes rmcp's 202 for a failure.
+    if ends_session && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
+    response
 }

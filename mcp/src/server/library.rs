@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use onecarta_indexer::Error;
+use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store};
 use onecarta_query::stale::Stale;
-use onecarta_query::{Answer, Result};
+use onecarta_query::{Answer, Code, Failure, Result};
 
 use super::folders::Folders;
 use super::lock;
@@ -59,12 +60,24 @@ impl Library {
                 (Ok(answer), Some(message)) => {
                     Ok(Answer { stale: Some(Stale { message, changed: 0, files: Vec::new() }), ..answer })
                 }
-                (Err(failure), Some(lag)) => {
-                    Err(onecarta_query::Failure { message: format!("{}; note that {lag}", failure.message), ..failure })
-                }
+                (Err(failure), Some(lag)) => Err(Failure { message: format!("{}; note that {lag}", failure.message), ..failure }),
                 (answer, None) => answer,
             }
         })
+    }
+
+    /// What a tool may build as `name`. A watched source's snapshot keeps the sources and the flags that the operator gave.
+    pub fn paths_to_build(&self, asked: &SourcePaths, name: Option<&str>) -> Result<SourcePaths> {
+        self.folders.check_sources(asked)?;
+        let asked = asked.canonical()?;
+        let is_replaced = |source: &&Arc<Source>| name.map_or(source.paths.main == asked.main, |name| source.is_called(name));
+        let Some(Source { paths, .. }) = self.sources.iter().find(is_replaced).map(Arc::as_ref) else { return Ok(asked) };
+        let adds = asked.code && !paths.code || asked.extensions.iter().any(|extension| !paths.extensions.contains(extension));
+        if adds || paths.main != asked.main { Err(watched()) } else { Ok(paths.clone()) }
+    }
+
+    pub fn check_unwatched(&self, name: Option<&str>) -> Result<()> {
+        if name.is_some_and(|name| self.sources.iter().any(|source| source.is_called(name))) { Err(watched()) } else { Ok(()) }
     }
 
     fn take(&self, name: Option<&str>, work: &Work) -> Result<(String, Snapshot)> {
@@ -97,4 +110,8 @@ impl Library {
         drop(replaced);
         found.map_or_else(|| Ok((version, crate::snapshots::open(&self.store, name)?)), Ok)
     }
+}
+
+fn watched() -> Failure {
+    Failure::new(Code::Refused, "that would replace a snapshot that the server keeps built from its --source; give another name")
 }

@@ -66,6 +66,13 @@ fn crashed() -> Failure {
     )
 }
 
+pub fn check_source_flags(sources: &[PathBuf], extensions: &[PathBuf], code: bool) -> Result<()> {
+    if sources.len() != 1 && !extensions.is_empty() || sources.is_empty() && code {
+        return Err(Failure::new(Code::InvalidArgument, "--code goes with --source, and --extension with exactly one"));
+    }
+    Ok(())
+}
+
 pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Status> {
     let listening = options.http.is_on.then(|| http::listen(&options.http)).transpose()?;
     let handler = Handler(Arc::new(Server::new(store, sources, snapshot, options)?));
@@ -88,9 +95,7 @@ pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options:
 
 impl Server {
     fn new(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Server> {
-        if sources.len() != 1 && !options.extensions.is_empty() || sources.is_empty() && options.code {
-            return Err(Failure::new(Code::InvalidArgument, "--code goes with --source, and --extension with exactly one"));
-        }
+        check_source_flags(sources, &options.extensions, options.code)?;
         let (offer, rag) = (Offer::new(options)?, Rag::new(options));
         let named =
             sources.iter().chain(&options.extensions).cloned().chain(rag.roots.iter().map(|root| PathBuf::from(&root.path)));

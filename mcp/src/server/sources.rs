@@ -86,6 +86,10 @@ impl Source {
         self.changed.notify_all();
     }
 
+    pub fn is_called(&self, name: &str) -> bool {
+        lock(&self.state).name.as_ref().is_some_and(|own| onecarta_indexer::model::name::same(own, name))
+    }
+
     pub fn has_snapshot(&self) -> bool {
         lock(&self.state).name.is_some()
     }

@@ -147,3 +147,17 @@ fn a_query_comes_from_standard_input_and_a_picture_goes_to_its_file() {
     assert_eq!(scratch.run(&["form", "ОбщаяФорма.Настройки", "--picture", "форма.SVG"]).status, 0);
     assert!(std::fs::read_to_string(scratch.path("форма.SVG")).unwrap().contains("Название организации"));
 }
+
+#[test]
+fn flags_that_would_replace_or_hide_a_snapshot_are_refused() {
+    let scratch = Scratch::with_demo();
+    assert_eq!(scratch.run(&["pack", "demo.pack"]).status, 0);
+    let code = |arguments: &[&str]| scratch.run(&[arguments, &["--json"]].concat()).json()["error"]["code"].clone();
+    for name in ["Торговля", "demo.pack"] {
+        assert_eq!(code(&["stats", "--source", &demo("edt/base"), "--snapshot", name]), "invalid_argument");
+    }
+    assert_eq!(code(&["check", "--format", "junit"]), "invalid_argument");
+    assert_eq!(code(&["setup", "cursor", "--snapshot", "absent.pack"]), "no_snapshot");
+    assert_eq!(scratch.run(&["setup", "cursor", "--source", &demo("edt"), "--code", "--json"]).json()["args"][5], "--code");
+    assert_eq!(scratch.run(&["stats", "--json"]).json()["objects"], 31);
+}

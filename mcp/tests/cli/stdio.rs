@@ -322,3 +322,14 @@ fn what_setup_prints_starts_a_server_from_any_folder() {
     }
     assert!(scratch.run(&["setup", "codex"]).stdout.starts_with("[mcp_servers.onecarta]\ncommand = \""));
 }
+
+#[test]
+fn tools_leave_a_watched_snapshot_as_the_operator_set_it() {
+    let scratch = Scratch::new();
+    let mut session = Session::start(&scratch, &["--source", &demo("designer"), "--code"]);
+    let method = json!({"name": "ОбщийМодуль.Ценообразование.ЦенаТовара"});
+    let name = session.call("metadata_show", method.clone())["snapshot"].take();
+    assert_eq!(session.call("metadata_index", json!({"path": demo("designer"), "full": true}))["snapshot"], name);
+    assert_eq!(session.call("metadata_index", json!({"path": demo("edt/base"), "name": name}))["error"]["code"], "refused");
+    assert_eq!(session.call("metadata_show", method)["kind"], "Method");
+}

@@ -1,7 +1,9 @@
 //! Handlers that their modules lack, and interceptors whose targets have changed.
 
-use onecarta_indexer::model::name::same;
-use onecarta_indexer::model::{CallType, Form, Handler, Interception, Kind, LayerId, ModuleKind, Property};
+use onecarta_indexer::model::name::{fold, same};
+use onecarta_indexer::model::{
+    CallType, Form, Handler, Interception, Kind, LayerId, Method, MethodParameter, ModuleKind, Property,
+};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::{Checker, Rule, Severity, Spot};
@@ -41,7 +43,12 @@ impl Checker<'_> {
             };
             for (position, handler) in handlers.iter().enumerate() {
                 let spot = at(handler.origin, if handler.origin == origin { line } else { 1 });
-                if matches!(modules.declared(handler.origin, &handler.procedure), Some(None)) {
+                let declared = modules.declared(handler.origin, &handler.procedure);
+                let is_code_read = handler.origin > 0 || !self.has_base || self.viewer.0.info().has_base_code;
+                if declared.is_none() && is_code_read {
+                    self.lack_module(spot.name);
+                }
+                if matches!(declared, Some(None)) {
                     let message =
                         format!("{} is handled by {}, which the form's module does not have", what(handler), handler.procedure);
                     self.report(Rule::MissingHandler, Severity::Error, spot, message);
@@ -123,8 +130,15 @@ impl Checker<'_> {
                         format!("it intercepts {target_name}, which the base does not have"),
                     );
                 }
+                None if self.has_base && !is_event => self.lack_module(&found.node.full_name),
                 None => {}
             }
+        }
+    }
+
+    fn lack_module(&mut self, owner: &str) {
+        if self.without_module.last().is_none_or(|last| last != owner) {
+            self.without_module.push(owner.to_owned());
         }
     }
 
@@ -136,6 +150,18 @@ impl Checker<'_> {
             let severity = if is_controlling { Severity::Error } else { Severity::Warning };
             self.report(Rule::MethodDrift, severity, spot, format!("it has {own} parameters, and {target} has {base}"));
         }
+        let sort = |method: &Method| if method.is_function { "function" } else { "procedure" };
+        let passing = |one: &MethodParameter| (fold(&one.name), one.is_by_value);
+        let remark = if ours.is_function != theirs.is_function {
+            Some(format!("it is a {}, and {target} is a {}", sort(ours), sort(theirs)))
+        } else if theirs.is_function && ours.intercepts.as_ref().is_some_and(|(how, _)| !how.replaces()) {
+            Some(format!("it runs before or after {target}, and a function can only be replaced"))
+        } else {
+            let differs =
+                is_controlling && own == base && ours.parameters.iter().map(passing).ne(theirs.parameters.iter().map(passing));
+            differs.then(|| format!("its parameters are named or passed otherwise than those of {target}"))
+        };
+        remark.into_iter().for_each(|message| _ = self.report(Rule::MethodDrift, Severity::Warning, spot, message));
         let (Some(expected), Some(actual)) = (ours.lines.as_ref().filter(|_| is_controlling), &theirs.lines) else { return };
         let texts = |lines: &'_ [(u32, String)]| lines.iter().map(|(_, text)| text.clone()).collect::<Vec<_>>();
         let edits = capture_diff_slices(Algorithm::Myers, &texts(expected), &texts(actual));

@@ -83,12 +83,14 @@ struct Checker<'s> {
     /// Without a base, what is not found may be the base's.
     has_base: bool,
     findings: Vec<Finding>,
+    /// What has handlers or interceptors, and lacks the module that would confirm them.
+    without_module: Vec<String>,
 }
 
 impl<'s> Checker<'s> {
     fn new(snapshot: &'s Snapshot) -> Checker<'s> {
         let has_base = snapshot.info().layers.first().is_some_and(|layer| layer.role == LayerRole::Base);
-        Checker { viewer: Viewer(snapshot), has_base, findings: Vec::new() }
+        Checker { viewer: Viewer(snapshot), has_base, findings: Vec::new(), without_module: Vec::new() }
     }
 
     /// The message identifies the finding, so it must hold no line number.
@@ -163,16 +165,22 @@ pub fn check(snapshot: &Snapshot, baseline: &[String], progress: &dyn Progress) 
                 progress.advance(1);
             }
             snapshot.check_lookups()?;
-            Ok(checker.findings)
+            Ok((checker.findings, checker.without_module))
         });
         let mut checker = Checker::new(snapshot);
         checker.problems()?;
-        checker.findings.extend(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        for (findings, without_module) in batches.collect::<Result<Vec<_>>>()? {
+            checker.findings.extend(findings);
+            checker.without_module.extend(without_module);
+        }
         Ok(report(checker, baseline))
     })
 }
 
-fn report(Checker { viewer: Viewer(snapshot), has_base, mut findings }: Checker<'_>, baseline: &[String]) -> Report {
+fn report(
+    Checker { viewer: Viewer(snapshot), has_base, mut findings, without_module }: Checker<'_>,
+    baseline: &[String],
+) -> Report {
     findings.sort_by(|left, right| {
         right.severity.cmp(&left.severity).then((left.layer, &left.file, left.line).cmp(&(right.layer, &right.file, right.line)))
     });
@@ -194,12 +202,16 @@ fn report(Checker { viewer: Viewer(snapshot), has_base, mut findings }: Checker<
     } else {
         Some("there is no base, so queries, references, adopted forms and interceptors were not checked")
     };
+    let absent = without_module.first().map(|first| {
+        let others = if without_module.len() > 1 { format!(" and {} more", without_module.len() - 1) } else { String::new() };
+        format!("a module's file is absent, so the handlers or interceptors of {first}{others} were not checked")
+    });
     Report {
         errors: new(Severity::Error),
         warnings: new(Severity::Warning),
         known,
         fixed: baseline.len() - known,
-        notes: note.into_iter().map(str::to_owned).collect(),
+        notes: note.into_iter().map(str::to_owned).chain(absent).collect(),
         findings,
     }
 }

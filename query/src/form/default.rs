@@ -1,7 +1,7 @@
 //! Which form a name opens: a stored one, the default one behind an alias, or one that the platform generates.
 
 use onecarta_indexer::model::name::{as_title, is_either};
-use onecarta_indexer::model::{Kind, Node, Property, Script, Text};
+use onecarta_indexer::model::{FORM_ALIASES, Kind, Node, Property, Script, Text};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
 
@@ -24,34 +24,28 @@ pub enum FormRole {
     Variant,
 }
 
-const ROLES: &[(FormRole, &str, &str, Property)] = &[
-    (FormRole::Object, "ФормаОбъекта", "ObjectForm", Property::DefaultObjectForm),
-    (FormRole::Folder, "ФормаГруппы", "FolderForm", Property::DefaultFolderForm),
-    (FormRole::Record, "ФормаЗаписи", "RecordForm", Property::DefaultRecordForm),
-    (FormRole::List, "ФормаСписка", "ListForm", Property::DefaultListForm),
-    (FormRole::Choice, "ФормаВыбора", "ChoiceForm", Property::DefaultChoiceForm),
-    (FormRole::FolderChoice, "ФормаВыбораГруппы", "FolderChoiceForm", Property::DefaultFolderChoiceForm),
-    (FormRole::Main, "Форма", "Form", Property::DefaultForm),
-    (FormRole::Settings, "ФормаНастроек", "SettingsForm", Property::DefaultSettingsForm),
-    (FormRole::Variant, "ФормаВарианта", "VariantForm", Property::DefaultVariantForm),
-];
+/// In the order of `FORM_ALIASES`.
+const ROLES: [FormRole; FORM_ALIASES.len()] = {
+    use FormRole::*;
+    [Object, Folder, Record, List, Choice, FolderChoice, Main, Settings, Variant]
+};
 
 impl FormRole {
     pub fn property(self) -> Property {
-        ROLES[self as usize].3
+        FORM_ALIASES[self as usize].2
     }
 
     fn alias(self, script: Script) -> &'static str {
-        script.pick(ROLES[self as usize].1, ROLES[self as usize].2)
+        script.pick(FORM_ALIASES[self as usize].0, FORM_ALIASES[self as usize].1)
     }
 
     pub fn all_of(owner: &Node) -> impl Iterator<Item = FormRole> {
-        ROLES.iter().map(|(role, ..)| *role).filter(|role| role.exists_for(owner))
+        ROLES.into_iter().filter(|role| role.exists_for(owner))
     }
 
     /// The role that `alias` names on this object.
     pub fn named(owner: &Node, alias: &str) -> Option<FormRole> {
-        let role = ROLES.iter().find(|(_, russian, english, _)| is_either(alias, russian, english))?.0;
+        let role = ROLES[FORM_ALIASES.iter().position(|(russian, english, _)| is_either(alias, russian, english))?];
         let role = if role == FormRole::List { FormRole::list_of(owner) } else { role };
         role.exists_for(owner).then_some(role)
     }

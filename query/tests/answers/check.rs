@@ -74,7 +74,11 @@ fn a_handler_is_missing_only_from_a_module_that_was_read() {
     assert_has(&after_edit(module, "ПриСозданииНаСервере", "Другая"), error("missing-handler"));
     let project = Project::demo(Format::Designer);
     std::fs::remove_file(project.path(module)).unwrap();
-    assert_eq!(findings(&project.index_with_code()), json!([]));
+    std::fs::remove_file(project.path(PRICING)).unwrap();
+    let report = to_json(check(&project.index_with_code().snapshot, &[], &Silent));
+    let note =
+        "a module's file is absent, so the handlers or interceptors of ОбщийМодуль.Ценообразование and 1 more were not checked";
+    assert_eq!((&report["findings"], &report["notes"]), (&json!([]), &json!([note])));
     let job = || {
         Project::new().object("CommonModule.М", "", "").object(
             "ScheduledJob.З",
@@ -147,6 +151,13 @@ fn a_controlled_method_must_read_as_the_base_does() {
     assert_eq!(after_edit(PRICING, "\tСумма = Цена", "\r\n\r\n    Сумма = Цена"), json!([]));
     assert_has(&after_edit(PRICING, "Сумма = Цена", "Сумма=Цена"), json!([{"rule": "method-drift", "severity": "warning"}]));
     assert_has(&after_edit(PRICING, "(Цена, Количество)", "(Цена, Количество, Скидка = 0)"), error("method-drift"));
+    let warning = || json!([{"rule": "method-drift", "severity": "warning"}]);
+    assert_has(&after_edit(PRICING, "(Цена, Количество)", "(Количество, Цена)"), warning());
+    assert_has(&after_edit(PRICING, "(Цена, Количество)", "(Знач Цена, Количество)"), warning());
+    assert_has(&after_edit(PRICING, "Функция СуммаСтроки", "Процедура СуммаСтроки"), warning());
+    let extension = PRICING.replacen("base", "extension", 1);
+    assert_has(&after_edit(&extension, "&ИзменениеИКонтроль", "&После"), warning());
+    assert_has(&after_edit(&extension, "#КонецВставки", ""), error("source-problem"));
 }
 
 #[test]

@@ -133,3 +133,23 @@ fn show_tells_whether_the_vendor_lets_a_thing_be_edited() {
     let cut = Project::demo(Format::Designer).with_file("base/Ext/ParentConfigurations.bin", &list(0)[..90]).index();
     assert_has(&cut.stats()["problems"], json!([{"file": "Ext/ParentConfigurations.bin"}]));
 }
+
+#[test]
+fn code_names_a_form_by_its_alias_and_an_object_by_its_key() {
+    let project = Project::demo(onecarta_generator::Format::Designer);
+    let text = "Процедура П()\nОткрытьФорму(\"Документ.РеализацияТоваров.ФормаОбъекта\");\n\
+        А = Справочники[\"Склады\"]; Б = Метаданные.Справочники[\"Договоры\"]; В = Чужое.Справочники[\"Контрагенты\"];\nКонецПроцедуры";
+    project.write("base/Catalogs/Номенклатура/Ext/ManagerModule.bsl", text);
+    let base = project.index_with_code();
+    let is_used = |name: &str| {
+        let usages = onecarta_query::usages::usages(&base.snapshot, name).unwrap().result.usages;
+        usages.iter().any(|usage| usage.how == "code" && usage.via == ["МодульМенеджера.П"])
+    };
+    let names =
+        ["Документ.РеализацияТоваров.Форма.ФормаДокумента", "Справочник.Склады", "Справочник.Договоры", "Справочник.Контрагенты"];
+    assert_eq!(names.map(is_used), [true, true, true, false]);
+    assert_has(
+        &base.show("Ценообразование.СуммаСтроки.Х")["error"],
+        json!({"suggestions": ["ОбщийМодуль.Ценообразование.СуммаСтроки"]}),
+    );
+}

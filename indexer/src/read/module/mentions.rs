@@ -109,6 +109,17 @@ impl<'a> Mentions<'a> {
         }
     }
 
+    /// `Справочники["X"]`, also through `Метаданные`.
+    pub fn indexed(&mut self, collection: &str, name: &'a str) {
+        let (first, last) = collection.split_once('.').unwrap_or((collection, collection));
+        let is_hidden = self.locals.contains(first) || self.globals.contains(first);
+        if (first == collection || is_either(first, "Метаданные", "Metadata"))
+            && let Some(kind) = COLLECTIONS.get(last, &mut self.folded).filter(|_| !is_hidden && !name.is_empty())
+        {
+            self.add((kind, name, false));
+        }
+    }
+
     /// A common module that code looks up by its name.
     pub fn module_named(&mut self, name: &'a str) {
         if !name.is_empty() && name.bytes().all(is_word) {

@@ -162,6 +162,7 @@ impl<'a> Scanner<'a> {
                 return;
             }
             _ if is("Перем", "Var") => self.variables(),
+            Some(b'[') => self.indexing(word),
             Some(b'(') if is("ОбщийМодуль", "CommonModule") => self.module_lookup(),
             _ if follows("Каждого", "Each") => self.mentions.variable(word),
             _ => {}
@@ -196,8 +197,18 @@ impl<'a> Scanner<'a> {
         }
         let is_called = self.lexer.peek() == Some(b'(');
         self.mentions.chain(&source[start..self.lexer.at], is_called);
+        if self.lexer.peek() == Some(b'[') {
+            self.indexing(&source[start..self.lexer.at]);
+        }
         if is_called && is_either(&source[last..self.lexer.at], "ОбщийМодуль", "CommonModule") {
             self.module_lookup();
+        }
+    }
+
+    fn indexing(&mut self, collection: &str) {
+        let mut ahead = self.lexer.clone();
+        if let (_, Some(Token::Text(name)), Some(Token::Mark(b']'))) = (ahead.code(), ahead.code(), ahead.code()) {
+            self.mentions.indexed(collection, name);
         }
     }
 
@@ -284,14 +295,20 @@ impl<'a> Scanner<'a> {
         method.end_line = self.lexer.line;
         method.hash = lines().fold(0, |hash, (_, text)| xxh3_64_with_seed(text.as_bytes(), hash));
         if matches!(method.intercepts, Some((Interception::ChangeAndValidate, _))) || (self.is_controlled)(&method.name) {
-            method.lines = Some(without_edits(lines()));
+            let (original, is_closed) = without_edits(lines());
+            method.lines = Some(original);
+            if !is_closed {
+                self.flaw
+                    .get_or_insert((method.line, format!("an insertion in {} has no end; add its closing marker", method.name)));
+            }
         }
         self.mentions.enter(None);
     }
 }
 
 /// The lines that a controlling method expects in the base: without what it inserts, and with what it deletes.
-fn without_edits<'t>(lines: impl Iterator<Item = (u32, &'t str)>) -> Vec<(u32, String)> {
+/// Also whether its last insertion is closed.
+fn without_edits<'t>(lines: impl Iterator<Item = (u32, &'t str)>) -> (Vec<(u32, String)>, bool) {
     let mut is_inserted = false;
     let is_original = |(_, text): &(u32, &str)| {
         let marker = text.strip_prefix('#').map_or("", |rest| instruction(rest.trim_start()).0);
@@ -301,5 +318,6 @@ fn without_edits<'t>(lines: impl Iterator<Item = (u32, &'t str)>) -> Vec<(u32, S
         is_inserted &= !is("КонецВставки", "EndInsert");
         is_kept
     };
-    lines.filter(is_original).map(|(number, text)| (number, text.to_owned())).collect()
+    let original = lines.filter(is_original).map(|(number, text)| (number, text.to_owned())).collect();
+    (original, !is_inserted)
 }

@@ -132,7 +132,8 @@ fn diff(asked: Diff, call: &Call) -> Result<Answer<diff::Diff>> {
 
 fn index(asked: Index, call: &Call) -> Result<Answer<stats::Stats>> {
     let library = &call.server.library;
-    library.folders.check_sources(&asked.paths())?;
+    let SourcePaths { main, extensions, code } = library.paths_to_build(&asked.paths(), asked.name.as_deref())?;
+    let asked = Index { path: main, extensions, code, ..asked };
     let (snapshot, work) = crate::index::build(&library.store, &asked, asked.name.as_deref(), &*call.work)?;
     stats::built(&snapshot, work)
 }
@@ -145,6 +146,7 @@ fn pack(asked: Pack, call: &Call) -> Result<Answer<pack::Packed>> {
 fn unpack(asked: Unpack, call: &Call) -> Result<Answer<stats::Stats>> {
     let library = &call.server.library;
     library.folders.check_read(&asked.file)?;
+    library.check_unwatched(asked.name.as_deref())?;
     stats::stats(&library.store.unpack(&asked.file, asked.name.as_deref(), &*call.work)?)
 }
 

@@ -405,7 +405,7 @@ fn index_build(asked: IndexBuild, call: &Call) -> Result<Reply> {
             ));
         }
     };
-    library.folders.check_sources(&paths)?;
+    let paths = library.paths_to_build(&paths, Some(&name))?;
     let snapshot = library.store.index(&paths, Some(&name), &*call.work)?;
     call.server.rag.bind(&call.client.account, snapshot.name());
     let counts = snapshot.info().counts;
