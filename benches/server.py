@@ -66,8 +66,8 @@ def measure_start(corpus: Path, scratch: Path) -> None:
         starts.append(session.start_seconds * 1000)
         session.stop()
     print(f"initialize, with a cold build starting: median {statistics.median(starts):.1f} ms, worst {max(starts):.1f} ms")
-    for profile in ("index", "compact"):
-        session = Session("--store", scratch / "empty", "--tool-profile", profile, "--tool-groups", "off")
+    for profile, others in (("index", ["--disable-group", "core"]), ("compact", [])):
+        session = Session("--store", scratch / "empty", "--tool-profile", profile, "--tool-groups", "off", *others)
         tools = [
             {key: tool[key] for key in ("name", "description", "inputSchema")}
             for tool in session.ask("tools/list", {})[1]["tools"]

@@ -28,6 +28,12 @@ pub enum Code {
     Refused,
     /// What it waited for is not ready yet.
     Timeout,
+    /// A changing call was sent to the client, and its answer was lost.
+    InDoubt,
+    /// There is no such UI session, or its manager or client is not there.
+    Unavailable,
+    /// The client refused or failed.
+    Client,
     /// A fault in onecarta itself.
     Internal,
 }

@@ -18,6 +18,7 @@ pub mod show;
 pub mod stale;
 pub mod stats;
 pub mod usages;
+pub mod validate;
 pub mod view;
 
 pub use error::{Code, Failure, Result};

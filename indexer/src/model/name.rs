@@ -168,6 +168,11 @@ pub fn translate(reference: &str, script: Script) -> String {
     translated
 }
 
+/// A data path with its standard attributes in Russian, so that paths in either language can be compared.
+pub fn translate_path(path: &str) -> String {
+    path.split('.').map(|name| super::standard::russian(Kind::Catalog, name).unwrap_or(name.into())).collect::<Vec<_>>().join(".")
+}
+
 /// Up to five of `candidates` that look like `wanted`, nearest first. Each comes with the name to compare.
 pub fn nearest<T>(wanted: &str, candidates: impl IntoIterator<Item = (impl AsRef<str>, T)>) -> Vec<T> {
     const MOST: usize = 5;

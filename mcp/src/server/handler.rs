@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use onecarta_driver::tree;
 use onecarta_query::{Code, Failure, Result};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
@@ -16,7 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 
 use super::groups::Client;
-use super::tool::{Call, Reply, Risk};
+use super::tool::{Call, Reply};
 use super::work::Work;
 use super::{Server, guidance, resources};
 use crate::output::Failed;
@@ -53,7 +54,7 @@ impl Handler {
         context: &Context,
         work: impl FnOnce(Call) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let call = Call { server: self.0.clone(), client: self.client(context), work: Arc::default(), snapshot: None, offset: 0 };
+        let call = Call::new(self.0.clone(), self.client(context));
         let (guard, token, mut reported) = (CancelOnDrop(call.work.clone()), context.meta.get_progress_token(), 0);
         let mut running = tokio::task::spawn_blocking(move || work(call));
         loop {
@@ -98,9 +99,12 @@ impl ServerHandler for Handler {
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, context: Context) -> Response<ListToolsResult> {
         let tools = self.0.shown(&self.client(&context)).map(|tool| {
-            let (schemas, is_read) = (tool.schemas(), tool.risk == Risk::Read);
-            let annotations =
-                ToolAnnotations::new().read_only(is_read).destructive(!is_read).idempotent(is_read).open_world(false);
+            let (schemas, is_read) = (tool.schemas(), tool.risk.is_read());
+            let annotations = ToolAnnotations::new()
+                .read_only(is_read)
+                .destructive(!is_read)
+                .idempotent(is_read)
+                .open_world(tool.risk.is_live());
             Tool::new(tool.name.clone(), schemas.description.clone(), schemas.input.clone())
                 .with_raw_output_schema(schemas.output.clone())
                 .with_annotations(annotations)
@@ -115,8 +119,19 @@ impl ServerHandler for Handler {
             return Err(ErrorData::invalid_params(format!("there is no tool {name}; there are {names}"), None));
         };
         let shown = self.0.offer.view(&client).shown;
+        // Taken here, in the order of arrival, and without holding a thread.
+        let queue = self.0.queue_of(&self.0.tools[position], request.arguments.as_ref(), &client);
+        let turn = match queue {
+            Some(queue) => context.ct.run_until_cancelled(queue.lock_owned()).await,
+            None => None,
+        };
+        let is_cancelled = context.ct.is_cancelled();
         let done = self
             .run(&context, move |call| {
+                let _turn = turn;
+                if is_cancelled {
+                    return Err(onecarta_indexer::Error::Cancelled.into());
+                }
                 let server = call.server.clone();
                 server.check_callable(&server.tools[position], &call.client)?;
                 server.tools[position].call(request.arguments.unwrap_or_default(), call)
@@ -190,11 +205,18 @@ impl ServerHandler for Handler {
     }
 
     async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Response<ReadResourceResponse> {
-        if !self.has_resources(&context) {
-            return Err(protocol_error(Failure::new(Code::Refused, "resources belong to the group index, which is off")));
+        let (uri, is_tree) = (request.uri.clone(), request.uri.starts_with(tree::URI_START));
+        let group = if is_tree { tree::stored::GROUP } else { "index" };
+        if !self.0.offer.view(&self.client(&context)).callable.contains(group) {
+            return Err(protocol_error(Failure::new(
+                Code::Refused,
+                format!("this resource belongs to the group {group}, which is off"),
+            )));
         }
-        let uri = request.uri.clone();
-        let read = self.run(&context, move |call| call.read(|snapshot| resources::read(snapshot, &uri))).await;
+        let read = move |call: Call| {
+            if is_tree { call.shelf("").text(&uri, "") } else { call.read(|snapshot| resources::read(snapshot, &uri)) }
+        };
+        let read = self.run(&context, read).await;
         let text = read.map_err(|failure| ErrorData {
             data: Some(json!({"uri": request.uri, "suggestions": failure.suggestions})),
             ..protocol_error(failure)

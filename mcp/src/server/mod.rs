@@ -17,6 +17,7 @@ mod tasks;
 mod tests;
 mod tool;
 mod tools;
+mod ui;
 mod work;
 
 use std::path::PathBuf;
@@ -34,12 +35,12 @@ use self::log::Log;
 pub use self::options::Serve;
 use self::sources::Source;
 use self::tasks::Tasks;
-use self::tool::Tool;
+use self::tool::{Object, Tool};
 use self::tools::{COMPACT_GROUP, Rag};
 use crate::output::Status;
 
 /// Each call that blocks takes one; further calls wait for it.
-const CALL_THREADS: usize = 32;
+const CALL_THREADS: usize = 32 + ui::MAX_SESSIONS;
 
 struct Server {
     tools: Vec<Tool>,
@@ -47,6 +48,7 @@ struct Server {
     library: Library,
     tasks: Tasks,
     rag: Rag,
+    ui: ui::Sessions,
     log: Arc<Log>,
     /// The one client of stdio.
     local_client: Client,
@@ -75,7 +77,8 @@ pub fn check_source_flags(sources: &[PathBuf], extensions: &[PathBuf], code: boo
 
 pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Status> {
     let listening = options.http.is_on.then(|| http::listen(&options.http)).transpose()?;
-    let handler = Handler(Arc::new(Server::new(store, sources, snapshot, options)?));
+    let server = Arc::new(Server::new(store, sources, snapshot, options)?);
+    let handler = Handler(server.clone());
     // The runtime only moves bytes; all work is on other threads.
     let mut builder = if listening.is_some() {
         tokio::runtime::Builder::new_multi_thread()
@@ -88,6 +91,7 @@ pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options:
         Some(listening) => runtime.block_on(listening.serve(handler, options.http.discovery_file.as_deref())),
         None => runtime.block_on(stdio::serve(handler)),
     };
+    server.ui.stop_all();
     // A build that is cut short leaves the snapshot before it whole.
     runtime.shutdown_background();
     served.map(|()| Status::Done)
@@ -124,6 +128,7 @@ impl Server {
             library: Library { store, folders, default: default.map(str::to_owned), sources, idle: Mutex::default() },
             tasks: Tasks::default(),
             rag,
+            ui: ui::Sessions::new(options)?,
             log,
             local_client: Client { account, scope: "process", ..Client::default() },
             tool_changes: broadcast::channel(64).0,
@@ -143,7 +148,23 @@ impl Server {
     /// What the `compact` profile's dispatchers can run for this client.
     fn operations(&self, client: &Client) -> impl Iterator<Item = &Tool> + use<'_> {
         let shown = self.offer.view(client).shown;
-        self.tools.iter().filter(move |tool| shown.contains(tool.group) && ![COMPACT_GROUP, "core"].contains(&tool.group))
+        self.tools
+            .iter()
+            .filter(move |tool| shown.contains(tool.group) && tool.group != COMPACT_GROUP && tool.name != "tool_groups")
+    }
+
+    /// The queue of the UI session that a call is for, if it is to wait its turn there.
+    fn queue_of(&self, tool: &Tool, arguments: Option<&Object>, client: &Client) -> Option<Arc<tokio::sync::Mutex<()>>> {
+        let argument = |name: &str| arguments?.get(name);
+        if tool.group == COMPACT_GROUP {
+            let operation = self
+                .tools
+                .iter()
+                .find(|known| known.group != COMPACT_GROUP && argument("operation").is_some_and(|name| *name == known.name))?;
+            return self.queue_of(operation, argument("arguments").and_then(|inner| inner.as_object()), client);
+        }
+        let id = ui::session_id(argument("session_id").and_then(|id| id.as_str()), client).ok();
+        Some(self.ui.queue(&client.account, &id.filter(|_| tool.risk.is_live() && !tools::OUT_OF_TURN.contains(&&*tool.name))?))
     }
 
     fn check_callable(&self, tool: &Tool, client: &Client) -> Result<()> {

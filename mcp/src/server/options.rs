@@ -51,6 +51,10 @@ pub struct Serve {
     #[arg(long)]
     pub rag_source_no_recursive: bool,
 
+    /// In UI sessions, refuse every action that the snapshot does not show to be harmless
+    #[arg(long, env = "ONECARTA_READ_ONLY", value_parser = FalseyValueParser::new())]
+    pub read_only: bool,
+
     /// What goes to stderr
     #[arg(long, env = "ONEC_MCP_LOG_LEVEL", value_enum, ignore_case = true, default_value_t = LogLevel::Info)]
     pub log_level: LogLevel,

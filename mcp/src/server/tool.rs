@@ -26,6 +26,19 @@ pub enum Risk {
     Read,
     /// Changes the store, a file, or the server's own state.
     Write,
+    /// Asks a UI session's client, and changes nothing there.
+    LiveRead,
+    LiveWrite,
+}
+
+impl Risk {
+    pub fn is_read(self) -> bool {
+        matches!(self, Risk::Read | Risk::LiveRead)
+    }
+
+    pub fn is_live(self) -> bool {
+        matches!(self, Risk::LiveRead | Risk::LiveWrite)
+    }
 }
 
 /// The arguments that many tools share.
@@ -34,6 +47,12 @@ pub struct Shared {
     pub snapshot: bool,
     pub offset: bool,
     pub background: bool,
+    pub session_id: bool,
+    pub validate: bool,
+}
+
+impl Shared {
+    pub const NOTHING: Shared = Shared { snapshot: false, offset: false, background: false, session_id: false, validate: false };
 }
 
 #[derive(Clone)]
@@ -43,9 +62,15 @@ pub struct Call {
     pub work: Arc<Work>,
     pub snapshot: Option<String>,
     pub offset: usize,
+    pub session_id: Option<String>,
+    pub validates: bool,
 }
 
 impl Call {
+    pub fn new(server: Arc<Server>, client: Client) -> Call {
+        Call { server, client, work: Arc::default(), snapshot: None, offset: 0, session_id: None, validates: true }
+    }
+
     /// From the snapshot that the call names, or the server's own.
     pub fn answer<T>(&self, read: impl FnOnce(&Snapshot) -> Result<Answer<T>>) -> Result<Answer<T>> {
         self.server.library.answer(self.snapshot.as_deref(), &self.work, read)
@@ -158,6 +183,10 @@ impl Tool {
         }
     }
 
+    pub fn with_risk(self, risk: Risk) -> Tool {
+        Tool { risk, ..self }
+    }
+
     pub fn schemas(&self) -> &Schemas {
         self.schemas.get_or_init(|| (self.make_schemas)(self.shared))
     }
@@ -181,6 +210,8 @@ impl Tool {
             .transpose()?
             .filter(|name| !name.is_empty());
         call.offset = shared(self.shared.offset, "offset").map_or(Ok(0), |offset| parse(offset, "offset"))?;
+        call.session_id = shared(self.shared.session_id, "session_id").map(|id| parse(id, "session_id")).transpose()?;
+        call.validates = shared(self.shared.validate, "validate").map_or(Ok(true), |flag| parse(flag, "validate"))?;
         let is_background = shared(self.shared.background, "background").map_or(Ok(false), |flag| parse(flag, "background"))?;
         let run = (self.prepare)(arguments)?;
         if is_background {
@@ -197,7 +228,8 @@ fn parse<T: DeserializeOwned>(value: Value, name: &str) -> Result<T> {
             .into_inner()
             .to_string()
             .replace("missing field", "missing argument")
-            .replace("usize", "a whole number, 0 or more");
+            .replace("usize", "a whole number, 0 or more")
+            .replace("u64", "a whole number, 0 or more");
         Failure::new(Code::InvalidArgument, if name.is_empty() { cause } else { format!("argument `{name}`: {cause}") })
     })
 }
@@ -223,6 +255,8 @@ fn schemas<A: JsonSchema, R: JsonSchema>(shared: Shared) -> Schemas {
         (shared.snapshot, "snapshot", "string"),
         (shared.offset, "offset", "integer"),
         (shared.background, "background", "boolean"),
+        (shared.session_id, "session_id", "string"),
+        (shared.validate, "validate", "boolean"),
     ] {
         if is_offered {
             properties[name] = json!({"type": kind});

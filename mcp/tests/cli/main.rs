@@ -6,6 +6,7 @@ mod contract;
 mod http;
 mod stdio;
 mod text;
+mod ui;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

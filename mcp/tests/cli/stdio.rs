@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{Running, Scratch, demo};
 
-struct Session {
+pub struct Session {
     server: Running,
     lines: Lines<BufReader<ChildStdout>>,
     notifications: Vec<String>,
@@ -24,19 +24,19 @@ impl Session {
         Session { lines: BufReader::new(server.0.stdout.take().unwrap()).lines(), server, notifications: Vec::new() }
     }
 
-    fn start(scratch: &Scratch, arguments: &[&str]) -> Session {
+    pub fn start(scratch: &Scratch, arguments: &[&str]) -> Session {
         let mut session = Session::spawn(scratch, arguments);
         assert_eq!(session.ask("initialize", hello())["result"]["serverInfo"]["name"], "onecarta");
         session.send(br#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
         session
     }
 
-    fn send(&mut self, line: &[u8]) {
+    pub fn send(&mut self, line: &[u8]) {
         self.server.0.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
     }
 
     /// Every line on the way must be a JSON-RPC message.
-    fn ask(&mut self, method: &str, params: Value) -> Value {
+    pub fn ask(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({"jsonrpc": "2.0", "id": "ours", "method": method, "params": params}).to_string().as_bytes());
         loop {
             let message: Value = serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap();
@@ -48,14 +48,18 @@ impl Session {
         }
     }
 
-    fn call(&mut self, name: &str, arguments: Value) -> Value {
+    pub fn next(&mut self) -> Value {
+        serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap()
+    }
+
+    pub fn call(&mut self, name: &str, arguments: Value) -> Value {
         let mut result = self.ask("tools/call", json!({"name": name, "arguments": arguments}))["result"].take();
         assert_eq!(result["isError"] == true, result["structuredContent"]["error"].is_object(), "{result}");
         assert!(!result["content"][0]["text"].as_str().unwrap().is_empty());
         result["structuredContent"].take()
     }
 
-    fn tools(&mut self) -> Vec<String> {
+    pub fn tools(&mut self) -> Vec<String> {
         self.ask("tools/list", json!({}))["result"]["tools"]
             .as_array()
             .unwrap()
@@ -227,7 +231,10 @@ fn groups_are_shown_on_request_and_those_that_the_operator_turned_off_cannot_be_
 fn the_compact_profile_runs_each_operation_only_through_its_own_dispatcher() {
     let scratch = Scratch::with_demo();
     let mut session = Session::start(&scratch, &["--tool-profile", "compact", "--disable-rag"]);
-    assert_eq!(session.tools(), ["onecarta_catalog", "onecarta_read", "onecarta_write"]);
+    assert_eq!(
+        session.tools(),
+        ["onecarta_catalog", "onecarta_read", "onecarta_write", "onecarta_live_read", "onecarta_live_write"]
+    );
     let show = &session.call("onecarta_catalog", json!({"operation": "metadata_show"}))["operations"][0];
     assert_eq!((&show["tool"], &show["input_schema"]["required"]), (&json!("onecarta_read"), &json!(["name"])));
     assert_eq!(

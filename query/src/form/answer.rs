@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use onecarta_indexer::model::CallType;
+use onecarta_indexer::model::{CallType, Property, TypeSet};
+use onecarta_indexer::resolve::{Metadata, MetadataExt, Typed};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -107,6 +108,29 @@ pub struct Element {
     pub changed_by: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
+    #[serde(skip)]
+    pub data: Data,
+}
+
+/// What entering and drawing a value need of an element.
+#[derive(Clone, Debug, Default)]
+pub struct Data {
+    /// Expanded. Empty unless all of them are known.
+    pub types: TypeSet,
+    /// What the element or its field says; else the referred object decides.
+    pub quick_choice: Option<bool>,
+    /// It shows a label or a computed value, so no code can make it editable.
+    pub is_fixed: bool,
+    /// In a picture of a live form: a field's value, or a column's cells.
+    pub shown: Option<Vec<String>>,
+}
+
+impl Data {
+    pub(crate) fn of(metadata: &dyn Metadata, value: &Typed<'_>) -> Data {
+        let types = value.types.as_deref().filter(|_| !value.is_partial).map(|types| metadata.expand(types).into_owned());
+        let quick_choice = value.field.map(|field| field.word(Property::FieldQuickChoice)).filter(|word| *word != "Auto");
+        Data { types: types.unwrap_or_default(), quick_choice: quick_choice.map(|word| word == "Use"), ..Data::default() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

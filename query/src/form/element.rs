@@ -5,7 +5,7 @@ use onecarta_indexer::model::{self, ElementKind, Facet, Form, Kind, Node, Proper
 use onecarta_indexer::resolve::{BoundElement, FormContext, Metadata, MetadataExt, Target};
 
 use super::dependence::Dependences;
-use super::{Choice, Element, FormOptions, command, handlers, settings};
+use super::{Choice, Data, Element, FormOptions, command, handlers, settings};
 use crate::Result;
 use crate::code::Modules;
 use crate::view::{Source, Viewer};
@@ -84,6 +84,8 @@ impl<'a> Elements<'a> {
         };
         let holds_value = element.kind.is_field() || element.kind == ElementKind::Table;
         let dependence = self.dependences.of(element.user_visible(), target, command)?;
+        let data = target.map(|target| Data::of(viewer.0, &target.value)).unwrap_or_default();
+        let is_fixed = holds_value && (element.kind == ElementKind::LabelField || target.is_some_and(is_computed));
         let shown = Element {
             name: element.name.clone(),
             kind: element.kind.tag().to_owned(),
@@ -94,8 +96,7 @@ impl<'a> Elements<'a> {
             visible: element.flag(Setting::Visible),
             hidden: state.hidden,
             disabled: state.disabled,
-            read_only: holds_value
-                && (state.read_only || element.kind == ElementKind::LabelField || target.is_some_and(is_computed)),
+            read_only: holds_value && state.read_only || is_fixed,
             required: holds_value && target.is_some_and(is_required),
             generated: element.is_generated,
             path: element.path.clone(),
@@ -112,6 +113,7 @@ impl<'a> Elements<'a> {
             origin: viewer.origin(element.origin),
             changed_by: element.changed_by.iter().map(|&layer| viewer.origin(layer)).collect(),
             source: Source::at(self.form.file_of(element.origin), element.line),
+            data: Data { quick_choice: element.settings.flag(Setting::QuickChoice).or(data.quick_choice), is_fixed, ..data },
         };
         Ok((shown, state))
     }

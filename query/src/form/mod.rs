@@ -14,7 +14,7 @@ use onecarta_indexer::model::{self, Completeness, Form, FormAttribute, Node, Pro
 use onecarta_indexer::resolve::FormContext;
 use onecarta_indexer::store::Snapshot;
 
-pub use self::answer::{Action, Attribute, Choice, Command, Element, FormView, Handler};
+pub use self::answer::{Action, Attribute, Choice, Command, Data, Element, FormView, Handler};
 pub(crate) use self::command::{resolve as resolve_command, standard_name};
 pub(crate) use self::default::{FormRole, Opened, open};
 use self::element::Elements;

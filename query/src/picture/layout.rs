@@ -1,7 +1,7 @@
 //! Placing widgets: each gets a width from its parent, and says how tall it came out.
 
 use super::canvas::{Area, Canvas, Color, Pen};
-use super::widget::{Flow, Input, Widget, of_form};
+use super::widget::{Column, Flow, Input, Widget, of_form};
 use crate::form::{Element, FormView};
 
 const WIDTHS: (f32, f32) = (640.0, 1360.0);
@@ -26,14 +26,14 @@ const HEADING: Pen = Pen { color: 0x22272e, is_bold: true };
 const FAINT: Pen = Pen { color: 0x7d8590, is_bold: false };
 const LINK: Pen = Pen { color: 0x0b5cad, is_bold: false };
 
-pub fn draw(form: &FormView, elements: &[Element], show_hidden: bool) -> Canvas {
+pub fn draw(form: &FormView, elements: &[Element], show_hidden: bool, label: &str) -> Canvas {
     let content = of_form(form, elements, show_hidden);
     let width = (natural_width(&content) + 2.0 * MARGIN).clamp(WIDTHS.0, WIDTHS.1).round();
     let mut canvas = Canvas { width, ..Canvas::default() };
     let inner = width - 2.0 * MARGIN;
     canvas.frame(Area { x: 0.0, y: 0.0, width: width - 1.0, height: 50.0 }, 0.0, Some(SHADE), Some(BORDER));
     canvas.text(Area { x: MARGIN, y: 6.0, width: inner, height: 20.0 }, form.title.as_deref().unwrap_or(&form.name), HEADING);
-    let caption = format!("Wireframe{} · {}", if form.generated { ", generated" } else { "" }, form.name);
+    let caption = format!("{label} · {}", form.name);
     canvas.text(Area { x: MARGIN, y: 26.0, width: inner, height: 18.0 }, &caption, FAINT);
     let top = 50.0 + MARGIN;
     canvas.height = (top + place(&mut canvas, &content, Slot { x: MARGIN, y: top, width: inner }, 0.0) + MARGIN).round();
@@ -87,8 +87,9 @@ fn mark_width(label: &str) -> f32 {
     MARK + GAP + TEXT.width(label)
 }
 
-fn column_width(title: &str) -> f32 {
-    (TEXT.width(title) + 2.0 * PADDING).clamp(COLUMN_WIDTHS.0, COLUMN_WIDTHS.1)
+fn column_width(Column { title, cells }: &Column) -> f32 {
+    (cells.iter().chain([title]).map(|text| TEXT.width(text)).fold(0.0, f32::max) + 2.0 * PADDING)
+        .clamp(COLUMN_WIDTHS.0, COLUMN_WIDTHS.1)
 }
 
 fn in_a_row(widths: impl Iterator<Item = f32>) -> f32 {
@@ -112,7 +113,7 @@ fn natural_width(widget: &Widget) -> f32 {
         Widget::Pages(pages) => pages.iter().map(|(_, page)| natural_width(page)).fold(0.0, f32::max) + 2.0 * PADDING,
         // A bar wraps, so it asks only for part of its length.
         Widget::Bar { buttons, .. } => (buttons.iter().map(|title| button_width(title) + GAP).sum::<f32>() + 40.0).min(WIDTHS.0),
-        Widget::Table { columns } => columns.iter().map(|title| column_width(title)).sum::<f32>().max(MIN_INPUT),
+        Widget::Table { columns } => columns.iter().map(column_width).sum::<f32>().max(MIN_INPUT),
         Widget::Input(input) => side_title_width(widget) + input.letters.map_or(MIN_INPUT, |letters| letters as f32 * 8.0),
         Widget::Marks { labels, .. } => {
             side_title_width(widget) + in_a_row(labels.iter().map(|label| mark_width(label))).min(1.5 * MAX_LABEL)
@@ -150,14 +151,23 @@ fn place(canvas: &mut Canvas, widget: &Widget, slot: Slot, titles: f32) -> f32 {
         }
         Widget::Table { columns } => place_table(canvas, columns, slot),
         Widget::Input(input) => place_input(canvas, input, slot, titles),
-        Widget::Marks { title, labels, is_round } => {
+        Widget::Marks { title, labels, is_round, marked } => {
             canvas.text(slot.at_most(titles - GAP).area(ROW), &format!("{title}:"), TEXT);
-            let height =
-                flow_rows(slot.after(titles), labels.iter().map(|label| (mark_width(label), label)), 2.0 * GAP, |slot, label| {
+            let height = flow_rows(
+                slot.after(titles),
+                labels.iter().enumerate().map(|(at, label)| (mark_width(label), (at, label))),
+                2.0 * GAP,
+                |slot, (at, label)| {
                     let mark = Area { x: slot.x, y: slot.y + (ROW - MARK) / 2.0, width: MARK, height: MARK };
-                    canvas.frame(mark, if *is_round { MARK / 2.0 } else { 2.0 }, Some(WHITE), Some(BORDER));
+                    canvas.frame(
+                        mark,
+                        if *is_round { MARK / 2.0 } else { 2.0 },
+                        Some(if *marked == Some(at) { LINK.color } else { WHITE }),
+                        Some(BORDER),
+                    );
                     canvas.text(slot.after(MARK + GAP).area(ROW), label, TEXT);
-                });
+                },
+            );
             height.max(ROW)
         }
         Widget::Label { text, is_link } => {
@@ -232,29 +242,31 @@ fn place_pages(canvas: &mut Canvas, pages: &[(String, Widget)], slot: Slot) -> f
     top - GAP
 }
 
-fn place_table(canvas: &mut Canvas, columns: &[String], slot: Slot) -> f32 {
-    const EMPTY_ROWS: f32 = 3.0;
+fn place_table(canvas: &mut Canvas, columns: &[Column], slot: Slot) -> f32 {
+    const LEAST_ROWS: usize = 3;
     const HEADER_LINES: usize = 3;
-    let scale = slot.width / columns.iter().map(|title| column_width(title)).sum::<f32>().max(1.0);
+    let scale = slot.width / columns.iter().map(column_width).sum::<f32>().max(1.0);
     let headings: Vec<_> =
-        columns.iter().map(|title| TEXT.wrap(title, column_width(title) * scale - GAP - 2.0, HEADER_LINES)).collect();
+        columns.iter().map(|column| TEXT.wrap(&column.title, column_width(column) * scale - GAP - 2.0, HEADER_LINES)).collect();
     let header = ROW + headings.iter().map(Vec::len).max().unwrap_or(1).saturating_sub(1) as f32 * LINE;
-    let height = header + EMPTY_ROWS * (ROW - 4.0);
+    let rows = columns.iter().map(|column| column.cells.len()).fold(LEAST_ROWS, usize::max);
+    let top = |row: usize| header + row as f32 * (ROW - 4.0);
     canvas.frame(slot.area(header), 0.0, Some(SHADE), None);
-    for row in 0..EMPTY_ROWS as usize {
-        canvas.frame(slot.below(header + row as f32 * (ROW - 4.0)).area(ROW - 4.0), 0.0, None, Some(RULE));
-    }
+    (0..rows).for_each(|row| canvas.frame(slot.below(top(row)).area(ROW - 4.0), 0.0, None, Some(RULE)));
     let mut left = 0.0;
-    for (title, lines) in columns.iter().zip(headings) {
-        let cell = slot.after(left).at_most(column_width(title) * scale);
-        canvas.frame(cell.area(height), 0.0, None, Some(RULE));
+    for (column, lines) in columns.iter().zip(headings) {
+        let cell = slot.after(left).at_most(column_width(column) * scale);
+        canvas.frame(cell.area(top(rows)), 0.0, None, Some(RULE));
         for (row, line) in lines.iter().enumerate() {
             canvas.text(cell.after(GAP).below(row as f32 * LINE).area(ROW), line, TEXT);
         }
+        for (row, text) in column.cells.iter().enumerate() {
+            canvas.text(cell.after(GAP).below(top(row)).area(ROW - 4.0), text, TEXT);
+        }
         left += cell.width;
     }
-    canvas.frame(slot.area(height), 0.0, None, Some(BORDER));
-    height
+    canvas.frame(slot.area(top(rows)), 0.0, None, Some(BORDER));
+    top(rows)
 }
 
 fn place_input(canvas: &mut Canvas, input: &Input, slot: Slot, titles: f32) -> f32 {
@@ -272,7 +284,8 @@ fn place_input(canvas: &mut Canvas, input: &Input, slot: Slot, titles: f32) -> f
         Some(if input.is_required { REQUIRED } else { BORDER }),
     );
     let choice = if input.has_choice { LINE } else { 0.0 };
-    canvas.text(field.after(GAP).at_most(field.width - 2.0 * GAP - choice).area(ROW), &input.hint, FAINT);
+    let (text, pen) = input.value.as_ref().map_or((&input.hint, FAINT), |value| (value, TEXT));
+    canvas.text(field.after(GAP).at_most(field.width - 2.0 * GAP - choice).area(ROW), text, pen);
     if input.has_choice {
         canvas.text(field.after(field.width - choice).area(ROW), "▾", TEXT);
     }

@@ -30,10 +30,19 @@ impl PictureFormat {
 
 /// The file's bytes. With `show_hidden`, elements that are hidden when the form opens are drawn too.
 pub fn picture(form: &FormView, format: PictureFormat, show_hidden: bool) -> Result<Vec<u8>> {
+    draw(form, format, show_hidden, if form.generated { "Wireframe, generated" } else { "Wireframe" })
+}
+
+/// With `label` before the form's name, under its title.
+pub fn labelled_picture(form: &FormView, format: PictureFormat, label: &str) -> Result<Vec<u8>> {
+    draw(form, format, false, label)
+}
+
+fn draw(form: &FormView, format: PictureFormat, show_hidden: bool, label: &str) -> Result<Vec<u8>> {
     let Some(elements) = &form.elements else {
         return Err(Failure::new(Code::NotFound, format!("{} cannot be drawn: {}", form.name, form.notes.join("; "))));
     };
-    let canvas = layout::draw(form, elements, show_hidden);
+    let canvas = layout::draw(form, elements, show_hidden, label);
     match format {
         PictureFormat::Svg => Ok(svg::write(&canvas).into_bytes()),
         PictureFormat::Png => png::write(&canvas).ok_or_else(|| {

@@ -1,6 +1,7 @@
 //! From a form's elements to the few kinds of things that a wireframe draws.
 
 use crate::form::{Element, FormView};
+use crate::validate::truth;
 use crate::view::{Properties, PropertyValue};
 
 pub enum Widget {
@@ -17,7 +18,7 @@ pub enum Widget {
         has_more: bool,
     },
     Table {
-        columns: Vec<String>,
+        columns: Vec<Column>,
     },
     Input(Input),
     /// A check box, or radio buttons after their title.
@@ -25,6 +26,7 @@ pub enum Widget {
         title: String,
         labels: Vec<String>,
         is_round: bool,
+        marked: Option<usize>,
     },
     Label {
         text: String,
@@ -41,11 +43,18 @@ pub enum Flow {
     HorizontalIfPossible,
 }
 
+pub struct Column {
+    pub title: String,
+    pub cells: Vec<String>,
+}
+
 pub struct Input {
     pub title: String,
     pub is_title_on_top: bool,
     /// Shown faintly inside: its type.
     pub hint: String,
+    /// Shown in its place.
+    pub value: Option<String>,
     pub lines: u32,
     /// In letters; `None` for one that stretches.
     pub letters: Option<u32>,
@@ -87,6 +96,10 @@ impl<'a> Branch<'a> {
 
     fn number(&self, name: &str) -> Option<u32> {
         if let PropertyValue::Number(number) = self.element.properties.get(name)? { Some(*number) } else { None }
+    }
+
+    fn value(&self) -> Option<&String> {
+        self.element.data.shown.as_ref()?.first()
     }
 
     fn title(&self) -> String {
@@ -164,10 +177,16 @@ fn widget(branch: &Branch<'_>) -> Option<Widget> {
             is_link: branch.is("Hyperlink", true),
         },
         "PictureDecoration" => Widget::Icon,
-        "CheckBoxField" => Widget::Marks { title: String::new(), labels: vec![shown_title()], is_round: false },
+        "CheckBoxField" => Widget::Marks {
+            title: String::new(),
+            labels: vec![shown_title()],
+            is_round: false,
+            marked: branch.value().and_then(|text| truth(text)?.then_some(0)),
+        },
         "RadioButtonField" => {
             let labels = element.choices.iter().map(|choice| choice.title.clone().unwrap_or_else(|| choice.value.clone()));
-            Widget::Marks { title: shown_title(), labels: labels.collect(), is_round: true }
+            let marked = labels.clone().position(|label| Some(&label) == branch.value());
+            Widget::Marks { title: shown_title(), labels: labels.collect(), is_round: true, marked }
         }
         kind => Widget::Input(input(branch, kind, shown_title())),
     })
@@ -209,8 +228,10 @@ fn input(branch: &Branch<'_>, kind: &str, title: String) -> Input {
                 .collect::<Vec<_>>()
                 .join(", "),
         },
+        value: branch.value().filter(|value| !value.trim().is_empty()).cloned(),
         lines,
-        letters: (is_short && !types.is_empty()).then_some(14),
+        letters: (is_short && !types.is_empty())
+            .then(|| branch.value().map_or(0, |value| value.chars().count() as u32 + 2).clamp(14, 40)),
         is_required: element.required,
         is_read_only: element.read_only,
         has_choice: kind == "InputField"
@@ -236,11 +257,14 @@ fn bar(branch: &Branch<'_>) -> Option<Widget> {
 }
 
 fn table(branch: &Branch<'_>) -> Widget {
-    fn gather(branches: &[Branch<'_>], columns: &mut Vec<String>) {
+    fn gather(branches: &[Branch<'_>], columns: &mut Vec<Column>) {
         for branch in branches {
             match &*branch.element.kind {
                 "ColumnGroup" => gather(&branch.children, columns),
-                kind if kind.ends_with("Field") => columns.push(branch.title() + if branch.element.required { " *" } else { "" }),
+                kind if kind.ends_with("Field") => columns.push(Column {
+                    title: branch.title() + if branch.element.required { " *" } else { "" },
+                    cells: branch.element.data.shown.clone().unwrap_or_default(),
+                }),
                 _ => {}
             }
         }

@@ -8,10 +8,12 @@ use crate::render::{Page, Render};
 use crate::server::groups;
 use crate::server::tool::{Call, Object, Reply, Risk, Shared, Tool};
 
-const DESCRIPTIONS: &[(&str, &str)] = &[
-    ("core", "Choosing tool groups"),
+pub const DESCRIPTIONS: &[(&str, &str)] = &[
     ("index", "Lookups, checks and builds of snapshots"),
-    ("rag", "The same under Answer42's names and result keys"),
+    ("core", "UI sessions, windows, fields, tables and buttons; choosing tool groups"),
+    ("forms", "Focus and pages"),
+    ("ui_snapshots", "Trees that ui_tree has stored"),
+    ("rag", "Lookups under Answer42's names and result keys"),
 ];
 
 pub const COMPACT_GROUP: &str = "compact";
@@ -27,6 +29,12 @@ pub fn tools() -> Vec<Tool> {
         Tool::new::<Write, Object, _>(dispatcher(Risk::Write), compact(Risk::Write), |asked, call| {
             dispatch(Risk::Write, &asked.operation, asked.arguments, call)
         }),
+        Tool::new::<LiveRead, Object, _>(dispatcher(Risk::LiveRead), compact(Risk::LiveRead), |asked, call| {
+            dispatch(Risk::LiveRead, &asked.operation, asked.arguments, call)
+        }),
+        Tool::new::<LiveWrite, Object, _>(dispatcher(Risk::LiveWrite), compact(Risk::LiveWrite), |asked, call| {
+            dispatch(Risk::LiveWrite, &asked.operation, asked.arguments, call)
+        }),
     ]
 }
 
@@ -34,6 +42,8 @@ pub fn dispatcher(risk: Risk) -> &'static str {
     match risk {
         Risk::Read => "onecarta_read",
         Risk::Write => "onecarta_write",
+        Risk::LiveRead => "onecarta_live_read",
+        Risk::LiveWrite => "onecarta_live_write",
     }
 }
 
@@ -101,7 +111,7 @@ fn tool_groups(asked: ToolGroups, call: &Call) -> Result<Reply> {
     }))
 }
 
-/// List the operations on a 1C configuration's metadata, or give one's argument schema
+/// List the operations on a 1C configuration's metadata and UI, or give one's argument schema
 #[derive(Deserialize, JsonSchema)]
 struct CatalogOf {
     /// The operation whose schema to give
@@ -157,6 +167,22 @@ struct Read {
 /// Run an operation that writes to the store or to a file; onecarta_catalog gives its arguments
 #[derive(Deserialize, JsonSchema)]
 struct Write {
+    operation: String,
+    #[serde(default)]
+    arguments: Object,
+}
+
+/// Run an operation that looks at a 1C client's UI; onecarta_catalog gives its arguments
+#[derive(Deserialize, JsonSchema)]
+struct LiveRead {
+    operation: String,
+    #[serde(default)]
+    arguments: Object,
+}
+
+/// Run an operation that acts in a 1C client, and may change its data; onecarta_catalog gives its arguments
+#[derive(Deserialize, JsonSchema)]
+struct LiveWrite {
     operation: String,
     #[serde(default)]
     arguments: Object,

@@ -19,7 +19,7 @@ use crate::server::tool::{Call, Object, Reply, Risk, Shared, Tool};
 use crate::{reports, snapshots};
 
 const GROUP: &str = "index";
-const NOTHING: Shared = Shared { snapshot: false, offset: false, background: false };
+const NOTHING: Shared = Shared::NOTHING;
 const LOOKUP: Shared = Shared { snapshot: true, offset: true, ..NOTHING };
 const REVIEW: (&str, Risk, Shared) = (GROUP, Risk::Read, Shared { background: true, ..LOOKUP });
 const BUILD: (&str, Risk, Shared) = (GROUP, Risk::Write, Shared { background: true, ..NOTHING });

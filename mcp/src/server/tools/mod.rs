@@ -7,12 +7,21 @@ mod rag_registry;
 mod rag_sources;
 #[cfg(test)]
 mod reference;
+mod sessions;
+mod ui;
 
 pub use choice::{COMPACT_GROUP, dispatcher};
 pub use rag_registry::Rag;
+pub use sessions::{OUT_OF_TURN, SessionFacts};
 
 use super::tool::Tool;
 
 pub fn all() -> Vec<Tool> {
-    [index::tools(), rag_sources::tools(), rag_lookups::tools(), choice::tools()].into_iter().flatten().collect()
+    let mut tools: Vec<_> =
+        [index::tools(), sessions::tools(), ui::tools(), rag_sources::tools(), rag_lookups::tools(), choice::tools()]
+            .into_iter()
+            .flatten()
+            .collect();
+    tools.sort_by_key(|tool| choice::DESCRIPTIONS.iter().position(|(group, _)| *group == tool.group).unwrap_or(usize::MAX));
+    tools
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::rag_registry::{Definition, Registry, Root, Source};
 use crate::server::tool::{Call, Reply, Risk, Shared, Tool};
 
-pub const READ: (&str, Risk, Shared) = ("rag", Risk::Read, Shared { snapshot: false, offset: false, background: false });
+pub const READ: (&str, Risk, Shared) = ("rag", Risk::Read, Shared::NOTHING);
 const WRITE: (&str, Risk, Shared) = ("rag", Risk::Write, READ.2);
 
 pub fn tools() -> Vec<Tool> {

@@ -5,12 +5,13 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::{COMPACT_GROUP, all};
-use crate::server::tool::{Risk, Tool};
+use crate::server::tool::Tool;
 
 const HEAD: &str = "# Tools
 
 Generated from the tools' definitions by `UPDATE_DOCS=1 cargo test reference`. [server.md](server.md) explains groups, and
-the arguments that many tools share: `snapshot`, `offset` and `background`. A `metadata_` tool's result is its command's, as
+the arguments that many tools share: `snapshot`, `offset` and `background`; [driver.md](driver.md), `session_id` and `validate`.
+A `metadata_` tool's result is its command's, as
 [commands.md](commands.md) and [ci.md](ci.md) give it. Required arguments are bold.
 ";
 
@@ -23,7 +24,11 @@ fn arguments(tool: &Tool) -> String {
         let text = schema["description"].as_str().map(|text| format!(": {text}"));
         let mark = if is_required { "**" } else { "" };
         let facts = [values, default].into_iter().flatten().collect::<String>();
-        format!("{mark}`{name}`{mark} ({}{facts}){}", schema["type"].as_str().unwrap(), text.unwrap_or_default())
+        format!(
+            "{mark}`{name}`{mark} ({}{facts}){}",
+            schema["type"].as_str().unwrap_or("boolean or string"),
+            text.unwrap_or_default()
+        )
     };
     input["properties"].as_object().unwrap().iter().map(argument).collect::<Vec<_>>().join("<br>")
 }
@@ -34,7 +39,7 @@ fn the_reference_page_is_current() {
     for group in all().chunk_by(|left, right| left.group == right.group) {
         writeln!(page, "\n## {}\n\n| Tool | Does | Arguments |\n|---|---|---|", group[0].group).unwrap();
         for tool in group {
-            let risk = if tool.risk == Risk::Write { " (writes)" } else { "" };
+            let risk = if tool.risk.is_read() { "" } else { " (writes)" };
             writeln!(page, "| `{}`{risk} | {} | {} |", tool.name, tool.schemas().description, arguments(tool)).unwrap();
         }
     }

@@ -1,0 +1,18 @@
+//! Runs the test manager's BSL, unchanged, between a real WebSocket and a rehearsal. It is not 1C.
+//!
+//! It evaluates only the subset of the language that we ship. What it does not know is a fault that `Попытка` cannot catch.
+
+mod library;
+mod machine;
+mod manager;
+pub mod measure;
+mod names;
+pub mod sweep;
+mod syntax;
+mod testing;
+mod value;
+
+pub use library::CORE_MEMBERS;
+pub use machine::run_function;
+pub use manager::{Accident, Manager, Mishap, SharedClient, modules};
+pub use syntax::{Expression, Module, Place};

@@ -1,0 +1,195 @@
+//! The evaluator.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::library::{self, World};
+use crate::syntax::{Block, Expression, Module, Place, Statement};
+use crate::value::{Done, Stop, Value, fault};
+
+/// A module with its variables.
+pub struct Machine {
+    pub module: Rc<Module>,
+    variables: BTreeMap<String, Value>,
+}
+
+enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(Value),
+}
+
+struct Frame<'m> {
+    machine: &'m mut Machine,
+    world: &'m mut World,
+    locals: BTreeMap<String, Value>,
+}
+
+/// Runs the function `Проба` of a module, with no client and no connection. For the harness's own tests.
+pub fn run_function(text: &str) -> Result<String, String> {
+    let module = Rc::new(Module::parse(text, Place::Application)?);
+    match Machine::new(module).call(&mut World::default(), "Проба", Vec::new()) {
+        Ok(value) => Ok(library::presentation(&value)),
+        Err(stop) => Err(format!("{stop:?}")),
+    }
+}
+
+impl Machine {
+    pub fn new(module: Rc<Module>) -> Machine {
+        Machine { variables: module.variables.iter().map(|name| (name.clone(), Value::Undefined)).collect(), module }
+    }
+
+    pub fn call(&mut self, world: &mut World, name: &str, arguments: Vec<Value>) -> Done {
+        let module = self.module.clone();
+        let Some(routine) = module.routines.get(name).filter(|routine| routine.parameters.len() == arguments.len()) else {
+            return fault(format!("there is no method {name} of {} parameters", arguments.len()));
+        };
+        let mut frame = Frame { machine: self, world, locals: routine.parameters.iter().cloned().zip(arguments).collect() };
+        Ok(if let Flow::Return(value) = frame.run(&routine.body)? { value } else { Value::Undefined })
+    }
+}
+
+impl Frame<'_> {
+    fn run(&mut self, block: &Block) -> Done<Flow> {
+        for (line, statement) in block {
+            match self.execute(statement) {
+                Ok(Flow::Next) => {}
+                Err(Stop::Fault(text)) if !text.starts_with("line ") => return fault(format!("line {line}: {text}")),
+                other => return other,
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn execute(&mut self, statement: &Statement) -> Done<Flow> {
+        match statement {
+            Statement::Assign(target, value) => {
+                let value = self.evaluate(value)?;
+                self.assign(target, value)?;
+            }
+            Statement::Call(call) => drop(self.evaluate(call)?),
+            Statement::Return(value) => {
+                return Ok(Flow::Return(value.as_ref().map_or(Ok(Value::Undefined), |value| self.evaluate(value))?));
+            }
+            Statement::Raise(text) => return Err(Stop::Raised(self.evaluate(text)?.text()?.to_owned())),
+            Statement::Break => return Ok(Flow::Break),
+            Statement::Continue => return Ok(Flow::Continue),
+            Statement::If(branches) => {
+                for (condition, block) in branches {
+                    if self.evaluate(condition)?.condition()? {
+                        return self.run(block);
+                    }
+                }
+            }
+            Statement::While(condition, block) => return self.repeat(block, |frame| frame.evaluate(condition)?.condition()),
+            Statement::ForEach(name, collection, block) => {
+                let mut items = library::items(&self.evaluate(collection)?)?.into_iter();
+                return self
+                    .repeat(block, |frame| Ok(items.next().map(|item| frame.locals.insert(name.clone(), item)).is_some()));
+            }
+            Statement::Try(tried, handler) => {
+                let text = match self.run(tried) {
+                    Err(Stop::Raised(text)) => text,
+                    other => return other,
+                };
+                let outer = self.world.error.replace(text);
+                let flow = self.run(handler);
+                self.world.error = outer;
+                return flow;
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn repeat(&mut self, block: &Block, mut goes_on: impl FnMut(&mut Self) -> Done<bool>) -> Done<Flow> {
+        while goes_on(self)? {
+            match self.run(block)? {
+                Flow::Break => break,
+                flow @ Flow::Return(_) => return Ok(flow),
+                Flow::Next | Flow::Continue => {}
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn assign(&mut self, target: &Expression, value: Value) -> Done<()> {
+        match target {
+            Expression::Name(name) if self.machine.variables.contains_key(name) && !self.locals.contains_key(name) => {
+                self.machine.variables.insert(name.clone(), value);
+            }
+            Expression::Name(name) => drop(self.locals.insert(name.clone(), value)),
+            Expression::Member(on, name) => library::set_member(&self.evaluate(on)?, name, value)?,
+            Expression::Index(pair) => match (self.evaluate(&pair[0])?, self.evaluate(&pair[1])?) {
+                (Value::Object(array), index) if array.of == "Массив" => {
+                    let position = array.position(&index)?;
+                    array.entries.borrow_mut()[position].1 = value;
+                }
+                (other, _) => return fault(format!("an item of {} is assigned to", other.type_name())),
+            },
+            _ => return fault("this cannot be assigned to".to_owned()),
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, expressions: &[Expression]) -> Done<Vec<Value>> {
+        expressions.iter().map(|expression| self.evaluate(expression)).collect()
+    }
+
+    fn evaluate(&mut self, expression: &Expression) -> Done {
+        Ok(match expression {
+            Expression::Undefined => Value::Undefined,
+            Expression::Flag(flag) => Value::Flag(*flag),
+            Expression::Number(number) => Value::Number(*number),
+            Expression::Text(text) => Value::Text(text.clone()),
+            Expression::Name(name) => self
+                .locals
+                .get(name)
+                .or_else(|| self.machine.variables.get(name))
+                .cloned()
+                .unwrap_or_else(|| self.world.global(name)),
+            Expression::Call(name, arguments) => {
+                let arguments = self.list(arguments)?;
+                if self.machine.module.routines.contains_key(name) {
+                    self.machine.call(self.world, name, arguments)?
+                } else {
+                    self.world.call(self.machine.module.place, name, &arguments)?
+                }
+            }
+            Expression::New(name, arguments) => library::construct(name, &self.list(arguments)?)?,
+            Expression::Member(on, name) => {
+                let on = self.evaluate(on)?;
+                self.world.member(&on, name)?
+            }
+            Expression::Method(on, name, arguments) => {
+                let (on, arguments) = (self.evaluate(on)?, self.list(arguments)?);
+                self.world.method(&on, name, &arguments)?
+            }
+            Expression::Index(pair) => library::index(&self.evaluate(&pair[0])?, &self.evaluate(&pair[1])?)?,
+            Expression::Ternary(three) => {
+                let holds = self.evaluate(&three[0])?.condition()?;
+                self.evaluate(&three[if holds { 1 } else { 2 }])?
+            }
+            Expression::Binary(operator, pair) => self.binary(operator, pair)?,
+        })
+    }
+
+    fn binary(&mut self, operator: &str, [left, right]: &[Expression; 2]) -> Done {
+        let left = self.evaluate(left)?;
+        if let "И" | "Или" = operator {
+            let is_decided = left.condition()? == (operator == "Или");
+            return if is_decided { Ok(left) } else { self.evaluate(right)?.condition().map(Value::Flag) };
+        }
+        Ok(match (left, operator, self.evaluate(right)?) {
+            (left, "=", right) => Value::Flag(left == right),
+            (left, "<>", right) => Value::Flag(left != right),
+            (Value::Text(left), "+", Value::Text(right)) => Value::Text(left + &right),
+            (Value::Number(left), "+", Value::Number(right)) => Value::Number(left.saturating_add(right)),
+            (Value::Number(left), "-", Value::Number(right)) => Value::Number(left.saturating_sub(right)),
+            (Value::Number(left), "<", Value::Number(right)) => Value::Flag(left < right),
+            (Value::Number(left), ">", Value::Number(right)) => Value::Flag(left > right),
+            (Value::Number(left), ">=", Value::Number(right)) => Value::Flag(left >= right),
+            (left, _, right) => return fault(format!("{} {operator} {} is not evaluated", left.type_name(), right.type_name())),
+        })
+    }
+}

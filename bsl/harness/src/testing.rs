@@ -1,0 +1,84 @@
+//! The testing objects: the module's calls, by their Russian names, into a rehearsal.
+
+use onecarta_driver::rehearsal::Refusal;
+use onecarta_driver::seam::member::KINDS;
+use onecarta_driver::seam::{self, Method, ObjectType, Property};
+
+use crate::library::{World, error_info, items};
+use crate::value::{Done, Stop, Value, fault};
+
+fn stop(refusal: Refusal) -> Stop {
+    match refusal {
+        Refusal::Raised(text) => Stop::Raised(text),
+        Refusal::NoMember(text) => Stop::Fault(text),
+        Refusal::Hangs => Stop::Hangs,
+    }
+}
+
+fn given(value: &Value) -> Done<seam::Value> {
+    Ok(match value {
+        Value::Undefined => seam::Value::Undefined,
+        Value::Flag(flag) => seam::Value::Flag(*flag),
+        Value::Number(number) => seam::Value::Number(*number),
+        Value::Text(text) => text.as_str().into(),
+        Value::Testing(object) => object.clone(),
+        Value::Type(name) => {
+            seam::Value::Type { of: ObjectType::ALL.iter().copied().find(|of| of.russian() == name).unwrap_or_default() }
+        }
+        Value::Object(map) if map.is_map() => {
+            let pair = |(key, value): &(Value, Value)| Ok((key.text()?.to_owned(), given(value)?));
+            seam::Value::Pairs { pairs: map.entries.borrow().iter().map(pair).collect::<Done<_>>()? }
+        }
+        list => seam::Value::List(items(list)?.iter().map(given).collect::<Done<_>>()?),
+    })
+}
+
+fn taken(value: seam::Value) -> Value {
+    match value {
+        seam::Value::Flag(flag) => Value::Flag(flag),
+        seam::Value::Number(number) => Value::Number(number),
+        seam::Value::Text(text) => Value::Text(text),
+        seam::Value::List(items) => Value::array("ФиксированныйМассив", items.into_iter().map(taken)),
+        seam::Value::Pairs { pairs } => {
+            Value::object("Соответствие", pairs.into_iter().map(|(key, value)| (Value::Text(key), taken(value))))
+        }
+        object @ seam::Value::Object { .. } => Value::Testing(object),
+        _ => Value::Undefined,
+    }
+}
+
+fn type_of(object: &seam::Value) -> ObjectType {
+    if let seam::Value::Object { of, .. } = object { *of } else { ObjectType::Other }
+}
+
+pub fn call(world: &mut World, on: &seam::Value, name: &str, arguments: &[Value]) -> Done {
+    let is_it = |method: &&Method| method.signature().russian == name && method.signature().types.contains(&type_of(on));
+    let (Some(&method), Some(client)) = (Method::ALL.iter().find(is_it), &world.client) else {
+        return fault(format!("{} has no method {name}", type_of(on).russian()));
+    };
+    world.called.push(method);
+    let result = client.lock().call(on, method, &arguments.iter().map(given).collect::<Done<Vec<_>>>()?).map_err(stop)?;
+    // Its data presentation is reported to be of no use.
+    let item = |text: &seam::Value| {
+        Value::object(
+            "Структура",
+            [("ПредставлениеДанных".into(), "Структура".into()), ("ОтображаемыйТекст".into(), taken(text.clone()))],
+        )
+    };
+    Ok(match (method, result) {
+        (Method::GetCurrentErrorInfo, seam::Value::Text(text)) => error_info(&text),
+        (Method::GetChoiceListPresentation, list) => Value::array("ФиксированныйМассив", list.items().iter().map(item)),
+        (_, result) => taken(result),
+    })
+}
+
+pub fn property(world: &mut World, on: &seam::Value, name: &str) -> Done {
+    let (Some(property), Some(client)) = (Property::ALL.into_iter().find(|property| property.russian() == name), &world.client)
+    else {
+        return fault(format!("{} has no property {name}", type_of(on).russian()));
+    };
+    let value = client.lock().property(on, property).map_err(stop)?;
+    let kind =
+        || KINDS.iter().find(|(_, tag)| Some(*tag) == value.text()).map_or("ВидПоляФормы.ПолеДиаграммы", |(written, _)| written);
+    Ok(if property == Property::Type { Value::Enum(kind().to_owned()) } else { taken(value) })
+}

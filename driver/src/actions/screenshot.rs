@@ -1,0 +1,132 @@
+//! A picture of the active window: a wireframe of what the client reports, with its values.
+
+use std::path::{Path, PathBuf};
+
+use onecarta_indexer::display_path;
+use onecarta_query::form::{Element, FormView};
+use onecarta_query::picture::{PictureFormat, labelled_picture};
+use onecarta_query::validate::KnownForm;
+use onecarta_query::view::PropertyValue;
+use onecarta_query::{Code, Failure, Result};
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::yes;
+use crate::seam::{Batch, Node, ObjectType, Walk};
+use crate::session::{Action, Screen, Session, survey};
+
+const DRAWN_ROWS: usize = 12;
+
+/// Write a picture of the active window to a .png or .svg file: a labelled wireframe with the current values
+#[derive(Deserialize, JsonSchema)]
+pub struct Screenshot {
+    #[serde(default = "usual_path")]
+    pub path: PathBuf,
+    /// Has no effect on a wireframe
+    #[serde(default = "yes")]
+    pub window: bool,
+    /// Has no effect on a wireframe
+    #[serde(default)]
+    pub display: String,
+}
+
+fn usual_path() -> PathBuf {
+    "build/screenshots/screenshot.png".into()
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Picture {
+    pub path: String,
+    pub bytes: usize,
+    /// `wireframe`: it is drawn from what the client reports, and is not how 1C draws the form.
+    pub fallback: &'static str,
+}
+
+/// The file's absolute path, with its folder made; and the failure to write there.
+pub(super) fn prepare(session: &Session, file: &Path) -> Result<(PathBuf, impl Fn(std::io::Error) -> Failure + use<>)> {
+    session.turn.caller.check_write(file)?;
+    let shown = file.display().to_string();
+    let unwritable =
+        move |error| Failure::new(Code::InvalidArgument, format!("cannot write {shown}: {error}; choose another path"));
+    let path = std::path::absolute(file).map_err(&unwritable)?;
+    std::fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(&unwritable)?;
+    Ok((path, unwritable))
+}
+
+/// The live elements, in the snapshot's layout where it has them.
+struct Scene<'a> {
+    known: Option<&'a KnownForm>,
+    /// By column.
+    cells: FxHashMap<String, Vec<String>>,
+    elements: Vec<Element>,
+}
+
+impl Scene<'_> {
+    fn add(&mut self, node: &Node, depth: usize) {
+        if node.visible == Some(false) {
+            return;
+        }
+        if node.of.is_element() {
+            let stored = self.known.and_then(|form| Some(form.elements[form.position(&node.name)?].element.clone()));
+            let kind = match (&*node.kind, node.of) {
+                ("CommandBar", _) if stored.is_none() && depth > 0 => "AutoCommandBar",
+                ("", ObjectType::Table) => "Table",
+                ("", ObjectType::Button) => "Button",
+                ("", ObjectType::Addition) => "SearchStringAddition",
+                ("", ObjectType::Field) => "Field",
+                (kind, _) => kind,
+            };
+            let mut element =
+                stored.unwrap_or_else(|| Element { name: node.name.clone(), kind: kind.to_owned(), ..Element::default() });
+            (element.depth, element.hidden, element.title) = (depth, false, Some(node.title.clone()));
+            element.read_only = node.read_only == Some(true) || node.enabled == Some(false);
+            element.data.shown = self.cells.remove(&node.name).or(node.data.clone().map(|text| vec![text]));
+            if self.elements.last().is_none_or(|last| last.name != element.name) {
+                self.elements.push(element);
+            }
+        }
+        node.children.iter().for_each(|child| self.add(child, depth + usize::from(node.of.is_element())));
+    }
+}
+
+pub(crate) fn wireframe(session: &mut Session, screen: &Screen, format: PictureFormat) -> Result<Vec<u8>> {
+    let mut batch = Batch::default();
+    let step = batch.walk(&screen.window, Walk { state: true, data: true, hidden: false, ..survey() });
+    let root = session.send(batch)?.nodes(step).first().cloned().unwrap_or_default();
+    let mut cells = FxHashMap::default();
+    for target in session.trace_matches(screen, &root, |node| node.of == ObjectType::Table && node.enabled == Some(true))? {
+        let table = session.with_columns(target)?;
+        let rows = session.read_rows(&table, DRAWN_ROWS)?.rows;
+        cells.extend(
+            table
+                .columns
+                .into_iter()
+                .enumerate()
+                .map(|(at, column)| (column.name, rows.iter().map(|row| row.cells[at].clone()).collect())),
+        );
+    }
+    let known = session.knowledge.form(screen.form_name())?;
+    let mut scene = Scene { known: known.as_deref(), cells, elements: Vec::new() };
+    scene.add(&root, 0);
+    let of_dialog =
+        || screen.is_dialog().then(|| ("CommandBarLocation", PropertyValue::Text("Bottom".to_owned()))).into_iter().collect();
+    let properties = known.as_ref().map_or_else(of_dialog, |form| form.view.properties.clone());
+    let (name, title) = (screen.form_name().to_owned(), Some(screen.window.title.clone()));
+    let view = FormView { name, title, properties, elements: Some(scene.elements), ..FormView::default() };
+    labelled_picture(&view, format, if session.is_rehearsal() { "Wireframe of a rehearsal, not 1C" } else { "Wireframe" })
+}
+
+impl Action for Screenshot {
+    const NAME: &str = "screenshot";
+    type Output = Picture;
+
+    fn run(self, session: &mut Session) -> Result<Picture> {
+        let format = PictureFormat::of_file(&self.path)?;
+        let (path, unwritable) = prepare(session, &self.path)?;
+        let screen = session.look()?;
+        let bytes = wireframe(session, &screen, format)?;
+        std::fs::write(&path, &bytes).map_err(unwritable)?;
+        Ok(Picture { path: display_path(&path), bytes: bytes.len(), fallback: "wireframe" })
+    }
+}

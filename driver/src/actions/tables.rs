@@ -1,0 +1,329 @@
+//! Reading tables, and choosing their rows.
+
+use std::collections::BTreeMap;
+
+use onecarta_query::validate::is_same_text;
+use onecarta_query::{Code, Failure, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Found, contains, number};
+use crate::is_false;
+use crate::seam::{Batch, Method};
+use crate::session::{Action, LIST_OPENING, Row, SCANNED_ROWS, Screen, Session, Table, WindowChange, as_refusal, check};
+
+/// The most rows that one call reads.
+const MAX_ROWS: usize = 100_000;
+const MAX_LISTED: usize = 10;
+
+/// With neither, the first table of the window.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TableName {
+    /// The table's name or data path; the window's first if left out
+    pub name: String,
+    pub title: String,
+}
+
+impl TableName {
+    pub(super) fn locate(&self, session: &mut Session) -> Result<(Screen, Table)> {
+        session.locate_table(self.name.trim(), &self.title)
+    }
+}
+
+/// A row, by its columns' captions.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum ShownRow {
+    Compact { values: BTreeMap<String, String> },
+    Raw { available: bool, pairs: Vec<Pair> },
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Pair {
+    pub key: String,
+    pub value: String,
+}
+
+impl ShownRow {
+    /// `None` is the row of an empty table.
+    pub(super) fn raw(table: &Table, cells: Option<&[String]>) -> ShownRow {
+        let pairs =
+            table.keys().into_iter().zip(cells.unwrap_or_default()).map(|(key, value)| Pair { key, value: value.clone() });
+        ShownRow::Raw { available: cells.is_some(), pairs: pairs.collect() }
+    }
+}
+
+/// Texts, as a JSON list, or as one text.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(from = "GivenTexts")]
+#[schemars(with = "String", inline)]
+pub struct Texts {
+    pub all: Vec<String>,
+    /// It was one plain text.
+    is_plain: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a text, or a list of texts")]
+enum GivenTexts {
+    One(String),
+    Many(Vec<String>),
+    /// As in `{"code": "007", "name": "Стол"}`.
+    Named(BTreeMap<String, GivenTexts>),
+}
+
+impl From<GivenTexts> for Texts {
+    fn from(given: GivenTexts) -> Texts {
+        let mut texts = match given {
+            // Answer42 takes JSON inside a string.
+            GivenTexts::One(text) => match serde_json::from_str::<GivenTexts>(&text) {
+                Ok(inner @ (GivenTexts::Many(_) | GivenTexts::Named(_))) => inner.into(),
+                _ => Texts { all: vec![text], is_plain: true },
+            },
+            GivenTexts::Many(all) => Texts { all, is_plain: false },
+            GivenTexts::Named(named) => {
+                Texts { all: named.into_values().flat_map(|one| Texts::from(one).all).collect(), is_plain: false }
+            }
+        };
+        texts.all.retain(|text| !text.trim().is_empty());
+        texts
+    }
+}
+
+/// The one row that has each text in some cell. Whole cells beat parts of them, and of equal rows the first will do.
+pub(super) fn only_row<'r>(table: &Table, rows: &'r [Row], texts: &[String]) -> Result<&'r Row> {
+    let all = |fits: fn(&str, &str) -> bool| {
+        let found: Vec<_> =
+            rows.iter().filter(|row| texts.iter().all(|text| row.cells.iter().any(|cell| fits(cell, text)))).collect();
+        Some(found).filter(|found| !found.is_empty())
+    };
+    let label = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).cloned().collect::<Vec<_>>().join(" | ");
+    let (name, wanted) = (&table.target.node.name, texts.join("\", \""));
+    match all(is_same_text).or_else(|| all(contains)) {
+        Some(found) if found.iter().all(|row| row.cells == found[0].cells) => Ok(found[0]),
+        Some(found) => {
+            let message = format!("{} rows of {name} have \"{wanted}\"; give more of one's cells", found.len());
+            Err(Failure::new(Code::Ambiguous, message).suggesting(found.into_iter().take(MAX_LISTED).map(label).collect()))
+        }
+        None => {
+            let message = format!("none of the {} rows read from {name} has \"{wanted}\"", rows.len());
+            Err(Failure::new(Code::NotFound, message).suggesting(rows.iter().take(MAX_LISTED).map(label).collect()))
+        }
+    }
+}
+
+/// Read a table's rows from the top; its cursor is put back
+#[derive(Deserialize, JsonSchema)]
+pub struct TableRows {
+    #[serde(flatten)]
+    pub table: TableName,
+    #[serde(default = "number::<50>")]
+    pub limit: usize,
+    pub compact: Option<bool>,
+    /// Only these, by name or title, with commas between them
+    #[serde(default)]
+    pub columns: Texts,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Rows {
+    pub name: String,
+    pub title: String,
+    pub count: usize,
+    pub rows_count: usize,
+    /// There are more than `limit`.
+    #[serde(skip_serializing_if = "is_false")]
+    pub truncated: bool,
+    /// In their order, each with the key that rows have it under.
+    pub columns: Vec<Column>,
+    pub rows: Vec<ShownRow>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Column {
+    pub name: String,
+    pub title: String,
+}
+
+impl Action for TableRows {
+    const NAME: &str = "table_rows";
+    type Output = Found<Rows>;
+
+    fn run(self, session: &mut Session) -> Result<Found<Rows>> {
+        Found::of("table_not_found", || {
+            let (_, mut table) = self.table.locate(session)?;
+            table.target.check_reachable()?;
+            // A title may have a comma in it.
+            let names = match &self.columns.all[..] {
+                [text] if self.columns.is_plain && table.column(text, false).is_err() => text.split(',').map(str::trim).collect(),
+                all => all.iter().map(String::as_str).collect::<Vec<_>>(),
+            };
+            if !names.is_empty() {
+                table = table.narrowed(names.into_iter().map(|name| table.column(name, false)).collect::<Result<Vec<_>>>()?);
+            }
+            let (read, keys) = (session.read_rows(&table, self.limit.min(MAX_ROWS))?, table.keys());
+            let shown = |row: Row| match self.compact.unwrap_or(session.settings.is_compact) {
+                true => ShownRow::Compact { values: keys.iter().cloned().zip(row.cells).collect() },
+                false => ShownRow::raw(&table, Some(&row.cells)),
+            };
+            let rows: Vec<_> = read.rows.into_iter().map(shown).collect();
+            let columns =
+                table.columns.into_iter().zip(keys).map(|(column, title)| Column { name: column.name, title }).collect();
+            let (name, title) = (table.target.node.name, table.target.node.title);
+            Ok(Rows { name, title, count: rows.len(), rows_count: rows.len(), truncated: read.is_cut, columns, rows })
+        })
+    }
+}
+
+/// Find the first row that has a text in some cell; it is not selected
+#[derive(Deserialize, JsonSchema)]
+pub struct TableFindRow {
+    pub text: String,
+    #[serde(flatten)]
+    pub table: TableName,
+    #[serde(default = "number::<200>")]
+    pub limit: usize,
+}
+
+#[serde_with::apply(Option => #[serde(skip_serializing_if = "Option::is_none")])]
+#[derive(Serialize, JsonSchema)]
+pub struct FoundRow {
+    pub found: bool,
+    /// From 0.
+    pub index: Option<usize>,
+    pub row: Option<ShownRow>,
+    pub rows_checked: usize,
+    /// There are rows past `limit`, so a miss proves nothing.
+    #[serde(skip_serializing_if = "is_false")]
+    pub truncated: bool,
+}
+
+impl Action for TableFindRow {
+    const NAME: &str = "table_find_row";
+    type Output = FoundRow;
+
+    /// A table that is not there is a failure, so that "it has no such row" never passes for that reason.
+    fn run(self, session: &mut Session) -> Result<FoundRow> {
+        let (_, table) = self.table.locate(session)?;
+        let read = session.read_rows(&table, self.limit.min(MAX_ROWS))?;
+        let index = read.rows.iter().position(|row| row.cells.iter().any(|cell| contains(cell, &self.text)));
+        let row = index.map(|at| ShownRow::raw(&table, Some(&read.rows[at].cells)));
+        Ok(FoundRow {
+            found: index.is_some(),
+            index,
+            row,
+            rows_checked: index.map_or(read.rows.len(), |at| at + 1),
+            truncated: read.is_cut && index.is_none(),
+        })
+    }
+}
+
+/// Read a table's current row
+#[derive(Deserialize, JsonSchema)]
+pub struct TableCurrentRow {
+    #[serde(flatten)]
+    pub table: TableName,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Current {
+    pub current_row: ShownRow,
+}
+
+impl Action for TableCurrentRow {
+    const NAME: &str = "table_current_row";
+    type Output = Found<Current>;
+
+    fn run(self, session: &mut Session) -> Result<Found<Current>> {
+        Found::of("table_not_found", || {
+            let (_, table) = self.table.locate(session)?;
+            Ok(Current { current_row: ShownRow::raw(&table, session.current_row(&table)?.as_deref()) })
+        })
+    }
+}
+
+/// Choose a list's row: in a choice form it is picked, and elsewhere opened; a folder is entered
+#[derive(Deserialize, JsonSchema)]
+pub struct ChooseCurrentRow {
+    #[serde(default = "list")]
+    pub name: String,
+    /// First move to the row that has this text
+    #[serde(default)]
+    pub expected_text: String,
+}
+
+fn list() -> String {
+    "Список".to_owned()
+}
+
+#[serde_with::apply(Option => #[serde(skip_serializing_if = "Option::is_none")])]
+#[derive(Serialize, JsonSchema)]
+pub struct Chosen {
+    pub selected: bool,
+    pub table: String,
+    pub expected_text: String,
+    pub current_row: ShownRow,
+    /// `current_row`, or `found_by_text`.
+    pub positioning: &'static str,
+    /// The window has changed.
+    pub selection_confirmed: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    pub entered_group: bool,
+    pub hint: Option<&'static str>,
+    pub reason: Option<&'static str>,
+    #[serde(flatten)]
+    pub change: WindowChange,
+}
+
+impl Action for ChooseCurrentRow {
+    const NAME: &str = "choose_current_row";
+    const ACTS: bool = true;
+    type Output = Chosen;
+
+    fn run(self, session: &mut Session) -> Result<Chosen> {
+        let (before, table) = match session.locate_table(&self.name, "") {
+            // The default name is only the usual one.
+            Err(failure) if failure.code == Code::NotFound && self.name == list() => session.locate_table("", ""),
+            found => found,
+        }
+        .map_err(as_refusal)?;
+        session.check_harmless_to_choose(&before, &table.target)?;
+        let is_searched = !self.expected_text.trim().is_empty();
+        let limit = if is_searched { SCANNED_ROWS } else { MAX_LISTED };
+        let rows = session.read_rows(&table, limit)?.rows;
+        if is_searched {
+            session.go_to(&table, only_row(&table, &rows, std::slice::from_ref(&self.expected_text))?)?;
+        }
+        let empty = || Failure::new(Code::NotFound, format!("{} has no row to choose", table.target.node.name));
+        let current = session.current_row(&table)?.ok_or_else(empty)?;
+
+        let mut batch = Batch::default();
+        let step = batch.call(&table.target.node, Method::Choose);
+        let (replies, now) = session.observe(batch)?;
+        check(&replies, step, "choose the row")?;
+        let now = session.wait_for_screen(now, LIST_OPENING, |now| now.is_other_than(&before))?;
+        let selected = now.is_other_than(&before);
+        // Rows do not tell whether they are folders: entering one leaves the window, and changes its rows.
+        let entered_group = !selected
+            && session
+                .read_rows(&table, MAX_LISTED)?
+                .rows
+                .iter()
+                .map(|row| &row.cells)
+                .ne(rows.iter().take(MAX_LISTED).map(|row| &row.cells));
+        session.memory.harmless_choice.take_if(|_| selected);
+        Ok(Chosen {
+            selected,
+            table: table.target.node.name.clone(),
+            expected_text: self.expected_text,
+            current_row: ShownRow::raw(&table, Some(&current)),
+            positioning: if is_searched { "found_by_text" } else { "current_row" },
+            selection_confirmed: selected,
+            entered_group,
+            hint: entered_group.then_some("it was a folder; read the rows again, and choose among them"),
+            reason: (!selected && !entered_group).then_some("window_did_not_change"),
+            change: WindowChange::new(&before, &now),
+        })
+    }
+}

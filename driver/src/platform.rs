@@ -1,0 +1,53 @@
+//! Names and texts of the platform's own windows and errors, as its users report them.
+
+pub const MESSAGE_FORM: &str = "MessageBox";
+pub const ERROR_FORM: &str = "ErrorWindow";
+pub const TYPE_CHOICE_TITLE: &str = "Выбор типа данных";
+pub const TYPE_TABLE: &str = "TypeTree";
+
+fn has_any(text: &str, parts: &[&str]) -> bool {
+    let text = text.to_lowercase();
+    parts.iter().any(|part| text.contains(part))
+}
+
+/// A question or a message of the platform's, or a configuration's own form for one.
+pub fn is_dialog(form_name: &str) -> bool {
+    let is_common = form_name.starts_with("ОбщаяФорма.") || form_name.starts_with("CommonForm.");
+    [MESSAGE_FORM, ERROR_FORM].contains(&form_name) || is_common && has_any(form_name, &["вопрос", "question"])
+}
+
+pub fn is_type_choice(caption: &str) -> bool {
+    has_any(caption, &["выбор типа данных", "select data type"])
+}
+
+pub fn is_save_question(text: &str) -> bool {
+    has_any(text, &["данные были изменены", "data has been changed", "data was changed"])
+}
+
+pub fn is_creation_item(text: &str) -> bool {
+    text.starts_with("Создать:") || text.starts_with("Create:")
+}
+
+pub fn is_connection_lost(error: &str) -> bool {
+    has_any(error, &["ошибка сетевого взаимодействия", "network communication error", "отсутствует подходящий клиент"])
+}
+
+pub fn is_held_by_another(error: &str) -> bool {
+    has_any(error, &["другим менеджером тестирования", "another test manager"])
+}
+
+/// The platform refuses an element that is disabled, hidden or covered.
+pub fn is_out_of_reach(error: &str) -> bool {
+    has_any(error, &["недоступный пользователю", "невидимый пользователю"])
+}
+
+/// An error's text without the lines that point into the manager's module.
+pub fn cause(error: &str) -> String {
+    let is_cause = |line: &&str| !line.is_empty() && !line.starts_with('{') && !line.starts_with('[') && *line != "по причине:";
+    let lines: Vec<_> = error.lines().map(str::trim).filter(is_cause).collect();
+    if lines.is_empty() { error.trim().to_owned() } else { lines.join(" ") }
+}
+
+pub fn is_creation_title(caption: &str) -> bool {
+    has_any(caption, &["(создание", "(create"])
+}

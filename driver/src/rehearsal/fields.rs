@@ -1,0 +1,303 @@
+//! Fields: typing, drop-down lists, check boxes, radio buttons, choice forms and spreadsheets.
+
+use onecarta_indexer::model::DateParts;
+use onecarta_indexer::model::name::fold;
+use onecarta_query::validate::{Decimal, Moment, ValueType, is_same_text, truth};
+
+use super::data::{self, CODE, Datum, IS_FOLDER, NO, NUMBER, PARENT, YES};
+use super::window::{Asker, DropList, Edit, Purpose, Window};
+use super::{Client, Done, NO_SUCH_VALUE, NOT_HERE, Object, Refusal, UNAVAILABLE, WRONG_STATE, WRONG_TYPE, dialogs, raise};
+use crate::seam::member::{RADIO, SPREADSHEET};
+use crate::seam::{Method, Value};
+
+/// A search lists only its first matches.
+const LISTED_MATCHES: usize = 10;
+const LIST_DELAY: u8 = 2;
+const HTML_FILTER: i64 = 1;
+const TEXT_FILTER: i64 = 11;
+
+type Items = Vec<(String, Option<Datum>)>;
+
+/// What typed text becomes. As on the platform, what does not fit is cut or dropped without a word.
+pub fn accept(one: Option<&ValueType>, text: &str) -> Option<Datum> {
+    Some(Datum::Text(match one {
+        Some(&ValueType::Text { length }) if length > 0 => text.chars().take(length as usize).collect(),
+        Some(&ValueType::Number { digits, fraction, non_negative }) => {
+            let mut number = Decimal::parse(text).unwrap_or_default();
+            if digits > 0 {
+                number.whole.truncate(digits.saturating_sub(fraction) as usize);
+                number.fraction.truncate(fraction as usize);
+            }
+            number.is_negative &= !non_negative;
+            number.shown(fraction as usize)
+        }
+        Some(&ValueType::Date(parts)) => {
+            match Moment::parse(text).filter(|moment| moment.date.is_some() != (parts == DateParts::Time)) {
+                Some(moment) => moment.limited_to(parts).typed(),
+                None => ["  .  .    ", "  :  :  ", "  .  .       :  :  "][parts as usize].to_owned(),
+            }
+        }
+        Some(ValueType::Boolean) => if truth(text) == Some(true) { YES } else { NO }.to_owned(),
+        Some(ValueType::Enum { values }) => values.iter().find(|(_, title)| is_same_text(title, text))?.1.clone(),
+        Some(ValueType::Reference { .. }) => return None,
+        _ => text.to_owned(),
+    }))
+}
+
+impl Client {
+    pub(super) fn of_field(&mut self, place: usize, object: Object, method: Method, args: &[Value]) -> Done {
+        let (at, form) = (object.at, self.windows[place].form.clone());
+        let (element, table) = (&form.elements[at], form.table_of(at));
+        let text = args.first().and_then(Value::text).unwrap_or_default();
+        let is_edited = table.is_none_or(|table| self.windows[place].cursor(table).editing.is_some());
+        match method {
+            Method::Activate => return self.focus(place, at),
+            Method::GetDataPresentation if element.kind == SPREADSHEET => return Ok("ТабличныйДокумент".into()),
+            Method::GetDataPresentation if is_edited => return Ok(Value::Text(self.windows[place].shown(&self.data, at, None))),
+            Method::GetDataPresentation => return raise(WRONG_STATE),
+            _ if element.kind == SPREADSHEET => return self.of_sheet(place, at, method, text),
+            Method::SetCheck => {}
+            _ if table.is_some() && !object.is_editor => return raise(WRONG_TYPE),
+            _ if !is_edited => return raise(WRONG_STATE),
+            _ => {}
+        }
+        self.reach(place, at)?;
+        let edit = self.windows[place].edit.as_mut().filter(|edit| edit.field == at);
+        match (method, edit) {
+            (Method::GetChoiceListPresentation, _) if element.kind == RADIO => Ok(texts(&self.offered(place, at))),
+            (Method::DropListIsOpen, Some(Edit { list: Some(list), .. })) => {
+                let is_open = list.delay == 0;
+                list.delay = list.delay.saturating_sub(1);
+                Ok(Value::Flag(is_open))
+            }
+            (Method::WaitForDropListGeneration, Some(Edit { list: Some(list), .. })) => {
+                list.is_formed = list.delay == 0;
+                Ok(Value::Flag(list.is_formed))
+            }
+            (Method::DropListIsOpen | Method::WaitForDropListGeneration, _) => Ok(Value::Flag(false)),
+            (Method::GetChoiceListPresentation, Some(Edit { list: Some(list), .. })) if list.is_formed => Ok(texts(&list.items)),
+            (Method::GetChoiceListPresentation, _) => Ok(Value::List(Vec::new())),
+            (Method::CloseDropList, Some(edit @ Edit { list: Some(_), .. })) => {
+                edit.list = None;
+                Ok(Value::Undefined)
+            }
+            (Method::CancelEdit, Some(_)) => {
+                self.windows[place].edit = None;
+                Ok(Value::Undefined)
+            }
+            (Method::CloseDropList | Method::CancelEdit, _) => raise(WRONG_STATE),
+            // It is reported to do nothing, and to say nothing.
+            (Method::SetCheck, _) if element.read_only => Ok(Value::Undefined),
+            _ if element.read_only || table.is_some_and(|table| form.is_list(table)) => raise(UNAVAILABLE),
+            _ => self.change_field(place, at, method, args).map(|()| Value::Undefined),
+        }
+    }
+
+    fn change_field(&mut self, place: usize, at: usize, method: Method, args: &[Value]) -> Done<()> {
+        let window = &self.windows[place];
+        let has_focus = window.form.table_of(at).is_some() || window.focus == Some(at);
+        // An open list of another field takes the input.
+        let is_blocked = window.edit.as_ref().is_some_and(|edit| edit.field != at && edit.list.is_some());
+        match method {
+            Method::SetCheck => {
+                let is_checked = truth(&window.shown(&self.data, at, None)) == Some(true);
+                self.focus(place, at)?;
+                self.windows[place].set(at, Some(if is_checked { NO } else { YES }.into()));
+            }
+            Method::SelectOption => return self.select_option(place, at, args),
+            _ if !has_focus || is_blocked => return raise(WRONG_STATE),
+            Method::InputText => return self.type_text(place, at, args.first().and_then(Value::text).unwrap_or_default()),
+            Method::Clear => {
+                let window = &mut self.windows[place];
+                window.edit = None;
+                window.chosen_types.remove(&at);
+                window.set(at, None);
+            }
+            Method::OpenDropList => {
+                let items = self.offered(place, at);
+                let is_searched = matches!(self.windows[place].value_type(at), Some(ValueType::Reference { .. }));
+                let list = (is_searched || !items.is_empty()).then_some(DropList { delay: LIST_DELAY, is_formed: false, items });
+                self.windows[place].edit = Some(Edit { field: at, text: None, list });
+            }
+            Method::ExecuteChoiceFromChoiceList => return self.choose_item(place, at, args),
+            Method::StartChoosing => return self.start_choosing(place, at),
+            _ => return raise(NOT_HERE),
+        }
+        Ok(())
+    }
+
+    /// What a field's list has before anything is typed.
+    fn offered(&mut self, place: usize, at: usize) -> Items {
+        let (window, element) = (&self.windows[place], &self.windows[place].form.elements[at]);
+        let plain = |text: &str| (text.to_owned(), Some(text.into()));
+        match window.value_type(at).cloned() {
+            _ if !element.choices.is_empty() => {
+                element.choices.iter().map(|choice| plain(choice.title.as_ref().unwrap_or(&choice.value))).collect()
+            }
+            Some(ValueType::Boolean) => vec![plain(YES), plain(NO)],
+            Some(ValueType::Enum { values }) => values.iter().map(|(_, title)| plain(title)).collect(),
+            Some(ValueType::Reference { object, is_quick: true }) => {
+                let records = self.candidates(place, at, &object).into_iter();
+                records.map(|record| (self.data.show(&Datum::Link(record)), Some(Datum::Link(record)))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// A parent is a folder, where there are folders; any other field takes an item.
+    pub(super) fn takes(&self, place: usize, at: usize, record: usize) -> bool {
+        let is_parent = self.windows[place].path(at).rsplit('.').next() == Some(PARENT);
+        let has_folders = data::node(&self.snapshot, &self.data.records[record].object)
+            .is_some_and(|node| node.data_member("IsFolder").is_some());
+        (self.data.field(record, IS_FOLDER) == YES) == (is_parent && has_folders)
+    }
+
+    fn candidates(&mut self, place: usize, at: usize, object: &str) -> Vec<usize> {
+        self.data.of(&self.snapshot, object).into_iter().filter(|&record| self.takes(place, at, record)).collect()
+    }
+
+    /// The records whose name, code or number starts so.
+    fn matches(&mut self, place: usize, at: usize, object: &str, text: &str) -> Vec<usize> {
+        let (candidates, data) = (self.candidates(place, at, object), &self.data);
+        let fits = |&record: &usize| {
+            [&data.show(&Datum::Link(record)), data.field(record, CODE), data.field(record, NUMBER)]
+                .iter()
+                .any(|own| fold(own).starts_with(&fold(text)))
+        };
+        candidates.into_iter().filter(fits).collect()
+    }
+
+    fn type_text(&mut self, place: usize, at: usize, text: &str) -> Done<()> {
+        let (window, element) = (&self.windows[place], &self.windows[place].form.elements[at]);
+        let has_no_type = element.types.len() > 1 && window.value_type(at).is_none();
+        if element.is_list_only() || element.is_set("TextEdit", false) || has_no_type {
+            return raise(WRONG_STATE);
+        }
+        let mut list = None;
+        if let Some(ValueType::Reference { object, .. }) = window.value_type(at).cloned().filter(|_| !text.is_empty()) {
+            let found = self.matches(place, at, &object, text);
+            let item = |record: usize| match (self.data.show(&Datum::Link(record)), self.data.field(record, CODE)) {
+                (name, "") => (name, Some(Datum::Link(record))),
+                (name, code) => (format!("{name} ({code})"), Some(Datum::Link(record))),
+            };
+            let items =
+                found.into_iter().take(LISTED_MATCHES).map(item).chain([(format!("Создать: \"{text}\""), None)]).collect();
+            list = Some(DropList { delay: LIST_DELAY, is_formed: false, items });
+        }
+        self.windows[place].edit = Some(Edit { field: at, text: Some(text.to_owned()), list });
+        // It is reported to throw although the text has been taken.
+        if self.manner.is_contrary { raise(WRONG_STATE) } else { Ok(()) }
+    }
+
+    /// Text that names no record, or several, leaves a reference empty. No text at all leaves it as it was.
+    pub(super) fn accept_edit(&mut self, place: usize) {
+        let Some(Edit { field, text: Some(text), .. }) = self.windows[place].edit.take() else { return };
+        let listed = self.offered(place, field).into_iter().find(|(title, _)| is_same_text(title, &text));
+        let datum = match (listed, self.windows[place].value_type(field).cloned()) {
+            (Some((_, datum)), _) => datum,
+            (_, Some(ValueType::Reference { .. })) if text.is_empty() => return,
+            (_, Some(ValueType::Reference { object, .. })) => match self.matches(place, field, &object, &text)[..] {
+                [only] => Some(Datum::Link(only)),
+                _ => None,
+            },
+            (_, one) => accept(one.as_ref(), &text),
+        };
+        self.windows[place].set(field, datum);
+    }
+
+    fn choose_item(&mut self, place: usize, at: usize, args: &[Value]) -> Done<()> {
+        let Some(Edit { text, list: Some(DropList { is_formed: true, items, .. }), .. }) = self.windows[place].edit.take() else {
+            return raise(WRONG_STATE);
+        };
+        match (position(&items, args).map(|position| items[position].1.clone()), self.windows[place].value_type(at).cloned()) {
+            (None, _) => return Err(Refusal::Hangs),
+            (Some(None), Some(ValueType::Reference { object, .. })) => {
+                let fields = [(data::DESCRIPTION.to_owned(), Datum::Text(text.unwrap_or_default()))].into();
+                let opened = self.create(&object, "ObjectForm", data::Content { fields, ..Default::default() });
+                self.report(opened);
+            }
+            (Some(datum), _) => self.windows[place].set(at, datum),
+        }
+        Ok(())
+    }
+
+    fn select_option(&mut self, place: usize, at: usize, args: &[Value]) -> Done<()> {
+        let (items, shown) = (self.offered(place, at), self.windows[place].shown(&self.data, at, None));
+        let Some(wanted) = position(&items, args) else { return raise(NO_SUCH_VALUE) };
+        let next = items.iter().position(|(title, _)| *title == shown).map_or(0, |current| (current + 1) % items.len());
+        self.focus(place, at)?;
+        // It is reported to go only one step at a time.
+        self.windows[place].set(at, items[if self.manner.is_contrary { next } else { wanted }].1.clone());
+        Ok(())
+    }
+
+    pub(super) fn start_choosing(&mut self, place: usize, at: usize) -> Done<()> {
+        let window = &mut self.windows[place];
+        window.edit = None;
+        let (asker, form) = (Asker { window: window.id, field: at }, window.form.clone());
+        match window.value_type(at).cloned() {
+            None if form.elements[at].types.len() > 1 => {
+                let titles = form.elements[at].types.iter().map(|one| self.type_title(one)).collect();
+                self.show(dialogs::type_choice(asker, titles));
+            }
+            Some(ValueType::Number { .. }) => self.show(dialogs::calculator()),
+            Some(ValueType::Reference { object, is_quick: false }) => match self.window(&format!("{object}.ChoiceForm"), None) {
+                // A cell's choice form comes late.
+                Ok(choice) => self.show_after(Window { purpose: Purpose::Choice(asker), ..choice }, form.table_of(at).map(|_| 1)),
+                Err(failure) => self.report(Err(failure)),
+            },
+            _ => return raise(NOT_HERE),
+        }
+        Ok(())
+    }
+
+    fn type_title(&self, one: &ValueType) -> String {
+        match one {
+            ValueType::Reference { object, .. } => {
+                data::node(&self.snapshot, object).map_or(object.clone(), |node| data::type_title(&self.snapshot, node))
+            }
+            _ => one.word().to_owned(),
+        }
+    }
+
+    fn of_sheet(&mut self, place: usize, at: usize, method: Method, area: &str) -> Done {
+        let rows = self.windows[place].sheets.get(&at).cloned().unwrap_or_default();
+        match method {
+            Method::GetDocumentDataAreaVerticalSize => Ok(rows.len().into()),
+            Method::GetDocumentDataAreaHorizontalSize => Ok(rows.iter().map(Vec::len).max().unwrap_or(0).into()),
+            Method::GetAreaText => {
+                let index = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
+                let address = area.split(':').next().and_then(|cell| cell.strip_prefix('R')?.split_once('C'));
+                let Some((row, column)) = address.and_then(|(row, column)| index(row).zip(index(column))) else {
+                    return raise(NO_SUCH_VALUE);
+                };
+                Ok(rows.get(row).and_then(|row| row.get(column)).map_or("", String::as_str).into())
+            }
+            _ => {
+                self.reach(place, at)?;
+                let Some((path, filter)) = self.file_answers.pop_front() else { return raise(WRONG_STATE) };
+                let text = rows.iter().map(|row| row.join("\t") + "\r\n").collect::<String>();
+                let content = match filter {
+                    TEXT_FILTER => text,
+                    HTML_FILTER => {
+                        format!("<!DOCTYPE html><meta charset=\"utf-8\"><pre>{}</pre>", html_escape::encode_text(&text))
+                    }
+                    _ => return raise("a rehearsal writes only txt and html"),
+                };
+                std::fs::write(path, content).map(|()| Value::Undefined).map_err(|error| Refusal::Raised(error.to_string()))
+            }
+        }
+    }
+}
+
+fn texts(items: &Items) -> Value {
+    Value::List(items.iter().map(|(text, _)| text.as_str().into()).collect())
+}
+
+/// A number is an index from 0, and a string is the text shown.
+fn position(items: &Items, args: &[Value]) -> Option<usize> {
+    match args.first()? {
+        Value::Number(index) => usize::try_from(*index).ok().filter(|&index| index < items.len()),
+        wanted => items.iter().position(|(text, _)| Some(text.as_str()) == wanted.text()),
+    }
+}

@@ -1,0 +1,227 @@
+//! A model of the 1C test client, built from a snapshot. It runs none of the configuration's code, and its data is in memory.
+//!
+//! It is strict: it fails, lags and loses input where the platform is reported to.
+
+mod commands;
+mod data;
+mod dialogs;
+mod dispatcher;
+mod fields;
+mod objects;
+mod seed;
+mod tables;
+mod window;
+mod windows;
+mod writing;
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use onecarta_indexer::store::Snapshot;
+use onecarta_query::Result;
+use onecarta_query::validate::KnownForm;
+use rustc_hash::FxHashMap;
+
+use self::data::Data;
+pub use self::data::type_title;
+pub use self::seed::Seed;
+use self::window::Window;
+use crate::seam::member::live_kind;
+use crate::seam::{Effect, Method, ObjectType, Property, Value};
+
+const NOT_FOUND: &str = "Объект не может быть найден";
+const UNAVAILABLE: &str = "Недоступный пользователю элемент управления не может выполнять интерактивные действия";
+const INVISIBLE: &str = "Невидимый пользователю элемент управления не может выполнять интерактивные действия";
+const WRONG_TYPE: &str = "Неподходящий тип элемента управления для вызванного действия";
+const WRONG_STATE: &str = "Неподходящее состояние элемента управления";
+const NOT_HERE: &str = "Метод не может быть вызван для данного объекта";
+const NO_SUCH_VALUE: &str = "В элементе управления отсутствует указанное значение";
+const NO_NETWORK: &str = "Ошибка сетевого взаимодействия при вызове";
+const NO_CLIENT: &str = "Отсутствует подходящий клиент тестирования";
+const HELD: &str = "Тестируемый клиент уже установил соединение с другим менеджером тестирования";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// An exception of the platform's, which code may catch.
+    Raised(String),
+    /// The type has no such member, or not with so many arguments: a mistake in the caller.
+    NoMember(String),
+    /// The call never returns.
+    Hangs,
+}
+
+type Done<T = Value> = std::result::Result<T, Refusal>;
+
+fn raise<T>(text: &str) -> Done<T> {
+    Err(Refusal::Raised(text.to_owned()))
+}
+
+/// What a handle stands for.
+#[derive(Clone, Copy, Debug, Default)]
+struct Object {
+    of: ObjectType,
+    window: u32,
+    /// An element's position in its form.
+    at: usize,
+    /// The window's epoch when the handle was given. An element's handle is stale in a later one.
+    epoch: u32,
+    /// The editor of a cell, which has its column's name.
+    is_editor: bool,
+}
+
+/// How the client is to behave where reports of the platform differ, and how it is to fail.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Manner {
+    /// Takes the other of each two reported behaviours: `docs/driver.md` lists them.
+    pub is_contrary: bool,
+    /// Refuses so many connections, as a client does while it starts.
+    pub slow_start: u32,
+    /// Another manager holds it.
+    pub is_held: bool,
+    /// Its process ends once it has taken a call of this method.
+    pub dies_at: Option<Method>,
+}
+
+/// What has been asked of the client.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub calls: usize,
+    pub properties: usize,
+    /// Readings of an element's kind, which are among `properties`.
+    pub kinds: usize,
+    /// Calls that may change something, which are among `calls`.
+    pub changes: usize,
+}
+
+pub struct Client {
+    snapshot: Snapshot,
+    forms: FxHashMap<String, Arc<KnownForm>>,
+    data: Data,
+    /// The active one last.
+    windows: Vec<Window>,
+    opened: u32,
+    /// A window that shows only after so many more looks.
+    late: Option<(Window, u8)>,
+    handles: Vec<Object>,
+    /// It stays after its window has gone.
+    last_error: Option<String>,
+    /// The answers to the next file dialogs: a path and a filter's index.
+    file_answers: VecDeque<(PathBuf, i64)>,
+    is_connected: bool,
+    is_hung: bool,
+    is_dead: bool,
+    pub manner: Manner,
+    pub counts: Counts,
+}
+
+impl Client {
+    pub fn new(snapshot: Snapshot, seed: &Seed) -> Result<Client> {
+        let mut data = Data::default();
+        seed.sow(&snapshot, &mut data)?;
+        Ok(Client {
+            windows: vec![dialogs::main_window(&snapshot)?],
+            snapshot,
+            forms: FxHashMap::default(),
+            data,
+            opened: 0,
+            late: None,
+            handles: vec![Object { of: ObjectType::Application, ..Object::default() }],
+            last_error: None,
+            file_answers: VecDeque::new(),
+            is_connected: false,
+            is_hung: false,
+            is_dead: false,
+            manner: Manner::default(),
+            counts: Counts::default(),
+        })
+    }
+
+    pub fn call(&mut self, on: &Value, method: Method, args: &[Value]) -> Done {
+        let (object, signature) = (self.object(on)?, method.signature());
+        if !signature.types.contains(&object.of) || !signature.arguments.contains(&args.len()) {
+            let (name, count) = (object.of.russian(), args.len());
+            return Err(Refusal::NoMember(format!("{name} has no method {} of {count} arguments", signature.russian)));
+        }
+        self.counts.calls += 1;
+        self.counts.changes += usize::from(signature.effect == Effect::Changes);
+        if self.is_hung {
+            return Err(Refusal::Hangs);
+        }
+        self.is_dead |= self.manner.dies_at == Some(method);
+        match method {
+            Method::Connect => return self.connect(),
+            _ if self.is_dead || !self.is_connected => return raise(NO_NETWORK),
+            _ if object.of == ObjectType::Application => return self.of_application(method, args),
+            _ => {}
+        }
+        let place = self.place(object)?;
+        if object.of == ObjectType::Field && !signature.kinds.is_empty() {
+            let kind = live_kind(&self.windows[place].form.elements[object.at].kind);
+            if !signature.kinds.contains(&kind) {
+                return raise(WRONG_TYPE);
+            }
+        }
+        if let Some(value) = self.inspect(place, object, method, args)? {
+            return Ok(value);
+        }
+        let done = match object.of {
+            ObjectType::Window => self.of_window(place, method, args),
+            ObjectType::Table => self.of_table(place, object.at, method, args),
+            ObjectType::Field => self.of_field(place, object, method, args),
+            _ => self.of_element(place, object, method),
+        };
+        self.is_hung = done == Err(Refusal::Hangs);
+        done
+    }
+
+    /// A kind comes as the Configurator's tag.
+    pub fn property(&mut self, on: &Value, property: Property) -> Done {
+        let object = self.object(on)?;
+        if !property.exists_on(object.of) {
+            return Err(Refusal::NoMember(format!("{} has no property {}", object.of.russian(), property.russian())));
+        }
+        self.counts.properties += 1;
+        self.counts.kinds += usize::from(property == Property::Type);
+        let window = &self.windows[self.place(object)?];
+        let element = || &window.form.elements[object.at];
+        Ok(match property {
+            Property::Caption => Value::Text(window.caption()),
+            Property::Url => window.url.as_str().into(),
+            Property::IsMain | Property::HomePage => Value::Flag(window.id == 0),
+            Property::FormName => window.form.view.name.as_str().into(),
+            Property::TitleText if object.of == ObjectType::Form => Value::Text(window.caption()),
+            Property::TitleText => element().title.as_deref().unwrap_or_default().into(),
+            Property::Name => element().name.as_str().into(),
+            Property::Type => live_kind(&element().kind).into(),
+        })
+    }
+
+    fn connect(&mut self) -> Done {
+        if self.manner.slow_start > 0 || self.is_dead {
+            self.manner.slow_start = self.manner.slow_start.saturating_sub(1);
+            return raise(NO_CLIENT);
+        }
+        self.is_connected = !self.manner.is_held;
+        if self.is_connected { Ok(Value::Undefined) } else { raise(HELD) }
+    }
+
+    fn object(&self, value: &Value) -> Done<Object> {
+        match value {
+            Value::Object { handle, .. } => self.handles.get(*handle as usize).copied().map_or_else(|| raise(NOT_FOUND), Ok),
+            _ => Err(Refusal::NoMember(format!("{value:?} is no testing object"))),
+        }
+    }
+
+    /// The position of a live object's window.
+    fn place(&self, object: Object) -> Done<usize> {
+        let Some(place) = self.windows.iter().position(|window| window.id == object.window) else { return raise(NOT_FOUND) };
+        let goes_stale = object.of.is_element() && object.of != ObjectType::Table;
+        if goes_stale && object.epoch != self.windows[place].epoch { raise(WRONG_TYPE) } else { Ok(place) }
+    }
+
+    fn handle(&mut self, object: Object) -> Value {
+        self.handles.push(object);
+        Value::Object { handle: self.handles.len() as u32 - 1, of: object.of }
+    }
+}

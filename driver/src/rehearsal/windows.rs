@@ -1,0 +1,212 @@
+//! The application and its windows: opening, switching and closing.
+
+use std::sync::Arc;
+
+use onecarta_indexer::model::name::fold;
+use onecarta_indexer::model::{Kind, Property};
+use onecarta_query::link::{LinkKind, Linked, address, link};
+use onecarta_query::validate::{KnownForm, Moment};
+use onecarta_query::{Code, Failure, Result};
+
+use super::data::{self, Content, DATE, Datum};
+use super::window::{Purpose, Window};
+use super::{Client, Done, NOT_HERE, UNAVAILABLE, dialogs, raise};
+use crate::seam::{Method, ObjectType, Value};
+
+/// Forms that are kept ready to open again.
+const KEPT_FORMS: usize = 200;
+
+impl Client {
+    pub(super) fn of_application(&mut self, method: Method, args: &[Value]) -> Done {
+        Ok(match method {
+            Method::GetActiveWindow => {
+                match self.late.take() {
+                    Some((window, 0)) => self.windows.push(window),
+                    late => self.late = late.map(|(window, looks)| (window, looks - 1)),
+                }
+                self.handle(self.whole(self.windows.len() - 1, ObjectType::Window))
+            }
+            Method::GetChildObjects => {
+                let mut windows: Vec<_> = (0..self.windows.len()).map(|place| self.whole(place, ObjectType::Window)).collect();
+                windows.sort_by_key(|object| object.window);
+                self.handles(windows)
+            }
+            Method::FindObject | Method::FindObjects => {
+                let found =
+                    (0..self.windows.len()).flat_map(|place| self.find(place, self.whole(place, ObjectType::Window), args));
+                let found = self.handles(found.collect::<Vec<_>>());
+                if method == Method::FindObjects { found } else { found.items().first().cloned().unwrap_or_default() }
+            }
+            Method::GetCurrentErrorInfo => self.last_error.clone().map(Value::Text).unwrap_or_default(),
+            Method::SetFileDialogResult => {
+                let [Value::Flag(true), Value::Text(path), Value::Number(filter)] = args else { return raise(NOT_HERE) };
+                self.file_answers.push_back((path.into(), *filter));
+                Value::Undefined
+            }
+            Method::ClearFileDialogResult => {
+                self.file_answers.clear();
+                Value::Undefined
+            }
+            _ => {
+                self.is_connected &= method != Method::Disconnect;
+                Value::Undefined
+            }
+        })
+    }
+
+    pub(super) fn of_window(&mut self, place: usize, method: Method, args: &[Value]) -> Done {
+        let is_covered = self.is_covered(place);
+        let window = &mut self.windows[place];
+        match method {
+            Method::GetUserMessageTexts | Method::CloseUserMessagesPanel if window.messages.is_empty() => return raise(NOT_HERE),
+            Method::GetUserMessageTexts => return Ok(Value::List(window.messages.iter().cloned().map(Value::Text).collect())),
+            Method::CloseUserMessagesPanel => window.messages.clear(),
+            Method::Activate => return self.activate(place),
+            _ if is_covered => return raise(UNAVAILABLE),
+            Method::Close if window.id == 0 => return raise(NOT_HERE),
+            Method::Close => self.close(place),
+            // Only the main window takes a link from a contrary client.
+            Method::ExecuteCommand if window.is_modal() || self.manner.is_contrary && window.id != 0 => return raise(NOT_HERE),
+            Method::ExecuteCommand => {
+                let opened = self.follow(args.first().and_then(Value::text).unwrap_or_default());
+                self.report(opened);
+            }
+            _ => return raise(NOT_HERE),
+        }
+        Ok(Value::Undefined)
+    }
+
+    fn is_covered(&self, place: usize) -> bool {
+        self.windows[place + 1..].iter().any(Window::is_modal)
+    }
+
+    pub(super) fn activate(&mut self, place: usize) -> Done {
+        if self.is_covered(place) {
+            return raise(UNAVAILABLE);
+        }
+        self.windows[place..].rotate_left(1);
+        Ok(Value::Undefined)
+    }
+
+    /// A failure does not throw: it opens an error window, which stays.
+    pub(super) fn report(&mut self, done: Result<()>) {
+        if let Err(failure) = done {
+            self.show(dialogs::error(&failure.message));
+            self.last_error = Some(failure.message);
+        }
+    }
+
+    pub(super) fn tell(&mut self, message: String) {
+        self.windows.last_mut().into_iter().for_each(|window| window.messages.push(message.clone()));
+    }
+
+    pub(super) fn show(&mut self, window: Window) {
+        self.show_after(window, None);
+    }
+
+    pub(super) fn show_after(&mut self, mut window: Window, looks: Option<u8>) {
+        self.opened += 1;
+        window.id = self.opened;
+        match looks {
+            Some(looks) => self.late = Some((window, looks)),
+            None => self.windows.push(window),
+        }
+    }
+
+    pub(super) fn position(&self, id: u32) -> Option<usize> {
+        self.windows.iter().position(|window| window.id == id)
+    }
+
+    pub(super) fn close(&mut self, place: usize) {
+        self.accept_edit(place);
+        if self.windows[place].is_modified {
+            let question = dialogs::question("Данные были изменены. Сохранить изменения?", &["Да", "Нет", "Отмена"]);
+            self.show(Window { purpose: Purpose::SaveQuestion(self.windows[place].id), ..question });
+        } else {
+            self.windows.remove(place);
+        }
+    }
+
+    pub(super) fn follow(&mut self, url: &str) -> Result<()> {
+        let Linked::Opens(destination) = link(&self.snapshot, url, None)?.result else {
+            return Err(Failure::new(Code::InvalidLink, format!("{url} is not a navigation link")));
+        };
+        let url = destination.link.url;
+        let Some(form) = destination.form else {
+            self.tell(format!("A rehearsal runs no code, so {url} has opened nothing."));
+            return Ok(());
+        };
+        let object = destination.target.unwrap_or_default();
+        let record = destination.uuid.map(|uuid| {
+            let found =
+                self.data.of(&self.snapshot, &object).into_iter().find(|&at| self.data.records[at].id.to_string() == uuid);
+            found.ok_or_else(|| Failure::new(Code::NotFound, format!("Объект не найден: {url}")))
+        });
+        let record = record.transpose()?;
+        let is_new = record.is_none() && matches!(destination.link.kind, LinkKind::Data | LinkKind::Create);
+        if let Some(place) = self.windows.iter().position(|window| window.url == url).filter(|_| !is_new) {
+            self.windows[place..].rotate_left(1);
+            return Ok(());
+        }
+        let mut window = self.window(&form, record)?;
+        if !is_new {
+            window.url = url;
+        }
+        self.show(window);
+        Ok(())
+    }
+
+    /// A window of this form, not shown yet. An object's form has `record`, or else a new one.
+    pub(super) fn window(&mut self, name: &str, record: Option<usize>) -> Result<Window> {
+        if self.forms.len() > KEPT_FORMS {
+            self.forms.clear();
+        }
+        if !self.forms.contains_key(&fold(name)) {
+            let unknown = || Failure::new(Code::NotFound, format!("a rehearsal cannot open {name}, whose content is not known"));
+            self.forms.insert(fold(name), Arc::new(KnownForm::of(&self.snapshot, name)?.ok_or_else(unknown)?));
+        }
+        let form = self.forms[&fold(name)].clone();
+        let mut window = Window { title: form.view.title.clone().unwrap_or_default(), form: form.clone(), ..Window::default() };
+        let owner = data::node(&self.snapshot, &form.view.name).filter(|owner| !owner.kind.is_form());
+        let main = form.view.attributes.iter().find(|attribute| attribute.main);
+        let main_type = main.and_then(|main| main.typing.types.first()).map_or("", String::as_str);
+        if let Some(owner) = owner {
+            let holds_records = owner.kind.has_ref() || owner.kind == Kind::InformationRegister;
+            window.title = data::title(&self.snapshot, owner, &[Property::ListPresentation]);
+            if holds_records && main_type.split_once('.').is_some_and(|(_, name)| name == owner.name) {
+                window.purpose = Purpose::Item { object: owner.full_name.clone(), record };
+            }
+        }
+        if ["КонстантыНабор", "ConstantsSet"].contains(&main_type) {
+            window.purpose = Purpose::Constants;
+        }
+        self.load(&mut window);
+        Ok(window)
+    }
+
+    /// Fills a window from its record, and names it after it.
+    pub(super) fn load(&self, window: &mut Window) {
+        let content = match &window.purpose {
+            Purpose::Constants => Content { fields: self.data.constants.clone(), ..Content::default() },
+            Purpose::Item { object, record: Some(at) } => {
+                let record = &self.data.records[*at];
+                window.title = self.data.show(&Datum::Link(*at));
+                window.url = format!("e1cib/data/{object}?ref={}", address::to_ref(record.id));
+                record.content.clone()
+            }
+            Purpose::Item { object, record: None } => {
+                let Some(node) = data::node(&self.snapshot, object) else { return };
+                let title = data::title(&self.snapshot, node, &[Property::ObjectPresentation, Property::RecordPresentation]);
+                window.title = format!("{title} (создание)");
+                let today = Moment { time: None, ..Moment::now() }.limited_to(Default::default()).typed();
+                let dated = [("Date", DATE), ("Period", "период")]
+                    .into_iter()
+                    .filter(|(name, _)| node.child(Kind::StandardAttribute, name).is_some());
+                Content { fields: dated.map(|(_, key)| (key.to_owned(), today.as_str().into())).collect(), ..Content::default() }
+            }
+            _ => return,
+        };
+        window.put_main(content);
+        window.is_modified = false;
+    }
+}

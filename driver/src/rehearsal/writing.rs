@@ -1,0 +1,77 @@
+//! Saving a form's record, with the platform's check of required fields.
+
+use onecarta_indexer::model::{Kind, Property};
+use onecarta_query::validate::ValueType;
+
+use super::Client;
+use super::data::{self, NO, POSTED, YES};
+use super::window::{Purpose, Window};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Posting {
+    AsItIs,
+    Post,
+    Undo,
+}
+
+impl Client {
+    /// Whether it was saved. If not, the messages say why, and the first faulty field has the focus.
+    pub(super) fn write(&mut self, place: usize, posting: Posting) -> bool {
+        let mut content = self.windows[place].main();
+        if posting != Posting::AsItIs {
+            content.fields.insert(POSTED.to_owned(), if posting == Posting::Post { YES } else { NO }.into());
+        }
+        let window = &mut self.windows[place];
+        let object = if let Purpose::Item { object, .. } = &window.purpose { data::node(&self.snapshot, object) } else { None };
+        // A document that can be posted is checked only when it is.
+        let is_draft = object.is_some_and(|node| node.kind == Kind::Document && node.word(Property::Posting) == "Allow")
+            && self.data.text(&content.fields, POSTED) != YES;
+        let faults = if is_draft { Vec::new() } else { unfilled(window, &self.data) };
+        if let Some((first, _)) = faults.first() {
+            window.focus = Some(*first);
+            window.messages.extend(faults.into_iter().map(|(_, message)| message));
+            return false;
+        }
+        match &mut window.purpose {
+            Purpose::Item { record: Some(at), .. } => self.data.records[*at].content = content,
+            Purpose::Item { object, record } => *record = Some(self.data.add(&self.snapshot, object, content)),
+            _ => self.data.constants = content.fields,
+        }
+        self.reload(place);
+        true
+    }
+
+    pub(super) fn reload(&mut self, place: usize) {
+        let mut window = std::mem::take(&mut self.windows[place]);
+        self.load(&mut window);
+        window.cursors.values_mut().for_each(|cursor| cursor.editing = None);
+        self.windows[place] = window;
+    }
+}
+
+/// Each with the element to focus. Only what a user can fill in counts, since code would fill the rest.
+fn unfilled(window: &Window, data: &data::Data) -> Vec<(usize, String)> {
+    let (form, mut faults) = (&window.form, Vec::new());
+    let title = |at: usize| form.elements[at].title.as_deref().unwrap_or_default();
+    for (at, element) in
+        form.elements.iter().enumerate().filter(|(_, one)| one.required && !one.hidden && !one.read_only && !one.disabled)
+    {
+        let is_empty = |row| ValueType::is_empty(window.value_type(at), &window.shown(data, at, row));
+        match form.table_of(at) {
+            _ if element.kind == "Table" && window.rows(at).is_empty() => {
+                faults.push((at, format!("Не введено ни одной строки в список \"{}\"", title(at))));
+            }
+            Some(table) if !form.is_list(table) => {
+                let message = |row: usize| {
+                    format!("Не заполнена колонка \"{}\" в строке {} списка \"{}\"", title(at), row + 1, title(table))
+                };
+                faults.extend((0..window.rows(table).len()).filter(|&row| is_empty(Some(row))).map(|row| (table, message(row))));
+            }
+            None if element.kind != "Table" && is_empty(None) => {
+                faults.push((at, format!("Поле \"{}\" не заполнено", title(at))))
+            }
+            _ => {}
+        }
+    }
+    faults
+}

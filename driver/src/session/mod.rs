@@ -1,0 +1,323 @@
+//! One UI session: a client behind a seam, and the snapshot that explains it. Actions run on it one at a time.
+
+mod choosing;
+mod entry;
+mod harmless;
+mod knowledge;
+mod locate;
+mod rows;
+mod screen;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use onecarta_query::{Code, Failure, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use self::choosing::{LIST_OPENING, SCANNED_ROWS};
+pub(crate) use self::entry::{Editor, Entry};
+pub use self::entry::{Entered, Way};
+pub use self::knowledge::Knowledge;
+pub(crate) use self::locate::{Target, Wanted, as_refusal, choose, is_titled, survey};
+pub(crate) use self::rows::{Row, Table};
+pub(crate) use self::screen::Screen;
+pub use self::screen::{Diagnostics, Dialog, Message, WindowChange};
+use crate::seam::{APPLICATION, Batch, Effect, Fault, Method, Operation, Outcome, REHEARSAL, Replies, Request, Seam, StepId};
+use crate::tree::Shelf;
+use crate::{is_false, platform};
+
+const POLL: Duration = Duration::from_millis(100);
+const ATTACH_RETRY: Duration = Duration::from_millis(500);
+const FAREWELL: Duration = Duration::from_secs(5);
+/// How long a window that is due may take to open, and to close.
+pub(crate) const OPENING: Duration = Duration::from_secs(5);
+pub(crate) const CLOSING: Duration = Duration::from_secs(10);
+
+/// An operation on the UI. The doc comments of its type describe it and its arguments to users.
+pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
+    const NAME: &'static str;
+    const GROUP: &'static str = "core";
+    /// It may change what the client shows or holds, and is validated first.
+    const ACTS: bool = false;
+    type Output: Serialize + JsonSchema;
+
+    fn run(self, session: &mut Session) -> Result<Self::Output>;
+}
+
+/// Whoever asks for an action.
+pub trait Caller: Send + Sync {
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    fn waiting(&self, _what: &str) {}
+
+    fn check_write(&self, _file: &Path) -> Result<()> {
+        Ok(())
+    }
+
+    /// Another snapshot than the session's.
+    fn knowledge(&self, name: &str) -> Result<Knowledge> {
+        Err(Failure::new(Code::NoSnapshot, format!("only the session's snapshot is at hand, not {name}")))
+    }
+}
+
+impl Caller for () {}
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Where the manager finds the test client.
+    pub host: String,
+    pub port: u16,
+    /// Refuse what the snapshot does not show to be harmless.
+    pub is_read_only: bool,
+    /// For one round trip.
+    pub timeout: Duration,
+    /// For a client that is still starting.
+    pub attach_timeout: Duration,
+    /// Whether results that have a `compact` argument are compact without it.
+    pub is_compact: bool,
+    /// A tree of more tokens is stored instead of returned.
+    pub most_tree_tokens: usize,
+    pub shelf: Option<Shelf>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            host: "localhost".to_owned(),
+            port: 1538,
+            is_read_only: false,
+            timeout: Duration::from_secs(180),
+            attach_timeout: Duration::from_secs(150),
+            is_compact: true,
+            most_tree_tokens: 50_000,
+            shelf: None,
+        }
+    }
+}
+
+/// An action's result, with what the client said meanwhile.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Performed<T> {
+    #[serde(flatten)]
+    pub result: T,
+    /// No 1C was involved.
+    #[serde(skip_serializing_if = "is_false")]
+    pub rehearsal: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_diagnostics: Option<Diagnostics>,
+}
+
+pub struct Session {
+    seam: Box<dyn Seam>,
+    pub(crate) knowledge: Knowledge,
+    pub settings: Settings,
+    /// Since the session began.
+    pub round_trips: usize,
+    pub(crate) turn: Turn,
+    pub(crate) memory: Memory,
+}
+
+/// What lasts for one action.
+pub(crate) struct Turn {
+    pub caller: Arc<dyn Caller>,
+    pub validates: bool,
+    /// In place of the session's own.
+    pub timeout: Option<Duration>,
+    /// The result has no diagnostics, since the client may not be there to ask.
+    pub is_silent: bool,
+    has_sent: bool,
+    has_changed: bool,
+    sightings: screen::Sightings,
+}
+
+/// What the session has learned of its client.
+#[derive(Default)]
+pub(crate) struct Memory {
+    is_rehearsal: bool,
+    was_attached: bool,
+    has_lost_client: bool,
+    /// The platform keeps giving an error after its window has gone.
+    pub last_error: Option<String>,
+    /// The fields, by form and name, that have opened no list when typed into.
+    listless: FxHashSet<(String, String)>,
+    /// The choice form that is open for a field that is harmless to set.
+    pub harmless_choice: Option<String>,
+    /// The index of each format among a save dialog's filters.
+    pub filters: FxHashMap<&'static str, usize>,
+}
+
+impl Turn {
+    fn new(caller: Arc<dyn Caller>, validates: bool) -> Turn {
+        Turn {
+            caller,
+            validates,
+            timeout: None,
+            is_silent: false,
+            has_sent: false,
+            has_changed: false,
+            sightings: Default::default(),
+        }
+    }
+}
+
+impl Session {
+    pub fn new(seam: Box<dyn Seam>, knowledge: Knowledge, settings: Settings) -> Session {
+        let memory = Memory { is_rehearsal: seam.peer().is_some_and(|peer| peer.platform == REHEARSAL), ..Memory::default() };
+        Session { seam, knowledge, settings, round_trips: 0, turn: Turn::new(Arc::new(()), true), memory }
+    }
+
+    pub fn is_rehearsal(&self) -> bool {
+        self.memory.is_rehearsal
+    }
+
+    pub fn has_manager(&self) -> bool {
+        self.seam.peer().is_some()
+    }
+
+    /// Without `validates`, what the snapshot shows to be wrong is sent all the same.
+    pub fn perform<A: Action>(&mut self, action: A, validates: bool, caller: Arc<dyn Caller>) -> Result<Performed<A::Output>> {
+        self.turn = Turn::new(caller, validates);
+        let done =
+            action.run(self).and_then(|result| Ok((result, if self.turn.is_silent { None } else { Some(self.diagnostics()?) })));
+        let done = done.map_err(|failure| self.explained(failure));
+        self.turn = Turn::new(Arc::new(()), true);
+        let (result, client_diagnostics) = done?;
+        Ok(Performed { result, rehearsal: self.is_rehearsal(), snapshot: self.knowledge.name(), client_diagnostics })
+    }
+
+    /// Lets the client go, so that another manager can have it.
+    pub fn detach(&mut self) {
+        if self.seam.peer().is_some_and(|peer| peer.is_attached) {
+            let mut batch = Batch::default();
+            batch.call(APPLICATION, Method::Disconnect);
+            // The session ends whether or not the client hears of it.
+            let _ = self.seam.run(&Request { free: true, steps: batch.steps }, FAREWELL);
+        }
+    }
+
+    /// One round trip.
+    pub(crate) fn send(&mut self, batch: Batch) -> Result<Replies> {
+        // An action that has begun to change things is seen through, so that it leaves no half-typed value.
+        if self.turn.caller.is_cancelled() && !self.turn.has_changed {
+            return Err(onecarta_indexer::Error::Cancelled.into());
+        }
+        if !self.turn.has_sent {
+            self.attach()?;
+        }
+        let first_change = batch.steps.iter().position(|step| step.effect() == Effect::Changes);
+        let request = Request { free: !std::mem::replace(&mut self.turn.has_sent, true), steps: batch.steps };
+        let outcomes =
+            self.exchange(&request).map_err(|fault| self.lost(fault.clone(), fault.was_sent() && first_change.is_some()))?;
+        let is_lost = |outcome: &Outcome| matches!(outcome, Outcome::Error(error) if platform::is_connection_lost(error));
+        if let Some(position) = outcomes.iter().position(is_lost) {
+            self.memory.has_lost_client = true;
+            let failure = Failure::new(Code::Unavailable, "the test client has ended or lost its connection; start it again");
+            return Err(self.doubting(failure, first_change.is_some_and(|first| first <= position)));
+        }
+        if first_change.is_some() {
+            self.turn.has_changed = true;
+            self.turn.sightings.outdate();
+        }
+        Ok(Replies(outcomes))
+    }
+
+    fn exchange(&mut self, request: &Request) -> std::result::Result<Vec<Outcome>, Fault> {
+        self.round_trips += 1;
+        let outcomes = self.seam.run(request, self.turn.timeout.unwrap_or(self.settings.timeout));
+        self.memory.is_rehearsal |= self.seam.peer().is_some_and(|peer| peer.platform == REHEARSAL);
+        outcomes
+    }
+
+    fn lost(&self, fault: Fault, has_sent_change: bool) -> Failure {
+        let (code, advice) = match fault {
+            Fault::Busy | Fault::Silent(_) => (Code::Timeout, "wait_client_idle waits until it is free"),
+            Fault::Absent(_) | Fault::Lost => (Code::Unavailable, "session_status tells how the manager is started"),
+            Fault::Garbled(_) => (Code::Internal, "this is a bug in onecarta to report"),
+        };
+        self.doubting(Failure::new(code, format!("{fault}; {advice}")), has_sent_change)
+    }
+
+    fn doubting(&self, failure: Failure, has_sent_change: bool) -> Failure {
+        if !has_sent_change && !self.turn.has_changed {
+            return failure;
+        }
+        let message = format!("the action was sent and may have taken effect, so look before you repeat it: {}", failure.message);
+        Failure::new(Code::InDoubt, message)
+    }
+
+    /// A client refuses connections for a while after its port has opened.
+    fn attach(&mut self) -> Result<()> {
+        if self.seam.peer().is_some_and(|peer| peer.is_attached) && !self.memory.has_lost_client {
+            return Ok(());
+        }
+        let (host, port) = (self.settings.host.clone(), self.settings.port);
+        let mut batch = Batch::default();
+        let step = batch.push(Operation::Attach { host: host.clone(), port });
+        let (request, mut last) = (Request { free: true, steps: batch.steps }, String::new());
+        let longest =
+            if self.memory.was_attached { Duration::ZERO } else { self.turn.timeout.unwrap_or(self.settings.attach_timeout) };
+        let attached = self.wait_every(ATTACH_RETRY, longest, |session| {
+            let replies = Replies(session.exchange(&request).map_err(|fault| session.lost(fault, false))?);
+            let Some(error) = replies.error(step) else { return Ok(Some(())) };
+            if platform::is_held_by_another(error) {
+                let message =
+                    format!("another test manager holds the client at {host}:{port}; close that one, or use another client");
+                return Err(Failure::new(Code::Unavailable, message));
+            }
+            last = platform::cause(error);
+            session.turn.caller.waiting("Waiting for the test client to start");
+            Ok(None)
+        })?;
+        let advice = format!("start it with /TESTCLIENT -TPort{port}, on the manager's version of the platform");
+        attached.ok_or_else(|| {
+            Failure::new(Code::Unavailable, format!("no test client answers at {host}:{port} ({last}); {advice}"))
+        })?;
+        (self.memory.was_attached, self.memory.has_lost_client) = (true, false);
+        Ok(())
+    }
+
+    /// Looks until there is something to see, or the time is up.
+    pub(crate) fn wait<T>(
+        &mut self,
+        longest: Duration,
+        look: impl FnMut(&mut Session) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        self.wait_every(POLL, longest, look)
+    }
+
+    pub(crate) fn wait_every<T>(
+        &mut self,
+        interval: Duration,
+        longest: Duration,
+        mut look: impl FnMut(&mut Session) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (started, mut paused) = (Instant::now(), Duration::ZERO);
+        loop {
+            let seen = look(self)?;
+            if seen.is_some() || started.elapsed().max(paused) >= longest || self.turn.caller.is_cancelled() {
+                return Ok(seen);
+            }
+            self.seam.pause(interval);
+            paused += interval;
+        }
+    }
+}
+
+/// Fails with the platform's words if the step did.
+pub(crate) fn check(replies: &Replies, step: StepId, doing: &str) -> Result<()> {
+    let refusal = |error| Failure::new(Code::Client, format!("the client refused to {doing}: {}", platform::cause(error)));
+    replies.error(step).map_or(Ok(()), |error| Err(refusal(error)))
+}
+
+/// A user's number of seconds; one past a day is a mistake.
+pub(crate) fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count.min(86_400))
+}
