@@ -49,7 +49,10 @@ fn calls_of_one_session_run_in_order_and_a_stuck_session_holds_up_no_other() {
     }
     for reply in (0..60).map(|_| server.next()) {
         let (id, result) = (reply["id"].as_u64().unwrap(), &reply["result"]["structuredContent"]);
-        assert!(result["error"].is_null() && (id < 2 || id % 2 == 0 || result["data_text"] == (id - 1).to_string()), "{reply}");
+        assert!(result["error"].is_null(), "{reply}");
+        if id >= 2 && id % 2 == 1 {
+            assert_eq!(result["data_text"], (id - 1).to_string());
+        }
     }
     assert_eq!(server.call("client_busy_status", json!({"session_id": "stuck"}))["busy"], true);
     server.send(&request(99, "stop_session", json!({"session_id": "stuck"})));
