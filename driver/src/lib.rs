@@ -2,10 +2,15 @@
 
 pub mod actions;
 pub mod bridge;
+pub mod camera;
+pub mod checkup;
+pub mod credentials;
+pub mod launch;
 pub mod manager;
 mod platform;
 pub mod rehearsal;
 pub mod seam;
+pub mod secret;
 pub mod session;
 pub mod tree;
 

@@ -7,6 +7,8 @@ use onecarta_indexer::read::SourcePaths;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::credentials::CredentialsCommand;
+use crate::doctor::Doctor;
 use crate::lookups::{Fields, Form, Link, Query, Search, Show, Stats, Usages};
 use crate::server::Serve;
 use crate::setup::Setup;
@@ -64,10 +66,12 @@ pub enum Command {
     /// Answer an agent's questions over MCP, on stdio or HTTP
     Serve(Box<Serve>),
     Setup(Setup),
+    Credentials(CredentialsCommand),
+    Doctor(Doctor),
 }
 
 /// Build or update a snapshot of a configuration and its extensions
-#[derive(Args, Deserialize, JsonSchema)]
+#[derive(Args, Clone, Deserialize, JsonSchema)]
 pub struct Index {
     /// A Configurator dump, an EDT project, an external processor or report, or a folder with a base and its extensions
     pub path: PathBuf,
@@ -100,6 +104,16 @@ pub struct Index {
     #[arg(long)]
     #[serde(default)]
     pub full: bool,
+
+    /// PATH is an infobase (a folder, server/base, a connection string, a saved title) or a .cf, to dump with the Designer first
+    #[arg(long, conflicts_with = "watch")]
+    #[serde(skip)]
+    pub infobase: bool,
+
+    /// The platform's version for --infobase [default: the newest]
+    #[arg(long, value_name = "VERSION", requires = "infobase")]
+    #[serde(skip)]
+    pub platform: Option<onecarta_driver::launch::install::Version>,
 }
 
 /// Find what is broken in the configuration and between it and its extensions

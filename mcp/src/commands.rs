@@ -14,7 +14,7 @@ use crate::lookups::{Form, Lookup, Query};
 use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
 use crate::render::Render;
-use crate::{index, reports, server, setup, snapshots};
+use crate::{credentials, doctor, index, reports, server, setup, snapshots};
 
 pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
     let (store, name) = (store(arguments)?, arguments.snapshot.as_deref());
@@ -28,6 +28,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
     match &arguments.command {
         Command::Serve(asked) => server::serve(store, &arguments.source, name, asked),
         Command::Setup(asked) => setup::run(asked, &store, &arguments.source, name, output),
+        Command::Credentials(asked) => credentials::run(asked, output),
+        Command::Doctor(asked) => doctor::run(asked, output),
         _ if arguments.source.len() > 1 => Err(Failure::new(
             Code::InvalidArgument,
             "only `serve` takes several --source; give one, or a folder with a base and its extensions",

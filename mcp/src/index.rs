@@ -7,15 +7,19 @@ use onecarta_indexer::store::{Snapshot, Store, Watch, Work};
 use onecarta_query::{Code, Failure, Result, stats};
 
 use crate::arguments::Index;
+use crate::infobase;
 use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
 
 pub fn run(store: &Store, index: &Index, snapshot: Option<&str>, output: Output) -> Result<Status> {
     let name = one_name(index.name.as_deref(), snapshot)?;
-    let paths = index.paths();
+    name.map(onecarta_indexer::store::check_name).transpose()?;
+    let (paths, base) = if index.infobase { infobase::dump(store, index)? } else { (index.paths(), None) };
+    let index = &Index { path: paths.main.clone(), extensions: paths.extensions.clone(), ..index.clone() };
     let watch = index.watch.then(|| Watch::new(&paths, store));
     let started = Instant::now();
     let (snapshot, work) = build(store, index, name, &ProgressDisplay::new())?;
+    base.iter().try_for_each(|base| infobase::remember(store, base, snapshot.name()))?;
     let status = report(&snapshot, work, started, output)?.or_findings(index.strict && !snapshot.problems()?.is_empty());
     remark_if_not_default(store, &snapshot, output)?;
     let Some(mut watch) = watch else { return Ok(status) };

@@ -2,7 +2,12 @@
 
 mod arguments;
 mod commands;
+mod credentials;
+mod doctor;
 mod index;
+mod infobase;
+mod interrupt;
+mod ledger;
 mod lookups;
 mod output;
 mod progress;

@@ -16,3 +16,4 @@ pub use library::CORE_MEMBERS;
 pub use machine::run_function;
 pub use manager::{Accident, Manager, Mishap, SharedClient, modules};
 pub use syntax::{Expression, Module, Place};
+pub use testing::Tested;

@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use onecarta_driver::seam::{self, ObjectType, REHEARSAL};
 use serde_json::Value as Json;
 
-use crate::manager::SharedClient;
 use crate::syntax::Place;
 use crate::testing;
 use crate::value::{Done, Stop, Value, fault};
@@ -71,7 +70,7 @@ pub enum Errand {
 #[derive(Default)]
 pub struct World {
     pub launch_parameter: String,
-    pub client: Option<SharedClient>,
+    pub client: Option<Box<dyn testing::Tested>>,
     pub errands: Vec<Errand>,
     /// Inside `Исключение`.
     pub error: Option<String>,
@@ -87,7 +86,7 @@ pub fn error_info(text: &str) -> Value {
     structure("ИнформацияОбОшибке", &[("Описание", text.into())])
 }
 
-pub fn construct(name: &str, arguments: &[Value]) -> Done {
+pub fn construct(world: &mut World, name: &str, arguments: &[Value]) -> Done {
     Ok(match (name, arguments) {
         ("Массив", []) => Value::array("Массив", []),
         ("Соответствие", []) => Value::object("Соответствие", []),
@@ -106,7 +105,10 @@ pub fn construct(name: &str, arguments: &[Value]) -> Done {
         ("ОбработчикиWebSocketКлиентСоединения", []) => {
             structure("ОбработчикиWebSocketКлиентСоединения", &HANDLERS.map(|name| (name, Value::Undefined)))
         }
-        ("ТестируемоеПриложение", [Value::Text(_), Value::Number(_)]) => Value::Testing(seam::APPLICATION),
+        ("ТестируемоеПриложение", [Value::Text(_), Value::Number(port @ 1..=65535)]) => {
+            world.client.iter_mut().for_each(|client| client.aim(*port as u16));
+            Value::Testing(seam::APPLICATION)
+        }
         _ => return fault(format!("there is no constructor {name} of these {} arguments", arguments.len())),
     })
 }
@@ -152,6 +154,7 @@ pub fn set_member(on: &Value, name: &str, value: Value) -> Done<()> {
             object.put(name.into(), value);
             Ok(())
         }
+        Value::Object(form) if form.of == "ЭтотОбъект" && name == "Заголовок" => value.text().map(drop),
         other => fault(format!("{} has no property {name} to set", other.type_name())),
     }
 }

@@ -156,7 +156,10 @@ impl Frame<'_> {
                     self.world.call(self.machine.module.place, name, &arguments)?
                 }
             }
-            Expression::New(name, arguments) => library::construct(name, &self.list(arguments)?)?,
+            Expression::New(name, arguments) => {
+                let arguments = self.list(arguments)?;
+                library::construct(self.world, name, &arguments)?
+            }
             Expression::Member(on, name) => {
                 let on = self.evaluate(on)?;
                 self.world.member(&on, name)?

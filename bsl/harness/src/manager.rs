@@ -8,14 +8,15 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use onecarta_driver::manager::FILES;
-use onecarta_driver::rehearsal::Client;
-use onecarta_driver::seam::{Fault, Method, Outcome, Peer, Request, Seam};
+use onecarta_driver::rehearsal::{Client, Refusal};
+use onecarta_driver::seam::{self, Fault, Method, Outcome, Peer, Property, Request, Seam};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use crate::library::{Errand, World};
 use crate::machine::Machine;
 use crate::syntax::{Module, Place};
+use crate::testing::Tested;
 use crate::value::{Done, Stop, Value, fault};
 
 /// Stands for any idle handler's delay, and is how often the manager sees whether it is to end.
@@ -33,6 +34,16 @@ impl SharedClient {
 
     pub fn lock(&self) -> MutexGuard<'_, Client> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Tested for SharedClient {
+    fn call(&mut self, on: &seam::Value, method: Method, args: &[seam::Value]) -> Result<seam::Value, Refusal> {
+        self.lock().call(on, method, args)
+    }
+
+    fn property(&mut self, on: &seam::Value, property: Property) -> Result<seam::Value, Refusal> {
+        self.lock().property(on, property)
     }
 }
 
@@ -80,12 +91,12 @@ pub fn modules() -> Result<[Module; 2], String> {
 
 impl Manager {
     /// `url` is what a real one gets after `/C`.
-    pub fn start(url: String, client: SharedClient, mishap: Option<Mishap>) -> Manager {
+    pub fn start(url: String, client: impl Tested + 'static, mishap: Option<Mishap>) -> Manager {
         let is_ending = Arc::new(AtomicBool::new(false));
         let watched = is_ending.clone();
         let run = move || {
             let [application, form] = modules()?.map(|module| Machine::new(Rc::new(module)));
-            let world = World { launch_parameter: url, client: Some(client), ..World::default() };
+            let world = World { launch_parameter: url, client: Some(Box::new(client)), ..World::default() };
             match (Process { application, form, world, link: None, mishap, is_ending: watched }).run() {
                 Ok(()) | Err(Stop::Hangs) => Ok(()),
                 Err(Stop::Fault(text) | Stop::Raised(text)) => Err(text),

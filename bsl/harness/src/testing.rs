@@ -7,6 +7,14 @@ use onecarta_driver::seam::{self, Method, ObjectType, Property};
 use crate::library::{World, error_info, items};
 use crate::value::{Done, Stop, Value, fault};
 
+/// The client, as the manager's testing objects reach it.
+pub trait Tested: Send {
+    /// Where the next connection goes.
+    fn aim(&mut self, _port: u16) {}
+    fn call(&mut self, on: &seam::Value, method: Method, args: &[seam::Value]) -> Result<seam::Value, Refusal>;
+    fn property(&mut self, on: &seam::Value, property: Property) -> Result<seam::Value, Refusal>;
+}
+
 fn stop(refusal: Refusal) -> Stop {
     match refusal {
         Refusal::Raised(text) => Stop::Raised(text),
@@ -53,11 +61,11 @@ fn type_of(object: &seam::Value) -> ObjectType {
 
 pub fn call(world: &mut World, on: &seam::Value, name: &str, arguments: &[Value]) -> Done {
     let is_it = |method: &&Method| method.signature().russian == name && method.signature().types.contains(&type_of(on));
-    let (Some(&method), Some(client)) = (Method::ALL.iter().find(is_it), &world.client) else {
+    let (Some(&method), Some(client)) = (Method::ALL.iter().find(is_it), &mut world.client) else {
         return fault(format!("{} has no method {name}", type_of(on).russian()));
     };
     world.called.push(method);
-    let result = client.lock().call(on, method, &arguments.iter().map(given).collect::<Done<Vec<_>>>()?).map_err(stop)?;
+    let result = client.call(on, method, &arguments.iter().map(given).collect::<Done<Vec<_>>>()?).map_err(stop)?;
     // Its data presentation is reported to be of no use.
     let item = |text: &seam::Value| {
         Value::object(
@@ -73,11 +81,12 @@ pub fn call(world: &mut World, on: &seam::Value, name: &str, arguments: &[Value]
 }
 
 pub fn property(world: &mut World, on: &seam::Value, name: &str) -> Done {
-    let (Some(property), Some(client)) = (Property::ALL.into_iter().find(|property| property.russian() == name), &world.client)
+    let (Some(property), Some(client)) =
+        (Property::ALL.into_iter().find(|property| property.russian() == name), &mut world.client)
     else {
         return fault(format!("{} has no property {name}", type_of(on).russian()));
     };
-    let value = client.lock().property(on, property).map_err(stop)?;
+    let value = client.property(on, property).map_err(stop)?;
     let kind =
         || KINDS.iter().find(|(_, tag)| Some(*tag) == value.text()).map_or("ВидПоляФормы.ПолеДиаграммы", |(written, _)| written);
     Ok(if property == Property::Type { Value::Enum(kind().to_owned()) } else { taken(value) })

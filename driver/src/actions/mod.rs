@@ -5,6 +5,7 @@ pub mod cells;
 pub mod client;
 pub mod fields;
 pub mod forms;
+pub mod named;
 pub mod objects;
 mod required;
 pub mod screenshot;

@@ -1,4 +1,4 @@
-//! A picture of the active window: a wireframe of what the client reports, with its values.
+//! A picture of the client: its real windows, or else a wireframe of what it reports, with its values.
 
 use std::path::{Path, PathBuf};
 
@@ -13,34 +13,43 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::yes;
+use crate::camera::{Camera, Geometry};
 use crate::seam::{Batch, Node, ObjectType, Walk};
 use crate::session::{Action, Screen, Session, survey};
 
 const DRAWN_ROWS: usize = 12;
 
-/// Write a picture of the active window to a .png or .svg file: a labelled wireframe with the current values
+/// Write a PNG of the client's windows; in a rehearsal, or to a .svg file, a labelled wireframe with the current values
 #[derive(Deserialize, JsonSchema)]
 pub struct Screenshot {
     #[serde(default = "usual_path")]
     pub path: PathBuf,
-    /// Has no effect on a wireframe
+    /// Has no effect: only the client's own windows are ever taken
     #[serde(default = "yes")]
     pub window: bool,
-    /// Has no effect on a wireframe
+    /// If given, it must be the client's own
     #[serde(default)]
     pub display: String,
+    /// For a caller that hands the picture on itself.
+    #[serde(skip)]
+    pub writes_no_file: bool,
 }
 
-fn usual_path() -> PathBuf {
+pub fn usual_path() -> PathBuf {
     "build/screenshots/screenshot.png".into()
 }
 
+#[serde_with::apply(Option => #[serde(skip_serializing_if = "Option::is_none")])]
 #[derive(Serialize, JsonSchema)]
 pub struct Picture {
-    pub path: String,
+    pub path: Option<String>,
     pub bytes: usize,
+    #[serde(skip)]
+    pub content: Vec<u8>,
+    pub window_geometry: Option<Geometry>,
     /// `wireframe`: it is drawn from what the client reports, and is not how 1C draws the form.
-    pub fallback: &'static str,
+    pub fallback: Option<&'static str>,
+    pub fallback_reason: Option<String>,
 }
 
 /// The file's absolute path, with its folder made; and the failure to write there.
@@ -95,7 +104,9 @@ pub(crate) fn wireframe(session: &mut Session, screen: &Screen, format: PictureF
     let step = batch.walk(&screen.window, Walk { state: true, data: true, hidden: false, ..survey() });
     let root = session.send(batch)?.nodes(step).first().cloned().unwrap_or_default();
     let mut cells = FxHashMap::default();
-    for target in session.trace_matches(screen, &root, |node| node.of == ObjectType::Table && node.enabled == Some(true))? {
+    for target in session.trace_matches(screen, &root, |node| {
+        node.of == ObjectType::Table && node.visible != Some(false) && node.enabled != Some(false)
+    })? {
         let table = session.with_columns(target)?;
         let rows = session.read_rows(&table, DRAWN_ROWS)?.rows;
         cells.extend(
@@ -123,10 +134,25 @@ impl Action for Screenshot {
 
     fn run(self, session: &mut Session) -> Result<Picture> {
         let format = PictureFormat::of_file(&self.path)?;
-        let (path, unwritable) = prepare(session, &self.path)?;
-        let screen = session.look()?;
-        let bytes = wireframe(session, &screen, format)?;
-        std::fs::write(&path, &bytes).map_err(unwritable)?;
-        Ok(Picture { path: display_path(&path), bytes: bytes.len(), fallback: "wireframe" })
+        let file = (!self.writes_no_file).then(|| prepare(session, &self.path)).transpose()?;
+        let camera = session.camera.as_ref().filter(|_| format == PictureFormat::Png);
+        if let Some(own) = camera.map(Camera::display).filter(|own| !self.display.is_empty() && *own != self.display) {
+            return Err(Failure::new(Code::InvalidArgument, format!("argument `display`: the client is on {own}; leave it out")));
+        }
+        let (bytes, window_geometry, fallback_reason) = match camera.map(Camera::capture) {
+            Some(Ok((bytes, place))) => {
+                // A picture is most wanted when the client does not answer.
+                session.turn.is_silent = true;
+                (bytes, Some(place), None)
+            }
+            failed => {
+                let screen = session.look()?;
+                (wireframe(session, &screen, format)?, None, failed.and_then(Result::err).map(|failure| failure.message))
+            }
+        };
+        let write =
+            |(path, unwritable): (PathBuf, _)| std::fs::write(&path, &bytes).map(|()| display_path(&path)).map_err(unwritable);
+        let (path, fallback) = (file.map(write).transpose()?, window_geometry.is_none().then_some("wireframe"));
+        Ok(Picture { path, bytes: bytes.len(), content: bytes, window_geometry, fallback, fallback_reason })
     }
 }

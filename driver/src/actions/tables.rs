@@ -321,7 +321,7 @@ impl Action for ChooseCurrentRow {
             positioning: if is_searched { "found_by_text" } else { "current_row" },
             selection_confirmed: selected,
             entered_group,
-            hint: entered_group.then_some("it was a folder; read the rows again, and choose among them"),
+            hint: entered_group.then_some("the list has gone into a folder, or back out of it; read the rows again"),
             reason: (!selected && !entered_group).then_some("window_did_not_change"),
             change: WindowChange::new(&before, &now),
         })

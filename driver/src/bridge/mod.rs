@@ -88,6 +88,11 @@ impl Line {
         self.state().link.as_ref().map(|link| link.peer.clone())
     }
 
+    /// Why the last manager was turned away.
+    pub fn refusal(&self) -> Option<String> {
+        self.state().refusal.clone()
+    }
+
     /// Whether the manager owes an answer.
     pub fn is_busy(&self) -> bool {
         self.state().link.as_ref().is_some_and(|link| link.pending.is_some())

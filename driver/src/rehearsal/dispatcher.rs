@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::{Client, NOT_FOUND, Refusal, raise};
 use crate::seam::{
-    Fault, Method, Node, ObjectType, Operation, Outcome, Peer, Property, REHEARSAL, Readings, Request, Seam, Value, Walk,
+    APPLICATION, Fault, Method, Node, ObjectType, Operation, Outcome, Peer, Property, REHEARSAL, Readings, Request, Seam, Value,
+    Walk,
 };
 
 type Done<T> = Result<T, Refusal>;
@@ -65,7 +66,12 @@ impl Client {
         let target = |on| unpack(on, results).and_then(|on| if on == Value::Undefined { raise(NOT_FOUND) } else { Ok(on) });
         let each = |on| target(on).map(|on| if let Value::List(all) = on { all } else { vec![on] });
         Ok(match operation {
-            Operation::Attach { .. } => Outcome::Value(self.call(&crate::seam::APPLICATION, Method::Connect, &[])?),
+            Operation::Attach { .. } => {
+                if self.is_connected {
+                    self.ask(&APPLICATION, Method::Disconnect)?;
+                }
+                Outcome::Value(self.call(&APPLICATION, Method::Connect, &[])?)
+            }
             Operation::Call { on, method, args } => {
                 let (on, args) = (target(on)?, args.iter().map(|one| unpack(one, results)).collect::<Done<Vec<_>>>()?);
                 Outcome::Value(self.call(&on, *method, &args)?)
@@ -85,8 +91,17 @@ impl Client {
         Ok(self.property(on, property)?.text().unwrap_or_default().to_owned())
     }
 
-    fn holds(&mut self, on: &Value, method: Method) -> Done<bool> {
-        Ok(self.call(on, method, &[])? == Value::Flag(true))
+    /// Undefined if the object refuses.
+    fn ask(&mut self, on: &Value, method: Method) -> Done<Value> {
+        Ok(attempt(self.call(on, method, &[]))?.unwrap_or_default())
+    }
+
+    /// What a parent has `decided` is not asked.
+    fn holds(&mut self, on: &Value, method: Method, decided: Option<bool>) -> Done<Option<bool>> {
+        if decided.is_some() {
+            return Ok(decided);
+        }
+        Ok(if let Value::Flag(flag) = self.ask(on, method)? { Some(flag) } else { None })
     }
 
     fn describe(&mut self, on: &Value, how: &Walk, above: &Node, is_in_table: bool) -> Done<Option<Node>> {
@@ -110,7 +125,9 @@ impl Client {
         let hint = how.known.get(&node.name);
         node.kind = match (hint, of) {
             (Some(hint), _) => hint.kind.clone(),
-            (None, ObjectType::Field | ObjectType::Group | ObjectType::Decoration) => self.text_of(on, Property::Type)?,
+            (None, ObjectType::Field | ObjectType::Group | ObjectType::Decoration) => {
+                attempt(self.text_of(on, Property::Type))?.unwrap_or_default()
+            }
             _ => String::new(),
         };
         if how.skip.contains(&node.kind) {
@@ -121,22 +138,23 @@ impl Client {
             self.read_state(on, &mut node, above, hint.is_some_and(|hint| hint.fixed))?;
         }
         if node.kind == "Pages" && node.visible != Some(false) {
-            let page = self.call(on, Method::GetCurrentPage, &[])?;
+            let page = self.ask(on, Method::GetCurrentPage)?;
             node.page = (page != Value::Undefined).then(|| self.text_of(&page, Property::Name)).transpose()?;
         } else if how.data && of == ObjectType::Field && !is_in_table {
-            node.data = attempt(self.call(on, Method::GetDataPresentation, &[]))?.and_then(|data| data.text().map(str::to_owned));
+            node.data = self.ask(on, Method::GetDataPresentation)?.text().map(str::to_owned);
         }
         Ok(Some(node))
     }
 
     fn read_state(&mut self, on: &Value, node: &mut Node, above: &Node, is_fixed: bool) -> Done<()> {
-        node.visible = Some(above.visible != Some(false) && self.holds(on, Method::CurrentVisible)?);
+        node.visible = self.holds(on, Method::CurrentVisible, above.visible.filter(|visible| !visible))?;
         if node.visible == Some(false) || node.of == ObjectType::Decoration {
             return Ok(());
         }
-        node.enabled = Some(above.enabled != Some(false) && self.holds(on, Method::CurrentEnable)?);
-        if node.enabled == Some(true) && node.of != ObjectType::Button {
-            node.read_only = Some(is_fixed || above.read_only == Some(true) || self.holds(on, Method::CurrentReadOnly)?);
+        node.enabled = self.holds(on, Method::CurrentEnable, above.enabled.filter(|enabled| !enabled))?;
+        if node.enabled != Some(false) && node.of != ObjectType::Button {
+            node.read_only =
+                self.holds(on, Method::CurrentReadOnly, (is_fixed || above.read_only == Some(true)).then_some(true))?;
         }
         Ok(())
     }
@@ -155,8 +173,8 @@ impl Client {
         let is_in_table = is_in_table || node.of == ObjectType::Table;
         let children = inside.items().iter().map(|child| self.walk(child, how, depth - 1, &node, is_in_table));
         let mut children = children.filter_map(Done::transpose).collect::<Done<Vec<_>>>()?;
-        let bar = if has_bar && how.bars { attempt(self.call(on, Method::GetCommandBar, &[]))? } else { None };
-        if let Some(bar) = bar.filter(|bar| *bar != Value::Undefined) {
+        let bar = if has_bar && how.bars { self.ask(on, Method::GetCommandBar)? } else { Value::Undefined };
+        if bar != Value::Undefined {
             let name = self.text_of(&bar, Property::Name)?;
             if children.iter().all(|child| child.name != name) {
                 children.splice(..0, self.walk(&bar, how, depth - 1, &node, is_in_table)?);
@@ -171,7 +189,7 @@ impl Client {
         let mut node = self.describe(&on, &how, &Node::default(), false)?.unwrap_or_default();
         let mut last = node.of;
         while last.is_element() && last != ObjectType::Button {
-            on = self.call(&on, Method::GetParent, &[])?;
+            on = self.ask(&on, Method::GetParent)?;
             if on == Value::Undefined {
                 break;
             }
@@ -194,8 +212,11 @@ impl Client {
                 let all =
                     self.call(table, Method::SelectAllRows, &[]).and_then(|_| self.call(table, Method::GetSelectedRows, &[]));
                 readings.selected = attempt(all)?.unwrap_or_default().items().iter().take(limit).cloned().collect();
+                if readings.selected.len() == 1 {
+                    readings.selected.clear();
+                }
             }
-            let is_still = repeats >= patience && readings.rows.len() >= readings.selected.len() + patience;
+            let is_still = repeats >= patience.max(1) && readings.rows.len() >= readings.selected.len() + patience;
             if is_still || attempt(self.call(table, Method::GotoNextRow, &[]))?.is_none() {
                 return Ok(readings);
             }

@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::Result;
+use onecarta_query::form::FormView;
 use onecarta_query::validate::KnownForm;
 use rustc_hash::FxHashMap;
 
@@ -37,11 +38,11 @@ const WRONG_TYPE: &str = "Неподходящий тип элемента уп�
 const WRONG_STATE: &str = "Неподходящее состояние элемента управления";
 const NOT_HERE: &str = "Метод не может быть вызван для данного объекта";
 const NO_SUCH_VALUE: &str = "В элементе управления отсутствует указанное значение";
-const NO_NETWORK: &str = "Ошибка сетевого взаимодействия при вызове";
-const NO_CLIENT: &str = "Отсутствует подходящий клиент тестирования";
+pub const NO_NETWORK: &str = "Ошибка сетевого взаимодействия при вызове";
+pub const NO_CLIENT: &str = "Отсутствует подходящий клиент тестирования";
 const HELD: &str = "Тестируемый клиент уже установил соединение с другим менеджером тестирования";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Refusal {
     /// An exception of the platform's, which code may catch.
     Raised(String),
@@ -81,6 +82,8 @@ pub struct Manner {
     pub is_held: bool,
     /// Its process ends once it has taken a call of this method.
     pub dies_at: Option<Method>,
+    /// Every object throws on this one.
+    pub refuses: Option<Method>,
 }
 
 /// What has been asked of the client.
@@ -152,6 +155,7 @@ impl Client {
         match method {
             Method::Connect => return self.connect(),
             _ if self.is_dead || !self.is_connected => return raise(NO_NETWORK),
+            _ if self.manner.refuses == Some(method) => return raise(NOT_HERE),
             _ if object.of == ObjectType::Application => return self.of_application(method, args),
             _ => {}
         }
@@ -195,6 +199,16 @@ impl Client {
             Property::Name => element().name.as_str().into(),
             Property::Type => live_kind(&element().kind).into(),
         })
+    }
+
+    /// The active form with its fields' values, to draw. Unlike a look through the seam, it moves nothing on.
+    pub fn sketch(&self) -> Option<FormView> {
+        let window = self.windows.last()?;
+        let mut elements: Vec<_> = window.form.elements.iter().map(|known| known.element.clone()).collect();
+        for (at, element) in elements.iter_mut().enumerate().filter(|(_, element)| element.kind.ends_with("Field")) {
+            element.data.shown = Some(vec![window.shown(&self.data, at, None)]);
+        }
+        Some(FormView { title: Some(window.caption()), elements: Some(elements), ..window.form.view.clone() })
     }
 
     fn connect(&mut self) -> Done {

@@ -1,10 +1,11 @@
-//! Saving a form's record, with the platform's check of required fields.
+//! Saving a form's record, with the platform's checks of required fields and of keys.
 
 use onecarta_indexer::model::{Kind, Property};
-use onecarta_query::validate::ValueType;
+use onecarta_query::validate::{ValueType, is_blank};
+use onecarta_query::{Code, Failure};
 
 use super::Client;
-use super::data::{self, NO, POSTED, YES};
+use super::data::{self, CODE, DATE, DELETION_MARK, Datum, NO, NUMBER, PARENT, POSTED, Row, YES};
 use super::window::{Purpose, Window};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,13 +33,51 @@ impl Client {
             window.messages.extend(faults.into_iter().map(|(_, message)| message));
             return false;
         }
-        match &mut window.purpose {
+        if let Purpose::Item { object, record } = window.purpose.clone()
+            && let Some(conflict) = self.conflict(&object, record, &content.fields)
+        {
+            self.report(Err(Failure::new(Code::Client, conflict)));
+            return false;
+        }
+        match &mut self.windows[place].purpose {
             Purpose::Item { record: Some(at), .. } => self.data.records[*at].content = content,
             Purpose::Item { object, record } => *record = Some(self.data.add(&self.snapshot, object, content)),
             _ => self.data.constants = content.fields,
         }
         self.reload(place);
         true
+    }
+
+    /// What the database itself refuses. A code is taken to be unique only where every setting makes it so.
+    fn conflict(&mut self, object: &str, record: Option<usize>, fields: &Row) -> Option<String> {
+        let others: Vec<_> = self.data.of(&self.snapshot, object).into_iter().filter(|&other| Some(other) != record).collect();
+        let (data, node) = (&self.data, data::node(&self.snapshot, object)?);
+        let is_same = |other: usize, key: &str| {
+            let theirs = &data.records[other].content.fields;
+            fields.get(key) == theirs.get(key) || is_blank(&data.text(fields, key)) && is_blank(&data.text(theirs, key))
+        };
+        let is_taken = |keys: &[&str]| others.iter().any(|&other| keys.iter().all(|key| is_same(other, key)));
+        let parent = if let Some(Datum::Link(parent)) = fields.get(PARENT) { Some(*parent) } else { None };
+        if std::iter::successors(parent, |&above| data.parent(above)).take(data.records.len()).any(|above| Some(above) == record)
+        {
+            return Some("Зацикливание уровней!".to_owned());
+        }
+        if data.text(fields, POSTED) == YES && data.text(fields, DELETION_MARK) == YES {
+            return Some("Документ, помеченный на удаление, не может быть проведен".to_owned());
+        }
+        if node.kind == Kind::InformationRegister {
+            let dimensions =
+                node.children.iter().filter(|child| child.kind == Kind::Dimension).map(|child| data::key(&child.name));
+            let keys: Vec<String> = dimensions.chain([data::key("Период")]).collect();
+            let is_taken = is_taken(&keys.iter().map(String::as_str).collect::<Vec<_>>());
+            return is_taken.then(|| "Запись с такими ключевыми полями существует!".to_owned());
+        }
+        let number: &[&str] = if node.word(Property::NumberPeriodicity) == "Nonperiodical" { &[NUMBER] } else { &[NUMBER, DATE] };
+        [("Код", &[CODE, PARENT, "владелец"][..]), ("Номер", number)].into_iter().find_map(|(title, keys)| {
+            let value = data.text(fields, keys[0]);
+            (node.flag(Property::CheckUnique) && !is_blank(&value) && is_taken(keys))
+                .then(|| format!("Значение \"{value}\" поля \"{title}\" не уникально"))
+        })
     }
 
     pub(super) fn reload(&mut self, place: usize) {

@@ -214,7 +214,7 @@ methods! {
 }
 
 /// Each property by its English name, with its Russian one and the types that have it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Property {
     Caption,
     Url,

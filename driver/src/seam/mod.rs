@@ -2,6 +2,7 @@
 
 mod batch;
 pub mod member;
+pub mod trace;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -37,7 +38,7 @@ pub struct Peer {
 }
 
 /// Why a batch has no outcomes.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum Fault {
     #[error("no test manager is connected{0}")]
     Absent(String),
@@ -113,14 +114,14 @@ impl From<usize> for Value {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     /// First forget all handles but the application's.
     pub free: bool,
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     #[serde(flatten)]
     pub operation: Operation,
@@ -128,7 +129,7 @@ pub struct Step {
     pub after: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case")]
 pub enum Operation {
     /// Connects the manager to a test client.
@@ -160,7 +161,7 @@ pub enum Operation {
     },
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Walk {
     /// How many levels down.
     pub depth: u32,
@@ -178,7 +179,7 @@ pub struct Walk {
     pub known: BTreeMap<String, Hint>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hint {
     pub kind: String,
     /// It can never be edited.

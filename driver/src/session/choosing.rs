@@ -173,7 +173,12 @@ impl Session {
         }
         let Some(now) = self.start_choosing(editor)? else { return Ok(None) };
         let Some(choice) = self.type_choice(&now)? else { return self.choose_in(editor, entry.value, offered) };
-        let entered = Entered { type_selection_required: true, available_types: Some(choice.titles()), ..Entered::default() };
+        let entered = Entered {
+            method: Way::ChoiceForm,
+            type_selection_required: true,
+            available_types: Some(choice.titles()),
+            ..Entered::default()
+        };
         Ok(Some(Entered { reason: Some("type_selection_required"), ..entered.with_window(editor.screen, &now) }))
     }
 
@@ -287,7 +292,9 @@ impl Session {
         };
         let rows = self.read_rows(&table, SCANNED_ROWS)?.rows;
         let label = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).take(2).cloned().collect::<Vec<_>>().join(", ");
-        let found: Vec<_> = rows.iter().filter(|row| row.cells.iter().any(|cell| is_same_text(cell, text))).collect();
+        let naming = table.naming_columns();
+        let is_meant = |row: &&Row| naming.iter().any(|&at| is_same_text(&row.cells[at], text));
+        let found: Vec<_> = rows.iter().filter(is_meant).collect();
         let [row] = found[..] else {
             self.leave(&form)?;
             if found.is_empty() {

@@ -26,6 +26,7 @@ pub(crate) use self::locate::{Target, Wanted, as_refusal, choose, is_titled, sur
 pub(crate) use self::rows::{Row, Table};
 pub(crate) use self::screen::Screen;
 pub use self::screen::{Diagnostics, Dialog, Message, WindowChange};
+use crate::seam::trace::{Trace, Tracing};
 use crate::seam::{APPLICATION, Batch, Effect, Fault, Method, Operation, Outcome, REHEARSAL, Replies, Request, Seam, StepId};
 use crate::tree::Shelf;
 use crate::{is_false, platform};
@@ -119,6 +120,8 @@ pub struct Session {
     seam: Box<dyn Seam>,
     pub(crate) knowledge: Knowledge,
     pub settings: Settings,
+    /// Of a client that we have started.
+    pub camera: Option<crate::camera::Camera>,
     /// Since the session began.
     pub round_trips: usize,
     pub(crate) turn: Turn,
@@ -171,7 +174,16 @@ impl Turn {
 impl Session {
     pub fn new(seam: Box<dyn Seam>, knowledge: Knowledge, settings: Settings) -> Session {
         let memory = Memory { is_rehearsal: seam.peer().is_some_and(|peer| peer.platform == REHEARSAL), ..Memory::default() };
-        Session { seam, knowledge, settings, round_trips: 0, turn: Turn::new(Arc::new(()), true), memory }
+        Session { seam, knowledge, settings, camera: None, round_trips: 0, turn: Turn::new(Arc::new(()), true), memory }
+    }
+
+    /// From now on, everything at its seam goes into `trace`.
+    pub fn traced(self, trace: Trace) -> Session {
+        Session { seam: Box::new(Tracing { inner: self.seam, trace }), ..self }
+    }
+
+    pub fn bind(&mut self, knowledge: Knowledge) {
+        self.knowledge = knowledge;
     }
 
     pub fn is_rehearsal(&self) -> bool {
@@ -253,33 +265,46 @@ impl Session {
         Failure::new(Code::InDoubt, message)
     }
 
-    /// A client refuses connections for a while after its port has opened.
     fn attach(&mut self) -> Result<()> {
         if self.seam.peer().is_some_and(|peer| peer.is_attached) && !self.memory.has_lost_client {
             return Ok(());
         }
+        let longest =
+            if self.memory.was_attached { Duration::ZERO } else { self.turn.timeout.unwrap_or(self.settings.attach_timeout) };
+        let caller = self.turn.caller.clone();
+        self.try_to_attach(longest, &|| false, &|what| caller.waiting(what))
+    }
+
+    /// For the start of a session. No single attempt takes longer than all may.
+    pub(crate) fn attach_within(&mut self, longest: Duration, gives_up: &dyn Fn() -> bool, waiting: &dyn Fn(&str)) -> Result<()> {
+        self.turn.timeout = Some(longest);
+        let attached = self.try_to_attach(longest, gives_up, waiting);
+        self.turn.timeout = None;
+        attached
+    }
+
+    /// A client refuses connections for a while after its port has opened.
+    fn try_to_attach(&mut self, longest: Duration, gives_up: &dyn Fn() -> bool, waiting: &dyn Fn(&str)) -> Result<()> {
         let (host, port) = (self.settings.host.clone(), self.settings.port);
         let mut batch = Batch::default();
         let step = batch.push(Operation::Attach { host: host.clone(), port });
         let (request, mut last) = (Request { free: true, steps: batch.steps }, String::new());
-        let longest =
-            if self.memory.was_attached { Duration::ZERO } else { self.turn.timeout.unwrap_or(self.settings.attach_timeout) };
         let attached = self.wait_every(ATTACH_RETRY, longest, |session| {
             let replies = Replies(session.exchange(&request).map_err(|fault| session.lost(fault, false))?);
-            let Some(error) = replies.error(step) else { return Ok(Some(())) };
+            let Some(error) = replies.error(step) else { return Ok(Some(true)) };
             if platform::is_held_by_another(error) {
                 let message =
                     format!("another test manager holds the client at {host}:{port}; close that one, or use another client");
                 return Err(Failure::new(Code::Unavailable, message));
             }
             last = platform::cause(error);
-            session.turn.caller.waiting("Waiting for the test client to start");
-            Ok(None)
+            waiting("Waiting for the test client to start");
+            Ok(gives_up().then_some(false))
         })?;
-        let advice = format!("start it with /TESTCLIENT -TPort{port}, on the manager's version of the platform");
-        attached.ok_or_else(|| {
-            Failure::new(Code::Unavailable, format!("no test client answers at {host}:{port} ({last}); {advice}"))
-        })?;
+        if attached != Some(true) {
+            let advice = format!("it must run with /TESTCLIENT -TPort{port}, on the manager's version of the platform");
+            return Err(Failure::new(Code::Unavailable, format!("no test client answers at {host}:{port} ({last}); {advice}")));
+        }
         (self.memory.was_attached, self.memory.has_lost_client) = (true, false);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Tables: finding one with its columns, reading its rows, and moving its cursor.
 
 use onecarta_indexer::model::name::{nearest, same};
+use onecarta_query::validate::ValueType;
 use onecarta_query::{Code, Failure, Result};
 
 use super::locate::{choose, is_bound_to, is_titled};
@@ -98,6 +99,21 @@ impl Table {
             names.extend((!names.contains(name)).then(|| name.clone()));
         }
         Err(Failure::new(Code::InvalidArgument, format!("the table {name} shows no column \"{text}\"")).suggesting(names))
+    }
+
+    /// The columns by which a row can be asked for. Its unit, its kind or a mark in it is not its name.
+    pub fn naming_columns(&self) -> Vec<usize> {
+        let is_naming = |at: &usize| {
+            let known =
+                self.target.known.as_ref().and_then(|(form, _)| Some(&form.elements[form.position(&self.columns[*at].name)?]));
+            known.is_none_or(|element| {
+                let is_own =
+                    |name| is_bound_to(element, name) && element.path.as_ref().is_some_and(|path| path.matches('.').count() == 1);
+                matches!(element.only_type(), None | Some(ValueType::Text { .. }))
+                    || ["Ссылка", "Код", "Номер"].into_iter().any(is_own)
+            })
+        };
+        (0..self.columns.len()).filter(is_naming).collect()
     }
 
     /// The same table with only these columns.

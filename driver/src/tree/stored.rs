@@ -277,6 +277,12 @@ impl Action for ResourceAction {
                 format!("the tree is of {}, which is no longer the active form; take a new one with ui_tree", form.form_name);
             return Err(Failure::new(Code::InvalidArgument, message));
         }
+        let url = &tree.payload.navigation_url;
+        if !url.is_empty() && *url != screen.window.url {
+            let message =
+                format!("the tree is of the window at {url}, which is no longer the active one; take a new one with ui_tree");
+            return Err(Failure::new(Code::InvalidArgument, message));
+        }
         let (name, field) = (node.name.clone(), FieldName { field_name: node.name.clone(), search_by_title: false });
         Ok(match self.action {
             NodeAction::Focus => Acted::Focused(FocusObject { selector: Selector { name, ..Selector::default() } }.run(session)?),

@@ -17,6 +17,11 @@ fn digest(token: &str) -> [u8; 32] {
     Sha256::digest(token).into()
 }
 
+/// The account of a token that has no id of its own.
+pub fn account_of(token: &str) -> String {
+    format!("token-{}", digest(token)[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+}
+
 fn read(file: &Path) -> Result<String> {
     let text = std::fs::read_to_string(file)
         .map_err(|error| wrong(format!("cannot read {}: {error}; check the path, and save it as UTF-8", file.display())))?;
@@ -39,11 +44,9 @@ impl Accounts {
                 .map(|_| Ok([uuid::Uuid::new_v4(), uuid::Uuid::new_v4()].map(|id| id.simple().to_string()).concat()))
         };
         let main = given.or_else(|| options.http_token_file.as_deref().map(read)).or_else(made_up).transpose()?;
-        let default_id =
-            |token: &str| format!("token-{}", digest(token)[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>());
         let mut tokens: Vec<_> = main
             .iter()
-            .map(|token| (options.http_account_id.clone().unwrap_or_else(|| default_id(token)), token.clone()))
+            .map(|token| (options.http_account_id.clone().unwrap_or_else(|| account_of(token)), token.clone()))
             .collect();
         let listed = options.http_accounts.as_deref().map(read).transpose()?.unwrap_or_default();
         for (number, line) in (1..).zip(listed.lines()).filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#')) {

@@ -68,6 +68,13 @@ pub struct Client {
     pub profile: Option<Groups>,
 }
 
+impl Client {
+    /// It is the one client of stdio, which runs as the user.
+    pub fn is_local(&self) -> bool {
+        self.scope == "process"
+    }
+}
+
 pub struct Offer {
     profile: Groups,
     /// With no profile from the operator, a group that is not shown can still be called, as in Answer42.

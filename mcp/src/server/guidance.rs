@@ -11,7 +11,8 @@ a form's elements; metadata_fields, a list's or a report's fields; metadata_usag
 2. Act. If `support` says locked, make the change in an extension. Pass every query that you write through metadata_query.
 3. Verify. After editing sources, call metadata_check. A watched source is indexed again by itself, any other by metadata_index; \
 `stale` in an answer means that the snapshot is behind.
-To work the UI: start_session (base_url \"rehearsal:\" is a model with no 1C), open_navigation_link, ui_tree, then set_field_value, \
+To work the UI: start_session (base_url is a base's address or saved title, and \"rehearsal:\" a model with no 1C; never ask for a password, \
+but have the user run `onecarta credentials add`), open_navigation_link, ui_tree, then set_field_value, \
 table_set_field and click_button, and read `client_diagnostics` in each result. A wrong action is refused before it is sent. \
 After `in_doubt`, look before you repeat anything.
 Names work in Russian or English, in any letter case; a wrong one comes back with suggestions. A long reply is a page: repeat the call with \

@@ -1,4 +1,4 @@
-//! The Streamable HTTP transport: `/mcp` behind a token, and `/health`.
+//! The Streamable HTTP transport: `/mcp` behind a token, `/health`, and the links to screenshots.
 
 use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Request, State};
-use axum::http::{StatusCode, Uri, header};
+use axum::extract::{Path as Segment, Request, State};
+use axum::http::{Method, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
@@ -21,6 +21,7 @@ use super::accounts::Accounts;
 use super::groups::{self, Client};
 use super::handler::Handler;
 use super::options::{Http, LogLevel, is_variable_off};
+use crate::interrupt::stop_signal;
 use crate::output::Failed;
 
 const MAX_BODY_BYTES: usize = 4 << 20;
@@ -32,6 +33,7 @@ pub struct Listening {
     listener: std::net::TcpListener,
     accounts: Accounts,
     token: Option<String>,
+    public_url: Option<String>,
     config: StreamableHttpServerConfig,
 }
 
@@ -68,7 +70,9 @@ pub fn listen(options: &Http) -> Result<Listening> {
     let listener = listener.map_err(|error| {
         wrong(format!("cannot listen on {host}:{port}: {error}; choose another --http-port, or 0 for a free one"))
     })?;
-    Ok(Listening { listener, accounts, token, config })
+    let public_url =
+        options.http_public_base_url.as_deref().filter(|url| !url.is_empty()).map(|url| url.trim_end_matches('/').to_owned());
+    Ok(Listening { listener, accounts, token, public_url, config })
 }
 
 impl Listening {
@@ -79,13 +83,16 @@ impl Listening {
         let reachable =
             if bound.ip().is_unspecified() { SocketAddr::new(Ipv4Addr::LOCALHOST.into(), bound.port()) } else { bound };
         let url = format!("http://{reachable}/mcp");
+        handler.0.links.base.get_or_init(|| self.public_url.unwrap_or_else(|| format!("http://{reachable}")));
+        let pictures = axum::routing::get(picture).with_state(handler.clone());
         let service =
             StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(LocalSessionManager::default()), self.config);
         let health = || async { json_response(StatusCode::OK, &json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")})) };
         let router = Router::new()
             .route_service("/mcp", service)
             .route_layer(axum::middleware::from_fn_with_state(Arc::new(self.accounts), admit))
-            .route("/health", axum::routing::get(health));
+            .route("/health", axum::routing::get(health))
+            .route(&format!("{}/{{token}}", super::links::ROUTE), pictures);
 
         let stopped = stop_signal().map_err(failed)?;
         let discovery = json!({"url": url, "token": self.token, "pid": std::process::id()}).to_string();
@@ -105,17 +112,18 @@ impl Listening {
     }
 }
 
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let (mut interrupt, mut terminate) = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+/// Only GET spends a link, since a chat's preview may ask for its HEAD.
+async fn picture(State(handler): State<Handler>, method: Method, Segment(token): Segment<String>) -> Response {
+    if method != Method::GET {
+        return StatusCode::METHOD_NOT_ALLOWED.into_response();
+    }
+    let Some(content) = handler.0.links.take(&token) else {
+        let error = &Failure::new(Code::NotFound, "this link has been used or has expired; take another screenshot");
+        return json_response(StatusCode::NOT_FOUND, &Failed { error });
     };
-    #[cfg(windows)]
-    let (mut interrupt, mut terminate) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
-    Ok(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-    })
+    let kind = if content.starts_with(b"\x89PNG") { "image/png" } else { "image/svg+xml" };
+    ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-store"), (header::CONTENT_SECURITY_POLICY, "sandbox")], content)
+        .into_response()
 }
 
 /// A temporary file has mode 0600 from the start, and takes the name in one step.
@@ -156,7 +164,7 @@ async fn admit(State(accounts): State<Arc<Accounts>>, mut request: Request, next
         Client { account: account.to_owned(), key, scope, profile }
     };
     request.extensions_mut().insert(client);
-    let ends_session = request.method() == axum::http::Method::DELETE;
+    let ends_session = request.method() == Method::DELETE;
     let mut response = next.run(request).await;
     // The Python SDK takes rmcp's 202 for a failure.
     if ends_session && response.status() == StatusCode::ACCEPTED {

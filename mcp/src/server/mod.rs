@@ -7,6 +7,7 @@ mod guidance;
 mod handler;
 mod http;
 mod library;
+mod links;
 mod log;
 mod options;
 mod resources;
@@ -18,6 +19,7 @@ mod tests;
 mod tool;
 mod tools;
 mod ui;
+mod upkeep;
 mod work;
 
 use std::path::PathBuf;
@@ -27,6 +29,7 @@ use onecarta_indexer::store::Store;
 use onecarta_query::{Code, Failure, Result};
 use tokio::sync::broadcast;
 
+pub use self::accounts::account_of;
 use self::folders::Folders;
 use self::groups::{Client, Offer};
 use self::handler::Handler;
@@ -49,6 +52,7 @@ struct Server {
     tasks: Tasks,
     rag: Rag,
     ui: ui::Sessions,
+    links: links::Links,
     log: Arc<Log>,
     /// The one client of stdio.
     local_client: Client,
@@ -78,6 +82,7 @@ pub fn check_source_flags(sources: &[PathBuf], extensions: &[PathBuf], code: boo
 pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Status> {
     let listening = options.http.is_on.then(|| http::listen(&options.http)).transpose()?;
     let server = Arc::new(Server::new(store, sources, snapshot, options)?);
+    upkeep::begin(&server);
     let handler = Handler(server.clone());
     // The runtime only moves bytes; all work is on other threads.
     let mut builder = if listening.is_some() {
@@ -91,7 +96,7 @@ pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options:
         Some(listening) => runtime.block_on(listening.serve(handler, options.http.discovery_file.as_deref())),
         None => runtime.block_on(stdio::serve(handler)),
     };
-    server.ui.stop_all();
+    server.ui.close();
     // A build that is cut short leaves the snapshot before it whole.
     runtime.shutdown_background();
     served.map(|()| Status::Done)
@@ -129,6 +134,7 @@ impl Server {
             tasks: Tasks::default(),
             rag,
             ui: ui::Sessions::new(options)?,
+            links: links::Links::new()?,
             log,
             local_client: Client { account, scope: "process", ..Client::default() },
             tool_changes: broadcast::channel(64).0,
@@ -163,7 +169,7 @@ impl Server {
                 .find(|known| known.group != COMPACT_GROUP && argument("operation").is_some_and(|name| *name == known.name))?;
             return self.queue_of(operation, argument("arguments").and_then(|inner| inner.as_object()), client);
         }
-        let id = ui::session_id(argument("session_id").and_then(|id| id.as_str()), client).ok();
+        let id = self.ui.id(argument("session_id").and_then(|id| id.as_str()), client).ok();
         Some(self.ui.queue(&client.account, &id.filter(|_| tool.risk.is_live() && !tools::OUT_OF_TURN.contains(&&*tool.name))?))
     }
 

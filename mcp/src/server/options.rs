@@ -55,6 +55,14 @@ pub struct Serve {
     #[arg(long, env = "ONECARTA_READ_ONLY", value_parser = FalseyValueParser::new())]
     pub read_only: bool,
 
+    /// Leave test clients running when the server ends, and take over those that a server of this name has left
+    #[arg(long, env = "ONEC_MCP_SESSION_SCOPE_ID", value_name = "ID")]
+    pub session_scope: Option<String>,
+
+    /// Neither read nor write saved logins
+    #[arg(long, env = "ONEC_MCP_DISABLE_CREDENTIAL_STORE", value_parser = FalseyValueParser::new())]
+    pub disable_credential_store: bool,
+
     /// What goes to stderr
     #[arg(long, env = "ONEC_MCP_LOG_LEVEL", value_enum, ignore_case = true, default_value_t = LogLevel::Info)]
     pub log_level: LogLevel,

@@ -48,7 +48,17 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Patient<T> {
     }
 }
 
+/// A signal ends it as the end of its input does, so that no client is left running.
 pub async fn serve(handler: Handler) -> Result<()> {
+    let stopped = crate::interrupt::stop_signal()
+        .map_err(|error| Failure::new(Code::Internal, format!("cannot listen for signals: {error}")))?;
+    tokio::select! {
+        served = converse(handler) => served,
+        () = stopped => Ok(()),
+    }
+}
+
+async fn converse(handler: Handler) -> Result<()> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
     let failed = |error: String| Failure::new(Code::InvalidArgument, format!("the MCP session failed: {error}"));
     match handler.serve(Patient { transport: AsyncRwTransport::new_server(input, output), has_started: false }).await {

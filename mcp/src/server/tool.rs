@@ -224,9 +224,12 @@ impl Tool {
 fn parse<T: DeserializeOwned>(value: Value, name: &str) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let name = if error.path().iter().next().is_some() { error.path().to_string() } else { name.to_owned() };
-        let cause = error
-            .into_inner()
-            .to_string()
+        let mut cause = error.into_inner().to_string();
+        // A text in the wrong place may be a whole set of arguments, with a password in it.
+        if let Some((_, expected)) = cause.rsplit_once("\", expected").filter(|_| cause.starts_with("invalid type: string")) {
+            cause = format!("invalid type: string, expected{expected}");
+        }
+        let cause = cause
             .replace("missing field", "missing argument")
             .replace("usize", "a whole number, 0 or more")
             .replace("u64", "a whole number, 0 or more");

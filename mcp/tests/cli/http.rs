@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 use crate::stdio::hello;
 use crate::{Running, Scratch, demo};
 
-struct Server {
+pub struct Server {
     _process: Running,
     address: String,
     token: String,
 }
 
 impl Server {
-    fn start(scratch: &Scratch, arguments: &[&str]) -> Server {
+    pub fn start(scratch: &Scratch, arguments: &[&str]) -> Server {
         let mut command =
             scratch.command(&[&["serve", "--http", "--http-port", "0", "--discovery-file", "found.json"], arguments].concat());
         let mut process = Running(command.stderr(Stdio::null()).spawn().unwrap());
@@ -48,14 +48,14 @@ impl Server {
         stream
     }
 
-    fn request(&self, line: &str, headers: &[(&str, &str)], body: &str) -> (u16, String) {
+    pub fn request(&self, line: &str, headers: &[(&str, &str)], body: &str) -> (u16, String) {
         let mut response = Vec::new();
         let _ = self.send(line, headers, body).read_to_end(&mut response);
-        let response = String::from_utf8(response).unwrap();
+        let response = String::from_utf8_lossy(&response).into_owned();
         (response[9..12].parse().unwrap(), response)
     }
 
-    fn call(&self, headers: &[(&str, &str)], name: &str, arguments: Value) -> Value {
+    pub fn call(&self, headers: &[(&str, &str)], name: &str, arguments: Value) -> Value {
         let (_, response) =
             self.request("POST /mcp", headers, &message("tools/call", json!({"name": name, "arguments": arguments})));
         let line = response.lines().rfind(|line| line.contains("\"jsonrpc\"")).unwrap_or_else(|| panic!("{response}"));
@@ -174,4 +174,37 @@ fn a_client_that_leaves_mid_call_stops_its_work_and_no_other() {
     drop(stream);
     while !std::fs::read_to_string(scratch.path("calls.log")).is_ok_and(|log| log.contains("cancelled")) {}
     assert_eq!(server.call(&[], "metadata_snapshots", json!({}))["snapshots"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_screenshot_s_link_works_once_without_the_token_and_leaves_no_file() {
+    let scratch = Scratch::with_demo();
+    let server = Server::start(&scratch, &["--http-public-base-url", "https://proxy.invalid/"]);
+    let session = json!({"session_id": server.call(&[], "start_session", json!({"base_url": "rehearsal:"}))["session_id"]});
+    let picture = server.call(&[], "screenshot", session);
+    assert!(picture["path"].is_null() && !scratch.path("build").exists() && picture["url_ttl_seconds"] == 3600, "{picture}");
+    let path = picture["url"].as_str().unwrap().strip_prefix("https://proxy.invalid").unwrap();
+    let ask = |method: &str| server.request(&format!("{method} {path}"), &[("Authorization", "")], "");
+    assert_eq!(ask("HEAD").0, 405);
+    assert!(matches!(ask("GET"), (200, response) if response.contains("image/png") && response.contains("IHDR")));
+    assert_eq!(ask("GET").0, 404);
+}
+
+#[test]
+fn an_account_has_its_own_sessions_and_logins_and_cannot_reach_the_machine_s_files_through_a_client() {
+    let scratch = Scratch::with_demo();
+    scratch.write("accounts", "other other-token");
+    scratch.write("base/1Cv8.1CD", "");
+    let (server, other) = (Server::start(&scratch, &["--http-accounts", "accounts"]), [("Authorization", "Bearer other-token")]);
+    let session = json!({"session_id": server.call(&[], "start_session", json!({"base_url": "rehearsal:"}))["session_id"]});
+    server.call(&[], "credentials_save", json!({"url": "srv/base", "username": "a", "password": "b"}));
+    assert_eq!(server.call(&other, "credentials_list", json!({}))["result"], json!([]));
+    assert_eq!(server.call(&other, "sessions_list", json!({}))["count"], 0);
+    assert_eq!(server.call(&other, "stop_session", session.clone())["stopped"], false);
+    assert_eq!(server.call(&[], "session_status", session)["running"], true);
+    for arguments in
+        [json!({"base_url": scratch.path("base")}), json!({"execute": "accounts"}), json!({"extra_args": "/DumpResult accounts"})]
+    {
+        assert_eq!(server.call(&[], "start_session", arguments)["error"]["code"], "refused");
+    }
 }

@@ -3,7 +3,10 @@
 mod ci;
 mod concurrency;
 mod contract;
+mod credentials;
 mod http;
+#[cfg(target_os = "linux")]
+mod launching;
 mod stdio;
 mod text;
 mod ui;
@@ -88,6 +91,10 @@ impl Scratch {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_onecarta"));
         command.args(arguments).current_dir(self.0.path()).env_remove("ONECARTA_STORE").stdin(Stdio::null());
+        // Neither a real platform nor the user's own logins are ever reached.
+        command.env("ONECARTA_PLATFORM_ROOTS", self.path("platforms")).env_remove("ONEC_PLATFORM_DIR").env_remove("DISPLAY");
+        command.env("ONEC_MCP_DATA_DIR", self.path("data")).env("ONEC_MCP_CREDENTIALS_FILE", self.path("logins.json"));
+        command.env("HOME", self.0.path()).env("APPDATA", self.0.path());
         command
     }
 

@@ -1,16 +1,16 @@
 //! The MCP server over stdio, line by line.
 
 use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{ChildStdout, Stdio};
+use std::process::{ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
 use crate::{Running, Scratch, demo};
 
 pub struct Session {
-    server: Running,
+    pub server: Running,
     lines: Lines<BufReader<ChildStdout>>,
-    notifications: Vec<String>,
+    pub notifications: Vec<String>,
 }
 
 pub fn hello() -> Value {
@@ -19,13 +19,20 @@ pub fn hello() -> Value {
 
 impl Session {
     fn spawn(scratch: &Scratch, arguments: &[&str]) -> Session {
-        let mut command = scratch.command(&[&["serve"], arguments].concat());
-        let mut server = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        Session::spawn_as(scratch.command(&[&["serve"], arguments].concat()).stderr(Stdio::null()))
+    }
+
+    fn spawn_as(command: &mut Command) -> Session {
+        let mut server = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
         Session { lines: BufReader::new(server.0.stdout.take().unwrap()).lines(), server, notifications: Vec::new() }
     }
 
     pub fn start(scratch: &Scratch, arguments: &[&str]) -> Session {
-        let mut session = Session::spawn(scratch, arguments);
+        Session::start_as(scratch.command(&[&["serve"], arguments].concat()).stderr(Stdio::null()))
+    }
+
+    pub fn start_as(command: &mut Command) -> Session {
+        let mut session = Session::spawn_as(command);
         assert_eq!(session.ask("initialize", hello())["result"]["serverInfo"]["name"], "onecarta");
         session.send(br#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
         session

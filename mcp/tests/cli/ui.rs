@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::Scratch;
 use crate::stdio::Session;
 
-fn request(id: usize, tool: &str, arguments: Value) -> Vec<u8> {
+pub fn request(id: usize, tool: &str, arguments: Value) -> Vec<u8> {
     json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": tool, "arguments": arguments}})
         .to_string()
         .into()
@@ -106,14 +106,15 @@ fn the_tools_take_answer42_s_arguments_with_its_defaults() {
     let mut differences = Vec::new();
     for tool in theirs["tools"].as_array().unwrap() {
         let Some(own) = ours.as_array().unwrap().iter().find(|own| own["name"] == tool["name"]) else {
-            assert!(!["core", "ui_snapshots"].contains(&tool["group"].as_str().unwrap()), "{tool}");
+            assert!(!["core", "ui_snapshots", "credentials", "rag"].contains(&tool["group"].as_str().unwrap()), "{tool}");
             continue;
         };
         for parameter in tool["parameters"].as_array().unwrap() {
             let (name, schema) = (&parameter["name"], &own["inputSchema"]["properties"][parameter["name"].as_str().unwrap()]);
             let is_required = own["inputSchema"]["required"].as_array().is_some_and(|all| all.contains(name));
             let plain = |default: &Value| {
-                Some(default.clone()).filter(|default| ![json!(null), json!(false), json!("")].contains(default))
+                Some(default.as_f64().map_or(default.clone(), Value::from))
+                    .filter(|default| ![json!(null), json!(false), json!("")].contains(default))
             };
             if !schema.is_object()
                 || is_required != (parameter["required"] == true)

@@ -101,3 +101,16 @@ fn a_client_that_is_slow_to_start_is_waited_for_with_progress() {
         assert_eq!(caller.0.load(std::sync::atomic::Ordering::Relaxed), 80);
     });
 }
+
+#[test]
+fn an_element_that_will_not_tell_its_state_costs_neither_the_tree_nor_an_action() {
+    for method in
+        [Method::CurrentVisible, Method::CurrentEnable, Method::CurrentReadOnly, Method::GetCurrentPage, Method::GetParent]
+    {
+        Setup { manner: Manner { refuses: Some(method), ..Manner::default() }, ..Setup::on(&LABORATORY) }.everywhere(|ui| {
+            ui.open(LAB);
+            ui.set("Имя", "Анна", "Анна");
+            ui.expect("ui_tree", json!({"name": "Имя", "profile": "data"}), json!({"objects": [{"data": "Анна"}]}));
+        });
+    }
+}

@@ -176,3 +176,75 @@ fn a_screenshot_is_a_labelled_wireframe_with_the_values() {
         }
     });
 }
+
+#[test]
+fn the_database_refuses_a_taken_code_and_a_taken_key() {
+    let refused = |ui: &mut Ui, words: &str| {
+        let result = ui.expect("save_form", json!({}), json!({"saved": false}));
+        assert!(result["client_diagnostics"].to_string().contains(words), "{result}");
+        ui.click("OK");
+    };
+    Setup::on(&DEMO).everywhere(|ui| {
+        ui.open("e1cib/data/Справочник.Контрагенты");
+        ui.set("Наименование", "Лютик", "Лютик");
+        ui.set("Код", "000000001", "000000001");
+        refused(ui, "не уникально");
+        ui.set("Код", "7", "7");
+        ui.expect("save_form", json!({}), json!({"saved": true}));
+
+        for is_first in [true, false] {
+            ui.open("e1cib/list/РегистрСведений.ЦеныНоменклатуры");
+            ui.click("Создать");
+            ui.set("Период", "2026-03-01", "01.03.2026 00:00:00");
+            ui.set("Номенклатура", "Стол", "Стол");
+            ui.expect("set_field_value", json!({"field_name": "Цена", "value": 5}), json!({"set": true}));
+            if is_first {
+                drop(ui.click("Записать и закрыть"))
+            } else {
+                refused(ui, "ключевыми полями")
+            }
+        }
+    });
+}
+
+#[test]
+fn a_marked_document_is_not_posted() {
+    let mut setup = Setup::on(&DEMO);
+    setup.seed["Документ.ПоступлениеТоваров"][0]["ПометкаУдаления"] = json!(true);
+    setup.everywhere(|ui| {
+        ui.open("e1cib/list/Документ.ПоступлениеТоваров");
+        ui.expect("choose_current_row", json!({}), json!({"selected": true}));
+        assert!(ui.click("ФормаПровести")["client_diagnostics"].to_string().contains("помеченный на удаление"));
+    });
+}
+
+#[test]
+fn a_row_is_not_chosen_by_its_unit() {
+    let mut setup = Setup::on(&DEMO);
+    setup.seed["Справочник.Номенклатура"][0]["ЕдиницаИзмерения"] = json!("кг");
+    setup.everywhere(|ui| {
+        ui.open(SALE);
+        ui.add_row("Товары");
+        let cell = json!({"table": "Товары", "field": "Номенклатура", "value": "кг"});
+        ui.expect("table_set_field", cell, json!({"error": {"code": "not_found"}}));
+    });
+}
+
+#[test]
+fn a_stored_tree_does_not_act_on_another_record_of_its_form() {
+    Setup::on(&DEMO).everywhere(|ui| {
+        let open = |ui: &mut Ui, name: &str| {
+            ui.open("e1cib/list/Справочник.ЕдиницыИзмерения");
+            ui.expect("choose_current_row", json!({"expected_text": name}), json!({"selected": true}));
+        };
+        open(ui, "шт");
+        let id = ui.call("ui_tree", json!({"delivery": "resource"}))["snapshot_id"].take();
+        let path =
+            ui.call("ui_tree_resource_search", json!({"snapshot_id": id, "name": "Наименование"}))["objects"][0]["index_path"]
+                .take();
+        let read = json!({"snapshot_id": id, "index_path": path, "action": "field_value_text"});
+        ui.expect("ui_tree_resource_action", read.clone(), json!({"value_text": "шт"}));
+        open(ui, "кг");
+        ui.refuses("ui_tree_resource_action", read, "invalid_argument", "no longer the active one");
+    });
+}

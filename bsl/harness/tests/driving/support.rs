@@ -2,13 +2,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use onecarta_driver::actions::{buttons, cells, client, fields, forms, objects, screenshot, sheets, tables, windows};
+pub use onecarta_driver::actions::named::has;
+use onecarta_driver::actions::named::perform;
 use onecarta_driver::bridge::Bridge;
 use onecarta_driver::rehearsal::{Client, Counts, Manner, Seed};
 use onecarta_driver::seam::Seam;
-use onecarta_driver::session::{Action, Knowledge, Session, Settings};
+use onecarta_driver::session::{Knowledge, Session, Settings};
 use onecarta_driver::tree::stored::{self, Question};
-use onecarta_driver::tree::{Shelf, UiTree, UiTreeDiff};
+use onecarta_driver::tree::{Shelf, UiTreeDiff};
 use onecarta_harness::{Manager, Mishap, SharedClient};
 use onecarta_indexer::Silent;
 use onecarta_indexer::read::SourcePaths;
@@ -172,27 +173,17 @@ fn stable(value: &Value) -> Value {
 
 impl Ui {
     /// A failure comes as `error`.
-    pub fn call(&mut self, tool: &str, mut arguments: Value) -> Value {
-        let validates = arguments.as_object_mut().unwrap().remove("validate").is_none_or(|flag| flag == true);
-        macro_rules! dispatch {
-            ($($action:ty)*; $($question:ty)*) => {
-                match tool {
-                    $(<$action>::NAME => outcome(self.session.perform(serde_json::from_value::<$action>(arguments).unwrap(), validates, Arc::new(()))),)*
-                    $(<$question>::NAME => outcome(serde_json::from_value::<$question>(arguments).unwrap().run(self.session.settings.shelf.as_ref().unwrap())),)*
-                    _ => panic!("no tool {tool}"),
-                }
-            };
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        fn ask<Q: Question>(session: &Session, arguments: Value) -> Value {
+            outcome(serde_json::from_value::<Q>(arguments).unwrap().run(session.settings.shelf.as_ref().unwrap()))
         }
-        let result = dispatch!(
-            windows::ActiveWindow windows::WindowsList windows::ActivateWindow windows::OpenNavigationLink UiTree
-            objects::FindObject objects::SearchObjects objects::FocusObject objects::ActivateField objects::GroupActivatePage
-            buttons::ClickButton buttons::SaveForm forms::CloseForm forms::FormState forms::WaitForm screenshot::Screenshot
-            client::UserMessages client::CurrentErrorInfo client::ClientBusyStatus client::WaitClientIdle
-            fields::SetFieldValue fields::ToggleField fields::FieldInfo fields::FieldDropdown fields::ChooseFieldFromList fields::ChooseValueType
-            tables::TableRows tables::TableFindRow tables::TableCurrentRow tables::ChooseCurrentRow
-            cells::TableAddRow cells::TableSetField cells::TableDeleteRow sheets::TabularDocuments sheets::TabularDocumentSave stored::ResourceAction;
-            stored::ResourceSearch stored::ResourceGetNode stored::ResourceChildren UiTreeDiff
-        );
+        let result = match tool {
+            stored::ResourceSearch::NAME => ask::<stored::ResourceSearch>(&self.session, arguments),
+            stored::ResourceGetNode::NAME => ask::<stored::ResourceGetNode>(&self.session, arguments),
+            stored::ResourceChildren::NAME => ask::<stored::ResourceChildren>(&self.session, arguments),
+            UiTreeDiff::NAME => ask::<UiTreeDiff>(&self.session, arguments),
+            _ => outcome(perform(&mut self.session, tool, arguments, Arc::new(()))),
+        };
         self.log.push((tool.to_owned(), self.counts(), stable(&result)));
         result
     }
@@ -267,16 +258,5 @@ impl Ui {
         let before = self.session.round_trips;
         self.expect(tool, arguments, json!({}));
         self.session.round_trips - before
-    }
-}
-
-/// An object has at least these keys, where null is an absent one; a list has at least these entries, in any order.
-pub fn has(value: &Value, expected: &Value) -> bool {
-    match expected {
-        Value::Object(keys) => value.is_object() && keys.iter().all(|(key, expected)| has(&value[key], expected)),
-        Value::Array(all) => value.as_array().is_some_and(|items| {
-            all.is_empty() == items.is_empty() && all.iter().all(|one| items.iter().any(|item| has(item, one)))
-        }),
-        _ => value == expected,
     }
 }

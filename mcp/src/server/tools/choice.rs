@@ -13,6 +13,7 @@ pub const DESCRIPTIONS: &[(&str, &str)] = &[
     ("core", "UI sessions, windows, fields, tables and buttons; choosing tool groups"),
     ("forms", "Focus and pages"),
     ("ui_snapshots", "Trees that ui_tree has stored"),
+    ("credentials", "Saved logins of infobases"),
     ("rag", "Lookups under Answer42's names and result keys"),
 ];
 

@@ -1,8 +1,6 @@
 //! What Answer42's tools need and a store does not have: sources by name, and snapshots that are defined before they are built.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -10,16 +8,13 @@ use onecarta_indexer::display_path;
 use onecarta_indexer::model::name::same;
 use onecarta_indexer::model::{Layer, LayerRole};
 use onecarta_indexer::read::{Format, Location, sources_at};
-use onecarta_indexer::store::Store;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::ledger;
 use crate::server::lock;
 use crate::server::options::{Serve, is_variable_off};
-
-const FILE: &str = "rag.json";
-const FORMAT: u32 = 1;
 
 pub struct Rag {
     /// From the server's flags.
@@ -54,7 +49,6 @@ impl Rag {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Registry {
-    format: u32,
     pub sources: Vec<Source>,
     pub roots: Vec<Root>,
     pub snapshots: Vec<Definition>,
@@ -118,45 +112,12 @@ impl Root {
     }
 }
 
+impl ledger::Ledger for Registry {
+    const FILE: &str = "rag.json";
+    const FORMAT: u32 = 1;
+}
+
 impl Registry {
-    pub fn load(store: &Store) -> Result<Registry> {
-        let path = store.folder().join(FILE);
-        let unreadable = |cause: String| Failure::new(Code::Store, format!("cannot read {}: {cause}", display_path(&path)));
-        let registry: Registry = match std::fs::read(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                return Ok(Registry { format: FORMAT, ..Registry::default() });
-            }
-            Err(error) => return Err(unreadable(format!("{error}; check its permissions"))),
-            Ok(bytes) => serde_json::from_slice(&bytes)
-                .map_err(|error| unreadable(format!("{error}; correct it, or delete it and add the sources again")))?,
-        };
-        if registry.format > FORMAT {
-            Err(unreadable("a newer release wrote it; update onecarta".to_owned()))
-        } else {
-            Ok(registry)
-        }
-    }
-
-    /// Changes the file in one step, with other servers on the store kept out meanwhile.
-    pub fn change<T>(store: &Store, change: impl FnOnce(&mut Registry) -> Result<T>) -> Result<T> {
-        let path = store.folder().join(FILE);
-        let unwritable = |error: std::io::Error| {
-            Failure::new(Code::Store, format!("cannot write {}: {error}; check permissions", display_path(&path)))
-        };
-        let guard = store.create().and_then(|()| File::create(path.with_extension("lock"))).map_err(unwritable)?;
-        guard.lock().map_err(unwritable)?;
-        let before = Registry::load(store)?;
-        let mut registry = before.clone();
-        let result = change(&mut registry)?;
-        let save = || {
-            let mut draft = tempfile::NamedTempFile::new_in(store.folder())?;
-            draft.write_all(&serde_json::to_vec_pretty(&registry)?)?;
-            draft.as_file().sync_all()?;
-            Ok(draft.persist(&path).map(drop)?)
-        };
-        if registry == before { Ok(result) } else { save().map(|()| result).map_err(unwritable) }
-    }
-
     pub fn source(&self, name: &str) -> Result<&Source> {
         self.sources.iter().find(|source| same(&source.name, name)).ok_or_else(|| {
             Failure::new(Code::NotFound, format!("there is no source {name}; rag_source_add registers one"))

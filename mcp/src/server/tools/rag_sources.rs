@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::rag_registry::{Definition, Registry, Root, Source};
+use crate::ledger;
 use crate::server::tool::{Call, Reply, Risk, Shared, Tool};
 
 pub const READ: (&str, Risk, Shared) = ("rag", Risk::Read, Shared::NOTHING);
@@ -29,7 +30,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new::<_, Overview, _>("rag_available_configurations", READ, overview),
         Tool::new::<_, Created, _>("rag_snapshot_create", WRITE, snapshot_create),
         Tool::new::<SnapshotsList, Listed<Snapshot>, _>("rag_snapshots_list", READ, |_, call| {
-            Ok(listed(snapshots(&Registry::load(&call.server.library.store)?, call)?))
+            Ok(listed(snapshots(&ledger::load::<Registry>(&call.server.library.store)?, call)?))
         }),
         Tool::new::<_, Built, _>("rag_index_build", ("rag", Risk::Write, Shared { background: true, ..READ.2 }), index_build),
     ]
@@ -42,16 +43,16 @@ pub struct Session {
     _id: Option<String>,
 }
 
-fn yes() -> bool {
+pub fn yes() -> bool {
     true
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Listed<T> {
+pub struct Listed<T> {
     result: Vec<T>,
 }
 
-fn listed<T: Serialize>(result: Vec<T>) -> Reply {
+pub fn listed<T: Serialize>(result: Vec<T>) -> Reply {
     Reply { text: Reply::plain(&result).text, ..Reply::plain(&Listed { result }) }
 }
 
@@ -92,7 +93,7 @@ fn source_add(asked: SourceAdd, call: &Call) -> Result<Reply> {
         kind: asked.kind.unwrap_or_else(|| "standalone".to_owned()),
         format: asked.format.filter(|format| format != "auto").unwrap_or_else(|| main.format.clone()),
     };
-    let source = Registry::change(&call.server.library.store, |registry| Ok(registry.register(source)))?;
+    let source = ledger::change(&call.server.library.store, |registry: &mut Registry| Ok(registry.register(source)))?;
     Ok(Reply::plain(&Added {
         source,
         repo_url: None,
@@ -134,7 +135,7 @@ fn add_from_directory(asked: AddFromDirectory, call: &Call) -> Result<Reply> {
     call.server.library.folders.check_sources(&paths)?;
     let root = Root { path: display_path(&paths.canonical()?.main), prefix: asked.prefix, recursive: asked.recursive };
     let discovered = root.discover(call.server.rag.depth)?;
-    let registered: Vec<_> = Registry::change(&call.server.library.store, |registry| {
+    let registered: Vec<_> = ledger::change(&call.server.library.store, |registry: &mut Registry| {
         registry.roots.retain(|known| known.path != root.path);
         registry.roots.extend(asked.watch.then(|| root.clone()));
         Ok(discovered.iter().map(|source| registry.register_found(source.clone())).collect())
@@ -182,7 +183,7 @@ struct Synced {
 
 fn synced(sync: bool, call: &Call) -> Result<(Registry, Roots)> {
     let (library, rag) = (&call.server.library, &call.server.rag);
-    let mut registry = Registry::load(&library.store)?;
+    let mut registry = ledger::load::<Registry>(&library.store)?;
     let watch_roots: Vec<Root> = registry.roots.iter().chain(&rag.roots).cloned().collect();
     let (mut found, mut errors) = (Vec::new(), Vec::new());
     for root in watch_roots.iter().filter(|_| sync) {
@@ -195,7 +196,7 @@ fn synced(sync: bool, call: &Call) -> Result<(Registry, Roots)> {
     }
     let registered_count = found.len();
     if registered_count > 0 {
-        registry = Registry::change(&library.store, |registry| {
+        registry = ledger::change(&library.store, |registry: &mut Registry| {
             found.into_iter().for_each(|source| _ = registry.register_found(source));
             Ok(registry.clone())
         })?;
@@ -300,7 +301,7 @@ fn layers(sources: &[String], registry: &Registry) -> Vec<Layer> {
 
 fn snapshot_create(asked: SnapshotCreate, call: &Call) -> Result<Reply> {
     onecarta_indexer::store::check_name(&asked.name)?;
-    let created = Registry::change(&call.server.library.store, |registry| {
+    let created = ledger::change(&call.server.library.store, |registry: &mut Registry| {
         let named = asked.base.iter().chain(&asked.extensions).chain(&asked.sources).filter(|name| !name.is_empty());
         let sources = named.map(|name| Ok(registry.source(name)?.name.clone())).collect::<Result<Vec<_>>>()?;
         if sources.is_empty() {
@@ -366,7 +367,7 @@ struct IndexBuild {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Built {
+pub struct Built {
     snapshot: String,
     db_path: String,
     sources: usize,
@@ -382,7 +383,7 @@ struct Built {
 }
 
 fn index_build(asked: IndexBuild, call: &Call) -> Result<Reply> {
-    let (library, registry) = (&call.server.library, Registry::load(&call.server.library.store)?);
+    let (library, registry) = (&call.server.library, ledger::load::<Registry>(&call.server.library.store)?);
     let paths_of = |names: &[String]| {
         let mut paths =
             names.iter().map(|name| Ok(PathBuf::from(&registry.source(name)?.path))).collect::<Result<Vec<_>>>()?.into_iter();
@@ -408,19 +409,25 @@ fn index_build(asked: IndexBuild, call: &Call) -> Result<Reply> {
     let paths = library.paths_to_build(&paths, Some(&name))?;
     let snapshot = library.store.index(&paths, Some(&name), &*call.work)?;
     call.server.rag.bind(&call.client.account, snapshot.name());
-    let counts = snapshot.info().counts;
-    Ok(Reply::plain(&Built {
-        snapshot: snapshot.name().to_owned(),
-        db_path: display_path(library.store.folder()),
-        sources: snapshot.info().layers.len(),
-        objects: counts.objects,
-        attributes: counts.fields,
-        table_parts: counts.sections,
-        forms: counts.forms,
-        form_elements: counts.elements,
-        data_composition_fields: counts.schema_fields,
-        help_pages: counts.help_pages,
-        chunks: snapshot.text()?.count(),
-        problems: snapshot.problems()?.len(),
-    }))
+    Ok(Reply::plain(&Built::of(&snapshot, call)?))
+}
+
+impl Built {
+    pub fn of(snapshot: &onecarta_indexer::store::Snapshot, call: &Call) -> Result<Built> {
+        let counts = snapshot.info().counts;
+        Ok(Built {
+            snapshot: snapshot.name().to_owned(),
+            db_path: display_path(call.server.library.store.folder()),
+            sources: snapshot.info().layers.len(),
+            objects: counts.objects,
+            attributes: counts.fields,
+            table_parts: counts.sections,
+            forms: counts.forms,
+            form_elements: counts.elements,
+            data_composition_fields: counts.schema_fields,
+            help_pages: counts.help_pages,
+            chunks: snapshot.text()?.count(),
+            problems: snapshot.problems()?.len(),
+        })
+    }
 }

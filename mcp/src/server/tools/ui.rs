@@ -4,12 +4,16 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use onecarta_driver::actions::client::{ClientBusyStatus, Probe};
-use onecarta_driver::actions::{buttons, cells, client, fields, forms, objects, screenshot, sheets, tables, windows};
+use onecarta_driver::actions::named::{Visitor, visit_all};
+use onecarta_driver::actions::screenshot::{Picture, Screenshot, usual_path};
 use onecarta_driver::session::{Action, Performed};
 use onecarta_driver::tree::stored::{self, Question};
 use onecarta_driver::tree::{Body, Tree, UiTree, UiTreeDiff};
 use onecarta_query::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
 
+use crate::server::links::Link;
 use crate::server::lock;
 use crate::server::tool::{Call, Reply, Risk, Shared, Tool};
 use crate::server::ui::UiCall;
@@ -17,49 +21,26 @@ use crate::server::ui::UiCall;
 pub const IN_SESSION: Shared = Shared { session_id: true, ..Shared::NOTHING };
 
 pub fn tools() -> Vec<Tool> {
-    vec![
-        Tool::new::<_, Performed<Probe>, _>(ClientBusyStatus::NAME, class::<ClientBusyStatus>(), busy_status),
-        action::<client::WaitClientIdle>(),
-        action::<windows::ActiveWindow>(),
-        action::<windows::WindowsList>(),
-        action::<windows::ActivateWindow>(),
-        action::<windows::OpenNavigationLink>(),
-        Tool::new::<_, Performed<Tree>, _>(UiTree::NAME, class::<UiTree>(), ui_tree),
-        action::<objects::FindObject>(),
-        action::<objects::SearchObjects>(),
-        action::<buttons::ClickButton>(),
-        action::<buttons::SaveForm>(),
-        action::<forms::CloseForm>(),
-        action::<forms::FormState>(),
-        action::<forms::WaitForm>(),
-        action::<client::UserMessages>(),
-        action::<client::CurrentErrorInfo>(),
-        // It changes nothing in the client, but replaces a file.
-        action::<screenshot::Screenshot>().with_risk(Risk::LiveWrite),
-        action::<fields::SetFieldValue>(),
-        action::<fields::FieldInfo>(),
-        action::<fields::FieldDropdown>(),
-        action::<fields::ToggleField>(),
-        action::<fields::ChooseFieldFromList>(),
-        action::<fields::ChooseValueType>(),
-        action::<tables::ChooseCurrentRow>(),
-        action::<tables::TableRows>(),
-        action::<tables::TableFindRow>(),
-        action::<tables::TableCurrentRow>(),
-        action::<cells::TableAddRow>(),
-        action::<cells::TableSetField>(),
-        action::<cells::TableDeleteRow>(),
-        action::<sheets::TabularDocuments>(),
-        action::<sheets::TabularDocumentSave>(),
-        action::<objects::ActivateField>(),
-        action::<objects::FocusObject>(),
-        action::<objects::GroupActivatePage>(),
+    struct Tools(Vec<Tool>);
+    impl Visitor for Tools {
+        fn visit<A: Action>(&mut self) {
+            self.0.push(match A::NAME {
+                ClientBusyStatus::NAME => Tool::new::<_, Performed<Probe>, _>(A::NAME, class::<A>(), busy_status),
+                UiTree::NAME => Tool::new::<_, Performed<Tree>, _>(A::NAME, class::<A>(), ui_tree),
+                // It changes nothing in the client, but replaces a file.
+                Screenshot::NAME => Tool::new::<_, Linked, _>(A::NAME, class::<A>(), screenshot).with_risk(Risk::LiveWrite),
+                _ => action::<A>(),
+            });
+        }
+    }
+    let mut tools = Tools(vec![
         question::<stored::ResourceSearch>(),
         question::<stored::ResourceGetNode>(),
         question::<stored::ResourceChildren>(),
         question::<UiTreeDiff>(),
-        action::<stored::ResourceAction>(),
-    ]
+    ]);
+    visit_all(&mut tools);
+    tools.0
 }
 
 fn class<A: Action>() -> (&'static str, Risk, Shared) {
@@ -78,7 +59,9 @@ fn question<Q: Question>() -> Tool {
 
 fn perform<A: Action>(action: A, call: &Call) -> Result<Performed<A::Output>> {
     let ui = call.ui_session()?;
-    let performed = lock(&ui.session).perform(action, call.validates, Arc::new(UiCall(call.clone(), ui.clone())));
+    let mut session = lock(&ui.session);
+    let performed = session.perform(action, call.validates, Arc::new(UiCall(call.clone(), ui.clone())));
+    // Before the session is free, or a long call would end as idle.
     *lock(&ui.last_used) = Instant::now();
     performed
 }
@@ -93,7 +76,7 @@ fn busy_status(asked: ClientBusyStatus, call: &Call) -> Result<Reply> {
     Ok(Reply::plain(&Performed {
         result,
         rehearsal: ui.is_rehearsal(),
-        snapshot: ui.facts.rag_snapshot.clone(),
+        snapshot: lock(&ui.facts).binding.rag_snapshot.clone(),
         client_diagnostics: None,
     }))
 }
@@ -104,4 +87,20 @@ fn ui_tree(asked: UiTree, call: &Call) -> Result<Reply> {
         call.server.offer.choose(&call.client, &[stored::GROUP].into(), true);
     }
     Ok(Reply::plain(&performed))
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Linked {
+    #[serde(flatten)]
+    picture: Performed<Picture>,
+    #[serde(flatten)]
+    link: Option<Link>,
+}
+
+/// A file on the server is of no use to a client over HTTP, so it gets one only by asking.
+fn screenshot(asked: Screenshot, call: &Call) -> Result<Reply> {
+    let mut picture =
+        perform(Screenshot { writes_no_file: !call.client.is_local() && asked.path == usual_path(), ..asked }, call)?;
+    let link = call.server.links.offer(std::mem::take(&mut picture.result.content));
+    Ok(Reply::plain(&Linked { picture, link }))
 }

@@ -1,0 +1,99 @@
+//! `1cv8c`: the manager runs the shipped BSL, the client is a rehearsal, and the testing calls cross a socket between them.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+
+use onecarta_driver::manager::FILES;
+use onecarta_driver::rehearsal::{Client, NO_CLIENT, NO_NETWORK, Refusal, Seed};
+use onecarta_driver::seam::{Method, Property, Value};
+use onecarta_harness::{Manager, SharedClient, Tested};
+use onecarta_indexer::store::Store;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Base, CONFIGURATION, STORE};
+use crate::line::Line;
+use crate::window::Window;
+use crate::{Done, Script};
+
+#[derive(Serialize, Deserialize)]
+enum Question {
+    Call(Value, Method, Vec<Value>),
+    Property(Value, Property),
+}
+
+type Answer = Result<Value, Refusal>;
+
+#[derive(Default)]
+struct Remote {
+    port: u16,
+    link: Option<BufReader<TcpStream>>,
+}
+
+fn send(stream: &TcpStream, message: &impl Serialize) -> Done {
+    stream.set_nodelay(true)?;
+    Ok({ stream }.write_all(format!("{}\n", serde_json::to_string(message)?).as_bytes())?)
+}
+
+impl Remote {
+    fn ask(&mut self, question: &Question) -> Answer {
+        let exchange = |link: &mut BufReader<TcpStream>| -> Done<Answer> {
+            send(link.get_ref(), question)?;
+            Ok(serde_json::from_str(&link.lines().next().ok_or("closed")??)?)
+        };
+        self.link.as_mut().and_then(|link| exchange(link).ok()).unwrap_or_else(|| Err(Refusal::Raised(NO_NETWORK.to_owned())))
+    }
+}
+
+impl Tested for Remote {
+    fn aim(&mut self, port: u16) {
+        self.port = port;
+    }
+
+    fn call(&mut self, on: &Value, method: Method, args: &[Value]) -> Answer {
+        if method == Method::Connect {
+            let stream =
+                TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).map_err(|_| Refusal::Raised(NO_CLIENT.to_owned()))?;
+            self.link = Some(BufReader::new(stream));
+        }
+        self.ask(&Question::Call(on.clone(), method, args.to_vec()))
+    }
+
+    fn property(&mut self, on: &Value, property: Property) -> Answer {
+        self.ask(&Question::Property(on.clone(), property))
+    }
+}
+
+pub fn run(line: &Line, script: &Script) -> Done {
+    let (is_manager, window) = (line.has("/TESTMANAGER"), Window::open()?);
+    script.step(if is_manager { "manager" } else { "client" })?;
+    let base = Base::enter(line, true)?;
+    let snapshot = Store::at(base.folder.join(STORE)).open(None).map_err(|_| "the base's configuration was never applied")?;
+    if is_manager {
+        let is_loaded = |(path, text): &(&str, &str)| {
+            std::fs::read_to_string(base.folder.join(CONFIGURATION).join(path)).is_ok_and(|own| own == *text)
+        };
+        if !FILES.iter().all(is_loaded) {
+            return Err("the base does not hold the manager".into());
+        }
+        return Ok(Manager::start(line.get("/C").to_owned(), Remote::default(), None).join()?);
+    }
+    let client = SharedClient::new(Client::new(snapshot, &Seed::default())?);
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, line.get("-TPort").parse()?))?;
+    let shown = client.clone();
+    std::thread::spawn(move || window.follow(&shown).is_ok());
+    // One manager at a time, as with the real one.
+    for stream in listener.incoming().flatten() {
+        for question in BufReader::new(&stream).lines().map_while(Result::ok) {
+            let answer = match serde_json::from_str(&question)? {
+                Question::Call(on, method, args) => {
+                    (method == Method::Connect).then(|| script.step("attach")).transpose()?;
+                    client.lock().call(&on, method, &args)
+                }
+                Question::Property(on, property) => client.lock().property(&on, property),
+            };
+            // A manager that has gone shows at the next reading.
+            let _ = send(&stream, &answer);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! The command lines that are allowed.
+
+use std::collections::HashMap;
+
+use crate::Done;
+
+/// Each switch with its value, which is empty for a flag.
+pub struct Line(HashMap<String, String>);
+
+impl Line {
+    /// A name in `valued` that ends with `=` or starts with `-T` has its value joined to it; any other takes the next word.
+    pub fn parse(words: &[String], flags: &[&str], valued: &[&str], required: &[&str]) -> Done<Line> {
+        let (mut all, mut words) = (HashMap::new(), words.iter());
+        while let Some(word) = words.next() {
+            let is_joined = |name: &&&str| (name.ends_with('=') || name.starts_with("-T")) && word.starts_with(**name);
+            let (name, value) = match valued.iter().find(is_joined) {
+                Some(name) => (*name, Some(&word[name.len()..]).filter(|value| !value.is_empty())),
+                None if valued.contains(&&**word) => (&**word, words.next().map(String::as_str)),
+                None if flags.contains(&&**word) => (&**word, Some("")),
+                None => return Err(format!("unknown argument {word}").into()),
+            };
+            let value = value.filter(|value| !value.starts_with('"')).ok_or(format!("{name} needs a value, without quotes"))?;
+            if all.insert(name.to_owned(), value.to_owned()).is_some() {
+                return Err(format!("{name} is given twice").into());
+            }
+        }
+        required
+            .iter()
+            .find(|name| !all.contains_key(**name))
+            .map_or(Ok(Line(all)), |name| Err(format!("{name} is missing").into()))
+    }
+
+    pub fn enterprise(words: &[String]) -> Done<Line> {
+        let quiet =
+            ["/Lru", "/VLru_RU", "/DisableStartupMessages", "/DisableStartupDialogs", "/DisableUnrecoverableErrorMessage"];
+        let flags = [&quiet[..], &["/TESTMANAGER", "/TESTCLIENT", "/ClearCache"]].concat();
+        let valued = ["/WS", "/S", "/F", "/Out", "/C", "/Execute", "/N", "/P", "/UC", "-TPort"];
+        let line = Line::parse(after("ENTERPRISE", words)?, &flags, &valued, &quiet)?;
+        if line.has("/TESTMANAGER") == line.has("/TESTCLIENT") || line.has("/TESTCLIENT") != line.has("-TPort") {
+            return Err("give /TESTMANAGER, or /TESTCLIENT with -TPort".into());
+        }
+        if line.has("/TESTMANAGER") && words[words.len() - 2] != "/C" {
+            return Err("what follows /C would be taken into it".into());
+        }
+        Ok(line)
+    }
+
+    pub fn designer(words: &[String]) -> Done<Line> {
+        let flags = ["/DisableStartupDialogs", "/DisableStartupMessages", "-AllExtensions"];
+        let valued = ["/S", "/F", "/N", "/P", "/DumpConfigToFiles", "-Format", "/Out"];
+        Line::parse(after("DESIGNER", words)?, &flags, &valued, &[flags[0], "/DumpConfigToFiles", "-Format"])
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn get(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", String::as_str)
+    }
+}
+
+fn after<'w>(mode: &str, words: &'w [String]) -> Done<&'w [String]> {
+    Ok(words.split_first().filter(|(first, _)| *first == mode).ok_or(format!("the first argument is not {mode}"))?.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Line;
+
+    #[test]
+    fn what_the_platform_would_misread_is_rejected() {
+        let start =
+            "ENTERPRISE /F base /Lru /VLru_RU /DisableStartupMessages /DisableStartupDialogs /DisableUnrecoverableErrorMessage";
+        let is_taken =
+            |rest: &str| Line::enterprise(&format!("{start} {rest}").split(' ').map(String::from).collect::<Vec<_>>()).is_ok();
+        assert!(is_taken("/TESTMANAGER /C url") && is_taken("/C a /TESTCLIENT -TPort1"));
+        for rest in [
+            "/C url /TESTMANAGER",
+            "/TESTCLIENT -TPort 1",
+            "/TESTCLIENT -TPort1 /N \"a\"",
+            "/C a /C b /TESTCLIENT -TPort1",
+            "/TESTCLIENT",
+        ] {
+            assert!(!is_taken(rest), "{rest}");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Stands in for `1cv8c`, `1cv8`, `ibcmd` or `ibsrv`, by the name of the link that it is run through. It is not 1C.
+//!
+//! It takes only the command lines that the platform is documented to take. Beside the link, `journal` gets a line for each step,
+//! and a file `faults/STEP` makes that step go wrong in the way that it names.
+
+mod base;
+mod client;
+mod line;
+mod server;
+mod tools;
+mod window;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use crate::line::Line;
+
+type Done<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// The argument of a helper process, such as the platform's programs start, that never ends by itself.
+const LINGER: &str = "--linger";
+
+/// Whether to go on at a step, as the faults have it.
+struct Script {
+    folder: PathBuf,
+}
+
+fn forever() -> ! {
+    loop {
+        std::thread::park();
+    }
+}
+
+impl Script {
+    fn step(&self, name: &str) -> Done {
+        std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(self.folder.join("journal"))?
+            .write_all(format!("{name}\n").as_bytes())?;
+        let file = self.folder.join("faults").join(name);
+        Err(match std::fs::read_to_string(&file).unwrap_or_default().trim() {
+            "" => return Ok(()),
+            "hang" => {
+                Command::new(std::env::current_exe()?).arg(LINGER).spawn()?;
+                forever()
+            }
+            "port" => std::fs::remove_file(&file).map(|()| "[FATAL] Address already in use")?,
+            "licence" => "Не найдена лицензия. Не обнаружен ключ защиты программы или полученная программная лицензия!",
+            "lock" => base::LOCKED,
+            "version" => "Различаются версии клиента и сервера",
+            "module" => "{Модуль(1,1)}: Процедура или функция с указанным именем не определена (Нет)",
+            _ => "an accident",
+        }
+        .into())
+    }
+}
+
+fn main() -> ExitCode {
+    let words: Vec<String> = std::env::args().collect();
+    let (program, words) = words.split_first().map_or((Path::new(""), &[][..]), |(first, rest)| (Path::new(first), rest));
+    let script = Script { folder: program.parent().unwrap_or(program).to_owned() };
+    let done = match program.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
+        _ if words == [LINGER] => forever(),
+        "1cv8c" => Line::enterprise(words).and_then(|line| client::run(&line, &script)),
+        "1cv8" => Line::designer(words).and_then(|line| tools::designer(&line, &script)),
+        "ibcmd" => tools::ibcmd(words, &script),
+        "ibsrv" => server::run(words, &script),
+        // Only so that a display can fail.
+        "Xvfb" => script.step("display"),
+        _ => Err("run it through a link named 1cv8c, 1cv8, ibcmd or ibsrv".into()),
+    };
+    let Err(error) = done else { return ExitCode::SUCCESS };
+    // As the platform does, and in the most awkward of its encodings.
+    let _ = match words.iter().skip_while(|word| *word != "/Out").nth(1) {
+        Some(log) => std::fs::write(log, error.to_string().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        None => writeln!(std::io::stderr(), "{error}"),
+    };
+    ExitCode::FAILURE
+}

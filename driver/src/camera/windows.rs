@@ -1,0 +1,150 @@
+//! The client's windows on Windows, on the user's desktop or on a hidden one.
+#![allow(unsafe_code, reason = "desktops and windows have no safe interface")]
+
+use std::ffi::OsStr;
+use std::io;
+use std::os::windows::ffi::OsStrExt;
+use std::ptr::{null, null_mut};
+
+use windows_sys::Win32::Foundation::{GENERIC_ALL, HWND, LPARAM, RECT};
+use windows_sys::Win32::Graphics::Gdi::{
+    BI_RGB, BITMAPINFO, BITMAPINFOHEADER, CreateCompatibleBitmap, CreateCompatibleDC, DIB_RGB_COLORS, DeleteDC, DeleteObject,
+    GetDC, GetDIBits, ReleaseDC, SelectObject,
+};
+use windows_sys::Win32::Storage::Xps::PrintWindow;
+use windows_sys::Win32::System::StationsAndDesktops::{CloseDesktop, CreateDesktopW, OpenDesktopW, SetThreadDesktop};
+use windows_sys::Win32::UI::HiDpi::{DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, SetThreadDpiAwarenessContext};
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    EnumWindows, GetWindowRect, GetWindowThreadProcessId, IsHungAppWindow, IsIconic, IsWindowVisible, PW_RENDERFULLCONTENT,
+    SW_MAXIMIZE, SWP_ASYNCWINDOWPOS, SWP_FRAMECHANGED, SWP_NOACTIVATE, SWP_NOMOVE, SWP_NOSIZE, SWP_NOZORDER, SetWindowPos,
+    ShowWindowAsync,
+};
+use windows_sys::core::BOOL;
+
+use super::{Camera, Geometry, Layer};
+use crate::launch::display::Display;
+
+/// With its closing zero.
+pub fn wide(text: impl AsRef<OsStr>) -> Vec<u16> {
+    text.as_ref().encode_wide().chain([0]).collect()
+}
+
+/// An open desktop's handle, as a number, so that it can go to another thread.
+pub struct Desktop(usize);
+
+impl Desktop {
+    fn of(handle: *mut std::ffi::c_void) -> io::Result<Desktop> {
+        if handle.is_null() { Err(io::Error::last_os_error()) } else { Ok(Desktop(handle as usize)) }
+    }
+
+    pub fn create(name: &str) -> io::Result<Desktop> {
+        // SAFETY: the name ends with a zero and outlives the call.
+        Desktop::of(unsafe { CreateDesktopW(wide(name).as_ptr(), null(), null(), 0, GENERIC_ALL, null()) })
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        // SAFETY: the handle is open, and ours alone.
+        unsafe { CloseDesktop(self.0 as _) };
+    }
+}
+
+/// Only a thread without windows can move to another desktop, so each piece of work gets a new one.
+fn on_desktop<T: Send>(camera: &Camera, work: impl FnOnce(Vec<(HWND, Geometry)>) -> T + Send) -> io::Result<T> {
+    // SAFETY: the name ends with a zero and outlives the call.
+    let open = |name: &String| Desktop::of(unsafe { OpenDesktopW(wide(name).as_ptr(), 0, 0, GENERIC_ALL) });
+    let desktop = if let Display::Desktop(name) = &camera.display { Some(open(name)?) } else { None };
+    let run = || {
+        // SAFETY: the desktop stays open until this thread has ended.
+        unsafe {
+            if desktop.as_ref().is_some_and(|desktop| SetThreadDesktop(desktop.0 as _) == 0) {
+                return Err(io::Error::last_os_error());
+            }
+            SetThreadDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
+        }
+        Ok(work(windows_of(camera.pid)))
+    };
+    std::thread::scope(|scope| scope.spawn(run).join().unwrap_or_else(|_| Err(io::Error::other("the capture failed"))))
+}
+
+/// From the bottom up.
+fn windows_of(pid: u32) -> Vec<(HWND, Geometry)> {
+    unsafe extern "system" fn note(window: HWND, all: LPARAM) -> BOOL {
+        // SAFETY: `all` is the list below, which nothing else uses during the enumeration.
+        unsafe { (*(all as *mut Vec<HWND>)).push(window) };
+        1
+    }
+    let mut all: Vec<HWND> = Vec::new();
+    // SAFETY: the list outlives the call.
+    unsafe { EnumWindows(Some(note), &raw mut all as LPARAM) };
+    let placed = |window: HWND| {
+        let (mut owner, mut area) = (0, RECT::default());
+        // SAFETY: both places are ours, and these calls only fail on a window that has gone.
+        let is_shown = unsafe {
+            GetWindowThreadProcessId(window, &mut owner);
+            owner == pid && IsWindowVisible(window) != 0 && IsIconic(window) == 0 && GetWindowRect(window, &mut area) != 0
+        };
+        let (width, height) = (u32::try_from(area.right - area.left).ok()?, u32::try_from(area.bottom - area.top).ok()?);
+        (is_shown && width > 0 && height > 0).then_some((window, Geometry { x: area.left, y: area.top, width, height }))
+    };
+    all.into_iter().rev().filter_map(placed).collect()
+}
+
+/// Copying from a hidden desktop's screen gives black, so the window is asked to draw itself.
+fn print((window, place): (HWND, Geometry)) -> Option<Layer> {
+    let (width, height) = (place.width as i32, place.height as i32);
+    // A negative height puts the top row first.
+    let header = BITMAPINFOHEADER {
+        biSize: size_of::<BITMAPINFOHEADER>() as u32,
+        biWidth: width,
+        biHeight: -height,
+        biPlanes: 1,
+        biBitCount: 32,
+        biCompression: BI_RGB,
+        ..Default::default()
+    };
+    let (mut format, mut pixels) =
+        (BITMAPINFO { bmiHeader: header, ..Default::default() }, vec![0_u8; place.width as usize * place.height as usize * 4]);
+    // SAFETY: the buffer has room for all the rows in that format, and each object is released after its last use.
+    let is_drawn = unsafe {
+        // Drawing waits for the window's thread.
+        if IsHungAppWindow(window) != 0 {
+            return None;
+        }
+        let screen = GetDC(null_mut());
+        let (canvas, bitmap) = (CreateCompatibleDC(screen), CreateCompatibleBitmap(screen, width, height));
+        let earlier = SelectObject(canvas, bitmap);
+        let is_printed = PrintWindow(window, canvas, PW_RENDERFULLCONTENT) != 0;
+        SelectObject(canvas, earlier);
+        let rows = GetDIBits(canvas, bitmap, 0, place.height, pixels.as_mut_ptr().cast(), &mut format, DIB_RGB_COLORS);
+        DeleteObject(bitmap);
+        DeleteDC(canvas);
+        ReleaseDC(null_mut(), screen);
+        // After it has printed, the client does not answer the manager until its window is laid out again.
+        SetWindowPos(
+            window,
+            null_mut(),
+            0,
+            0,
+            0,
+            0,
+            SWP_FRAMECHANGED | SWP_NOMOVE | SWP_NOSIZE | SWP_NOZORDER | SWP_NOACTIVATE | SWP_ASYNCWINDOWPOS,
+        );
+        is_printed && rows == height
+    };
+    is_drawn.then_some(Layer { place, pixels })
+}
+
+pub fn layers(camera: &Camera) -> io::Result<Vec<Layer>> {
+    on_desktop(camera, |windows| windows.into_iter().filter_map(print).collect())
+}
+
+pub fn enlarge(camera: &Camera) -> io::Result<()> {
+    on_desktop(camera, |windows| {
+        let largest =
+            windows.into_iter().filter(|(_, place)| place.is_window()).max_by_key(|(_, place)| place.width * place.height);
+        // SAFETY: the call only fails on a window that has gone.
+        largest.into_iter().for_each(|(window, _)| _ = unsafe { ShowWindowAsync(window, SW_MAXIMIZE) });
+    })
+}

@@ -1,0 +1,286 @@
+//! Saved logins, in Answer42's file. It is plain text that only its owner can read.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use onecarta_indexer::display_path;
+use onecarta_query::{Code, Failure, Result};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::secret::{Login, Secret};
+
+const VERSION: u64 = 2;
+/// Where the entries of a file of version 1 go.
+const LEGACY_ACCOUNT: &str = "legacy";
+
+/// The keys that we do not know, which are kept.
+type Rest = serde_json::Map<String, serde_json::Value>;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Content {
+    #[serde(default)]
+    version: serde_json::Value,
+    #[serde(default)]
+    accounts: BTreeMap<String, Account>,
+    #[serde(default, skip_serializing)]
+    entries: Vec<Entry>,
+    #[serde(flatten)]
+    rest: Rest,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Account {
+    #[serde(default)]
+    entries: Vec<Entry>,
+    #[serde(flatten)]
+    rest: Rest,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Entry {
+    url: String,
+    username: String,
+    password: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aliases: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verified: Option<bool>,
+    /// The last attempt with it was refused.
+    #[serde(skip_serializing_if = "crate::is_false")]
+    failed: bool,
+    #[serde(flatten)]
+    rest: Rest,
+}
+
+/// An entry without its login.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Listed {
+    pub url: String,
+    pub title: String,
+    pub aliases: Vec<String>,
+    pub verified: bool,
+    /// `verified`, `unverified` or `failed`.
+    pub verification_status: &'static str,
+}
+
+/// One account's part of the file, which is read anew each time.
+#[derive(Clone)]
+pub struct Credentials {
+    pub file: PathBuf,
+    pub account: String,
+}
+
+fn bare(url: &str) -> &str {
+    url.trim().trim_end_matches('/')
+}
+
+/// Whether a URL or a connection string may hold a password, and so must not be kept or repeated.
+pub fn has_login(address: &str) -> bool {
+    // The web client takes a login in its query too.
+    address.split_once("://").is_some_and(|(_, rest)| rest.contains(['@', '=']))
+        || address.to_lowercase().replace(' ', "").contains("pwd=")
+}
+
+/// A pattern's scheme, host and path are matched each on its own, so that a `*` in one never reaches into the next.
+fn is_match(pattern: &str, url: &str) -> bool {
+    fn parts(text: &str) -> [&str; 3] {
+        let (scheme, rest) = bare(text).split_once("://").unwrap_or(("", bare(text)));
+        let (host, path) = rest.split_once(['/', '\\']).unwrap_or((rest, ""));
+        [scheme, host, path]
+    }
+    let fits = |(at, (pattern, text)): (usize, (&str, &str))| {
+        // To the glob crate, two stars mean something else.
+        let mut letters: Vec<char> = pattern.chars().collect();
+        letters.dedup_by(|later, earlier| (*later, *earlier) == ('*', '*'));
+        let options = glob::MatchOptions { case_sensitive: at == 2, ..Default::default() };
+        glob::Pattern::new(&String::from_iter(letters)).is_ok_and(|pattern| pattern.matches_with(text, options))
+    };
+    parts(pattern).into_iter().zip(parts(url)).enumerate().all(fits)
+}
+
+impl Entry {
+    fn is_called(&self, label: &str) -> bool {
+        let is_it = |known: &String| !known.is_empty() && known.trim().to_lowercase() == label.trim().to_lowercase();
+        self.title.iter().chain(self.aliases.iter().flatten()).any(is_it)
+    }
+
+    /// A URL is often saved as the browser shows it, with a locale at its end.
+    fn address(&self) -> Option<String> {
+        let no_paths = |_: &std::path::Path| Err(Failure::new(Code::Refused, ""));
+        crate::launch::Target::parse(&self.url, &no_paths).ok().map(|(target, _)| target.address())
+    }
+
+    fn login(&self) -> Login {
+        Login { user: self.username.clone(), password: Secret::new(&self.password) }
+    }
+
+    fn listed(&self) -> Listed {
+        let verified = self.verified == Some(true) && !self.failed;
+        let verification_status = if self.failed {
+            "failed"
+        } else if verified {
+            "verified"
+        } else {
+            "unverified"
+        };
+        let (title, aliases) = (self.title.clone().unwrap_or_default(), self.aliases.clone().unwrap_or_default());
+        Listed { url: self.url.clone(), title, aliases, verified, verification_status }
+    }
+}
+
+impl Credentials {
+    pub fn usual_file() -> PathBuf {
+        let given = std::env::var_os("ONEC_MCP_CREDENTIALS_FILE").filter(|file| !file.is_empty());
+        given.map_or_else(|| std::env::home_dir().unwrap_or_default().join(".answer42-credentials.json"), PathBuf::from)
+    }
+
+    fn load(&self) -> Result<Content> {
+        let unreadable = |cause: String| {
+            Failure::new(
+                Code::Store,
+                format!(
+                    "the credentials file {} {cause}, and is left as it is; correct it or move it away",
+                    display_path(&self.file)
+                ),
+            )
+        };
+        let bytes = match std::fs::read(&self.file) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+            bytes => bytes.map_err(|error| unreadable(format!("cannot be read ({error})")))?,
+        };
+        let text = Some(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii()).filter(|text| !text.is_empty());
+        // The parser's own message may quote a password.
+        let at_fault =
+            |error: serde_json::Error| unreadable(format!("is wrong at line {}, column {}", error.line(), error.column()));
+        let mut content: Content = text.map_or(Ok(Content::default()), serde_json::from_slice).map_err(at_fault)?;
+        if content.version.as_u64() > Some(VERSION) && content.entries.is_empty() {
+            return Err(unreadable("is of a later version".to_owned()));
+        }
+        if !content.entries.is_empty() {
+            content.accounts.entry(LEGACY_ACCOUNT.to_owned()).or_default().entries.append(&mut content.entries);
+        }
+        Ok(Content { version: VERSION.into(), ..content })
+    }
+
+    fn entries(&self) -> Result<Vec<Entry>> {
+        Ok(self.load()?.accounts.remove(&self.account).unwrap_or_default().entries)
+    }
+
+    /// In one step, with other writers kept out meanwhile.
+    fn change<T>(&self, change: impl FnOnce(&mut Vec<Entry>) -> T) -> Result<T> {
+        let file = self.file.canonicalize().or_else(|_| std::path::absolute(&self.file)).unwrap_or(self.file.clone());
+        let unwritable = |error| {
+            Failure::new(Code::Store, format!("cannot write {}: {error}; check its folder's permissions", display_path(&file)))
+        };
+        let folder = file.parent().unwrap_or(&file);
+        let guard =
+            std::fs::create_dir_all(folder).and_then(|()| File::create(file.with_added_extension("lock"))).map_err(unwritable)?;
+        guard.lock().map_err(unwritable)?;
+        let mut content = self.load()?;
+        let entries = &mut content.accounts.entry(self.account.clone()).or_default().entries;
+        let before = entries.clone();
+        let result = change(entries);
+        if *entries == before {
+            return Ok(result);
+        }
+        // A temporary file has mode 0600 from the start.
+        let save = || -> std::io::Result<()> {
+            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+            draft.write_all(&serde_json::to_vec_pretty(&content)?)?;
+            draft.as_file().sync_all()?;
+            Ok(draft.persist(&file).map(drop)?)
+        };
+        save().map(|()| result).map_err(unwritable)
+    }
+
+    pub fn list(&self) -> Result<Vec<Listed>> {
+        Ok(self.entries()?.iter().map(Entry::listed).collect())
+    }
+
+    /// The entry that has this title or alias, with its login.
+    pub fn labelled(&self, label: &str) -> Result<Option<(Listed, Login)>> {
+        Ok(self.entries()?.iter().find(|entry| entry.is_called(label)).map(|entry| (entry.listed(), entry.login())))
+    }
+
+    /// Those for exactly one of these spellings of an address, then those whose pattern fits the first.
+    pub fn matching(&self, spellings: &[&str]) -> Result<Vec<(Listed, Login)>> {
+        let (exact, others): (Vec<_>, Vec<_>) = self.entries()?.into_iter().partition(|entry| {
+            spellings.iter().any(|url| bare(&entry.url) == bare(url) || entry.address().is_some_and(|own| own == *url))
+        });
+        let patterns = others.iter().filter(|entry| spellings.first().is_some_and(|url| is_match(&entry.url, url)));
+        Ok(exact.iter().chain(patterns).map(|entry| (entry.listed(), entry.login())).collect())
+    }
+
+    /// Gives the entry, and whether it was there before.
+    pub fn save(&self, url: &str, login: &Login, title: &str, aliases: &[String]) -> Result<(Listed, bool)> {
+        login.password.check_is_real()?;
+        if bare(url).is_empty() || has_login(url) {
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "give the base's address, path or server/base as the url, with no login inside it",
+            ));
+        }
+        self.change(|entries| {
+            let is_titled = |entry: &Entry| {
+                !title.is_empty() && entry.title.as_ref().is_some_and(|own| own.to_lowercase() == title.to_lowercase())
+            };
+            // A label for one base of a pattern's needs that base's own address.
+            let position =
+                entries.iter().position(|entry| bare(&entry.url) == bare(url)).or_else(|| entries.iter().position(is_titled));
+            let entry = match position {
+                Some(at) => &mut entries[at],
+                None => entries.push_mut(Entry::default()),
+            };
+            (entry.url, entry.username, entry.password) =
+                (url.trim().to_owned(), login.user.clone(), login.password.reveal().to_owned());
+            (entry.verified, entry.failed) = (Some(false), false);
+            entry.title = Some(title.to_owned()).filter(|title| !title.is_empty()).or(entry.title.take());
+            for alias in aliases.iter().map(|alias| alias.trim()).filter(|alias| !alias.is_empty()) {
+                if !entry.is_called(alias) {
+                    entry.aliases.get_or_insert_default().push(alias.to_owned());
+                }
+            }
+            (entry.listed(), position.is_some())
+        })
+    }
+
+    pub fn remove(&self, url: &str) -> Result<bool> {
+        self.change(|entries| entries.extract_if(.., |entry| bare(&entry.url) == bare(url)).count() > 0)
+    }
+
+    /// Notes how a login went. An entry is never deleted for a refusal, which may be one base's of many.
+    pub fn note(&self, url: &str, login: &Login, has_worked: bool) -> Result<()> {
+        self.change(|entries| {
+            for entry in entries.iter_mut().filter(|entry| entry.url == url && entry.login() == *login) {
+                (entry.verified, entry.failed) =
+                    (Some(has_worked || entry.verified == Some(true)), !has_worked && entry.verified != Some(true));
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_match;
+
+    #[test]
+    fn a_wildcard_in_the_host_stays_in_the_host() {
+        for (pattern, url, expected) in [
+            ("https://*.example.invalid/*", "https://A.example.invalid/trade/ru/", true),
+            ("https://*.example.invalid/*", "https://other.invalid/x.example.invalid/y", false),
+            ("https://*.example.invalid/*", "https://other.invalid\\x.example.invalid/y", false),
+            ("https://*.example.invalid/*", "http://a.example.invalid/y", false),
+            ("*://host/b?se[0-9]", "http://host/base7", true),
+            ("*host/base", "https://other/host/base", false),
+            ("srv*/**", "srv1:1541/trade", true),
+        ] {
+            assert_eq!(is_match(pattern, url), expected, "{pattern} {url}");
+        }
+    }
+}
