@@ -51,3 +51,23 @@ pub fn cause(error: &str) -> String {
 pub fn is_creation_title(caption: &str) -> bool {
     has_any(caption, &["(создание", "(create"])
 }
+
+/// The pages of a list's settings are this with `Элемент` and a number. Their tables and columns add to the page's name.
+pub const SETTINGS: &str = "КомпоновщикНастроекПользовательскиеНастройки";
+pub const AVAILABLE_FIELDS: &str = "ДоступныеПоляТаблица";
+pub const COMPARISON_COLUMN: &str = "ВидСравнения";
+pub const VALUE_COLUMN: &str = "ПравоеЗначение";
+pub const DATE_COLUMN: &str = "Дата";
+pub const DIRECTION_COLUMN: &str = "ТипУпорядочивания";
+pub const FINISH_BUTTON: &str = "ФормаЗакончитьРедактирование";
+/// Ascending and descending, in Russian and in English.
+pub const DIRECTIONS: [[&str; 2]; 2] = [["По возрастанию", "Ascending"], ["По убыванию", "Descending"]];
+pub const SECTIONS_PANELS: [&str; 2] = ["Панель разделов", "Sections panel"];
+
+pub fn settings_page(number: usize) -> String {
+    format!("{SETTINGS}Элемент{number}")
+}
+
+pub fn is_list_settings(caption: &str) -> bool {
+    has_any(caption, &["настройка списка", "list settings"])
+}

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::credentials::CredentialsCommand;
 use crate::doctor::Doctor;
 use crate::lookups::{Fields, Form, Link, Query, Search, Show, Stats, Usages};
+use crate::scenarios::{Run, Smoke};
 use crate::server::Serve;
 use crate::setup::Setup;
 
@@ -68,6 +69,12 @@ pub enum Command {
     Setup(Setup),
     Credentials(CredentialsCommand),
     Doctor(Doctor),
+    Run(Run),
+    Smoke(Smoke),
+    /// Write the reports of a recording that a crash has cut short, from its journal
+    Report {
+        folder: PathBuf,
+    },
 }
 
 /// Build or update a snapshot of a configuration and its extensions

@@ -14,7 +14,7 @@ use crate::lookups::{Form, Lookup, Query};
 use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
 use crate::render::Render;
-use crate::{credentials, doctor, index, reports, server, setup, snapshots};
+use crate::{credentials, doctor, index, reports, scenarios, server, setup, snapshots};
 
 pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
     let (store, name) = (store(arguments)?, arguments.snapshot.as_deref());
@@ -43,6 +43,9 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
             ))
         }
         Command::Index(asked) => index::run(&store, asked, name, output),
+        Command::Run(asked) => scenarios::run(asked, &store, &reading()?.snapshot, output),
+        Command::Smoke(asked) => scenarios::smoke(asked, &store, &reading()?.snapshot, output),
+        Command::Report { folder } => Ok(output.answer(&onecarta_driver::evidence::write_reports(folder)?)),
         Command::Search(asked) => reading()?.look_up(asked),
         Command::Show(asked) => reading()?.look_up(asked),
         Command::Form(asked) => reading()?.form(asked),

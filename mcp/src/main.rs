@@ -13,6 +13,7 @@ mod output;
 mod progress;
 mod render;
 mod reports;
+mod scenarios;
 mod server;
 mod setup;
 mod snapshots;

@@ -63,10 +63,13 @@ pub fn gitlab(report: &Report) -> String {
 }
 
 /// A suite for each rule, and a case for each finding. One of the baseline is skipped; a rule without any has a case that passes.
-pub fn junit(answer: &Answer<Report>) -> String {
-    // XML cannot hold most control characters, even escaped.
+/// XML cannot hold most control characters, even escaped.
+pub fn escape(text: &str) -> String {
     let is_allowed = |letter: &char| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}') || *letter == '\n';
-    let escape = |text: &str| quick_xml::escape::escape(text.chars().filter(is_allowed).collect::<String>()).into_owned();
+    quick_xml::escape::escape(text.chars().filter(is_allowed).collect::<String>()).into_owned()
+}
+
+pub fn junit(answer: &Answer<Report>) -> String {
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"onecarta check {}\">\n",
         escape(&answer.snapshot)

@@ -36,6 +36,8 @@ pub enum Code {
     Client,
     /// A fault in onecarta itself.
     Internal,
+    /// An assertion does not hold.
+    Mismatch,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema, thiserror::Error)]

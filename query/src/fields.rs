@@ -7,7 +7,7 @@ use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::form::{open, stored_content};
+use crate::form::{Data, open, stored_content};
 use crate::lookup::{Found, by_reference, reach};
 use crate::query::{Column, QueryProblem, column};
 use crate::view::{Viewer, is_false};
@@ -66,6 +66,8 @@ pub struct Field {
     pub resource: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_set: Option<String>,
+    #[serde(skip)]
+    pub data: Data,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -222,6 +224,7 @@ fn view(viewer: Viewer<'_>, all: Fields<'_>, schema: &Schema) -> FieldList {
             expression: field.expression.map(str::to_owned),
             resource: schema.totals.iter().find(|total| same(&total.path, name)).map(|total| total.expression.clone()),
             data_set: field.data_set.map(str::to_owned),
+            data: Data::of(viewer.0, value),
         }
     };
     // Without automatic filling, a column that nothing declares is no field.

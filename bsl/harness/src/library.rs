@@ -38,6 +38,9 @@ pub const CORE_MEMBERS: &[&str] = &[
     "УстановитьСтроку",
     "ВерсияПриложения",
     "ОтображаемыйТекст",
+    "Текст",
+    "Видимость",
+    "ДополнительныйРежимОтображения",
 ];
 
 const TYPES: &[&str] = &[
@@ -49,6 +52,7 @@ const TYPES: &[&str] = &[
     "Соответствие",
     "ФиксированноеСоответствие",
     "ИнформацияОбОшибке",
+    "Структура",
 ];
 const HANDLERS: [&str; 5] = [
     "Модуль",
@@ -128,7 +132,7 @@ pub fn presentation(value: &Value) -> String {
 pub fn items(collection: &Value) -> Done<Vec<Value>> {
     match collection {
         Value::Object(array) if array.is_array() => Ok(array.entries.borrow().iter().map(|(_, item)| item.clone()).collect()),
-        Value::Object(map) if map.is_map() => {
+        Value::Object(map) if map.is_map() || map.of == "Структура" => {
             let pair =
                 |(key, value): &(Value, Value)| structure("КлючИЗначение", &[("Ключ", key.clone()), ("Значение", value.clone())]);
             Ok(map.entries.borrow().iter().rev().map(pair).collect())

@@ -165,8 +165,14 @@ impl Frame<'_> {
                 self.world.member(&on, name)?
             }
             Expression::Method(on, name, arguments) => {
-                let (on, arguments) = (self.evaluate(on)?, self.list(arguments)?);
-                self.world.method(&on, name, &arguments)?
+                let (on, values) = (self.evaluate(on)?, self.list(arguments)?);
+                match (self.world.method(&on, name, &values)?, arguments.first()) {
+                    // It gives its result through its first argument.
+                    (html, Some(first)) if name == "ПолучитьHTMLДокумента" => {
+                        self.assign(first, html).map(|()| Value::Undefined)?
+                    }
+                    (result, _) => result,
+                }
             }
             Expression::Index(pair) => library::index(&self.evaluate(&pair[0])?, &self.evaluate(&pair[1])?)?,
             Expression::Ternary(three) => {

@@ -69,13 +69,23 @@ pub fn call(world: &mut World, on: &seam::Value, name: &str, arguments: &[Value]
     // Its data presentation is reported to be of no use.
     let item = |text: &seam::Value| {
         Value::object(
-            "Структура",
+            "ЭлементСпискаВыбора",
             [("ПредставлениеДанных".into(), "Структура".into()), ("ОтображаемыйТекст".into(), taken(text.clone()))],
         )
     };
     Ok(match (method, result) {
         (Method::GetCurrentErrorInfo, seam::Value::Text(text)) => error_info(&text),
         (Method::GetChoiceListPresentation, list) => Value::array("ФиксированныйМассив", list.items().iter().map(item)),
+        (Method::GetAccumulatedPerformanceIndicators, seam::Value::Pairs { pairs }) => {
+            Value::object("Структура", pairs.into_iter().map(|(key, value)| (Value::Text(key), taken(value))))
+        }
+        (Method::GetStatePresentation, seam::Value::Pairs { pairs }) => {
+            let names = ["Текст", "Видимость", "ДополнительныйРежимОтображения"];
+            Value::object(
+                "ОтображениеСостояния",
+                names.into_iter().zip(pairs).map(|(name, (_, value))| (name.into(), taken(value))),
+            )
+        }
         (_, result) => taken(result),
     })
 }

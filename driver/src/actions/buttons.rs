@@ -66,7 +66,7 @@ pub struct Press {
     pub warning: Option<&'static str>,
 }
 
-fn press(session: &mut Session, before: &Screen, button: &Target, timeout: Duration) -> Result<(Press, Screen)> {
+pub(super) fn press(session: &mut Session, before: &Screen, button: &Target, timeout: Duration) -> Result<(Press, Screen)> {
     button.check_reachable()?;
     session.check_harmless_to_press(before, button)?;
     let (command, words) = (

@@ -15,7 +15,7 @@ use crate::{is_false, platform};
 /// In a longer table, a deletion is confirmed only by the current row.
 const COUNTED_ROWS: usize = 50;
 
-fn check_changeable(session: &Session, table: &Table) -> Result<()> {
+pub(super) fn check_changeable(session: &Session, table: &Table) -> Result<()> {
     table.target.check_reachable()?;
     if table.target.is_read_only() {
         return Err(Failure::new(Code::InvalidArgument, format!("the table {} is read-only", table.target.node.name)));
@@ -48,7 +48,7 @@ pub struct Added {
 }
 
 /// Sends the call that adds a row, and waits for any sign of one.
-fn add(
+pub(super) fn add(
     session: &mut Session,
     (before, table): (&Screen, &Table),
     was: &Option<Vec<String>>,
@@ -165,15 +165,6 @@ pub struct CellSet {
     pub entered: Entered,
 }
 
-/// A column as a target of its own. Its table is known to be within reach.
-pub(super) fn column_target(table: &Table, at: usize) -> Target {
-    let parents = std::iter::once(Node { parents: Vec::new(), ..table.target.node.clone() })
-        .chain(table.target.node.parents.clone())
-        .collect();
-    let known = table.target.known.as_ref().and_then(|(form, _)| Some((form.clone(), form.position(&table.columns[at].name)?)));
-    Target { node: Node { parents, ..table.columns[at].clone() }, window: table.target.window.clone(), item: None, known }
-}
-
 impl Action for TableSetField {
     const NAME: &str = "table_set_field";
     const ACTS: bool = true;
@@ -183,13 +174,14 @@ impl Action for TableSetField {
         let (screen, table) = session.locate_table(self.table.trim(), "").map_err(as_refusal)?;
         table.target.check_reachable()?;
         let at = table.column(&self.field, self.search_by_title)?;
-        let (name, field) = (&table.target.node.name, column_target(&table, at));
-        if session.turn.validates && table.target.known.as_ref().is_some_and(|(form, at)| form.is_list(*at)) {
+        let (name, field) = (&table.target.node.name, table.column_target(at));
+        if session.turn.validates && table.is_list() {
             return Err(Failure::new(
                 Code::InvalidArgument,
                 format!("{name} is a list, whose cells cannot be typed into; open the row with choose_current_row"),
             ));
         }
+        session.note_target(&self.field, &field);
         session.fit(&field, &self.value.0)?;
         if !self.row.all.is_empty() {
             let rows = session.read_rows(&table, self.search_limit)?.rows;
@@ -258,7 +250,7 @@ impl Action for TableDeleteRow {
             let read = session.read_rows(&table, COUNTED_ROWS)?;
             Ok::<_, Failure>((!read.is_cut).then_some(read.rows.len()))
         };
-        let is_list = table.target.known.as_ref().is_some_and(|(form, at)| form.is_list(*at));
+        let is_list = table.is_list();
         let was = if is_list { None } else { count(session)? };
         if session.current_row(&table)?.as_ref() != Some(&row) {
             return Err(Failure::new(

@@ -107,8 +107,12 @@ impl Action for WaitForm {
 }
 
 /// Close the active window; a question about saving is left for click_button to answer
-#[derive(Deserialize, JsonSchema)]
-pub struct CloseForm {}
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct CloseForm {
+    /// Answer No to that question
+    #[serde(default)]
+    pub discard: bool,
+}
 
 #[serde_with::apply(Option => #[serde(skip_serializing_if = "Option::is_none")])]
 #[derive(Serialize, JsonSchema)]
@@ -142,6 +146,11 @@ impl Action for CloseForm {
             close_error = replies.error(step).map(platform::cause);
             let longest = if close_error.is_some() { Default::default() } else { CLOSING };
             now = session.wait_for_screen(after, longest, |now| now.is_other_than(&before) || !now.messages.is_empty())?;
+        }
+        if self.discard && session.dialog(&now)?.is_some_and(|dialog| platform::is_save_question(&dialog.modal_text)) {
+            let no = super::standard::titled(session, &now, &["Нет", "No"])?;
+            let after = session.act(&no.node, Method::Click, [], "decline to save")?;
+            now = session.wait_for_screen(after, CLOSING, |now| now.has_closed(&before))?;
         }
         let (closed, dialog) = (now.has_closed(&before), session.dialog(&now)?);
         let is_asked = !closed && now.is_other_than(&before);

@@ -1,16 +1,32 @@
 //! The actions, each with Answer42's name, arguments and result keys.
 
+pub mod application;
 pub mod buttons;
 pub mod cells;
 pub mod client;
+pub mod commands;
+pub mod cursor;
+pub mod editing;
+pub mod expecting;
 pub mod fields;
+pub mod filling;
+pub mod focus;
 pub mod forms;
+pub mod groups;
+pub mod html;
+pub mod labels;
+pub mod list_settings;
+pub mod lists;
+pub mod metadata;
 pub mod named;
 pub mod objects;
+pub mod recording;
 mod required;
 pub mod screenshot;
 pub mod sheets;
+mod standard;
 pub mod tables;
+pub mod waiting;
 pub mod windows;
 
 use onecarta_query::{Code, Result};
@@ -68,6 +84,63 @@ impl<'de> Deserialize<'de> for Typed {
             Given::Flag(flag) => flag.to_string(),
             Given::Number(number) => number.to_string(),
         }))
+    }
+}
+
+/// A list or a map, as JSON or as a text with that JSON in it. Where a list is wanted, one item will do.
+#[derive(Clone, Debug, Default)]
+pub struct Json<T>(pub T);
+
+impl<'de, T: serde::de::DeserializeOwned + Default> Deserialize<'de> for Json<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Json<T>, D::Error> {
+        let value = match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::String(text) if text.trim().is_empty() => return Ok(Json::default()),
+            serde_json::Value::String(text) if text.trim_start().starts_with(['[', '{']) => {
+                serde_json::from_str(&text).map_err(|error| serde::de::Error::custom(format!("it is not JSON: {error}")))?
+            }
+            value => value,
+        };
+        let as_item = |error: serde_json::Error| match T::deserialize(&serde_json::json!([])) {
+            Ok(_) if !value.is_array() => T::deserialize(&serde_json::json!([value])),
+            _ => Err(error),
+        };
+        T::deserialize(&value).or_else(as_item).map(Json).map_err(serde::de::Error::custom)
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Json<T> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"anyOf": [generator.subschema_for::<T>(), {"type": "string"}]})
+    }
+}
+
+/// Values by name, in the order in which they were given.
+pub type Values = indexmap::IndexMap<String, Typed>;
+
+/// An element, by its whole name or by its title.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ElementName {
+    pub name: String,
+    pub title: String,
+}
+
+impl ElementName {
+    fn selector(&self) -> Result<objects::Selector> {
+        let selector = objects::Selector { name: self.name.clone(), title: self.title.clone(), of: String::new() };
+        if selector.is_empty() {
+            Err(onecarta_query::Failure::new(Code::InvalidArgument, "give a name or a title; ui_tree lists them"))
+        } else {
+            Ok(selector)
+        }
     }
 }
 

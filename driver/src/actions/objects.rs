@@ -44,6 +44,17 @@ impl Selector {
         self.fits(&node.name, &node.title, &[node.of.shown(), node.of.english(), &node.kind])
     }
 
+    /// The one that is meant, where a whole title beats a part of one.
+    pub(crate) fn choose(&self, session: &mut Session, screen: &Screen, fits: impl Fn(&Node) -> bool) -> Result<Option<Target>> {
+        let mut found = self.search(session, screen)?.0;
+        found.retain(|one| fits(&one.node));
+        let is_exact = |one: &Target| is_titled(&one.node.title, &self.title);
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
+        }
+        crate::session::choose(found, &[&*self.name, &self.title, &self.of].concat())
+    }
+
     /// Those that a user could use first, and how many elements were looked at.
     pub(crate) fn search(&self, session: &mut Session, screen: &Screen) -> Result<(Vec<Target>, usize)> {
         if self.is_empty() {
@@ -184,12 +195,7 @@ impl Action for FocusObject {
 
     fn run(self, session: &mut Session) -> Result<Focused> {
         let screen = session.look()?;
-        let mut found = self.selector.search(session, &screen)?.0;
-        let is_exact = |one: &Target| is_titled(&one.node.title, &self.selector.title);
-        if found.iter().any(is_exact) {
-            found.retain(is_exact);
-        }
-        let target = crate::session::choose(found, &[&*self.selector.name, &self.selector.title, &self.selector.of].concat())?;
+        let target = self.selector.choose(session, &screen, |_| true)?;
         target.as_ref().map(|target| activate(session, target)).transpose()?;
         Ok(Focused { found: target.is_some(), activated: target.is_some() })
     }

@@ -14,10 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use super::yes;
 use crate::camera::{Camera, Geometry};
+use crate::rehearsal::DRAWN_ROWS;
 use crate::seam::{Batch, Node, ObjectType, Walk};
 use crate::session::{Action, Screen, Session, survey};
-
-const DRAWN_ROWS: usize = 12;
 
 /// Write a PNG of the client's windows; in a rehearsal, or to a .svg file, a labelled wireframe with the current values
 #[derive(Deserialize, JsonSchema)]
@@ -99,9 +98,26 @@ impl Scene<'_> {
     }
 }
 
-pub(crate) fn wireframe(session: &mut Session, screen: &Screen, format: PictureFormat) -> Result<Vec<u8>> {
+fn visible() -> Walk {
+    Walk { state: true, data: true, hidden: false, ..survey() }
+}
+
+/// A PNG that is taken without moving anything in the client, so a wireframe of a real one has no rows.
+pub(crate) fn frame(session: &mut Session) -> Result<Vec<u8>> {
+    match (&session.camera, session.sketch()) {
+        (Some(camera), _) => camera.capture().map(|(bytes, _)| bytes),
+        (_, Some(view)) => labelled_picture(&view, PictureFormat::Png, label(session)),
+        _ => session.glance(visible()).and_then(|root| draw(session, &root, FxHashMap::default(), PictureFormat::Png)),
+    }
+}
+
+fn label(session: &Session) -> &'static str {
+    if session.is_rehearsal() { "Wireframe of a rehearsal, not 1C" } else { "Wireframe" }
+}
+
+fn wireframe(session: &mut Session, screen: &Screen, format: PictureFormat) -> Result<Vec<u8>> {
     let mut batch = Batch::default();
-    let step = batch.walk(&screen.window, Walk { state: true, data: true, hidden: false, ..survey() });
+    let step = batch.walk(&screen.window, visible());
     let root = session.send(batch)?.nodes(step).first().cloned().unwrap_or_default();
     let mut cells = FxHashMap::default();
     for target in session.trace_matches(screen, &root, |node| {
@@ -117,15 +133,25 @@ pub(crate) fn wireframe(session: &mut Session, screen: &Screen, format: PictureF
                 .map(|(at, column)| (column.name, rows.iter().map(|row| row.cells[at].clone()).collect())),
         );
     }
-    let known = session.knowledge.form(screen.form_name())?;
+    draw(session, &root, cells, format)
+}
+
+fn draw(session: &mut Session, window: &Node, cells: FxHashMap<String, Vec<String>>, format: PictureFormat) -> Result<Vec<u8>> {
+    let name =
+        window.descendants().find(|node| node.of == ObjectType::Form).map(|form| form.form_name.clone()).unwrap_or_default();
+    let known = session.knowledge.form(&name)?;
     let mut scene = Scene { known: known.as_deref(), cells, elements: Vec::new() };
-    scene.add(&root, 0);
-    let of_dialog =
-        || screen.is_dialog().then(|| ("CommandBarLocation", PropertyValue::Text("Bottom".to_owned()))).into_iter().collect();
+    scene.add(window, 0);
+    let of_dialog = || {
+        crate::platform::is_dialog(&name)
+            .then(|| ("CommandBarLocation", PropertyValue::Text("Bottom".to_owned())))
+            .into_iter()
+            .collect()
+    };
     let properties = known.as_ref().map_or_else(of_dialog, |form| form.view.properties.clone());
-    let (name, title) = (screen.form_name().to_owned(), Some(screen.window.title.clone()));
-    let view = FormView { name, title, properties, elements: Some(scene.elements), ..FormView::default() };
-    labelled_picture(&view, format, if session.is_rehearsal() { "Wireframe of a rehearsal, not 1C" } else { "Wireframe" })
+    let view =
+        FormView { name, title: Some(window.title.clone()), properties, elements: Some(scene.elements), ..FormView::default() };
+    labelled_picture(&view, format, label(session))
 }
 
 impl Action for Screenshot {

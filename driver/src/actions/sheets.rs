@@ -20,7 +20,7 @@ const MAX_CELLS: usize = 10_000;
 const LAST_FILTER: usize = 30;
 const FILE_DELAY: Duration = Duration::from_secs(2);
 
-fn sheets(session: &mut Session, name: &str, title: &str) -> Result<(Screen, Vec<Target>)> {
+pub(super) fn sheets(session: &mut Session, name: &str, title: &str) -> Result<(Screen, Vec<Target>)> {
     let screen = session.look()?;
     let root = session.survey(&screen)?;
     let is_sheet = |node: &Node| node.kind == SPREADSHEET;
@@ -165,6 +165,56 @@ impl Action for TabularDocuments {
                 .map(|sheet| self.read(session, sheet.node, self.include_text, false))
                 .collect::<Result<Vec<_>>>()?;
             Ok(Sheets::List { count: items.len(), items })
+        })
+    }
+}
+
+/// Read the notice over a spreadsheet whose report is out of date or still running
+#[derive(Deserialize, JsonSchema)]
+pub struct TabularDocumentStateDisplay {
+    #[serde(flatten)]
+    pub element: super::ElementName,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Overlay {
+    pub name: String,
+    pub state_display: StateDisplay,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct StateDisplay {
+    pub visible: bool,
+    pub text: String,
+    pub additional_show_mode: String,
+}
+
+impl Action for TabularDocumentStateDisplay {
+    const NAME: &str = "tabular_document_state_display";
+    const GROUP: &str = "tables";
+    type Output = Found<Overlay>;
+
+    fn run(self, session: &mut Session) -> Result<Found<Overlay>> {
+        Found::of("tabular_document_not_found", || {
+            let sheet = sheets(session, &self.element.name, &self.element.title)?.1.into_iter().next();
+            let sheet = sheet.ok_or_else(|| Failure::new(Code::NotFound, "the window has no spreadsheet"))?.node;
+            let state = session.ask(&sheet, Method::GetStatePresentation, [])?;
+            let state =
+                state.map_err(|cause| Failure::new(Code::Client, format!("the client refused to give the state: {cause}")))?;
+            let text = |key: &str| {
+                state
+                    .pairs()
+                    .iter()
+                    .find(|(own, _)| own == key)
+                    .and_then(|(_, value)| value.text())
+                    .unwrap_or_default()
+                    .to_owned()
+            };
+            let visible = onecarta_query::validate::truth(&text("visible")) == Some(true);
+            Ok(Overlay {
+                name: sheet.name,
+                state_display: StateDisplay { visible, text: text("text"), additional_show_mode: text("mode") },
+            })
         })
     }
 }

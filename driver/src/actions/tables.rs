@@ -13,7 +13,7 @@ use crate::seam::{Batch, Method};
 use crate::session::{Action, LIST_OPENING, Row, SCANNED_ROWS, Screen, Session, Table, WindowChange, as_refusal, check};
 
 /// The most rows that one call reads.
-const MAX_ROWS: usize = 100_000;
+pub(super) const MAX_ROWS: usize = 100_000;
 const MAX_LISTED: usize = 10;
 
 /// With neither, the first table of the window.
@@ -253,7 +253,7 @@ pub struct ChooseCurrentRow {
     pub expected_text: String,
 }
 
-fn list() -> String {
+pub(super) fn list() -> String {
     "Список".to_owned()
 }
 

@@ -1,6 +1,7 @@
 //! Windows and links.
 
-use onecarta_query::link::{Linked, address, link};
+use onecarta_indexer::store::Snapshot;
+use onecarta_query::link::{Destination, LinkKind, Linked, address, link};
 use onecarta_query::validate::is_same_text;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
@@ -64,7 +65,7 @@ pub struct Listed {
 }
 
 /// Each window, as if it were the active one; and the one that is.
-fn all(session: &mut Session) -> Result<(Vec<Screen>, Screen)> {
+pub(super) fn all(session: &mut Session) -> Result<(Vec<Screen>, Screen)> {
     let (active, mut batch) = (session.look()?, Batch::default());
     let ask = |window: &Value| {
         let form = batch.call_with(
@@ -87,7 +88,7 @@ fn all(session: &mut Session) -> Result<(Vec<Screen>, Screen)> {
 }
 
 /// Windows have no identity that the platform tells.
-fn is_alike(one: &Screen, other: &Screen) -> bool {
+pub(super) fn is_alike(one: &Screen, other: &Screen) -> bool {
     (&one.window.title, &one.window.url, one.form_name()) == (&other.window.title, &other.window.url, other.form_name())
 }
 
@@ -193,10 +194,42 @@ impl Action for ActivateWindow {
     }
 }
 
-/// Open an e1cib/ link; metadata_link gives an object's links
+/// Open an e1cib/ link, or what a metadata name stands for
 #[derive(Deserialize, JsonSchema)]
 pub struct OpenNavigationLink {
     pub navigation_link: String,
+    /// For a name: its list, its form, or a new item; the first that it has if left out
+    pub open: Option<Opening>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Opening {
+    List,
+    Form,
+    New,
+}
+
+impl OpenNavigationLink {
+    pub fn destination(&self, snapshot: &Snapshot) -> Result<Destination> {
+        let links = match link(snapshot, self.navigation_link.trim(), None)?.result {
+            Linked::Opens(destination) => return Ok(destination),
+            Linked::To(links) => links,
+        };
+        let kinds: &[LinkKind] = match self.open {
+            Some(Opening::List) => &[LinkKind::List],
+            Some(Opening::New) => &[LinkKind::Data],
+            Some(Opening::Form) => &[LinkKind::App, LinkKind::Form, LinkKind::Data],
+            // A form that is its owner's default one needs the parameters that the owner's link gives it.
+            None => &[LinkKind::List, LinkKind::App, LinkKind::Data, LinkKind::Form, LinkKind::Command, LinkKind::Section],
+        };
+        let chosen = kinds.iter().find_map(|kind| links.links.iter().find(|link| link.kind == *kind));
+        match chosen.map(|chosen| link(snapshot, &chosen.url, None)).transpose()?.map(|answer| answer.result) {
+            Some(Linked::Opens(destination)) => Ok(destination),
+            _ => Err(Failure::new(Code::InvalidArgument, format!("{} has nothing of that kind to open", links.name))
+                .suggesting(links.links.into_iter().map(|link| link.url).collect())),
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -217,13 +250,11 @@ impl Action for OpenNavigationLink {
 
     fn run(self, session: &mut Session) -> Result<Opened> {
         let text = self.navigation_link.trim();
-        let linked = session.knowledge.snapshot().map(|snapshot| link(snapshot, text, None).map(|answer| answer.result));
+        let linked = session.knowledge.snapshot().map(|snapshot| self.destination(snapshot));
         let wrong = |message: String, suggestions| Err(Failure::new(Code::InvalidArgument, message).suggesting(suggestions));
         let destination = match linked {
-            Some(Ok(Linked::Opens(destination))) => Some(destination),
-            Some(Ok(Linked::To(links))) => {
-                return wrong(format!("{text} is a name, not a link"), links.links.into_iter().map(|link| link.url).collect());
-            }
+            Some(Ok(destination)) => Some(destination),
+            Some(Err(failure)) if !address::is_link(text) => return wrong(failure.message, failure.suggestions),
             Some(Err(failure)) if session.turn.validates => {
                 return wrong(format!("{failure}; `validate: false` sends the link all the same"), failure.suggestions);
             }
@@ -240,6 +271,7 @@ impl Action for OpenNavigationLink {
         }
         let now = execute(session, &before, url)?;
         let form = destination.as_ref().and_then(|destination| destination.form.as_deref());
+        session.memory.trail.expected_form = form.map(str::to_owned);
         let has_come = |now: &Screen| {
             now.is_other_than(&before) || now.window.url != before.window.url || is_same_text(&now.window.url, url)
         };

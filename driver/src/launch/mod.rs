@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::arguments::Extras;
 pub use self::dump::{DumpOrder, Origin, is_dump};
+pub use self::logs::decode;
 pub use self::start::{Order, Orphan, Running, Started};
 pub use self::target::{Access, Target, listed_bases};
 pub use self::workspace::Label;

@@ -1,6 +1,5 @@
 //! Buttons: the standard commands of forms and tables, and the answers to questions.
 
-use onecarta_indexer::model::name::same;
 use onecarta_query::Result;
 use onecarta_query::fields::fields;
 use onecarta_query::link::address;
@@ -9,8 +8,8 @@ use super::data::{CODE, Content, DELETION_MARK, Datum, IS_FOLDER, NO, NUMBER, PA
 use super::window::{Purpose, Window};
 use super::writing::Posting;
 use super::{Client, Done, WRONG_STATE, dialogs, raise};
-use crate::seam::Value;
 use crate::seam::member::SPREADSHEET;
+use crate::seam::{Method, Value};
 
 impl Client {
     pub(super) fn click(&mut self, place: usize, at: usize) -> Done {
@@ -20,17 +19,19 @@ impl Client {
         let button = &form.elements[at];
         let (owner, _) =
             button.command.as_deref().and_then(|command| command.split_once(".StandardCommand.")).unwrap_or_default();
-        let main = form.view.attributes.iter().find(|attribute| attribute.main);
-        let main_list = (0..form.elements.len()).find(|&table| {
-            let element = &form.elements[table];
-            element.kind == "Table"
-                && form.is_list(table)
-                && main.zip(element.path.as_ref()).is_some_and(|(main, path)| same(&main.name, path))
-        });
+        let main_list = form.main_list();
         let table = owner
             .strip_prefix("Form.Item.")
             .map_or(main_list, |name| form.position(name).filter(|&at| form.elements[at].kind == "Table"));
+        let sheet = owner
+            .strip_prefix("Form.Item.")
+            .and_then(|name| form.position(name))
+            .filter(|&at| form.elements[at].kind == SPREADSHEET);
         let is_handled = match (button.standard_command(), purpose) {
+            (None, Purpose::ListSettings(_) | Purpose::Search(_) | Purpose::Output(_)) => self.press_in_list_dialog(place, at),
+            (Some("Save" | "SaveAs"), _) if sheet.is_some() => {
+                sheet.map_or(Ok(false), |sheet| self.of_sheet(place, sheet, Method::WriteContentToFile, "").map(|_| true))?
+            }
             (None, Purpose::TypeChoice(_)) if button.name == "OK" => self.choose_row(place, 0).map(|()| true)?,
             (
                 None,
@@ -96,6 +97,12 @@ impl Client {
                     self.windows.remove(place);
                 }
             }
+            ("CustomizeForm", _) => self.show(dialogs::dialog(
+                "FormCustomization",
+                "Настройка формы",
+                Vec::new(),
+                &[("OK", "ОК"), ("Cancel", "Отмена")],
+            )),
             ("Reread", _) => self.reload(place),
             ("Generate", _) => self.generate(place),
             ("SetDeletionMark" | "Delete", Some((_, Some(record)))) => self.ask_to_delete(record),
@@ -108,7 +115,7 @@ impl Client {
         true
     }
 
-    fn run_on_table(&mut self, place: usize, table: usize, command: &str) -> Done<bool> {
+    pub(super) fn run_on_table(&mut self, place: usize, table: usize, command: &str) -> Done<bool> {
         self.refresh(place, table);
         let (window, record) = (&self.windows[place], self.current_record(place, table));
         let (row, count) = (window.cursor(table).row, window.rows(table).len());
@@ -119,6 +126,11 @@ impl Client {
                 self.create_in_list(place, table, "FolderForm", folder)?;
             }
             ("Refresh", _) => {}
+            ("LevelUp", _) => drop(self.of_folder(place, table, Method::GoOneLevelUp)?),
+            ("LevelDown", _) => drop(self.of_folder(place, table, Method::GoOneLevelDown)?),
+            ("Find" | "ListSettings" | "OutputList", _) => self.open_list_dialog(place, table, command),
+            ("CancelSearch", _) => self.windows[place].cursor_mut(table).arrangement.search = None,
+            ("DynamicListStandardSettings", _) => self.windows[place].cursor_mut(table).arrangement = Default::default(),
             ("Copy" | "Change" | "Delete" | "Choose" | "SetDeletionMark" | "MoveUp" | "MoveDown", _) if count == 0 => {}
             ("Copy", Some(record)) => {
                 self.create_in_list(place, table, "ObjectForm", copy_of(self.data.records[record].content.clone()))?

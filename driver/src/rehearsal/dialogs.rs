@@ -11,7 +11,7 @@ use super::data::{self, Row};
 use super::window::{Asker, Purpose, Window};
 use crate::platform::{ERROR_FORM, MESSAGE_FORM, TYPE_CHOICE_TITLE, TYPE_TABLE};
 
-fn element(kind: &str, name: &str, title: &str, depth: usize) -> Element {
+pub fn element(kind: &str, name: &str, title: &str, depth: usize) -> Element {
     Element {
         kind: kind.to_owned(),
         name: name.to_owned(),
@@ -22,7 +22,7 @@ fn element(kind: &str, name: &str, title: &str, depth: usize) -> Element {
     }
 }
 
-fn dialog(name: &str, title: &str, mut elements: Vec<Element>, buttons: &[(&str, &str)]) -> Window {
+pub fn dialog(name: &str, title: &str, mut elements: Vec<Element>, buttons: &[(&str, &str)]) -> Window {
     elements.push(element("AutoCommandBar", "FormCommandBar", "", 0));
     elements.extend(buttons.iter().map(|(name, title)| element("Button", name, title, 1)));
     let form = KnownForm::new(FormView { name: name.to_owned(), ..FormView::default() }, elements);

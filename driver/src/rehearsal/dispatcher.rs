@@ -42,14 +42,19 @@ impl Seam for Client {
     /// A rehearsal's delays are counted in looks, so no real time need pass.
     fn pause(&mut self, _: Duration) {}
 
+    fn sketch(&self) -> Option<onecarta_query::form::FormView> {
+        Client::sketch(self)
+    }
+
     fn peer(&self) -> Option<Peer> {
         Some(Peer { platform: REHEARSAL.to_owned(), is_attached: self.is_connected })
     }
 }
 
 fn unpack(value: &Value, results: &[Option<Value>]) -> Done<Value> {
-    let Value::Result { step, item } = *value else { return Ok(value.clone()) };
+    let Value::Result { step, item, is_last } = *value else { return Ok(value.clone()) };
     let whole = results.get(step).and_then(Option::as_ref);
+    let item = whole.filter(|_| is_last).map(|whole| whole.items().len().saturating_sub(1)).or(item);
     whole.and_then(|whole| item.map_or(Some(whole), |item| whole.items().get(item))).cloned().map_or_else(|| raise(NOT_FOUND), Ok)
 }
 
@@ -116,6 +121,10 @@ impl Client {
             ObjectType::Form => {
                 (node.form_name, node.title) = (self.text_of(on, Property::FormName)?, self.text_of(on, Property::TitleText)?);
             }
+            ObjectType::Panel => node.title = self.text_of(on, Property::TitleText)?,
+            ObjectType::Command => {
+                (node.title, node.url) = (self.text_of(on, Property::TitleText)?, self.text_of(on, Property::Url)?)
+            }
             _ => {}
         }
         if !of.is_element() {
@@ -162,7 +171,8 @@ impl Client {
     fn walk(&mut self, on: &Value, how: &Walk, depth: u32, above: &Node, is_in_table: bool) -> Done<Option<Node>> {
         let Some(mut node) = self.describe(on, how, above, is_in_table)? else { return Ok(None) };
         let has_bar = matches!(node.of, ObjectType::Form | ObjectType::Table);
-        let has_children = has_bar || matches!(node.of, ObjectType::Group | ObjectType::Window);
+        let has_children =
+            has_bar || matches!(node.of, ObjectType::Group | ObjectType::Window | ObjectType::Interface | ObjectType::Panel);
         if depth == 0 || !has_children || node.visible == Some(false) && !how.hidden {
             return Ok(Some(node));
         }

@@ -1,4 +1,4 @@
-//! Fields: typing, drop-down lists, check boxes, radio buttons, choice forms and spreadsheets.
+//! Fields: typing, drop-down lists, check boxes, radio buttons and choice forms.
 
 use onecarta_indexer::model::DateParts;
 use onecarta_indexer::model::name::fold;
@@ -7,14 +7,12 @@ use onecarta_query::validate::{Decimal, Moment, ValueType, is_same_text, truth};
 use super::data::{self, CODE, Datum, IS_FOLDER, NO, NUMBER, PARENT, YES};
 use super::window::{Asker, DropList, Edit, Purpose, Window};
 use super::{Client, Done, NO_SUCH_VALUE, NOT_HERE, Object, Refusal, UNAVAILABLE, WRONG_STATE, WRONG_TYPE, dialogs, raise};
-use crate::seam::member::{RADIO, SPREADSHEET};
+use crate::seam::member::{HTML, LABEL, PICTURE, RADIO, SPREADSHEET};
 use crate::seam::{Method, Value};
 
 /// A search lists only its first matches.
 const LISTED_MATCHES: usize = 10;
 const LIST_DELAY: u8 = 2;
-const HTML_FILTER: i64 = 1;
-const TEXT_FILTER: i64 = 11;
 
 type Items = Vec<(String, Option<Datum>)>;
 
@@ -56,6 +54,8 @@ impl Client {
             Method::GetDataPresentation if is_edited => return Ok(Value::Text(self.windows[place].shown(&self.data, at, None))),
             Method::GetDataPresentation => return raise(WRONG_STATE),
             _ if element.kind == SPREADSHEET => return self.of_sheet(place, at, method, text),
+            _ if element.kind == HTML => return self.of_html(place, at, method, args),
+            _ if [LABEL, PICTURE].contains(&&*element.kind) => return self.of_label(place, at, method, args),
             Method::SetCheck => {}
             _ if table.is_some() && !object.is_editor => return raise(WRONG_TYPE),
             _ if !is_edited => return raise(WRONG_STATE),
@@ -257,35 +257,6 @@ impl Client {
                 data::node(&self.snapshot, object).map_or(object.clone(), |node| data::type_title(&self.snapshot, node))
             }
             _ => one.word().to_owned(),
-        }
-    }
-
-    fn of_sheet(&mut self, place: usize, at: usize, method: Method, area: &str) -> Done {
-        let rows = self.windows[place].sheets.get(&at).cloned().unwrap_or_default();
-        match method {
-            Method::GetDocumentDataAreaVerticalSize => Ok(rows.len().into()),
-            Method::GetDocumentDataAreaHorizontalSize => Ok(rows.iter().map(Vec::len).max().unwrap_or(0).into()),
-            Method::GetAreaText => {
-                let index = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
-                let address = area.split(':').next().and_then(|cell| cell.strip_prefix('R')?.split_once('C'));
-                let Some((row, column)) = address.and_then(|(row, column)| index(row).zip(index(column))) else {
-                    return raise(NO_SUCH_VALUE);
-                };
-                Ok(rows.get(row).and_then(|row| row.get(column)).map_or("", String::as_str).into())
-            }
-            _ => {
-                self.reach(place, at)?;
-                let Some((path, filter)) = self.file_answers.pop_front() else { return raise(WRONG_STATE) };
-                let text = rows.iter().map(|row| row.join("\t") + "\r\n").collect::<String>();
-                let content = match filter {
-                    TEXT_FILTER => text,
-                    HTML_FILTER => {
-                        format!("<!DOCTYPE html><meta charset=\"utf-8\"><pre>{}</pre>", html_escape::encode_text(&text))
-                    }
-                    _ => return raise("a rehearsal writes only txt and html"),
-                };
-                std::fs::write(path, content).map(|()| Value::Undefined).map_err(|error| Refusal::Raised(error.to_string()))
-            }
         }
     }
 }

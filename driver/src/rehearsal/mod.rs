@@ -2,11 +2,16 @@
 //!
 //! It is strict: it fails, lags and loses input where the platform is reported to.
 
+mod application;
 mod commands;
 mod data;
 mod dialogs;
 mod dispatcher;
+mod documents;
 mod fields;
+mod interface;
+mod list_dialogs;
+mod lists;
 mod objects;
 mod seed;
 mod tables;
@@ -30,6 +35,8 @@ pub use self::seed::Seed;
 use self::window::Window;
 use crate::seam::member::live_kind;
 use crate::seam::{Effect, Method, ObjectType, Property, Value};
+
+pub const DRAWN_ROWS: usize = 12;
 
 const NOT_FOUND: &str = "Объект не может быть найден";
 const UNAVAILABLE: &str = "Недоступный пользователю элемент управления не может выполнять интерактивные действия";
@@ -111,6 +118,8 @@ pub struct Client {
     last_error: Option<String>,
     /// The answers to the next file dialogs: a path and a filter's index.
     file_answers: VecDeque<(PathBuf, i64)>,
+    interface: interface::Interface,
+    instruments: application::Instruments,
     is_connected: bool,
     is_hung: bool,
     is_dead: bool,
@@ -132,6 +141,8 @@ impl Client {
             handles: vec![Object { of: ObjectType::Application, ..Object::default() }],
             last_error: None,
             file_answers: VecDeque::new(),
+            interface: Default::default(),
+            instruments: Default::default(),
             is_connected: false,
             is_hung: false,
             is_dead: false,
@@ -157,6 +168,7 @@ impl Client {
             _ if self.is_dead || !self.is_connected => return raise(NO_NETWORK),
             _ if self.manner.refuses == Some(method) => return raise(NOT_HERE),
             _ if object.of == ObjectType::Application => return self.of_application(method, args),
+            _ if object.of.is_of_interface() => return self.of_interface(object, method),
             _ => {}
         }
         let place = self.place(object)?;
@@ -166,6 +178,11 @@ impl Client {
                 return raise(WRONG_TYPE);
             }
         }
+        self.is_hung =
+            method == Method::GetCurrentItem && object.of == ObjectType::Table && self.windows[place].is_filter_table(object.at);
+        if self.is_hung {
+            return Err(Refusal::Hangs);
+        }
         if let Some(value) = self.inspect(place, object, method, args)? {
             return Ok(value);
         }
@@ -173,7 +190,7 @@ impl Client {
             ObjectType::Window => self.of_window(place, method, args),
             ObjectType::Table => self.of_table(place, object.at, method, args),
             ObjectType::Field => self.of_field(place, object, method, args),
-            _ => self.of_element(place, object, method),
+            _ => self.of_element(place, object, method, args),
         };
         self.is_hung = done == Err(Refusal::Hangs);
         done
@@ -187,6 +204,9 @@ impl Client {
         }
         self.counts.properties += 1;
         self.counts.kinds += usize::from(property == Property::Type);
+        if object.of.is_of_interface() {
+            return Ok(self.interface.property(object.at, property));
+        }
         let window = &self.windows[self.place(object)?];
         let element = || &window.form.elements[object.at];
         Ok(match property {
@@ -204,10 +224,14 @@ impl Client {
     /// The active form with its fields' values, to draw. Unlike a look through the seam, it moves nothing on.
     pub fn sketch(&self) -> Option<FormView> {
         let window = self.windows.last()?;
-        let mut elements: Vec<_> = window.form.elements.iter().map(|known| known.element.clone()).collect();
-        for (at, element) in elements.iter_mut().enumerate().filter(|(_, element)| element.kind.ends_with("Field")) {
-            element.data.shown = Some(vec![window.shown(&self.data, at, None)]);
-        }
+        let drawn = |at: usize| {
+            let mut element = window.form.elements[at].element.clone();
+            let rows = window.form.table_of(at).map_or(1, |table| window.rows(table).len().min(DRAWN_ROWS));
+            element.data.shown =
+                element.kind.ends_with("Field").then(|| (0..rows).map(|row| window.shown(&self.data, at, Some(row))).collect());
+            element
+        };
+        let elements = (0..window.form.elements.len()).filter(|&at| window.is_on_current_pages(at)).map(drawn).collect();
         Some(FormView { title: Some(window.caption()), elements: Some(elements), ..window.form.view.clone() })
     }
 

@@ -74,6 +74,8 @@ impl Client {
                 && fits(2, &element.name)
                 && fits(1, element.title.as_deref().unwrap_or_default())
         };
+        let is_sought = args.first() == Some(&Value::Type { of: ObjectType::Window }) && fits(1, &window.caption());
+        let form = form.or(is_sought.then(|| self.whole(place, ObjectType::Window)));
         form.into_iter().chain(self.inside(place, within).filter(is_found).flat_map(|at| self.with_editor(place, at))).collect()
     }
 
@@ -98,10 +100,20 @@ impl Client {
                     .map(|element| element.parent.map_or(self.whole(place, ObjectType::Form), |at| self.element(place, at)));
                 self.handle_if_any(parent)
             }
-            Method::GetCommandBar => {
-                let is_bar = |&at: &usize| {
-                    form.elements[at].kind == "AutoCommandBar" && form.elements[at].parent == element.map(|_| object.at)
+            Method::FindDefaultButton => {
+                let button = form.elements.iter().position(|element| element.is_set("DefaultButton", true) && !element.hidden);
+                let is_main = |element: &onecarta_query::validate::KnownElement| {
+                    element.generated
+                        && element
+                            .standard_command()
+                            .is_some_and(|command| command.ends_with("AndClose") || ["Choose", "Generate"].contains(&command))
                 };
+                self.handle_if_any(button.or_else(|| form.elements.iter().position(is_main)).map(|at| self.element(place, at)))
+            }
+            Method::GetCommandBar | Method::GetContextMenu => {
+                let kind = if method == Method::GetCommandBar { "AutoCommandBar" } else { "ContextMenu" };
+                let is_bar =
+                    |&at: &usize| form.elements[at].kind == kind && form.elements[at].parent == element.map(|_| object.at);
                 let Some(bar) = self.inside(place, object).find(is_bar) else { return raise(NOT_HERE) };
                 self.handle(self.element(place, bar))
             }
@@ -129,6 +141,7 @@ impl Client {
         match element.hidden {
             true => raise(INVISIBLE),
             false if element.disabled || !window.is_on_current_pages(at) || place + 1 != self.windows.len() => raise(UNAVAILABLE),
+            false if self.interface.open.is_some() => raise(UNAVAILABLE),
             false => Ok(()),
         }
     }
@@ -154,7 +167,7 @@ impl Client {
     }
 
     /// Of a form, a group, a button, a decoration or an addition.
-    pub(super) fn of_element(&mut self, place: usize, object: Object, method: Method) -> Done {
+    pub(super) fn of_element(&mut self, place: usize, object: Object, method: Method, args: &[Value]) -> Done {
         let form = self.windows[place].form.clone();
         match (method, object.of) {
             (Method::Activate, ObjectType::Form) => self.activate(place),
@@ -165,18 +178,35 @@ impl Client {
                 }
                 Ok(Value::Undefined)
             }
-            (Method::GotoNextItem, _) if place + 1 != self.windows.len() => raise(UNAVAILABLE),
-            (Method::GotoNextItem, _) => {
+            (Method::GotoNextItem | Method::GotoPreviousItem, _) if place + 1 != self.windows.len() => raise(UNAVAILABLE),
+            (Method::GotoNextItem | Method::GotoPreviousItem, _) => {
                 self.accept_edit(place);
-                let first = self.windows[place].focus.map_or(0, |at| form.inside(at).end);
+                let is_forward = method == Method::GotoNextItem;
+                let first = self.windows[place].focus.map_or(0, |at| if is_forward { form.inside(at).end } else { at });
                 let takes_focus = |&at: &usize| {
                     let kind = &form.elements[at].kind;
                     (kind == "Table" || kind.ends_with("Field")) && form.table_of(at).is_none() && self.reach(place, at).is_ok()
                 };
-                let next = (first..form.elements.len()).chain(0..first).find(takes_focus);
+                let mut round = (first..form.elements.len()).chain(0..first);
+                let next = if is_forward { round.find(takes_focus) } else { round.rfind(takes_focus) };
                 next.map_or(Ok(Value::Undefined), |next| self.focus(place, next))
             }
+            (_, ObjectType::Decoration) => self.of_label(place, object.at, method, args),
             (Method::Click, _) => self.click(place, object.at),
+            (Method::Expand | Method::Collapse | Method::CurrentOpened, _)
+                if ["Collapsible", "PopUp"].contains(&form.elements[object.at].word("Behavior")) =>
+            {
+                self.reach(place, object.at)?;
+                let is_open = self.windows[place]
+                    .opened_groups
+                    .entry(object.at)
+                    .or_insert(!form.elements[object.at].is_set("Collapsed", true));
+                if method == Method::CurrentOpened {
+                    return Ok(Value::Flag(*is_open));
+                }
+                *is_open = method == Method::Expand;
+                Ok(Value::Undefined)
+            }
             _ => raise(NOT_HERE),
         }
     }

@@ -26,7 +26,26 @@ impl Client {
             }
             Method::AddRow => self.add_row(place, table, Row::new())?,
             Method::EndEditRow => self.end_edit(place, table, args.first() == Some(&Value::Flag(true)))?,
+            Method::SetOrder if is_list => {
+                self.sort_by_column(place, table, args.first().and_then(Value::text).unwrap_or_default())?
+            }
+            // It is reported to say nothing.
+            Method::CopyRow if count == 0 => {}
             _ if count == 0 => return raise(WRONG_STATE),
+            Method::CopyRow => drop(self.run_on_table(place, table, "Copy")?),
+            Method::SwitchRowDeleteMark if is_list => self.delete_row(place, table)?,
+            Method::GotoLastRow => self.go(place, table, count - 1),
+            Method::GotoPreviousRow if cursor.row == 0 && is_list == is_contrary => return raise(WRONG_STATE),
+            Method::GotoPreviousRow => self.go(place, table, cursor.row.saturating_sub(1)),
+            Method::Expand | Method::Collapse | Method::Expanded | Method::CanBeExpanded if !is_list => {
+                return self.of_available_field(place, table, method);
+            }
+            Method::Expand
+            | Method::Collapse
+            | Method::Expanded
+            | Method::CanBeExpanded
+            | Method::GoOneLevelDown
+            | Method::GoOneLevelUp => return self.of_folder(place, table, method),
             Method::GetCellText => {
                 let is_asked = |&at: &usize| {
                     args.first()
@@ -70,12 +89,8 @@ impl Client {
     pub(super) fn refresh(&mut self, place: usize, table: usize) {
         let window = &mut self.windows[place];
         if let Some(object) = window.listed_object(table) {
-            let (folder, all) = (window.cursor(table).folder, self.data.of(&self.snapshot, object));
-            let mut records: Vec<_> = std::iter::successors(folder, |&inner| self.data.parent(inner)).take(all.len()).collect();
-            records.reverse();
-            let is_in_folder =
-                |at: usize| self.data.parent(at).filter(|&parent| self.data.field(parent, IS_FOLDER) == YES) == folder;
-            records.extend(all.into_iter().filter(|&at| is_in_folder(at)));
+            let all = self.data.of(&self.snapshot, object);
+            let records = super::lists::shown(&self.data, all, &window.cursor(table));
             *window.rows_mut(table) = records.into_iter().map(|at| Row::from([(REF.to_owned(), Datum::Link(at))])).collect();
         }
         let last = window.rows(table).len().saturating_sub(1);
@@ -188,6 +203,7 @@ impl Client {
         let asker = if let Purpose::Choice(asker) | Purpose::TypeChoice(asker) = window.purpose { Some(asker) } else { None };
         let asker = asker.and_then(|asker| Some((self.position(asker.window)?, asker.field)));
         match (&window.purpose, asker, record) {
+            (Purpose::ListSettings(_), ..) => self.windows[place].add_setting(table),
             (Purpose::TypeChoice(_), Some((owner, field)), _) => {
                 let chosen = window.cursor(table).row;
                 self.windows.remove(place);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use onecarta_query::validate::{Decimal, KnownForm, ValueType};
+use onecarta_query::validate::{Decimal, KnownForm, ListField, ValueType};
 use rustc_hash::FxHashMap;
 
 use super::data::{Content, Data, Datum, LINE_NUMBER, NO, REF, Row, key};
@@ -27,6 +27,10 @@ pub struct Window {
     /// Which of its types each composite field has been given.
     pub chosen_types: FxHashMap<usize, usize>,
     pub sheets: FxHashMap<usize, Vec<Vec<String>>>,
+    /// Of the groups that can be collapsed and have been touched.
+    pub opened_groups: FxHashMap<usize, bool>,
+    /// In a list's settings: the fields that have been offered, by their labels.
+    pub list_fields: FxHashMap<String, ListField>,
     /// The panel is open while there are any.
     pub messages: Vec<String>,
 }
@@ -47,6 +51,10 @@ pub enum Purpose {
     SaveQuestion(u32),
     /// Whether to mark or unmark this record.
     MarkQuestion(usize),
+    /// The dialogs of a list or a table, which is the asker's `field`.
+    ListSettings(Asker),
+    Search(Asker),
+    Output(Asker),
     /// An error or a calculator: it only blocks the others.
     Notice,
 }
@@ -84,6 +92,9 @@ pub struct Cursor {
     pub folder: Option<usize>,
     /// How many moves a list has already lost to loading.
     pub stalls: u8,
+    /// In a list, the folders that show their content.
+    pub expanded: Vec<usize>,
+    pub arrangement: super::lists::Arrangement,
 }
 
 #[derive(Clone)]
@@ -167,7 +178,7 @@ impl Window {
     /// The one type of a field, or the one that it has been given.
     pub fn value_type(&self, at: usize) -> Option<&ValueType> {
         let element = &self.form.elements[at];
-        element.only_type().or_else(|| element.types.get(*self.chosen_types.get(&at)?))
+        self.type_of_condition(at).or(element.only_type()).or_else(|| element.types.get(*self.chosen_types.get(&at)?))
     }
 
     /// What a field shows; a column, in its table's row `row`.
@@ -188,7 +199,7 @@ impl Window {
     }
 
     /// A list's query may give a field of its main table another name.
-    fn key_in_row(&self, table: usize, column: usize) -> String {
+    pub fn key_in_row(&self, table: usize, column: usize) -> String {
         let own = self.column_key(table, column);
         let field = self.listed_object(table).zip(self.form.elements[column].binding.as_deref());
         let field = field.and_then(|(object, binding)| binding.strip_prefix(object)?.strip_prefix('.')?.split_once('.'));

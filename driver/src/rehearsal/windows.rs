@@ -1,4 +1,4 @@
-//! The application and its windows: opening, switching and closing.
+//! Windows: opening, switching and closing.
 
 use std::sync::Arc;
 
@@ -11,49 +11,12 @@ use onecarta_query::{Code, Failure, Result};
 use super::data::{self, Content, DATE, Datum};
 use super::window::{Purpose, Window};
 use super::{Client, Done, NOT_HERE, UNAVAILABLE, dialogs, raise};
-use crate::seam::{Method, ObjectType, Value};
+use crate::seam::{Method, Value};
 
 /// Forms that are kept ready to open again.
 const KEPT_FORMS: usize = 200;
 
 impl Client {
-    pub(super) fn of_application(&mut self, method: Method, args: &[Value]) -> Done {
-        Ok(match method {
-            Method::GetActiveWindow => {
-                match self.late.take() {
-                    Some((window, 0)) => self.windows.push(window),
-                    late => self.late = late.map(|(window, looks)| (window, looks - 1)),
-                }
-                self.handle(self.whole(self.windows.len() - 1, ObjectType::Window))
-            }
-            Method::GetChildObjects => {
-                let mut windows: Vec<_> = (0..self.windows.len()).map(|place| self.whole(place, ObjectType::Window)).collect();
-                windows.sort_by_key(|object| object.window);
-                self.handles(windows)
-            }
-            Method::FindObject | Method::FindObjects => {
-                let found =
-                    (0..self.windows.len()).flat_map(|place| self.find(place, self.whole(place, ObjectType::Window), args));
-                let found = self.handles(found.collect::<Vec<_>>());
-                if method == Method::FindObjects { found } else { found.items().first().cloned().unwrap_or_default() }
-            }
-            Method::GetCurrentErrorInfo => self.last_error.clone().map(Value::Text).unwrap_or_default(),
-            Method::SetFileDialogResult => {
-                let [Value::Flag(true), Value::Text(path), Value::Number(filter)] = args else { return raise(NOT_HERE) };
-                self.file_answers.push_back((path.into(), *filter));
-                Value::Undefined
-            }
-            Method::ClearFileDialogResult => {
-                self.file_answers.clear();
-                Value::Undefined
-            }
-            _ => {
-                self.is_connected &= method != Method::Disconnect;
-                Value::Undefined
-            }
-        })
-    }
-
     pub(super) fn of_window(&mut self, place: usize, method: Method, args: &[Value]) -> Done {
         let is_covered = self.is_covered(place);
         let window = &mut self.windows[place];
@@ -62,7 +25,16 @@ impl Client {
             Method::GetUserMessageTexts => return Ok(Value::List(window.messages.iter().cloned().map(Value::Text).collect())),
             Method::CloseUserMessagesPanel => window.messages.clear(),
             Method::Activate => return self.activate(place),
+            Method::GetCommandInterface if window.id == 0 => return self.command_interface(),
             _ if is_covered => return raise(UNAVAILABLE),
+            Method::GotoStartPage if window.id == 0 => return self.activate(place),
+            Method::GotoNextWindow | Method::GotoPreviousWindow if window.id == 0 => {
+                let mut ids: Vec<_> = self.windows.iter().map(|window| window.id).collect();
+                ids.sort_unstable();
+                let active = ids.iter().position(|id| self.windows.last().is_some_and(|last| last.id == *id)).unwrap_or(0);
+                let step = if method == Method::GotoNextWindow { 1 } else { ids.len() - 1 };
+                return self.activate(self.position(ids[(active + step) % ids.len()]).unwrap_or(place));
+            }
             Method::Close if window.id == 0 => return raise(NOT_HERE),
             Method::Close => self.close(place),
             // Only the main window takes a link from a contrary client.

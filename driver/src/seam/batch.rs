@@ -7,13 +7,17 @@ pub struct StepId(usize);
 
 impl StepId {
     pub fn item(self, position: usize) -> Value {
-        Value::Result { step: self.0, item: Some(position) }
+        Value::Result { step: self.0, item: Some(position), is_last: false }
+    }
+
+    pub fn last(self) -> Value {
+        Value::Result { step: self.0, item: None, is_last: true }
     }
 }
 
 impl From<StepId> for Value {
     fn from(id: StepId) -> Value {
-        Value::Result { step: id.0, item: None }
+        Value::Result { step: id.0, item: None, is_last: false }
     }
 }
 

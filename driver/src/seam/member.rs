@@ -42,6 +42,9 @@ object_types! {
     Button "TestedFormButton" "ТестируемаяКнопкаФормы" "Тестируемая кнопка формы"
     Decoration "TestedFormDecoration" "ТестируемаяДекорацияФормы" "Тестируемая декорация формы"
     Addition "TestedFormItemAddition" "ТестируемоеДополнениеЭлементаФормы" "Тестируемое дополнение элемента формы"
+    Interface "TestedWindowCommandInterface" "ТестируемыйКомандныйИнтерфейсОкна" "Тестируемый командный интерфейс окна"
+    Panel "TestedCommandInterfaceGroup" "ТестируемаяГруппаКомандногоИнтерфейса" "Тестируемая группа командного интерфейса"
+    Command "TestedCommandInterfaceButton" "ТестируемаяКнопкаКомандногоИнтерфейса" "Тестируемая кнопка командного интерфейса"
 }
 
 impl ObjectType {
@@ -62,9 +65,27 @@ impl ObjectType {
         matches!(self, Group | Table | Field | Button | Decoration | Addition)
     }
 
+    pub fn is_of_interface(self) -> bool {
+        matches!(self, ObjectType::Interface | ObjectType::Panel | ObjectType::Command)
+    }
+
     /// In messages.
     pub fn noun(self) -> &'static str {
-        ["application", "window", "form", "group", "table", "field", "button", "decoration", "addition", "element"][self as usize]
+        [
+            "application",
+            "window",
+            "form",
+            "group",
+            "table",
+            "field",
+            "button",
+            "decoration",
+            "addition",
+            "interface",
+            "panel",
+            "command",
+            "element",
+        ][self as usize]
     }
 }
 
@@ -72,6 +93,8 @@ pub const INPUT: &str = "InputField";
 pub const CHECK_BOX: &str = "CheckBoxField";
 pub const RADIO: &str = "RadioButtonField";
 pub const LABEL: &str = "LabelField";
+pub const PICTURE: &str = "PictureField";
+pub const HTML: &str = "HTMLDocumentField";
 pub const TEXT_DOCUMENT: &str = "TextDocumentField";
 pub const SPREADSHEET: &str = "SpreadSheetDocumentField";
 
@@ -81,10 +104,10 @@ pub const KINDS: &[(&str, &str)] = &[
     ("ВидПоляФормы.ПолеФлажка", CHECK_BOX),
     ("ВидПоляФормы.ПолеПереключателя", RADIO),
     ("ВидПоляФормы.ПолеНадписи", LABEL),
-    ("ВидПоляФормы.ПолеКартинки", "PictureField"),
+    ("ВидПоляФормы.ПолеКартинки", PICTURE),
     ("ВидПоляФормы.ПолеТекстовогоДокумента", TEXT_DOCUMENT),
     ("ВидПоляФормы.ПолеТабличногоДокумента", SPREADSHEET),
-    ("ВидПоляФормы.ПолеHTMLДокумента", "HTMLDocumentField"),
+    ("ВидПоляФормы.ПолеHTMLДокумента", HTML),
     ("ВидПоляФормы.ПолеФорматированногоДокумента", "FormattedDocumentField"),
     ("ВидГруппыФормы.ОбычнаяГруппа", "UsualGroup"),
     ("ВидГруппыФормы.Страницы", "Pages"),
@@ -119,6 +142,7 @@ pub enum Effect {
 
 pub struct Signature {
     pub russian: &'static str,
+    /// Those that we use.
     pub arguments: std::ops::RangeInclusive<usize>,
     pub effect: Effect,
     pub types: &'static [ObjectType],
@@ -158,8 +182,16 @@ methods! {
     GetCurrentErrorInfo "ПолучитьТекущуюИнформациюОбОшибке" 0..=0 Reads [Application];
     SetFileDialogResult "УстановитьРезультатДиалогаВыбораФайла" 1..=3 Moves [Application];
     ClearFileDialogResult "ОчиститьРезультатДиалогаВыбораФайла" 0..=0 Moves [Application];
+    GetMaxActionExecutionTime "ПолучитьМаксимальноеВремяВыполненияДействия" 0..=0 Reads [Application];
+    SetMaxActionExecutionTime "УстановитьМаксимальноеВремяВыполненияДействия" 1..=1 Moves [Application];
+    GetAccumulatedPerformanceIndicators "ПолучитьНакопленныеПоказателиПроизводительности" 1..=1 Moves [Application];
+    StartUILogRecording "НачатьЗаписьЖурналаДействийПользователя" 0..=0 Moves [Application];
+    PauseUILogRecording "ПриостановитьЗаписьЖурналаДействийПользователя" 0..=0 Moves [Application];
+    ResumeUILogRecording "ПродолжитьЗаписьЖурналаДействийПользователя" 0..=0 Moves [Application];
+    CancelUILogRecording "ПрерватьЗаписьЖурналаДействийПользователя" 0..=0 Moves [Application];
+    FinishUILogRecording "ЗавершитьЗаписьЖурналаДействийПользователя" 0..=0 Changes [Application];
 
-    GetChildObjects "ПолучитьПодчиненныеОбъекты" 0..=0 Reads [Application Window Form Group Table Field Decoration Addition];
+    GetChildObjects "ПолучитьПодчиненныеОбъекты" 0..=0 Reads [Interface Panel Application Window Form Group Table Field Decoration Addition];
     FindObject "НайтиОбъект" 0..=4 Reads [Application Window Form Group Table Field Decoration Addition];
     FindObjects "НайтиОбъекты" 0..=4 Reads [Application Window Form Group Table Field Decoration Addition];
     GetParent "ПолучитьРодителя" 0..=0 Reads [Form Group Table Field Decoration Addition];
@@ -178,7 +210,19 @@ methods! {
     GetCurrentItem "ПолучитьТекущийЭлемент" 0..=0 Reads [Form Table];
     GotoNextItem "ПерейтиКСледующемуЭлементу" 0..=0 Changes [Form Table];
     GetCurrentPage "ПолучитьТекущуюСтраницу" 0..=0 Reads [Group];
-    Click "Нажать" 0..=0 Changes [Button];
+    GotoPreviousItem "ПерейтиКПредыдущемуЭлементу" 0..=0 Changes [Form];
+    FindDefaultButton "НайтиКнопкуПоУмолчанию" 0..=0 Reads [Form];
+    GetCommandInterface "ПолучитьКомандныйИнтерфейс" 0..=0 Reads [Window];
+    GotoStartPage "ПерейтиКНачальнойСтранице" 0..=0 Moves [Window];
+    GotoNextWindow "ПерейтиКСледующемуОкну" 0..=0 Changes [Window];
+    GotoPreviousWindow "ПерейтиКПредыдущемуОкну" 0..=0 Changes [Window];
+    GetContextMenu "ПолучитьКонтекстноеМеню" 0..=0 Reads [Group Table Field Decoration];
+    Expand "Развернуть" 0..=0 Moves [Group Table];
+    Collapse "Свернуть" 0..=0 Moves [Group Table];
+    CurrentOpened "ТекущееОткрыта" 0..=0 Reads [Group];
+    GetFormattedStringHyperlinksPresentations "ПолучитьПредставленияГиперссылокФорматированнойСтроки" 0..=0 Reads [Decoration Field] (LABEL);
+    ClickFormattedStringHyperlink "НажатьНаГиперссылкуВФорматированнойСтроке" 1..=1 Changes [Decoration Field] (LABEL);
+    Click "Нажать" 0..=0 Changes [Button Decoration Command Field] (LABEL PICTURE);
 
     GotoFirstRow "ПерейтиКПервойСтроке" 0..=1 Moves [Table];
     GotoNextRow "ПерейтиКСледующейСтроке" 0..=1 Moves [Table];
@@ -192,6 +236,15 @@ methods! {
     DeleteRow "УдалитьСтроку" 0..=0 Changes [Table];
     EndEditRow "ЗакончитьРедактированиеСтроки" 0..=1 Changes [Table];
     CurrentModeIsEdit "ТекущийРежимРедактирование" 0..=0 Reads [Table];
+    GotoLastRow "ПерейтиКПоследнейСтроке" 0..=0 Moves [Table];
+    GotoPreviousRow "ПерейтиКПредыдущейСтроке" 0..=0 Moves [Table];
+    GoOneLevelDown "ПерейтиНаУровеньВниз" 0..=0 Moves [Table];
+    GoOneLevelUp "ПерейтиНаУровеньВверх" 0..=0 Moves [Table];
+    CanBeExpanded "ВозможноРазвернуть" 0..=0 Reads [Table];
+    Expanded "Развернут" 0..=0 Reads [Table];
+    CopyRow "СкопироватьСтроку" 0..=0 Changes [Table];
+    SwitchRowDeleteMark "ПереключитьПометкуУдаленияСтроки" 0..=0 Changes [Table];
+    SetOrder "УстановитьПорядок" 1..=1 Changes [Table];
 
     GetDataPresentation "ПолучитьПредставлениеДанных" 0..=0 Reads [Field];
     InputText "ВвестиТекст" 1..=1 Changes [Field] (INPUT TEXT_DOCUMENT);
@@ -211,6 +264,10 @@ methods! {
     GetDocumentDataAreaVerticalSize "ПолучитьРазмерОбластиДанныхДокументаПоВертикали" 0..=0 Reads [Field] (SPREADSHEET);
     GetDocumentDataAreaHorizontalSize "ПолучитьРазмерОбластиДанныхДокументаПоГоризонтали" 0..=0 Reads [Field] (SPREADSHEET);
     WriteContentToFile "ЗаписатьСодержимоеВФайл" 0..=1 Changes [Field] (SPREADSHEET);
+    GetStatePresentation "ПолучитьОтображениеСостояния" 0..=0 Reads [Field] (SPREADSHEET);
+    GetDocumentHTML "ПолучитьHTMLДокумента" 2..=2 Reads [Field] (HTML);
+    InputDocumentHTML "ВвестиHTMLДокумента" 1..=1 Changes [Field] (HTML);
+    ClickHTMLDocumentHyperlink "НажатьНаГиперссылкуВHTMLДокументе" 1..=1 Changes [Field] (HTML);
 }
 
 /// Each property by its English name, with its Russian one and the types that have it.
@@ -239,10 +296,11 @@ impl Property {
 
     pub fn exists_on(self, of: ObjectType) -> bool {
         match self {
-            Property::Caption | Property::Url | Property::IsMain | Property::HomePage => of == ObjectType::Window,
+            Property::Url => matches!(of, ObjectType::Window | ObjectType::Command),
+            Property::Caption | Property::IsMain | Property::HomePage => of == ObjectType::Window,
             Property::FormName => of == ObjectType::Form,
             Property::Name => of.is_element(),
-            Property::TitleText => of.is_element() || of == ObjectType::Form,
+            Property::TitleText => of.is_element() || matches!(of, ObjectType::Form | ObjectType::Panel | ObjectType::Command),
             Property::Type => of.is_element() && of != ObjectType::Table,
         }
     }

@@ -27,6 +27,11 @@ pub trait Seam: Send {
 
     /// `None` while no manager is connected.
     fn peer(&self) -> Option<Peer>;
+
+    /// The active form to draw, if it can be had without asking the client.
+    fn sketch(&self) -> Option<onecarta_query::form::FormView> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +90,8 @@ pub enum Value {
     Result {
         step: usize,
         item: Option<usize>,
+        #[serde(default, skip_serializing_if = "crate::is_false")]
+        is_last: bool,
     },
 }
 

@@ -108,6 +108,10 @@ impl Editor<'_> {
     /// What takes the input. In a table that is not the column, but its live editor.
     pub(crate) fn live(&self, batch: &mut Batch) -> Value {
         match self.table {
+            // There, asking for the current column is reported to hang.
+            Some(table) if table.node.name.starts_with(platform::SETTINGS) => {
+                batch.find_all(&table.node, ObjectType::Field, Some(&self.field.node.name)).last()
+            }
             Some(table) => batch.call(&table.node, Method::GetCurrentItem).into(),
             None => self.element_now(batch),
         }
@@ -153,7 +157,11 @@ impl Editor<'_> {
 
 impl Session {
     /// Fails if the snapshot shows that the value cannot be right.
-    pub(crate) fn fit(&self, field: &Target, value: &str) -> Result<Fit> {
+    pub(crate) fn fit(&mut self, field: &Target, value: &str) -> Result<Fit> {
+        self.memory
+            .trail
+            .secrets
+            .extend(field.element().filter(|element| element.is_set("PasswordMode", true)).map(|_| value.to_owned()));
         let unchecked = Fit { text: value.to_owned(), is_checked: false };
         match field.element().map(|element| element.fit(value)) {
             Some(Err(_)) if !self.turn.validates => Ok(unchecked),

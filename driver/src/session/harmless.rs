@@ -25,6 +25,8 @@ const LOOKING: &[&str] = &[
     "OpenList",
     "ShowInList",
     "ListSettings",
+    "DynamicListStandardSettings",
+    "CustomizeForm",
     "OutputList",
     "LevelUp",
     "LevelDown",
@@ -50,6 +52,11 @@ fn handler(element: &KnownElement, counts: impl Fn(&str) -> bool) -> Option<Stri
 }
 
 impl Session {
+    /// For what is never harmless.
+    pub(crate) fn check_may_change(&self, what: &str, why: &str) -> Result<()> {
+        if self.settings.is_read_only { refuse(what, why) } else { Ok(()) }
+    }
+
     /// Of a field, a column or a table.
     pub(crate) fn check_harmless_to_edit(&self, target: &Target) -> Result<()> {
         let what = format!("changing {}", target.node.name);

@@ -29,6 +29,11 @@ impl Knowledge {
         self.snapshot().map(|snapshot| snapshot.name().to_owned())
     }
 
+    pub fn forget(&mut self) {
+        self.forms.clear();
+        self.snapshot.iter_mut().for_each(Snapshot::forget);
+    }
+
     /// By the client's name for it. `None` for the platform's own forms, and for one that the snapshot lacks.
     pub fn form(&mut self, name: &str) -> Result<Option<Arc<KnownForm>>> {
         let Some(snapshot) = self.snapshot.as_mut().filter(|_| name.contains('.')) else { return Ok(None) };

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use onecarta_indexer::model::name::{fold, nearest, same, translate_path};
-use onecarta_query::validate::{KnownElement, KnownForm, is_same_text};
+use onecarta_query::form::Element;
+use onecarta_query::validate::{KnownElement, KnownForm, ValueType, is_same_text};
 use onecarta_query::{Code, Failure, Result};
 
 use super::{Screen, Session, check};
@@ -66,6 +67,13 @@ pub fn is_bound_to(element: &KnownElement, text: &str) -> bool {
 impl Target {
     pub fn element(&self) -> Option<&KnownElement> {
         self.known.as_ref().map(|(form, at)| &form.elements[*at])
+    }
+
+    /// For a field in a dialog of the platform's, whose types the caller knows.
+    pub fn taking(self, types: Vec<ValueType>) -> Target {
+        let element = Element { name: self.node.name.clone(), kind: self.node.kind.clone(), ..Element::default() };
+        let form = KnownForm { elements: vec![KnownElement { element, parent: None, types }], ..KnownForm::default() };
+        Target { known: Some((Arc::new(form), 0)), ..self }
     }
 
     pub fn table(&self) -> Option<&Node> {
@@ -158,6 +166,10 @@ pub fn choose(mut found: Vec<Target>, wanted: &str) -> Result<Option<Target>> {
 impl Session {
     /// A miss is `not_found`.
     pub(crate) fn locate(&mut self, screen: &Screen, wanted: Wanted<'_>) -> Result<Target> {
+        self.seek(screen, wanted).inspect(|target| self.note_target(wanted.text, target))
+    }
+
+    fn seek(&mut self, screen: &Screen, wanted: Wanted<'_>) -> Result<Target> {
         if wanted.text.trim().is_empty() {
             return Err(Failure::new(
                 Code::InvalidArgument,

@@ -4,9 +4,11 @@ mod choosing;
 mod entry;
 mod harmless;
 mod knowledge;
+mod list_settings;
 mod locate;
 mod rows;
 mod screen;
+mod trail;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,10 +24,12 @@ pub(crate) use self::choosing::{LIST_OPENING, SCANNED_ROWS};
 pub(crate) use self::entry::{Editor, Entry};
 pub use self::entry::{Entered, Way};
 pub use self::knowledge::Knowledge;
-pub(crate) use self::locate::{Target, Wanted, as_refusal, choose, is_titled, survey};
+pub(crate) use self::list_settings::SettingsPage;
+pub(crate) use self::locate::{Target, Wanted, as_refusal, choose, is_bound_to, is_titled, survey};
 pub(crate) use self::rows::{Row, Table};
 pub(crate) use self::screen::Screen;
 pub use self::screen::{Diagnostics, Dialog, Message, WindowChange};
+pub(crate) use self::trail::Trail;
 use crate::seam::trace::{Trace, Tracing};
 use crate::seam::{APPLICATION, Batch, Effect, Fault, Method, Operation, Outcome, REHEARSAL, Replies, Request, Seam, StepId};
 use crate::tree::Shelf;
@@ -33,6 +37,7 @@ use crate::{is_false, platform};
 
 const POLL: Duration = Duration::from_millis(100);
 const ATTACH_RETRY: Duration = Duration::from_millis(500);
+const GLANCE: Duration = Duration::from_secs(30);
 const FAREWELL: Duration = Duration::from_secs(5);
 /// How long a window that is due may take to open, and to close.
 pub(crate) const OPENING: Duration = Duration::from_secs(5);
@@ -85,6 +90,8 @@ pub struct Settings {
     /// A tree of more tokens is stored instead of returned.
     pub most_tree_tokens: usize,
     pub shelf: Option<Shelf>,
+    /// The file of a rehearsal's data, which a recording keeps a copy of.
+    pub seed: Option<std::path::PathBuf>,
 }
 
 impl Default for Settings {
@@ -98,6 +105,7 @@ impl Default for Settings {
             is_compact: true,
             most_tree_tokens: 50_000,
             shelf: None,
+            seed: None,
         }
     }
 }
@@ -122,6 +130,7 @@ pub struct Session {
     pub settings: Settings,
     /// Of a client that we have started.
     pub camera: Option<crate::camera::Camera>,
+    pub recorder: Option<crate::evidence::Recorder>,
     /// Since the session began.
     pub round_trips: usize,
     pub(crate) turn: Turn,
@@ -153,6 +162,9 @@ pub(crate) struct Memory {
     listless: FxHashSet<(String, String)>,
     /// The choice form that is open for a field that is harmless to set.
     pub harmless_choice: Option<String>,
+    /// The messages since the last action that may change things began.
+    pub messages: Vec<String>,
+    pub trail: Trail,
     /// The index of each format among a save dialog's filters.
     pub filters: FxHashMap<&'static str, usize>,
 }
@@ -174,7 +186,16 @@ impl Turn {
 impl Session {
     pub fn new(seam: Box<dyn Seam>, knowledge: Knowledge, settings: Settings) -> Session {
         let memory = Memory { is_rehearsal: seam.peer().is_some_and(|peer| peer.platform == REHEARSAL), ..Memory::default() };
-        Session { seam, knowledge, settings, camera: None, round_trips: 0, turn: Turn::new(Arc::new(()), true), memory }
+        Session {
+            seam,
+            knowledge,
+            settings,
+            camera: None,
+            recorder: None,
+            round_trips: 0,
+            turn: Turn::new(Arc::new(()), true),
+            memory,
+        }
     }
 
     /// From now on, everything at its seam goes into `trace`.
@@ -190,13 +211,24 @@ impl Session {
         self.memory.is_rehearsal
     }
 
+    pub(crate) fn platform(&self) -> String {
+        self.seam.peer().map(|peer| peer.platform).unwrap_or_default()
+    }
+
+    pub(crate) fn sketch(&self) -> Option<onecarta_query::form::FormView> {
+        self.seam.sketch()
+    }
+
     pub fn has_manager(&self) -> bool {
         self.seam.peer().is_some()
     }
 
     /// Without `validates`, what the snapshot shows to be wrong is sent all the same.
     pub fn perform<A: Action>(&mut self, action: A, validates: bool, caller: Arc<dyn Caller>) -> Result<Performed<A::Output>> {
-        self.turn = Turn::new(caller, validates);
+        (self.turn, self.memory.trail) = (Turn::new(caller, validates), Trail::default());
+        if A::ACTS {
+            self.memory.messages.clear();
+        }
         let done =
             action.run(self).and_then(|result| Ok((result, if self.turn.is_silent { None } else { Some(self.diagnostics()?) })));
         let done = done.map_err(|failure| self.explained(failure));
@@ -239,6 +271,16 @@ impl Session {
             self.turn.sightings.outdate();
         }
         Ok(Replies(outcomes))
+    }
+
+    /// The active window, between two actions. Unlike a look, it leaves the messages for the next one.
+    pub(crate) fn glance(&mut self, how: crate::seam::Walk) -> Result<crate::seam::Node> {
+        let mut batch = Batch::default();
+        let active = batch.call(APPLICATION, Method::GetActiveWindow);
+        let step = batch.walk(active, how);
+        let replies =
+            Replies(self.seam.run(&Request { free: true, steps: batch.steps }, GLANCE).map_err(|fault| self.lost(fault, false))?);
+        check(&replies, step, "describe its window").map(|()| replies.nodes(step).first().cloned().unwrap_or_default())
     }
 
     fn exchange(&mut self, request: &Request) -> std::result::Result<Vec<Outcome>, Fault> {
@@ -345,4 +387,9 @@ pub(crate) fn check(replies: &Replies, step: StepId, doing: &str) -> Result<()> 
 /// A user's number of seconds; one past a day is a mistake.
 pub(crate) fn seconds(count: u64) -> Duration {
     Duration::from_secs(count.min(86_400))
+}
+
+/// Whether the client can still be asked after this failure.
+pub(crate) fn is_answering(failure: &Failure) -> bool {
+    !matches!(failure.code, Code::InDoubt | Code::Timeout | Code::Unavailable | Code::Cancelled | Code::Internal)
 }

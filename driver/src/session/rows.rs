@@ -116,6 +116,19 @@ impl Table {
         (0..self.columns.len()).filter(is_naming).collect()
     }
 
+    /// A column as a target of its own. The table is known to be within reach.
+    pub fn column_target(&self, at: usize) -> Target {
+        let (table, column) = (&self.target, &self.columns[at]);
+        let parents =
+            std::iter::once(Node { parents: Vec::new(), ..table.node.clone() }).chain(table.node.parents.clone()).collect();
+        let known = table.known.as_ref().and_then(|(form, _)| Some((form.clone(), form.position(&column.name)?)));
+        Target { node: Node { parents, ..column.clone() }, window: table.window.clone(), item: None, known }
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.target.known.as_ref().is_some_and(|(form, at)| form.is_list(*at))
+    }
+
     /// The same table with only these columns.
     pub fn narrowed(&self, columns: impl IntoIterator<Item = usize>) -> Table {
         Table { target: self.target.clone(), columns: columns.into_iter().map(|at| self.columns[at].clone()).collect() }
@@ -176,6 +189,11 @@ impl Table {
 impl Session {
     /// With neither a name nor a title, the first that can be used. A miss is `not_found`.
     pub(crate) fn locate_table(&mut self, name: &str, title: &str) -> Result<(Screen, Table)> {
+        self.seek_table(name, title)
+            .inspect(|(_, table)| self.note_target(if name.is_empty() { title } else { name }, &table.target))
+    }
+
+    fn seek_table(&mut self, name: &str, title: &str) -> Result<(Screen, Table)> {
         let (text, asked) = (if name.is_empty() { title } else { name }, Some(name).filter(|name| !name.is_empty()));
         let (replies, screen, (traced, walked)) = self.observe_with(Batch::default(), |batch, window| {
             let found = batch.find_all(window, ObjectType::Table, asked);
@@ -269,7 +287,7 @@ impl Session {
     }
 
     /// By position, for a table that refuses to search. A list may lose a few moves on the way.
-    fn step_to(&mut self, table: &Table, row: &Row) -> Result<bool> {
+    pub(crate) fn step_to(&mut self, table: &Table, row: &Row) -> Result<bool> {
         let (mut batch, node) = (Batch::default(), &table.target.node);
         batch.call(node, Method::GotoFirstRow);
         let mut moves = row.moves;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use onecarta_query::{Code, Failure, Result};
+use onecarta_query::{Failure, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -146,6 +146,41 @@ impl Session {
         Ok(self.observe(Batch::default())?.1)
     }
 
+    /// One call, which must succeed, and the screen after it.
+    pub(crate) fn act(
+        &mut self,
+        on: impl Into<Value>,
+        method: Method,
+        args: impl Into<Vec<Value>>,
+        doing: &str,
+    ) -> Result<Screen> {
+        let mut batch = Batch::default();
+        let step = batch.call_with(on, method, args);
+        let (replies, now) = self.observe(batch)?;
+        check(&replies, step, doing).map(|()| now)
+    }
+
+    /// One call's value, or the words in which the client refuses it.
+    pub(crate) fn ask(
+        &mut self,
+        on: impl Into<Value>,
+        method: Method,
+        args: impl Into<Vec<Value>>,
+    ) -> Result<std::result::Result<Value, String>> {
+        let mut batch = Batch::default();
+        let step = batch.call_with(on, method, args);
+        let replies = self.send(batch)?;
+        Ok(replies.value(step).cloned().ok_or_else(|| platform::cause(replies.error(step).unwrap_or_default())))
+    }
+
+    /// The object that a call gives, with what is in it. `None` if there is none, or the client refuses.
+    pub(crate) fn follow(&mut self, on: impl Into<Value>, method: Method, how: Walk) -> Result<Option<Node>> {
+        let mut batch = Batch::default();
+        let given = batch.call(on, method);
+        let step = batch.walk(given, how);
+        Ok(self.send(batch)?.nodes(step).first().cloned())
+    }
+
     /// `more` adds steps on the active window, which it is given.
     pub(crate) fn observe_with<T>(
         &mut self,
@@ -188,6 +223,7 @@ impl Session {
                 title: node.title.clone(),
                 text: text.clone(),
             }));
+            self.memory.messages.push(text.clone());
             heard.user_messages.push(Message { text });
             heard.user_messages_cleared = replies.value(cleared).is_some();
         }
@@ -196,9 +232,18 @@ impl Session {
             heard.error_info = error.clone().unwrap_or_default();
         }
         self.memory.last_error = error;
+        self.memory.trail.see(&screen);
         first.get_or_insert_with(|| screen.clone());
         (*current, *dialog) = (Some(screen.clone()), None);
         Ok((replies, screen, added))
+    }
+
+    /// After a failure in a dialog that the action has opened itself, that is closed again, with nothing applied.
+    pub(crate) fn tidy<T>(&mut self, dialog: &Screen, done: Result<T>) -> Result<T> {
+        if done.as_ref().is_err_and(super::is_answering) && !self.look()?.is_other_than(dialog) {
+            super::Action::run(crate::actions::forms::CloseForm { discard: true }, self)?;
+        }
+        done
     }
 
     /// `now` if it is already what is waited for, else the last look.
@@ -285,9 +330,7 @@ impl Session {
 
     /// Adds what the client has said, which would else be lost, and the dialog that is likely the cause.
     pub(super) fn explained(&mut self, mut failure: Failure) -> Failure {
-        let is_answering =
-            !matches!(failure.code, Code::InDoubt | Code::Timeout | Code::Unavailable | Code::Cancelled | Code::Internal);
-        let screen = self.turn.sightings.current.clone().filter(|_| is_answering);
+        let screen = self.turn.sightings.current.clone().filter(|_| super::is_answering(&failure));
         if let Some(dialog) = screen.and_then(|screen| self.dialog(&screen).ok()?) {
             let buttons: Vec<_> = dialog.modal_buttons.iter().map(|button| button.title.as_str()).collect();
             let (text, buttons) = (&dialog.modal_text, buttons.join(", "));

@@ -137,6 +137,13 @@ impl Shown {
         }
     }
 
+    /// With all that is below it.
+    pub(crate) fn of_tree(node: &Node) -> Shown {
+        let mut shown = Shown { children: node.children.iter().map(Shown::of_tree).collect(), ..Shown::of_node(node) };
+        shown.compact();
+        shown
+    }
+
     pub(crate) fn window(screen: &Screen) -> Shown {
         Shown { form_name: screen.form_name().to_owned(), ..Shown::of_node(&screen.window) }
     }

@@ -23,7 +23,7 @@ pub struct Prompt {
     pub name: &'static str,
     pub description: &'static str,
     /// Its one argument, and what that is.
-    pub argument: (&'static str, &'static str),
+    pub argument: Option<(&'static str, &'static str)>,
     steps: &'static str,
 }
 
@@ -31,7 +31,7 @@ pub const PROMPTS: &[Prompt] = &[
     Prompt {
         name: "change_workflow",
         description: "Change a configuration: look up, act, verify",
-        argument: ("task", "What is to be changed"),
+        argument: Some(("task", "What is to be changed")),
         steps: "Make this change in the 1C configuration. First find the objects with metadata_search, read them with metadata_show and \
                 metadata_form, and see with metadata_usages what depends on them. Run metadata_check and keep its findings. Then edit the \
                 sources; an object whose `support` is locked is changed in an extension. Last, run metadata_check again and mend every \
@@ -40,7 +40,7 @@ pub const PROMPTS: &[Prompt] = &[
     Prompt {
         name: "query_workflow",
         description: "Write a 1C query that is checked against the metadata",
-        argument: ("question", "What the query is to answer"),
+        argument: Some(("question", "What the query is to answer")),
         steps: "Write a 1C query that answers this. Find the tables with metadata_search and take their fields from metadata_show. Pass the \
                 text to metadata_query, and correct it until there are no problems. Give the query with its parameters and the types of \
                 its columns, and say that it was checked but not run.",
@@ -48,10 +48,29 @@ pub const PROMPTS: &[Prompt] = &[
     Prompt {
         name: "extension_review",
         description: "Review an extension against its base",
-        argument: ("extension", "The extension's name"),
+        argument: Some(("extension", "The extension's name")),
         steps: "Review this extension. metadata_diff with `extension` lists what it changes, and metadata_check finds what no longer fits \
                 the base. Look at each changed form with metadata_form, and at each intercepted method with metadata_show. Report errors \
                 first, then what a vendor's update is most likely to break.",
+    },
+    Prompt {
+        name: "universal_report_workflow",
+        description: "Get data out of a base with the Standard Subsystems Library's universal report",
+        argument: None,
+        steps: "Use the universal report to answer the user. Find the object and its fields with metadata_search and metadata_show, then open \
+                Отчет.УниверсальныйОтчет with open_navigation_link. Read the form with ui_tree before you change it: it remembers the user's \
+                last settings. Set the period, the kind of object, the object and its table, in that order, since each refills the next. Press \
+                Сформировать, and call tabular_document_state_display until no notice is visible. Read the first rows of ОтчетТабличныйДокумент \
+                with tabular_documents; for more than a few hundred cells, use tabular_document_save. Say which period and filters the figures have.",
+    },
+    Prompt {
+        name: "event_log_workflow",
+        description: "Look into the event log through the Standard Subsystems Library's form",
+        argument: None,
+        steps: "Open Обработка.ЖурналРегистрации with open_navigation_link, and read the form with ui_tree. A long period takes minutes, so narrow \
+                it first, and then filter by level, user, event or object. When the form has finished, read the table Журнал with table_rows, and \
+                open a row with choose_current_row for its whole comment. The form shows only so many events: say so if that many came. The log \
+                names people and their data, so ask the user before you save it to a file or quote more than the question needs.",
     },
 ];
 
@@ -65,7 +84,7 @@ impl Prompt {
     }
 
     pub fn text(&self, arguments: &Object) -> Result<String> {
-        let (name, _) = self.argument;
+        let Some((name, _)) = self.argument else { return Ok(self.steps.to_owned()) };
         let value = arguments.get(name).and_then(|value| value.as_str()).filter(|_| arguments.len() == 1);
         let value = value
             .ok_or_else(|| Failure::new(Code::InvalidArgument, format!("{} takes one argument, the text `{name}`", self.name)))?;

@@ -227,8 +227,9 @@ impl ServerHandler for Handler {
 
     async fn list_prompts(&self, _: Option<PaginatedRequestParams>, _: Context) -> Response<ListPromptsResult> {
         let prompts = guidance::PROMPTS.iter().map(|prompt| {
-            let argument = PromptArgument::new(prompt.argument.0).with_description(prompt.argument.1).with_required(true);
-            Prompt::new(prompt.name, Some(prompt.description), Some(vec![argument]))
+            let argument =
+                prompt.argument.map(|(name, text)| vec![PromptArgument::new(name).with_description(text).with_required(true)]);
+            Prompt::new(prompt.name, Some(prompt.description), argument)
         });
         Ok(ListPromptsResult::with_all_items(prompts.collect()).with_ttl_ms(0).with_cache_scope(CacheScope::Public))
     }

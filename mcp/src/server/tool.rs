@@ -64,11 +64,22 @@ pub struct Call {
     pub offset: usize,
     pub session_id: Option<String>,
     pub validates: bool,
+    /// Those of a UI tool, as they were given, for a recording.
+    pub arguments: Object,
 }
 
 impl Call {
     pub fn new(server: Arc<Server>, client: Client) -> Call {
-        Call { server, client, work: Arc::default(), snapshot: None, offset: 0, session_id: None, validates: true }
+        Call {
+            server,
+            client,
+            work: Arc::default(),
+            snapshot: None,
+            offset: 0,
+            session_id: None,
+            validates: true,
+            arguments: Object::new(),
+        }
     }
 
     /// From the snapshot that the call names, or the server's own.
@@ -204,7 +215,7 @@ impl Tool {
         }
         // Many clients send null for what they leave out.
         arguments.retain(|_, value| !value.is_null());
-        let mut shared = |is_offered: bool, name: &str| is_offered.then(|| arguments.remove(name)).flatten();
+        let mut shared = |is_offered: bool, name: &str| is_offered.then(|| arguments.shift_remove(name)).flatten();
         call.snapshot = shared(self.shared.snapshot, "snapshot")
             .map(|name| parse::<String>(name, "snapshot"))
             .transpose()?
@@ -213,6 +224,7 @@ impl Tool {
         call.session_id = shared(self.shared.session_id, "session_id").map(|id| parse(id, "session_id")).transpose()?;
         call.validates = shared(self.shared.validate, "validate").map_or(Ok(true), |flag| parse(flag, "validate"))?;
         let is_background = shared(self.shared.background, "background").map_or(Ok(false), |flag| parse(flag, "background"))?;
+        call.arguments = if self.risk.is_live() { arguments.clone() } else { Object::new() };
         let run = (self.prepare)(arguments)?;
         if is_background {
             return call.server.clone().tasks.start(&self.name, run, call).map(|status| Reply::new(&status));

@@ -254,6 +254,8 @@ impl UiSession {
             self.session.try_lock().iter_mut().for_each(|session| session.detach());
         }
         self.line.iter().for_each(|line| line.close());
+        // Dropping a recorder writes its reports.
+        self.session.try_lock().iter_mut().for_each(|session| session.recorder = None);
         let processes = lock(&self.processes).take();
         processes.into_iter().for_each(if keeps_client { Running::leave } else { drop });
     }

@@ -7,6 +7,7 @@ mod credentials;
 mod http;
 #[cfg(target_os = "linux")]
 mod launching;
+mod scenarios;
 mod stdio;
 mod text;
 mod ui;

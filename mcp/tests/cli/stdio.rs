@@ -115,7 +115,7 @@ fn a_wrong_argument_is_named_with_what_is_allowed() {
     let scratch = Scratch::with_demo();
     let mut session = Session::start(&scratch, &[]);
     for (tool, arguments, words) in [
-        ("metadata_show", json!({"nmae": "x"}), ["`nmae`", "name, offset, snapshot"]),
+        ("metadata_show", json!({"nmae": "x"}), ["`nmae`", "name, snapshot, offset"]),
         ("metadata_show", json!({}), ["missing", "`name`"]),
         ("metadata_search", json!({"query": "x", "limit": "many"}), ["`limit`", "whole number"]),
         ("metadata_search", json!({"query": "x", "offset": -1}), ["`offset`", "whole number"]),

@@ -104,9 +104,9 @@ fn the_tools_take_answer42_s_arguments_with_its_defaults() {
     let ours =
         Session::start(&Scratch::new(), &["--tool-profile", "full"]).ask("tools/list", json!({}))["result"]["tools"].take();
     let mut differences = Vec::new();
-    for tool in theirs["tools"].as_array().unwrap() {
+    for tool in [&theirs["tools"], &theirs["later_0_12_0"]["added_tools"]].into_iter().flat_map(|all| all.as_array().unwrap()) {
         let Some(own) = ours.as_array().unwrap().iter().find(|own| own["name"] == tool["name"]) else {
-            assert!(!["core", "ui_snapshots", "credentials", "rag"].contains(&tool["group"].as_str().unwrap()), "{tool}");
+            assert!(tool["name"] == "dev_eval" || tool["group"] == "html", "{tool}");
             continue;
         };
         for parameter in tool["parameters"].as_array().unwrap() {
@@ -126,4 +126,20 @@ fn the_tools_take_answer42_s_arguments_with_its_defaults() {
     }
     // Their schemas state no default. The first is the path's extension and then pdf; the others are Answer42's.
     assert_eq!(differences, ["tabular_document_save.format", "rag_source_add.kind", "rag_source_add.format"]);
+}
+
+#[test]
+fn a_uuid_a_ref_and_a_link_convert_into_each_other_without_a_session() {
+    let (scratch, link) = (Scratch::new(), "e1cib/data/Справочник.Склады?ref=8899aabbccddeeff6677445500112233");
+    let mut server = Session::start(&scratch, &[]);
+    for value in ["00112233-4455-6677-8899-aabbccddeeff", "8899aabbccddeeff6677445500112233", link] {
+        let converted = server.call(
+            "convert_1c_guid_navigation_link",
+            json!({"value": value, "metadata_name": if value == link { "" } else { "Справочник.Склады" }}),
+        );
+        assert!(
+            converted["guid"] == "00112233-4455-6677-8899-aabbccddeeff" && converted["navigation_link"] == link,
+            "{converted}"
+        );
+    }
 }

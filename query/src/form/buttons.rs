@@ -176,7 +176,7 @@ impl<'a> Filler<'a> {
             add(has("Parent") && is_editable, &["MoveItem"]);
             add(has("Parent"), &["HierarchicalList", "List", "Tree", "LevelUp", "LevelDown"]);
             add(has("Date") || has("Period"), &["SetDateInterval"]);
-            add(true, &["Refresh", "Find", "CancelSearch", "ListSettings", "OutputList"]);
+            add(true, &["Refresh", "Find", "CancelSearch", "ListSettings", "DynamicListStandardSettings", "OutputList"]);
         } else if !path.is_empty() {
             let is_filter = path.ends_with("Filter");
             add(is_filter && is_editable, &["AddFilterItem", "GroupFilterItems"]);

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use uuid::Uuid;
 
-pub use self::routes::Route;
+pub use self::routes::{Route, all_routes};
 use crate::form::{FormRole, Opened, standard_name};
 use crate::lookup::{Found, reach};
 use crate::view::{Viewer, is_false};
@@ -131,6 +131,10 @@ fn has_list(node: &Node) -> bool {
 
 fn can_create(node: &Node) -> bool {
     node.kind.has_ref() && node.kind != Kind::Enum || node.kind == Kind::InformationRegister && FormRole::Record.exists_for(node)
+}
+
+pub fn links_of(snapshot: &Snapshot, object: &Node) -> Vec<Link> {
+    links_to(snapshot.script(), &Found::object(0, object))
 }
 
 /// The links that name this thing.

@@ -36,6 +36,15 @@ struct Command<'s> {
     is_shown_by_default: bool,
 }
 
+/// The whole command interface. It loads every object.
+pub fn all_routes(snapshot: &onecarta_indexer::store::Snapshot) -> Result<Vec<Route>> {
+    let mut all = Vec::new();
+    for listing in snapshot.listings()? {
+        all.extend(routes(Viewer(snapshot), &Found::object(listing.id, snapshot.load(listing.id)?))?);
+    }
+    Ok(all)
+}
+
 pub fn routes(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Vec<Route>> {
     let snapshot = viewer.0;
     let commands = commands(viewer, found);

@@ -1,6 +1,7 @@
 //! What a form's elements take, and whether a text fits: certainly not, certainly, or not known.
 
 mod decimal;
+mod list;
 mod moment;
 mod value;
 
@@ -10,6 +11,7 @@ use onecarta_indexer::model::name::same;
 use onecarta_indexer::store::Snapshot;
 
 pub use self::decimal::Decimal;
+pub use self::list::{Comparison, KnownList, ListField, Use};
 pub use self::moment::Moment;
 pub use self::value::{ValueType, is_blank, is_same_text, truth};
 use crate::form::{Element, FormOptions, FormView, form};
@@ -73,6 +75,14 @@ impl KnownForm {
             KnownElement { element, parent, types: Vec::new() }
         };
         KnownForm { view, elements: elements.into_iter().enumerate().map(known).collect() }
+    }
+
+    /// The table that shows the form's main list.
+    pub fn main_list(&self) -> Option<usize> {
+        let main = self.view.attributes.iter().find(|attribute| attribute.main)?;
+        let shows_it =
+            |element: &KnownElement| element.kind == "Table" && element.path.as_ref().is_some_and(|path| same(path, &main.name));
+        self.elements.iter().position(shows_it).filter(|&table| self.is_list(table))
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

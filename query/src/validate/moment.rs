@@ -9,7 +9,7 @@ const MAX_YEAR: u32 = 3999;
 const CENTURY_BOUNDARY: u32 = 50;
 
 /// At least one of the two is there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
     pub date: Option<Date>,
     pub time: Option<Time>,

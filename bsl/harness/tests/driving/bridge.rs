@@ -76,6 +76,8 @@ fn the_manager_runs_only_the_methods_on_its_list() {
     let expected: Vec<_> = Method::ALL.iter().filter(|&&method| method != Method::Connect).collect();
     assert_eq!(listed.len(), expected.len());
     for ((name, call), method) in listed.into_iter().zip(expected) {
+        // That one has a function of its own, for its output arguments.
+        let call = if *method == Method::GetDocumentHTML { text } else { call };
         assert!(name == format!("{method:?}") && call.contains(&format!("Цель.{}(", method.signature().russian)), "{name}");
     }
     let evaluates = |expression: &onecarta_harness::Expression| matches!(expression, onecarta_harness::Expression::Call(name, _) if name == "Вычислить" || name == "Выполнить");

@@ -27,7 +27,7 @@ fn the_reference_has_every_member_that_we_name() {
     for method in Method::ALL {
         let signature = method.signature();
         for &of in signature.types {
-            let kinds: Vec<Value> = if signature.kinds.is_empty() {
+            let kinds: Vec<Value> = if signature.kinds.is_empty() || of != ObjectType::Field {
                 vec![Value::Null]
             } else {
                 signature.kinds.iter().map(|tag| kind(tag).into()).collect()
@@ -38,7 +38,7 @@ fn the_reference_has_every_member_that_we_name() {
                 };
                 let member =
                     list(of_type(of), "methods").find(is_it).unwrap_or_else(|| panic!("{of:?} {kind} has no {method:?}"));
-                assert_eq!(counts(member), signature.arguments, "{of:?}.{method:?}");
+                assert!(signature.arguments.clone().all(|count| counts(member).contains(&count)), "{of:?}.{method:?}");
             }
         }
     }

@@ -42,15 +42,18 @@ impl Base {
 
 pub static DEMO: LazyLock<Base> = LazyLock::new(|| Base::new("demo", |_| root().join("corpora/demo/designer")));
 
-/// The demo, with `lab.xml` as the form of its data processor.
-pub static LABORATORY: LazyLock<Base> = LazyLock::new(|| {
-    Base::new("laboratory", |folder| {
+/// The demo, with another form for its data processor.
+fn with_form(name: &str, form: &str) -> Base {
+    Base::new(name, |folder| {
         let sources = folder.join("sources");
         onecarta_generator::write(&onecarta_generator::demo::base(), onecarta_generator::Format::Designer, &sources).unwrap();
-        std::fs::write(sources.join("DataProcessors/ЗагрузкаЦен/Forms/Форма/Ext/Form.xml"), include_str!("lab.xml")).unwrap();
+        std::fs::write(sources.join("DataProcessors/ЗагрузкаЦен/Forms/Форма/Ext/Form.xml"), form).unwrap();
         sources
     })
-});
+}
+
+pub static LABORATORY: LazyLock<Base> = LazyLock::new(|| with_form("laboratory", include_str!("lab.xml")));
+pub static GALLERY: LazyLock<Base> = LazyLock::new(|| with_form("gallery", include_str!("gallery.xml")));
 
 /// A bridge whose pauses take no time, since a rehearsal's delays are counted in looks.
 struct Hasty(Bridge);
@@ -156,7 +159,7 @@ fn outcome(result: onecarta_query::Result<impl serde::Serialize>) -> Value {
 fn stable(value: &Value) -> Value {
     let is_stable = |key: &str| {
         !key.ends_with("_ms")
-            && !["elapsed_seconds", "path", "saved_at"].contains(&key)
+            && !["elapsed_seconds", "path", "paths", "saved_at"].contains(&key)
             && !key.ends_with("resource_uri")
             && !key.ends_with("snapshot_id")
     };

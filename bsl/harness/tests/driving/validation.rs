@@ -47,12 +47,11 @@ fn a_value_that_cannot_fit_is_refused_with_one_that_does() {
 #[test]
 fn a_wrong_name_is_refused_with_the_nearest() {
     Setup::on(&DEMO).everywhere(|ui| {
-        for link in ["e1cib/list/Справочник.Номенклатуры", "Справочник.Номенклатура"]
-        {
-            assert_eq!(
-                ui.refuses("open_navigation_link", json!({"navigation_link": link}), "invalid_argument", "")[0],
-                "e1cib/list/Справочник.Номенклатура"
-            );
+        for (link, nearest) in [
+            ("e1cib/list/Справочник.Номенклатуры", "e1cib/list/Справочник.Номенклатура"),
+            ("Справочник.Номенклатуры", "Справочник.Номенклатура"),
+        ] {
+            assert_eq!(ui.refuses("open_navigation_link", json!({"navigation_link": link}), "invalid_argument", "")[0], nearest);
         }
         ui.open("e1cib/list/Справочник.Номенклатура");
         assert_eq!(ui.refuses("table_rows", json!({"columns": ["Артикл"]}), "invalid_argument", "no column")[0], "Артикул");

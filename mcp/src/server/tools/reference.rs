@@ -26,7 +26,13 @@ fn arguments(tool: &Tool) -> String {
         let facts = [values, default].into_iter().flatten().collect::<String>();
         format!(
             "{mark}`{name}`{mark} ({}{facts}){}",
-            schema["type"].as_str().unwrap_or("boolean or string"),
+            schema["anyOf"]
+                .as_array()
+                .map_or(std::slice::from_ref(schema), Vec::as_slice)
+                .iter()
+                .filter_map(|one| one["type"].as_str())
+                .collect::<Vec<_>>()
+                .join(" or "),
             text.unwrap_or_default()
         )
     };

@@ -141,10 +141,11 @@ fn bind(asked: Option<&str>, target: Option<&Target>, call: &Call) -> Result<(Kn
 
 fn rehearse(seed: &str, label: &Label, call: &Call) -> Result<UiSession> {
     let read = |file: &Path| call.server.library.folders.check_read(file).and_then(|()| Seed::read(file));
-    let seed = Some(seed).filter(|file| !file.is_empty()).map(Path::new).map(read).transpose()?.unwrap_or_default();
+    let settings = Settings { seed: Some(seed).filter(|file| !file.is_empty()).map(Into::into), ..settings(label, call) };
+    let seed = settings.seed.as_deref().map(read).transpose()?.unwrap_or_default();
     let snapshot = label.snapshot.as_deref().map_or_else(|| current_snapshot(call), |name| call.own_snapshot(Some(name)))?;
     let (client, facts) = (Client::new(snapshot.opener()()?, &seed)?, facts(label, "rehearsal", Binding::to(&snapshot)?, call));
-    Ok(UiSession::new(facts, Session::new(Box::new(client), Knowledge::of(snapshot), settings(label, call)), None, None))
+    Ok(UiSession::new(facts, Session::new(Box::new(client), Knowledge::of(snapshot), settings), None, None))
 }
 
 fn attach(address: &str, label: &Label, call: &Call) -> Result<UiSession> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use onecarta_driver::actions::client::{ClientBusyStatus, Probe};
+use onecarta_driver::actions::metadata::{ConvertGuid, Converted};
 use onecarta_driver::actions::named::{Visitor, visit_all};
 use onecarta_driver::actions::screenshot::{Picture, Screenshot, usual_path};
 use onecarta_driver::session::{Action, Performed};
@@ -29,6 +30,7 @@ pub fn tools() -> Vec<Tool> {
                 UiTree::NAME => Tool::new::<_, Performed<Tree>, _>(A::NAME, class::<A>(), ui_tree),
                 // It changes nothing in the client, but replaces a file.
                 Screenshot::NAME => Tool::new::<_, Linked, _>(A::NAME, class::<A>(), screenshot).with_risk(Risk::LiveWrite),
+                name if name.starts_with("recording_") => action::<A>().with_risk(Risk::LiveWrite),
                 _ => action::<A>(),
             });
         }
@@ -38,6 +40,11 @@ pub fn tools() -> Vec<Tool> {
         question::<stored::ResourceGetNode>(),
         question::<stored::ResourceChildren>(),
         question::<UiTreeDiff>(),
+        Tool::new::<ConvertGuid, Converted, _>(
+            "convert_1c_guid_navigation_link",
+            ("metadata", Risk::Read, Shared::NOTHING),
+            |asked, _| Ok(Reply::plain(&asked.run()?)),
+        ),
     ]);
     visit_all(&mut tools);
     tools.0
@@ -60,7 +67,7 @@ fn question<Q: Question>() -> Tool {
 fn perform<A: Action>(action: A, call: &Call) -> Result<Performed<A::Output>> {
     let ui = call.ui_session()?;
     let mut session = lock(&ui.session);
-    let performed = session.perform(action, call.validates, Arc::new(UiCall(call.clone(), ui.clone())));
+    let performed = session.perform_recorded(action, &call.arguments, call.validates, Arc::new(UiCall(call.clone(), ui.clone())));
     // Before the session is free, or a long call would end as idle.
     *lock(&ui.last_used) = Instant::now();
     performed

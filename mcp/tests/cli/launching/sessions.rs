@@ -178,7 +178,7 @@ fn the_doctor_s_report_replays_without_a_platform_and_notices_another_answer() {
         machine.run(&["doctor", "--json"]).json(),
         json!({"driver_ready": true, "platforms": [{"version": VERSION, "chosen": true}], "problems": []}),
     );
-    let verdict = json!({"passed": true, "rehearsal": true, "checks": 30, "failures": []});
+    let verdict = json!({"passed": true, "rehearsal": true, "checks": 33, "failures": []});
     expect(machine.run(&["doctor", "--live", "--json"]).json(), verdict.clone());
     machine.assert_clean();
     let report = std::fs::read_to_string(machine.path("onecarta-doctor.json")).unwrap();
@@ -193,4 +193,30 @@ fn the_doctor_s_report_replays_without_a_platform_and_notices_another_answer() {
     machine.fault("client", "licence");
     let run = machine.run(&["doctor", "--live"]);
     assert!(run.status == 1 && run.stdout.contains("no licence"), "{}", run.stdout);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn scenarios_run_on_a_base_and_a_list_whose_table_is_gone_fails_the_smoke() {
+    let machine = Machine::new();
+    machine.run(&["index", &crate::demo("designer/base")]);
+    machine.write("a.yaml", "onecarta_scenario: 1\nsteps:\n- open_navigation_link: {navigation_link: Склады, open: new}\n- set_form_fields: {values: {Наименование: \"${ONECARTA_SECRET_A}\"}}");
+    let run =
+        crate::Run::of(machine.command(&["run", "a.yaml", "a.yaml", "--base", "", "--json"]).env("ONECARTA_SECRET_A", "hunter2"));
+    expect(run.json(), json!({"passed": 2, "evidence": {"events": 4}}));
+    assert!(
+        machine.runs("client") == 1
+            && !std::fs::read_to_string(machine.path("build/recordings/run/journal.jsonl")).unwrap().contains("hunter2")
+    );
+
+    // The snapshot is ahead of the base.
+    machine.copy_demo();
+    let form = "src/base/Catalogs/Номенклатура/Forms/ФормаСписка/Ext/Form.xml";
+    machine.edit(form, r#"<Table name="Список""#, r#"<Table name="Товары""#);
+    let failed = json!({"name": "e1cib/list/Справочник.Номенклатура", "findings": [{"tool": "table_rows"}]});
+    expect(
+        machine.run(&["smoke", "--source", "src/base", "--base", "", "--json"]).json(),
+        json!({"failed": 1, "scenarios": [failed], "evidence": {"events": 1}}),
+    );
+    machine.assert_clean();
 }

@@ -1,16 +1,18 @@
 #!/usr/bin/env python3
-"""Times `start_session` and `stop_session` on stand-ins for the platform that answer at once. Linux only; it needs Xvfb.
+"""Measures the UI driver in one run: its calls and `smoke` in a rehearsal of a corpus, and its start on stand-ins.
 
-The stand-ins' and Xvfb's own starts are in the figures, so they bound our share from above. No 1C is involved.
+No 1C is involved. The start needs Linux and Xvfb; the stand-ins' and Xvfb's own starts are in its figure.
 """
 
+import argparse
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from measuring import TARGET, build_binaries, machine
+from measuring import ONECARTA, TARGET, build_binaries, machine, measure, output
 from server import Session
 
 RUNS = 15
@@ -23,8 +25,7 @@ def timed(session: Session, tool: str) -> float:
     return seconds
 
 
-def main() -> None:
-    build_binaries()
+def measure_start() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for program in ("1cv8c", "ibcmd", "ibsrv"):
@@ -35,10 +36,30 @@ def main() -> None:
         (first, _), *later = [(timed(session, "start_session"), timed(session, "stop_session")) for _ in range(RUNS + 1)]
         session.stop()
     starts, stops = zip(*later, strict=True)
-    print(machine())
     print(f"the first start, which builds both bases: {first:.3f} s")
     for name, times in (("a later start", starts), ("a stop", stops)):
         print(f"{name}: median {statistics.median(times):.3f} s, worst {max(times):.3f} s, of {RUNS}")
+
+
+def measure_corpus(corpus: Path) -> None:
+    for command in ("measure", "sweep"):
+        subprocess.run([TARGET / "release" / "onecarta-harness", corpus, command], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        store = Path(folder) / "store"
+        output([ONECARTA, "index", corpus, "--store", store])
+        smoke: list[str | Path] = [ONECARTA, "smoke", "--store", store, "--output", folder]
+        cost = measure(smoke, Path(folder))
+        print(f"smoke: {cost.wall:.2f} s, {cost.peak_bytes >> 20} MB; {output(smoke).splitlines()[-3]}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    corpus = parser.parse_args().corpus.resolve()
+    build_binaries()
+    print(machine())
+    measure_corpus(corpus)
+    measure_start()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,40 @@
+//! Keeping passwords out of a recording.
+
+use serde_json::Value;
+
+use crate::scenario::Arguments;
+
+const SECRET_KEYS: &[&str] = &["pwd", "pass", "secret", "token", "authorization", "auth"];
+
+fn is_secret(name: &str) -> bool {
+    let name = name.to_lowercase();
+    SECRET_KEYS.contains(&name.as_str()) || name.contains("password") || name.contains("пароль")
+}
+
+pub fn text_of(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned).or_else(|| value.is_number().then(|| value.to_string()))
+}
+
+/// The values that their names show to be secret, for a field that was never found or that the snapshot does not know.
+pub fn secrets_in(arguments: &Arguments) -> Vec<String> {
+    let names_one = ["field_name", "field"].iter().any(|key| arguments.get(*key).and_then(Value::as_str).is_some_and(is_secret));
+    let of_entry = |(key, value): (&String, &Value)| match value {
+        Value::Object(inner) => secrets_in(inner),
+        Value::Array(items) => items.iter().filter_map(Value::as_object).flat_map(secrets_in).collect(),
+        _ => text_of(value).filter(|_| is_secret(key) || names_one && key == "value").into_iter().collect(),
+    };
+    arguments.iter().flat_map(of_entry).collect()
+}
+
+/// Gives each text and number in `value` to `change`, which may replace it.
+pub fn change_texts(value: &mut Value, change: &impl Fn(&str) -> Option<String>) {
+    match value {
+        Value::Object(map) => map.values_mut().for_each(|inner| change_texts(inner, change)),
+        Value::Array(items) => items.iter_mut().for_each(|item| change_texts(item, change)),
+        _ => text_of(value).and_then(|text| change(&text)).into_iter().for_each(|text| *value = text.into()),
+    }
+}
+
+pub fn scrub(text: &str, secrets: &[String]) -> String {
+    secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+}

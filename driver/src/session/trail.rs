@@ -1,0 +1,33 @@
+//! What an action has met on its way, for a recording of it.
+
+use super::{Screen, Session, Target};
+
+#[derive(Default)]
+pub struct Trail {
+    /// What the user called each element that the snapshot has, its name, and the field that it is bound to.
+    pub elements: Vec<(String, String, Option<String>)>,
+    /// The snapshot has the form, and lacks an element that was used.
+    pub has_unknown: bool,
+    /// What was typed into password fields.
+    pub secrets: Vec<String>,
+    /// The form that was active at the start, or that a link was to open; and the last one seen.
+    pub expected_form: Option<String>,
+    pub form: String,
+}
+
+impl Trail {
+    pub(super) fn see(&mut self, screen: &Screen) {
+        screen.form_name().clone_into(&mut self.form);
+        self.expected_form.get_or_insert_with(|| self.form.clone());
+    }
+}
+
+impl Session {
+    pub(crate) fn note_target(&mut self, given: &str, target: &Target) {
+        let is_form_known = self.knowledge.form(&self.memory.trail.form).is_ok_and(|form| form.is_some());
+        match target.element() {
+            Some(element) => self.memory.trail.elements.push((given.to_owned(), element.name.clone(), element.binding.clone())),
+            None => self.memory.trail.has_unknown |= is_form_known,
+        }
+    }
+}
