@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::credentials::CredentialsCommand;
 use crate::doctor::Doctor;
 use crate::lookups::{Fields, Form, Link, Query, Search, Show, Stats, Usages};
+use crate::memory::MemoryAction;
 use crate::scenarios::{Run, Smoke};
 use crate::server::Serve;
 use crate::setup::Setup;
@@ -28,6 +29,10 @@ pub struct Arguments {
     /// The folder of snapshots [default: the nearest .onecarta upward, else a new one here]
     #[arg(long, global = true, env = "ONECARTA_STORE", value_name = "DIR")]
     pub store: Option<std::ffi::OsString>,
+
+    /// The folder of the project's notes [default: the nearest onecarta-memory upward, else a new one]
+    #[arg(long, global = true, env = "ONECARTA_MEMORY", value_name = "DIR")]
+    pub memory: Option<std::ffi::OsString>,
 
     /// The snapshot to use, or a pack's file [default: the store's default]
     #[arg(long, global = true, value_name = "NAME|FILE")]
@@ -64,6 +69,11 @@ pub enum Command {
     Diff(Diff),
     Pack(Pack),
     Unpack(Unpack),
+    /// Keep the project's notes, tied to its metadata
+    Memory {
+        #[command(subcommand)]
+        action: MemoryAction,
+    },
     /// Answer an agent's questions over MCP, on stdio or HTTP
     Serve(Box<Serve>),
     Setup(Setup),

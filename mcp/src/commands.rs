@@ -5,6 +5,7 @@ use std::path::Path;
 
 use onecarta_indexer::language::MAX_QUERY_BYTES;
 use onecarta_indexer::store::{Snapshot, Store, is_pack};
+use onecarta_query::memory::Notebook;
 use onecarta_query::picture::{PictureFormat, picture};
 use onecarta_query::{Answer, Code, Failure, Result, check, diff, export, pack, stale, stats};
 use serde::Serialize;
@@ -14,11 +15,12 @@ use crate::lookups::{Form, Lookup, Query};
 use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
 use crate::render::Render;
-use crate::{credentials, doctor, index, reports, scenarios, server, setup, snapshots};
+use crate::{credentials, doctor, index, memory, reports, scenarios, server, setup, snapshots};
 
 pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
     let (store, name) = (store(arguments)?, arguments.snapshot.as_deref());
-    let reading = || Reading::open(&store, arguments, output);
+    let notebook = memory::notebook(arguments.memory.as_deref().map(Path::new), &store);
+    let reading = || Reading::open(&store, &notebook, arguments, output);
     if let Some(file) = name.filter(|name| arguments.source.len() == 1 && is_pack(Path::new(name))) {
         return Err(Failure::new(
             Code::InvalidArgument,
@@ -26,8 +28,8 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
         ));
     }
     match &arguments.command {
-        Command::Serve(asked) => server::serve(store, &arguments.source, name, asked),
-        Command::Setup(asked) => setup::run(asked, &store, &arguments.source, name, output),
+        Command::Serve(asked) => server::serve(store, notebook, &arguments.source, name, asked),
+        Command::Setup(asked) => setup::run(asked, (&store, &notebook), &arguments.source, name, output),
         Command::Credentials(asked) => credentials::run(asked, output),
         Command::Doctor(asked) => doctor::run(asked, output),
         _ if arguments.source.len() > 1 => Err(Failure::new(
@@ -45,6 +47,7 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
         Command::Index(asked) => index::run(&store, asked, name, output),
         Command::Run(asked) => scenarios::run(asked, &store, &reading()?.snapshot, output),
         Command::Smoke(asked) => scenarios::smoke(asked, &store, &reading()?.snapshot, output),
+        Command::Memory { action } => memory::run(action, &notebook, &|| Ok(reading()?.snapshot), output),
         Command::Report { folder } => Ok(output.answer(&onecarta_driver::evidence::write_reports(folder)?)),
         Command::Search(asked) => reading()?.look_up(asked),
         Command::Show(asked) => reading()?.look_up(asked),
@@ -106,19 +109,20 @@ fn store(arguments: &Arguments) -> Result<Store> {
 /// A command that reads one snapshot.
 struct Reading {
     snapshot: Snapshot,
+    notebook: Notebook,
     /// Whether the answer says if the sources have moved on.
     verifies: bool,
     output: Output,
 }
 
 impl Reading {
-    fn open(store: &Store, arguments: &Arguments, output: Output) -> Result<Reading> {
+    fn open(store: &Store, notebook: &Notebook, arguments: &Arguments, output: Output) -> Result<Reading> {
         let name = arguments.snapshot.as_deref();
         let snapshot = match arguments.source.first() {
             Some(source) => store.refresh(source, name, &ProgressDisplay::new())?,
             None => snapshots::open(store, name)?,
         };
-        Ok(Reading { snapshot, verifies: arguments.verify && arguments.source.is_empty(), output })
+        Ok(Reading { snapshot, notebook: notebook.clone(), verifies: arguments.verify && arguments.source.is_empty(), output })
     }
 
     fn ask<T>(&self, ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>) -> Result<Answer<T>> {
@@ -147,12 +151,13 @@ impl Reading {
     where
         Answer<L::Found>: Render,
     {
-        self.print(|snapshot| asked.run(snapshot), L::has_findings)
+        self.print(|snapshot| asked.run(snapshot, &|| self.notebook.read()), L::has_findings)
     }
 
     fn form(&self, asked: &Form) -> Result<Status> {
         let Some(file) = &asked.picture else { return self.look_up(asked) };
-        let (format, answer) = (PictureFormat::of_file(file)?, self.ask(|snapshot| asked.run(snapshot))?);
+        let (format, answer) =
+            (PictureFormat::of_file(file)?, self.ask(|snapshot| asked.run(snapshot, &|| self.notebook.read()))?);
         let unwritable =
             |error| Failure::new(Code::InvalidArgument, format!("cannot write {}: {error}; choose another file", file.display()));
         std::fs::write(file, picture(&answer.result, format, asked.all)?).map_err(unwritable)?;
@@ -169,7 +174,8 @@ impl Reading {
             ));
         }
         let baseline = asked.baseline.as_deref().map(reports::baseline).transpose()?.unwrap_or_default();
-        let answer = self.ask(|snapshot| check::check(snapshot, &baseline, &ProgressDisplay::new()))?;
+        let answer =
+            self.ask(|snapshot| check::check_with_notes(snapshot, &self.notebook.read(), &baseline, &ProgressDisplay::new()))?;
         let report = &answer.result;
         let status = match asked.format {
             None => self.output.answer(&answer),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use onecarta_indexer::model::Kind;
 use onecarta_indexer::store::Snapshot;
+use onecarta_query::memory::Notes;
 use onecarta_query::paging::Paged;
 use onecarta_query::search::{DEFAULT_LIMIT, SearchOptions};
 use onecarta_query::{Answer, Result, fields, form, link, query, search, show, stats, usages};
@@ -17,7 +18,7 @@ pub trait Lookup: Args + DeserializeOwned + JsonSchema + 'static {
     const NAME: &str;
     type Found: Paged + JsonSchema + Clone + Send + Sync + 'static;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<Self::Found>>;
+    fn run(&self, snapshot: &Snapshot, notes: &dyn Fn() -> Notes) -> Result<Answer<Self::Found>>;
 
     /// Whether the command exits with 1.
     fn has_findings(_found: &Self::Found) -> bool {
@@ -25,7 +26,7 @@ pub trait Lookup: Args + DeserializeOwned + JsonSchema + 'static {
     }
 }
 
-/// Find objects, members and methods by words, in any word form
+/// Find objects, members, methods and notes by words, in any word form
 #[derive(Args, Deserialize, JsonSchema)]
 pub struct Search {
     /// Words of a name, a synonym or a description
@@ -62,12 +63,12 @@ impl Lookup for Search {
     const NAME: &str = "search";
     type Found = search::Hits;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<search::Hits>> {
-        search::search(snapshot, &self.query.join(" "), SearchOptions { kind: self.kind.as_deref(), limit: self.limit })
+    fn run(&self, snapshot: &Snapshot, notes: &dyn Fn() -> Notes) -> Result<Answer<search::Hits>> {
+        notes().search(snapshot, &self.query.join(" "), SearchOptions { kind: self.kind.as_deref(), limit: self.limit })
     }
 
     fn has_findings(found: &search::Hits) -> bool {
-        found.hits.is_empty()
+        found.hits.is_empty() && found.memory.notes.is_empty()
     }
 }
 
@@ -82,8 +83,10 @@ impl Lookup for Show {
     const NAME: &str = "show";
     type Found = show::Description;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<show::Description>> {
-        show::show(snapshot, &self.name)
+    fn run(&self, snapshot: &Snapshot, notes: &dyn Fn() -> Notes) -> Result<Answer<show::Description>> {
+        let mut answer = show::show(snapshot, &self.name)?;
+        answer.result.memory = notes().on_thing(snapshot, &answer.result);
+        Ok(answer)
     }
 }
 
@@ -113,8 +116,10 @@ impl Lookup for Form {
     const NAME: &str = "form";
     type Found = form::FormView;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<form::FormView>> {
-        form::form(snapshot, &self.name, form::FormOptions { element: self.element.as_deref(), all: self.all })
+    fn run(&self, snapshot: &Snapshot, notes: &dyn Fn() -> Notes) -> Result<Answer<form::FormView>> {
+        let mut answer = form::form(snapshot, &self.name, form::FormOptions { element: self.element.as_deref(), all: self.all })?;
+        answer.result.memory = notes().on_form(snapshot, &answer.result);
+        Ok(answer)
     }
 }
 
@@ -133,7 +138,7 @@ impl Lookup for Fields {
     const NAME: &str = "fields";
     type Found = fields::FieldList;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<fields::FieldList>> {
+    fn run(&self, snapshot: &Snapshot, _: &dyn Fn() -> Notes) -> Result<Answer<fields::FieldList>> {
         fields::fields(snapshot, &self.name, self.list.as_deref())
     }
 }
@@ -154,7 +159,7 @@ impl Lookup for Link {
     const NAME: &str = "link";
     type Found = link::Linked;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<link::Linked>> {
+    fn run(&self, snapshot: &Snapshot, _: &dyn Fn() -> Notes) -> Result<Answer<link::Linked>> {
         link::link(snapshot, &self.name, self.uuid.as_deref())
     }
 
@@ -174,7 +179,7 @@ impl Lookup for Usages {
     const NAME: &str = "usages";
     type Found = usages::Usages;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<usages::Usages>> {
+    fn run(&self, snapshot: &Snapshot, _: &dyn Fn() -> Notes) -> Result<Answer<usages::Usages>> {
         usages::usages(snapshot, &self.name)
     }
 
@@ -195,7 +200,7 @@ impl Lookup for Query {
     const NAME: &str = "query";
     type Found = query::CheckedQuery;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<query::CheckedQuery>> {
+    fn run(&self, snapshot: &Snapshot, _: &dyn Fn() -> Notes) -> Result<Answer<query::CheckedQuery>> {
         query::query(snapshot, &self.text)
     }
 
@@ -212,7 +217,7 @@ impl Lookup for Stats {
     const NAME: &str = "stats";
     type Found = stats::Stats;
 
-    fn run(&self, snapshot: &Snapshot) -> Result<Answer<stats::Stats>> {
+    fn run(&self, snapshot: &Snapshot, _: &dyn Fn() -> Notes) -> Result<Answer<stats::Stats>> {
         stats::stats(snapshot)
     }
 }

@@ -9,6 +9,7 @@ mod infobase;
 mod interrupt;
 mod ledger;
 mod lookups;
+mod memory;
 mod output;
 mod progress;
 mod render;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use onecarta_indexer::display_path;
 use onecarta_indexer::store::Store;
+use onecarta_query::memory::Notebook;
 use onecarta_query::{Code, Failure, Result};
 use serde::Serialize;
 use serde_json::json;
@@ -56,7 +57,13 @@ impl Render for Registration {
 }
 
 /// Every path is absolute, since a client starts the server in a folder of its own choice.
-pub fn run(asked: &Setup, store: &Store, sources: &[PathBuf], snapshot: Option<&str>, output: Output) -> Result<Status> {
+pub fn run(
+    asked: &Setup,
+    (store, notebook): (&Store, &Notebook),
+    sources: &[PathBuf],
+    snapshot: Option<&str>,
+    output: Output,
+) -> Result<Status> {
     crate::server::check_source_flags(sources, &asked.extensions, asked.code)?;
     let wrong = |path: &Path, error| {
         Failure::new(Code::InvalidSource, format!("cannot open {}: {error}; check the path", path.display()))
@@ -81,6 +88,8 @@ pub fn run(asked: &Setup, store: &Store, sources: &[PathBuf], snapshot: Option<&
             if Path::new(name).is_file() { existing(Path::new(name))? } else { name.to_owned() },
         ]);
     }
+    let notes = std::path::absolute(notebook.folder()).map_err(|error| wrong(notebook.folder(), error))?;
+    args.extend(["--memory".to_owned(), display_path(&notes)]);
 
     let client = asked.client;
     let server = json!({"command": command, "args": args});

@@ -9,6 +9,7 @@ pub mod fields;
 pub mod form;
 pub mod link;
 mod lookup;
+pub mod memory;
 pub mod pack;
 pub mod paging;
 pub mod picture;
@@ -29,6 +30,8 @@ use serde::Serialize;
 /// A result, with the snapshot that gave it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Answer<T> {
+    /// Absent from an answer that needed none.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
     #[serde(flatten)]
     pub result: T,

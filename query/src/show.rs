@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::code::{InCode, Method, Module, Modules, is_unindexed};
 use crate::link::{Link, links_to};
 use crate::lookup::{Found, reach};
+use crate::memory::Recalled;
 use crate::view::{Problem, Properties, Source, Typing, Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
 
@@ -109,6 +110,9 @@ pub struct Description {
     pub help: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
+    /// The project's notes on it.
+    #[serde(skip_serializing_if = "Recalled::is_empty")]
+    pub memory: Recalled,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -239,6 +243,7 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Descript
     let helps: Vec<(_, Help)> = viewer.0.bodies(found.id, node)?;
     let is_top_level = std::ptr::eq(node, found.object);
     Ok(Description {
+        memory: Recalled::default(),
         member: Member {
             name: node.full_name.clone(),
             role: role(node).filter(|_| !is_top_level),

@@ -4,6 +4,8 @@ use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::view::is_zero;
+
 const FILES_NAMED: usize = 10;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -15,10 +17,6 @@ pub struct Stale {
     /// The first of them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-}
-
-fn is_zero(count: &usize) -> bool {
-    *count == 0
 }
 
 /// `None` if they have not, or if the snapshot came from a pack and has none here.

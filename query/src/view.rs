@@ -13,6 +13,10 @@ pub(crate) fn is_false(flag: &bool) -> bool {
     !flag
 }
 
+pub(crate) fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 /// Where a thing is declared, relative to the root of its `origin`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Source {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use onecarta_indexer::model::name::{fold, same};
+use onecarta_query::memory::Deed;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -76,6 +77,11 @@ pub(super) fn press(session: &mut Session, before: &Screen, button: &Target, tim
     let is_checked = session.turn.validates && command.is_some_and(|command| CHECKING.contains(&command));
     let empty_required = if is_checked { unfilled(session, before, true)? } else { Vec::new() };
 
+    match button.element().map(|element| &element.action) {
+        Some(action) if action.posts => session.note_deed(Deed::Post, before),
+        Some(action) if action.deletes => session.note_deed(Deed::Delete, before),
+        _ => {}
+    }
     let mut batch = Batch::default();
     // Reading the tables may have ended an edit, after which the handle is stale.
     let fresh = is_checked

@@ -1,5 +1,6 @@
 //! Changing a table's rows and cells.
 
+use onecarta_query::memory::Deed;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -255,8 +256,13 @@ impl Action for TableDeleteRow {
         if session.current_row(&table)?.as_ref() != Some(&row) {
             return Err(Failure::new(
                 Code::Client,
-                format!("the cursor of {table_name} could not be kept on its row; nothing was deleted"),
+                format!(
+                    "the cursor of {table_name} could not be kept on its row, so nothing was deleted; if several rows are selected, go to one first"
+                ),
             ));
+        }
+        if is_list {
+            session.note_deed(Deed::Delete, &before);
         }
         let mut batch = Batch::default();
         let step = batch.call(&table.target.node, Method::DeleteRow);

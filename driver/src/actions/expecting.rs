@@ -96,10 +96,14 @@ impl Action for ExpectRow {
             for (name, Typed(value)) in &self.values.0 {
                 let at = table.column(name, false)?;
                 session.note_target(name, &cells.push_mut((at, table.column_target(at), value)).1);
+                // No cell could show a value that its column cannot hold, so its absence would prove nothing.
+                table.column_target(at).element().filter(|_| self.absent).map(|column| column.fit(value)).transpose()?;
             }
+            let has_text =
+                |cell: &String| contains(cell, &self.text) || contains(&cell.replace(char::is_whitespace, ""), &self.text);
             let fits = |row: &Row| {
                 cells.iter().all(|(at, column, value)| shows(column, value, &row.cells[*at]))
-                    && (self.text.is_empty() || row.cells.iter().any(|cell| contains(cell, &self.text)))
+                    && (self.text.is_empty() || row.cells.iter().any(has_text))
             };
             // Each cell is a call, so a long list is read further only if it must be.
             let mut read = session.read_rows(&table, LISTED_ROWS * 10)?;

@@ -11,10 +11,10 @@ use onecarta_query::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::masking::{change_texts, scrub, secrets_in};
+use super::masking::{change_texts, is_secret, scrub, secrets_in};
 use super::{Entry, Event, FORMAT, FRAMES, Files, Heading, JOURNAL, SEED, unwritable, write_reports};
 use crate::scenario::{self, Arguments, Step};
-use crate::session::{Action, Caller, Performed, Screen, Session};
+use crate::session::{Action, Caller, Performed, Screen, Session, is_answering};
 
 const RESULT_LETTERS: usize = 3000;
 
@@ -184,24 +184,29 @@ impl Session {
         let Some(recorder) = self.recorder.as_mut().filter(|_| !A::NAME.starts_with("recording_")) else { return performed };
         let (mut params, trail) = (unwrapped(given), std::mem::take(&mut self.memory.trail));
         params.extend((!validates).then(|| ("validate".to_owned(), false.into())));
-        for secret in secrets_in(&params).into_iter().chain(trail.secrets.iter().cloned()) {
+        let is_mistyped = performed.as_ref().is_err_and(|failure| failure.suggestions.iter().any(|name| is_secret(name)));
+        let has_acted = self.memory.has_acted;
+        for secret in secrets_in(&params, trail.has_password || is_mistyped).into_iter().chain(trail.secrets.iter().cloned()) {
             recorder.secrets.extend((!secret.is_empty() && !recorder.secrets.contains(&secret)).then_some(secret));
         }
         let (secrets, remark, outcome) =
             (&recorder.secrets, recorder.remark.take(), performed.as_ref().map(|result| json!(result)));
         let messages: Vec<_> = self.memory.messages.iter().skip(heard).map(|text| scrub(text, secrets)).collect();
         let error = match &remark {
-            Some(remark) => scenario::fault(&params, outcome.as_ref().map_err(|failure| *failure), remark.must_fail),
+            Some(remark) => scenario::fault(&params, outcome.as_ref().map_err(|failure| *failure), remark.must_fail, has_acted),
             // A look that finds nothing has still done its work.
-            None => scenario::fault(&params, outcome.as_ref().map_err(|failure| *failure), false)
+            None => scenario::fault(&params, outcome.as_ref().map_err(|failure| *failure), false, has_acted)
                 .filter(|_| A::ACTS || outcome.is_err() || A::NAME.starts_with("wait_")),
         };
         if error.is_none() && recorder.keeping == Keeping::Failures {
             return performed;
         }
         let mut entry = Entry::default();
-        if let (Ok(result), Keeping::Scenario) = (&outcome, recorder.keeping) {
-            entry.steps = scenario::steps_for((A::NAME, A::ACTS), &params, result, (&trail, &messages), secrets);
+        // A call that failed halfway has left its mark, on which later steps may rely.
+        if recorder.keeping == Keeping::Scenario
+            && outcome.as_ref().err().is_none_or(|failure| has_acted && is_answering(failure))
+        {
+            entry.steps = scenario::steps_for((A::NAME, A::ACTS), &params, outcome.as_ref().ok(), (&trail, &messages), secrets);
             let identify = |name: &String| Some((name.clone(), self.knowledge.snapshot()?.node(name)?.uuid?));
             entry.fields = trail
                 .elements

@@ -7,6 +7,7 @@ use onecarta_indexer::model::name::{fold, nearest, same};
 use onecarta_indexer::resolve::MetadataExt;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::diff::Diff;
+use onecarta_query::show::show;
 use onecarta_query::validate::{KnownElement, KnownForm};
 use onecarta_query::{Code, Failure, Result};
 use serde::Serialize;
@@ -22,6 +23,9 @@ use crate::session::{is_bound_to, is_titled};
 
 /// Standard commands after which the same form is active.
 const STAYING: &[&str] = &["Write", "Post", "UndoPosting", "Refresh", "Generate", "Add", "MoveUp", "MoveDown", "CancelSearch"];
+
+/// Of a field that takes any reference, only so many objects count as touched.
+const TYPES_FOLLOWED: usize = 20;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
@@ -40,7 +44,7 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// The steps, from 1, that name an element of a form that is not known.
     pub unchecked: Vec<usize>,
-    /// Its forms and what its links lead to, folded.
+    /// Its forms, what its links lead to, and the objects whose items it enters; folded.
     touched: BTreeSet<String>,
 }
 
@@ -188,6 +192,9 @@ impl Checker<'_> {
                 self.checked.touched.extend(destination.target.as_deref().map(fold));
                 self.enter(&destination.form.unwrap_or_default())?;
             }
+            ("expect_window", _) if step.text("form").or(step.text("title")).is_none() => {
+                return Err(Failure::new(Code::InvalidArgument, "give the window's `form` or `title`"));
+            }
             ("expect_window", _) => step.text("form").map_or(Ok(()), |name| self.enter(&name))?,
             ("dynamic_list_set_settings", Some(form)) => {
                 drop(parse::<DynamicListSetSettings>(&arguments)?.plan(Some((self.snapshot, form)))?)
@@ -205,6 +212,15 @@ impl Checker<'_> {
                         .iter()
                         .filter(|value| variable_in(value).is_none())
                         .try_for_each(|value| element.fit(value).map(drop))?;
+                    let given = element
+                        .typing
+                        .types
+                        .iter()
+                        .take(TYPES_FOLLOWED)
+                        .filter(|name| mention.value.is_some() && name.contains('.'));
+                    self.checked
+                        .touched
+                        .extend(given.filter_map(|name| Some(fold(&show(self.snapshot, name).ok()?.result.member.name))));
                     if element.standard_command().is_some_and(|command| STAYING.contains(&command)) {
                         self.form = Some(form.clone());
                     }

@@ -72,6 +72,9 @@ impl Tool {
         let value = match kind.get(0).unwrap_or(kind).as_str() {
             Some("boolean") => flag(node)?.into(),
             Some("integer") => node.text().parse::<i64>().map(Value::from).or_else(|_| wrong(node, "write a whole number"))?,
+            _ if key == "values" && matches!(node.content, Content::Nothing) => {
+                return wrong(node, "write each name with its value");
+            }
             _ => node.to_json(),
         };
         Ok((key.to_owned(), value))

@@ -36,6 +36,7 @@ const VERDICTS: &[&str] = &[
     "added",
     "copied",
     "deleted",
+    "toggled",
     "closed",
     "selected",
     "moved",
@@ -136,15 +137,20 @@ fn shortfall(arguments: &Arguments, result: &Value) -> Option<String> {
     Some(causes.filter_map(Value::as_str).fold(format!("`{key}` is false"), |text, cause| format!("{text}; {cause}")))
 }
 
-/// Why a step counts as failed, if it does. One that must fail may do so only in a way that the client chose.
-pub(crate) fn fault(arguments: &Arguments, outcome: Result<&Value, &Failure>, must_fail: bool) -> Option<String> {
+/// Why a step counts as failed, if it does. One that must fail may do so only once it has reached the client.
+pub(crate) fn fault(
+    arguments: &Arguments,
+    outcome: Result<&Value, &Failure>,
+    must_fail: bool,
+    has_acted: bool,
+) -> Option<String> {
     use onecarta_query::Code;
     let described = |failure: &Failure| match &failure.suggestions[..] {
         [] => failure.message.clone(),
         all => format!("{} (there are: {})", failure.message, all.join("; ")),
     };
     match outcome {
-        Err(failure) if must_fail && matches!(failure.code, Code::Client) => None,
+        Err(failure) if must_fail && (failure.code == Code::Client || has_acted && crate::session::is_answering(failure)) => None,
         Err(failure) => Some(described(failure)),
         Ok(result) if must_fail => shortfall(arguments, result).is_none().then(|| "it succeeded, and was to fail".to_owned()),
         Ok(result) => shortfall(arguments, result),

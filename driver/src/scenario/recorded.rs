@@ -39,15 +39,16 @@ fn by_names(arguments: &Arguments, trail: &Trail) -> Arguments {
     named
 }
 
-/// What was read becomes an assertion that it is still so.
+/// What was read becomes an assertion that it is still so. An action that failed halfway has no `result`.
 pub fn steps_for(
     (tool, acts): (&str, bool),
     arguments: &Arguments,
-    result: &Value,
+    result: Option<&Value>,
     (trail, messages): (&Trail, &[String]),
     secrets: &[String],
 ) -> Vec<Step> {
-    let (named, fails) = (by_names(arguments, trail), shortfall(arguments, result).is_some());
+    let fails = result.is_none_or(|result| shortfall(arguments, result).is_some());
+    let (named, result) = (by_names(arguments, trail), result.unwrap_or(&Value::Null));
     let step = match tool {
         "field_info"
             if result["data_text"].is_string()
@@ -80,7 +81,7 @@ pub fn steps_for(
     let is_lost = step.may_change_window() || trail.expected_form.as_ref() != Some(&trail.form);
     let window = (is_lost && !trail.form.is_empty()).then(|| Step::new("expect_window", json!({"form": trail.form})));
     let said = messages.iter().filter(|text| acts && !text.starts_with("A rehearsal") && !text.contains("***"));
-    let mut steps: Vec<_> = [Step { unchecked: trail.has_unknown, ..step }]
+    let mut steps: Vec<_> = [Step { unchecked: trail.has_unknown || result["failed"].get(0).is_some(), ..step }]
         .into_iter()
         .chain(said.map(|text| Step::new("expect_message", json!({"text": text}))))
         .chain(window)

@@ -41,14 +41,16 @@ impl Scenario {
 
     /// `None` if every step has passed.
     pub fn replay(&self, session: &mut Session, caller: &Arc<dyn Caller>) -> Option<Finding> {
+        let mut secrets = Vec::new();
         let mut run = |step: &Step| {
-            let (arguments, secrets) = step.filled()?;
+            let (arguments, own) = step.filled()?;
             if let Some(recorder) = &mut session.recorder {
                 recorder.remark = Some(Remark { scenario: self.title.clone(), note: step.note.clone(), must_fail: step.fails });
-                recorder.secrets.extend(secrets.iter().cloned());
+                recorder.secrets.extend(own.iter().cloned());
             }
+            secrets.extend(own);
             let outcome = perform(session, &step.tool, arguments, caller.clone());
-            fault(&step.arguments, outcome.as_ref(), step.fails)
+            fault(&step.arguments, outcome.as_ref(), step.fails, session.memory.has_acted)
                 .map_or(Ok(()), |fault| Err(Failure::new(Code::Mismatch, scrub(&fault, &secrets))))
         };
         (1..).zip(&self.steps).find_map(|(number, step)| Some(step.finding(number, run(step).err()?)))

@@ -6,6 +6,7 @@ mod harmless;
 mod knowledge;
 mod list_settings;
 mod locate;
+mod reminders;
 mod rows;
 mod screen;
 mod trail;
@@ -14,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use onecarta_query::memory::{Notebook, Recalled};
 use onecarta_query::{Code, Failure, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
@@ -92,6 +94,8 @@ pub struct Settings {
     pub shelf: Option<Shelf>,
     /// The file of a rehearsal's data, which a recording keeps a copy of.
     pub seed: Option<std::path::PathBuf>,
+    /// The notes that results carry.
+    pub notebook: Option<Notebook>,
 }
 
 impl Default for Settings {
@@ -106,6 +110,7 @@ impl Default for Settings {
             most_tree_tokens: 50_000,
             shelf: None,
             seed: None,
+            notebook: None,
         }
     }
 }
@@ -122,6 +127,9 @@ pub struct Performed<T> {
     pub snapshot: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub client_diagnostics: Option<Diagnostics>,
+    /// The runbooks for what it posts or deletes, and the notes on a form that has opened.
+    #[serde(skip_serializing_if = "Recalled::is_empty")]
+    pub memory: Recalled,
 }
 
 pub struct Session {
@@ -165,6 +173,9 @@ pub(crate) struct Memory {
     /// The messages since the last action that may change things began.
     pub messages: Vec<String>,
     pub trail: Trail,
+    /// The last action sent a changing call.
+    pub has_acted: bool,
+    reminders: reminders::Reminders,
     /// The index of each format among a save dialog's filters.
     pub filters: FxHashMap<&'static str, usize>,
 }
@@ -232,9 +243,10 @@ impl Session {
         let done =
             action.run(self).and_then(|result| Ok((result, if self.turn.is_silent { None } else { Some(self.diagnostics()?) })));
         let done = done.map_err(|failure| self.explained(failure));
-        self.turn = Turn::new(Arc::new(()), true);
+        self.memory.has_acted = std::mem::replace(&mut self.turn, Turn::new(Arc::new(()), true)).has_changed;
         let (result, client_diagnostics) = done?;
-        Ok(Performed { result, rehearsal: self.is_rehearsal(), snapshot: self.knowledge.name(), client_diagnostics })
+        let memory = self.recall();
+        Ok(Performed { result, rehearsal: self.is_rehearsal(), snapshot: self.knowledge.name(), client_diagnostics, memory })
     }
 
     /// Lets the client go, so that another manager can have it.

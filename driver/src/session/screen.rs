@@ -233,6 +233,7 @@ impl Session {
         }
         self.memory.last_error = error;
         self.memory.trail.see(&screen);
+        self.memory.reminders.see(&screen);
         first.get_or_insert_with(|| screen.clone());
         (*current, *dialog) = (Some(screen.clone()), None);
         Ok((replies, screen, added))

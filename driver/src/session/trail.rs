@@ -8,6 +8,8 @@ pub struct Trail {
     pub elements: Vec<(String, String, Option<String>)>,
     /// The snapshot has the form, and lacks an element that was used.
     pub has_unknown: bool,
+    /// One of the elements is a password field.
+    pub has_password: bool,
     /// What was typed into password fields.
     pub secrets: Vec<String>,
     /// The form that was active at the start, or that a link was to open; and the last one seen.
@@ -25,6 +27,7 @@ impl Trail {
 impl Session {
     pub(crate) fn note_target(&mut self, given: &str, target: &Target) {
         let is_form_known = self.knowledge.form(&self.memory.trail.form).is_ok_and(|form| form.is_some());
+        self.memory.trail.has_password |= target.element().is_some_and(|element| element.is_set("PasswordMode", true));
         match target.element() {
             Some(element) => self.memory.trail.elements.push((given.to_owned(), element.name.clone(), element.binding.clone())),
             None => self.memory.trail.has_unknown |= is_form_known,

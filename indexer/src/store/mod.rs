@@ -25,7 +25,7 @@ pub(crate) use database::{BodyRow, DatabaseWriter, ObjectRow};
 pub(crate) use generation::Generation;
 pub use indexing::Work;
 pub use info::{Counts, Info};
-pub use pack::{Manifest, PackedSource, is_pack};
+pub use pack::{Manifest, PackedSource, is_pack, portable_folder};
 pub use provenance::{Drift, Provenance};
 pub(crate) use snapshot::StoredObject;
 pub use snapshot::{Listing, Snapshot};

@@ -13,6 +13,7 @@ impl Render for Answer<FormView> {
         let changed = mark(!form.changed_by.is_empty(), &format!(", changed by {}", form.changed_by.join(", ")));
         page.line(format!("{} of {}{source}{changed}; snapshot {}", form.kind, form.origin, self.snapshot));
         form.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+        form.memory.render(page);
 
         let elements = form.elements.as_deref().unwrap_or_default();
         let top = elements.first().map_or(0, |element| element.depth);

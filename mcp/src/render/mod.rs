@@ -2,6 +2,7 @@
 
 mod data;
 mod form;
+mod memory;
 mod page;
 mod references;
 mod review;
@@ -35,17 +36,19 @@ impl Render for Failure {
 
 impl Render for Answer<Hits> {
     fn render(&self, page: &mut Page) {
-        let Hits { hits, total } = &self.result;
+        let Hits { hits, total, memory } = &self.result;
         for hit in hits {
             page.line(join([hit.name.clone(), quoted(hit.title.as_deref()), short_types(&hit.typing)]));
         }
         match hits.len() {
+            0 if !memory.notes.is_empty() => {}
             0 => page.line(format!("Nothing found in the snapshot {}; try fewer or other words.", self.snapshot)),
             shown if shown < *total => {
                 page.line(format!("{shown} of {total} in the snapshot {}; a higher limit gives more.", self.snapshot))
             }
             shown => page.line(format!("{shown} in the snapshot {}.", self.snapshot)),
         }
+        memory.render(page);
     }
 }
 

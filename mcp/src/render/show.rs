@@ -23,6 +23,7 @@ impl Render for Answer<Description> {
             page.line("Known only in part: what is not listed here may still exist.");
         }
         description.support.iter().for_each(|support| page.line(support_text(support)));
+        description.memory.render(page);
         if let Some(method) = &description.method {
             page.section("Declaration", [[method_text(method)]]);
             page.section("Description", method.doc.lines().map(|line| [line.to_owned()]));

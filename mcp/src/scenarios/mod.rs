@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use onecarta_driver::evidence::Keeping;
+use onecarta_driver::rehearsal::Seed;
 use onecarta_driver::scenario::{self, Scenario};
 use onecarta_indexer::display_path;
 use onecarta_indexer::store::{Snapshot, Store};
@@ -14,7 +15,7 @@ use onecarta_query::diff::{Diff, diff};
 use onecarta_query::{Code, Failure, Result};
 
 use self::results::{Case, Results};
-use crate::output::{Output, Status};
+use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
 
 /// Replay scenarios in a rehearsal or on a base, or only check them against the snapshot
@@ -93,7 +94,22 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
 impl Options {
     fn changes(&self, store: &Store, snapshot: &Snapshot) -> Result<Option<Diff>> {
         let (progress, Some(earlier)) = (ProgressDisplay::new(), &self.changed_since) else { return Ok(None) };
-        Ok(Some(diff(&crate::snapshots::compared(store, earlier, false, &progress)?.snapshot, snapshot, &progress)?.result))
+        let earlier = crate::snapshots::compared(store, earlier, snapshot.info().has_base_code, &progress)?;
+        let changes = diff(&earlier.snapshot, snapshot, &progress)?.result;
+        drop(progress);
+        if !(earlier.snapshot.info().has_base_code && snapshot.info().has_base_code) {
+            say("Warning: a change in the base's modules selects nothing; index both sides with --code.");
+        }
+        Ok(Some(changes))
+    }
+
+    /// Only an earlier report is ever replaced.
+    fn check_junit(&self) -> Result<()> {
+        let is_other = |file: &&PathBuf| {
+            std::fs::read(file).is_ok_and(|bytes| !bytes.is_empty() && !String::from_utf8_lossy(&bytes).contains("<testsuite"))
+        };
+        let refusal = |file: &PathBuf| wrong(format!("{} is not a JUnit report; give another --junit", file.display()));
+        self.junit.iter().find(is_other).map_or(Ok(()), |file| Err(refusal(file)))
     }
 
     fn report(&self, results: &Results, folder: Option<PathBuf>, output: Output) -> Result<Status> {
@@ -106,8 +122,12 @@ impl Options {
 }
 
 pub fn run(asked: &Run, store: &Store, snapshot: &Snapshot, output: Output) -> Result<Status> {
+    asked.options.check_junit()?;
     let files = asked.scenarios.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
     let scenarios = files.iter().map(|file| Scenario::read(file)).collect::<Result<Vec<_>>>()?;
+    for seed in scenarios.iter().filter(|_| asked.check).filter_map(|scenario| scenario.seed.as_ref()) {
+        Seed::read(seed)?;
+    }
     let (changes, mut cases) = (asked.options.changes(store, snapshot)?, Vec::new());
     for (file, scenario) in files.iter().zip(scenarios) {
         let (checked, mut case) = (scenario.check(snapshot), Case::new(&scenario.title, Some(display_path(file))));
@@ -125,6 +145,7 @@ pub fn run(asked: &Run, store: &Store, snapshot: &Snapshot, output: Output) -> R
 }
 
 pub fn smoke(asked: &Smoke, store: &Store, snapshot: &Snapshot, output: Output) -> Result<Status> {
+    asked.options.check_junit()?;
     let (changes, mut visits) = (asked.options.changes(store, snapshot)?, scenario::smoke(snapshot, asked.subsystem.as_deref())?);
     if visits.is_empty() {
         return Err(Failure::new(Code::NotFound, "there is no list, object form or report to open"));

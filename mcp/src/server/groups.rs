@@ -14,6 +14,7 @@ const CLIENTS_KEPT: usize = 1000;
 const GROUPS: &[&str] = &[
     "core",
     "index",
+    "memory",
     "rag",
     "forms",
     "tables",
@@ -99,7 +100,7 @@ pub struct View {
 impl Offer {
     pub fn new(options: &Serve) -> Result<Offer> {
         let asked = options.tool_profile.as_deref().filter(|profile| !profile.trim().is_empty());
-        let mut profile = parse(asked.unwrap_or(if options.tool_groups { "core,index" } else { "full" }))?;
+        let mut profile = parse(asked.unwrap_or(if options.tool_groups { "core,index,memory" } else { "full" }))?;
         let mut disabled = parse(&options.disable_group.join(","))?;
         profile.extend(options.enable_rag.then_some("rag"));
         disabled.extend(options.disable_rag.then_some("rag"));

@@ -11,6 +11,8 @@ a form's elements; metadata_fields, a list's or a report's fields; metadata_usag
 2. Act. If `support` says locked, make the change in an extension. Pass every query that you write through metadata_query.
 3. Verify. After editing sources, call metadata_check. A watched source is indexed again by itself, any other by metadata_index; \
 `stale` in an answer means that the snapshot is behind.
+Begin with memory_brief. `memory` in an answer is the team's notes on that thing: do not repeat a dead end, and follow a runbook. \
+Save what failed and what was decided with memory_add.
 To work the UI: start_session (base_url is a base's address or saved title, and \"rehearsal:\" a model with no 1C; never ask for a password, \
 but have the user run `onecarta credentials add`), open_navigation_link, ui_tree, then set_field_value, \
 table_set_field and click_button, and read `client_diagnostics` in each result. A wrong action is refused before it is sent. \
@@ -52,6 +54,17 @@ pub const PROMPTS: &[Prompt] = &[
         steps: "Review this extension. metadata_diff with `extension` lists what it changes, and metadata_check finds what no longer fits \
                 the base. Look at each changed form with metadata_form, and at each intercepted method with metadata_show. Report errors \
                 first, then what a vendor's update is most likely to break.",
+    },
+    Prompt {
+        name: "end_of_conversation",
+        description: "Save what this conversation has learned in the project's memory",
+        argument: None,
+        steps: "Before we stop, save with memory_add what the next conversation would otherwise have to learn again, each note anchored to its \
+                objects, fields or forms. One journal entry: the symptom in the user's own words, the cause, the fix, the pitfalls and what is \
+                still open. A dead-end for each thing that was tried and failed: why, which obvious workaround fails too, what works instead. \
+                A decision for each choice, with its reason and the alternative that was rejected; name the one that it supersedes. A term for \
+                each word that the user had for an object. Close what is done with memory_update, and add the next steps as plans. Leave out \
+                what the sources already say, and every password, token and person's data. Then tell the user to commit the notes.",
     },
     Prompt {
         name: "universal_report_workflow",

@@ -26,6 +26,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use onecarta_indexer::store::Store;
+use onecarta_query::memory::{Notebook, Notes};
 use onecarta_query::{Code, Failure, Result};
 use tokio::sync::broadcast;
 
@@ -39,7 +40,7 @@ pub use self::options::Serve;
 use self::sources::Source;
 use self::tasks::Tasks;
 use self::tool::{Object, Tool};
-use self::tools::{COMPACT_GROUP, Rag};
+use self::tools::{COMPACT_GROUP, MEMORY_GROUP, Rag};
 use crate::output::Status;
 
 /// Each call that blocks takes one; further calls wait for it.
@@ -49,6 +50,7 @@ struct Server {
     tools: Vec<Tool>,
     offer: Offer,
     library: Library,
+    notebook: Notebook,
     tasks: Tasks,
     rag: Rag,
     ui: ui::Sessions,
@@ -79,9 +81,9 @@ pub fn check_source_flags(sources: &[PathBuf], extensions: &[PathBuf], code: boo
     Ok(())
 }
 
-pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Status> {
+pub fn serve(store: Store, notebook: Notebook, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Status> {
     let listening = options.http.is_on.then(|| http::listen(&options.http)).transpose()?;
-    let server = Arc::new(Server::new(store, sources, snapshot, options)?);
+    let server = Arc::new(Server::new(store, notebook, sources, snapshot, options)?);
     upkeep::begin(&server);
     let handler = Handler(server.clone());
     // The runtime only moves bytes; all work is on other threads.
@@ -103,7 +105,7 @@ pub fn serve(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options:
 }
 
 impl Server {
-    fn new(store: Store, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Server> {
+    fn new(store: Store, notebook: Notebook, sources: &[PathBuf], snapshot: Option<&str>, options: &Serve) -> Result<Server> {
         check_source_flags(sources, &options.extensions, options.code)?;
         let (offer, rag) = (Offer::new(options)?, Rag::new(options));
         let named =
@@ -129,16 +131,22 @@ impl Server {
         let account = options.http.http_account_id.clone().unwrap_or_else(|| "default".to_owned());
         Ok(Server {
             tools: tools::all(),
+            ui: ui::Sessions::new(options, (!offer.is_disabled(MEMORY_GROUP)).then(|| notebook.clone()))?,
             offer,
+            notebook,
             library: Library { store, folders, default: default.map(str::to_owned), sources, idle: Mutex::default() },
             tasks: Tasks::default(),
             rag,
-            ui: ui::Sessions::new(options)?,
             links: links::Links::new()?,
             log,
             local_client: Client { account, scope: "process", ..Client::default() },
             tool_changes: broadcast::channel(64).0,
         })
+    }
+
+    /// With their group disabled, no answer carries them.
+    fn notes(&self) -> Notes {
+        if self.offer.is_disabled(MEMORY_GROUP) { Notes::default() } else { self.notebook.read() }
     }
 
     /// What `tools/list` gives this client.

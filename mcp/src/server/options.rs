@@ -15,7 +15,7 @@ pub struct Serve {
     #[arg(long)]
     pub code: bool,
 
-    /// The tool groups to offer, or `compact` [default: core,index; full if --tool-groups is off]
+    /// The tool groups to offer, or `compact` [default: core,index,memory; full if --tool-groups is off]
     #[arg(long, env = "ONEC_MCP_TOOL_PROFILE", value_name = "GROUPS")]
     pub tool_profile: Option<String>,
 

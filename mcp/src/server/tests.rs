@@ -27,7 +27,7 @@ struct Session(BufReader<DuplexStream>);
 impl Session {
     async fn start() -> Session {
         let Command::Serve(options) = Arguments::parse_from(["onecarta", "serve"]).command else { unreachable!() };
-        let mut server = Server::new(Store::at("unused"), &[], None, &options).unwrap();
+        let mut server = Server::new(Store::at("unused"), Notebook::at("unused"), &[], None, &options).unwrap();
         let kind = ("index", Risk::Read, Shared { background: true, ..Shared::default() });
         server.tools.push(Tool::new::<Stats, Object, Reply>("panics", kind, |_, _| panic!("on purpose")));
         server.tools.push(Tool::new::<Stats, Object, Reply>("lingers", kind, |_, call| {

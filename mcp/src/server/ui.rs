@@ -11,6 +11,7 @@ use onecarta_driver::credentials::Credentials;
 use onecarta_driver::launch::{Access, Launcher, Running, digest, number_in};
 use onecarta_driver::session::{Caller, Knowledge, Session, Settings};
 use onecarta_driver::tree::Shelf;
+use onecarta_query::memory::Notebook;
 use onecarta_query::{Code, Failure, Result};
 
 use super::groups::Client;
@@ -70,7 +71,7 @@ fn key(account: &str, id: &str) -> Key {
 }
 
 impl Sessions {
-    pub fn new(options: &Serve) -> Result<Sessions> {
+    pub fn new(options: &Serve, notebook: Option<Notebook>) -> Result<Sessions> {
         let usual = Settings::default();
         let settings = Settings {
             is_read_only: options.read_only,
@@ -78,6 +79,7 @@ impl Sessions {
             is_compact: !std::env::var("ONEC_MCP_RESULT_VERBOSITY").is_ok_and(|word| ["full", "verbose"].contains(&word.trim())),
             most_tree_tokens: number_in("UI_TREE_RESOURCE_AUTO_THRESHOLD_TOKENS")?
                 .map_or(usual.most_tree_tokens, |tokens| tokens as usize),
+            notebook,
             ..usual
         };
         let launcher =

@@ -7,6 +7,7 @@ mod credentials;
 mod http;
 #[cfg(target_os = "linux")]
 mod launching;
+mod memory;
 mod scenarios;
 mod stdio;
 mod text;
@@ -91,7 +92,12 @@ impl Scratch {
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_onecarta"));
-        command.args(arguments).current_dir(self.0.path()).env_remove("ONECARTA_STORE").stdin(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env_remove("ONECARTA_STORE")
+            .env_remove("ONECARTA_MEMORY")
+            .stdin(Stdio::null());
         // Neither a real platform nor the user's own logins are ever reached.
         command.env("ONECARTA_PLATFORM_ROOTS", self.path("platforms")).env_remove("ONEC_PLATFORM_DIR").env_remove("DISPLAY");
         command.env("ONEC_MCP_DATA_DIR", self.path("data")).env("ONEC_MCP_CREDENTIALS_FILE", self.path("logins.json"));

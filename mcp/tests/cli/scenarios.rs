@@ -133,3 +133,66 @@ fn smoke_opens_what_is_asked_for() {
         ["e1cib/list/Справочник.Контрагенты", "e1cib/data/Справочник.Контрагенты"]
     );
 }
+
+const NEW_SALE: &str = "open_navigation_link: {navigation_link: Документ.РеализацияТоваров, open: new}";
+
+fn write_steps(scratch: &Scratch, steps: &[&str]) {
+    let steps: String = steps.iter().map(|step| format!("  - {step}\n")).collect();
+    scratch.write("s.yaml", &format!("onecarta_scenario: 1\nsteps:\n{steps}"));
+}
+
+#[test]
+fn a_step_that_proves_nothing_does_not_pass() {
+    let scratch = Scratch::with_demo();
+    let row = [NEW_SALE, "table_add_row: Товары", "table_set_field: {table: Товары, field: Цена, value: 1200.5}"];
+    for (start, last, status) in [
+        (&row[..], "expect_row: {text: 1200}", 0),
+        (&row, "expect_row: {text: 1200, absent: true}", 1),
+        (&row, "expect_row: {values: {Количество: abc}, absent: true}", 1),
+        (&row, "expect_row: {values: }", 2),
+        (&["open_navigation_link: Документ.РеализацияТоваров"], "table_toggle_delete_mark: {}", 1),
+    ] {
+        write_steps(&scratch, &[start, &[last]].concat());
+        assert_eq!(scratch.run(&["run", "s.yaml"]).status, status, "{last}");
+    }
+    write_steps(&scratch, &["expect_window: {}"]);
+    assert_eq!(scratch.run(&["run", "s.yaml", "--check"]).status, 1);
+    assert_eq!(scratch.run(&["run", "s.yaml", "--junit", "s.yaml"]).status, 2);
+}
+
+#[test]
+fn a_secret_is_masked_when_it_is_cut_and_in_later_steps() {
+    let scratch = Scratch::with_demo();
+    let open = "open_navigation_link: {navigation_link: Справочник.Контрагенты, open: new}";
+    for field in ["ИНН", "Наименование"] {
+        let set = format!("set_field_value: {{field_name: {field}, value: \"${{ONECARTA_SECRET_A}}\"}}");
+        write_steps(&scratch, &[open, &set, "expect_value: {field_name: Наименование, value: x}"]);
+        let run =
+            crate::Run::of(scratch.command(&["run", "s.yaml", "--output", field]).env("ONECARTA_SECRET_A", "Hunter2SecretLong"));
+        let journal = std::fs::read_to_string(scratch.path(field).join("journal.jsonl")).unwrap();
+        assert!(run.status == 1 && !(run.stdout + &journal).contains("Hunter2"));
+    }
+}
+
+#[test]
+fn calls_that_failed_halfway_are_recorded_so_that_the_rest_replays() {
+    let scratch = Scratch::with_demo();
+    let mut server = Session::start(&scratch, &[]);
+    for (tool, arguments) in [
+        ("start_session", json!({"base_url": "rehearsal:"})),
+        ("recording_start", json!({"output_dir": "r"})),
+        ("open_navigation_link", json!({"navigation_link": "Документ.РеализацияТоваров", "open": "new"})),
+        ("set_form_fields", json!({"values": {"Склад": "Основной склад", "Нет": "1"}})),
+        ("choose_field_first_row", json!({"field_name": "Договор"})),
+        ("close_form", json!({})),
+        ("table_add_row", json!({"name": "Товары"})),
+        ("table_set_row_values", json!({"table": "Товары", "values": {"Количество": 3, "Номенклатура": "Стул"}})),
+        ("expect_row", json!({"table": "Товары", "values": {"Количество": 3}})),
+        ("recording_stop", json!({})),
+    ] {
+        server.call(tool, arguments);
+    }
+    let run = scratch.run(&["run", "r/scenario.yaml"]);
+    let scenario = std::fs::read_to_string(scratch.path("r/scenario.yaml")).unwrap();
+    assert!(run.status == 0 && scenario.matches("fails: true").count() >= 3, "{}{}{scenario}", run.stdout, run.stderr);
+}

@@ -7,7 +7,7 @@ mod references;
 mod rule;
 
 use onecarta_indexer::model::{LayerId, LayerRole, ProblemKind};
-use onecarta_indexer::store::Snapshot;
+use onecarta_indexer::store::{Snapshot, portable_folder};
 use onecarta_indexer::{Error, Progress, Stage};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +16,7 @@ use serde::Serialize;
 
 pub use self::rule::{Rule, Severity};
 use crate::lookup::Found;
+use crate::memory::Notes;
 use crate::view::{Viewer, is_false};
 use crate::{Answer, Result};
 
@@ -133,6 +134,17 @@ impl<'s> Checker<'s> {
         Ok(())
     }
 
+    fn notes(&mut self, notes: &Notes) -> Result<()> {
+        let (folder, has_base) = (portable_folder(notes.folder()), self.has_base);
+        for doubt in notes.doubts(self.viewer.0)?.into_iter().filter(|doubt| has_base || doubt.rule != Rule::NoteAnchorGone) {
+            let spot = Spot { name: &doubt.name, layer: LayerId::MAX, file: doubt.file, line: doubt.line };
+            let finding = self.report(doubt.rule, Severity::Warning, spot, doubt.message);
+            (finding.origin, finding.details) = ("memory".to_owned(), doubt.names);
+            finding.path = below(folder.as_deref(), doubt.file);
+        }
+        Ok(())
+    }
+
     fn object(&mut self, id: u32) -> Result<()> {
         let object = Found::object(id, self.viewer.0.load(id)?);
         self.declarations(&object)?;
@@ -150,6 +162,16 @@ impl<'s> Checker<'s> {
 
 /// `baseline` has the fingerprints of the findings that are accepted.
 pub fn check(snapshot: &Snapshot, baseline: &[String], progress: &dyn Progress) -> Result<Answer<Report>> {
+    check_with_notes(snapshot, &Notes::default(), baseline, progress)
+}
+
+/// Also finds the notes that the configuration has moved away from.
+pub fn check_with_notes(
+    snapshot: &Snapshot,
+    notes: &Notes,
+    baseline: &[String],
+    progress: &dyn Progress,
+) -> Result<Answer<Report>> {
     Answer::of(snapshot, || {
         let (listings, open) = (snapshot.listings()?, snapshot.opener());
         progress.start(Stage::Checking, listings.len());
@@ -169,12 +191,17 @@ pub fn check(snapshot: &Snapshot, baseline: &[String], progress: &dyn Progress) 
         });
         let mut checker = Checker::new(snapshot);
         checker.problems()?;
+        checker.notes(notes)?;
         for (findings, without_module) in batches.collect::<Result<Vec<_>>>()? {
             checker.findings.extend(findings);
             checker.without_module.extend(without_module);
         }
         Ok(report(checker, baseline))
     })
+}
+
+fn below(folder: Option<&str>, file: &str) -> String {
+    folder.filter(|folder| !folder.is_empty()).map_or(file.to_owned(), |folder| format!("{folder}/{file}"))
 }
 
 fn report(
@@ -187,8 +214,9 @@ fn report(
     let folders = if findings.is_empty() { Vec::new() } else { snapshot.source_folders() };
     let (baseline, mut repeats): (FxHashSet<&String>, FxHashMap<String, u64>) = (baseline.iter().collect(), FxHashMap::default());
     for finding in &mut findings {
-        let folder = folders.get(usize::from(finding.layer)).and_then(Option::as_deref).unwrap_or_default();
-        finding.path = [folder, if folder.is_empty() { "" } else { "/" }, &finding.file].concat();
+        if finding.path.is_empty() {
+            finding.path = below(folders.get(usize::from(finding.layer)).and_then(Option::as_deref), &finding.file);
+        }
         let identity = [finding.rule.id(), &finding.origin, &finding.name, &finding.fingerprint].join("\n");
         let repeat = *repeats.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
         finding.fingerprint = format!("{:016x}", xxhash_rust::xxh3::xxh3_64_with_seed(identity.as_bytes(), repeat));

@@ -51,4 +51,8 @@ rules! {
     MethodDrift "method-drift" "An intercepted method has changed in the base"
     MethodConflict "method-conflict" "Two extensions replace one method or handler"
     NameClash "name-clash" "Two layers declare one name"
+    NoteProblem "note-problem" "A file of notes has an entry that cannot be read"
+    NoteAnchorGone "note-anchor-gone" "A note is anchored to what no longer exists"
+    NoteAnchorRenamed "note-anchor-renamed" "A note's anchor has been renamed"
+    NoteAnchorChanged "note-anchor-changed" "A note's anchor has changed since the note was written"
 }

@@ -7,6 +7,7 @@ use onecarta_indexer::resolve::{Metadata, MetadataExt, Typed};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::memory::Recalled;
 use crate::view::{Access, Problem, Properties, Source, Typing, is_false};
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -43,6 +44,9 @@ pub struct FormView {
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
+    /// The project's notes on it.
+    #[serde(skip_serializing_if = "Recalled::is_empty")]
+    pub memory: Recalled,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
 }

@@ -2,7 +2,7 @@
 
 use super::{Paged, Pager, SPLIT_BYTES, bytes};
 use crate::view::{Properties, PropertyValue};
-use crate::{check, code, diff, fields, form, link, pack, query, search, show, stats, usages, view};
+use crate::{check, code, diff, fields, form, link, memory, pack, query, search, show, stats, usages, view};
 
 /// `lists` are paged; `typing` is the path to a list of types that is shortened.
 macro_rules! paged {
@@ -20,7 +20,9 @@ macro_rules! paged {
 }
 
 paged! {
-    search::Hits { hits };
+    memory::Listed { problems notes };
+    memory::Note {};
+    memory::NoteProblem {};
     search::Hit {} typing typing;
     show::Table { fields };
     show::RoleRights { objects restriction_templates };
@@ -65,8 +67,16 @@ fn cut_properties(properties: &mut Properties, pager: &mut Pager) {
     });
 }
 
+impl Paged for search::Hits {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.first_only(&mut self.memory);
+        pager.list(&mut self.hits);
+    }
+}
+
 impl Paged for show::Description {
     fn cut(&mut self, pager: &mut Pager) {
+        pager.first_only(&mut self.memory);
         pager.list(&mut self.problems);
         pager.list(&mut self.member.typing.types);
         pager.list(&mut self.member.typing.declared);
@@ -110,6 +120,7 @@ impl Paged for code::Method {
 
 impl Paged for form::FormView {
     fn cut(&mut self, pager: &mut Pager) {
+        pager.first_only(&mut self.memory);
         pager.list(&mut self.notes);
         pager.list(&mut self.problems);
         self.elements.iter_mut().for_each(|elements| pager.list(elements));

@@ -8,6 +8,7 @@ mod answers;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::memory::Recalled;
 use crate::view::Typing;
 use crate::{Answer, Code, Failure, Result};
 
@@ -54,7 +55,7 @@ pub struct Pager {
     next: Option<usize>,
 }
 
-fn bytes(value: &impl Serialize) -> usize {
+pub(crate) fn bytes(value: &impl Serialize) -> usize {
     struct Count(usize);
     impl std::io::Write for Count {
         fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
@@ -94,6 +95,15 @@ impl Pager {
             self.bytes = spent + if self.kept > kept { size } else { 0 };
             self.kept > kept
         });
+    }
+
+    /// The notes come whole with the first page, and take from its room.
+    fn first_only(&mut self, memory: &mut Recalled) {
+        if self.offset > 0 {
+            *memory = Recalled::default();
+        } else if !memory.is_empty() {
+            self.bytes += bytes(memory);
+        }
     }
 
     /// By lines, and a very long line in parts.

@@ -10,7 +10,8 @@ use serde::Serialize;
 
 use self::words::Query;
 use crate::code::Modules;
-use crate::lookup::reach;
+use crate::lookup::{Found, reach};
+use crate::memory::Recalled;
 use crate::view::{Source, Typing, Viewer};
 use crate::{Answer, Code, Failure, Result};
 
@@ -34,6 +35,9 @@ pub struct Hits {
     pub hits: Vec<Hit>,
     /// How many objects matched, of which `hits` are the best.
     pub total: usize,
+    /// The project's notes that have the words.
+    #[serde(skip_serializing_if = "Recalled::is_empty")]
+    pub memory: Recalled,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -55,7 +59,22 @@ pub struct Hit {
     pub source: Option<Source>,
 }
 
+/// What the project's glossary calls a thing. The query has all of its words.
+pub(crate) struct Alias<'s> {
+    pub spelling: String,
+    pub found: Found<'s>,
+}
+
 pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Result<Answer<Hits>> {
+    search_with(snapshot, text, options, &[])
+}
+
+pub(crate) fn search_with(
+    snapshot: &Snapshot,
+    text: &str,
+    options: SearchOptions<'_>,
+    aliases: &[Alias<'_>],
+) -> Result<Answer<Hits>> {
     Answer::of(snapshot, || {
         if options.limit == 0 {
             return Err(Failure::new(Code::InvalidArgument, "the limit must be at least 1"));
@@ -63,7 +82,8 @@ pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Re
         let kind = options.kind.map(kind_named).transpose()?;
         let query = Query::parse(text)
             .ok_or_else(|| Failure::new(Code::InvalidArgument, "there is nothing to search for; give at least one word"))?;
-        let ranked = rank::rank(snapshot.text()?, &query, kind, snapshot.info()).map_err(|error| snapshot.damaged(error))?;
+        let ranked =
+            rank::rank(snapshot.text()?, &query, aliases, kind, snapshot.info()).map_err(|error| snapshot.damaged(error))?;
 
         // A full name is its own best hit.
         let named = text.contains('.').then(|| reach(snapshot, text, |_| false).ok()).flatten().map(|reached| reached.found);
@@ -82,7 +102,7 @@ pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Re
                 None => hit(Viewer(snapshot), object, node),
             });
         }
-        Ok(Hits { hits, total })
+        Ok(Hits { hits, total, memory: Recalled::default() })
     })
 }
 

@@ -7,6 +7,7 @@ use onecarta_indexer::store::Info;
 use onecarta_indexer::text::{Entry, Field, TextIndex};
 use rustc_hash::FxHashMap;
 
+use super::Alias;
 use super::words::{MAX_WORDS, Query, Word};
 
 const FIELD_WEIGHTS: [(Field, f32); 3] = [(Field::Name, 1.0), (Field::Title, 0.95), (Field::Text, 0.45)];
@@ -26,6 +27,7 @@ struct Matches {
     in_name: u16,
     in_title: u16,
     is_whole_name: bool,
+    is_alias: bool,
 }
 
 /// The documents that match. Common words match tens of thousands, which is too many to hash.
@@ -48,7 +50,7 @@ impl Matched {
 }
 
 /// The best entry of each matching object, best first. A search for methods gives them all, since one module has many.
-pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>, info: &Info) -> io::Result<Vec<Entry>> {
+pub fn rank(index: &TextIndex, query: &Query, aliases: &[Alias<'_>], kind: Option<Kind>, info: &Info) -> io::Result<Vec<Entry>> {
     let mut matched = Matched { slots: vec![0; index.end() as usize], all: Vec::new() };
     let weights = query
         .words
@@ -59,6 +61,20 @@ pub fn rank(index: &TextIndex, query: &Query, kind: Option<Kind>, info: &Info) -
     index.find(Field::Name, &query.whole_name, |document| {
         matched.of(document).into_iter().for_each(|matches| matches.is_whole_name = true)
     })?;
+    for alias in aliases {
+        let member = alias.found.object.descendants().position(|node| std::ptr::eq(node, alias.found.node)).unwrap_or(0);
+        let spelled = Query::parse(&alias.spelling).map(|spelled| spelled.words).unwrap_or_default();
+        index.find(Field::Name, &Field::whole_name(&alias.found.node.name), |document| {
+            let is_meant = |entry: Entry| (entry.object, entry.member as usize, entry.method) == (alias.found.id, member, None);
+            let Some(matches) = index.entry(document).is_some_and(is_meant).then(|| matched.of(document)).flatten() else {
+                return;
+            };
+            matches.is_alias = true;
+            for at in spelled.iter().filter_map(|word| query.words.iter().position(|asked| asked.term == word.term)) {
+                (matches.quality[at], matches.in_title) = (1.0, matches.in_title | 1 << at);
+            }
+        })?;
+    }
     if !query.words.is_empty() && query.words.iter().all(|word| !word.kinds.is_empty()) {
         // Nothing but kind words: list that kind.
         let is_listed = |entry: Entry| query.words.iter().all(|word| word.kinds.contains(&entry.kind));
@@ -173,6 +189,7 @@ fn score(query: &Query, weights: &[f32], entry: &Entry, matches: &Matches, owner
     let exactness = 1.0 + 0.7 * covered + if matches.is_whole_name { 0.15 } else { 0.0 } + 0.2 * f32::min(kind_words, 2.0);
     // Once the kind is asked for, it no longer matters how often others want it.
     let standing = if kind_words > 0.0 && is_object(entry) { 1.0 } else { standing(entry) };
+    let (exactness, standing) = if matches.is_alias && strength >= 1.0 { (2.3, 1.0) } else { (exactness, standing) };
     Score {
         explained,
         total: explained * explained * strength * exactness * standing * if entry.is_obsolete { 0.5 } else { 1.0 },

@@ -9,6 +9,7 @@ mod fields;
 mod formats;
 mod forms;
 mod links;
+mod memory;
 mod merge;
 mod names;
 mod objects;

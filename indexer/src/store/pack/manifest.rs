@@ -63,6 +63,12 @@ fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
+/// A folder below the root of its Git repository or, outside one, below the current folder; with `/`.
+pub fn portable_folder(folder: &Path) -> Option<String> {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    folder_in_repository(&folder).or_else(|| below(&folder, &Path::new(".").canonicalize().ok()?))
+}
+
 fn folder_in_repository(root: &Path) -> Option<String> {
     below(root, root.ancestors().find(|folder| folder.join(".git").exists())?)
 }
@@ -92,13 +98,12 @@ impl Snapshot {
         Ok(format!("{:032x}", hasher.digest128()))
     }
 
-    /// Each layer's root below that of its Git repository or, outside one, below the current folder; with `/`.
+    /// Each layer's root, as `portable_folder` gives it.
     pub fn source_folders(&self) -> Vec<Option<String>> {
         if let Some(manifest) = &self.info().packed {
             return manifest.sources.iter().map(|source| source.folder.clone()).collect();
         }
-        let here = Path::new(".").canonicalize().ok();
         let roots = self.provenance().into_iter().flat_map(|provenance| provenance.sources).map(|(location, _)| location.root);
-        roots.map(|root| folder_in_repository(&root).or_else(|| below(&root, here.as_deref()?))).collect()
+        roots.map(|root| portable_folder(&root)).collect()
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 pub use self::container::starts_like_pack as is_pack;
 use self::container::{DATABASE, Verified};
-pub use self::manifest::{Manifest, PackedSource};
+pub use self::manifest::{Manifest, PackedSource, portable_folder};
 use super::database::has_only_tables;
 use super::{CatalogEntry, DatabaseWriter, Generation, Info, ObjectRow, Snapshot, Store, catalog, encode};
 use crate::build::go_on;

@@ -10,6 +10,7 @@ use crate::server::tool::{Call, Object, Reply, Risk, Shared, Tool};
 
 pub const DESCRIPTIONS: &[(&str, &str)] = &[
     ("index", "Lookups, checks and builds of snapshots"),
+    ("memory", "The project's notes: dead ends, decisions, runbooks, the plan"),
     ("core", "UI sessions, windows, fields, tables and buttons; choosing tool groups"),
     ("forms", "Focus, groups, labels, HTML fields, waiting, file dialogs"),
     ("tables", "A table's cursor, selection and row editing"),

@@ -35,7 +35,7 @@ pub fn tools() -> Vec<Tool> {
         lookup::<Usages>(),
         lookup::<Query>(),
         Tool::new::<Stats, Page<stats::Stats>, _>("metadata_stats", (GROUP, Risk::Read, LOOKUP), |asked, call| {
-            verified(call, |snapshot| asked.run(snapshot))
+            verified(call, |snapshot| asked.run(snapshot, &|| call.server.notes()))
         }),
         Tool::new::<Snapshots, stats::Snapshots, _>("metadata_snapshots", (GROUP, Risk::Read, NOTHING), |_, call| {
             Ok(Reply::new(&stats::snapshots(&call.server.library.store)?))
@@ -65,7 +65,7 @@ where
     Answer<L::Found>: Render,
 {
     Tool::new::<L, Page<L::Found>, _>(format!("metadata_{}", L::NAME), (GROUP, Risk::Read, LOOKUP), |asked, call| {
-        call.answer(|snapshot| asked.run(snapshot))
+        call.answer(|snapshot| asked.run(snapshot, &|| call.server.notes()))
     })
 }
 
@@ -112,7 +112,7 @@ struct Cancel {
 fn check(asked: Check, call: &Call) -> Result<Answer<check::Report>> {
     let read = |file: &Path| call.server.library.folders.check_read(file).and_then(|()| reports::baseline(file));
     let baseline = asked.baseline.as_deref().map(read).transpose()?.unwrap_or_default();
-    verified(call, |snapshot| check::check(snapshot, &baseline, &*call.work))
+    verified(call, |snapshot| check::check_with_notes(snapshot, &call.server.notes(), &baseline, &*call.work))
 }
 
 fn diff(asked: Diff, call: &Call) -> Result<Answer<diff::Diff>> {

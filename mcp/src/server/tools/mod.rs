@@ -3,6 +3,7 @@
 mod choice;
 mod credentials;
 mod index;
+mod memory;
 mod rag_infobase;
 mod rag_lookups;
 mod rag_registry;
@@ -14,6 +15,7 @@ mod starting;
 mod ui;
 
 pub use choice::{COMPACT_GROUP, dispatcher};
+pub use memory::GROUP as MEMORY_GROUP;
 pub use rag_registry::Rag;
 pub use sessions::{OUT_OF_TURN, SessionFacts};
 pub use starting::adopt;
@@ -23,6 +25,7 @@ use super::tool::Tool;
 pub fn all() -> Vec<Tool> {
     let mut tools: Vec<_> = [
         index::tools(),
+        memory::tools(),
         sessions::tools(),
         ui::tools(),
         credentials::tools(),

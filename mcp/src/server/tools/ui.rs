@@ -85,6 +85,7 @@ fn busy_status(asked: ClientBusyStatus, call: &Call) -> Result<Reply> {
         rehearsal: ui.is_rehearsal(),
         snapshot: lock(&ui.facts).binding.rag_snapshot.clone(),
         client_diagnostics: None,
+        memory: Default::default(),
     }))
 }
 

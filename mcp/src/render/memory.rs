@@ -1,0 +1,91 @@
+//! Notes as text.
+
+use onecarta_query::Answer;
+use onecarta_query::memory::{Brief, Created, Label, Listed, Note, NoteProblem, Outcome, Recalled, Saved};
+
+use super::{Page, Render, mark};
+
+impl Render for Note {
+    fn render(&self, page: &mut Page) {
+        let date = self.date.as_ref().map(|date| format!(", {date}")).unwrap_or_default();
+        page.line(format!("  [{} {}{date}] {}{}", self.kind.name(), self.id, self.title, mark(self.cut, " (cut)")));
+        self.stale.iter().for_each(|stale| page.line(format!("    Stale: {stale}")));
+        if !self.anchors.is_empty() {
+            page.line(format!("    On: {}", self.anchors.join(", ")));
+        }
+        for (label, value) in &self.parts {
+            let text = if *label == Label::Details { value.clone() } else { format!("{}: {value}", label.name()) };
+            text.lines().for_each(|line| page.line(format!("    {line}")));
+        }
+    }
+}
+
+fn notes(page: &mut Page, heading: &str, notes: &[Note]) {
+    if !notes.is_empty() {
+        page.line(heading);
+        notes.iter().for_each(|note| note.render(page));
+    }
+}
+
+fn rest(page: &mut Page, more: usize, problems: &[NoteProblem]) {
+    if more > 0 {
+        page.line(format!("{more} more; `memory list` gives them."));
+    }
+    problems.iter().for_each(|problem| page.line(format!("Warning: {}:{}: {}.", problem.file, problem.line, problem.message)));
+}
+
+impl Render for Recalled {
+    fn render(&self, page: &mut Page) {
+        notes(page, "The project's notes", &self.notes);
+        rest(page, self.more, &self.problems);
+    }
+}
+
+impl Render for Brief {
+    fn render(&self, page: &mut Page) {
+        let sections =
+            [("Plan", &self.plan), ("Open ends", &self.open_ends), ("Dead ends", &self.dead_ends), ("Latest", &self.latest)];
+        sections.iter().for_each(|(heading, section)| notes(page, heading, section));
+        if self.more == 0 && sections.iter().all(|(_, section)| section.is_empty()) {
+            page.line("There are no notes yet; `memory add` saves one.");
+        }
+        rest(page, self.more, &self.problems);
+    }
+}
+
+impl Render for Answer<Listed> {
+    fn render(&self, page: &mut Page) {
+        let Listed { folder, notes: listed, problems } = &self.result;
+        notes(page, &format!("In {folder}"), listed);
+        if listed.is_empty() {
+            page.line(format!("No such notes in {folder}."));
+        }
+        rest(page, 0, problems);
+    }
+}
+
+impl Render for Saved {
+    fn render(&self, page: &mut Page) {
+        let place = self.note.source.as_ref().map(|source| format!("{}:{}", source.file, source.line)).unwrap_or_default();
+        page.line(match self.outcome {
+            Outcome::Added => format!("Added at {place}."),
+            Outcome::Duplicate => format!("Not added: the note at {place} says the same. If it does not, use force."),
+            Outcome::Confirmed => format!("Confirmed at {place}."),
+            Outcome::Closed => format!("Closed at {place}."),
+            Outcome::Removed => format!("Removed from {place}."),
+        });
+        self.note.render(page);
+    }
+}
+
+impl Render for Created {
+    fn render(&self, page: &mut Page) {
+        page.line(format!(
+            "The notes are in {}; {} files are new. Put this in AGENTS.md or CLAUDE.md:",
+            self.folder,
+            self.created.len()
+        ));
+        page.line("");
+        self.instructions.lines().for_each(|line| page.line(line));
+    }
+}
