@@ -1,4 +1,4 @@
-//! The driver's end-to-end checks on the demo base, with a report that a user can attach to a bug report, and its replay.
+//! The driver's and the live extension's end-to-end checks on the demo base, with a report that a user can attach to a bug report, and its replay.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -41,6 +41,9 @@ pub struct Report {
     /// The picture's size, or why there is none.
     pub screenshot: Option<std::result::Result<String, String>>,
     pub trace: Vec<Exchange>,
+    /// The live extension's checks, or why it could not be published. `None` if it was not tried.
+    #[serde(default)]
+    pub extension: Option<std::result::Result<Vec<Check>, String>>,
 }
 
 fn anonymous(text: &str) -> String {
@@ -63,6 +66,7 @@ impl Report {
         self.start_failure.is_none()
             && !self.checks.is_empty()
             && self.checks.iter().all(|check| check.passed)
+            && self.extension.iter().all(|checks| checks.as_ref().is_ok_and(|all| all.iter().all(|check| check.passed)))
             && !matches!(self.screenshot, Some(Err(_)))
     }
 
@@ -77,6 +81,10 @@ impl Report {
             checks: Vec::new(),
             screenshot: None,
             trace: Vec::new(),
+            extension: launcher
+                .with_published_demo(&*caller, crate::live::run_checks)
+                .map_err(|failure| anonymous(&failure.message))
+                .transpose(),
         };
         let access = Access { target: Target::Demo, logins: vec![(Login::default(), None)] };
         let order =

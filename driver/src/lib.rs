@@ -7,6 +7,7 @@ pub mod checkup;
 pub mod credentials;
 pub mod evidence;
 pub mod launch;
+pub mod live;
 pub mod manager;
 mod markup;
 mod platform;

@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use crate::credentials::CredentialsCommand;
 use crate::doctor::Doctor;
+use crate::live::LiveAction;
 use crate::lookups::{Fields, Form, Link, Query, Search, Show, Stats, Usages};
 use crate::memory::MemoryAction;
 use crate::scenarios::{Run, Smoke};
@@ -76,6 +77,11 @@ pub enum Command {
     },
     /// Answer an agent's questions over MCP, on stdio or HTTP
     Serve(Box<Serve>),
+    /// Prepare a base to answer queries over HTTP
+    Live {
+        #[command(subcommand)]
+        action: LiveAction,
+    },
     Setup(Setup),
     Credentials(CredentialsCommand),
     Doctor(Doctor),

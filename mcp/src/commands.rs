@@ -11,6 +11,7 @@ use onecarta_query::{Answer, Code, Failure, Result, check, diff, export, pack, s
 use serde::Serialize;
 
 use crate::arguments::{Arguments, Check, Command, Diff, FailOn, Pack, ReportFormat, SnapshotAction, Unpack};
+use crate::live::{Installation, LiveAction};
 use crate::lookups::{Form, Lookup, Query};
 use crate::output::{Output, Status, say};
 use crate::progress::ProgressDisplay;
@@ -48,6 +49,9 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
         Command::Run(asked) => scenarios::run(asked, &store, &reading()?.snapshot, output),
         Command::Smoke(asked) => scenarios::smoke(asked, &store, &reading()?.snapshot, output),
         Command::Memory { action } => memory::run(action, &notebook, &|| Ok(reading()?.snapshot), output),
+        Command::Live { action: LiveAction::Export { folder } } => {
+            Ok(output.answer(&Installation::of(onecarta_driver::live::export(&reading()?.snapshot, folder)?)))
+        }
         Command::Report { folder } => Ok(output.answer(&onecarta_driver::evidence::write_reports(folder)?)),
         Command::Search(asked) => reading()?.look_up(asked),
         Command::Show(asked) => reading()?.look_up(asked),

@@ -19,7 +19,7 @@ use crate::{credentials, interrupt};
 /// Say what the UI driver needs and what is installed; the index needs no platform
 #[derive(Args)]
 pub struct Doctor {
-    /// Run the driver's checks on a copy of the demo base, with the installed platform
+    /// Run the driver's and the live extension's checks on a copy of the demo base, with the installed platform
     #[arg(long)]
     live: bool,
 
@@ -63,6 +63,8 @@ struct Verdict {
     /// No 1C was involved.
     rehearsal: bool,
     checks: usize,
+    /// 0 if the live extension was not tried, for lack of `ibsrv`.
+    extension_checks: usize,
     failures: Vec<String>,
     report: String,
 }
@@ -98,7 +100,8 @@ fn live(launcher: &Launcher, file: &Path) -> Result<Report> {
 
 impl Verdict {
     fn of(report: &Report, file: &Path) -> Verdict {
-        let failed = (1..).zip(&report.checks).filter(|(_, check)| !check.passed);
+        let of_extension = report.extension.as_ref().and_then(|checks| checks.as_deref().ok()).unwrap_or_default();
+        let failed = (1..).zip(report.checks.iter().chain(of_extension)).filter(|(_, check)| !check.passed);
         let failed = failed.map(|(number, check)| {
             let why = check.result["error"]["message"]
                 .as_str()
@@ -110,11 +113,15 @@ impl Verdict {
             platform: report.platform.clone(),
             rehearsal: report.platform == REHEARSAL,
             checks: report.checks.len(),
+            extension_checks: of_extension.len(),
             failures: report
                 .start_failure
                 .iter()
                 .cloned()
                 .chain(failed)
+                .chain(
+                    report.extension.iter().filter_map(|checks| Some(format!("the live extension: {}", checks.as_ref().err()?))),
+                )
                 .chain(report.screenshot.clone().and_then(|taken| taken.err()))
                 .collect(),
             report: display_path(file),
@@ -200,6 +207,10 @@ impl Render for Verdict {
         if self.checks > 0 {
             page.line(format!("{} checks on {client}; failures: {}.", self.checks, self.failures.len()));
         }
+        page.line(match self.extension_checks {
+            0 => "The live extension was not checked; that needs ibcmd and ibsrv.".to_owned(),
+            count => format!("{count} checks of the live extension."),
+        });
         page.line(format!("The report is {}; it has no secrets, and can go with a bug report.", self.report));
     }
 }

@@ -8,6 +8,7 @@ mod index;
 mod infobase;
 mod interrupt;
 mod ledger;
+mod live;
 mod lookups;
 mod memory;
 mod output;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use onecarta_driver::seam::{self, ObjectType, REHEARSAL};
 use serde_json::Value as Json;
 
+use crate::live::Server;
 use crate::syntax::Place;
 use crate::testing;
 use crate::value::{Done, Stop, Value, fault};
@@ -80,18 +81,20 @@ pub struct World {
     pub error: Option<String>,
     /// The testing methods that have been called.
     pub called: Vec<seam::Method>,
-}
-
-fn structure(of: &'static str, pairs: &[(&str, Value)]) -> Value {
-    Value::object(of, pairs.iter().map(|(key, value)| ((*key).into(), value.clone())))
+    /// For code on the server.
+    pub server: Option<Server>,
 }
 
 pub fn error_info(text: &str) -> Value {
-    structure("ИнформацияОбОшибке", &[("Описание", text.into())])
+    Value::record("ИнформацияОбОшибке", &[("Описание", text.into())])
 }
 
 pub fn construct(world: &mut World, name: &str, arguments: &[Value]) -> Done {
+    if let Some(made) = world.server.as_ref().and_then(|_| Server::construct(name, arguments)) {
+        return Ok(made);
+    }
     Ok(match (name, arguments) {
+        ("Структура", []) => Value::object("Структура", []),
         ("Массив", []) => Value::array("Массив", []),
         ("Соответствие", []) => Value::object("Соответствие", []),
         ("Структура", [Value::Text(keys), values @ ..]) if keys.split(',').count() == values.len() => {
@@ -104,10 +107,10 @@ pub fn construct(world: &mut World, name: &str, arguments: &[Value]) -> Done {
         ("ЧтениеJSON", []) => Value::object("ЧтениеJSON", []),
         ("ЗаписьJSON", []) => Value::object("ЗаписьJSON", []),
         ("СистемнаяИнформация", []) => {
-            structure("СистемнаяИнформация", &[("ВерсияПриложения", REHEARSAL.into())])
+            Value::record("СистемнаяИнформация", &[("ВерсияПриложения", REHEARSAL.into())])
         }
         ("ОбработчикиWebSocketКлиентСоединения", []) => {
-            structure("ОбработчикиWebSocketКлиентСоединения", &HANDLERS.map(|name| (name, Value::Undefined)))
+            Value::record("ОбработчикиWebSocketКлиентСоединения", &HANDLERS.map(|name| (name, Value::Undefined)))
         }
         ("ТестируемоеПриложение", [Value::Text(_), Value::Number(port @ 1..=65535)]) => {
             world.client.iter_mut().for_each(|client| client.aim(*port as u16));
@@ -123,7 +126,8 @@ pub fn presentation(value: &Value) -> String {
         Value::Flag(flag) => if *flag { "Да" } else { "Нет" }.to_owned(),
         // Digits are grouped, which is why names are built with XMLСтрока.
         Value::Number(number) => onecarta_query::validate::Decimal::parse(&number.to_string()).unwrap_or_default().shown(0),
-        Value::Text(text) => text.clone(),
+        Value::Text(text) | Value::Type(text) => text.clone(),
+        Value::Datum(datum) => datum[2].clone(),
         other => other.type_name().to_owned(),
     }
 }
@@ -133,8 +137,9 @@ pub fn items(collection: &Value) -> Done<Vec<Value>> {
     match collection {
         Value::Object(array) if array.is_array() => Ok(array.entries.borrow().iter().map(|(_, item)| item.clone()).collect()),
         Value::Object(map) if map.is_map() || map.of == "Структура" => {
-            let pair =
-                |(key, value): &(Value, Value)| structure("КлючИЗначение", &[("Ключ", key.clone()), ("Значение", value.clone())]);
+            let pair = |(key, value): &(Value, Value)| {
+                Value::record("КлючИЗначение", &[("Ключ", key.clone()), ("Значение", value.clone())])
+            };
             Ok(map.entries.borrow().iter().rev().map(pair).collect())
         }
         other => fault(format!("{} cannot be gone through", other.type_name())),
@@ -145,8 +150,11 @@ pub fn index(on: &Value, key: &Value) -> Done {
     match on {
         Value::Object(array) if array.is_array() => Ok(array.entries.borrow()[array.position(key)?].1.clone()),
         Value::Object(map) if map.is_map() => Ok(map.get(key).unwrap_or_default()),
-        Value::Object(object) if object.of == "Структура" => {
+        Value::Object(object) if ["Структура", "СтрокаТаблицыЗначений"].contains(&object.of) => {
             object.get(key).map_or_else(|| fault(format!("the structure has no {key:?}")), Ok)
+        }
+        Value::Object(selection) if selection.of == "ВыборкаИзРезультатаЗапроса" => {
+            index(&selection.get(&"row".into()).unwrap_or_default(), key)
         }
         other => fault(format!("{} has no items", other.type_name())),
     }
@@ -163,10 +171,11 @@ pub fn set_member(on: &Value, name: &str, value: Value) -> Done<()> {
     }
 }
 
-fn from_json(json: Json) -> Done {
+pub fn from_json(json: Json) -> Done {
     Ok(match json {
         Json::Null => Value::Undefined,
         Json::Bool(flag) => Value::Flag(flag),
+        Json::Number(number) if number.is_f64() => Value::Decimal(number.to_string()),
         Json::Number(number) => Value::Number(number.as_i64().unwrap_or(i64::MAX)),
         Json::String(text) => Value::Text(text),
         Json::Array(items) => Value::array("Массив", items.into_iter().map(from_json).collect::<Done<Vec<_>>>()?),
@@ -182,6 +191,7 @@ fn to_json(value: &Value) -> Done<Json> {
         Value::Undefined => Json::Null,
         Value::Flag(flag) => (*flag).into(),
         Value::Number(number) => (*number).into(),
+        Value::Decimal(text) => text.parse::<f64>().unwrap_or_default().into(),
         Value::Text(text) => text.as_str().into(),
         Value::Object(array) if array.is_array() => {
             Json::Array(array.entries.borrow().iter().map(|(_, item)| to_json(item)).collect::<Done<_>>()?)
@@ -199,11 +209,14 @@ impl World {
         match GLOBALS.iter().find(|known| **known == name) {
             Some(&"ПараметрЗапуска") => self.launch_parameter.as_str().into(),
             Some(name) => Value::object(name, []),
-            None => Value::Undefined,
+            None => self.server.as_ref().and_then(|server| server.global(name)).unwrap_or_default(),
         }
     }
 
     pub fn call(&mut self, place: Place, name: &str, arguments: &[Value]) -> Done {
+        if let Some(result) = self.server.as_mut().and_then(|server| server.call(name, arguments).transpose()) {
+            return result;
+        }
         let content = |value: &Value, of: &str| match value {
             Value::Object(object) if object.of == of => object.entries.borrow().first().map(|(_, content)| content.clone()),
             _ => None,
@@ -263,6 +276,9 @@ impl World {
             Value::Object(object) => object,
             other => return fault(format!("{} has no method {name}", other.type_name())),
         };
+        if let Some(result) = self.server.as_mut().and_then(|server| server.method(object, name, arguments).transpose()) {
+            return result;
+        }
         let length = object.entries.borrow().len();
         match (object.of, name, arguments) {
             (_, "Количество", []) if object.is_array() || object.is_map() => return Ok(Value::Number(length as i64)),
@@ -278,11 +294,15 @@ impl World {
             ("Массив", "Вставить", [Value::Number(0), item]) => {
                 object.entries.borrow_mut().insert(0, (Value::Undefined, item.clone()))
             }
-            ("Соответствие", "Вставить", [key, value]) => object.put(key.clone(), value.clone()),
+            ("Соответствие", "Вставить", [key, value]) | ("Структура", "Вставить", [key @ Value::Text(_), value]) => {
+                object.put(key.clone(), value.clone())
+            }
             ("ЧтениеJSON", "УстановитьСтроку", [text @ Value::Text(_)]) => {
                 object.put(Value::Undefined, text.clone())
             }
-            ("ЗаписьJSON", "УстановитьСтроку", []) => object.put(Value::Undefined, "".into()),
+            ("ЗаписьJSON", "УстановитьСтроку", [] | [Value::Object(_)]) => {
+                object.put(Value::Undefined, "".into())
+            }
             ("ЗаписьJSON", "Закрыть", []) => return Ok(object.get(&Value::Undefined).unwrap_or_default()),
             ("WebSocketКлиентСоединения", "ОткрытьСоединение", [Value::Text(_), Value::Text(url), handlers]) =>
             {

@@ -139,6 +139,7 @@ impl Frame<'_> {
     fn evaluate(&mut self, expression: &Expression) -> Done {
         Ok(match expression {
             Expression::Undefined => Value::Undefined,
+            Expression::Null => Value::Null,
             Expression::Flag(flag) => Value::Flag(*flag),
             Expression::Number(number) => Value::Number(*number),
             Expression::Text(text) => Value::Text(text.clone()),
@@ -166,6 +167,9 @@ impl Frame<'_> {
             }
             Expression::Method(on, name, arguments) => {
                 let (on, values) = (self.evaluate(on)?, self.list(arguments)?);
+                if let (Value::Module(module), Some(server)) = (&on, &self.world.server) {
+                    return Machine::new(server.exporting(module, name)?).call(self.world, name, values);
+                }
                 match (self.world.method(&on, name, &values)?, arguments.first()) {
                     // It gives its result through its first argument.
                     (html, Some(first)) if name == "ПолучитьHTMLДокумента" => {
@@ -195,6 +199,8 @@ impl Frame<'_> {
             (Value::Text(left), "+", Value::Text(right)) => Value::Text(left + &right),
             (Value::Number(left), "+", Value::Number(right)) => Value::Number(left.saturating_add(right)),
             (Value::Number(left), "-", Value::Number(right)) => Value::Number(left.saturating_sub(right)),
+            (Value::Date(left), "+", Value::Number(right)) => Value::Date(left + right),
+            (Value::Date(left), "-", Value::Number(right)) => Value::Date(left - right),
             (Value::Number(left), "<", Value::Number(right)) => Value::Flag(left < right),
             (Value::Number(left), ">", Value::Number(right)) => Value::Flag(left > right),
             (Value::Number(left), ">=", Value::Number(right)) => Value::Flag(left >= right),

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use onecarta_driver::rehearsal::{Client, Seed};
+use onecarta_harness::live::Service;
 use onecarta_harness::{Manager, SharedClient, measure, sweep};
 use onecarta_indexer::Silent;
 use onecarta_indexer::read::SourcePaths;
@@ -32,6 +33,11 @@ enum Command {
     Sweep,
     /// Count round trips and platform calls, and time validation, on each managed form
     Measure,
+    /// Serve the live extension, fitted to the sources, on loopback until it is killed; print its base's address
+    Live {
+        /// JSON: what the base holds
+        base: PathBuf,
+    },
 }
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
@@ -41,6 +47,13 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         Command::Manager { url, seed } => {
             let seed = seed.as_deref().map(Seed::read).transpose()?.unwrap_or_default();
             Manager::start(url, SharedClient::new(Client::new(snapshot, &seed)?), None).join()?;
+        }
+        Command::Live { base } => {
+            let (folder, listener) = (store.path().join("live"), std::net::TcpListener::bind("127.0.0.1:0")?);
+            onecarta_driver::live::export(&snapshot, &folder)?;
+            let service = Service::load(&folder, serde_json::from_slice(&std::fs::read(base)?)?)?;
+            writeln!(out, "http://{}/demo", listener.local_addr()?)?;
+            service.serve(listener)?;
         }
         Command::Sweep => {
             let swept = sweep::sweep(&snapshot)?;

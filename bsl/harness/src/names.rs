@@ -1,6 +1,9 @@
 //! The checks of a module's names that need no run. Names must be spelled in their own letter case.
 
+use std::ops::RangeInclusive;
+
 use crate::library::{FUNCTIONS, GLOBALS};
+use crate::live;
 use crate::syntax::{Expression, Module, Place, Routine, Statement, flatten};
 
 /// In a form's module these are the form's own, so assigning to one sets the property.
@@ -15,9 +18,19 @@ fn is_in(names: &str, name: &str) -> bool {
     names.split(' ').any(|known| known.to_lowercase() == name.to_lowercase())
 }
 
+fn is_global(place: Place, name: &str) -> bool {
+    if place == Place::Server { live::is_global(name) } else { GLOBALS.contains(&name) }
+}
+
+/// Its numbers of arguments, and whether it has a value.
+fn function(place: Place, name: &str) -> Option<(RangeInclusive<usize>, bool)> {
+    let mut all = FUNCTIONS.iter().chain(live::FUNCTIONS.iter().filter(|_| place == Place::Server));
+    all.find(|(known, ..)| *known == name).map(|(_, counts, has_value)| (counts.clone(), *has_value))
+}
+
 pub fn check(module: &Module) -> Result<(), String> {
     for (name, routine) in &module.routines {
-        if is_in(TAKEN_METHODS, name) || FUNCTIONS.iter().any(|(known, ..)| known == name) {
+        if is_in(TAKEN_METHODS, name) || function(module.place, name).is_some() {
             return Err(format!("{name} is the name of one of the platform's methods"));
         }
         let mut locals: Vec<&String> = routine.parameters.iter().chain(&module.variables).collect();
@@ -43,7 +56,7 @@ fn check_statement<'m>(
     };
     for expression in read.into_iter().flat_map(Expression::all) {
         match expression {
-            Expression::Name(name) if !locals.contains(&name) && !GLOBALS.contains(&name.as_str()) => {
+            Expression::Name(name) if !locals.contains(&name) && !is_global(module.place, name) => {
                 return Err(format!("{name} is not defined"));
             }
             Expression::Call(name, arguments) => {
@@ -51,10 +64,8 @@ fn check_statement<'m>(
                     .routines
                     .get(name)
                     .map(|called| (called.parameters.len()..=called.parameters.len(), called.is_function));
-                let global = || {
-                    FUNCTIONS.iter().find(|(known, ..)| known == name).map(|(_, counts, has_value)| (counts.clone(), *has_value))
-                };
-                let (counts, has_value) = own.or_else(global).ok_or_else(|| format!("there is no method {name}"))?;
+                let (counts, has_value) =
+                    own.or_else(|| function(module.place, name)).ok_or_else(|| format!("there is no method {name}"))?;
                 if !counts.contains(&arguments.len()) {
                     return Err(format!("{name} does not take {} arguments", arguments.len()));
                 }
@@ -69,7 +80,7 @@ fn check_statement<'m>(
         // A parameter is passed by reference, which the harness does not model.
         Some(name) if routine.parameters.contains(name) => Err(format!("the parameter {name} is assigned to")),
         Some(name) if locals.contains(&name) => Ok(()),
-        Some(name) if GLOBALS.contains(&name.as_str()) || module.place == Place::Form && is_in(FORM_PROPERTIES, name) => {
+        Some(name) if is_global(module.place, name) || module.place == Place::Form && is_in(FORM_PROPERTIES, name) => {
             Err(format!("{name} is a property here, not a variable"))
         }
         Some(name) if locals.iter().any(|local| local.to_lowercase() == name.to_lowercase()) => {

@@ -9,11 +9,14 @@ pub enum Place {
     Application,
     /// Everything in it must be marked as the client's.
     Form,
+    /// A common module or a service of the live extension.
+    Server,
 }
 
 #[derive(Debug)]
 pub enum Expression {
     Undefined,
+    Null,
     Flag(bool),
     Number(i64),
     Text(String),
@@ -188,6 +191,8 @@ impl Reader<'_> {
             ("identifier", _) => Expression::Name(text.to_owned()),
             ("number", _) => Expression::Number(text.parse().or_else(|_| wrong(node, "the harness has only whole numbers"))?),
             ("boolean", _) => Expression::Flag(text == "Истина"),
+            ("unary_expression", _) if let Ok(negative) = text.parse() => Expression::Number(negative),
+            ("NULL_KEYWORD", _) => Expression::Null,
             ("UNDEFINED_KEYWORD", _) => Expression::Undefined,
             ("string", _) if !text.contains('\n') => Expression::Text(text[1..text.len() - 1].replace("\"\"", "\"")),
             ("method_call", _) => self.call(node).map(|(name, arguments)| Expression::Call(name, arguments))?,

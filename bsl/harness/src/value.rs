@@ -27,7 +27,16 @@ pub enum Value {
     Undefined,
     Flag(bool),
     Number(i64),
+    /// A number that is not whole, or is too long for one; it is only passed on.
+    Decimal(String),
     Text(String),
+    Null,
+    /// Seconds since 1970.
+    Date(i64),
+    /// A reference or a UUID: its type's name in XML, its text there, and its presentation.
+    Datum(Rc<[String; 3]>),
+    /// A common module, by its name.
+    Module(String),
     /// By its Russian name.
     Type(String),
     /// As it is written: `ВидПоляФормы.ПолеВвода`.
@@ -48,10 +57,11 @@ pub struct Object {
 impl PartialEq for Value {
     fn eq(&self, other: &Value) -> bool {
         match (self, other) {
-            (Value::Undefined, Value::Undefined) => true,
+            (Value::Undefined, Value::Undefined) | (Value::Null, Value::Null) => true,
             (Value::Flag(left), Value::Flag(right)) => left == right,
             (Value::Number(left), Value::Number(right)) => left == right,
             (Value::Text(left), Value::Text(right))
+            | (Value::Decimal(left), Value::Decimal(right))
             | (Value::Type(left), Value::Type(right))
             | (Value::Enum(left), Value::Enum(right)) => left == right,
             (Value::Object(left), Value::Object(right)) => Rc::ptr_eq(left, right),
@@ -72,6 +82,11 @@ impl Value {
         Value::Object(Rc::new(Object { of, entries: RefCell::new(entries.into_iter().collect()) }))
     }
 
+    /// An object with these properties.
+    pub fn record(of: &'static str, pairs: &[(&str, Value)]) -> Value {
+        Value::object(of, pairs.iter().map(|(key, value)| ((*key).into(), value.clone())))
+    }
+
     pub fn array(of: &'static str, items: impl IntoIterator<Item = Value>) -> Value {
         Value::object(of, items.into_iter().map(|item| (Value::Undefined, item)))
     }
@@ -80,7 +95,12 @@ impl Value {
         match self {
             Value::Undefined => "Неопределено",
             Value::Flag(_) => "Булево",
-            Value::Number(_) => "Число",
+            Value::Number(_) | Value::Decimal(_) => "Число",
+            Value::Null => "Null",
+            Value::Date(_) => "Дата",
+            Value::Datum(datum) if datum[0] == "UUID" => "УникальныйИдентификатор",
+            Value::Datum(datum) => &datum[0],
+            Value::Module(_) => "ОбщийМодуль",
             Value::Text(_) => "Строка",
             Value::Type(_) => "Тип",
             Value::Enum(name) => name.split('.').next().unwrap_or(name),
@@ -102,7 +122,7 @@ impl Value {
 
 impl Object {
     pub fn is_array(&self) -> bool {
-        self.of.ends_with("Массив")
+        self.of.ends_with("Массив") || self.of == "ТаблицаЗначений"
     }
 
     pub fn is_map(&self) -> bool {

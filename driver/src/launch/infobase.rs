@@ -85,6 +85,16 @@ impl Steps<'_> {
         self.ibcmd("ibcmd infobase create", words(["infobase", "create"]), base, words(["--create-database"]))
     }
 
+    /// Loads sources as the configuration or as an extension, and applies them.
+    pub fn import(&mut self, sources: &Path, base: &Path, extension: Option<&str>) -> Result<()> {
+        let named = extension.map(|name| words(["--extension", name])).unwrap_or_default();
+        let (command, rest) = (words(["infobase", "config", "import"]), [named.clone(), vec![path_word("", sources)]].concat());
+        self.ibcmd("ibcmd infobase config import", command, base, rest)?;
+        // With --dynamic=force, ibcmd 8.5.4 crashes just after it has succeeded.
+        let rest = [named, words(["--force", "--session-terminate=force"])].concat();
+        self.ibcmd("ibcmd config apply", words(["config", "apply"]), base, rest)
+    }
+
     /// The kept one, as it was built. It is made in the workspace, and so is whole or absent.
     fn built(&mut self, own: Own) -> Result<PathBuf> {
         let key = format!("{}-{}", own.key(), self.install.key());
@@ -93,14 +103,7 @@ impl Steps<'_> {
             let (sources, base) = (self.workspace.folder.join(own.key()), self.workspace.folder.join(&key));
             own.write(&sources).map_err(unwritable)?;
             self.create_base(&base)?;
-            self.ibcmd(
-                "ibcmd infobase config import",
-                words(["infobase", "config", "import"]),
-                &base,
-                vec![path_word("", &sources)],
-            )?;
-            // With --dynamic=force, ibcmd 8.5.4 crashes just after it has succeeded.
-            self.ibcmd("ibcmd config apply", words(["config", "apply"]), &base, words(["--force", "--session-terminate=force"]))?;
+            self.import(&sources, &base, None)?;
             std::fs::rename(base, &kept).map_err(unwritable)?;
         }
         Ok(kept)

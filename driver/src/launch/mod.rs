@@ -8,6 +8,7 @@ pub mod install;
 mod logs;
 mod ports;
 mod process;
+mod publish;
 mod standalone;
 mod start;
 mod steps;

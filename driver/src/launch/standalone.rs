@@ -13,6 +13,7 @@ use super::process::{Identity, Spec};
 use super::steps::{Stepped, Steps, path_word, unwritable};
 use super::workspace::{self, Role, Workspace, read_record, write_json};
 use super::{Launcher, PORT_ATTEMPTS, digest};
+use crate::live;
 
 const RECORD: &str = "server.json";
 const NAME: &str = "onecarta";
@@ -36,7 +37,7 @@ struct Settings<'a> {
     server: Address,
     database: Database,
     infobase: Infobase<'a>,
-    http: Http<'a>,
+    http: Http,
 }
 
 #[derive(Serialize)]
@@ -56,8 +57,47 @@ struct Infobase<'a> {
 }
 
 #[derive(Serialize)]
-struct Http<'a> {
-    base: &'a str,
+#[serde(untagged)]
+enum Http {
+    Plain { base: &'static str },
+    Publications([Publication; 1]),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct Publication {
+    base: &'static str,
+    http_services: Services,
+}
+
+/// An extension's service must be listed by name: the flag that publishes all of them is reported to give 503.
+#[derive(Serialize)]
+struct Services {
+    service: [Service; 1],
+}
+
+#[derive(Serialize)]
+struct Service {
+    name: &'static str,
+    root: &'static str,
+    publish: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Duty {
+    Manager,
+    SharedBase,
+    LiveExtension,
+}
+
+impl Duty {
+    fn http(self) -> Http {
+        let service = [Service { name: live::SERVICE, root: live::ROOT_URL, publish: true }];
+        match self {
+            Duty::LiveExtension => Http::Publications([Publication { base: "/", http_services: Services { service } }]),
+            _ => Http::Plain { base: "/" },
+        }
+    }
 }
 
 impl Standalone {
@@ -81,19 +121,15 @@ impl Steps<'_> {
         &mut self,
         base: &Path,
         data: &Path,
-        is_shared: bool,
+        duty: Duty,
         note: impl Fn(&mut Workspace, &Standalone) -> std::io::Result<()>,
     ) -> Stepped<Standalone> {
         let mut tried = Vec::new();
         loop {
             let (http, direct) = (Ports::reserve(HTTP_PORTS, 1)?, Ports::reserve(DIRECT_PORTS, DIRECT_COUNT)?);
             let (server, database) = (Address { address: "127.0.0.1", port: http.first }, Database { path: display_path(base) });
-            let settings = serde_saphyr::to_string(&Settings {
-                server,
-                database,
-                infobase: Infobase { name: NAME },
-                http: Http { base: "/" },
-            });
+            let settings =
+                serde_saphyr::to_string(&Settings { server, database, infobase: Infobase { name: NAME }, http: duty.http() });
             let config = data.join("standalone.yaml");
             workspace::remove(data);
             std::fs::create_dir_all(data)
@@ -107,8 +143,12 @@ impl Steps<'_> {
             let args =
                 [path_word("--data=", data), path_word("--config=", &config)].into_iter().chain(rest.map(Into::into)).collect();
             let spec = self.spec("ibsrv", args, "ibsrv");
-            let spec =
-                Spec { folder: data.to_owned(), output: data.join("ibsrv.out"), outlives: spec.outlives || is_shared, ..spec };
+            let spec = Spec {
+                folder: data.to_owned(),
+                output: data.join("ibsrv.out"),
+                outlives: spec.outlives || duty == Duty::SharedBase,
+                ..spec
+            };
 
             self.go_on()?;
             let watched = Steps::launch("ibsrv", &spec, None)?;
@@ -147,11 +187,20 @@ impl Steps<'_> {
     }
 
     pub fn serve_manager(&mut self, base: &Path) -> Result<Standalone> {
+        self.serve_own(base, Duty::Manager)
+    }
+
+    pub fn serve_extension(&mut self, base: &Path) -> Result<Standalone> {
+        self.serve_own(base, Duty::LiveExtension)
+    }
+
+    /// It ends with the workspace.
+    fn serve_own(&mut self, base: &Path, duty: Duty) -> Result<Standalone> {
         let note = |workspace: &mut Workspace, server: &Standalone| {
             workspace.record.processes.extend((!server.is_ready).then(|| (Role::ManagerServer, server.identity.clone())));
             workspace.save()
         };
-        Ok(self.serve(base, &self.workspace.folder.join("manager-server"), false, note)?)
+        Ok(self.serve(base, &self.workspace.folder.join("manager-server"), duty, note)?)
     }
 
     /// The base's server; `may_start` allows a new one. `None` if there is none, or another program has the base open.
@@ -165,7 +214,7 @@ impl Steps<'_> {
             earlier => earlier.into_iter().for_each(|server| server.identity.stop()),
         }
         let note = |_: &mut Workspace, server: &Standalone| write_json(&folder.join(RECORD), server);
-        let served = may_start.then(|| self.serve(base, &folder.join("data"), true, note));
+        let served = may_start.then(|| self.serve(base, &folder.join("data"), Duty::SharedBase, note));
         drop(guard);
         match served {
             Some(Err(setback)) if setback.cause != Some(Cause::Lock) => Err(setback.failure),

@@ -168,10 +168,7 @@ impl Target {
     /// From the web client's page, which needs no login. `None` if that does not tell.
     pub fn published_version(&self) -> Option<Version> {
         let Target::Web(url) = self else { return None };
-        #[expect(deprecated, reason = "the other provider is a large C build, and this request carries no secret")]
-        let tls = ureq::tls::TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
-            .build();
+        let tls = crate::live::tls().ok()?;
         let agent = ureq::Agent::config_builder().timeout_global(Some(PROBE_TIMEOUT)).tls_config(tls).build().new_agent();
         let page = agent.get(url).call().ok()?.body_mut().with_config().limit(1 << 20).lossy_utf8(true).read_to_string().ok()?;
         Version::parse(page.split_once("var VERSION")?.1.split(['"', '\'']).nth(1)?)

@@ -15,6 +15,7 @@ const GROUPS: &[&str] = &[
     "core",
     "index",
     "memory",
+    "live",
     "rag",
     "forms",
     "tables",

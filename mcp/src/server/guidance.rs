@@ -17,6 +17,7 @@ To work the UI: start_session (base_url is a base's address or saved title, and 
 but have the user run `onecarta credentials add`), open_navigation_link, ui_tree, then set_field_value, \
 table_set_field and click_button, and read `client_diagnostics` in each result. A wrong action is refused before it is sent. \
 After `in_doubt`, look before you repeat anything.
+For a published base's data and event log, enable the group `live` with tool_groups.
 Names work in Russian or English, in any letter case; a wrong one comes back with suggestions. A long reply is a page: repeat the call with \
 the `offset` that it gives. `snapshot` picks another snapshot. `background: true` turns long work into a task. \
 If onecarta_catalog is listed, these are operations of its dispatchers.";

@@ -177,7 +177,11 @@ impl Server {
                 .find(|known| known.group != COMPACT_GROUP && argument("operation").is_some_and(|name| *name == known.name))?;
             return self.queue_of(operation, argument("arguments").and_then(|inner| inner.as_object()), client);
         }
-        let id = self.ui.id(argument("session_id").and_then(|id| id.as_str()), client).ok();
+        let id = self
+            .ui
+            .id(argument("session_id").and_then(|id| id.as_str()), client)
+            .ok()
+            .filter(|_| tool.group != tools::LIVE_GROUP);
         Some(self.ui.queue(&client.account, &id.filter(|_| tool.risk.is_live() && !tools::OUT_OF_TURN.contains(&&*tool.name))?))
     }
 

@@ -26,7 +26,7 @@ pub enum Risk {
     Read,
     /// Changes the store, a file, or the server's own state.
     Write,
-    /// Asks a UI session's client, and changes nothing there.
+    /// Asks a UI session's client or a published base, and changes nothing there.
     LiveRead,
     LiveWrite,
 }

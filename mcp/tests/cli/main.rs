@@ -7,6 +7,7 @@ mod credentials;
 mod http;
 #[cfg(target_os = "linux")]
 mod launching;
+mod live;
 mod memory;
 mod scenarios;
 mod stdio;

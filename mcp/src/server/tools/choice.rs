@@ -20,6 +20,7 @@ pub const DESCRIPTIONS: &[(&str, &str)] = &[
     ("recording", "Evidence reports, assertions and scenarios"),
     ("diagnostics", "The client's counters, time limit and action log"),
     ("ui_snapshots", "Trees that ui_tree has stored"),
+    ("live", "Queries and the event log of a published base"),
     ("credentials", "Saved logins of infobases"),
     ("rag", "Lookups under Answer42's names and result keys"),
 ];

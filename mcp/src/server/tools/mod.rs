@@ -3,6 +3,7 @@
 mod choice;
 mod credentials;
 mod index;
+mod live;
 mod memory;
 mod rag_infobase;
 mod rag_lookups;
@@ -15,6 +16,7 @@ mod starting;
 mod ui;
 
 pub use choice::{COMPACT_GROUP, dispatcher};
+pub use live::GROUP as LIVE_GROUP;
 pub use memory::GROUP as MEMORY_GROUP;
 pub use rag_registry::Rag;
 pub use sessions::{OUT_OF_TURN, SessionFacts};
@@ -28,6 +30,7 @@ pub fn all() -> Vec<Tool> {
         memory::tools(),
         sessions::tools(),
         ui::tools(),
+        live::tools(),
         credentials::tools(),
         rag_sources::tools(),
         vec![rag_infobase::tool()],

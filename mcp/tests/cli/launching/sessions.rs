@@ -178,7 +178,7 @@ fn the_doctor_s_report_replays_without_a_platform_and_notices_another_answer() {
         machine.run(&["doctor", "--json"]).json(),
         json!({"driver_ready": true, "platforms": [{"version": VERSION, "chosen": true}], "problems": []}),
     );
-    let verdict = json!({"passed": true, "rehearsal": true, "checks": 33, "failures": []});
+    let verdict = json!({"passed": true, "rehearsal": true, "checks": 33, "extension_checks": 11, "failures": []});
     expect(machine.run(&["doctor", "--live", "--json"]).json(), verdict.clone());
     machine.assert_clean();
     let report = std::fs::read_to_string(machine.path("onecarta-doctor.json")).unwrap();
@@ -191,8 +191,9 @@ fn the_doctor_s_report_replays_without_a_platform_and_notices_another_answer() {
     assert_eq!(elsewhere.run(&["doctor", "--replay", "report.json"]).status, 1);
 
     machine.fault("client", "licence");
+    machine.fault("import-extension", "licence");
     let run = machine.run(&["doctor", "--live"]);
-    assert!(run.status == 1 && run.stdout.contains("no licence"), "{}", run.stdout);
+    assert!(run.status == 1 && run.stdout.matches("no licence").count() == 2, "{}", run.stdout);
 }
 
 #[test]

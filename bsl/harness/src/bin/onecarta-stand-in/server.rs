@@ -1,11 +1,13 @@
-//! `ibsrv`. To any request it answers with a page that has its version and its base's folder.
+//! `ibsrv`. To any request it answers with a page that has its version and its base's folder, unless it is to serve the live extension.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::path::Path;
 
+use onecarta_harness::live::Service;
 use serde::Deserialize;
 
-use crate::base::{Base, SERVED};
+use crate::base::{Base, EXTENSIONS, SERVED};
 use crate::line::Line;
 use crate::{Done, Script};
 
@@ -13,6 +15,7 @@ use crate::{Done, Script};
 struct Settings {
     server: Address,
     database: Database,
+    http: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -29,10 +32,10 @@ struct Database {
 pub fn run(words: &[String], script: &Script) -> Done {
     let names = ["--data=", "--config=", "--name=", "--direct-regport=", "--direct-range="];
     let line = Line::parse(words, &[], &names, &names)?;
-    let Settings { server, database } = serde_saphyr::from_str(&std::fs::read_to_string(line.get("--config="))?)?;
+    let Settings { server, database, http } = serde_saphyr::from_str(&std::fs::read_to_string(line.get("--config="))?)?;
     let (first, last) = line.get("--direct-range=").split_once(':').ok_or("the range is not A:B")?;
     let ports = [server.port, line.get("--direct-regport=").parse()?].into_iter().chain(first.parse()?..=last.parse()?);
-    let listeners = ports.map(|port| TcpListener::bind((&*server.address, port))).collect::<Result<Vec<_>, _>>()?;
+    let mut listeners = ports.map(|port| TcpListener::bind((&*server.address, port))).collect::<Result<Vec<_>, _>>()?;
     // As with the real one, the ports are open before the base is taken.
     script.step(if database.path.ends_with("manager") { "manager-server" } else { "server" })?;
     let _base = Base::open(&database.path, false)?;
@@ -40,6 +43,12 @@ pub fn run(words: &[String], script: &Script) -> Done {
     let page = format!("var VERSION = \"{version}\"; {SERVED}{}", database.path);
     let answer = format!("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{page}", page.len());
     writeln!(std::io::stdout(), "[INFO] Stand-in server ready.")?;
+    if http[0]["http-services"]["service"][0]["name"] == "Onecarta_MCP" {
+        let folder = Path::new(&database.path).join(EXTENSIONS).join("Onecarta");
+        return Ok(
+            Service::load(&folder, serde_json::from_str(include_str!("../../../demo-base.json"))?)?.serve(listeners.remove(0))?
+        );
+    }
     std::thread::scope(|scope| {
         for listener in &listeners[..2] {
             scope.spawn(|| {

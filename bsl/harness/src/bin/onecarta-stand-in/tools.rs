@@ -1,6 +1,6 @@
 //! `ibcmd` and the Designer. A stand-in's `.cf` or `.cfe` holds the path of its sources.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use onecarta_indexer::Silent;
 use onecarta_indexer::read::SourcePaths;
@@ -11,6 +11,10 @@ use crate::line::Line;
 use crate::{Done, Script};
 
 const PATH: &str = "--db-path=";
+
+fn place(line: &Line) -> PathBuf {
+    if line.has("--extension") { Path::new(EXTENSIONS).join(line.get("--extension")) } else { CONFIGURATION.into() }
+}
 
 pub fn ibcmd(words: &[String], script: &Script) -> Done {
     let (command, rest) = words.split_at(words.iter().take_while(|word| !word.starts_with('-')).count());
@@ -25,17 +29,19 @@ pub fn ibcmd(words: &[String], script: &Script) -> Done {
             std::fs::File::create_new(Path::new(line.get(PATH)).join(DATABASE))?;
         }
         ("infobase config import", [sources]) => {
-            copy(sources.as_ref(), &open(&Line::parse(&rest, &[], &[PATH], &[PATH])?, "import")?.folder.join(CONFIGURATION))?;
+            let line = Line::parse(&rest, &[], &[PATH, "--extension"], &[PATH])?;
+            let step = if line.has("--extension") { "import-extension" } else { "import" };
+            copy(sources.as_ref(), &open(&line, step)?.folder.join(place(&line)))?;
         }
         ("config load", [file]) => {
             let line = Line::parse(&rest, &[], &[PATH, "--extension"], &[PATH])?;
-            let place =
-                if line.has("--extension") { Path::new(EXTENSIONS).join(line.get("--extension")) } else { CONFIGURATION.into() };
-            copy(std::fs::read_to_string(file)?.as_ref(), &open(&line, "load")?.folder.join(place))?;
+            copy(std::fs::read_to_string(file)?.as_ref(), &open(&line, "load")?.folder.join(place(&line)))?;
         }
         ("config apply", []) => {
-            let base =
-                open(&Line::parse(&rest, &["--force", "--session-terminate=force"], &[PATH], &[PATH, "--force"])?, "apply")?;
+            let base = open(
+                &Line::parse(&rest, &["--force", "--session-terminate=force"], &[PATH, "--extension"], &[PATH, "--force"])?,
+                "apply",
+            )?;
             let extensions = Some(base.folder.join(EXTENSIONS)).filter(|folder| folder.is_dir()).into_iter().collect();
             let paths = SourcePaths { main: base.folder.join(CONFIGURATION), extensions, code: false };
             Store::at(base.folder.join(STORE)).index(&paths, None, &Silent)?;

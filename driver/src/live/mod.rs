@@ -1,0 +1,15 @@
+//! Live data: the extension that answers inside 1C, and the client that checks a question before it asks.
+
+mod answers;
+mod checkup;
+mod connection;
+mod extension;
+mod parameters;
+mod questions;
+
+pub use self::answers::{BaseInfo, Cell, Events, Live, Rows};
+pub(crate) use self::checkup::run_checks;
+pub use self::connection::Connection;
+pub(crate) use self::connection::tls;
+pub use self::extension::{EXTENSION, Exported, ROOT_URL, SERVICE, export};
+pub use self::questions::{DataEventLog, DataInfo, DataQuery, Place, Question};
