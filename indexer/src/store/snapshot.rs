@@ -179,6 +179,11 @@ impl Snapshot {
         Ok(listings)
     }
 
+    /// An object's name, without loading it.
+    pub fn name_of(&self, id: u32) -> Result<Option<String>> {
+        Ok(self.rows("SELECT name FROM objects WHERE id = ?", [id], |row| row.get(0))?.pop())
+    }
+
     /// How many objects each kind has.
     pub fn kind_counts(&self) -> Result<Vec<(String, u32)>> {
         self.rows("SELECT kind, count(*) FROM objects WHERE kind <> 'Configuration' GROUP BY kind", [], |row| {
@@ -312,6 +317,15 @@ impl Snapshot {
             usages.sort_by_key(|usage| self.info.order_of(usage.object));
         }
         Ok(usages)
+    }
+
+    /// The length of `usages`.
+    pub fn usage_count(&self, id: u32, how: How) -> Result<usize> {
+        if self.info.base_generation.is_some() {
+            return Ok(self.usages(id, how)?.len());
+        }
+        let blobs: Vec<Vec<u8>> = self.rows("SELECT data FROM usages WHERE id = ?", [usage_id(id, how)], |row| row.get(0))?;
+        blobs.iter().map(|blob| Ok(self.decode::<Vec<serde::de::IgnoredAny>>(blob)?.len())).sum()
     }
 
     fn or_note_fault<T: Default>(&self, result: Result<T>) -> T {

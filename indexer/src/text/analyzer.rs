@@ -28,7 +28,12 @@ pub fn term(word: &str) -> String {
         return Stemmer::new(Algorithm::English).stem(&folded).into_owned();
     }
     let mut stem = Stemmer::new(Algorithm::Russian).stem(&folded).into_owned();
-    // The stemmer keeps a fleeting vowel, so `остаток` would not meet `остатки`.
+    // The stemmer undoubles `нн`, so `ИНН` would meet `иной`, and `ценные` would meet `цены`.
+    if stem.chars().count() <= 3 && stem.ends_with('н') && folded.strip_prefix(&stem).is_some_and(|rest| rest.starts_with('н'))
+    {
+        stem.push('н');
+    }
+    // It keeps a fleeting vowel, so `остаток` would not meet `остатки`.
     for (ending, without_vowel) in [("ок", "к"), ("ек", "к"), ("ец", "ц")] {
         if let Some(start) = stem.strip_suffix(ending).filter(|start| start.chars().count() >= 3) {
             stem = [start, without_vowel].concat();
@@ -81,7 +86,9 @@ mod tests {
         ] {
             assert_eq!(term(left), term(right));
         }
-        assert_ne!(term("срок"), term("срк"));
+        for (left, right) in [("срок", "срк"), ("ИНН", "иная"), ("цены", "ценные")] {
+            assert_ne!(term(left), term(right));
+        }
     }
 
     #[test]

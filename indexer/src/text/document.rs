@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::analyzer::push_terms;
-use crate::model::name::{fold, strip_prefix};
+use super::analyzer::{is_stop_word, push_terms};
+use crate::model::name::{fold, fold_char, strip_prefix, words};
 use crate::model::{Code, Form, Help, Kind, Node, Property, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
-    /// The words of the name, and the whole name after `=`.
+    /// The words of the name, the whole name after `=`, and an object's initials after `^`.
     Name,
-    /// Synonyms and presentations, in every language.
+    /// Synonyms and presentations, in every language. An object's synonyms are here whole and as initials too.
     Title,
     /// Comments, explanations, tooltips, help, and the titles on a form.
     Text,
@@ -18,6 +18,14 @@ pub enum Field {
 
 impl Field {
     pub const ALL: [Field; 3] = [Field::Name, Field::Title, Field::Text];
+
+    /// The longest run of words that is found by its first letters.
+    pub const MOST_INITIALS: usize = 5;
+
+    /// The term of a run of words with these first letters, which are folded.
+    pub fn initials(letters: &str) -> String {
+        ["^", letters].concat()
+    }
 
     /// The term under which a whole name is indexed.
     pub fn whole_name(name: &str) -> String {
@@ -35,7 +43,7 @@ pub struct Entry {
     pub object_kind: Kind,
     pub name_words: u8,
     pub title_words: u8,
-    /// Named `Удалить…`, which by convention marks what is kept only for an upgrade.
+    /// Named `Удалить…` or titled `(не используется)`, which by convention marks what is kept only for an upgrade.
     pub is_obsolete: bool,
     /// For a method, its position among `Code::indexed` of the member.
     pub method: Option<u32>,
@@ -83,9 +91,10 @@ impl Document {
             return None;
         }
         let [mut name, mut title, mut text] = <[String; 3]>::default();
-        let name_words = push_terms(&node.name, &mut name);
+        let name_words = push_name(&node.name, without_prefix(&node.name), member == 0, &mut name);
+        let push_title = |synonym| push_name(synonym, without_label(synonym), member == 0, &mut title);
+        let mut title_words = node.synonym.texts().map(push_title).max().unwrap_or(0);
         name.push_str(&Field::whole_name(&node.name));
-        let mut title_words = node.synonym.texts().map(|synonym| push_terms(synonym, &mut title)).max().unwrap_or(0);
         for (property, value) in node.properties.iter() {
             match (property, value) {
                 (Property::ToolTip | Property::Explanation | Property::BriefInformation, Value::Text(prose)) => {
@@ -151,6 +160,44 @@ impl Document {
     }
 }
 
+/// A name without its vendor's mark: `бит_Заявки`, `R1002T_Returns`, `_ДемоСклады`.
+fn without_prefix(name: &str) -> &str {
+    let rest = match name.strip_prefix('_') {
+        Some(marked) => words(marked).next().and_then(|mark| marked.strip_prefix(mark)),
+        None => name
+            .split_once('_')
+            .filter(|(mark, _)| {
+                words(mark).filter(|word| word.chars().count() > 1 && !word.starts_with(char::is_numeric)).count() <= 1
+            })
+            .map(|(_, rest)| rest),
+    };
+    rest.filter(|rest| rest.contains(char::is_alphabetic)).unwrap_or(name)
+}
+
+/// A title without its vendor's mark: `Демо: Склады`.
+fn without_label(title: &str) -> &str {
+    title.split_once(": ").filter(|(mark, rest)| !mark.contains(' ') && !rest.is_empty()).map_or(title, |(_, rest)| rest)
+}
+
+/// Appends the terms of a name or a title, and counts those of its `core`, which is its end.
+fn push_name(all: &str, core: &str, is_object: bool, terms: &mut String) -> usize {
+    push_terms(&all[..all.len() - core.len()], terms);
+    let count = push_terms(core, terms);
+    if is_object {
+        let mut push = |term: String| terms.extend([&term, " "]);
+        push(Field::whole_name(&words(core).collect::<String>()));
+        let initials = |holds: &dyn Fn(&&str) -> bool| -> Vec<char> {
+            words(core).filter(holds).filter_map(|word| word.chars().next()).map(fold_char).collect()
+        };
+        let mut both = vec![initials(&|_| true), initials(&|word| !is_stop_word(word))];
+        both.dedup();
+        for run in both.iter().flat_map(|letters| (2..=Field::MOST_INITIALS).flat_map(|length| letters.windows(length))) {
+            push(Field::initials(&String::from_iter(run)));
+        }
+    }
+    count
+}
+
 fn count(words: usize) -> u8 {
     u8::try_from(words).unwrap_or(u8::MAX)
 }
@@ -164,6 +211,8 @@ fn push_all<'t>(texts: impl Iterator<Item = &'t str>, terms: &mut String) {
 /// For a command the word is a verb, not a mark.
 fn is_obsolete(node: &Node) -> bool {
     let marked = ["Удалить", "Delete", "Obsolete"].iter().find_map(|mark| strip_prefix(&node.name, mark));
-    !matches!(node.kind, Kind::Command | Kind::CommonCommand | Kind::CommonPicture | Kind::EnumValue)
-        && marked.is_some_and(|rest| rest.starts_with(|next: char| next.is_uppercase() || next == '_'))
+    let is_named_so = !matches!(node.kind, Kind::Command | Kind::CommonCommand | Kind::CommonPicture | Kind::EnumValue)
+        && marked.is_some_and(|rest| rest.starts_with(|next: char| next.is_uppercase() || next == '_'));
+    let is_labelled = |title| ["(не используется)", "(not used)"].iter().any(|label| strip_prefix(title, label).is_some());
+    is_named_so || node.synonym.texts().any(is_labelled)
 }

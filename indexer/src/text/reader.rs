@@ -1,6 +1,7 @@
 //! Looking terms up in a text index.
 
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -102,14 +103,21 @@ impl TextIndex {
 
     /// Calls `visit` with every document that has `term` in `field`.
     pub fn find(&self, field: Field, term: &str, mut visit: impl FnMut(u32)) -> std::io::Result<()> {
+        self.find_while(field, term, |document| {
+            visit(document);
+            true
+        })
+    }
+
+    fn find_while(&self, field: Field, term: &str, mut visit: impl FnMut(u32) -> bool) -> std::io::Result<()> {
         for segment in &self.segments {
             let inverted = &segment.fields[field as usize];
             let Some(info) = inverted.terms().get(term)? else { continue };
             let mut postings = inverted.read_postings_from_terminfo(&info, IndexRecordOption::Basic)?;
             while postings.doc() != TERMINATED {
                 let document = segment.first_document + postings.doc();
-                if !self.hidden.contains(&document) {
-                    visit(document);
+                if !self.hidden.contains(&document) && !visit(document) {
+                    return Ok(());
                 }
                 postings.advance();
             }
@@ -117,12 +125,24 @@ impl TextIndex {
         Ok(())
     }
 
-    /// The terms of `field` that start with `prefix` and that `keep` accepts.
-    pub fn terms(&self, field: Field, prefix: &str, mut keep: impl FnMut(&str) -> bool) -> std::io::Result<Vec<String>> {
-        let mut terms = Vec::new();
+    /// Whether a document has `term` in `field`.
+    pub fn has(&self, field: Field, term: &str) -> std::io::Result<bool> {
+        let mut is_found = false;
+        self.find_while(field, term, |_| !std::mem::replace(&mut is_found, true))?;
+        Ok(is_found)
+    }
+
+    /// The terms of `field` that start with one of `starts`, or anything between them, and that `keep` accepts.
+    pub fn terms(
+        &self,
+        field: Field,
+        starts: RangeInclusive<&str>,
+        mut keep: impl FnMut(&str) -> bool,
+    ) -> std::io::Result<Vec<String>> {
+        let (mut terms, end) = (Vec::new(), format!("{}{}", starts.end(), char::MAX));
         for segment in &self.segments {
-            let mut stream = segment.fields[field as usize].terms().range().ge(prefix).into_stream()?;
-            while stream.advance() && stream.key().starts_with(prefix.as_bytes()) {
+            let mut stream = segment.fields[field as usize].terms().range().ge(starts.start()).lt(&end).into_stream()?;
+            while stream.advance() {
                 terms.extend(std::str::from_utf8(stream.key()).ok().filter(|term| keep(term)).map(str::to_owned));
             }
         }

@@ -36,9 +36,20 @@ impl Render for Failure {
 
 impl Render for Answer<Hits> {
     fn render(&self, page: &mut Page) {
-        let Hits { hits, total, memory } = &self.result;
+        let Hits { hits, total, searched_for, memory } = &self.result;
+        if let Some(meant) = searched_for {
+            page.line(format!("In the other keyboard layout: {meant}"));
+        }
         for hit in hits {
-            page.line(join([hit.name.clone(), quoted(hit.title.as_deref()), short_types(&hit.typing)]));
+            let why: Vec<_> = hit.why.iter().map(ToString::to_string).collect();
+            page.line(join([
+                hit.name.clone(),
+                quoted(hit.title.as_deref()),
+                short_types(&hit.typing),
+                mark(hit.obsolete, "obsolete"),
+                mark(!why.is_empty(), &format!("[{}]", why.join("; "))),
+                mark(!hit.also.is_empty(), &format!("also {}", hit.also.join(", "))),
+            ]));
         }
         match hits.len() {
             0 if !memory.notes.is_empty() => {}

@@ -1,13 +1,22 @@
 //! `search`: things by their words, best first, one hit for each top-level object.
 
+mod layout;
+mod matching;
 mod rank;
+mod spelling;
+mod why;
 mod words;
 
 use onecarta_indexer::model::{Kind, Node, name};
 use onecarta_indexer::store::Snapshot;
+use onecarta_indexer::text::{Entry, term};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use self::matching::Matched;
+pub use self::matching::Way;
+use self::rank::Ranked;
+pub use self::why::{Place, Reason};
 use self::words::Query;
 use crate::code::Modules;
 use crate::lookup::{Found, reach};
@@ -35,12 +44,15 @@ pub struct Hits {
     pub hits: Vec<Hit>,
     /// How many objects matched, of which `hits` are the best.
     pub total: usize,
+    /// The query in the other keyboard layout, if it was read so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub searched_for: Option<String>,
     /// The project's notes that have the words.
     #[serde(skip_serializing_if = "Recalled::is_empty")]
     pub memory: Recalled,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Hit {
     pub name: String,
     /// The top-level owner; the hit itself if it is one.
@@ -57,6 +69,14 @@ pub struct Hit {
     /// For a method.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
+    /// Where the query's words were found, and how.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub why: Vec<Reason>,
+    /// Other members of the object that fit nearly as well, by their names below it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub obsolete: bool,
 }
 
 /// What the project's glossary calls a thing. The query has all of its words.
@@ -80,29 +100,35 @@ pub(crate) fn search_with(
             return Err(Failure::new(Code::InvalidArgument, "the limit must be at least 1"));
         }
         let kind = options.kind.map(kind_named).transpose()?;
+        let index = snapshot.text()?;
+        let damaged = |error| snapshot.damaged(error);
+        let is_alias = |word: &str| aliases.iter().any(|alias| name::words(&alias.spelling).any(|own| term(own) == term(word)));
+        let familiarity = |word: &str| if is_alias(word) { Ok(1.0) } else { spelling::familiarity(index, word) };
+        let searched_for = layout::as_meant(text, familiarity).map_err(damaged)?;
+        let text = searched_for.as_deref().unwrap_or(text);
         let query = Query::parse(text)
             .ok_or_else(|| Failure::new(Code::InvalidArgument, "there is nothing to search for; give at least one word"))?;
-        let ranked =
-            rank::rank(snapshot.text()?, &query, aliases, kind, snapshot.info()).map_err(|error| snapshot.damaged(error))?;
+        let matched = Matched::find(index, &query, aliases).map_err(damaged)?;
+        let ranking = rank::rank(snapshot, &query, &matched, kind)?;
 
         // A full name is its own best hit.
         let named = text.contains('.').then(|| reach(snapshot, text, |_| false).ok()).flatten().map(|reached| reached.found);
         let named = named.filter(|found| kind.is_none_or(|kind| kind == found.node.kind || kind == found.object.kind));
         let mut hits: Vec<Hit> = named.iter().map(|found| hit(Viewer(snapshot), found.object, found.node)).collect();
-        let others: Vec<_> = ranked.iter().filter(|entry| named.as_ref().is_none_or(|found| found.id != entry.object)).collect();
-        let total = hits.len() + others.len();
-        for entry in others.into_iter().take(options.limit - hits.len()) {
-            let object = snapshot.load(entry.object)?;
-            let node = object
-                .descendants()
-                .nth(entry.member as usize)
-                .ok_or_else(|| snapshot.damaged("the text index names a missing member"))?;
-            hits.push(match entry.method {
-                Some(position) => method_hit(snapshot, entry.object, object, node, position)?,
-                None => hit(Viewer(snapshot), object, node),
+        let is_other = |ranked: &&Ranked| named.as_ref().is_none_or(|found| found.id != ranked.entry.object);
+        let total = hits.len() + ranking.best.iter().filter(is_other).count();
+        for ranked in ranking.best.iter().filter(is_other).take(options.limit - hits.len()) {
+            let also = ranking.runners_up(ranked).into_iter().map(|entry| {
+                hit_of(snapshot, entry).map(|other| other.name.get(other.object.len() + 1..).unwrap_or_default().to_owned())
+            });
+            hits.push(Hit {
+                why: why::reasons(&query, ranking.findings(ranked)),
+                also: also.collect::<Result<_>>()?,
+                obsolete: ranked.entry.is_obsolete,
+                ..hit_of(snapshot, ranked.entry)?
             });
         }
-        Ok(Hits { hits, total, memory: Recalled::default() })
+        Ok(Hits { hits, total, searched_for, memory: Recalled::default() })
     })
 }
 
@@ -115,6 +141,18 @@ fn kind_named(word: &str) -> Result<Kind> {
     })
 }
 
+fn hit_of(snapshot: &Snapshot, entry: Entry) -> Result<Hit> {
+    let object = snapshot.load(entry.object)?;
+    let node = object
+        .descendants()
+        .nth(entry.member as usize)
+        .ok_or_else(|| snapshot.damaged("the text index names a missing member"))?;
+    match entry.method {
+        Some(position) => method_hit(snapshot, entry.object, object, node, position),
+        None => Ok(hit(Viewer(snapshot), object, node)),
+    }
+}
+
 fn hit(viewer: Viewer<'_>, object: &Node, node: &Node) -> Hit {
     Hit {
         name: node.full_name.clone(),
@@ -122,9 +160,8 @@ fn hit(viewer: Viewer<'_>, object: &Node, node: &Node) -> Hit {
         kind: node.kind_tag().to_owned(),
         title: viewer.text(&node.synonym),
         typing: viewer.typing(node.types.as_ref().filter(|_| node.kind.is_field() || node.kind == Kind::Constant)),
-        signature: None,
         origin: viewer.origin(node.origin),
-        source: None,
+        ..Hit::default()
     }
 }
 
@@ -137,9 +174,9 @@ fn method_hit(snapshot: &Snapshot, id: u32, object: &Node, owner: &Node, positio
         object: object.full_name.clone(),
         kind: Kind::Method.tag().to_owned(),
         title: Some(located.method.summary()).filter(|summary| !summary.is_empty()),
-        typing: Typing::default(),
         signature: Some(located.method.signature(snapshot.info().script)),
         origin: snapshot.layer_name(located.layer).to_owned(),
         source: located.source(),
+        ..Hit::default()
     })
 }

@@ -1,214 +1,257 @@
-//! Scoring: how much of the query a thing explains, how much of its name the query covers, and what it is.
+//! Scoring: how much of the query a thing explains, how much of its name the query covers, what it is and how much it is used.
 
-use std::io;
+use std::cmp::Ordering;
 
 use onecarta_indexer::model::Kind;
-use onecarta_indexer::store::Info;
-use onecarta_indexer::text::{Entry, Field, TextIndex};
+use onecarta_indexer::model::name::fold;
+use onecarta_indexer::resolve::How;
+use onecarta_indexer::store::{Info, Snapshot};
+use onecarta_indexer::text::Entry;
 use rustc_hash::FxHashMap;
 
-use super::Alias;
-use super::words::{MAX_WORDS, Query, Word};
+use super::matching::{Matched, Matches, Way};
+use super::why::Place;
+use super::words::{MAX_WORDS, Query, Wish};
+use crate::Result;
 
-const FIELD_WEIGHTS: [(Field, f32); 3] = [(Field::Name, 1.0), (Field::Title, 0.95), (Field::Text, 0.45)];
-const PREFIX_WEIGHT: f32 = 0.8;
-const TYPO_WEIGHT: f32 = 0.75;
-/// A member's hit may take a word from its owner's name: "контрагент ИНН".
-const OWNER_WEIGHT: f32 = 0.85;
+const TITLE_WEIGHT: f32 = 0.97;
+const TEXT_WEIGHT: f32 = 0.45;
+/// A member's hit may take a word from its object's name, as in "контрагент ИНН", or from another member.
+const OBJECT_WEIGHT: f32 = 0.85;
+const MEMBER_WEIGHT: f32 = 0.5;
 /// Hits that explain less of the query than this share of what the best one explains are noise.
 const LEAST_SHARE_OF_BEST: f32 = 0.4;
+const MOST_RUNNERS_UP: usize = 3;
+const RUNNER_UP_SHARE: f32 = 0.7;
 
-/// What one document matched.
+/// Usages are counted for so many of the best. Roles and code are left out: the first name everything, the second is optional.
+const CONTENDERS: usize = 24;
+const TELLING_USAGES: [How; 5] = [How::Type, How::Owner, How::BasedOn, How::RegisterRecords, How::Subsystem];
+
+/// How the words start with which someone asks for an obsolete thing.
+const OBSOLETE_MARKS: [&str; 4] = ["удалить", "delete", "obsolet", "устарел"];
+
+#[derive(Clone, Copy)]
+pub struct Ranked {
+    pub entry: Entry,
+    /// Its position in `Matched::all`.
+    at: u32,
+    /// The share of the query that it accounts for.
+    explained: f32,
+    score: f32,
+    is_last: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Finding {
+    quality: f32,
+    place: Place,
+    way: Way,
+}
+
+/// What an object and its members have of the query between them.
 #[derive(Clone, Copy, Default)]
-struct Matches {
-    /// For each word, the weight of its best match.
-    quality: [f32; MAX_WORDS],
-    /// The words found in the name and in the title, as bits.
-    in_name: u16,
-    in_title: u16,
-    is_whole_name: bool,
-    is_alias: bool,
+struct Family {
+    /// The object's own position in `Matched::all`.
+    head: Option<u32>,
+    /// For each word, its best quality in a member's name or title, in hundredths.
+    members: [u8; MAX_WORDS],
 }
 
-/// The documents that match. Common words match tens of thousands, which is too many to hash.
-struct Matched {
-    /// For each document, its position in `all` plus one.
-    slots: Vec<u32>,
-    all: Vec<(u32, Matches)>,
+pub struct Ranking<'a> {
+    query: &'a Query,
+    matched: &'a Matched,
+    families: FxHashMap<u32, Family>,
+    all: Vec<Ranked>,
+    /// The best entry of each matching object, best first. A search for methods has them all, since one module has many.
+    pub best: Vec<Ranked>,
 }
 
-impl Matched {
-    /// A document beyond the index's end, which only damage gives, has none.
-    fn of(&mut self, document: u32) -> Option<&mut Matches> {
-        let slot = self.slots.get_mut(document as usize)?;
-        if *slot == 0 {
-            self.all.push((document, Matches::default()));
-            *slot = self.all.len() as u32;
-        }
-        Some(&mut self.all[*slot as usize - 1].1)
-    }
-}
-
-/// The best entry of each matching object, best first. A search for methods gives them all, since one module has many.
-pub fn rank(index: &TextIndex, query: &Query, aliases: &[Alias<'_>], kind: Option<Kind>, info: &Info) -> io::Result<Vec<Entry>> {
-    let mut matched = Matched { slots: vec![0; index.end() as usize], all: Vec::new() };
-    let weights = query
-        .words
-        .iter()
-        .enumerate()
-        .map(|(at, word)| match_word(index, word, at, &mut matched))
-        .collect::<io::Result<Vec<_>>>()?;
-    index.find(Field::Name, &query.whole_name, |document| {
-        matched.of(document).into_iter().for_each(|matches| matches.is_whole_name = true)
-    })?;
-    for alias in aliases {
-        let member = alias.found.object.descendants().position(|node| std::ptr::eq(node, alias.found.node)).unwrap_or(0);
-        let spelled = Query::parse(&alias.spelling).map(|spelled| spelled.words).unwrap_or_default();
-        index.find(Field::Name, &Field::whole_name(&alias.found.node.name), |document| {
-            let is_meant = |entry: Entry| (entry.object, entry.member as usize, entry.method) == (alias.found.id, member, None);
-            let Some(matches) = index.entry(document).is_some_and(is_meant).then(|| matched.of(document)).flatten() else {
-                return;
-            };
-            matches.is_alias = true;
-            for at in spelled.iter().filter_map(|word| query.words.iter().position(|asked| asked.term == word.term)) {
-                (matches.quality[at], matches.in_title) = (1.0, matches.in_title | 1 << at);
+pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kind: Option<Kind>) -> Result<Ranking<'a>> {
+    let (index, info) = (snapshot.text()?, snapshot.info());
+    let entries = || (0..).zip(&matched.all).filter_map(|(at, (document, matches))| Some((at, index.entry(*document)?, matches)));
+    let mut ranking = Ranking { query, matched, families: FxHashMap::default(), all: Vec::new(), best: Vec::new() };
+    for (at, entry, matches) in entries().take(if query.words.len() > 1 { usize::MAX } else { 0 }) {
+        let family = ranking.families.entry(entry.object).or_default();
+        if is_object(&entry) {
+            family.head = Some(at);
+        } else if entry.method.is_none() && !entry.is_obsolete {
+            for (best, named) in family.members.iter_mut().zip(&matches.named[..query.words.len()]) {
+                *best = named.iter().flatten().map(|found| found.quality).fold(*best, u8::max);
             }
-        })?;
-    }
-    if !query.words.is_empty() && query.words.iter().all(|word| !word.kinds.is_empty()) {
-        // Nothing but kind words: list that kind.
-        let is_listed = |entry: Entry| query.words.iter().all(|word| word.kinds.contains(&entry.kind));
-        for document in index.documents().filter(|&document| index.entry(document).is_some_and(is_listed)) {
-            matched.of(document);
         }
     }
+    let wants_obsolete = query.words.iter().any(|word| OBSOLETE_MARKS.iter().any(|mark| word.folded.starts_with(mark)));
+    let wanted = entries().filter(|(_, entry, _)| kind.is_none_or(|kind| kind == entry.kind || kind == entry.object_kind));
+    let mut all: Vec<_> = wanted.map(|(at, entry, _)| ranking.score(at, entry, wants_obsolete)).collect();
+    let most = all.iter().map(|one| one.explained).fold(0.0, f32::max);
+    all.retain(|one| one.explained >= most * LEAST_SHARE_OF_BEST);
 
-    let entries: Vec<(Entry, &Matches)> =
-        matched.all.iter().filter_map(|(document, matches)| Some((index.entry(*document)?, matches))).collect();
-    let owners: FxHashMap<u32, &Matches> =
-        entries.iter().filter(|(entry, _)| is_object(entry)).map(|(entry, matches)| (entry.object, *matches)).collect();
-    let wanted = entries.iter().filter(|(entry, _)| kind.is_none_or(|kind| kind == entry.kind || kind == entry.object_kind));
-    let mut scored: Vec<(Score, Entry)> = wanted
-        .map(|(entry, matches)| (score(query, &weights, entry, matches, owners.get(&entry.object).copied()), *entry))
-        .collect();
-
-    let best = scored.iter().map(|(score, _)| score.explained).fold(0.0, f32::max);
-    scored.retain(|(score, _)| score.explained >= best * LEAST_SHARE_OF_BEST);
-    let place = |entry: &Entry| (info.order_of(entry.object), entry.member, entry.method);
-    let order = |left: &(Score, Entry), right: &(Score, Entry)| {
-        right.0.total.total_cmp(&left.0.total).then_with(|| place(&left.1).cmp(&place(&right.1)))
-    };
-    if kind != Some(Kind::Method) {
-        let mut of_objects: FxHashMap<u32, (Score, Entry)> = FxHashMap::default();
-        for one in scored {
-            let known = of_objects.entry(one.1.object).or_insert(one);
-            *known = std::cmp::min_by(*known, one, order);
+    let order = |left: &Ranked, right: &Ranked| order(info, left, right);
+    if kind == Some(Kind::Method) {
+        ranking.best = all;
+    } else {
+        let mut of_objects: FxHashMap<u32, Ranked> = FxHashMap::default();
+        for one in &all {
+            let known = of_objects.entry(one.entry.object).or_insert(*one);
+            *known = std::cmp::min_by(*known, *one, order);
         }
-        scored = of_objects.into_values().collect();
+        (ranking.all, ranking.best) = (all, of_objects.into_values().collect());
     }
-    scored.sort_unstable_by(order);
-    Ok(scored.into_iter().map(|(_, entry)| entry).collect())
+    ranking.best.sort_unstable_by(order);
+    // A bare kind word lists in the configuration's order.
+    if query.words.iter().any(|word| word.kinds.is_empty()) {
+        let count = ranking.best.len().min(CONTENDERS);
+        let contenders = &mut ranking.best[..count];
+        for one in contenders.iter_mut().filter(|one| one.entry.method.is_none()) {
+            one.score *= favour(snapshot, query, &one.entry)?;
+        }
+        contenders.sort_unstable_by(order);
+    }
+    Ok(ranking)
+}
+
+/// What the text index cannot tell: how much an object is used, and whether its name has the query letter for letter.
+fn favour(snapshot: &Snapshot, query: &Query, entry: &Entry) -> Result<f32> {
+    let usages = TELLING_USAGES.iter().map(|&how| snapshot.usage_count(entry.object, how));
+    let by_use = 1.0 + 0.025 * (usages.sum::<onecarta_indexer::Result<usize>>()? as f32).ln_1p().min(6.0);
+    let is_quoted = is_object(entry) && snapshot.name_of(entry.object)?.is_some_and(|name| fold(&name).contains(&query.joined));
+    let by_letter = if query.words.iter().all(|word| word.is_piece) { 1.35 } else { 1.1 };
+    Ok(if is_quoted { by_use * by_letter } else { by_use })
+}
+
+fn order(info: &Info, left: &Ranked, right: &Ranked) -> Ordering {
+    let place = |one: &Ranked| (info.order_of(one.entry.object), one.entry.member, one.entry.method);
+    left.is_last.cmp(&right.is_last).then(right.score.total_cmp(&left.score)).then_with(|| place(left).cmp(&place(right)))
 }
 
 fn is_object(entry: &Entry) -> bool {
     entry.member == 0 && entry.method.is_none()
 }
 
-/// Notes the documents that have the word, and returns its weight: rare words say more.
-fn match_word(index: &TextIndex, word: &Word, at: usize, matched: &mut Matched) -> io::Result<f32> {
-    let mut note = |field: Field, term: &str, quality: f32| -> io::Result<u32> {
-        let mut count = 0;
-        index.find(field, term, |document| {
-            let Some(matches) = matched.of(document) else { return };
-            count += u32::from(matches.quality[at] == 0.0);
-            matches.quality[at] = matches.quality[at].max(quality);
-            matches.in_name |= u16::from(field == Field::Name) << at;
-            matches.in_title |= u16::from(field == Field::Title) << at;
-        })?;
-        Ok(count)
+/// The better of a word's matches in the name and in the title.
+fn named(matches: &Matches, word: usize) -> Option<Finding> {
+    let found = |field: usize, place, weight: f32| {
+        matches.named[word][field].map(|one| Finding { quality: f32::from(one.quality) / 100.0 * weight, place, way: one.way })
     };
-    let mut documents = 0;
-    for (field, weight) in FIELD_WEIGHTS {
-        documents += note(field, &word.term, weight)?;
-    }
-    let letters = word.folded.chars().count();
-    for (field, weight) in &FIELD_WEIGHTS[..2] {
-        if letters >= 3 {
-            for term in index.terms(*field, &word.folded, |term| term != word.term)? {
-                documents += note(*field, &term, weight * PREFIX_WEIGHT)?;
-            }
-        }
-    }
-    if documents == 0 && letters >= 4 && word.kinds.is_empty() {
-        for (field, weight) in &FIELD_WEIGHTS[..2] {
-            for term in index.terms(*field, "", |term| is_typo_of(word, term))? {
-                documents += note(*field, &term, weight * TYPO_WEIGHT)?;
-            }
-        }
-    }
-    // A word that nothing has must not outweigh those that something has.
-    Ok(if documents == 0 { 1.0 } else { (1.0 + index.count() as f32 / documents as f32).ln() })
+    better(found(0, Place::Name, 1.0), found(1, Place::Title, TITLE_WEIGHT))
 }
 
-fn is_typo_of(word: &Word, term: &str) -> bool {
-    let allowed = if word.term.chars().count() >= 8 { 2 } else { 1 };
-    let is_near = |typed: &str| typed.len().abs_diff(term.len()) <= 2 * allowed && strsim::osa_distance(typed, term) <= allowed;
-    !term.starts_with('=') && (is_near(&word.term) || is_near(&word.folded))
+fn better(first: Option<Finding>, second: Option<Finding>) -> Option<Finding> {
+    if second.map(|one| one.quality) > first.map(|one| one.quality) { second } else { first }
 }
 
-#[derive(Clone, Copy)]
-struct Score {
-    /// The share of the query that the thing accounts for.
-    explained: f32,
-    total: f32,
-}
+impl Ranking<'_> {
+    /// Where and how each word of the query was found.
+    pub fn findings(&self, ranked: &Ranked) -> impl Iterator<Item = Option<(Place, Way)>> {
+        let family = self.families.get(&ranked.entry.object);
+        (0..self.query.words.len())
+            .map(move |word| self.finding(word, &ranked.entry, self.matches(ranked.at), family).map(|one| (one.place, one.way)))
+    }
 
-fn score(query: &Query, weights: &[f32], entry: &Entry, matches: &Matches, owner: Option<&Matches>) -> Score {
-    let (mut found, mut strength, mut kind_words) = (0.0, 0.0, 0.0);
-    for (at, (word, weight)) in query.words.iter().zip(weights).enumerate() {
-        let inherited = owner
-            .filter(|owner| (owner.in_name | owner.in_title) >> at & 1 == 1)
-            .map_or(0.0, |owner| owner.quality[at] * OWNER_WEIGHT);
-        let is_its_kind = word.kinds.contains(&entry.kind);
-        let by_kind = if is_its_kind {
-            1.0
-        } else if word.kinds.contains(&entry.object_kind) {
-            OWNER_WEIGHT
-        } else {
-            0.0
+    /// The other members of its object that fit nearly as well, or that have a word which it lacks.
+    pub fn runners_up(&self, best: &Ranked) -> Vec<Entry> {
+        let words = 0..self.query.words.len();
+        let borrowed: Vec<_> = self.findings(best).map(|found| matches!(found, Some((Place::Member, _)))).collect();
+        let adds = |one: &Ranked| words.clone().any(|word| borrowed[word] && named(self.matches(one.at), word).is_some());
+        let fits = |one: &&Ranked| {
+            one.entry.object == best.entry.object
+                && one.at != best.at
+                && !is_object(&one.entry)
+                && !one.is_last
+                && (adds(one) || !is_object(&best.entry) && one.score >= best.score * RUNNER_UP_SHARE)
         };
-        kind_words += f32::from(u8::from(is_its_kind));
-        let quality = matches.quality[at].max(inherited).max(by_kind);
-        found += if quality > 0.0 { *weight } else { 0.0 };
-        strength += weight * quality * quality.sqrt();
+        let mut others: Vec<_> = self.all.iter().filter(fits).collect();
+        let place = |one: &Ranked| (one.entry.member, one.entry.method);
+        others.sort_unstable_by(|left, right| right.score.total_cmp(&left.score).then(place(left).cmp(&place(right))));
+        others.into_iter().take(MOST_RUNNERS_UP).map(|one| one.entry).collect()
     }
-    let ratio = |part: f32, whole: f32| if matches.is_whole_name { 1.0 } else { part / whole.max(f32::EPSILON) };
-    let (explained, strength) = (ratio(found, weights.iter().sum()), ratio(strength, found));
-    let share = |found: u16, words: u8| (found.count_ones() as f32 / f32::from(words.max(1))).min(1.0);
-    let covered = share(matches.in_name, entry.name_words).max(share(matches.in_title, entry.title_words));
-    let exactness = 1.0 + 0.7 * covered + if matches.is_whole_name { 0.15 } else { 0.0 } + 0.2 * f32::min(kind_words, 2.0);
-    // Once the kind is asked for, it no longer matters how often others want it.
-    let standing = if kind_words > 0.0 && is_object(entry) { 1.0 } else { standing(entry) };
-    let (exactness, standing) = if matches.is_alias && strength >= 1.0 { (2.3, 1.0) } else { (exactness, standing) };
-    Score {
-        explained,
-        total: explained * explained * strength * exactness * standing * if entry.is_obsolete { 0.5 } else { 1.0 },
+
+    fn matches(&self, at: u32) -> &Matches {
+        &self.matched.all[at as usize].1
+    }
+
+    fn finding(&self, word: usize, entry: &Entry, matches: &Matches, family: Option<&Family>) -> Option<Finding> {
+        let plain = |holds: bool, quality, place| holds.then_some(Finding { quality, place, way: Way::Word });
+        let kinds = &self.query.words[word].kinds;
+        let own = better(plain(matches.in_alias >> word & 1 == 1, 1.0, Place::Glossary), named(matches, word));
+        let own = better(own, plain(kinds.contains(&entry.kind), 1.0, Place::Kind));
+        if own.is_some_and(|own| own.quality >= OBJECT_WEIGHT) {
+            return own;
+        }
+        let of_object = family.and_then(|family| named(self.matches(family.head?), word));
+        let of_member = f32::from(family.map_or(0, |family| family.members[word])) / 100.0;
+        let others = [
+            of_object.map(|found| Finding { quality: found.quality * OBJECT_WEIGHT, place: Place::Object, ..found }),
+            plain(kinds.contains(&entry.object_kind), OBJECT_WEIGHT, Place::Kind),
+            plain(matches.in_text >> word & 1 == 1, TEXT_WEIGHT, Place::Text),
+            plain(of_member > 0.0 && entry.method.is_none(), of_member * MEMBER_WEIGHT, Place::Member),
+        ];
+        others.into_iter().fold(own, better)
+    }
+
+    fn score(&self, at: u32, entry: Entry, wants_obsolete: bool) -> Ranked {
+        let (matches, family) = (self.matches(at), self.families.get(&entry.object));
+        let (mut found, mut strength, mut kind_words, mut spans) = (0.0, 0.0, 0.0, [0.0; 2]);
+        for (word, weight) in self.matched.weights.iter().enumerate() {
+            let Some(finding) = self.finding(word, &entry, matches, family) else { continue };
+            found += weight * if finding.place == Place::Member { 0.8 } else { 1.0 };
+            strength += weight * finding.quality * finding.quality.sqrt();
+            kind_words += f32::from(u8::from(self.query.words[word].kinds.contains(&entry.kind)));
+            for (span, one) in spans.iter_mut().zip(matches.named[word]) {
+                *span += one.map_or(0.0, |one| f32::from(one.span) * if one.quality < 65 { 0.6 } else { 1.0 });
+            }
+        }
+        let whole = self.matched.weights.iter().sum::<f32>().max(f32::EPSILON);
+        // The query without its kind words is the whole name only of a thing of that kind.
+        let is_whole = matches.is_whole.contains(&true)
+            && (kind_words > 0.0
+                || self
+                    .query
+                    .words
+                    .iter()
+                    .zip(&matches.named)
+                    .all(|(word, named)| word.kinds.is_empty() || named[0].or(named[1]).is_some()));
+        let (explained, strength) = if is_whole { (1.0, 1.0) } else { (found / whole, strength / whole) };
+        let share = |span: f32, words: u8| (span / f32::from(words.max(1))).min(1.0);
+        let covered = share(spans[0], entry.name_words).max(share(spans[1], entry.title_words));
+        let bonus = |holds: bool, size: f32| if holds { size } else { 0.0 };
+        let exactness =
+            1.0 + 0.65 * covered + bonus(covered >= 1.0, 0.2) + bonus(is_whole, 0.2) + 0.2 * f32::min(kind_words, 2.0);
+        // Once the kind is asked for, it no longer matters how often others want it.
+        let standing = if kind_words > 0.0 && is_object(&entry) { 1.0 } else { standing(&entry, self.query) };
+        let is_alias = matches.in_alias != 0 && strength >= 0.97 * explained;
+        let merit = if is_alias { 3.3 } else { exactness * standing * if entry.is_obsolete && !is_whole { 0.7 } else { 1.0 } };
+        let is_last = entry.is_obsolete && !wants_obsolete && !is_alias;
+        Ranked { entry, at, explained, score: explained * strength * merit, is_last }
     }
 }
 
 /// How likely a thing of this kind is what people look for.
-fn standing(entry: &Entry) -> f32 {
+fn standing(entry: &Entry, query: &Query) -> f32 {
     if entry.method.is_some() {
         return if entry.is_export { 0.5 } else { 0.42 };
     }
-    let of_object = match entry.object_kind {
-        Kind::Catalog | Kind::Document => 1.0,
-        Kind::Enum | Kind::Constant | Kind::CommonForm => 0.85,
-        Kind::Report | Kind::DataProcessor | Kind::ExternalReport | Kind::ExternalDataProcessor | Kind::DocumentJournal => 0.92,
-        kind if kind.has_ref() || kind.is_register() => 0.95,
-        Kind::CommonPicture | Kind::StyleItem | Kind::PaletteColor | Kind::Style => 0.55,
-        Kind::CommonModule | Kind::ScheduledJob | Kind::HTTPService | Kind::WebService => 0.75,
+    let of_object = match (entry.object_kind, query.wish) {
+        (kind, Some(Wish::Data)) if kind.is_register() || matches!(kind, Kind::Catalog | Kind::Constant) => 1.05,
+        (Kind::DataProcessor | Kind::Report | Kind::Document, Some(Wish::Tool)) | (Kind::Report, Some(Wish::Figures)) => 1.05,
+        (Kind::Catalog | Kind::Document, _) => 1.0,
+        (Kind::Enum | Kind::Constant | Kind::CommonForm, _) => 0.85,
+        (Kind::Report | Kind::DataProcessor | Kind::ExternalReport | Kind::ExternalDataProcessor | Kind::DocumentJournal, _) => {
+            0.92
+        }
+        (kind, _) if kind.has_ref() || kind.is_register() => 0.95,
+        (Kind::CommonPicture | Kind::StyleItem | Kind::PaletteColor | Kind::Style, _) => 0.55,
+        (Kind::CommonModule | Kind::ScheduledJob | Kind::HTTPService | Kind::WebService, _) => 0.75,
         _ => 0.7,
     };
-    if entry.member == 0 || entry.kind == Kind::Subsystem { of_object } else { of_object * 0.65 }
+    of_object
+        * match entry.kind {
+            kind if entry.member == 0 || kind == Kind::Subsystem => 1.0,
+            // Data more than metadata, and some catalogs repeat every object's name in it.
+            Kind::Predefined => 0.48,
+            // Scores of fields are called just `Заказ`.
+            _ if query.words.len() == 1 => 0.53,
+            _ => 0.65,
+        }
 }

@@ -1,48 +1,155 @@
-//! A query's words, and the kinds that they name.
+//! A query's words: which of them matter, and the kinds that they name.
 
 use onecarta_indexer::model::Kind;
-use onecarta_indexer::model::name::{fold, is_identifier, words};
+use onecarta_indexer::model::name::{fold, same, words};
 use onecarta_indexer::text::{Field, is_stop_word, term};
 
 /// Further words would cost time and change nothing at the top.
 pub const MAX_WORDS: usize = 12;
 
+#[rustfmt::skip]
+const QUESTION_WORDS: &[&str] = &[
+    "где", "как", "что", "чем", "кто", "кому", "куда", "откуда", "когда", "почему", "сколько", "какой", "какая", "какое",
+    "какие", "каким", "каком", "какую", "каких", "какого", "where", "how", "what", "which", "who", "when", "why",
+];
+
+/// How the words of a question start that ask where data lies.
+const STORING: &[&str] = &["хран", "леж", "наход", "содерж", "stor", "kept", "keep"];
+
+/// How those start that only frame a question.
+#[rustfmt::skip]
+const FRAMING: &[&str] = &[
+    "найти", "найд", "посмотр", "смотре", "увид", "узна", "показа", "получить", "сдела", "зада", "указ", "ввести", "нуж",
+    "надо", "можно", "отвеча", "оформ", "find", "show", "view", "look", "make", "need",
+];
+const FRAMING_WORDS: &[&str] =
+    &["я", "мы", "мне", "нам", "нас", "есть", "i", "we", "our", "my", "do", "does", "did", "can", "see", "get", "much", "many"];
+
+/// What a question most likely wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    Data,
+    Tool,
+    Figures,
+}
+
 pub struct Word {
+    pub typed: String,
     pub folded: String,
     pub term: String,
-    /// The kinds in whose name this word stands, when the query has all of that name.
+    /// It counts for little: it frames a question, or is a preposition that may be a word cut short.
+    pub is_minor: bool,
+    /// It is part of a name typed in CamelCase, where words are often cut short.
+    pub is_piece: bool,
+    /// The kinds that it names, alone or with its neighbours.
     pub kinds: Vec<Kind>,
+}
+
+impl Word {
+    fn new(typed: &str, is_piece: bool) -> Word {
+        let (folded, term) = (fold(typed), term(typed));
+        Word { typed: typed.to_owned(), folded, term, is_minor: is_stop_word(typed), is_piece, kinds: Vec::new() }
+    }
+
+    pub fn letters(&self) -> usize {
+        self.folded.chars().count()
+    }
+
+    /// The first letters that it may stand for: `пко` for `ПКО` and `пко`, `рту` for `РТиУ`.
+    pub fn initials(&self) -> Option<String> {
+        let capitals: String = self.typed.chars().filter(|letter| letter.is_uppercase()).collect();
+        let initials = match capitals.chars().count() {
+            0 | 1 if self.letters() >= 3 => self.folded.clone(),
+            0 | 1 => return None,
+            _ => fold(&capitals),
+        };
+        (initials.chars().count() <= Field::MOST_INITIALS && !self.is_minor).then_some(initials)
+    }
 }
 
 pub struct Query {
     pub words: Vec<Word>,
-    /// The term of a thing whose whole name is the query.
-    pub whole_name: String,
+    /// The terms of a thing whose whole name or title is the query, with its kind words and without.
+    pub wholes: Vec<String>,
+    /// All of its words, folded and run together.
+    pub joined: String,
+    pub wish: Option<Wish>,
 }
 
 impl Query {
     /// `None` if `text` has no letters or digits.
     pub fn parse(text: &str) -> Option<Query> {
         words(text).next()?;
+        let mut all: Vec<Word> = Vec::new();
+        for token in text.split(|letter: char| letter.is_whitespace() || ".,".contains(letter)) {
+            let pieces: Vec<_> = if is_joined_initials(token) { vec![token] } else { words(token).collect() };
+            let is_piece = pieces.len() > 1 && token.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            all.extend(pieces.into_iter().map(|piece| Word::new(piece, is_piece)));
+        }
+        let wish = mark_question(&mut all);
         let mut meaningful: Vec<Word> = Vec::new();
-        for word in words(text).filter(|word| !is_stop_word(word)) {
-            let term = term(word);
-            if meaningful.len() < MAX_WORDS && meaningful.iter().all(|known| known.term != term) {
-                meaningful.push(Word { folded: fold(word), term, kinds: Vec::new() });
+        for word in all.into_iter().filter(|word| !is_stop_word(&word.typed) || word.is_piece && word.letters() > 1) {
+            if meaningful.len() < MAX_WORDS && meaningful.iter().all(|known| known.term != word.term) {
+                meaningful.push(word);
             }
         }
         mark_kinds(&mut meaningful);
-        let joined: String = text.split_whitespace().collect();
-        let whole_name = Field::whole_name(if is_identifier(&joined) { &joined } else { text });
-        Some(Query { words: meaningful, whole_name })
+        let kind_words = meaningful.iter().take_while(|word| !word.kinds.is_empty()).count();
+        let joined = |skipped: usize| Field::whole_name(&words(text).skip(skipped).collect::<String>());
+        let mut wholes = vec![Field::whole_name(text.trim()), joined(0), joined(kind_words)];
+        wholes.dedup();
+        Some(Query { words: meaningful, wholes, joined: fold(&words(text).collect::<String>()), wish })
     }
 }
 
+/// Whether a query may have this word though the configuration does not.
+pub fn is_vocabulary(word: &str) -> bool {
+    let folded = fold(word);
+    let mut of_kinds = Kind::ALL.iter().flat_map(|kind| kind.words()).flat_map(words);
+    QUESTION_WORDS.contains(&folded.as_str()) || of_kinds.any(|own| same(own, word))
+}
+
+/// `РТиУ`, `КУДиР`: capitals with a conjunction or a preposition between them.
+fn is_joined_initials(token: &str) -> bool {
+    let small: Vec<_> = token.split(char::is_uppercase).filter(|run| !run.is_empty()).collect();
+    let capitals = token.chars().filter(|letter| letter.is_uppercase()).count();
+    capitals >= 2 && matches!(small[..], ["и" | "в" | "с" | "о" | "по" | "на"]) && token.ends_with(char::is_uppercase)
+}
+
+fn mark_question(all: &mut [Word]) -> Option<Wish> {
+    let asking = all.iter().take(2).position(|word| !word.is_piece && QUESTION_WORDS.contains(&word.folded.as_str()))?;
+    if all.len() < 3 || !all[..asking].iter().all(|word| word.is_minor) {
+        return None;
+    }
+    let has = |starts: &[&str], word: &Word| starts.iter().any(|start| word.folded.starts_with(start));
+    let is_verb = |word: &Word| word.folded.is_ascii() || !word.folded.contains("ени") && !word.folded.contains("ач");
+    let stores = |word: &Word| has(STORING, word) && is_verb(word);
+    let wish = match all[asking].folded.as_str() {
+        _ if all.iter().any(stores) => Some(Wish::Data),
+        "как" | "how" if !has(&["much", "many"], &all[asking + 1]) => Some(Wish::Tool),
+        "сколько" | "какие" | "how" | "what" => Some(Wish::Figures),
+        _ => None,
+    };
+    for (at, word) in all.iter_mut().enumerate() {
+        word.is_minor |=
+            at == asking || stores(word) || has(FRAMING, word) && is_verb(word) || FRAMING_WORDS.contains(&word.folded.as_str());
+    }
+    wish
+}
+
 fn mark_kinds(query: &mut [Word]) {
-    let position = |query: &[Word], word: &str| {
+    // "Варианты отчетов" are no reports: but for the first words, only the dictionary form names a kind.
+    let first = query.iter().position(|word| !word.is_minor).unwrap_or(0);
+    let position = |query: &[Word], word: &str, length: usize| {
+        let folded = fold(word);
         // Stemming every kind's words would take longer than the search.
-        let start: String = fold(word).chars().take(3).collect();
-        query.iter().position(|asked| asked.folded.starts_with(&start) && asked.term == term(word))
+        let start: String = folded.chars().take(3).collect();
+        let is_form_of = |asked: &Word| asked.folded.starts_with(&start) && asked.term == term(word);
+        let is_cut = |asked: &Word| query.len() > 1 && matches!(asked.letters(), 3 | 4) && folded.starts_with(&asked.folded);
+        (0..query.len()).find(|&at| {
+            let asked = &query[at];
+            asked.folded == folded || at < first + length && is_form_of(asked) || at == 0 && !asked.is_piece && is_cut(asked)
+        })
     };
     for &kind in Kind::ALL {
         for spelling in kind.words() {
@@ -52,9 +159,17 @@ fn mark_kinds(query: &mut [Word]) {
                 "Общий" | "Общая" | "Общие" | "Common" => true,
                 _ => kind.is_register() && !word.starts_with("Регистр") && !word.starts_with("Register"),
             };
-            let found: Vec<_> = all.iter().map(|word| position(query, word)).collect();
+            let found: Vec<_> = all.iter().map(|word| position(query, word, all.len())).collect();
             if all.iter().zip(&found).all(|(word, at)| at.is_some() || is_optional(word)) {
                 found.into_iter().flatten().for_each(|at| query[at].kinds.push(kind));
+            }
+            // `РС`, `ПВХ`.
+            if let [leading, _, ..] = query
+                && all.len() > 1
+                && !spelling.is_ascii()
+                && leading.folded == fold(&all.iter().filter_map(|word| word.chars().next()).collect::<String>())
+            {
+                leading.kinds.push(kind);
             }
         }
     }
@@ -77,5 +192,21 @@ mod tests {
         assert_eq!(kinds_of("планы счетов"), [[Kind::ChartOfAccounts]; 2]);
         assert_eq!(kinds_of("регистр сведений")[1], [Kind::InformationRegister]);
         assert_eq!(kinds_of("registers")[0].len(), 4);
+        assert_eq!(kinds_of("виды документов"), [[], []]);
+    }
+
+    #[test]
+    fn a_kind_may_be_cut_short() {
+        assert_eq!(kinds_of("РН продажи")[0], [Kind::AccumulationRegister]);
+        assert_eq!(kinds_of("спр склады")[0], [Kind::Catalog]);
+    }
+
+    #[test]
+    fn the_frame_of_a_question_counts_for_little() {
+        let query = Query::parse("в каком регистре хранятся задачи хранения").unwrap();
+        let major: Vec<_> = query.words.iter().filter(|word| !word.is_minor).map(|word| &word.typed).collect();
+        assert_eq!(major, ["регистре", "задачи", "хранения"]);
+        assert_eq!(query.wish, Some(Wish::Data));
+        assert!(Query::parse("места хранятся тут").unwrap().words.iter().all(|word| !word.is_minor));
     }
 }

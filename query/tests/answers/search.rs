@@ -51,10 +51,96 @@ fn a_kind_filters_or_lists() {
     assert_eq!(ask(&demo, "склад", Some("Справочнек"), 10)["error"]["suggestions"][0], "Справочник");
 }
 
+fn crowded() -> Indexed {
+    let names = [
+        "Catalog.бит_ЮридическиеЛица",
+        "Catalog.ЛицаБезГражданства",
+        "Catalog.СтатьиДвиженияДенежныхСредств",
+        "Catalog.СтатьиЗатрат",
+        "Catalog.ВидыОтчетовКомитенту",
+        "Catalog.PaymentMessages",
+        "Document.ПриходныйКассовыйОрдер",
+        "Document.ПриходныйОрдерНаТовары",
+        "Document.ПоступлениеТоваровИУслуг",
+        "Document.ПеремещениеТоваров",
+        "Document.АрхивацияИБ",
+        "Enum.ВидыОперацийПКО",
+        "InformationRegister.ПеремещениеТоваров",
+        "Report.ВидыКомитентов",
+    ];
+    names.iter().fold(Project::new(), |project, name| project.object(name, "", "")).index()
+}
+
 #[test]
-fn an_obsolete_object_comes_after_a_living_one() {
-    let base = Project::new().object("Catalog.УдалитьСклады", "", "").object("Catalog.СкладыХраненияТоваров", "", "").index();
-    assert_eq!(names(&ask(&base, "склады", None, 5)["hits"]), "Справочник.СкладыХраненияТоваров Справочник.УдалитьСклады");
+fn a_word_is_found_however_it_is_cut_or_mistyped_and_the_hit_says_how() {
+    let base = crowded();
+    for (words, first, way) in [
+        ("ПКО", "Документ.ПриходныйКассовыйОрдер", "initials"),
+        ("ПТиУ", "Документ.ПоступлениеТоваровИУслуг", "initials"),
+        ("птиу", "Документ.ПоступлениеТоваровИУслуг", "initials"),
+        ("ДДС статьи", "Справочник.СтатьиДвиженияДенежныхСредств", "initials"),
+        ("ПрихОрдНаТов", "Документ.ПриходныйОрдерНаТовары", "start"),
+        ("юрлицо", "Справочник.бит_ЮридическиеЛица", "compound"),
+        ("статьизатрат", "Справочник.СтатьиЗатрат", "compound"),
+        ("информационной базы архивация", "Документ.АрхивацияИБ", "clipped"),
+        ("msgs", "Справочник.PaymentMessages", "contraction"),
+        ("затарт", "Справочник.СтатьиЗатрат", "typo"),
+        ("как переместить товар", "Документ.ПеремещениеТоваров", "root"),
+    ] {
+        let found = ask(&base, words, None, 1);
+        assert_eq!([&found["hits"][0]["name"], &found["hits"][0]["why"][0]["as"]], [first, way], "{words}");
+    }
+}
+
+#[test]
+fn a_kind_word_counts_at_the_start_or_in_its_dictionary_form() {
+    let base = crowded();
+    let why = json!([{"words": ["РС"], "in": "kind"}, {"words": ["перемещение"], "in": "name"}]);
+    assert_has(
+        &ask(&base, "РС перемещение", None, 1),
+        json!({"hits": [{"name": "РегистрСведений.ПеремещениеТоваров", "why": why}]}),
+    );
+    assert_eq!(ask(&base, "виды отчетов комитентов", None, 1)["hits"][0]["name"], "Справочник.ВидыОтчетовКомитенту");
+    assert_eq!(ask(&base, "виды комитентов отчет", None, 1)["hits"][0]["name"], "Отчет.ВидыКомитентов");
+}
+
+#[test]
+fn the_wrong_keyboard_layout_is_read_and_named() {
+    let base = crowded();
+    for (typed, meant, first) in [
+        ("ghb[jlysq jhlth yf njdfhs", "приходный ордер на товары", "Документ.ПриходныйОрдерНаТовары"),
+        ("Cghfdjxybr/CnfnmbPfnhfn", "Справочник.СтатьиЗатрат", "Справочник.СтатьиЗатрат"),
+        ("зфньуте messages", "payment messages", "Справочник.PaymentMessages"),
+    ] {
+        assert_has(&ask(&base, typed, None, 1), json!({"searched_for": meant, "hits": [{"name": first}]}));
+    }
+    assert_eq!(ask(&base, "payment", None, 1)["searched_for"], Value::Null);
+}
+
+#[test]
+fn words_of_several_members_find_their_object_and_name_them() {
+    let found = ask(&Indexed::demo(), "артикул ставка ндс", None, 1);
+    assert_has(&found, json!({"hits": [{"name": "Справочник.Номенклатура.Реквизит.СтавкаНДС", "also": ["Реквизит.Артикул"]}]}));
+}
+
+#[test]
+fn of_two_equal_names_the_used_one_comes_first() {
+    let owners = r#"<Owners><xr:Item xsi:type="xr:MDObjectRef">Catalog.СкладыОпта</xr:Item></Owners>"#;
+    let both = || Project::new().object("Catalog.СкладыБрака", "", "").object("Catalog.СкладыОпта", "", "");
+    assert_eq!(ask(&both().index(), "склады", None, 1)["hits"][0]["name"], "Справочник.СкладыБрака");
+    assert_eq!(
+        ask(&both().object("Catalog.Ячейки", owners, "").index(), "склады", None, 1)["hits"][0]["name"],
+        "Справочник.СкладыОпта"
+    );
+}
+
+#[test]
+fn an_obsolete_object_comes_last_unless_it_is_asked_for() {
+    let base =
+        Project::new().object("Catalog.УдалитьСклады", "", "").object("CommonPicture.СкладыХраненияТоваров", "", "").index();
+    let hits = json!([{"name": "ОбщаяКартинка.СкладыХраненияТоваров"}, {"name": "Справочник.УдалитьСклады", "obsolete": true}]);
+    assert_has(&ask(&base, "склады", None, 5), json!({"hits": hits}));
+    assert_eq!(ask(&base, "УдалитьСклады", None, 5)["hits"][0]["name"], "Справочник.УдалитьСклады");
 }
 
 #[test]
