@@ -15,6 +15,7 @@ from pathlib import Path
 from measuring import ONECARTA, TARGET, build_binaries, machine, measure, output
 from server import Session
 
+HARNESS = TARGET / "release" / "onecarta-harness"
 RUNS = 15
 
 
@@ -43,20 +44,20 @@ def measure_start() -> None:
 
 def measure_corpus(corpus: Path) -> None:
     for command in ("measure", "sweep"):
-        subprocess.run([TARGET / "release" / "onecarta-harness", corpus, command], check=True)
+        subprocess.run([HARNESS, corpus, command], check=True)
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder) / "store"
         output([ONECARTA, "index", corpus, "--store", store])
         smoke: list[str | Path] = [ONECARTA, "smoke", "--store", store, "--output", folder]
         cost = measure(smoke, Path(folder))
-        print(f"smoke: {cost.wall:.2f} s, {cost.peak_bytes >> 20} MB; {output(smoke).splitlines()[-3]}")
+        print(f"smoke: {cost.wall:.2f} s, {cost.peak_bytes / 1e6:.0f} MB; {output(smoke).splitlines()[-3]}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     corpus = parser.parse_args().corpus.resolve()
-    build_binaries()
+    build_binaries(HARNESS)
     print(machine())
     measure_corpus(corpus)
     measure_start()

@@ -57,8 +57,9 @@ def output(command: Command) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-def build_binaries() -> None:
-    subprocess.run(["cargo", "build", "--quiet", "--release", "--locked", "--workspace"], cwd=ROOT, check=True)
+def build_binaries(*others: Path) -> None:
+    binaries = [f"--bin={binary.name}" for binary in (ONECARTA, LIMIT, GENERATOR, *others)]
+    subprocess.run(["cargo", "build", "--quiet", "--release", "--locked", "--workspace", *binaries], cwd=ROOT, check=True)
 
 
 def machine() -> str:

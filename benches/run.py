@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
-"""Measures onecarta's cold build, the limit and the peer on one corpus, in one run (Linux or macOS).
+"""Measures onecarta's cold build, the limit and the peers on one corpus, in one run (Linux or macOS).
 
 The limit reads and tokenises the XML files that the build reads, on all cores, and keeps nothing.
-The peer is answer42, installed from PyPI into target/peer. The sources are in the page cache for all three.
+The peers are answer42 and, with --code, rlm-tools-bsl, installed from PyPI under target. The sources are in the page cache.
 """
 
 import argparse
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -15,25 +16,57 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measuring import LIMIT, ONECARTA, ROOT, TARGET, Cost, build_binaries, machine, measure, output, size, typical
+from measuring import LIMIT, ONECARTA, ROOT, TARGET, Cost, build_binaries, generated, machine, measure, output, size, typical
 
 PEER = "answer42==0.5.14"
+CODE_PEER = "rlm-tools-bsl==1.47.0"
 LOOKUP_RUNS = 30
+NOTES = 5000
 
 
-def peer_python() -> Path:
-    python = TARGET / "peer" / "bin" / "python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", TARGET / "peer"], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", PEER], check=True)
-    return python
+def installed(requirement: str, folder: str) -> Path:
+    programs = TARGET / folder / "bin"
+    if not programs.exists():
+        subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
+    subprocess.run([programs / "pip", "install", "--quiet", "--disable-pip-version-check", requirement], check=True)
+    return programs
 
 
 def measure_peer(corpus: Path, scratch: Path) -> tuple[Cost, int]:
     folder = scratch / "peer"
     folder.mkdir()
     source = corpus / "src" if (corpus / "src" / "Configuration").is_dir() else corpus
-    return measure([peer_python(), ROOT / "benches" / "peer.py", source, folder / "index.sqlite"], folder), size(folder)
+    command = [installed(PEER, "peer") / "python", ROOT / "benches" / "peer.py", source, folder / "index.sqlite"]
+    return measure(command, folder), size(folder)
+
+
+def compare_with_code(corpus: Path, scratch: Path, runs: int) -> None:
+    """The peer also indexes calls between methods, which onecarta does not; so it runs both with and without."""
+    store, builds = scratch / "code-store", []
+    for _ in range(runs):
+        shutil.rmtree(store, ignore_errors=True)
+        builds.append(measure([ONECARTA, "index", corpus, "--code", "--store", store], scratch))
+    print_row("--code", typical(builds), size(store))
+    # It would index the configurations beside this one too.
+    alone = shutil.copytree(corpus, scratch / "alone" / corpus.name)
+    for name, flags in (("rlm", []), ("no calls", ["--no-calls"])):
+        os.environ["RLM_INDEX_DIR"] = str(scratch / name)
+        cost = measure([installed(CODE_PEER, "rlm") / "rlm-bsl-index", "index", "build", *flags, alone], scratch)
+        print_row(name, cost, size(scratch / name))
+        print(f"{'':10}{cost.wall / typical(builds).wall:.1f} times the --code build")
+
+
+def write_notes(folder: Path, hits: list[dict[str, str]]) -> None:
+    """Notes of three kinds, in the words of these objects' titles, each anchored to one of them."""
+    chance, words = random.Random(1), " ".join(hit.get("title", "") for hit in hits).split()
+    folder.mkdir()
+    for start, file in enumerate(("facts.md", "dead-ends.md", "decisions.md")):
+        notes = (
+            f"## {' '.join(chance.choices(words, k=6))}\n\n- Id: {number:08x}\n- Date: 2026-03-31\n"
+            f"- Anchor: {hits[number % len(hits)]['object']}\n\n{' '.join(chance.choices(words, k=15))}.\n"
+            for number in range(start, NOTES, 3)
+        )
+        (folder / file).write_text("\n".join(notes), encoding="utf-8")
 
 
 def largest_catalog(ask: Callable[..., str]) -> tuple[str, str]:
@@ -48,7 +81,7 @@ def print_row(name: str, cost: Cost, index_bytes: int | None) -> None:
     print(f"{name:10}{cost.wall:9.3f}{cost.cpu:9.3f}{cost.peak_bytes / 1e6:9.0f}{stored}")
 
 
-def benchmark(corpus: Path, scratch: Path, runs: int, with_peer: bool) -> None:
+def benchmark(corpus: Path, scratch: Path, runs: int, with_peer: bool) -> Cost:
     store, listing = scratch / "store", scratch / "files.txt"
 
     def ask(*arguments: str) -> str:
@@ -77,23 +110,39 @@ def benchmark(corpus: Path, scratch: Path, runs: int, with_peer: bool) -> None:
         ratios += [f"answer42 / build: {peer.wall / build.wall:.0f}", f"size / answer42's: {size(store) / peer_bytes:.3f}"]
     print("\n" + "; ".join(ratios))
 
+    write_notes(scratch / "notes", json.loads(ask("search", "Catalog", "--kind", "Catalog", "--limit", "1000"))["hits"])
     for command, argument in zip(("show", "search"), largest_catalog(ask), strict=True):
-        cost = typical([measure([ONECARTA, command, argument, "--store", store], scratch) for _ in range(LOOKUP_RUNS)])
-        print(f"{command} {argument}: {cost.wall * 1000:.1f} ms")
+        plain, noted = (
+            typical([measure([ONECARTA, command, argument, "--store", store, *flags], scratch) for _ in range(LOOKUP_RUNS)])
+            for flags in (["--memory", "none"], ["--memory", "notes"])
+        )
+        print(f"{command} {argument}: {plain.wall * 1000:.1f} ms; with {NOTES} notes {noted.wall * 1000:.1f} ms")
+    return build
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path, help="a Configurator dump or an EDT project")
+    parser.add_argument(
+        "corpus", type=Path, nargs="?", help="a dump or an EDT project (default: 2,000 and 20,000 generated objects)"
+    )
     parser.add_argument("--runs", type=int, default=7, help="builds to take the median of (default: 7)")
     parser.add_argument("--no-peer", action="store_true", help="leave out answer42, which takes minutes on a large corpus")
+    parser.add_argument("--code", action="store_true", help="also compare a build with modules to rlm-tools-bsl")
     arguments = parser.parse_args()
-    if arguments.runs < 1 or not arguments.corpus.is_dir():
+    if arguments.runs < 1 or arguments.corpus and not arguments.corpus.is_dir():
         parser.error("give a corpus folder that exists, and at least one run")
     build_binaries()
-    # Under the target folder, so that syncing costs what it does on a real disk.
-    with tempfile.TemporaryDirectory(dir=TARGET) as scratch:
-        benchmark(arguments.corpus.resolve(), Path(scratch).resolve(), arguments.runs, not arguments.no_peer)
+    builds = []
+    for corpus in [arguments.corpus.resolve()] if arguments.corpus else [generated(2000), generated(20000)]:
+        # Under the target folder, so that syncing costs what it does on a real disk.
+        with tempfile.TemporaryDirectory(dir=TARGET) as folder:
+            scratch = Path(folder).resolve()
+            builds.append(benchmark(corpus, scratch, arguments.runs, bool(arguments.corpus) and not arguments.no_peer))
+            if arguments.code:
+                compare_with_code(corpus, scratch, arguments.runs)
+    if not arguments.corpus:
+        small, large = builds
+        print(f"\ngrowth: time {large.wall / small.wall:.1f}-fold, memory {large.peak_bytes / small.peak_bytes:.1f}-fold")
 
 
 if __name__ == "__main__":

@@ -91,6 +91,10 @@ pub enum Command {
     Report {
         folder: PathBuf,
     },
+    /// Print the script that completes these commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Build or update a snapshot of a configuration and its extensions

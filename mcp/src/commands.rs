@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use clap::CommandFactory;
 use onecarta_indexer::language::MAX_QUERY_BYTES;
 use onecarta_indexer::store::{Snapshot, Store, is_pack};
 use onecarta_query::memory::Notebook;
@@ -33,6 +34,11 @@ pub fn run(arguments: &Arguments, output: Output) -> Result<Status> {
         Command::Setup(asked) => setup::run(asked, (&store, &notebook), &arguments.source, name, output),
         Command::Credentials(asked) => credentials::run(asked, output),
         Command::Doctor(asked) => doctor::run(asked, output),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "onecarta", &mut script);
+            Ok(output.document(&String::from_utf8_lossy(&script)))
+        }
         _ if arguments.source.len() > 1 => Err(Failure::new(
             Code::InvalidArgument,
             "only `serve` takes several --source; give one, or a folder with a base and its extensions",

@@ -7,10 +7,12 @@ mod credentials;
 mod http;
 #[cfg(target_os = "linux")]
 mod launching;
+mod layering;
 mod live;
 mod memory;
 mod scenarios;
 mod stdio;
+mod stored;
 mod text;
 mod ui;
 

@@ -34,7 +34,7 @@ fn stats_snapshots_and_errors_read_plainly() {
     assert_lines(
         &scratch,
         &["search", "артикул"],
-        &["Справочник.Номенклатура.Реквизит.Артикул \"Артикул\" Строка(25)", "1 in the snapshot Торговля."],
+        &["Справочник.Номенклатура.Реквизит.Артикул \"Артикул\" Строка(25) [name: артикул]", "1 in the snapshot Торговля."],
     );
     assert_lines(
         &scratch,
@@ -57,4 +57,12 @@ fn fields_links_and_usages_read_plainly() {
     let warehouse =
         "InputField Склад \"Склад\" Объект.Склад: СправочникСсылка.Склады required if ФункциональнаяОпция.ИспользоватьСклады";
     assert_lines(&scratch, &["form", "Документ.РеализацияТоваров.ФормаОбъекта"], &[warehouse]);
+}
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let run = Scratch::new().run(&["completions", shell]);
+        assert!(run.status == 0 && run.stdout.contains("usages") && run.stdout.contains("changed-since"), "{shell}");
+    }
 }

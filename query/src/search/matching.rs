@@ -160,7 +160,9 @@ impl Seeker<'_> {
             self.seek_compound(is_known)?;
         }
         let is_loose = is_letters && word.kinds.is_empty() && !word.is_minor;
-        if is_loose && letters >= 4 && closely <= RARE {
+        // What the authors wrote in prose is a word, and no slip.
+        let is_prose = closely == 0 && index.has(Field::Text, &word.term)?;
+        if is_loose && !is_prose && letters >= 4 && closely <= RARE {
             for field in NAMING {
                 for (term, edits) in spelling::misspelt(index, field, word, closely > 0)? {
                     let quality = if edits > 1 || closely > 0 { 65 } else { 82 };
@@ -168,12 +170,17 @@ impl Seeker<'_> {
                 }
             }
         }
-        if is_loose && letters >= 3 && closely == 0 {
+        if is_loose && !is_prose && letters >= 3 && closely == 0 {
             self.add_terms(Way::Contraction, 68, |field| spelling::contracted(index, field, word))?;
         }
         let counted = if closely > RARE { closely } else { self.documents };
         if is_letters && word.kinds.is_empty() && letters >= 4 {
-            self.add_terms(Way::Root, if is_known { 60 } else { 72 }, |field| spelling::kindred(index, field, word))?;
+            let quality = match (is_prose, is_known) {
+                (true, _) => 52,
+                (_, true) => 60,
+                _ => 72,
+            };
+            self.add_terms(Way::Root, quality, |field| spelling::kindred(index, field, word))?;
         }
         if is_loose && !is_alone && !word.is_piece {
             self.add_terms(Way::Clipped, 62, |_| Ok(spelling::starts(word, 3..=4)))?;

@@ -54,10 +54,11 @@ fn slips(folded: &str, stem: &str, term: &str, allowed: usize) -> Option<usize> 
 
 /// Terms that have all of the word's letters in order: `accts`, `кнтрг`.
 pub fn contracted(index: &TextIndex, field: Field, word: &Word) -> io::Result<Vec<String>> {
-    let first = start(&word.term, 1);
+    // Without a vowel the stemmer leaves a plural as it is.
+    let (first, kept) = (start(&word.term, 1), word.term.strip_suffix('s').filter(|kept| kept.len() >= 3).unwrap_or(&word.term));
     index.terms(field, first..=first, |term| {
         let mut letters = term.chars();
-        term.len() <= 3 * word.term.len() && word.term.chars().all(|wanted| letters.any(|letter| letter == wanted))
+        term.len() <= 3 * kept.len() && kept.chars().all(|wanted| letters.any(|letter| letter == wanted))
     })
 }
 

@@ -15,6 +15,7 @@ use crate::{Done, Script};
 struct Settings {
     server: Address,
     database: Database,
+    #[serde(default)]
     http: serde_json::Value,
 }
 
