@@ -42,7 +42,12 @@ impl TextIndex {
         for meta in metas.segments {
             let reader = SegmentReader::open(&index.segment(meta))?;
             let fields = TERM_FIELDS.iter().map(|name| reader.inverted_index(metas.schema.get_field(name)?));
-            let entry = ENTRY_FIELDS.iter().map(|name| Ok(reader.fast_fields().u64(name)?.first_or_default_col(0)));
+            let entry = ENTRY_FIELDS.iter().map(|name| {
+                // Every document has one value, so they need no index.
+                let values = reader.fast_fields().u64(name)?.values;
+                let lacking = || TantivyError::SchemaError("a document lacks its entry".into());
+                (values.num_vals() == reader.max_doc()).then_some(values).ok_or_else(lacking)
+            });
             opened.segments.push(Segment {
                 first_document: opened.documents,
                 fields: fields.collect::<tantivy::Result<_>>()?,

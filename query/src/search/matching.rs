@@ -49,25 +49,36 @@ pub struct Match {
 pub struct Matches {
     /// For each word, its best match in each of `NAMING`.
     pub named: [[Option<Match>; 2]; MAX_WORDS],
-    /// As bits: the words in its prose, and those of a glossary term for it.
+    /// As bits: the words that `named` has, those in its prose, and those of a glossary term for it.
+    pub in_names: u16,
     pub in_text: u16,
     pub in_alias: u16,
-    /// For each of `NAMING`, whether the query is all of it.
-    pub is_whole: [bool; 2],
+    /// The query is all of its name or of a title.
+    pub is_whole: bool,
+}
+
+impl Matches {
+    pub fn words(&self) -> u16 {
+        self.in_names | self.in_text | self.in_alias
+    }
 }
 
 /// The documents that match. Common words match tens of thousands, which is too many to hash.
 pub struct Matched {
     /// For each document, its position in `all` plus one.
     slots: Vec<u32>,
-    pub all: Vec<(u32, Matches)>,
+    all: Vec<Matches>,
     /// For each word: rare ones say more.
     pub weights: Vec<f32>,
 }
 
 impl Matched {
     pub fn find(index: &TextIndex, query: &Query, aliases: &[Alias<'_>]) -> io::Result<Matched> {
-        let mut matched = Matched { slots: vec![0; index.end() as usize], all: Vec::new(), weights: Vec::new() };
+        let mut matched = Matched {
+            slots: vec![0; index.end() as usize],
+            all: Vec::with_capacity(index.end() as usize / 4),
+            weights: Vec::new(),
+        };
         for (at, word) in query.words.iter().enumerate() {
             let documents = Seeker { index, matched: &mut matched, word, at, documents: 0 }.seek(query.words.len() == 1)?;
             // A word that nothing has must not outweigh those that something has.
@@ -76,9 +87,7 @@ impl Matched {
         }
         matched.find_acronyms(index, query)?;
         for (whole, field) in query.wholes.iter().flat_map(|whole| NAMING.map(|field| (whole, field))) {
-            index.find(field, whole, |document| {
-                matched.of(document).into_iter().for_each(|one| one.is_whole[field as usize] = true)
-            })?;
+            index.find(field, whole, |document| matched.of(document).into_iter().for_each(|one| one.is_whole = true))?;
         }
         aliases.iter().try_for_each(|alias| matched.add_alias(index, query, alias))?;
         if !query.words.is_empty() && query.words.iter().all(|word| !word.kinds.is_empty()) {
@@ -91,14 +100,22 @@ impl Matched {
         Ok(matched)
     }
 
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn in_order(&self) -> impl Iterator<Item = (u32, &Matches)> {
+        (0..).zip(&self.slots).filter(|(_, slot)| **slot != 0).map(|(document, slot)| (document, &self.all[*slot as usize - 1]))
+    }
+
     /// A document beyond the index's end, which only damage gives, has none.
     fn of(&mut self, document: u32) -> Option<&mut Matches> {
         let slot = self.slots.get_mut(document as usize)?;
         if *slot == 0 {
-            self.all.push((document, Matches::default()));
+            self.all.push(Matches::default());
             *slot = self.all.len() as u32;
         }
-        Some(&mut self.all[*slot as usize - 1].1)
+        Some(&mut self.all[*slot as usize - 1])
     }
 
     fn find_acronyms(&mut self, index: &TextIndex, query: &Query) -> io::Result<()> {
@@ -235,8 +252,9 @@ impl Seeker<'_> {
     fn add(&mut self, field: Field, term: &str, found: Match, holds: impl Fn(u32) -> bool) -> io::Result<()> {
         self.index.find(field, term, |document| {
             let Some(matches) = holds(document).then(|| self.matched.of(document)).flatten() else { return };
+            self.documents += u32::from(matches.in_names >> self.at & 1 == 0);
+            matches.in_names |= 1 << self.at;
             let named = &mut matches.named[self.at];
-            self.documents += u32::from(named.iter().all(Option::is_none));
             if named[field as usize].is_none_or(|known| known.quality < found.quality) {
                 named[field as usize] = Some(found);
             }

@@ -3,6 +3,7 @@
 mod layout;
 mod matching;
 mod rank;
+mod score;
 mod spelling;
 mod why;
 mod words;
