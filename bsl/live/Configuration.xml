@@ -26,10 +26,6 @@
 				<xr:ClassId>e68182ea-4237-4383-967f-90c1e3370bc7</xr:ClassId>
 				<xr:ObjectId>5b4ee9ac-e425-49ee-860c-12471040fd6b</xr:ObjectId>
 			</xr:ContainedObject>
-			<xr:ContainedObject>
-				<xr:ClassId>fb282519-d103-4dd3-bc12-cb271d631dfc</xr:ClassId>
-				<xr:ObjectId>c8ee0371-1f04-446e-bc3f-82519a73a132</xr:ObjectId>
-			</xr:ContainedObject>
 		</InternalInfo>
 		<Properties>
 			<ObjectBelonging>Adopted</ObjectBelonging>

@@ -23,7 +23,7 @@
 							<Name>ANY</Name>
 							<Synonym/>
 							<Comment/>
-							<HTTPMethod>ANY</HTTPMethod>
+							<HTTPMethod>Any</HTTPMethod>
 							<Handler>ОтветитьКлиенту</Handler>
 						</Properties>
 					</Method>

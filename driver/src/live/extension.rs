@@ -25,6 +25,12 @@ const OLDEST_MODE: Mode = [8, 3, 10];
 const USUAL_MODE: Mode = [8, 3, 15];
 /// A platform refuses a newer format than its own, and is never older than its base's mode.
 const FORMATS: &[(Mode, &str)] = &[([8, 3, 27], "2.20"), ([8, 3, 24], "2.17"), ([8, 3, 20], "2.13")];
+/// A root file of the format 2.8 has six contained objects, and later ones have this too.
+const SEVENTH_PART: &str = "
+			<xr:ContainedObject>
+				<xr:ClassId>fb282519-d103-4dd3-bc12-cb271d631dfc</xr:ClassId>
+				<xr:ObjectId>c8ee0371-1f04-446e-bc3f-82519a73a132</xr:ObjectId>
+			</xr:ContainedObject>";
 
 #[derive(Debug, Serialize)]
 pub struct Exported {
@@ -78,8 +84,10 @@ pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
     }
 
     let format = FORMATS.iter().find(|(since, _)| own_mode >= *since).map_or("2.8", |(_, format)| format);
+    let later_part = if format == "2.8" { "" } else { SEVENTH_PART };
     let changes = [
         ("version=\"2.8\"", format!("version=\"{format}\"")),
+        ("</xr:ContainedObject>\n\t\t</InternalInfo>", format!("</xr:ContainedObject>{later_part}\n\t\t</InternalInfo>")),
         ("Version8_3_15", compatibility_mode.clone()),
         (">Russian<", snapshot.script().pick(">Russian<", ">English<").to_owned()),
         (">ru<", format!(">{}<", html_escape::encode_text(language.word(Property::LanguageCode)))),

@@ -113,6 +113,11 @@ impl Document {
                 _ => {}
             }
         }
+        // People call a register by its virtual tables.
+        if node.kind == Kind::AccumulationRegister {
+            let has_balance = node.word(Property::RegisterType) != "Turnovers";
+            push_terms(if has_balance { "остатки обороты balance turnovers" } else { "обороты turnovers" }, &mut text);
+        }
         for form in forms {
             push_all(form.root.title.texts(), &mut title);
             push_all(

@@ -12,7 +12,7 @@ pub use reader::TextIndex;
 pub(crate) use writer::TextWriter;
 
 /// Raise it when the analyzer, the documents or the order of a completed object's members change.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 /// What a text index must carry to belong to a generation, as this program reads it.
 pub(crate) fn stamp(generation: &str) -> String {

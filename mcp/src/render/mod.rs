@@ -38,7 +38,7 @@ impl Render for Answer<Hits> {
     fn render(&self, page: &mut Page) {
         let Hits { hits, total, searched_for, memory } = &self.result;
         if let Some(meant) = searched_for {
-            page.line(format!("In the other keyboard layout: {meant}"));
+            page.line(format!("Read as: {meant}"));
         }
         for hit in hits {
             let why: Vec<_> = hit.why.iter().map(ToString::to_string).collect();

@@ -68,6 +68,6 @@ fn the_scenario_runs_and_the_journal_gives_it_again() {
 fn the_logins_are_listed() {
     for scratch in copies() {
         let listed = scratch.run(&["credentials", "list"]).stdout;
-        assert!(listed.contains("Торговля") && listed.contains("Анна"), "{listed}");
+        assert!(listed.contains("Торговля") && listed.contains("https://trade.example.invalid/base"), "{listed}");
     }
 }

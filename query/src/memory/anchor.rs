@@ -51,7 +51,10 @@ fn member_identity(found: &Found<'_>) -> u32 {
 impl<'t> Anchor<'t> {
     pub fn all_in(value: &'t str) -> impl Iterator<Item = Anchor<'t>> {
         let (names, comment) = value.split_once("<!--").unwrap_or((value, ""));
-        let names = names.split([',', '\n']).map(|name| name.trim().trim_matches('`')).filter(|name| !name.is_empty());
+        let names = names
+            .split([',', '\n'])
+            .map(|name| name.trim_matches(|sign: char| sign.is_whitespace() || "`-*+.;".contains(sign)))
+            .filter(|name| !name.is_empty());
         names.map(move |name| Anchor { name, comment })
     }
 

@@ -1,27 +1,35 @@
 //! Whether a new note only says again what another does. A wrong yes would lose the note, so doubt means no.
 
 use onecarta_indexer::model::name::{fold, words};
+use onecarta_indexer::text::{is_stop_word, term};
 
 use super::find::terms;
 
 /// The share of its words that the longer of two texts may have beyond the other's.
 const MOST_ADDED: f32 = 0.25;
 const NEGATIONS: &[&str] = &["не", "нет", "ни", "нельзя", "без", "никогда", "not", "no", "never", "without", "cannot", "t"];
+/// What follows these gives a direction.
+const SOURCES: &[&str] = &["из", "от", "from"];
 
 pub(super) struct Statement {
     terms: Vec<String>,
-    /// The numbers, letters and negations, any of which changes the meaning.
+    /// The numbers, letters, negations and directions, any of which changes the meaning.
     marks: Vec<String>,
 }
 
 impl Statement {
     pub fn of(text: &str) -> Statement {
-        let is_mark = |word: &String| {
-            word.starts_with(|first: char| first.is_ascii_digit())
-                || word.chars().count() == 1 && !onecarta_indexer::text::is_stop_word(word)
-                || NEGATIONS.contains(&word.as_str())
+        let all: Vec<&str> = words(text).collect();
+        let mark = |at: usize| {
+            let word = fold(all[at]);
+            if SOURCES.contains(&word.as_str()) {
+                return all.get(at + 1).map(|source| term(source));
+            }
+            let is_letter = word.chars().count() == 1 && (!is_stop_word(&word) || at > 0 && word != all[at]);
+            (is_letter || word.starts_with(|first: char| first.is_ascii_digit()) || NEGATIONS.contains(&word.as_str()))
+                .then_some(word)
         };
-        Statement { terms: terms(text), marks: words(text).map(fold).filter(is_mark).collect() }
+        Statement { terms: terms(text), marks: (0..all.len()).filter_map(mark).collect() }
     }
 
     fn words_beyond(&self, other: &Statement) -> usize {
@@ -60,6 +68,10 @@ mod tests {
             ("Цену нельзя менять в версии 3", false),
         ] {
             assert_eq!(Statement::of(text).repeats(&known), repeats, "{text}");
+        }
+        for (left, right) in [("Склад А закрыт", "Склад В закрыт"), ("Из Москвы в Казань", "Из Казани в Москву")]
+        {
+            assert!(!Statement::of(left).repeats(&Statement::of(right)), "{left}");
         }
     }
 }

@@ -175,7 +175,10 @@ impl Notebook {
                 return Err(invalid(format!("that note is already superseded by {newer}; supersede that one")));
             }
             let current = parsed.entries.iter().filter(|entry| !entry.is_past() && !draft.force && old.is_none());
-            if let Some(original) = checked.original(current) {
+            // What happens again on another day is news.
+            let is_recent =
+                |entry: &&Entry<'_>| kind != NoteKind::Journal || entry.date().is_some_and(|day| day.to_string() == today());
+            if let Some(original) = checked.original(current.filter(is_recent)) {
                 outcome = Outcome::Duplicate;
                 return Ok((None, original.note()));
             }

@@ -132,6 +132,11 @@ impl Notes {
         let entries: Vec<_> = entries.iter().filter(|entry| !entry.is_past()).collect();
         let mut finder = Finder::new(text);
         let mut answer = search_with(snapshot, text, options, &aliases(snapshot, &entries, &mut finder)?)?;
+        if let Some(meant) = answer.result.searched_for.clone() {
+            finder = Finder::new(&meant);
+            answer = search_with(snapshot, &meant, options, &aliases(snapshot, &entries, &mut finder)?)?;
+            answer.result.searched_for = Some(meant);
+        }
         if options.kind.is_none() {
             let mut scored: Vec<_> = finder.scores(&entries).into_iter().zip(entries).collect();
             scored.retain(|(score, _)| score.is_found());

@@ -1,6 +1,6 @@
 //! Text that looks like a password or a token. Notes are committed, and Git keeps what is committed.
 
-use onecarta_indexer::model::name::fold;
+use onecarta_indexer::model::name::{fold, words};
 
 const TOKEN_STARTS: &[&str] =
     &["ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "glpat-", "sk-", "sk_live_", "xoxb-", "xoxp-", "AKIA", "AIza", "hf_", "eyJ"];
@@ -70,10 +70,14 @@ fn is_jumble(value: &str) -> bool {
         && !TECHNICAL.contains(&value.to_lowercase().as_str())
 }
 
+fn is_letters(word: &str) -> bool {
+    word.chars().all(char::is_alphabetic)
+}
+
 fn follows(word: &str, rest: &[&str]) -> Option<&'static str> {
     let word = fold(bare(word));
-    let is_among = |words: &[&str]| {
-        words
+    let is_among = |listed: &[&str]| {
+        listed
             .iter()
             .any(|known| word.strip_suffix(known).is_some_and(|start| start.is_empty() || start.ends_with(['_', '-', '.'])))
     };
@@ -85,7 +89,10 @@ fn follows(word: &str, rest: &[&str]) -> Option<&'static str> {
     let is_stated = |at: usize| at == 0 || [":", "=", "—", "-", "is"].contains(&rest[at - 1]);
     let is_value = |(at, value): (usize, &&str)| {
         let is_last = rest.get(at + 1).is_none_or(|next| *next == ";");
-        let is_assigned = at == 1 && [":", "="].contains(&rest[0]) && (is_last || value.starts_with(['"', '\'', '«']));
+        // As in `Пароль = Параметры.Пароль;`.
+        let is_code = rest[0] == "=" && !value.is_ascii() && words(value).count() > 1 && value.split('.').all(is_letters);
+        let is_assigned =
+            at == 1 && [":", "="].contains(&rest[0]) && (is_last && !is_code || value.starts_with(['"', '\'', '«']));
         !is_placeholder(value) && (is_assigned || is_jumble(bare(value)) || is_number(bare(value)) && is_stated(at))
     };
     rest.iter().take(REACH + 1).enumerate().any(is_value).then_some(if is_password { "a password" } else { "a token" })
@@ -104,6 +111,7 @@ mod tests {
             "Пароль администратора Qwerty123!",
             "пароль от базы — 4815162",
             "password is hunter22",
+            "Пароль = \"КоньВПальто\";",
             "Srvr=\"app\";Ref=\"trade\";Usr=\"Иван\";Pwd=\"да\";",
             "1cv8 DESIGNER /N Иван /P\"да\"",
             "DB_PASSWORD=swordfish",
@@ -118,6 +126,7 @@ mod tests {
             "Пароль хранится в безопасном хранилище",
             "Пароль: не храните его в коде",
             "Токен истекает через 3600 секунд",
+            "Пароль = Параметры.Пароль; Токен = ТокенДоступа",
             "пароль передается в Base64",
             "Pwd=<пароль>; DB_PASSWORD=$SECRET",
             "the token comes from https://example.com:8443/oauth2",

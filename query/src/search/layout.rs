@@ -1,4 +1,4 @@
-//! Text that was typed in the wrong keyboard layout.
+//! Text that was typed in the wrong keyboard layout, or with Latin letters for the Cyrillic ones that they look like.
 
 use std::io;
 
@@ -8,6 +8,8 @@ use onecarta_indexer::model::name::words;
 const LATIN: &str = "`qwertyuiop[]asdfghjkl;'zxcvbnm,./~QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>?";
 const CYRILLIC: &str = "ёйцукенгшщзхъфывапролджэячсмитьбю.ЁЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ,";
 
+const LOOKALIKES: [&str; 2] = ["ABCEHKMOPTXYaceopxy", "АВСЕНКМОРТХУасеорху"];
+
 /// Further ones are left as they are: the query is cut before them anyway.
 const MOST_TOKENS: usize = 24;
 
@@ -15,16 +17,21 @@ const MOST_TOKENS: usize = 24;
 const SURE: f32 = 0.8;
 const LEAST_GAIN: f32 = 0.25;
 
-/// `None` unless all of its letters are of one alphabet.
-fn switched(token: &str) -> Option<String> {
-    let has = |alphabet: &str| token.chars().any(|letter| letter.is_alphabetic() && alphabet.contains(letter));
-    let (from, to) = match (has(LATIN), has(CYRILLIC)) {
-        (true, false) => (LATIN, CYRILLIC),
-        (false, true) => (CYRILLIC, LATIN),
-        _ => return None,
+fn replaced(token: &str, [from, to]: [&str; 2]) -> String {
+    let replace = |typed: char| from.chars().zip(to.chars()).find(|(key, _)| *key == typed).map_or(typed, |(_, meant)| meant);
+    token.chars().map(replace).collect()
+}
+
+/// What else a token may be.
+fn readings(token: &str) -> Vec<String> {
+    let has = |text: &str, alphabet: &str| text.chars().any(|letter| letter.is_alphabetic() && alphabet.contains(letter));
+    let switched = match (has(token, LATIN), has(token, CYRILLIC)) {
+        (true, false) => Some(replaced(token, [LATIN, CYRILLIC])),
+        (false, true) => Some(replaced(token, [CYRILLIC, LATIN])),
+        _ => None,
     };
-    let switch = |typed: char| from.chars().zip(to.chars()).find(|(key, _)| *key == typed).map_or(typed, |(_, meant)| meant);
-    Some(token.chars().map(switch).collect())
+    let alike = Some(replaced(token, LOOKALIKES)).filter(|alike| alike != token && !has(alike, LATIN));
+    switched.into_iter().chain(alike).collect()
 }
 
 /// The text as it was meant, if that differs. `familiarity` tells how well the index knows a word, from 0 to 1.
@@ -35,23 +42,29 @@ pub fn as_meant(text: &str, familiarity: impl Fn(&str) -> io::Result<f32>) -> io
         let keys = token.chars().filter(|&key| key.is_alphanumeric() || LATIN.contains(key)).count();
         Ok(known.sum::<io::Result<f32>>()? / keys.max(1) as f32)
     };
-    let tokens = text.split_whitespace().take(MOST_TOKENS);
-    let readings: Vec<_> = tokens.map(|token| (token, switched(token).unwrap_or_else(|| token.to_owned()))).collect();
-    let mut gains = Vec::new();
-    for (token, other) in &readings {
+    // The best other reading, and how much better it is known.
+    let other = |token: &str| -> io::Result<Option<(String, f32)>> {
         let typed = share(token)?;
-        gains.push((typed < SURE).then(|| share(other)).transpose()?.map(|other| other - typed));
+        let gains = readings(token).into_iter().map(|other| share(&other).map(|known| (other, known - typed)));
+        Ok(gains.collect::<io::Result<Vec<_>>>()?.into_iter().rev().max_by(|left, right| left.1.total_cmp(&right.1)))
+    };
+    let (tokens, mut wrong): (Vec<&str>, _) = (text.split_whitespace().take(MOST_TOKENS).collect(), Vec::new());
+    for &token in &tokens {
+        let is_telling = token.chars().count() > 2 || token.chars().count() == 2 && token.chars().all(char::is_uppercase);
+        if is_telling && share(token)? < SURE && other(token)?.is_some_and(|(_, gain)| gain > LEAST_GAIN) {
+            wrong.push(token);
+        }
     }
-    let is_wrong = |at: usize| gains[at].is_some_and(|gain| gain > LEAST_GAIN) && readings[at].0.chars().count() > 2;
-    if !(0..readings.len()).any(is_wrong) {
+    if wrong.is_empty() {
         return Ok(None);
     }
     // A short or unknown word says nothing by itself, and goes with its neighbours.
     let mut meant = Vec::new();
-    for (at, (token, other)) in readings.iter().enumerate() {
-        let has_wrong_kin = (0..readings.len()).any(|kin| is_wrong(kin) && readings[kin].0.is_ascii() == token.is_ascii());
-        let follows = has_wrong_kin && share(other)? >= share(token)?;
-        meant.push(if is_wrong(at) || follows { other.as_str() } else { token });
+    for token in tokens {
+        let has_wrong_kin = wrong.iter().any(|kin| kin.is_ascii() == token.is_ascii());
+        meant.push(
+            other(token)?.filter(|(_, gain)| has_wrong_kin && *gain >= 0.0).map_or_else(|| token.to_owned(), |(other, _)| other),
+        );
     }
     Ok(Some(meant.join(" ")))
 }
@@ -61,7 +74,7 @@ mod tests {
     use super::*;
 
     fn meant(text: &str) -> Option<String> {
-        let known = ["счет", "на", "оплату", "объем", "xml", "yf"];
+        let known = ["счет", "на", "оплату", "объем", "xml", "yf", "ккм"];
         as_meant(text, |word| Ok(f32::from(u8::from(known.contains(&word.to_lowercase().as_str()))))).unwrap()
     }
 
@@ -70,6 +83,7 @@ mod tests {
         assert_eq!(meant("cxtn yf jgkfne").as_deref(), Some("счет на оплату"));
         assert_eq!(meant("J,]tv xml").as_deref(), Some("Объем xml"));
         assert_eq!(meant("счет ЧЬД").as_deref(), Some("счет XML"));
+        assert_eq!(meant("KKM cчeт").as_deref(), Some("ККМ счет"));
         assert_eq!(meant("счет giraffe"), None);
     }
 }

@@ -45,7 +45,7 @@ pub struct Hits {
     pub hits: Vec<Hit>,
     /// How many objects matched, of which `hits` are the best.
     pub total: usize,
-    /// The query in the other keyboard layout, if it was read so.
+    /// The query as it was read, if in another keyboard layout or alphabet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub searched_for: Option<String>,
     /// The project's notes that have the words.
@@ -136,7 +136,10 @@ pub(crate) fn search_with(
 fn kind_named(word: &str) -> Result<Kind> {
     Kind::from_word(&word.replace([' ', '_', '-'], "")).ok_or_else(|| {
         let spellings = Kind::ALL.iter().flat_map(|kind| [kind.words()[0], kind.tag()]).map(|known| (known, known.to_owned()));
-        let near = name::nearest(word, spellings);
+        let named = Query::parse(word).into_iter().flat_map(|query| query.words).flat_map(|word| word.kinds);
+        let mut near: Vec<String> = named.map(|kind| kind.words()[0].to_owned()).collect();
+        near.dedup();
+        let near = if near.is_empty() { name::nearest(word, spellings) } else { near };
         Failure::new(Code::InvalidArgument, format!("{word} is not a kind; give one like Справочник, Document or Attribute"))
             .suggesting(if near.is_empty() { Kind::ALL.iter().map(|kind| kind.tag().to_owned()).collect() } else { near })
     })

@@ -111,7 +111,8 @@ impl<'a> Scorer<'a> {
 
     pub fn findings(&self, candidate: &Candidate<'_>, family: &Family) -> Vec<Option<(Place, Way)>> {
         let each = (0..self.shares.len()).map(|word| self.finding(word, candidate, family));
-        each.map(|found| (found.quality > 0.0).then_some((found.place, found.way))).collect()
+        // A whole name may be split into other words than the query is.
+        each.map(|found| (found.quality > 0.0 || candidate.matches.is_whole).then_some((found.place, found.way))).collect()
     }
 
     #[inline]
@@ -187,8 +188,8 @@ fn standing(entry: &Entry, query: &Query) -> f32 {
             kind if entry.member == 0 || kind == Kind::Subsystem => 1.0,
             // Data more than metadata, and some catalogs repeat every object's name in it.
             Kind::Predefined => 0.48,
-            // Scores of fields are called just `Заказ`.
-            _ if query.words.len() == 1 => 0.53,
+            // Scores of fields and values are called just `Заказ`.
+            kind if query.words.len() == 1 || kind == Kind::EnumValue => 0.53,
             _ => 0.65,
         }
 }

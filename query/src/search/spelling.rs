@@ -92,11 +92,13 @@ pub fn familiarity(index: &TextIndex, word: &str) -> io::Result<f32> {
     let any = |holds: &dyn Fn(Field) -> io::Result<bool>| Ok::<_, io::Error>(holds(Field::Name)? || holds(Field::Title)?);
     // A term may be left over from an object that an update has replaced.
     let has_one = |field, terms: Vec<String>| terms.iter().try_fold(false, |found, term| Ok(found || index.has(field, term)?));
-    Ok(if is_stop_word(word) || super::words::is_vocabulary(word) || any(&|field| index.has(field, &stem))? {
+    Ok(if letters == 1 && !is_stop_word(word) && folded.chars().all(char::is_alphabetic) {
+        0.0
+    } else if is_stop_word(word) || super::words::is_vocabulary(word) || any(&|field| index.has(field, &stem))? {
         1.0
     } else if index.has(Field::Text, &stem)? || letters >= 3 && any(&|field| has_one(field, longer(index, field, &folded)?))? {
         0.8
-    } else if letters >= 3 && any(&|field| index.has(field, &Field::initials(&folded)))? {
+    } else if letters >= 2 && word.chars().all(char::is_uppercase) && any(&|field| index.has(field, &Field::initials(&folded)))? {
         0.6
     } else if letters >= 5 {
         let (first, is_near) = (start(&folded, 1), |term: &str| slips(&folded, &stem, term, 1).is_some());

@@ -37,7 +37,7 @@ pub struct Word {
     pub typed: String,
     pub folded: String,
     pub term: String,
-    /// It counts for little: it frames a question, or is a preposition that may be a word cut short.
+    /// It counts for little: it frames a question, or is a lone letter, or a preposition that may be a word cut short.
     pub is_minor: bool,
     /// It is part of a name typed in CamelCase, where words are often cut short.
     pub is_piece: bool,
@@ -48,7 +48,8 @@ pub struct Word {
 impl Word {
     fn new(typed: &str, is_piece: bool) -> Word {
         let (folded, term) = (fold(typed), term(typed));
-        Word { typed: typed.to_owned(), folded, term, is_minor: is_stop_word(typed), is_piece, kinds: Vec::new() }
+        let is_minor = is_stop_word(typed) || folded.chars().count() == 1 && folded.chars().all(char::is_alphabetic);
+        Word { typed: typed.to_owned(), folded, term, is_minor, is_piece, kinds: Vec::new() }
     }
 
     pub fn letters(&self) -> usize {

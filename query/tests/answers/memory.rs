@@ -166,7 +166,21 @@ fn search_finds_a_symptom_and_a_term_finds_its_object() {
     assert_eq!(titles(&search("у кассира пропадает скидка").memory.notes), ["Исправлен пересчет"]);
     assert!(search("единицы измерения").memory.is_empty());
     assert_eq!([&search("рн").hits[0].name, &search("накладные").hits[0].name], [SALE; 2]);
+    assert_eq!(search("yfrkflyfz").hits[0].name, SALE);
     assert_eq!(search("склад накладной").hits[0].name, format!("{SALE}.Реквизит.Склад"));
+}
+
+#[test]
+fn anchors_may_be_typed_as_a_list_and_an_old_journal_entry_is_no_duplicate() {
+    let team = Team::new();
+    team.write(
+        "journal.md",
+        "## Обмен упал\n\n- Date: 2020-01-31\n- Anchor:\n  - Справочник.Склады\n  - `Справочник.Договоры`.\n",
+    );
+    let found = team.notebook.read().search(&team.snapshot, "обмен упал", Default::default()).unwrap();
+    assert_eq!(found.result.memory.notes[0].anchors, ["Справочник.Склады", "Справочник.Договоры"]);
+    team.add(NoteKind::Journal, "Обмен упал", &[]);
+    assert_eq!(team.save(draft(NoteKind::Journal, "Обмен упал"), &[]).unwrap().outcome, Outcome::Duplicate);
 }
 
 #[test]

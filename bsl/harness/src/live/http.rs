@@ -106,7 +106,7 @@ impl Service {
         let route = match (has_role, self.routes.iter().find(|route| uri.path().ends_with(&route.path))) {
             (None, _) => return bare(StatusCode::UNAUTHORIZED, ""),
             (_, None) => return bare(StatusCode::NOT_FOUND, ""),
-            (_, Some(route)) if !["ANY", method.as_str()].contains(&route.method.as_str()) => {
+            (_, Some(route)) if !["Any", method.as_str()].contains(&route.method.as_str()) => {
                 return bare(StatusCode::METHOD_NOT_ALLOWED, "");
             }
             (Some(true), Some(route)) if route.is_granted => route,

@@ -91,6 +91,7 @@ pub fn batch(text: &str) -> Done {
         let parts = [
             ("Операторы", Value::array("ФиксированныйМассив", branches(query).into_iter().map(operator))),
             ("ТаблицаДляПомещения", clause("ПОМЕСТИТЬ", "INTO").next().map_or("", |word| word.text).into()),
+            ("Автопорядок", Value::Flag(query.iter().any(|word| word.is("АВТОУПОРЯДОЧИВАНИЕ", "AUTOORDER")))),
             ("Порядок", list("УПОРЯДОЧИТЬ", "ORDER")),
             ("КонтрольныеТочкиИтогов", list("ИТОГИ", "TOTALS")),
             ("ОбщиеИтоги", Value::Flag(clause("ИТОГИ", "TOTALS").any(|word| word.is("ОБЩИЕ", "OVERALL")))),

@@ -42,6 +42,7 @@ pub const FUNCTIONS: &[(&str, RangeInclusive<usize>, bool)] = &[
     ("ПредопределенноеЗначение", 1..=1, true),
     ("ПолучитьНавигационнуюСсылку", 1..=1, true),
     ("ПривилегированныйРежим", 0..=0, true),
+    ("ТекущаяДата", 0..=0, true),
     ("ТекущаяДатаСеанса", 0..=0, true),
     ("ТекущаяУниверсальнаяДата", 0..=0, true),
     ("ЧасовойПоясСеанса", 0..=0, true),
@@ -167,7 +168,7 @@ impl Server {
                 Some(Value::Text(format!("e1cib/data/{object}?ref={fourth}{fifth}{third}{second}{first}")))
             }
             ("ПривилегированныйРежим", []) => Some(Value::Flag(false)),
-            ("ТекущаяДатаСеанса" | "ТекущаяУниверсальнаяДата", []) => {
+            ("ТекущаяДата" | "ТекущаяДатаСеанса" | "ТекущаяУниверсальнаяДата", []) => {
                 Some(Value::Date(time::OffsetDateTime::now_utc().unix_timestamp()))
             }
             ("ЧасовойПоясСеанса", []) => Some("UTC".into()),

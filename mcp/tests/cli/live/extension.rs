@@ -69,7 +69,13 @@ fn the_export_takes_the_base_s_language_and_mode() {
         ["Version8_3_21<", "\"2.13\"", "<Language>English<"].iter().all(|part| read("live/Configuration.xml").contains(part))
     );
     assert!(read("live/Languages/English.xml").contains("<LanguageCode>en<"));
-    scratch.edit(root, "Version8_3_21", "Version8_3_6");
+    scratch.edit(root, "Version8_3_21", "Version8_3_14");
+    assert_eq!(scratch.run(&["live", "export", "older", "--source", "src/base"]).status, 0);
+    assert_eq!(
+        ["live", "older"].map(|folder| read(&format!("{folder}/Configuration.xml")).matches("<xr:ClassId>").count()),
+        [7, 6]
+    );
+    scratch.edit(root, "Version8_3_14", "Version8_3_6");
     assert!(scratch.run(&["live", "export", "old", "--source", "src/base"]).stderr.contains("needs 8.3.10"));
 }
 
@@ -130,6 +136,7 @@ fn the_limit_goes_into_the_last_query_and_what_it_would_falsify_is_refused() {
     }
     for (arguments, words) in [
         (json!({"text": "ВЫБРАТЬ 1 ОБЪЕДИНИТЬ ВЫБРАТЬ 2"}), "nest it"),
+        (json!({"text": "ВЫБРАТЬ 1 ОБЪЕДИНИТЬ ВСЕ ВЫБРАТЬ 2 АВТОУПОРЯДОЧИВАНИЕ"}), "nest it"),
         (json!({"text": "ВЫБРАТЬ 1 КАК А ОБЪЕДИНИТЬ ВСЕ ВЫБРАТЬ 2 УПОРЯДОЧИТЬ ПО А"}), "nest it"),
         (json!({"text": "ВЫБРАТЬ А ИЗ Т ИТОГИ СУММА(А) ПО ОБЩИЕ"}), "GROUP BY"),
         (json!({"text": "ВЫБРАТЬ 1 ПОМЕСТИТЬ В1"}), "must return rows"),

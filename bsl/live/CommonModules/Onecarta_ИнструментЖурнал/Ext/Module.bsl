@@ -7,7 +7,7 @@
 	Поля.Вставить("user", Onecarta_Протокол.Поле("string", "The user's name"));
 	Поля.Вставить("metadata", Onecarta_Протокол.Поле("string", "An object's full name, such as Document.Sale"));
 	Поля.Вставить("limit", Onecarta_Протокол.Поле("integer", "The most events, up to 1000; 100 if left out"));
-	Возврат Onecarta_Протокол.ОписаниеЧтения("event_log", "The latest events of the event log, newest first", Поля, "");
+	Возврат Onecarta_Протокол.ОписаниеЧтения("event_log", "The latest events of the event log, newest first, by the server's clock", Поля, "");
 КонецФункции
 
 Функция Вызвать(Аргументы) Экспорт
@@ -51,7 +51,8 @@
 // It always has a start, since reading a whole log can take hours.
 Функция ОтборСобытий(Аргументы)
 	Отбор = Новый Структура;
-	Конец = ТекущаяДатаСеанса();
+	// The log goes by the server's clock, not the session's.
+	Конец = ТекущаяДата();
 	Если ЗначениеЗаполнено(Аргументы["end"]) Тогда
 		Конец = Onecarta_Значения.ДатаИзТекста(Аргументы["end"]) + ?(СтрДлина(Аргументы["end"]) = 10, 86399, 0);
 		Отбор.Вставить("ДатаОкончания", Конец);
