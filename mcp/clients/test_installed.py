@@ -42,6 +42,6 @@ with tempfile.TemporaryDirectory() as folder:
         assert call(server, "metadata_search", query="склады")["hits"][0]["name"] == "Справочник.Склады"
         call(server, "start_session", base_url="rehearsal:")
         call(server, "open_navigation_link", navigation_link="Склады")
-        assert "Основной" in json.dumps(call(server, "table_rows", table="Список"), ensure_ascii=False)
+        assert "Основной" in json.dumps(call(server, "table_rows", name="Список"), ensure_ascii=False)
     assert server.returncode == 0
 print(f"passed: {version}, as {Path(COMMAND[0]).name}")

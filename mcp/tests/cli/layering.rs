@@ -5,7 +5,7 @@ use std::process::Command;
 
 /// Every crate that `package` is built from.
 fn crates_of(package: &str) -> Vec<String> {
-    let arguments = ["tree", "--offline", "--edges", "normal", "--prefix", "none", "--package", package];
+    let arguments = ["tree", "--locked", "--edges", "normal", "--prefix", "none", "--package", package];
     let output = Command::new(env!("CARGO")).args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
