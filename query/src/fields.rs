@@ -36,6 +36,9 @@ pub struct FieldList {
     pub incomplete: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<QueryProblem>,
+    /// What looks wrong in its queries, though 1C may accept it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<QueryProblem>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -247,6 +250,7 @@ fn view(viewer: Viewer<'_>, all: Fields<'_>, schema: &Schema) -> FieldList {
         parameters: parameters.collect(),
         incomplete: all.gap,
         problems: all.findings.into_iter().map(problem).collect(),
+        warnings: all.warnings.into_iter().map(problem).collect(),
         ..FieldList::default()
     }
 }

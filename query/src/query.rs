@@ -21,7 +21,11 @@ pub struct CheckedQuery {
     /// Each typed by what it is compared with.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parameters: Vec<Column>,
+    /// What is certainly wrong.
     pub problems: Vec<QueryProblem>,
+    /// What looks wrong, though 1C may accept it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<QueryProblem>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -51,12 +55,16 @@ pub struct QueryProblem {
     /// For a schema's query, whose it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_set: Option<String>,
+    /// It is about a temporary table that the text does not create.
+    #[serde(rename = "temporary_table", skip_serializing_if = "is_false")]
+    pub is_temporary_table: bool,
 }
 
 impl QueryProblem {
     pub(crate) fn new(text: &str, finding: Finding) -> QueryProblem {
         let (line, column) = position(text, finding.at);
-        QueryProblem { line, column, message: finding.message, suggestions: finding.suggestions, data_set: None }
+        let Finding { message, suggestions, is_temporary_table, .. } = finding;
+        QueryProblem { line, column, message, suggestions, data_set: None, is_temporary_table }
     }
 }
 
@@ -74,6 +82,7 @@ pub fn query(snapshot: &Snapshot, text: &str) -> Result<Answer<CheckedQuery>> {
             more_columns: checked.result.is_some_and(|table| table.is_open),
             parameters: checked.parameters.iter().map(|(name, value)| column(viewer, name, value)).collect(),
             problems: checked.findings.into_iter().map(|finding| QueryProblem::new(text, finding)).collect(),
+            warnings: checked.warnings.into_iter().map(|finding| QueryProblem::new(text, finding)).collect(),
         })
     })
 }

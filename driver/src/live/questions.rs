@@ -99,7 +99,10 @@ pub struct SentQuery {
 
 impl DataQuery {
     fn check_text(&self, snapshot: &Snapshot) -> Result<()> {
-        let problems = onecarta_query::query::query(snapshot, &self.text)?.result.problems;
+        let checked = onecarta_query::query::query(snapshot, &self.text)?.result;
+        let mut problems = checked.problems;
+        // The base runs the text alone, so no temporary-table manager holds a table for it.
+        problems.extend(checked.warnings.into_iter().filter(|warning| warning.is_temporary_table));
         let Some(first) = problems.first() else { return Ok(()) };
         let listed: Vec<_> = problems.iter().take(5).map(|one| format!("{}:{}: {}", one.line, one.column, one.message)).collect();
         let advice = "if the base is newer than the snapshot, repeat it with validate: false";

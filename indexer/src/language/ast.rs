@@ -1,4 +1,4 @@
-//! A parsed query: as much of its structure as names and types depend on.
+//! The outline of a parsed query: as much of its structure as names and types depend on.
 //!
 //! Chains of operators and of joins are flat lists, so only real nesting makes the tree deep.
 

@@ -1,19 +1,22 @@
 //! The parser's position among the tokens.
 
-use super::ast::{Name, Path};
 use super::keyword::Keyword;
-use super::lexer::{Class, Token, tokens};
+use super::lexer::{Class, Quotes, Token, tokens};
+use super::tree::{Name, Path};
 use super::{MAX_NESTING, Result, SyntaxError};
 
 pub struct Parser<'q> {
     tokens: Vec<Token<'q>>,
     next: usize,
     depth: usize,
+    pub quotes: Quotes,
+    /// In a `{...}` block, `.*` may follow any field.
+    pub is_in_braces: bool,
 }
 
 impl<'q> Parser<'q> {
-    pub fn new(text: &'q str) -> Result<Parser<'q>> {
-        Ok(Parser { tokens: tokens(text)?, next: 0, depth: 0 })
+    pub fn new(text: &'q str, quotes: Quotes) -> Result<Parser<'q>> {
+        Ok(Parser { tokens: tokens(text, quotes)?, next: 0, depth: 0, quotes, is_in_braces: false })
     }
 
     pub fn peek(&self, ahead: usize) -> Token<'q> {

@@ -7,10 +7,14 @@ mod cursor;
 mod expression;
 mod keyword;
 mod lexer;
+mod outline;
+mod source;
 mod statement;
+pub(crate) mod tree;
 
 use self::cursor::Parser;
 pub(crate) use self::expression::primitive;
+use self::lexer::Quotes;
 
 /// The parser and the checker recurse once per level. Real queries stay under 20.
 pub const MAX_NESTING: usize = 64;
@@ -27,12 +31,33 @@ type Result<T> = std::result::Result<T, Box<SyntaxError>>;
 
 /// A batch of queries.
 pub fn parse(text: &str) -> Result<Vec<ast::Statement<'_>>> {
-    Parser::new(text)?.batch()
+    Ok(read_batch(text)?.into_iter().map(outline::statement).collect())
 }
 
 /// One expression, such as that of a calculated field.
 pub fn parse_expression(text: &str) -> Result<ast::Expression<'_>> {
-    let mut parser = Parser::new(text)?;
+    read_expression(text).map(outline::expression)
+}
+
+/// A text that was copied from a module, with its `|` and doubled quotes, reads as the query that it stands for.
+pub(crate) fn read_batch(text: &str) -> Result<Vec<tree::Statement<'_>>> {
+    let read = |quotes| Parser::new(text, quotes)?.batch();
+    let as_written = match read(Quotes::Single) {
+        Ok(statements) => return Ok(statements),
+        Err(error) => error,
+    };
+    if !lexer::may_be_copied(text) {
+        return Err(as_written);
+    }
+    match read(Quotes::Doubled) {
+        // The reading that got further is the one that was meant.
+        Err(as_copied) if as_copied.at <= as_written.at => Err(as_written),
+        as_copied => as_copied,
+    }
+}
+
+pub(crate) fn read_expression(text: &str) -> Result<tree::Expression<'_>> {
+    let mut parser = Parser::new(text, Quotes::Single)?;
     let expression = parser.expression()?;
     parser.end()?;
     Ok(expression)

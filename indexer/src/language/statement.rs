@@ -1,10 +1,10 @@
 //! The grammar of batches, queries and their clauses.
 
-use super::ast::{Argument, Content, Expression, Item, Name, Offer, Purpose, Query, Select, Source, Statement, Table};
+use super::Result;
 use super::cursor::Parser;
 use super::keyword::Keyword as K;
 use super::lexer::Class;
-use super::{MAX_NESTING, Result};
+use super::tree::{Content, Expression, Form, Item, Name, Offer, Purpose, Query, Select, Statement, is_placeholder};
 
 impl<'q> Parser<'q> {
     pub fn batch(&mut self) -> Result<Vec<Statement<'q>>> {
@@ -25,27 +25,21 @@ impl<'q> Parser<'q> {
 
     pub fn query(&mut self) -> Result<Query<'q>> {
         let mut query = Query::default();
+        let mut merges_rows = false;
         loop {
-            query.selects.push(self.select()?);
+            query.selects.push(Select { merges_rows, ..self.select()? });
             self.tail(&mut query)?;
             if !self.eat(K::Union) {
                 return Ok(query);
             }
-            self.eat(K::All);
+            merges_rows = !self.eat(K::All);
         }
     }
 
     fn select(&mut self) -> Result<Select<'q>> {
         let mut select = Select { at: self.peek(0).at, ..Select::default() };
         self.expect(K::Select)?;
-        loop {
-            if self.is_at(K::Top) && self.peek(1).class == Class::Number {
-                self.take();
-                self.take();
-            } else if !self.eat(K::Allowed) && !self.eat(K::Distinct) {
-                break;
-            }
-        }
+        self.modifiers(&mut select);
         select.items = self.list(Self::item)?;
         self.blocks(&mut select)?;
         if self.eat(K::Into) {
@@ -59,18 +53,35 @@ impl<'q> Parser<'q> {
         }
         self.blocks(&mut select)?;
         if self.eat(K::Where) {
-            select.conditions.push(self.expression()?);
+            select.filter = Some(self.expression()?);
         }
         self.blocks(&mut select)?;
         if self.eat(K::Group) {
             self.expect(K::By)?;
-            select.grouping = self.expressions_or_sets(K::Grouping)?;
+            select.group_by = self.expressions_or_sets(K::Grouping)?;
         }
         self.blocks(&mut select)?;
         if self.eat(K::Having) {
-            select.grouping.push(self.expression()?);
+            select.having = Some(self.expression()?);
         }
         Ok(select)
+    }
+
+    fn modifiers(&mut self, select: &mut Select<'q>) {
+        loop {
+            let next = self.peek(1);
+            if self.is_at(K::Top) && (next.class == Class::Number || is_placeholder(next.text)) {
+                self.take();
+                self.take();
+                select.has_top = true;
+            } else if self.is_at(K::Allowed) {
+                select.allowed_at = Some(self.take().at);
+            } else if self.eat(K::Distinct) {
+                select.is_distinct = true;
+            } else {
+                return;
+            }
+        }
     }
 
     /// The clauses after a select, which real queries give in several orders.
@@ -81,11 +92,12 @@ impl<'q> Parser<'q> {
             }
             if self.eat(K::Order) {
                 self.expect(K::By)?;
-                query.ordering.extend(self.list(Self::ordered)?);
+                query.order.extend(self.list(Self::ordered)?);
             } else if self.eat(K::Index) {
                 self.expect(K::By)?;
-                query.ordering.extend(self.expressions_or_sets(K::Sets)?);
-            } else if self.eat(K::Totals) {
+                query.index.extend(self.expressions_or_sets(K::Sets)?);
+            } else if self.is_at(K::Totals) {
+                query.totals_at = Some(self.take().at);
                 self.totals(query)?;
             } else if self.eat(K::For) {
                 self.expect(K::Update)?;
@@ -129,17 +141,18 @@ impl<'q> Parser<'q> {
     }
 
     fn ordered(&mut self) -> Result<Expression<'q>> {
-        let expression = if self.eat_symbol("*") { Expression::Star } else { self.expression()? };
+        let expression = self.star_or_expression()?;
         while self.eat(K::Hierarchy) || self.eat(K::Ascending) || self.eat(K::Descending) {}
         Ok(expression)
     }
 
     fn totals(&mut self, query: &mut Query<'q>) -> Result<()> {
         if !self.is_at(K::By) {
-            query.ordering.extend(self.list(|parser| parser.expression().and_then(|total| parser.alias().map(|_| total)))?);
+            query.totals.extend(self.list(|parser| parser.expression().and_then(|total| parser.alias().map(|_| total)))?);
         }
         self.expect(K::By)?;
-        if self.eat(K::Overall) && !self.eat_symbol(",") {
+        // The comma after `ОБЩИЕ` may be left out.
+        if self.eat(K::Overall) && !self.eat_symbol(",") && !self.is_name_at(0) {
             return Ok(());
         }
         let group = |parser: &mut Self| {
@@ -151,11 +164,11 @@ impl<'q> Parser<'q> {
             }
             parser.alias().map(|_| field)
         };
-        query.ordering.extend(self.list(group)?);
+        query.totals_by.extend(self.list(group)?);
         Ok(())
     }
 
-    fn alias(&mut self) -> Result<Option<Name<'q>>> {
+    pub fn alias(&mut self) -> Result<Option<Name<'q>>> {
         let is_bare = self.is_name_at(0) && !self.is_symbol_at(1, ".") && !self.is_symbol_at(1, "(");
         (self.eat(K::As) || is_bare).then(|| self.name("an alias")).transpose()
     }
@@ -163,7 +176,7 @@ impl<'q> Parser<'q> {
     fn item(&mut self) -> Result<Item<'q>> {
         let at = self.peek(0).at;
         let content = if self.eat_symbol("*") {
-            Content::Star(None, at)
+            Content::Star(None)
         } else if self.is_at(K::EmptyTable) && self.is_symbol_at(1, ".") {
             self.take();
             self.take();
@@ -173,91 +186,17 @@ impl<'q> Parser<'q> {
             };
             Content::EmptyTable(self.in_parentheses(|parser| parser.list(column))?)
         } else {
-            match self.expression()? {
-                Expression::Path(path) if self.eat_symbol(".") => {
-                    if self.eat_symbol("*") {
-                        Content::Star(Some(path), at)
-                    } else {
-                        Content::Nested(path, self.in_parentheses(|parser| parser.list(Self::item))?)
-                    }
-                }
-                expression => Content::Expression(expression),
-            }
-        };
-        Ok(Item { content, alias: self.alias()? })
-    }
-
-    fn source_with_joins(&mut self, select: &mut Select<'q>) -> Result<()> {
-        let starts_query =
-            (1..=MAX_NESTING).map(|ahead| (self.is_symbol_at(ahead, "("), self.keyword_at(ahead))).find(|(is_open, _)| !is_open);
-        if self.is_symbol_at(0, "(") && starts_query.is_some_and(|(_, keyword)| keyword != Some(K::Select)) {
-            self.in_parentheses(|parser| parser.source_with_joins(select))?;
-        } else {
-            let table = self.table()?;
-            select.sources.push(Source { table, alias: self.alias()? });
-        }
-        self.joins(select)
-    }
-
-    fn table(&mut self) -> Result<Table<'q>> {
-        if self.is_symbol_at(0, "(") {
-            return self.in_parentheses(|parser| {
-                if parser.is_symbol_at(0, "(") { parser.table() } else { Ok(Table::Query(Box::new(parser.query()?))) }
-            });
-        }
-        if self.peek(0).class == Class::Parameter {
-            return Ok(Table::Parameter(self.parameter()));
-        }
-        if !self.is_name_at(0) {
-            return Err(self.expected("a table"));
-        }
-        let path = self.path("a table")?;
-        Ok(Table::Named(path, if self.is_symbol_at(0, "(") { self.arguments()? } else { Vec::new() }))
-    }
-
-    fn is_join_at(&self, ahead: usize) -> bool {
-        matches!(self.keyword_at(ahead), Some(K::Left | K::Right | K::Full | K::Inner | K::Join))
-    }
-
-    /// A join in braces is optional for the platform, but its table is used like any other.
-    fn joins(&mut self, select: &mut Select<'q>) -> Result<()> {
-        loop {
-            if self.is_symbol_at(0, "{") && self.is_join_at(1) {
-                self.take();
-                self.nested(|parser| parser.joins(select))?;
-                self.expect_symbol("}")?;
-            } else if self.is_join_at(0) {
-                if !self.is_at(K::Join) {
-                    self.take();
-                    self.eat(K::Outer);
-                }
-                self.expect(K::Join)?;
-                self.nested(|parser| parser.source_with_joins(select))?;
-                if !self.eat(K::By) {
-                    return Err(self.expected("ПО (ON) and the join's condition"));
-                }
-                select.conditions.push(self.expression()?);
+            let expression = self.expression()?;
+            let may_be_table = matches!(expression.form, Form::Path(_) | Form::Members(..));
+            if !may_be_table || !self.eat_symbol(".") {
+                Content::Expression(expression)
+            } else if self.eat_symbol("*") {
+                Content::Star(Some(expression))
             } else {
-                return Ok(());
+                Content::Nested(expression, self.in_parentheses(|parser| parser.list(Self::item))?)
             }
-        }
-    }
-
-    fn arguments(&mut self) -> Result<Vec<Argument<'q>>> {
-        let argument = |parser: &mut Self| {
-            let mut argument = Argument::default();
-            while ![",", ")"].iter().any(|symbol| parser.is_symbol_at(0, symbol)) {
-                if parser.eat_symbol("{") {
-                    argument.offers.extend(parser.offers(Purpose::Filter)?);
-                } else if argument.expression.is_none() {
-                    argument.expression = Some(parser.expression()?);
-                } else {
-                    break;
-                }
-            }
-            Ok(argument)
         };
-        self.in_parentheses(|parser| parser.list(argument))
+        Ok(Item { at, content, alias: self.alias()? })
     }
 
     /// Any `{...}` blocks at this point.
@@ -293,17 +232,20 @@ impl<'q> Parser<'q> {
         Ok(())
     }
 
-    /// The fields of a block, and its closing brace. Here `.*` means "with child fields".
-    fn offers(&mut self, purpose: Purpose) -> Result<Vec<Offer<'q>>> {
-        let offer = |parser: &mut Self| {
-            let expression = if parser.eat_symbol("*") { Expression::Star } else { parser.expression()? };
-            if parser.eat_symbol(".") && !parser.eat_symbol("*") {
-                parser.in_parentheses(|parser| parser.list(Self::item))?;
-            }
-            Ok(Offer { purpose, expression, alias: parser.alias()? })
-        };
-        let offers = if self.is_symbol_at(0, "}") { Vec::new() } else { self.list(offer)? };
+    /// The fields of a block, and its closing brace.
+    pub fn offers(&mut self, purpose: Purpose) -> Result<Vec<Offer<'q>>> {
+        let was_in_braces = std::mem::replace(&mut self.is_in_braces, true);
+        let offers = if self.is_symbol_at(0, "}") { Vec::new() } else { self.list(|parser| parser.offer(purpose))? };
+        self.is_in_braces = was_in_braces;
         self.expect_symbol("}")?;
         Ok(offers)
+    }
+
+    fn offer(&mut self, purpose: Purpose) -> Result<Offer<'q>> {
+        let expression = self.star_or_expression()?;
+        if self.eat_symbol(".") {
+            self.in_parentheses(|parser| parser.list(Self::item))?;
+        }
+        Ok(Offer { purpose, expression, alias: self.alias()? })
     }
 }

@@ -92,6 +92,7 @@ const MEMBERS: &[Row] = {
         (&[Filter], "КартинкаЛевогоЗначения", "LeftValuePicture", PICTURE), (&[Filter], "КартинкаПравогоЗначения", "RightValuePicture", PICTURE),
         (&[Filter], "ТипГруппы", "GroupType", Any), (&[Filter], "Применение", "Application", Any),
         (&[Order], "ТипУпорядочивания", "OrderType", Platform("DataCompositionSortDirection")),
+        (&[Selection], "КартинкаЗаголовка", "TitlePicture", PICTURE),
         (&[Selection], "Расположение", "Placement", Platform("DataCompositionFieldPlacement")),
         (&[GroupFields], "ТипГруппировки", "GroupType", Platform("DataCompositionGroupType")),
         (&[GroupFields], "ТипДополнения", "AdditionType", Platform("DataCompositionPeriodAdditionType")),

@@ -72,6 +72,8 @@ pub struct Fields<'m> {
     pub used: Vec<&'m Node>,
     /// A list's main table.
     pub main: Option<&'m Node>,
+    /// What looks wrong in its queries, though 1C may accept it.
+    pub warnings: Vec<QueryFinding<'m>>,
 }
 
 impl<'m> Fields<'m> {
@@ -114,13 +116,15 @@ impl<'m> Fields<'m> {
             let mut nested = Fields::of_schema(metadata, nested);
             all.used.append(&mut nested.used);
             all.findings.append(&mut nested.findings);
+            all.warnings.append(&mut nested.warnings);
         }
         all.finish(metadata, &schema.calculated, &schema.parameters)
     }
 
     /// Whether all of its fields are known, and its queries hold no mistake.
     pub fn is_resolved(&self) -> bool {
-        self.gap.is_none() && self.findings.is_empty()
+        let lacks_table = self.warnings.iter().any(|warning| warning.finding.is_temporary_table);
+        self.gap.is_none() && self.findings.is_empty() && !lacks_table
     }
 
     /// A field's own name wins over another's translation.
@@ -173,9 +177,10 @@ impl<'m> Fields<'m> {
         declared: &'m [SchemaParameter],
         fills: bool,
     ) -> Vec<DataField<'m>> {
-        let Checked { result, offers, parameters, findings, mut used } = check(metadata, query, declared);
+        let Checked { result, offers, parameters, findings, mut used, warnings } = check(metadata, query, declared);
         self.used.append(&mut used);
         self.findings.extend(findings.into_iter().map(|finding| QueryFinding { data_set, query, finding }));
+        self.warnings.extend(warnings.into_iter().map(|finding| QueryFinding { data_set, query, finding }));
         for (name, value) in parameters {
             match self.parameters.iter_mut().find(|known| same(&known.name, &name)) {
                 Some(known) if known.value.types.is_none() => known.value = value,

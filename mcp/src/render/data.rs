@@ -31,7 +31,8 @@ impl Render for Answer<FieldList> {
         page.section("Parameters", parameters);
         page.section("Data sets", all.data_sets.iter().map(|data_set| [data_set.name.clone(), format!("{:?}", data_set.kind)]));
         page.section("Variants", all.variants.iter().map(|variant| [variant.name.clone(), quoted(variant.title.as_deref())]));
-        problems(page, &all.problems);
+        problems(page, "Problems", &all.problems);
+        problems(page, "Warnings", &all.warnings);
     }
 }
 
@@ -40,7 +41,7 @@ impl Render for Answer<CheckedQuery> {
         let checked = &self.result;
         page.line(format!(
             "{} against the snapshot {}.",
-            if checked.problems.is_empty() { "No problem found" } else { "Checked" },
+            if checked.problems.is_empty() && checked.warnings.is_empty() { "No problem found" } else { "Checked" },
             self.snapshot
         ));
         page.section(
@@ -53,7 +54,8 @@ impl Render for Answer<CheckedQuery> {
                 .chain(checked.more_columns.then(|| ["…".to_owned(), "more, not known".to_owned()])),
         );
         page.section("Parameters", checked.parameters.iter().flat_map(|parameter| rows(parameter, 0)));
-        problems(page, &checked.problems);
+        problems(page, "Problems", &checked.problems);
+        problems(page, "Warnings", &checked.warnings);
     }
 }
 
@@ -69,7 +71,7 @@ fn rows(column: &Column, depth: usize) -> Vec<[String; 2]> {
     std::iter::once(own).chain(column.columns.iter().flat_map(|inner| rows(inner, depth + 1))).collect()
 }
 
-fn problems(page: &mut Page, problems: &[QueryProblem]) {
+fn problems(page: &mut Page, title: &str, problems: &[QueryProblem]) {
     let line = |problem: &QueryProblem| {
         let place = join([problem.data_set.clone().unwrap_or_default(), format!("{}:{}:", problem.line, problem.column)]);
         [format!(
@@ -78,5 +80,5 @@ fn problems(page: &mut Page, problems: &[QueryProblem]) {
             mark(!problem.suggestions.is_empty(), &format!(". Did you mean {}?", problem.suggestions.join(", ")))
         )]
     };
-    page.section("Problems", problems.iter().map(line));
+    page.section(title, problems.iter().map(line));
 }

@@ -118,17 +118,14 @@ impl Checker<'_> {
 
     /// `place` gets a finding with its line in the query, and says where it is and in what.
     fn queries<'p>(&mut self, rule: Rule, fields: &Fields<'_>, place: impl Fn(&QueryFinding<'_>, u32) -> (Spot<'p>, String)) {
-        for finding in &fields.findings {
+        let errors = fields.findings.iter().map(|finding| (finding, Severity::Error));
+        let warnings = fields.warnings.iter().map(|finding| (finding, Severity::Warning));
+        for (finding, severity) in errors.chain(warnings) {
             let problem = QueryProblem::new(finding.query, finding.finding.clone());
             let (spot, within) = place(finding, problem.line);
-            let is_temporary = finding.finding.is_temporary_table;
+            let severity = if finding.finding.is_temporary_table { Severity::Warning } else { severity };
             let text = finding.query.lines().nth(problem.line as usize - 1).unwrap_or_default().trim();
-            let reported = self.report(
-                rule,
-                if is_temporary { Severity::Warning } else { Severity::Error },
-                spot,
-                format!("in the query of {within}, {}", problem.message),
-            );
+            let reported = self.report(rule, severity, spot, format!("in the query of {within}, {}", problem.message));
             reported.details.push(format!("{}: {text}", problem.line));
             reported.details.extend(problem.suggestions.iter().map(|name| format!("did you mean {name}?")));
         }

@@ -48,7 +48,7 @@ paged! {
     diff::Change { details forms };
     diff::Detail { removed added };
     pack::Packed {};
-    fields::FieldList { problems fields parameters variants data_sets };
+    fields::FieldList { problems warnings fields parameters variants data_sets };
 }
 
 /// Short values are on every page, as what the page is about.
@@ -165,6 +165,7 @@ impl Paged for fields::DataSet {
 impl Paged for query::CheckedQuery {
     fn cut(&mut self, pager: &mut Pager) {
         pager.list(&mut self.problems);
+        pager.list(&mut self.warnings);
         self.columns.iter_mut().for_each(|columns| pager.list(columns));
         pager.list(&mut self.parameters);
     }

@@ -17,6 +17,7 @@ mod pack;
 mod paging;
 mod paths;
 mod queries;
+mod query_rules;
 mod search;
 mod store;
 mod support;

@@ -1,8 +1,8 @@
 //! `ЗНАЧЕНИЕ(…)`, `ТИП(…)`, and the tables that stand for a type in a cast.
 
 use super::Checker;
-use crate::language::ast::Name;
 use crate::language::primitive;
+use crate::language::tree::{Name, is_placeholder};
 use crate::model::name::{is_either, nearest};
 use crate::model::{Facet, Kind, Node, Type};
 use crate::resolve::Typed;
@@ -39,6 +39,9 @@ impl<'m> Checker<'m> {
     }
 
     pub(super) fn constant(&mut self, path: &[Name<'_>]) -> Typed<'m> {
+        if path.iter().any(|name| is_placeholder(name.text)) {
+            return Typed::default();
+        }
         let script = self.metadata.script();
         let (owner, value) = (&path[..path.len() - 1], path[path.len() - 1]);
         if let [enumeration] = owner

@@ -1,114 +1,200 @@
-//! The types of expressions, and the fields that their names refer to.
+//! The types of expressions, and what their operators take.
 
 use std::borrow::Cow;
 
-use super::{Bound, Checker};
-use crate::language::ast::{CastType, Expression, Name};
-use crate::model::name::{nearest, same};
-use crate::model::{Kind, Type};
-use crate::resolve::members::{Member, Miss, member, names_in};
-use crate::resolve::{Column, MetadataExt, Table, Typed};
-
-impl Bound<'_> {
-    /// How many of the path's first names stand for this table.
-    pub(super) fn qualifies(&self, path: &[Name<'_>]) -> Option<usize> {
-        let start = path.get(..self.qualifier.len()).filter(|start| !start.is_empty())?;
-        start.iter().zip(&self.qualifier).all(|(name, known)| same(name.text, known)).then_some(start.len())
-    }
-}
-
-/// The column that a path starts with, and how many names that takes.
-enum Start<'m> {
-    Column(Column<'m>, usize),
-    /// A table whose columns are not all known may have it.
-    Possible(usize),
-    Ambiguous(Vec<String>),
-    Missing,
-}
+use super::Checker;
+use super::operands::{Operand, Wanted};
+use super::select::Place;
+use crate::language::tree::{CastType, Expression, Form, Name, Operator, Query};
+use crate::model::Type;
+use crate::model::name::same;
+use crate::resolve::{Column, MetadataExt, Typed};
 
 impl<'m> Checker<'m> {
-    /// The expression as a column. Only a path gives it a name.
+    /// The expression as a column. Only a path, bare or in an aggregate, gives it a name.
     pub(super) fn value(&mut self, expression: &Expression<'_>) -> Column<'m> {
-        let boolean = || Typed::of(Type::Boolean);
-        let value = match expression {
-            Expression::Path(path) => return self.path(path),
-            Expression::Literal(literal) => Typed::of(literal.clone()),
-            Expression::Parameter(name) => self.parameter(*name),
-            Expression::Logic(operands) => {
-                self.values(operands);
-                boolean()
+        let value = match &expression.form {
+            Form::Path(path) => return self.path(path),
+            Form::Literal { of, .. } => Typed::of(of.clone()),
+            Form::Parameter(name) => self.parameter(*name),
+            Form::Logic(operands) => {
+                operands.iter().for_each(|operand| self.condition(operand));
+                Typed::of(Type::Boolean)
             }
-            Expression::Comparison(operands) => {
-                let values = self.values(operands);
-                if let Some(known) = values.iter().find(|value| value.field.is_some()) {
-                    operands.iter().for_each(|operand| self.infer(operand, known));
-                }
-                boolean()
-            }
-            Expression::Arithmetic { operands, is_only_sum } => {
-                let values = self.values(operands);
-                self.arithmetic(&values, *is_only_sum)
-            }
-            Expression::Case { conditions, results } => {
-                self.values(conditions);
-                Typed { field: None, ..Typed::union(self.values(results)) }
-            }
-            Expression::Call(name, arguments) => self.call(name, arguments),
-            Expression::Cast(value, target) => {
+            Form::IsNull(value) => {
                 self.value(value);
-                match target {
-                    CastType::Primitive(primitive) => Typed::of(primitive.clone()),
-                    CastType::Reference(path) => self.reference_type(path),
-                }
+                Typed::of(Type::Boolean)
             }
-            Expression::Value(path) => self.constant(path),
-            Expression::Type(path) => self.type_literal(path),
-            Expression::Refs(value, path) => {
-                self.value(value);
-                self.reference_type(path);
-                boolean()
+            Form::Comparison(operator, operands) => {
+                self.comparison(*operator, &operands[0], &operands[1..]);
+                Typed::of(Type::Boolean)
             }
-            Expression::Members(owner, names) => {
+            Form::Refs(value, table) => {
+                self.type_test(value, table);
+                Typed::of(Type::Boolean)
+            }
+            Form::Arithmetic { operands, is_only_sum } => self.arithmetic(operands, *is_only_sum),
+            Form::Case { subject, conditions, results } => self.case(subject.as_deref(), conditions, results),
+            Form::Call(name, arguments) => return self.call(name, arguments),
+            Form::Cast(value, target) => self.cast(value, target),
+            Form::Value(path) => self.constant(path),
+            Form::Type(path) => self.type_literal(path),
+            Form::Members(owner, names) => {
                 let owner = self.value(owner);
-                self.dereference(owner, names).value
+                self.dereference(owner, names, &mut Vec::new()).value
             }
-            Expression::Tuple(operands) => {
-                self.values(operands);
+            Form::Tuple(operands) => {
+                self.operands(operands);
                 Typed::default()
             }
-            Expression::Query(query) => {
-                self.query(query).columns.into_iter().next().map(|column| column.value).unwrap_or_default()
+            Form::Query(query) => {
+                self.error(expression.at, "a nested query stands only after В (IN) or as a table; join it, and take its column");
+                self.query(query, Place::Nested);
+                Typed::default()
             }
-            Expression::Star => Typed::default(),
+            Form::Star => Typed::default(),
         };
         Column { value, ..Column::default() }
     }
 
-    pub(super) fn values(&mut self, expressions: &[Expression<'_>]) -> Vec<Typed<'m>> {
-        expressions.iter().map(|expression| self.value(expression).value).collect()
+    pub(super) fn condition(&mut self, expression: &Expression<'_>) {
+        let operand = self.operand(expression);
+        self.check_type(&operand, Wanted::Boolean, "a condition");
+    }
+
+    fn comparison(&mut self, operator: Operator, left: &Expression<'_>, right: &[Expression<'_>]) {
+        if let [Expression { form: Form::Query(query), .. }] = right
+            && matches!(operator, Operator::In | Operator::InHierarchy)
+        {
+            return self.in_query(left, query);
+        }
+        let subject = self.operand(left);
+        let others = self.operands(right);
+        let all = || std::iter::once(&subject).chain(&others);
+        if let Some(known) = all().find(|operand| operand.value.field.is_some()) {
+            for expression in std::iter::once(left).chain(right) {
+                self.infer(expression, &known.value);
+            }
+        }
+        for operand in all() {
+            self.check_computable(operand);
+            if operator == Operator::Like {
+                self.check_type(operand, Wanted::String, "ПОДОБНО (LIKE)");
+            } else {
+                self.check_comparable(operand, "a comparison");
+            }
+        }
+        if operator != Operator::Like {
+            others.iter().for_each(|other| self.check_meeting(&subject, other));
+        }
+    }
+
+    /// `А В (ВЫБРАТЬ …)` and `(А, Б) В (ВЫБРАТЬ …)`.
+    fn in_query(&mut self, left: &Expression<'_>, query: &Query<'_>) {
+        let values = match &left.form {
+            Form::Tuple(values) => values.as_slice(),
+            _ => std::slice::from_ref(left),
+        };
+        let operands = self.operands(values);
+        let table = self.query(query, Place::Nested);
+        let first = &query.selects[0];
+        if table.columns.len() != values.len() {
+            if !table.is_open && !values.iter().any(Expression::may_be_replaced) {
+                let (given, selected) = (values.len(), table.columns.len());
+                self.error(first.at, format!("В (IN) compares {given} values, and this query has {selected} columns"));
+            }
+            return;
+        }
+        for ((expression, operand), column) in values.iter().zip(&operands).zip(&table.columns) {
+            if column.value.field.is_some() {
+                self.infer(expression, &column.value);
+            }
+            let selected = self.column_operand(operand.at, &column.value);
+            self.check_comparable(operand, "a comparison");
+            self.check_comparable(&selected, "a comparison");
+            self.check_meeting(operand, &selected);
+        }
+    }
+
+    fn check_meeting(&mut self, one: &Operand<'m>, other: &Operand<'m>) {
+        if self.all_types(other).is_some_and(|types| self.never_meets(one, &types)) {
+            let (left, right) = (self.spelled_types(one), self.spelled_types(other));
+            self.warn(other.at, format!("this compares {left} with {right}, which are never equal"));
+        }
+    }
+
+    /// `… ССЫЛКА Справочник.X`.
+    fn type_test(&mut self, value: &Expression<'_>, table: &[Name<'_>]) {
+        let operand = self.operand(value);
+        let target = self.reference_type(table);
+        self.check_possible(&operand, &target, "ССЫЛКА (REFS)");
+    }
+
+    fn cast(&mut self, value: &Expression<'_>, target: &CastType<'_>) -> Typed<'m> {
+        let operand = self.operand(value);
+        let target = match target {
+            CastType::Primitive(primitive) => Typed::of(primitive.clone()),
+            CastType::Reference(path) => self.reference_type(path),
+        };
+        self.check_computable(&operand);
+        self.check_possible(&operand, &target, "ВЫРАЗИТЬ (CAST)");
+        target
+    }
+
+    /// `ССЫЛКА` and `ВЫРАЗИТЬ` pick one of a value's types; they convert nothing.
+    fn check_possible(&mut self, operand: &Operand<'m>, target: &Typed<'m>, taker: &str) {
+        let Some(wanted) = target.types.as_deref().and_then(|types| types.iter().next()) else { return };
+        if self.never_meets(operand, std::slice::from_ref(wanted)) {
+            let (own, wanted) = (self.spelled_types(operand), wanted.display(self.metadata.script()));
+            self.error(operand.at, format!("{taker} takes one of the value's own types, and {own} is never {wanted}"));
+        }
+    }
+
+    fn case(&mut self, subject: Option<&Expression<'_>>, conditions: &[Expression<'_>], results: &[Expression<'_>]) -> Typed<'m> {
+        match subject {
+            Some(subject) => self.comparison(Operator::Compare, subject, conditions),
+            None => conditions.iter().for_each(|condition| self.condition(condition)),
+        }
+        let results = self.operands(results);
+        self.check_alternatives(&results, "ВЫБОР (CASE)");
+        Typed { field: None, ..Typed::union(results.into_iter().map(|result| result.value)) }
     }
 
     /// `+` joins strings and adds numbers; every other operator takes numbers.
-    fn arithmetic(&self, values: &[Typed<'m>], is_only_sum: bool) -> Typed<'m> {
-        let only = |is_it: fn(&Type) -> bool| values.iter().any(|value| self.has_only(value, is_it));
-        if is_only_sum && only(|one| matches!(one, Type::String { .. })) {
-            let length = |value: &Typed<'m>| match self.metadata.expand(value.types.as_deref()?).iter().as_slice() {
-                [Type::String { length: length @ 1.., .. }] => Some(*length),
-                _ => None,
-            };
-            Typed::of(Type::String {
-                length: values.iter().try_fold(0u32, |sum, value| sum.checked_add(length(value)?)).unwrap_or(0),
-                fixed: false,
-            })
-        } else if !is_only_sum || only(|one| matches!(one, Type::Number { .. })) {
+    fn arithmetic(&mut self, expressions: &[Expression<'_>], is_only_sum: bool) -> Typed<'m> {
+        let operands = self.operands(expressions);
+        let has_only = |is_such| operands.iter().any(|operand| self.has_only(&operand.value, is_such));
+        let is_text = is_only_sum && has_only(|one| matches!(one, Type::String { .. }));
+        let is_number = !is_only_sum || has_only(|one| matches!(one, Type::Number { .. }));
+        for operand in &operands {
+            self.check_computable(operand);
+            if is_text {
+                self.check_type(operand, Wanted::String, "joining strings");
+            } else if !is_only_sum || self.is_never(operand, Wanted::String) {
+                self.check_type(operand, Wanted::Number, "arithmetic");
+            }
+        }
+        if is_text {
+            Typed::of(Type::String { length: self.joined_length(&operands).unwrap_or(0), fixed: false })
+        } else if is_number {
             Typed::of(Type::ANY_NUMBER)
         } else {
             Typed::default()
         }
     }
 
+    fn joined_length(&self, parts: &[Operand<'m>]) -> Option<u32> {
+        let mut sum = 0u32;
+        for part in parts {
+            let types = self.metadata.expand(part.value.types.as_deref()?);
+            let [Type::String { length: length @ 1.., .. }] = types.iter().as_slice() else { return None };
+            sum = sum.checked_add(*length)?;
+        }
+        Some(sum)
+    }
+
     /// Whether the value's types are known, and all are such.
-    pub(super) fn has_only(&self, value: &Typed<'m>, is_such: fn(&Type) -> bool) -> bool {
+    fn has_only(&self, value: &Typed<'m>, is_such: fn(&Type) -> bool) -> bool {
         !value.is_partial
             && value.types.as_deref().is_some_and(|types| !types.is_empty() && self.metadata.expand(types).iter().all(is_such))
     }
@@ -123,7 +209,7 @@ impl<'m> Checker<'m> {
 
     /// If `expression` is a parameter, notes that it is used as a value like `like`.
     pub(super) fn infer(&mut self, expression: &Expression<'_>, like: &Typed<'m>) {
-        let Expression::Parameter(name) = expression else { return };
+        let Form::Parameter(name) = &expression.form else { return };
         self.parameter(*name);
         if let Some((_, value)) =
             self.checked.parameters.iter_mut().find(|(known, value)| same(known, name.text) && value.types.is_none())
@@ -131,143 +217,4 @@ impl<'m> Checker<'m> {
             value.types.clone_from(&like.types);
         }
     }
-
-    pub(super) fn path(&mut self, path: &[Name<'_>]) -> Column<'m> {
-        let joined = |names: &[Name<'_>]| Cow::Owned(names.iter().map(|name| name.text).collect());
-        let (first, used) = match self.start(path) {
-            Start::Column(column, used) => (column, used),
-            Start::Possible(used) => return Column { name: joined(&path[used - 1..]), ..Column::default() },
-            Start::Ambiguous(candidates) => {
-                self.report(path[0].at, format!("several tables have the field {}; say which", path[0].text), |_| candidates);
-                return Column { name: joined(path), ..Column::default() };
-            }
-            Start::Missing => {
-                let field_at = self.report_missing(path);
-                return Column { name: joined(&path[field_at..]), ..Column::default() };
-            }
-        };
-        self.checked.used.extend(first.value.field);
-        if used == path.len() {
-            return first;
-        }
-        // The fields of a section's owner are named as if they were the section's own.
-        let is_owner = first.value.field.is_some_and(|field| field.kind == Kind::StandardAttribute && field.is_called("Ref"));
-        let last = self.dereference(first, &path[used..]);
-        if is_owner && used + 1 == path.len() {
-            last
-        } else {
-            Column { name: joined(&path[used - usize::from(!is_owner)..]), other_name: None, ..last }
-        }
-    }
-
-    fn start(&self, path: &[Name<'_>]) -> Start<'m> {
-        let first = path[0].text;
-        for scope in self.scopes.iter().rev() {
-            let mut qualified = scope
-                .sources
-                .iter()
-                .filter_map(|bound| Some((bound, bound.qualifies(path).filter(|&used| used < path.len())?)))
-                .peekable();
-            let is_qualified = qualified.peek().is_some();
-            for (bound, used) in qualified {
-                match bound.table.column(path[used].text) {
-                    Some(column) => return Start::Column(column.clone(), used + 1),
-                    None if bound.table.is_open => return Start::Possible(used + 1),
-                    None => {}
-                }
-            }
-            if let Some(column) = scope.columns.as_ref().and_then(|columns| columns.column(first)) {
-                return Start::Column(column.clone(), 1);
-            }
-            let having: Vec<_> = scope.sources.iter().filter_map(|bound| Some((bound, bound.table.column(first)?))).collect();
-            match having[..] {
-                [(_, column)] => return Start::Column(column.clone(), 1),
-                [] if is_qualified => return Start::Missing,
-                [] => {}
-                _ => {
-                    return Start::Ambiguous(
-                        having.iter().map(|(bound, column)| format!("{}.{}", bound.qualifier.join("."), column.name)).collect(),
-                    );
-                }
-            }
-        }
-        let tables = self.scopes.iter().flat_map(|scope| scope.sources.iter().map(|bound| &bound.table).chain(&scope.columns));
-        if tables.into_iter().any(|table| table.is_open) { Start::Possible(1) } else { Start::Missing }
-    }
-
-    /// Reports the name at fault, and returns where the field's own names start.
-    fn report_missing(&mut self, path: &[Name<'_>]) -> usize {
-        let sources = || self.scopes.iter().rev().flat_map(|scope| &scope.sources);
-        let qualified = sources().find_map(|bound| Some((bound, bound.qualifies(path).filter(|&used| used < path.len())?)));
-        let field_at = qualified.map_or(0, |(_, used)| used);
-        if !self.is_reporting() {
-            return field_at;
-        }
-        let wrong = path[field_at];
-        let (message, suggestions) = match qualified {
-            Some((bound, _)) => {
-                (format!("{} has no field {}", bound.label, wrong.text), similar_columns(wrong.text, &bound.table))
-            }
-            None => {
-                let aliases = sources()
-                    .filter(|bound| !bound.qualifier.is_empty() && path.len() > 1)
-                    .map(|bound| bound.qualifier.join("."));
-                let aliases: Vec<_> = aliases.collect();
-                let mut suggestions = nearest(wrong.text, aliases.iter().map(|alias| (alias, alias.clone())));
-                suggestions.extend(sources().flat_map(|bound| similar_columns(wrong.text, &bound.table)));
-                let what = if path.len() > 1 { "table or field" } else { "field" };
-                (format!("there is no {what} {} here", wrong.text), if suggestions.is_empty() { aliases } else { suggestions })
-            }
-        };
-        self.report(wrong.at, message, |_| suggestions);
-        field_at
-    }
-
-    fn dereference(&mut self, mut column: Column<'m>, names: &[Name<'_>]) -> Column<'m> {
-        for name in names {
-            let in_rows = column.value.rows.as_ref().map(|rows| rows.column(name.text).cloned().ok_or_else(|| rows.clone()));
-            column = match in_rows {
-                Some(Ok(found)) => found,
-                Some(Err(rows)) => {
-                    if !rows.is_open {
-                        self.report(name.at, format!("{} has no field {}", column.name, name.text), |_| {
-                            similar_columns(name.text, &rows)
-                        });
-                    }
-                    return unknown(names);
-                }
-                None => match member(self.metadata, &column.value, Member::Named(name.text)) {
-                    Ok(found) => found,
-                    Err(miss) => {
-                        self.report_miss(&column, *name, miss);
-                        return unknown(names);
-                    }
-                },
-            };
-            self.checked.used.extend(column.value.field);
-        }
-        column
-    }
-
-    fn report_miss(&mut self, owner: &Column<'m>, name: Name<'_>, miss: Miss<'m>) {
-        let Miss::Absent(objects) = miss else { return };
-        let message = match objects[..] {
-            [] => format!(
-                "{} is not a reference, so it has no field {}",
-                if owner.name.is_empty() { "this value" } else { &owner.name },
-                name.text
-            ),
-            [object] => format!("{} has no field {}", object.full_name, name.text),
-            _ => format!("none of the {} types of {} has a field {}", objects.len(), owner.name, name.text),
-        };
-        self.report(name.at, message, |_| nearest(name.text, names_in(&objects).into_iter().map(|known| (known.clone(), known))));
-    }
-}
-
-fn unknown<'m>(names: &[Name<'_>]) -> Column<'m> {
-    Column { name: Cow::Owned(names.last().map_or("", |name| name.text).to_owned()), ..Column::default() }
-}
-
-fn similar_columns(name: &str, table: &Table<'_>) -> Vec<String> {
-    nearest(name, table.certain().map(|column| (&column.name, column.name.to_string())))
 }

@@ -1,14 +1,23 @@
 //! Checking a query against the metadata: its names, the types of its columns, and what it uses.
 
+mod columns;
 mod constant;
 mod expression;
 mod function;
+mod grouping;
+mod names;
+mod operands;
+mod scope;
 mod select;
+mod source;
+mod tail;
 
 use std::rc::Rc;
 
+use self::scope::{Bound, Clause, Scope};
+use self::select::Place;
 use super::{Column, Metadata, Table, Typed};
-use crate::language::ast::{Name, Purpose, Statement};
+use crate::language::tree::{self, Name, Purpose, Source, Statement, is_placeholder};
 use crate::language::{self, SyntaxError};
 use crate::model::name::{nearest, same};
 use crate::model::{Node, SchemaParameter};
@@ -16,7 +25,7 @@ use crate::model::{Node, SchemaParameter};
 /// Later findings mostly follow from the first ones, and each costs a search for suggestions.
 const MAX_FINDINGS: usize = 50;
 
-/// Something that is certainly wrong in a query.
+/// Something that is wrong in a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     /// A byte offset in the text.
@@ -35,23 +44,31 @@ pub struct Checked<'m> {
     pub offers: Vec<(Purpose, Column<'m>)>,
     /// In the order of first use, typed by what each is compared with.
     pub parameters: Vec<(String, Typed<'m>)>,
+    /// What is certainly wrong.
     pub findings: Vec<Finding>,
     /// The tables and fields that it reads.
     pub used: Vec<&'m Node>,
+    /// What looks wrong, though 1C may accept it.
+    pub warnings: Vec<Finding>,
 }
 
 /// `declared` gives the types of parameters.
 pub fn check<'m>(metadata: &'m dyn Metadata, text: &str, declared: &'m [SchemaParameter]) -> Checked<'m> {
     let mut checker = Checker::new(metadata, declared);
-    match language::parse(text) {
-        Ok(statements) => statements.iter().for_each(|statement| checker.statement(statement)),
+    match language::read_batch(text) {
+        Ok(statements) => {
+            checker.may_lack_kind = may_lack_kind(&statements);
+            statements.iter().for_each(|statement| checker.statement(statement));
+        }
         Err(error) => {
             let SyntaxError { at, message } = *error;
             checker.checked.findings.push(Finding { at, message, suggestions: Vec::new(), is_temporary_table: false });
         }
     }
-    checker.checked.findings.sort_by_key(|finding| finding.at);
-    checker.checked.findings.dedup();
+    for findings in [&mut checker.checked.findings, &mut checker.checked.warnings] {
+        findings.sort_by_key(|finding| finding.at);
+        findings.dedup();
+    }
     checker.checked
 }
 
@@ -62,49 +79,52 @@ pub fn type_of_expression<'m>(
     fields: Table<'m>,
     declared: &'m [SchemaParameter],
 ) -> Typed<'m> {
-    let Ok(expression) = language::parse_expression(text) else { return Typed::default() };
+    let Ok(expression) = language::read_expression(text) else { return Typed::default() };
     let mut checker = Checker::new(metadata, declared);
     checker.is_quiet = true;
-    checker.scopes.push(Scope::of(Rc::new(fields)));
+    checker.scopes.push(Scope::of(Bound::bare("this table".to_owned(), Rc::new(fields)), Clause::Composition));
     checker.value(&expression).value
 }
 
-/// A table as one select sees it.
-struct Bound<'m> {
-    /// Its alias; without one, its whole name.
-    qualifier: Vec<String>,
-    /// How a message names it.
-    label: String,
-    table: Rc<Table<'m>>,
-}
-
-#[derive(Default)]
-struct Scope<'m> {
-    sources: Vec<Bound<'m>>,
-    /// The select's own columns, in the clauses that may name them.
-    columns: Option<Rc<Table<'m>>>,
-}
-
-impl<'m> Scope<'m> {
-    fn of(table: Rc<Table<'m>>) -> Scope<'m> {
-        Scope { sources: vec![Bound { qualifier: Vec::new(), label: "this table".to_owned(), table }], columns: None }
-    }
+/// Whether a table that is called after an object is more likely that object, less its kind, than a temporary table.
+///
+/// It is so if it is the text's only table, unless it has its own name for an alias, which the query builder writes.
+fn may_lack_kind(statements: &[Statement<'_>]) -> bool {
+    let [Statement::Query(query)] = statements else { return false };
+    let [select] = &query.selects[..] else { return false };
+    let [Source { table: tree::Table::Named(path, _), alias }] = &select.sources[..] else { return false };
+    select.into.is_none() && alias.is_none_or(|alias| !same(alias.text, path[0].text))
 }
 
 struct Checker<'m> {
     metadata: &'m dyn Metadata,
     declared: &'m [SchemaParameter],
     temporary: Vec<(String, Rc<Table<'m>>)>,
+    dropped: Vec<String>,
+    /// See `may_lack_kind`.
+    may_lack_kind: bool,
     /// The innermost last.
     scopes: Vec<Scope<'m>>,
     /// Set where a name that is not known proves no mistake.
     is_quiet: bool,
+    /// Working vendor reports name fields that do not exist in `{...}` blocks, so a mistake there is a warning.
+    is_in_braces: bool,
     checked: Checked<'m>,
 }
 
 impl<'m> Checker<'m> {
     fn new(metadata: &'m dyn Metadata, declared: &'m [SchemaParameter]) -> Checker<'m> {
-        Checker { metadata, declared, temporary: Vec::new(), scopes: Vec::new(), is_quiet: false, checked: Checked::default() }
+        Checker {
+            metadata,
+            declared,
+            temporary: Vec::new(),
+            dropped: Vec::new(),
+            may_lack_kind: false,
+            scopes: Vec::new(),
+            is_quiet: false,
+            is_in_braces: false,
+            checked: Checked::default(),
+        }
     }
 
     fn statement(&mut self, statement: &Statement<'_>) {
@@ -112,17 +132,17 @@ impl<'m> Checker<'m> {
             Statement::Query(query) => query,
             Statement::Drop(name) => {
                 self.temporary_table(*name);
+                self.dropped.push(name.text.to_owned());
                 return self.temporary.retain(|(known, _)| !same(known, name.text));
             }
         };
         let earlier_offers = std::mem::take(&mut self.checked.offers);
-        let table = self.query(query);
+        let table = self.query(query, Place::Batch);
         if let Some(name) = query.selects[0].into {
             if self.temporary.iter().any(|(known, _)| same(known, name.text)) {
-                self.report(
+                self.error(
                     name.at,
                     format!("the temporary table {} already exists; drop it first, or choose another name", name.text),
-                    |_| Vec::new(),
                 );
             }
             self.temporary.push((name.text.to_owned(), Rc::new(table)));
@@ -139,31 +159,62 @@ impl<'m> Checker<'m> {
         if let Some((_, table)) = self.temporary.iter().rfind(|(known, _)| same(known, name.text)) {
             return table.clone();
         }
-        if !name.text.starts_with('#') {
-            let message = format!(
-                "there is no table {}: no earlier query of this text creates it, and an object's table starts with its kind",
-                name.text
-            );
-            let earlier = self.checked.findings.len();
-            self.report(name.at, message, |checker| {
-                let mut suggestions = nearest(name.text, checker.temporary.iter().map(|(known, _)| (known, known.clone())));
-                suggestions.extend(super::tables::objects_called(checker.metadata, name.text));
-                suggestions
-            });
-            self.checked.findings[earlier..].iter_mut().for_each(|finding| finding.is_temporary_table = true);
+        if !is_placeholder(name.text) && self.is_reporting() {
+            self.report_missing_table(name);
         }
         Rc::new(Table::open())
     }
 
+    fn report_missing_table(&mut self, name: Name<'_>) {
+        let objects = super::tables::objects_called(self.metadata, name.text);
+        let lacks_kind = !objects.is_empty() && self.may_lack_kind && self.scopes.is_empty();
+        let (findings, cause) = if self.dropped.iter().any(|dropped| same(dropped, name.text)) {
+            (&mut self.checked.findings, "this text has dropped it")
+        } else if lacks_kind {
+            (&mut self.checked.findings, "this text creates none, and an object's table starts with its kind")
+        } else {
+            (&mut self.checked.warnings, "no earlier query of this text creates it, so a temporary-table manager must hold it")
+        };
+        if findings.len() >= MAX_FINDINGS {
+            return;
+        }
+        let mut suggestions = nearest(name.text, self.temporary.iter().map(|(known, _)| (known, known.clone())));
+        suggestions.extend(objects);
+        let message = format!("there is no table {}: {cause}", name.text);
+        findings.push(Finding { at: name.at, message, suggestions, is_temporary_table: true });
+    }
+
     fn is_reporting(&self) -> bool {
-        !self.is_quiet && self.checked.findings.len() < MAX_FINDINGS
+        let earlier = if self.is_in_braces { &self.checked.warnings } else { &self.checked.findings };
+        !self.is_quiet && earlier.len() < MAX_FINDINGS
     }
 
     fn report(&mut self, at: usize, message: String, suggest: impl FnOnce(&Self) -> Vec<String>) {
         if self.is_reporting() {
             let suggestions = suggest(self);
-            self.checked.findings.push(Finding { at, message, suggestions, is_temporary_table: false });
+            let findings = if self.is_in_braces { &mut self.checked.warnings } else { &mut self.checked.findings };
+            findings.push(Finding { at, message, suggestions, is_temporary_table: false });
         }
+    }
+
+    fn error(&mut self, at: usize, message: impl Into<String>) {
+        self.report(at, message.into(), |_| Vec::new());
+    }
+
+    fn warn(&mut self, at: usize, message: impl Into<String>) {
+        if !self.is_quiet && self.checked.warnings.len() < MAX_FINDINGS {
+            let finding = Finding { at, message: message.into(), suggestions: Vec::new(), is_temporary_table: false };
+            self.checked.warnings.push(finding);
+        }
+    }
+
+    /// The innermost scope.
+    fn scope(&mut self) -> &mut Scope<'m> {
+        if self.scopes.is_empty() {
+            self.scopes.push(Scope::default());
+        }
+        let last = self.scopes.len() - 1;
+        &mut self.scopes[last]
     }
 
     fn quietly<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {

@@ -1,15 +1,20 @@
 //! The tables that a query can read, from the metadata.
 
 mod registers;
+mod slots;
 
 use std::borrow::Cow;
 
 pub use registers::{Periodicity, VirtualTable};
+pub use slots::Slot;
 
 use super::members::nested;
 use super::{Column, Metadata, Presence, Table, Typed};
 use crate::model::name::{is_either, nearest, owner};
 use crate::model::{Facet, Kind, Node, Property, Script, Type, TypeSet};
+
+/// As in `ВнешнийИсточникДанных.X.Куб.Y.ТаблицаИзмерения.Z`.
+pub const MAX_NAME_PARTS: usize = 6;
 
 /// What a table's name refers to.
 pub struct Named<'m> {
@@ -106,6 +111,17 @@ pub fn find<'m>(metadata: &'m dyn Metadata, parts: &[&str]) -> Result<Named<'m>,
     })
 }
 
+/// Whether `find` would succeed. Most misses cost no search for suggestions.
+pub fn exists(metadata: &dyn Metadata, parts: &[&str]) -> bool {
+    match parts {
+        [word] => is_either(word, "Константы", "Constants"),
+        [word, name, ..] => {
+            Kind::from_word(word).is_some_and(|kind| metadata.object(kind, name).is_some()) && find(metadata, parts).is_ok()
+        }
+        [] => false,
+    }
+}
+
 /// The full names of the objects that have a table and this name.
 pub fn objects_called(metadata: &dyn Metadata, name: &str) -> Vec<String> {
     Kind::ALL
@@ -117,6 +133,24 @@ pub fn objects_called(metadata: &dyn Metadata, name: &str) -> Vec<String> {
 }
 
 impl<'m> Named<'m> {
+    /// The arguments that it takes; none unless it is virtual.
+    pub fn slots(&self, metadata: &dyn Metadata) -> &'static [Slot] {
+        match (self.node, self.virtual_table) {
+            (Some(node), Some(table)) => slots::slots(metadata, node, table),
+            _ => &[],
+        }
+    }
+
+    /// A register's resources under their own names.
+    pub fn resources(&self) -> impl Iterator<Item = Column<'m>> {
+        let resources = self.node.into_iter().flat_map(|register| register.children_of(Kind::Resource));
+        resources.map(|resource| Column {
+            name: Cow::Borrowed(&resource.name),
+            value: Typed::of_field(resource),
+            ..Column::default()
+        })
+    }
+
     pub fn table(&self, metadata: &'m dyn Metadata, periodicity: Periodicity) -> Table<'m> {
         let Some(node) = self.node else {
             let constants = metadata.names(Kind::Constant).into_iter().filter_map(|name| metadata.object(Kind::Constant, &name));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{column_of, own_table, provided, route_point};
-use crate::model::name::{is_either, strip_prefix};
+use crate::model::name::{is_either, same, strip_prefix};
 use crate::model::{Kind, Node, Property, Script, Type};
 use crate::resolve::{Column, Metadata, MetadataExt, Presence, Table, Typed};
 
@@ -105,6 +105,7 @@ impl VirtualTable {
             let (_, russian, english) = NAMES[table as usize];
             // A base table's name goes on with that of the base register.
             is_either(name, russian, english)
+                || table == VirtualTable::TasksByExecutive && same(name, "TasksByPerformer")
                 || table == VirtualTable::Base && [russian, english].iter().any(|start| strip_prefix(name, start).is_some())
         })
     }
@@ -128,21 +129,6 @@ impl VirtualTable {
                 kind.has_ref() && kind != Kind::Enum || kind.is_register() || matches!(kind, Kind::Constant | Kind::Sequence)
             }
             _ => false,
-        }
-    }
-
-    /// The position of the periodicity among its arguments.
-    pub fn periodicity_argument(self) -> Option<usize> {
-        matches!(self, VirtualTable::Turnovers | VirtualTable::BalanceAndTurnovers | VirtualTable::DrCrTurnovers).then_some(2)
-    }
-
-    /// How many of its first arguments are moments in time.
-    pub fn period_arguments(self) -> usize {
-        use VirtualTable::*;
-        match self {
-            SliceLast | SliceFirst | Balance => 1,
-            Turnovers | BalanceAndTurnovers | DrCrTurnovers | RecordsWithExtDimensions => 2,
-            _ => 0,
         }
     }
 
@@ -239,12 +225,13 @@ impl<'m> Builder<'m> {
         self.node.flag(Property::Correspondence) && !field.flag(Property::Balance)
     }
 
-    /// Which of these a periodicity brings is not confirmed, so the others are tolerated.
+    /// Those that the periodicity does not bring are doubtful: a list may be given another one as it runs.
     fn periods(&mut self, periodicity: Periodicity) {
         use Periodicity::*;
         let when = |kinds: &[Periodicity]| if kinds.contains(&periodicity) { Presence::Stored } else { Presence::Doubtful };
         self.standard(&["Period"], when(&[Calendar, Recorder, Record]));
         self.standard(&["Recorder"], when(&[Recorder, Record, Auto]));
+        self.standard(&["PeriodAdjustment"], Presence::Doubtful);
         self.standard(&["LineNumber"], when(&[Record, Auto]));
         for (russian, english) in CALENDAR {
             self.add(format!("Период{russian}"), format!("{english}Period"), Typed::of(Type::DATE_TIME), when(&[Auto]));

@@ -1,0 +1,172 @@
+//! The list of a select: its columns and their names.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use super::scope::{Bound, Clause, Read, Scope};
+use crate::language::tree::{Content, Expression, Form, Item, Name};
+use crate::model::name::{fold, same};
+use crate::resolve::members::nested;
+use crate::resolve::{Column, Presence, Table, Typed};
+
+/// A select of `*` over many tables, again and again, could otherwise grow without bound.
+const MAX_COLUMNS: usize = 10_000;
+
+/// The result of one select.
+pub struct Selected<'m> {
+    pub table: Table<'m>,
+    /// One for each item that is an expression.
+    pub origins: Vec<Origin>,
+    /// It has a `*`, so it reads more than `origins` tell.
+    pub has_star: bool,
+    /// False where a table is not known, or module code may put several columns in the place of one.
+    pub has_known_width: bool,
+}
+
+/// Where a column comes from.
+pub struct Origin {
+    pub at: usize,
+    /// Its position in the table.
+    pub column: usize,
+    pub is_bare_field: bool,
+    pub reads: Vec<Read>,
+}
+
+impl<'m> Checker<'m> {
+    pub(super) fn columns(&mut self, items: &[Item<'_>], gives_names: bool) -> Selected<'m> {
+        let mut aliases = FxHashSet::default();
+        for alias in items.iter().filter_map(|item| item.alias) {
+            if !aliases.insert(fold(alias.text)) && gives_names {
+                self.error(alias.at, format!("two columns are called {}; give one another alias", alias.text));
+            }
+        }
+        let unnamed = self.metadata.script().pick("Поле", "Field");
+        let mut names = ColumnNames { taken: aliases, unnamed, last_number: FxHashMap::default() };
+        let mut selected = Selected { table: Table::default(), origins: Vec::new(), has_star: false, has_known_width: true };
+        for item in items {
+            let columns = self.item(item, &mut selected);
+            for column in columns {
+                if selected.table.columns.len() >= MAX_COLUMNS {
+                    selected.table.is_open = true;
+                    break;
+                }
+                let column = if item.alias.is_some() { aliased(column, item.alias) } else { names.unique(column) };
+                selected.table.columns.push(column);
+            }
+        }
+        selected.origins.retain(|origin| origin.column < MAX_COLUMNS);
+        selected.has_known_width = !selected.table.is_open && !items.iter().any(Item::may_be_several);
+        selected
+    }
+
+    fn item(&mut self, item: &Item<'_>, selected: &mut Selected<'m>) -> Vec<Column<'m>> {
+        self.scope().reads.clear();
+        let column = match &item.content {
+            Content::Expression(expression) => {
+                let column = self.value(expression);
+                selected.origins.push(Origin {
+                    at: item.at,
+                    column: selected.table.columns.len(),
+                    is_bare_field: matches!(expression.form, Form::Path(_)),
+                    reads: std::mem::take(&mut self.scope().reads),
+                });
+                column
+            }
+            Content::EmptyTable(names) => {
+                let named = |name: &Name<'_>| Column { name: Cow::Owned(name.text.to_owned()), ..Column::default() };
+                let rows = Table { columns: names.iter().map(named).collect(), is_open: false };
+                Column { value: nested(Typed::default(), rows), ..Column::default() }
+            }
+            Content::Star(owner) => {
+                selected.has_star = true;
+                let tables = self.starred_tables(owner.as_ref());
+                match owner {
+                    Some(section) if tables.is_empty() => self.section(section).0,
+                    _ => return self.all_columns(item.at, &tables, &mut selected.table.is_open),
+                }
+            }
+            Content::Nested(section, items) => {
+                let (section, rows) = self.section(section);
+                let scope = Scope::of(Bound::bare("this table".to_owned(), rows), Clause::Columns);
+                let (rows, _) = self.within(scope, |checker| checker.columns(items, true));
+                Column { value: nested(section.value, rows.table), ..section }
+            }
+        };
+        if column.value.rows.is_some() && self.scope().clause == Clause::StoredColumns {
+            self.error(item.at, "a temporary table cannot hold a nested table; read the tabular section as a table of its own");
+        }
+        vec![Column { presence: Presence::Stored, ..column }]
+    }
+
+    /// The tables that `*` or `T.*` stands for.
+    fn starred_tables(&mut self, owner: Option<&Expression<'_>>) -> Vec<Rc<Table<'m>>> {
+        let path = match owner {
+            None => return self.scope().sources.iter().map(|bound| bound.table.clone()).collect(),
+            Some(Expression { form: Form::Path(path), .. }) => path,
+            Some(_) => return Vec::new(),
+        };
+        self.bring_in_table(path, path.len());
+        let named = self.scope().sources.iter().filter(|bound| bound.qualifies(path) == Some(path.len()));
+        named.map(|bound| bound.table.clone()).collect()
+    }
+
+    fn all_columns(&mut self, at: usize, tables: &[Rc<Table<'m>>], is_open: &mut bool) -> Vec<Column<'m>> {
+        if tables.is_empty() {
+            self.error(at, "`*` needs a table; add ИЗ (FROM)");
+        }
+        *is_open |= tables.iter().any(|table| table.is_open);
+        let all = tables.iter().flat_map(|table| &table.columns);
+        all.filter(|column| column.presence == Presence::Stored).take(MAX_COLUMNS + 1).cloned().collect()
+    }
+
+    fn section(&mut self, expression: &Expression<'_>) -> (Column<'m>, Rc<Table<'m>>) {
+        let (Form::Path(path) | Form::Members(_, path)) = &expression.form else {
+            return (Column::default(), Rc::new(Table::open()));
+        };
+        let last = path[path.len() - 1];
+        let mut section = self.value(expression);
+        if section.name.is_empty() {
+            section.name = Cow::Owned(last.text.to_owned());
+        }
+        if section.value.rows.is_none() && section.value.types.is_some() {
+            self.error(last.at, format!("{} is not a table or a tabular section; name its fields one by one", last.text));
+        }
+        let rows = section.value.rows.clone().unwrap_or_else(|| Rc::new(Table::open()));
+        (section, rows)
+    }
+}
+
+/// A standard field under its own name keeps its translation, which data paths may use.
+pub fn aliased<'m>(column: Column<'m>, alias: Option<Name<'_>>) -> Column<'m> {
+    let Some(alias) = alias else { return column };
+    let other_name =
+        if same(&column.name, alias.text) { column.other_name } else { column.is_called(alias.text).then_some(column.name) };
+    Column { name: Cow::Owned(alias.text.to_owned()), other_name, ..column }
+}
+
+/// Names the columns that have no alias.
+struct ColumnNames {
+    taken: FxHashSet<String>,
+    unnamed: &'static str,
+    last_number: FxHashMap<String, u32>,
+}
+
+impl ColumnNames {
+    fn unique<'m>(&mut self, column: Column<'m>) -> Column<'m> {
+        if !column.name.is_empty() && self.taken.insert(fold(&column.name)) {
+            return column;
+        }
+        let stem = if column.name.is_empty() { self.unnamed } else { &column.name };
+        let number = self.last_number.entry(fold(stem)).or_default();
+        loop {
+            *number += 1;
+            let name = format!("{stem}{number}");
+            if self.taken.insert(fold(&name)) {
+                return Column { name: Cow::Owned(name), other_name: None, ..column };
+            }
+        }
+    }
+}
