@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use onecarta_indexer::display_path;
+use onecarta_indexer::{display_path, write_advice};
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -112,7 +112,7 @@ impl Entry {
 
     /// A URL is often saved as the browser shows it, with a locale at its end.
     fn address(&self) -> Option<String> {
-        let no_paths = |_: &std::path::Path| Err(Failure::new(Code::Refused, ""));
+        let no_paths = |_: &Path| Err(Failure::new(Code::Refused, ""));
         crate::launch::Target::parse(&self.url, &no_paths).ok().map(|(target, _)| target.address())
     }
 
@@ -131,6 +131,24 @@ impl Entry {
         };
         let (title, aliases) = (self.title.clone().unwrap_or_default(), self.aliases.clone().unwrap_or_default());
         Listed { url: self.url.clone(), title, aliases, verified, verification_status }
+    }
+}
+
+/// Removes `draft`, and the drafts with random names that the first release left beside it. They hold passwords.
+fn remove_drafts(draft: &Path) {
+    let _ = std::fs::remove_file(draft);
+    let Some(Ok(entries)) = draft.parent().map(std::fs::read_dir) else { return };
+    for entry in entries.flatten() {
+        let has_random_name = entry.file_name().to_str().is_some_and(|name| name.starts_with(".tmp") && name.len() == 10);
+        if !has_random_name || !entry.file_type().is_ok_and(|kind| kind.is_file()) {
+            continue;
+        }
+        // Other programs name their temporary files so too.
+        let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
+        let start: String = text.chars().filter(|letter| !letter.is_whitespace()).take(30).collect();
+        if start.starts_with(&format!(r#"{{"version":{VERSION},"accounts":"#)) {
+            let _ = std::fs::remove_file(entry.path());
+        }
     }
 }
 
@@ -175,13 +193,16 @@ impl Credentials {
     /// In one step, with other writers kept out meanwhile.
     fn change<T>(&self, change: impl FnOnce(&mut Vec<Entry>) -> T) -> Result<T> {
         let file = self.file.canonicalize().or_else(|_| std::path::absolute(&self.file)).unwrap_or(self.file.clone());
-        let unwritable = |error| {
-            Failure::new(Code::Store, format!("cannot write {}: {error}; check its folder's permissions", display_path(&file)))
+        let unwritable = |error: std::io::Error| {
+            Failure::new(Code::Store, format!("cannot write {}: {error}; {}", display_path(&file), write_advice(&error)))
         };
         let folder = file.parent().unwrap_or(&file);
         let guard =
             std::fs::create_dir_all(folder).and_then(|()| File::create(file.with_added_extension("lock"))).map_err(unwritable)?;
         guard.lock().map_err(unwritable)?;
+        // Under the lock one name will do, so what a killed run has left is found and removed.
+        let draft_path = file.with_added_extension("draft");
+        remove_drafts(&draft_path);
         let mut content = self.load()?;
         let entries = &mut content.accounts.entry(self.account.clone()).or_default().entries;
         let before = entries.clone();
@@ -189,9 +210,10 @@ impl Credentials {
         if *entries == before {
             return Ok(result);
         }
-        // A temporary file has mode 0600 from the start.
+        // A temporary file has mode 0600 from the start, and is removed if it is not put in place.
         let save = || -> std::io::Result<()> {
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+            let mut draft =
+                tempfile::Builder::new().prefix(draft_path.file_name().unwrap_or_default()).rand_bytes(0).tempfile_in(folder)?;
             draft.write_all(&serde_json::to_vec_pretty(&content)?)?;
             draft.as_file().sync_all()?;
             Ok(draft.persist(&file).map(drop)?)

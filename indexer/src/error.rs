@@ -47,14 +47,14 @@ pub enum Error {
     NewerFormat { path: String, found: u32, supported: u32 },
     #[error("{path} is damaged ({cause}); {remedy}")]
     Damaged { path: String, cause: String, remedy: &'static str },
-    #[error("cannot write to {path}: {cause}; check free space and permissions, or choose another folder with --store")]
+    #[error("cannot write to {path}: {cause}; {}, or choose another folder with --store", write_advice(cause))]
     Write { path: String, cause: String },
 
     #[error("the pack {path} is refused: {cause}; download it again, or make it again with `onecarta pack`")]
     BadPack { path: String, cause: String },
     #[error("{path} exists and is not a pack, so it is left as it is; give another file name")]
     WouldOverwrite { path: String },
-    #[error("cannot write {path}: {cause}; check the folder, its permissions and free space")]
+    #[error("cannot write {path}: {cause}; {}", write_advice(cause))]
     PackWrite { path: String, cause: io::Error },
     #[error("cancelled; nothing was changed")]
     Cancelled,
@@ -69,8 +69,24 @@ impl Error {
         move |cause| Error::Damaged {
             path: display_path(path),
             cause: cause.to_string(),
-            remedy: "run `onecarta index --full` on its source, or unpack its pack again",
+            remedy: "run `onecarta index` on its source, or unpack its pack again",
         }
+    }
+}
+
+/// What to do about a failed write. It goes by the error's words, which is all that SQLite and the text index pass on.
+pub fn write_advice(cause: &dyn std::fmt::Display) -> &'static str {
+    let cause = cause.to_string().to_lowercase();
+    let says = |words: &[&str]| words.iter().any(|words| cause.contains(words));
+    // Windows words its errors in the user's language, so there the numbers tell.
+    if says(&["no space", "disk is full", "quota", "storagefull", "no storage space", "file too large"])
+        || cfg!(windows) && says(&["os error 112)", "os error 39)"])
+    {
+        "the disk is full or a quota is reached; free some space"
+    } else if says(&["denied", "not permitted", "read-only", "readonly"]) || cfg!(windows) && says(&["os error 5)"]) {
+        "check the permissions"
+    } else {
+        "check the path, the free space and the permissions"
     }
 }
 
@@ -80,5 +96,20 @@ pub fn display_path(path: &Path) -> String {
     match text.strip_prefix(r"\\?\UNC\") {
         Some(share) => format!(r"\\{share}"),
         None => text.strip_prefix(r"\\?\").unwrap_or(&text).to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_is_not_blamed_on_permissions() {
+        let full = io::Error::from(io::ErrorKind::StorageFull);
+        for cause in [full.to_string(), "No space left on device (os error 28)".into(), "database or disk is full".into()] {
+            let message = Error::write(Path::new("store"))(cause).to_string();
+            assert!(message.contains("free some space") && !message.contains("permissions"), "{message}");
+        }
+        assert_eq!(write_advice(&io::Error::from(io::ErrorKind::PermissionDenied)), "check the permissions");
     }
 }

@@ -11,4 +11,4 @@ pub mod store;
 pub mod text;
 
 pub use build::{Progress, Silent, Stage};
-pub use error::{Error, Result, display_path};
+pub use error::{Error, Result, display_path, write_advice};

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::Write;
 
-use onecarta_indexer::display_path;
 use onecarta_indexer::store::Store;
+use onecarta_indexer::{display_path, write_advice};
 use onecarta_query::{Code, Failure, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ pub fn load<L: Ledger>(store: &Store) -> Result<L> {
 pub fn change<L: Ledger, T>(store: &Store, change: impl FnOnce(&mut L) -> Result<T>) -> Result<T> {
     let path = store.folder().join(L::FILE);
     let unwritable = |error: std::io::Error| {
-        Failure::new(Code::Store, format!("cannot write {}: {error}; check permissions", display_path(&path)))
+        Failure::new(Code::Store, format!("cannot write {}: {error}; {}", display_path(&path), write_advice(&error)))
     };
     let guard = store.create().and_then(|()| File::create(path.with_extension("lock"))).map_err(unwritable)?;
     guard.lock().map_err(unwritable)?;
@@ -50,10 +50,13 @@ pub fn change<L: Ledger, T>(store: &Store, change: impl FnOnce(&mut L) -> Result
     let mut content = before.clone();
     let result = change(&mut content)?;
     let save = || {
-        let mut draft = tempfile::NamedTempFile::new_in(store.folder())?;
+        // Under the lock one name will do, and the next run replaces what a killed one has left.
+        let draft_path = path.with_extension("draft");
+        let mut draft = File::create(&draft_path)?;
         draft.write_all(&serde_json::to_vec_pretty(&Versioned { format: L::FORMAT, content: &content })?)?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(&path).map(drop)?)
+        draft.sync_all()?;
+        drop(draft);
+        std::fs::rename(draft_path, &path)
     };
     if content == before { Ok(result) } else { save().map(|()| result).map_err(unwritable) }
 }

@@ -17,7 +17,7 @@ fn description(finding: &Finding) -> String {
         .join("\n")
 }
 
-/// SARIF 2.1.0. Findings of the baseline are there, and suppressed.
+/// SARIF 2.1.0. Findings of the baseline are left out: GitHub ignores a suppression, and would raise an alert.
 pub fn sarif(report: &Report, has_baseline: bool) -> String {
     let rules: Vec<_> =
         Rule::ALL.iter().map(|rule| json!({"id": rule.id(), "shortDescription": {"text": rule.summary()}})).collect();
@@ -33,13 +33,14 @@ pub fn sarif(report: &Report, has_baseline: bool) -> String {
             "partialFingerprints": {"onecarta/v1": finding.fingerprint},
         });
         if has_baseline {
-            result["baselineState"] = json!(if finding.known { "unchanged" } else { "new" });
-            result["suppressions"] = if finding.known { json!([{"kind": "external"}]) } else { json!([]) };
+            result["baselineState"] = json!("new");
+            result["suppressions"] = json!([]);
         }
         result
     };
     let driver = json!({"name": "onecarta", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    let run = json!({"tool": {"driver": driver}, "results": report.findings.iter().map(result).collect::<Vec<_>>()});
+    let results: Vec<_> = report.findings.iter().filter(|finding| !finding.known).map(result).collect();
+    let run = json!({"tool": {"driver": driver}, "results": results});
     format!("{:#}\n", json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}))
 }
 

@@ -1,5 +1,6 @@
 //! Answers from a snapshot, as typed results. Nothing here parses a source file or prints.
 
+mod cause;
 pub mod check;
 pub mod code;
 pub mod diff;

@@ -37,6 +37,8 @@ pub struct Stats {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     pub problems: Vec<Problem>,
+    /// On all pages.
+    pub problem_count: usize,
     /// From `index`: what it had to do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub build: Option<Build>,
@@ -113,6 +115,7 @@ pub fn stats(snapshot: &Snapshot) -> Result<Answer<Stats>> {
             content_hash: info.packed.as_ref().map(|manifest| manifest.content_hash.clone()),
             notes: info.notes.clone(),
             problems: Viewer(snapshot).problems(|_| true)?,
+            problem_count: snapshot.problems()?.len(),
             build: None,
         })
     })

@@ -16,6 +16,8 @@ use crate::{Answer, Code, Failure, Result};
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Usages {
     pub name: String,
+    /// How many usages there are, on all pages.
+    pub total: usize,
     /// By `how`, then in the order of the root files.
     pub usages: Vec<Usage>,
     /// What was not searched.
@@ -42,6 +44,9 @@ pub struct Usage {
     /// The role grants every right that it does not deny.
     #[serde(skip_serializing_if = "is_false")]
     pub all_rights: bool,
+    /// In a paged answer: how many names are left out of `via` and `members`, which alone would fill more than a page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_names: Option<usize>,
 }
 
 pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
@@ -75,7 +80,7 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
                 }
             }
         }
-        Ok(Usages { name: node.full_name.clone(), usages, notes: notes(snapshot) })
+        Ok(Usages { name: node.full_name.clone(), total: usages.len(), usages, notes: notes(snapshot, code_gap(node.kind)) })
     })
 }
 
@@ -90,17 +95,37 @@ fn of_method(snapshot: &Snapshot, found: &InCode<'_>) -> Result<Usages> {
     };
     let called = format!("{}()", located.method.name);
     let usages = [How::Property, How::Code].into_iter().map(|how| grouped(snapshot, found.owner.id, (node, &called), how));
+    let usages: Vec<Usage> = usages.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    let gap = "module code was not searched for calls from its own module, through a variable or by a name in a string";
     Ok(Usages {
         name: found.modules.full_name(located.module, &located.method.name),
-        usages: usages.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(),
-        notes: notes(snapshot),
+        total: usages.len(),
+        usages,
+        notes: notes(snapshot, Some(gap)),
     })
 }
 
-fn notes(snapshot: &Snapshot) -> Vec<String> {
+/// Modules are scanned only for full names, and code mostly names these things in other ways.
+fn code_gap(kind: Kind) -> Option<&'static str> {
+    if kind.is_field() || kind.is_section() {
+        Some(
+            "module code was not searched for it: code names it through a variable or a query's alias, and only full names are found",
+        )
+    } else if matches!(kind, Kind::FunctionalOption | Kind::FunctionalOptionsParameter | Kind::Role) || kind.is_template() {
+        Some("module code was not searched for it: code names it in a string, and only full names are found")
+    } else {
+        None
+    }
+}
+
+fn notes(snapshot: &Snapshot, code_gap: Option<&str>) -> Vec<String> {
     let info = snapshot.info();
-    let is_unread = !info.has_base_code && info.layers.iter().any(|layer| layer.role == LayerRole::Base);
-    is_unread.then(|| "the base's modules were not searched; `onecarta index --code` adds them".to_owned()).into_iter().collect()
+    let mut notes = Vec::new();
+    if !info.has_base_code && info.layers.iter().any(|layer| layer.role == LayerRole::Base) {
+        notes.push("the base's modules were not searched; `onecarta index --code` adds them".to_owned());
+    }
+    notes.extend(code_gap.map(str::to_owned));
+    notes
 }
 
 fn has_rights(kind: Kind) -> bool {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use onecarta_indexer::model::name::{as_title, translate};
+use onecarta_indexer::model::name::{as_title, same, translate};
 use onecarta_indexer::model::{self, DateParts, Kind, LayerId, Node, Property, Shape, Text, Type, TypeSet, Value};
 use onecarta_indexer::resolve::{Metadata, MetadataExt};
 use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
+
+use crate::cause;
 
 pub(crate) fn is_false(flag: &bool) -> bool {
     !flag
@@ -39,6 +41,12 @@ pub struct Problem {
     /// The thing affected.
     pub name: String,
     pub origin: String,
+    /// How many of the answer's problems have the same cause, if many do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alike: Option<usize>,
+    /// Equal for those.
+    #[serde(skip)]
+    pub cause: String,
 }
 
 /// What is known of a value's type. All of it is absent when nothing is.
@@ -170,12 +178,24 @@ impl Viewer<'_> {
         })
     }
 
+    /// A value, or a list of `name=value`, with its references in the configuration's language.
+    fn field_value(self, value: &Value) -> Option<PropertyValue> {
+        let Value::List(entries) = value else { return self.value(value, true) };
+        let mut shown = Vec::new();
+        for (name, items) in entries.iter().filter_map(|entry| entry.split_once('=')) {
+            let items: Vec<String> = items.split(", ").map(|item| self.reference(item)).collect();
+            shown.push(format!("{name}={}", items.join(", ")));
+        }
+        (!shown.is_empty()).then_some(PropertyValue::List(shown))
+    }
+
     /// With `defaults`, a complete node also shows the flags and words that its file leaves out.
     pub fn properties(self, node: &Node, defaults: bool) -> Properties {
         let shown = |property: Property| {
             let absent = || property.absent_value().filter(|_| defaults && node.is_whole());
             let holds_references = matches!(property.shape(), Shape::Reference | Shape::References);
             let value = match node.properties.get(property) {
+                Some(value) if Property::FIELD_VALUES.contains(&property) => self.field_value(value),
                 Some(value) => self.value(value, holds_references),
                 None => self.value(&absent()?, holds_references),
             };
@@ -191,7 +211,21 @@ impl Viewer<'_> {
             file: problem.file.clone(),
             line: problem.line,
             message: problem.message.clone(),
+            alike: None,
+            cause: cause::of_problem(problem),
         };
-        Ok(self.0.problems()?.iter().filter(|problem| keep(problem)).map(view).collect())
+        let mut problems: Vec<Problem> = self.0.problems()?.iter().filter(|problem| keep(problem)).map(view).collect();
+        let counts = cause::alike(&problems.iter().map(|problem| problem.cause.as_str()).collect::<Vec<_>>());
+        for (problem, alike) in problems.iter_mut().zip(counts) {
+            problem.alike = alike;
+        }
+        Ok(problems)
+    }
+
+    /// Whether a module of `owner` is there and could not be read in full, so that a method that is not found proves nothing.
+    pub fn has_damaged_module(self, owner: &Node) -> crate::Result<bool> {
+        let is_module = |file: &str| file.rsplit('.').next().is_some_and(|end| same(end, "bsl") || same(end, "txt"));
+        let mut problems = self.0.problems()?.iter();
+        Ok(problems.any(|problem| is_module(&problem.file) && same(&self.reference(&problem.subject), &owner.full_name)))
     }
 }

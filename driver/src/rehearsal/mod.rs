@@ -5,6 +5,7 @@
 mod application;
 mod commands;
 mod data;
+mod defaults;
 mod dialogs;
 mod dispatcher;
 mod documents;

@@ -1,8 +1,10 @@
 //! Tables: the cursor, rows and their editing; and lists over the rehearsal's records.
 
+use onecarta_indexer::resolve::MetadataExt;
 use onecarta_query::validate::ValueType;
 
 use super::data::{Datum, IS_FOLDER, REF, Row, YES};
+use super::defaults::fill_values;
 use super::window::{Editing, Purpose};
 use super::{Client, Done, NO_SUCH_VALUE, NOT_HERE, UNAVAILABLE, WRONG_STATE, raise};
 use crate::seam::{Method, Value};
@@ -125,7 +127,7 @@ impl Client {
         if element.read_only || element.is_set("ChangeRowSet", false) { raise(UNAVAILABLE) } else { Ok(()) }
     }
 
-    pub(super) fn add_row(&mut self, place: usize, table: usize, row: Row) -> Done<()> {
+    pub(super) fn add_row(&mut self, place: usize, table: usize, mut row: Row) -> Done<()> {
         self.check_rows_change(place, table)?;
         if self.windows[place].form.is_list(table) {
             return self.create_in_list(place, table, "ObjectForm", Default::default());
@@ -133,6 +135,10 @@ impl Client {
         self.focus(place, table)?;
         self.go(place, table, self.windows[place].rows(table).len());
         let window = &mut self.windows[place];
+        let section = window.form.elements[table].binding.as_deref().and_then(|name| self.snapshot.node(name));
+        if let Some(section) = section.filter(|section| section.kind.is_section() && row.is_empty()) {
+            row = fill_values(&self.snapshot, &mut self.data, section);
+        }
         window.rows_mut(table).push(row);
         let column = window.columns(table).into_iter().find(|&at| !window.form.elements[at].read_only);
         let cursor = window.cursor_mut(table);

@@ -9,6 +9,7 @@ use onecarta_query::validate::{KnownForm, Moment};
 use onecarta_query::{Code, Failure, Result};
 
 use super::data::{self, Content, DATE, Datum};
+use super::defaults::fill_values;
 use super::window::{Purpose, Window};
 use super::{Client, Done, NOT_HERE, UNAVAILABLE, dialogs, raise};
 use crate::seam::{Method, Value};
@@ -157,7 +158,7 @@ impl Client {
     }
 
     /// Fills a window from its record, and names it after it.
-    pub(super) fn load(&self, window: &mut Window) {
+    pub(super) fn load(&mut self, window: &mut Window) {
         let content = match &window.purpose {
             Purpose::Constants => Content { fields: self.data.constants.clone(), ..Content::default() },
             Purpose::Item { object, record: Some(at) } => {
@@ -174,7 +175,9 @@ impl Client {
                 let dated = [("Date", DATE), ("Period", "период")]
                     .into_iter()
                     .filter(|(name, _)| node.child(Kind::StandardAttribute, name).is_some());
-                Content { fields: dated.map(|(_, key)| (key.to_owned(), today.as_str().into())).collect(), ..Content::default() }
+                let mut fields = fill_values(&self.snapshot, &mut self.data, node);
+                fields.extend(dated.map(|(_, key)| (key.to_owned(), today.as_str().into())));
+                Content { fields, ..Content::default() }
             }
             _ => return,
         };

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::model::Problem;
 use crate::resolve::{How, Usage};
-use crate::store::{DatabaseWriter, Generation, Info, ObjectRow, encode};
+use crate::store::{DatabaseWriter, Generation, Info, ObjectRow, encode, seal};
 use crate::text::{Document, TextWriter};
 use crate::{Error, Result};
 
@@ -71,7 +71,8 @@ impl<'g> Sink<'g> {
             rayon::spawn(move || drop(usages));
             database.finish(info, problems, &rows)?;
             rest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            text.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(Error::write(&folder))
+            text.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(Error::write(&folder))?;
+            seal(&folder)
         })?;
         self.generation.sync();
         Ok(())

@@ -2,9 +2,11 @@
 //!
 //! The platform does not publish its algorithm. Everything is matched by name, since ids collide between versions.
 
+use rustc_hash::FxHashMap;
+
 use super::elements::Elements;
 use super::tree::Tree;
-use crate::model::name::same;
+use crate::model::name::{fold, same};
 use crate::model::{Element, Form, FormAttribute, FormCommand, Handler, LayerId};
 
 /// The ids of what an extension adds are moved this far for each layer, out of the way of the base's.
@@ -68,15 +70,16 @@ impl MergedForm {
     /// Gives the extension's attributes and elements the ids that they will have, in its paths by id too.
     fn renumber(&self, edited: &mut Form, layer: LayerId) {
         let own = |id: i32| id.wrapping_add(ID_STEP.wrapping_mul(layer.into()));
-        let mut attributes = Vec::new();
+        let known = positions(&self.form.attributes);
+        let mut attributes = FxHashMap::default();
         for attribute in &mut edited.attributes {
-            let id = self.form.attribute(&attribute.name).map_or(own(attribute.id), |known| known.id);
-            attributes.push((std::mem::replace(&mut attribute.id, id), id));
+            let id = known.get(&fold(&attribute.name)).map_or(own(attribute.id), |&at| self.form.attributes[at].id);
+            attributes.entry(std::mem::replace(&mut attribute.id, id)).or_insert(id);
         }
         let merged_id = |table: &Element| {
             self.form.elements().find(|known| same(&known.name, &table.name)).map_or(own(table.id), |known| known.id)
         };
-        let tables: Vec<_> = edited
+        let tables: FxHashMap<_, _> = edited
             .elements()
             .filter(|element| !element.children.is_empty() && element.kind.tag() == "Table")
             .map(|table| (table.id, merged_id(table)))
@@ -87,7 +90,7 @@ impl MergedForm {
             if let Some(path) = &mut element.path {
                 let end = path.find([':', '/']).unwrap_or(path.len());
                 let ids = if path[end..].starts_with(':') { &tables } else { &attributes };
-                if let Some((_, id)) = path[..end].parse().ok().and_then(|old: i32| ids.iter().find(|(known, _)| *known == old)) {
+                if let Some(id) = path[..end].parse().ok().and_then(|old: i32| ids.get(&old)) {
                     path.replace_range(..end, &id.to_string());
                 }
             }
@@ -107,14 +110,24 @@ pub(super) fn add_handlers(now: &mut Vec<Handler>, then: &[Handler], edited: &[H
     }
 }
 
+/// By folded name; of two with one name, the first.
+fn positions(attributes: &[FormAttribute]) -> FxHashMap<String, usize> {
+    attributes.iter().enumerate().rev().map(|(at, attribute)| (fold(&attribute.name), at)).collect()
+}
+
 fn merge_attributes(
     now: &mut Vec<FormAttribute>,
     then: &[FormAttribute],
     edited: Vec<FormAttribute>,
     conflicts: &mut Vec<FormConflict>,
 ) {
+    if edited.is_empty() {
+        return;
+    }
+    let (mut in_now, in_then) = (positions(now), positions(then));
     for attribute in edited {
-        let then = then.iter().find(|known| same(&known.name, &attribute.name));
+        let key = fold(&attribute.name);
+        let then = in_then.get(&key).map(|&at| &then[at]);
         let mut report = |remark| {
             conflicts.push(FormConflict {
                 layer: attribute.origin,
@@ -124,8 +137,11 @@ fn merge_attributes(
                 remark,
             })
         };
-        match (now.iter_mut().find(|known| same(&known.name, &attribute.name)), then) {
-            (None, None) => now.push(attribute),
+        match (in_now.get(&key).map(|&at| &mut now[at]), then) {
+            (None, None) => {
+                in_now.insert(key, now.len());
+                now.push(attribute);
+            }
             (None, Some(_)) => report(Remark::Gone),
             // A stripped copy does not show what was adopted, so one of the base with the same type is taken to be.
             (Some(known), None) if !attribute.is_main && (known.origin > 0 || known.types != attribute.types) => {

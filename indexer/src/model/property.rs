@@ -111,9 +111,14 @@ properties! {
     Code: Plain, Description: Plain, IsFolder: Flag, Parent: Plain, AccountType: OneOf("Active"),
     OffBalance: Flag, Order: Plain, AccountingFlags: References, ExtDimensions as "ExtDimensionTypes": References,
     ActionPeriodIsBase: Flag,
+
+    FillValue: Plain, ChoiceParameters: Plain, ChoiceParameterLinks: Plain,
 }
 
 impl Property {
+    /// Those that hold values of a field's own type, or a list of `name=value`. Older snapshots lack them.
+    pub const FIELD_VALUES: [Property; 3] = [Property::FillValue, Property::ChoiceParameters, Property::ChoiceParameterLinks];
+
     /// The value of a property that a complete descriptor leaves out.
     pub fn absent_value(self) -> Option<Value> {
         match self.shape() {
@@ -147,6 +152,7 @@ mod groups {
     pub const NUMBER: Group = &[NumberLength, NumberType, NumberAllowedLength, CheckUnique];
     pub const INPUT: Group = &[
         ToolTip, FillChecking, FieldQuickChoice, ChoiceForm, ChoiceFoldersAndItems, PasswordMode, MultiLine, Mask,
+        FillValue, ChoiceParameters, ChoiceParameterLinks,
     ];
     pub const TOOL: Group = &[UseStandardCommands, Explanation, ExtendedPresentation];
     pub const REPORT: Group = &[

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::files::{Files, Need};
+use super::files::Files;
 use super::layout::Format;
+use super::opening;
 use super::xml::Xml;
 use crate::model::Kind;
 use crate::{Error, Result, display_path};
@@ -26,7 +27,9 @@ pub struct Location {
 }
 
 /// The source at `path`, or else every source in the folders below it.
-pub fn discover(path: &Path) -> Result<Vec<Location>> {
+///
+/// `left_out` gets a note on each folder that may hold a source and cannot be used.
+pub fn discover(path: &Path, left_out: &mut Vec<String>) -> Result<Vec<Location>> {
     let path = path.canonicalize().map_err(|cause| Error::NoSuchSource { path: display_path(path), cause })?;
     if path.is_file() {
         return Ok(vec![of_file(&path)?]);
@@ -38,14 +41,30 @@ pub fn discover(path: &Path) -> Result<Vec<Location>> {
     let walk = WalkDir::new(&path).max_depth(SEARCH_DEPTH).follow_links(true).sort_by_file_name();
     let mut walk =
         walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_tool_folder(&entry.file_name().to_string_lossy()));
+    let mut note = |folder: &Path, why: &str| {
+        let below = relative_name(&path, folder);
+        left_out.push(format!("{below} is left out: {why}"));
+    };
     while let Some(entry) = walk.next() {
-        let Ok(entry) = entry else { continue };
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                if let (Some(folder), Some(cause)) = (error.path(), error.io_error()) {
+                    note(folder, &format!("it cannot be read: {cause}"));
+                }
+                continue;
+            }
+        };
         if entry.file_type().is_file() {
             refusal = refusal.or_else(|| refuse_file(entry.path()));
             externals.extend(external_kind(entry.path()).zip(relative_stem(&path, entry.path())));
+        } else if !entry.file_type().is_dir() {
+            continue;
         } else if let Some(location) = configuration_at(entry.path()).or_else(|| edt_externals_at(entry.path())) {
             found.push(location);
             walk.skip_current_dir();
+        } else if let Some(doubt) = doubt_about(entry.path()) {
+            note(entry.path(), doubt);
         }
     }
     if !externals.is_empty() {
@@ -96,7 +115,7 @@ fn is_early_edt(file: &Path) -> bool {
 fn configuration_at(folder: &Path) -> Option<Location> {
     let at = |root: PathBuf, format| Some(Location { root, format, externals: Vec::new() });
     let files = Files::new(folder.to_owned());
-    if files.exists("Configuration.xml".into()) && is_designer_root(&files) {
+    if files.exists("Configuration.xml") && is_designer_root(&files) {
         let is_flat = |name: &str| {
             let named = name.strip_suffix(".xml").and_then(|stem| stem.split_once('.'));
             named.and_then(|(word, _)| Kind::from_tag(word)).is_some_and(Kind::is_top_level)
@@ -107,11 +126,11 @@ fn configuration_at(folder: &Path) -> Option<Location> {
             if !has_folders && files.has_name_like("", is_flat) { Format::Flat } else { Format::Hierarchical },
         );
     }
-    if files.exists("Configuration/Configuration.mdo".into()) {
+    if files.exists("Configuration/Configuration.mdo") {
         return at(folder.to_owned(), Format::Edt);
     }
-    if files.exists("src/Configuration/Configuration.mdo".into()) {
-        return at(folder.join(files.respell("src", Need::Required).as_deref().unwrap_or("src")), Format::Edt);
+    if files.exists("src/Configuration/Configuration.mdo") {
+        return at(folder.join(files.respell("src").as_deref().unwrap_or("src")), Format::Edt);
     }
     None
 }
@@ -119,7 +138,24 @@ fn configuration_at(folder: &Path) -> Option<Location> {
 /// Other tools have a `Configuration.xml` too. A damaged one counts as ours, so that its fault is reported.
 fn is_designer_root(files: &Files) -> bool {
     let text = head(&files.root().join("Configuration.xml")).unwrap_or_default();
-    Xml::open(&text).map_or(true, |(_, root)| root.name() == "MetaDataObject")
+    Xml::open(&text).map_or(true, |(_, root)| root.name() == "MetaDataObject") || looks_like_dump(files)
+}
+
+/// Whether the folder has what only a Configurator dump has, whatever became of its root file.
+fn looks_like_dump(files: &Files) -> bool {
+    files.exists("ConfigDumpInfo.xml") || files.has_name_like(Kind::Language.plural(), |name| name.ends_with(".xml"))
+}
+
+/// Why a folder that is no source may have been meant as one.
+fn doubt_about(folder: &Path) -> Option<&'static str> {
+    let files = Files::new(folder.to_owned());
+    if looks_like_dump(&files) {
+        Some("it looks like a dump, but has no Configuration.xml")
+    } else if files.exists("DT-INF/PROJECT.PMF") && files.exists("src/Configuration") {
+        Some("it looks like an EDT project, but has no src/Configuration/Configuration.mdo")
+    } else {
+        None
+    }
 }
 
 fn edt_externals_at(folder: &Path) -> Option<Location> {
@@ -128,7 +164,7 @@ fn edt_externals_at(folder: &Path) -> Option<Location> {
         for kind in [Kind::ExternalDataProcessor, Kind::ExternalReport] {
             for entry in std::fs::read_dir(root.join(kind.plural())).into_iter().flatten().flatten() {
                 let name = entry.file_name().to_string_lossy().into_owned();
-                if Files::new(entry.path()).exists(format!("{name}.mdo")) {
+                if Files::new(entry.path()).exists(&format!("{name}.mdo")) {
                     externals.push((kind, format!("{}/{name}", kind.plural())));
                 }
             }
@@ -159,6 +195,13 @@ fn external_kind(file: &Path) -> Option<Kind> {
     Kind::from_tag(object.name()).filter(|kind| root.name() == "MetaDataObject" && kind.is_external_file())
 }
 
+/// Notes go into packs, so they name no folder above the sources.
+fn relative_name(root: &Path, file: &Path) -> String {
+    let below = file.strip_prefix(root).unwrap_or(Path::new(""));
+    let parts: Vec<_> = below.iter().map(|part| part.to_string_lossy()).collect();
+    if parts.is_empty() { "the folder".to_owned() } else { parts.join("/") }
+}
+
 fn relative_stem(root: &Path, file: &Path) -> Option<String> {
     let stem = file.strip_prefix(root).ok()?.with_extension("");
     Some(stem.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/"))
@@ -168,6 +211,6 @@ fn relative_stem(root: &Path, file: &Path) -> Option<String> {
 fn head(file: &Path) -> Option<String> {
     use std::io::Read;
     let mut bytes = Vec::new();
-    std::fs::File::open(file).ok()?.take(4096).read_to_end(&mut bytes).ok()?;
+    opening::open(file).ok()?.take(4096).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }

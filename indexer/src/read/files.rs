@@ -4,32 +4,19 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
-
+use super::listing::{Listings, native};
+use super::opening;
 use super::stamp::{Stamp, State};
 use super::xml::{Fault, count_lines};
-use crate::model::Kind;
-use crate::model::name::fold;
 
 /// The largest real form or rights file is under 30 MB.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// The names in one folder, by their folded form.
-type Listing = Arc<FxHashMap<String, String>>;
-
 /// The files under one source's root. Paths are relative to it, with `/`.
 pub struct Files {
     root: PathBuf,
-    listings: Mutex<FxHashMap<String, Listing>>,
-}
-
-/// Whether a file's absence is a problem, and so worth a search of every folder on its path.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Need {
-    Required,
-    Optional,
+    listings: Listings,
 }
 
 /// What came of reading a file, under the path that it really has.
@@ -45,15 +32,15 @@ thread_local! {
 
 impl Files {
     pub fn new(root: PathBuf) -> Files {
-        Files { root, listings: Mutex::default() }
+        Files { root, listings: Listings::default() }
     }
 
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    pub fn read<T>(&self, path: String, need: Need, parse: impl FnOnce(&str) -> Result<T, Box<Fault>>) -> Outcome<T> {
-        let (path, opened) = self.open(path, need);
+    pub fn read<T>(&self, path: String, parse: impl FnOnce(&str) -> Result<T, Box<Fault>>) -> Outcome<T> {
+        let (path, opened) = self.open(path);
         let mut stamp = Stamp { path, state: None, hash: 0, entry: 0 };
         let file = match opened {
             Err(error) if is_absence(&error) => return Outcome { stamp, content: None },
@@ -73,64 +60,30 @@ impl Files {
         Outcome { stamp, content: Some(content) }
     }
 
-    pub fn exists(&self, path: String) -> bool {
-        self.open(path, Need::Required).1.is_ok()
+    /// True also of a file that cannot be read, and of a link that leads nowhere.
+    pub fn exists(&self, path: &str) -> bool {
+        native(&self.root, path).symlink_metadata().is_ok() || self.respell(path).is_some()
     }
 
     pub fn has_name_like(&self, folder: &str, is_like: impl Fn(&str) -> bool) -> bool {
-        self.listing(folder).values().any(|name| is_like(name))
+        self.listings.get(&self.root, folder).names().any(is_like)
     }
 
-    /// The real path of a file, which on Windows and in Git may differ in letter case from the listed name.
-    pub fn respell(&self, path: &str, need: Need) -> Option<String> {
-        let mut real = String::with_capacity(path.len());
-        let mut holds_names = false;
-        for part in path.split('/') {
-            // Only folders of named things are listed for an optional file: most probes find nothing.
-            let listing = (holds_names || real.is_empty() || need == Need::Required).then(|| self.listing(&real));
-            let name = match &listing {
-                Some(listing) => listing.get(&fold(part))?,
-                None => part,
-            };
-            if !real.is_empty() {
-                real.push('/');
-            }
-            real.push_str(name);
-            holds_names = !holds_names && part.is_ascii() && Kind::ALL.iter().any(|kind| kind.plural() == part);
-        }
-        (real != path).then_some(real)
+    /// The real path of a file, if it differs from `path` in letter case.
+    pub fn respell(&self, path: &str) -> Option<String> {
+        self.listings.find(&self.root, "", path).filter(|real| real != path)
     }
 
-    fn open(&self, path: String, need: Need) -> (String, io::Result<File>) {
-        let opened = File::open(native(&self.root, &path));
+    fn open(&self, path: String) -> (String, io::Result<File>) {
+        let opened = opening::open(&native(&self.root, &path));
         if opened.as_ref().is_err_and(is_absence)
-            && let Some(real) = self.respell(&path, need)
-            && let Ok(file) = File::open(native(&self.root, &real))
+            && let Some(real) = self.respell(&path)
         {
-            return (real, Ok(file));
+            let opened = opening::open(&native(&self.root, &real));
+            return (real, opened);
         }
         (path, opened)
     }
-
-    fn listing(&self, folder: &str) -> Listing {
-        let lock = || self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(listing) = lock().get(folder) {
-            return listing.clone();
-        }
-        let entries = std::fs::read_dir(native(&self.root, folder)).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let listing: Listing = Arc::new(names.map(|name| (fold(&name), name)).collect());
-        lock().insert(folder.to_owned(), listing.clone());
-        listing
-    }
-}
-
-/// Joins part by part: the `\\?\` roots that lift Windows' length limit do not accept `/`.
-pub fn native(root: &Path, relative: &str) -> PathBuf {
-    let mut path = PathBuf::with_capacity(root.as_os_str().len() + relative.len() + 1);
-    path.push(root);
-    path.extend(relative.split('/').filter(|part| !part.is_empty()));
-    path
 }
 
 fn is_absence(error: &io::Error) -> bool {
@@ -144,6 +97,9 @@ fn whole_file(message: String) -> Box<Fault> {
 fn load<'b>(mut file: File, buffer: &'b mut Vec<u8>, stamp: &mut Stamp) -> io::Result<&'b [u8]> {
     let metadata = file.metadata()?;
     stamp.state = Some(State::of(&metadata));
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is a folder, a pipe or a device; put the file in its place"));
+    }
     if metadata.len() > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
     }
@@ -156,9 +112,33 @@ fn load<'b>(mut file: File, buffer: &'b mut Vec<u8>, stamp: &mut Stamp) -> io::R
     Ok(&buffer[..length])
 }
 
+/// Whether a file's content is the note that Git LFS leaves in place of a file that it has not fetched.
+pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).starts_with(b"version https://git-lfs")
+}
+
+/// Refuses what no reader of plain text would stumble over, and so would be read in silence.
+pub fn check_plain_text(text: &str) -> Result<(), Box<Fault>> {
+    let bytes = text.as_bytes();
+    let fault = |at: usize, message: &str| Box::new(Fault { line: 1 + count_lines(&bytes[..at]), message: message.to_owned() });
+    if let Some(at) = memchr::memchr(0, bytes) {
+        return Err(fault(at, "the file is not UTF-8 text (it may be in UTF-16, or binary); save it as UTF-8"));
+    }
+    for marker in ["<<<<<<< ", ">>>>>>> "] {
+        let starts_line = |at: &usize| matches!(&bytes[..*at], [] | [.., b'\n'] | b"\xef\xbb\xbf");
+        if let Some(at) = memchr::memmem::find_iter(bytes, marker).find(starts_line) {
+            return Err(fault(at, "the file has an unresolved merge conflict; resolve it"));
+        }
+    }
+    Ok(())
+}
+
 fn decode(bytes: &[u8]) -> Result<&str, Box<Fault>> {
     if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<', 0, ..] | [0, b'<', ..]) {
         return Err(whole_file("the file is in UTF-16; save it as UTF-8".into()));
+    }
+    if is_lfs_pointer(bytes) {
+        return Err(whole_file("this is a Git LFS pointer; run `git lfs pull`".into()));
     }
     simdutf8::compat::from_utf8(bytes).map_err(|error| {
         let message = match error.error_len() {

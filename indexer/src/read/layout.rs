@@ -71,6 +71,12 @@ impl Place {
         }
     }
 
+    /// EDT has no model of these kinds, and keeps the Configurator's files for them in a folder beside `src`.
+    pub(super) fn unconverted_descriptor(&self, kind: Kind) -> Option<String> {
+        let is_unconverted = self.format == Format::Edt && matches!(kind, Kind::Interface | Kind::Style);
+        is_unconverted.then(|| format!("../unknown/{}.xml", self.stem))
+    }
+
     pub(super) fn sidecar(&self, sidecar: Sidecar) -> String {
         let (designer, edt) = match sidecar {
             Sidecar::Form => ("Form.xml", "Form.form"),

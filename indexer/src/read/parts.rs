@@ -1,5 +1,6 @@
 //! The files beside a descriptor: forms, schemas, rights, help, modules.
 
+use super::files::check_plain_text;
 use super::layout::{Format, Place, Sidecar};
 use super::source::{Log, Source, Subject};
 use super::xml::{self, Tag, Xml};
@@ -54,7 +55,10 @@ impl Source {
     pub fn help(&self, place: &Place, name: &str, languages: &[String], log: &mut Log) -> Option<Help> {
         let mut help = Help::default();
         for language in languages.iter().filter(|code| is_identifier(&code.replace('-', "_"))) {
-            let page = self.file(place.help(language), &Subject { name, declared: None }, log, |html| Ok(help::plain_text(html)));
+            let page = self.file(place.help(language), &Subject { name, declared: None }, log, |html| {
+                check_plain_text(html)?;
+                Ok(help::plain_text(html))
+            });
             help.text.set(language, page.map(|(text, _)| text).unwrap_or_default());
         }
         (!help.text.is_empty()).then_some(help)
@@ -70,8 +74,10 @@ impl Source {
         log: &mut Log,
     ) -> Option<Module> {
         let subject = Subject { name, declared: None };
-        let ((module, flaw), file) =
-            self.file(place.module(owner, kind), &subject, log, |text| Ok(module::outline(text, is_controlled)))?;
+        let ((module, flaw), file) = self.file(place.module(owner, kind), &subject, log, |text| {
+            check_plain_text(text)?;
+            Ok(module::outline(text, is_controlled))
+        })?;
         log.problems.extend(flaw.map(|(line, message)| self.problem(&file, line, name, message)));
         Some(Module { kind, file, ..module })
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::descriptor::{Descriptor, Listed};
 use super::discover::Location;
-use super::files::{Files, Need};
+use super::files::Files;
 use super::layout::{Format, Place, Sidecar};
 use super::stamp::Stamp;
 use super::xml::{self, Fault, Tag, Xml};
@@ -229,9 +229,25 @@ impl Source {
     }
 
     fn descriptor(&self, kind: Kind, place: &Place, subject: &Subject<'_>, log: &mut Log) -> Option<Descriptor> {
-        let (mut read, file) = self.xml(place.descriptor(), subject, log, |xml, root| match self.location.format {
-            Format::Edt => edt::object::descriptor(xml, root, kind, self.id),
-            _ => designer::object::descriptor(xml, root, kind, self.id),
+        let mut path = place.descriptor();
+        let mut is_edt = self.location.format == Format::Edt;
+        if let Some(unconverted) = place.unconverted_descriptor(kind) {
+            // Both places are noted, so that a file that appears in either is seen.
+            let is_at = |path: &str, log: &mut Log| {
+                let outcome = self.files.read(path.to_owned(), |_| Ok(()));
+                log.stamps.extend(outcome.content.is_none().then_some((self.id, outcome.stamp)));
+                outcome.content.is_some()
+            };
+            if !is_at(&path, log) && is_at(&unconverted, log) {
+                (path, is_edt) = (unconverted, false);
+            }
+        }
+        let (mut read, file) = self.xml(path, subject, log, |xml, root| {
+            if is_edt {
+                edt::object::descriptor(xml, root, kind, self.id)
+            } else {
+                designer::object::descriptor(xml, root, kind, self.id)
+            }
         })?;
         read.node.file = Some(file);
         Some(read)
@@ -255,7 +271,7 @@ impl Source {
         log: &mut Log,
         parse: impl FnOnce(&str) -> xml::Result<T>,
     ) -> Option<(T, String)> {
-        let outcome = self.files.read(path, if subject.declared.is_some() { Need::Required } else { Need::Optional }, parse);
+        let outcome = self.files.read(path, parse);
         let path = &outcome.stamp.path;
         let (read, fault) = match (outcome.content, subject.declared) {
             (Some(Ok(read)), _) => (Some((read, path.clone())), None),

@@ -29,7 +29,11 @@ impl SourcePaths {
 
     /// The sources under each of the paths.
     pub fn locate(&self) -> Result<Vec<Vec<Location>>> {
-        std::iter::once(&self.main).chain(&self.extensions).map(|path| discover(path)).collect()
+        self.locate_noting(&mut Vec::new())
+    }
+
+    pub(crate) fn locate_noting(&self, left_out: &mut Vec<String>) -> Result<Vec<Vec<Location>>> {
+        std::iter::once(&self.main).chain(&self.extensions).map(|path| discover(path, left_out)).collect()
     }
 
     pub fn canonical(&self) -> Result<SourcePaths> {
@@ -45,8 +49,9 @@ impl SourcePaths {
 
 /// Each source under `path`, with its name and role. One whose root file is broken is left out, unless all are.
 pub fn sources_at(path: &std::path::Path) -> Result<Vec<(Location, Layer)>> {
-    let opened =
-        discover(path)?.into_iter().map(|location| Source::open(location, 0).map(|source| (source.location, source.layer)));
+    let opened = discover(path, &mut Vec::new())?
+        .into_iter()
+        .map(|location| Source::open(location, 0).map(|source| (source.location, source.layer)));
     let (readable, broken): (Vec<_>, Vec<_>) = opened.partition(Result::is_ok);
     if readable.is_empty() { broken } else { readable }.into_iter().collect()
 }
@@ -60,16 +65,21 @@ pub struct Stack {
     pub paths: SourcePaths,
     /// See `SourcePaths::locate`.
     pub found: Vec<Vec<Location>>,
+    /// The notes on folders that may hold a source and cannot be used.
+    pub left_out: Vec<String>,
     /// When reading started, in nanoseconds since 1970.
     pub opened: u64,
 }
 
 impl Stack {
     pub fn open(paths: &SourcePaths) -> Result<Stack> {
-        let (opened, found) = (nanos(SystemTime::now()), paths.locate()?);
+        let opened = nanos(SystemTime::now());
+        let mut left_out = Vec::new();
+        let found = paths.locate_noting(&mut left_out)?;
         let mut stack = Stack {
             sources: Vec::new(),
-            notes: Vec::new(),
+            notes: left_out.clone(),
+            left_out,
             reads_base_code: paths.code,
             paths: paths.clone(),
             found: found.clone(),

@@ -5,7 +5,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Files, Need, native};
+use super::files::Files;
+use super::listing::native;
 
 /// A file written this shortly before a build may be written again without its time changing.
 const CLOCK_STEP_NANOS: u64 = 2_000_000_000;
@@ -19,7 +20,7 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn of(metadata: &Metadata) -> State {
+    pub(crate) fn of(metadata: &Metadata) -> State {
         let modified = metadata.modified().map_or(0, nanos);
         #[cfg(unix)]
         let changed = {
@@ -29,6 +30,11 @@ impl State {
         #[cfg(not(unix))]
         let changed = modified;
         State { size: metadata.len(), modified, changed }
+    }
+
+    /// Whether any write after `seen`, in nanoseconds since 1970, is sure to change it.
+    pub(crate) fn is_settled_at(&self, seen: u64) -> bool {
+        self.changed.saturating_add(CLOCK_STEP_NANOS) < seen
     }
 }
 
@@ -57,16 +63,14 @@ impl Stamp {
     /// How the file differs from what was seen of it after `seen`, in nanoseconds since 1970.
     pub(crate) fn verify(&self, files: &Files, seen: u64) -> Verdict {
         let state_at = |path: &str| std::fs::metadata(native(files.root(), path)).ok().map(|metadata| State::of(&metadata));
-        let is_absent_in_any_case = || files.respell(&self.path, Need::Optional).is_none_or(|real| state_at(&real).is_none());
+        let is_absent_in_any_case = || files.respell(&self.path).is_none_or(|real| state_at(&real).is_none());
         match (self.state, state_at(&self.path)) {
             (None, None) if is_absent_in_any_case() => Verdict::Same,
-            (Some(then), Some(now)) if then == now && now.changed.saturating_add(CLOCK_STEP_NANOS) < seen => Verdict::Same,
-            (Some(then), Some(now)) if then.size == now.size => {
-                match files.read(self.path.clone(), Need::Optional, |_| Ok(())).stamp {
-                    Stamp { state: Some(state), hash, .. } if hash == self.hash => Verdict::Touched(state),
-                    _ => Verdict::Changed,
-                }
-            }
+            (Some(then), Some(now)) if then == now && now.is_settled_at(seen) => Verdict::Same,
+            (Some(then), Some(now)) if then.size == now.size => match files.read(self.path.clone(), |_| Ok(())).stamp {
+                Stamp { state: Some(state), hash, .. } if hash == self.hash => Verdict::Touched(state),
+                _ => Verdict::Changed,
+            },
             _ => Verdict::Changed,
         }
     }

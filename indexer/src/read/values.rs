@@ -1,5 +1,6 @@
 //! Texts, types and access rules. Their tags differ between the formats without clashing, so one reader serves both.
 
+use super::field_values;
 use super::xml::{Result, Tag, Xml};
 use crate::model::{Access, DateParts, Kind, Node, Property, Shape, Text, Type, TypeSet, Value};
 
@@ -197,7 +198,11 @@ pub fn property_of(node: &Node, tag: &str) -> Option<Property> {
 /// Reads `tag` into `node` if it is one of the properties kept for its kind.
 pub fn property<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result<()> {
     if let Some(property) = property_of(node, tag.name()) {
-        let mut value = value(xml, tag, property.shape())?;
+        let mut value = if Property::FIELD_VALUES.contains(&property) {
+            field_values::read(xml, tag, property)?
+        } else {
+            value(xml, tag, property.shape())?
+        };
         if let (Property::CompatibilityMode | Property::ConfigurationExtensionCompatibilityMode, Value::Word(mode)) =
             (property, &mut value)
         {

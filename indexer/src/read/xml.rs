@@ -101,9 +101,6 @@ impl<'a> Xml<'a> {
                     return Err(xml.fault_at(0, "the file is blank; restore it or export it again".into()));
                 }
                 Event::Eof => return Err(xml.cut_off()),
-                _ if source.starts_with("version https://git-lfs") => {
-                    return Err(xml.fault_at(0, "this is a Git LFS pointer; run `git lfs pull`".into()));
-                }
                 _ => return Err(xml.fault_at(0, "the file is not XML; restore it or export it again".into())),
             };
             return Ok((xml, root));

@@ -1,8 +1,10 @@
 //! A form's elements with what they are bound to.
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::attribute_index::AttributeIndex;
 use super::{Fields, Metadata, Target, Unresolved};
 use crate::model::{Element, ElementKind, Form, FormAttribute, Node};
 
@@ -36,8 +38,11 @@ pub struct FormContext<'a> {
     pub(super) metadata: &'a dyn Metadata,
     /// The top-level object that owns the form.
     pub(super) object: &'a Node,
-    pub(super) form: &'a Form,
+    form: &'a Form,
     pub(super) tables: Vec<&'a Element>,
+    pub(super) attributes: AttributeIndex<'a>,
+    /// The own columns of each attribute that has any, by the attribute's address.
+    pub(super) columns: FxHashMap<usize, AttributeIndex<'a>>,
     lists: Vec<(&'a FormAttribute, Fields<'a>)>,
 }
 
@@ -45,7 +50,16 @@ impl<'a> FormContext<'a> {
     pub fn new(metadata: &'a dyn Metadata, object: &'a Node, form: &'a Form) -> FormContext<'a> {
         let tables = form.elements().filter(|element| element.kind == ElementKind::Table && element.path.is_some()).collect();
         let lists = form.lists().map(|(attribute, list)| (attribute, Fields::of_list(metadata, list))).collect();
-        FormContext { metadata, object, form, tables, lists }
+        let mut columns = FxHashMap::default();
+        for attribute in form.attributes.iter().filter(|attribute| !attribute.columns.is_empty()) {
+            columns.insert(std::ptr::from_ref(attribute).addr(), AttributeIndex::new(&attribute.columns));
+        }
+        FormContext { metadata, object, form, tables, attributes: AttributeIndex::new(&form.attributes), columns, lists }
+    }
+
+    /// The form's attribute of this name.
+    pub fn attribute(&self, name: &str) -> Option<&'a FormAttribute> {
+        self.attributes.named(name)
     }
 
     /// Every element, in document order.

@@ -3,6 +3,7 @@
 //! Everything here is a pure function of a `Metadata`. A build runs it over the whole model in memory; an
 //! answer runs it again over a snapshot, which loads only the objects that are asked for.
 
+mod attribute_index;
 mod builtin;
 mod column;
 mod complete;

@@ -160,10 +160,10 @@ impl<'a> FormContext<'a> {
         };
         let root = match path.root {
             Root::Attribute(name) => {
-                self.form.attribute(name).map(Target::of_attribute).ok_or_else(|| Unresolved::NoAttribute(name.to_owned()))
+                self.attributes.named(name).map(Target::of_attribute).ok_or_else(|| Unresolved::NoAttribute(name.to_owned()))
             }
             Root::AttributeId(id) => {
-                let attribute = self.form.attributes.iter().find(|attribute| attribute.id == id);
+                let attribute = self.attributes.with_id(id);
                 attribute.map(Target::of_attribute).ok_or_else(|| Unresolved::NoAttribute(format!("with id {id}")))
             }
             Root::CurrentRow(name) => row_of(&|table| same(&table.name, name), name.to_owned()),
@@ -186,7 +186,13 @@ impl<'a> FormContext<'a> {
         let is_column = |column: &&FormAttribute| {
             step == Step::Id(column.id) || matches!(step, Step::Member(name) if same(name, &column.name))
         };
-        if let Some(column) = from.form_columns().find(is_column) {
+        let own = from.attribute.and_then(|attribute| self.columns.get(&std::ptr::from_ref(attribute).addr()));
+        let indexed = match (own, step) {
+            (Some(own), Step::Member(name)) => own.named(name),
+            (Some(own), Step::Id(id)) => own.with_id(id),
+            _ => None,
+        };
+        if let Some(column) = indexed.or_else(|| from.form_columns().find(is_column)) {
             return Ok(Target { attribute: Some(column), ..from.then(&column.name, declared(column)) });
         }
         let wanted = match step {

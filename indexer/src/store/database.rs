@@ -207,6 +207,9 @@ impl DatabaseWriter {
         };
         write().map_err(Error::write(&self.path))?;
         self.connection.close().map_err(|(_, error)| Error::write(&self.path)(error))?;
-        std::fs::File::options().write(true).open(&self.path).and_then(|file| file.sync_all()).map_err(Error::write(&self.path))
+        // The hashing is done by the time that the disk is.
+        let sync = || std::fs::File::options().write(true).open(&self.path)?.sync_all();
+        let (synced, sealed) = rayon::join(sync, || super::seal::seal(&self.path));
+        synced.map_err(Error::write(&self.path)).and(sealed)
     }
 }

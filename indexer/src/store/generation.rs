@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
+use super::seal::{self, Depth};
 use crate::read::nanos;
 use crate::{Error, Result};
 
@@ -85,12 +86,24 @@ impl Generation {
             fs::hard_link(from, to).or_else(|_| fs::copy(from, to).and_then(|_| File::options().write(true).open(to)?.sync_all()))
         };
         share(&earlier.database(), &self.database()).map_err(Error::write(&self.database()))?;
+        seal::carry_over(&earlier.database(), &self.database()).map_err(Error::write(&self.database()))?;
         // A text index that cannot be shared is repaired by the first search.
+        let _ = seal::carry_over(&earlier.text(), &self.text());
         let _ = fs::create_dir(self.text());
         for file in fs::read_dir(earlier.text()).into_iter().flatten().flatten() {
             let _ = share(&file.path(), &self.text().join(file.file_name()));
         }
         Ok(())
+    }
+
+    /// Fails if a database is not as it was written. A text index is checked when it is opened, and repaired.
+    pub(super) fn verify(&self, depth: Depth) -> Result<()> {
+        seal::verify(&self.database(), depth)?;
+        seal::verify(&self.patch(), depth)
+    }
+
+    pub(super) fn is_sealed(&self) -> bool {
+        seal::is_sealed(&self.database()) && (!self.patch().exists() || seal::is_sealed(&self.patch()))
     }
 
     pub fn provenance(&self) -> PathBuf {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::seal::Depth;
 use super::{CatalogEntry, Drift, Generation, Provenance, Snapshot, Store, WriterLock, catalog, write_file};
 use crate::build::{Previous, build, go_on};
 use crate::read::{SourcePaths, Stack};
@@ -86,11 +87,14 @@ impl Store {
         let catalog = self.catalog()?;
         let entry = catalog.built_from(&paths.main, name).filter(|entry| entry.paths == *paths);
         Ok(entry.and_then(|entry| {
-            let snapshot = self.open(Some(&entry.name)).ok()?;
+            let snapshot = Snapshot::open_unverified(&entry.name, self.generation(entry)).ok()?;
             let mut provenance =
                 snapshot.provenance().ok().filter(|known| known.is_of_this_release() && known.paths == *paths)?;
-            let drift = provenance.survey();
-            Some(Surveyed { snapshot, provenance, drift })
+            // A snapshot that is damaged, or cannot be shown not to be, is built anew.
+            let generation = snapshot.generation();
+            let is_sound = || generation.is_sealed() && generation.verify(Depth::Full).is_ok();
+            let (is_sound, drift) = rayon::join(is_sound, || provenance.survey());
+            is_sound.then_some(Surveyed { snapshot, provenance, drift })
         }))
     }
 

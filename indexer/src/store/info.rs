@@ -32,6 +32,8 @@ pub struct Info {
     pub(crate) patched: Vec<u32>,
     /// For a snapshot that came from a pack, what the pack said of its sources.
     pub packed: Option<Manifest>,
+    /// False in a snapshot that was built before `Property::FIELD_VALUES` were kept.
+    pub has_field_values: bool,
 }
 
 impl Info {

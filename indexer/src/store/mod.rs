@@ -11,6 +11,7 @@ mod indexing;
 mod info;
 mod pack;
 mod provenance;
+mod seal;
 mod snapshot;
 mod text;
 mod watch;
@@ -27,6 +28,7 @@ pub use indexing::Work;
 pub use info::{Counts, Info};
 pub use pack::{Manifest, PackedSource, is_pack, portable_folder};
 pub use provenance::{Drift, Provenance};
+pub(crate) use seal::seal;
 pub(crate) use snapshot::StoredObject;
 pub use snapshot::{Listing, Snapshot};
 pub use watch::Watch;
@@ -119,7 +121,7 @@ impl Store {
             next.save(&self.folder)?;
             catalog = next;
             fail::fail_point!("store::after-pointer");
-            Snapshot::open(&entry.name, self.generation(&entry))
+            Snapshot::open_unverified(&entry.name, self.generation(&entry))
         });
         self.sweep(lock, &catalog);
         entered

@@ -19,6 +19,8 @@ pub struct Provenance {
     found: Vec<Vec<Location>>,
     /// One for each layer, with every file that was read or looked for.
     pub sources: Vec<(Location, Vec<Stamp>)>,
+    #[serde(default)]
+    left_out: Vec<String>,
 }
 
 /// How the sources differ from what a snapshot was built from.
@@ -42,7 +44,14 @@ impl Drift {
 impl Provenance {
     pub(crate) fn new(stack: &Stack, sources: Vec<(Location, Vec<Stamp>)>) -> Provenance {
         let version = env!("CARGO_PKG_VERSION").to_owned();
-        Provenance { version, seen: stack.opened, paths: stack.paths.clone(), found: stack.found.clone(), sources }
+        Provenance {
+            version,
+            seen: stack.opened,
+            paths: stack.paths.clone(),
+            found: stack.found.clone(),
+            sources,
+            left_out: stack.left_out.clone(),
+        }
     }
 
     pub(super) fn is_of_this_release(&self) -> bool {
@@ -52,8 +61,9 @@ impl Provenance {
     /// Looks at every file. The stamps of those that were only touched are brought up to date.
     pub fn survey(&mut self) -> Drift {
         let (seen, started) = (self.seen, nanos(SystemTime::now()));
-        let mut drift =
-            Drift { has_other_sources: !self.paths.locate().is_ok_and(|found| found == self.found), ..Drift::default() };
+        let mut left_out = Vec::new();
+        let has_same_sources = self.paths.locate_noting(&mut left_out).is_ok_and(|found| found == self.found);
+        let mut drift = Drift { has_other_sources: !has_same_sources || left_out != self.left_out, ..Drift::default() };
         for (layer, (location, stamps)) in (0..).zip(&mut self.sources) {
             let files = Files::new(location.root.clone());
             let verify = |stamp: &'_ mut Stamp| match stamp.verify(&files, seen) {

@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use super::codec::{decode, read_file};
 use super::database::{attach_patch, connect, usage_id};
+use super::seal::Depth;
 use super::{BodyRow, FORMAT, Generation, Info, Provenance};
 use crate::merge::merge_object;
 use crate::model::{Body, Kind, LayerId, Node, Part, Problem, Script, Support, SupportRule, Type, Vendor};
@@ -68,6 +69,14 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(super) fn open(name: &str, generation: Generation) -> Result<Snapshot> {
+        // Second, since a newer format or a missing file says more than a wrong checksum.
+        let snapshot = Snapshot::open_unverified(name, generation)?;
+        snapshot.generation.verify(Depth::Quick)?;
+        Ok(snapshot)
+    }
+
+    /// For files that this process has just written or verified.
+    pub(super) fn open_unverified(name: &str, generation: Generation) -> Result<Snapshot> {
         let hold = generation.hold()?;
         let path = generation.database();
         let connection = connect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(Error::damaged(&path))?;
@@ -123,7 +132,17 @@ impl Snapshot {
     /// A way to open this very snapshot again, on any thread. It works for as long as this one is open.
     pub fn opener(&self) -> impl Fn() -> Result<Snapshot> + Send + Sync + use<> {
         let (name, generation) = (self.name.clone(), self.generation.clone());
-        move || Snapshot::open(&name, generation.clone())
+        move || Snapshot::open_unverified(&name, generation.clone())
+    }
+
+    /// Hashes all that is stored, which also finds damage that has left the files' times as they were.
+    pub fn verify(&self) -> Result<()> {
+        self.generation.verify(Depth::Full)?;
+        // A damaged text index is marked so, and the next search repairs it.
+        for text in [self.generation.text(), self.generation.text_patch()] {
+            let _ = super::seal::verify(&text, Depth::Full);
+        }
+        Ok(())
     }
 
     /// The bytes that it takes on disk.

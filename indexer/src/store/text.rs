@@ -5,6 +5,7 @@ use std::path::Path;
 use tantivy::directory::{MmapDirectory, RamDirectory};
 
 use super::Snapshot;
+use super::seal::{self, Depth};
 use crate::Result;
 use crate::model::{Body, Code, Form, Help, LayerId, Node};
 use crate::text::{Document, TextIndex, TextWriter};
@@ -25,7 +26,10 @@ impl Snapshot {
     }
 
     fn open_text(&self, folder: &Path, stamp: &str, holds: &dyn Fn(u32) -> bool) -> Result<TextIndex> {
-        if let Some(saved) = MmapDirectory::open(folder).ok().and_then(|saved| TextIndex::open(saved, stamp).ok()) {
+        if seal::verify(folder, Depth::Quick).is_ok()
+            && let Ok(directory) = MmapDirectory::open(folder)
+            && let Ok(saved) = TextIndex::open(directory, stamp)
+        {
             return Ok(saved);
         }
         let rebuilt = self.index_text(stamp, holds)?;
@@ -33,7 +37,9 @@ impl Snapshot {
         let draft = folder.with_extension(format!("{}.{:?}", std::process::id(), std::thread::current().id()));
         if TextWriter::save(&rebuilt, &draft).is_ok() {
             let _ = std::fs::remove_dir_all(folder);
-            let _ = std::fs::rename(&draft, folder);
+            if std::fs::rename(&draft, folder).is_ok() {
+                let _ = seal::seal(folder);
+            }
         }
         let _ = std::fs::remove_dir_all(&draft);
         TextIndex::open(rebuilt, stamp).map_err(|error| self.damaged(error))

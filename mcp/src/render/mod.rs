@@ -1,5 +1,6 @@
 //! Answers as compact text. JSON has everything; this has what a reader looks for first.
 
+mod causes;
 mod data;
 mod form;
 mod memory;
@@ -119,5 +120,10 @@ fn problems(page: &mut Page, problems: &[Problem], around: &str) {
     let line = |problem: &Problem| {
         [join([format!("{}:{}: {}", problem.file, problem.line, problem.message), other_origin(&problem.origin, around)])]
     };
-    page.section("Problems", problems.iter().map(line));
+    let mut rows = Vec::new();
+    for group in causes::grouped(problems, |problem| Some((&problem.cause, problem.alike?))) {
+        rows.extend(group.shown.into_iter().map(line));
+        rows.extend(group.summary.map(|summary| [summary]));
+    }
+    page.section("Problems", rows);
 }

@@ -49,8 +49,8 @@ impl Render for Answer<Linked> {
 
 impl Render for Answer<Usages> {
     fn render(&self, page: &mut Page) {
-        let Usages { name, usages, notes } = &self.result;
-        page.line(format!("{name}: {} usages; snapshot {}", usages.len(), self.snapshot));
+        let Usages { name, total, usages, notes } = &self.result;
+        page.line(format!("{name}: {total} usages; snapshot {}", self.snapshot));
         notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
         for same in usages.chunk_by(|left, right| left.how == right.how) {
             let rows = same.iter().map(|usage| {

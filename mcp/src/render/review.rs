@@ -4,15 +4,20 @@ use onecarta_query::Answer;
 use onecarta_query::check::Report;
 use onecarta_query::diff::{ChangeKind, Detail, Diff};
 
+use super::causes::grouped;
 use super::{Page, Render, mark, some_of};
 
 impl Render for Answer<Report> {
     fn render(&self, page: &mut Page) {
         let Report { errors, warnings, known, fixed, notes, findings } = &self.result;
-        for finding in findings.iter().filter(|finding| !finding.known) {
-            page.line(format!("{}:{}: {} [{}]", finding.path, finding.line, finding.severity.name(), finding.rule.id()));
-            page.line(format!("  {}: {}", finding.name, finding.message));
-            finding.details.iter().for_each(|line| page.line(format!("    {line}")));
+        let new = findings.iter().filter(|finding| !finding.known);
+        for group in grouped(new, |finding| Some((&finding.cause, finding.alike?))) {
+            for finding in group.shown {
+                page.line(format!("{}:{}: {} [{}]", finding.path, finding.line, finding.severity.name(), finding.rule.id()));
+                page.line(format!("  {}: {}", finding.name, finding.message));
+                finding.details.iter().for_each(|line| page.line(format!("    {line}")));
+            }
+            group.summary.iter().for_each(|summary| page.line(summary));
         }
         let baseline = mark(known + fixed > 0, &format!("; in the baseline: {known} more, and {fixed} fixed"));
         page.line(format!("Errors: {errors}, warnings: {warnings}{baseline}; snapshot {}", self.snapshot));

@@ -13,10 +13,7 @@ impl Render for Answer<Stats> {
         layers(page, &stats.layers);
         page.line(format!(
             "Objects: {}, forms: {}, schemas: {}, problems: {}",
-            stats.objects,
-            stats.forms,
-            stats.schemas,
-            stats.problems.len()
+            stats.objects, stats.forms, stats.schemas, stats.problem_count
         ));
         let (paths, lists) = (stats.paths, stats.lists);
         page.line(format!(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use onecarta_indexer::read::SourcePaths;
+use onecarta_indexer::read::{SourcePaths, confine_links};
 use onecarta_query::{Code, Failure, Result};
 
 pub enum Folders {
@@ -23,6 +23,13 @@ impl Folders {
         };
         let all = |paths: &[PathBuf]| paths.iter().map(canonical).collect::<Result<Vec<_>>>();
         Ok(Folders::Only { readable: [all(readable)?, all(writable)?].concat(), writable: all(writable)? })
+    }
+
+    /// Keeps every build of this process from following a link among its sources out of the readable folders.
+    pub fn confine_builds(&self) {
+        if let Folders::Only { readable, .. } = self {
+            confine_links(readable.clone());
+        }
     }
 
     pub fn check_read(&self, path: &Path) -> Result<()> {

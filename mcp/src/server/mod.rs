@@ -6,6 +6,7 @@ mod groups;
 mod guidance;
 mod handler;
 mod http;
+mod json_lines;
 mod library;
 mod links;
 mod log;
@@ -112,6 +113,7 @@ impl Server {
             sources.iter().chain(&options.extensions).cloned().chain(rag.roots.iter().map(|root| PathBuf::from(&root.path)));
         let folders =
             if options.http.is_on { Folders::only(&named.collect::<Vec<_>>(), &options.http.allow_dir)? } else { Folders::Any };
+        folders.confine_builds();
         let log = Arc::new(Log { level: options.log_level, calls: options.tool_log.clone().map(Mutex::new) });
         // With one source, --snapshot names its snapshot, as it does for the other commands.
         let (own_name, default) = if sources.len() == 1 { (snapshot, None) } else { (None, snapshot) };

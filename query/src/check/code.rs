@@ -6,6 +6,7 @@ use onecarta_indexer::model::{
 };
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::events::is_event;
 use super::{Checker, Rule, Severity, Spot};
 use crate::Result;
 use crate::code::{Located, Modules};
@@ -13,22 +14,6 @@ use crate::lookup::Found;
 
 /// A rewritten method would otherwise fill a report.
 const MAX_DIFFERING_LINES: usize = 40;
-
-/// Events that an extension can intercept although the base has no handler for them.
-const EVENTS: &str = "ПередЗаписью BeforeWrite ПриЗаписи OnWrite ПередУдалением BeforeDelete ПриКопировании OnCopy ОбработкаЗаполнения Filling \
-    ОбработкаПроверкиЗаполнения FillCheckProcessing ОбработкаПроведения Posting ОбработкаУдаленияПроведения UndoPosting \
-    ПриУстановкеНовогоКода OnSetNewCode ПриУстановкеНовогоНомера OnSetNewNumber ПриКомпоновкеРезультата OnComposeResult \
-    ОбработкаПолученияФормы FormGetProcessing ОбработкаПолученияДанныхВыбора ChoiceDataGetProcessing \
-    ОбработкаПолученияПредставления PresentationGetProcessing ОбработкаПолученияПолейПредставления PresentationFieldsGetProcessing \
-    ОбработкаФормированияПоВерсииИсторииДанных GenerateFromDataHistoryVersionProcessing \
-    ОбработкаПослеЗаписиВерсийИсторииДанных AfterWriteDataHistoryVersionsProcessing \
-    ПередВыполнением BeforeExecute ПриВыполнении OnExecute ОбработкаПроверкиВыполнения CheckExecutionProcessing \
-    ПередИнтерактивнымВыполнением BeforeExecuteInteractively ОбработкаИнтерактивнойАктивации InteractiveActivationProcessing \
-    ПриОтправкеДанныхГлавному OnSendDataToMaster ПриОтправкеДанныхПодчиненному OnSendDataToSlave \
-    ПриПолученииДанныхОтГлавного OnReceiveDataFromMaster ПриПолученииДанныхОтПодчиненного OnReceiveDataFromSlave \
-    ОбработкаКоманды CommandProcessing УстановкаПараметровСеанса SessionParametersSetting \
-    ПередНачаломРаботыСистемы BeforeStart ПриНачалеРаботыСистемы OnStart ПередЗавершениемРаботыСистемы BeforeExit \
-    ПриЗавершенииРаботыСистемы OnExit ОбработкаВнешнегоСобытия ExternEventProcessing ПриГлобальномПоиске OnGlobalSearch";
 
 impl Checker<'_> {
     pub(super) fn form_handlers<'p>(&mut self, form: &Form, modules: &Modules<'_>, at: &dyn Fn(LayerId, u32) -> Spot<'p>) {
@@ -88,18 +73,31 @@ impl Checker<'_> {
         };
         let Some((id, owner)) = owner else { return Ok(()) };
         let modules = Modules::of(snapshot, id, owner)?;
-        if modules.declared(owner.origin, method).is_some() && !modules.methods().any(|known| same(&known.method.name, method)) {
+        let is_in_common_module = owner.kind == Kind::CommonModule;
+        let known = modules.methods().find(|known| same(&known.method.name, method));
+        let message = match known {
+            None if modules.declared(owner.origin, method).is_some() => {
+                format!("its handler {method} is not in {}", owner.full_name)
+            }
+            Some(known) if is_in_common_module && !known.method.is_export => {
+                format!("its handler {method} is not exported from {}; add Экспорт (Export)", owner.full_name)
+            }
+            _ => return Ok(()),
+        };
+        if !self.viewer.has_damaged_module(owner)? {
+            // Whether a scheduled job can run a method that is not exported is not confirmed.
+            let may_run = node.kind == Kind::ScheduledJob && known.is_some();
             self.report(
                 Rule::MissingHandler,
-                Severity::Error,
+                if may_run { Severity::Warning } else { Severity::Error },
                 Spot::of(found),
-                format!("its handler {method} is not in {}", owner.full_name),
+                message,
             );
         }
         Ok(())
     }
 
-    pub(super) fn interceptors(&mut self, found: &Found<'_>, modules: &Modules<'_>) {
+    pub(super) fn interceptors(&mut self, found: &Found<'_>, modules: &Modules<'_>) -> Result<()> {
         let interceptors: Vec<_> =
             modules.methods().filter_map(|located| Some((located, located.method.intercepts.as_ref()?))).collect();
         for (position, &(interceptor, (how, target))) in interceptors.iter().enumerate() {
@@ -115,11 +113,10 @@ impl Checker<'_> {
             let is_base_read =
                 modules.all().any(|(below, known)| below == found.node.origin && below < layer && known.kind == module.kind);
             let has_events = module.kind != ModuleKind::Module;
-            let is_event =
-                has_events && *how != Interception::ChangeAndValidate && EVENTS.split(' ').any(|event| same(event, target));
+            let is_event = has_events && *how != Interception::ChangeAndValidate && is_event(target);
             match modules.target_of(interceptor) {
                 Some(original) => self.drift(spot, interceptor, original, &target_name, is_event),
-                None if is_base_read && !is_event => {
+                None if is_base_read && !is_event && !self.viewer.has_damaged_module(found.node)? => {
                     // The list of events is not the platform's own, and may lack some.
                     let severity =
                         if has_events && *how != Interception::ChangeAndValidate { Severity::Warning } else { Severity::Error };
@@ -134,6 +131,7 @@ impl Checker<'_> {
                 None => {}
             }
         }
+        Ok(())
     }
 
     fn lack_module(&mut self, owner: &str) {

@@ -97,5 +97,6 @@ fn is_controllable(property: Property) -> bool {
     let is_form = property.tag().ends_with("Form");
     matches!(property.shape(), Shape::Flag | Shape::Number | Shape::OneOf(_) | Shape::Reference | Shape::Plain)
         && !is_form
+        && !Property::FIELD_VALUES.contains(&property)
         && !matches!(property, Property::Comment | Property::MainDataCompositionSchema | Property::Mask)
 }

@@ -31,14 +31,10 @@ impl Checker<'_> {
         for bound in context.elements() {
             let (element, spot) = (bound.element, at(bound.element.origin, bound.element.line));
             if let (Some(Err(reason)), Some(path)) = (&bound.target, &element.path)
-                && let Some(severity) = self.path_severity(&form, path, reason, element.is_stale)
+                && let Some(severity) = self.path_severity(&form, &context, path, reason, element.is_stale)
             {
-                self.report(
-                    Rule::UnresolvedPath,
-                    severity,
-                    spot,
-                    format!("the path {path} of {} leads nowhere: {reason}", element.name),
-                );
+                let message = format!("the path {path} of {} leads nowhere: {reason}", element.name);
+                self.report(Rule::UnresolvedPath, severity, spot, message).cause = reason.to_string();
             }
             if let Some(command) = element.command.as_deref().filter(|command| self.has_base || command.starts_with("Form."))
                 && let Err(reason) = resolve_command(snapshot, &form, command)
@@ -47,12 +43,8 @@ impl Checker<'_> {
                 // An external file is exported with ids for whatever the infobase at hand did not have.
                 let severity =
                     if command.starts_with(|first: char| first.is_ascii_digit()) { Severity::Warning } else { Severity::Error };
-                self.report(
-                    Rule::UnresolvedCommand,
-                    severity,
-                    spot,
-                    format!("the command of {} is broken: {reason}", element.name),
-                );
+                let message = format!("the command of {} is broken: {reason}", element.name);
+                self.report(Rule::UnresolvedCommand, severity, spot, message).cause = reason;
             }
         }
         if !self.has_base {
@@ -78,14 +70,21 @@ impl Checker<'_> {
     }
 
     /// `None` where only the snapshot's knowledge ends.
-    fn path_severity(&self, form: &Form, path: &str, reason: &Unresolved, is_stale: bool) -> Option<Severity> {
+    fn path_severity(
+        &self,
+        form: &Form,
+        context: &FormContext<'_>,
+        path: &str,
+        reason: &Unresolved,
+        is_stale: bool,
+    ) -> Option<Severity> {
         let starts_at_query = || {
             let attribute = match path::parse(path)?.root {
                 Root::Attribute(name) => name,
                 Root::CurrentRow(table) => form.elements().find(|element| element.name == table)?.path.as_deref()?,
                 _ => return None,
             };
-            form.attribute(attribute)?.list.as_ref()?.query.as_ref()
+            context.attribute(attribute)?.list.as_ref()?.query.as_ref()
         };
         match reason {
             Unresolved::Unknown(_) | Unresolved::Untyped(_) | Unresolved::UnknownList { .. } if !is_stale => None,
@@ -126,6 +125,7 @@ impl Checker<'_> {
             let severity = if finding.finding.is_temporary_table { Severity::Warning } else { severity };
             let text = finding.query.lines().nth(problem.line as usize - 1).unwrap_or_default().trim();
             let reported = self.report(rule, severity, spot, format!("in the query of {within}, {}", problem.message));
+            reported.cause.clone_from(&problem.message);
             reported.details.push(format!("{}: {text}", problem.line));
             reported.details.extend(problem.suggestions.iter().map(|name| format!("did you mean {name}?")));
         }

@@ -2,6 +2,7 @@
 
 mod code;
 mod controlled;
+mod events;
 mod forms;
 mod references;
 mod rule;
@@ -18,7 +19,7 @@ pub use self::rule::{Rule, Severity};
 use crate::lookup::Found;
 use crate::memory::Notes;
 use crate::view::{Viewer, is_false};
-use crate::{Answer, Result};
+use crate::{Answer, Result, cause};
 
 /// The objects that one thread checks before it frees what it has loaded.
 const BATCH: usize = 2000;
@@ -60,6 +61,12 @@ pub struct Finding {
     /// It is in the baseline.
     #[serde(skip_serializing_if = "is_false")]
     pub known: bool,
+    /// How many of the findings that are not in the baseline have the same cause, if many do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alike: Option<usize>,
+    /// Equal for those.
+    #[serde(skip)]
+    pub cause: String,
     #[serde(skip)]
     layer: LayerId,
 }
@@ -100,6 +107,8 @@ impl<'s> Checker<'s> {
             rule,
             severity,
             fingerprint: message.clone(),
+            cause: message.clone(),
+            alike: None,
             message,
             name: spot.name.to_owned(),
             origin: self.viewer.origin(spot.layer),
@@ -127,6 +136,7 @@ impl<'s> Checker<'s> {
                 line: problem.line,
             };
             let finding = self.report(rule, severity, spot, problem.message.clone());
+            finding.cause = cause::of_problem(problem);
             if problem.kind == ProblemKind::File {
                 finding.fingerprint.retain(|letter| !letter.is_ascii_digit());
             }
@@ -153,7 +163,7 @@ impl<'s> Checker<'s> {
             self.schema(&found)?;
             let modules = crate::code::Modules::of(self.viewer.0, id, found.node)?;
             self.form(&found, &modules)?;
-            self.interceptors(&found, &modules);
+            self.interceptors(&found, &modules)?;
             self.handler_property(&found)?;
         }
         Ok(())
@@ -200,6 +210,17 @@ pub fn check_with_notes(
     })
 }
 
+fn count_alike(findings: &mut [Finding]) {
+    let mut new: Vec<&mut Finding> = findings.iter_mut().filter(|finding| !finding.known).collect();
+    for finding in &mut new {
+        finding.cause = [finding.rule.id(), finding.severity.name(), &finding.origin, &finding.cause].join("\n");
+    }
+    let counts = cause::alike(&new.iter().map(|finding| finding.cause.as_str()).collect::<Vec<_>>());
+    for (finding, alike) in new.into_iter().zip(counts) {
+        finding.alike = alike;
+    }
+}
+
 fn below(folder: Option<&str>, file: &str) -> String {
     folder.filter(|folder| !folder.is_empty()).map_or(file.to_owned(), |folder| format!("{folder}/{file}"))
 }
@@ -222,6 +243,7 @@ fn report(
         finding.fingerprint = format!("{:016x}", xxhash_rust::xxh3::xxh3_64_with_seed(identity.as_bytes(), repeat));
         finding.known = baseline.contains(&finding.fingerprint);
     }
+    count_alike(&mut findings);
     let new = |severity| findings.iter().filter(|finding| !finding.known && finding.severity == severity).count();
     let known = findings.iter().filter(|finding| finding.known).count();
     let note = if has_base {
@@ -232,7 +254,7 @@ fn report(
     };
     let absent = without_module.first().map(|first| {
         let others = if without_module.len() > 1 { format!(" and {} more", without_module.len() - 1) } else { String::new() };
-        format!("a module's file is absent, so the handlers or interceptors of {first}{others} were not checked")
+        format!("a module's file is absent or unread, so the handlers or interceptors of {first}{others} were not checked")
     });
     Report {
         errors: new(Severity::Error),

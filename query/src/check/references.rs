@@ -56,14 +56,10 @@ impl Checker<'_> {
     fn reference(&mut self, spot: Spot<'_>, holder: &str, reference: &str) {
         if self.existence(reference) == Existence::Absent {
             let message = format!("{holder} names {}, which does not exist", self.viewer.reference(reference));
-            self.report(Rule::DanglingReference, Severity::Error, spot, message);
+            self.report(Rule::DanglingReference, Severity::Error, spot, message).cause = reference.to_owned();
         } else if Uuid::try_parse(reference).is_ok_and(|id| !id.is_nil()) {
-            self.report(
-                Rule::DanglingReference,
-                Severity::Warning,
-                spot,
-                format!("{holder} holds {reference}, an id in place of a name"),
-            );
+            let message = format!("{holder} holds {reference}, an id in place of a name");
+            self.report(Rule::DanglingReference, Severity::Warning, spot, message).cause = reference.to_owned();
         }
     }
 
@@ -76,7 +72,7 @@ impl Checker<'_> {
                 && self.existence(&format!("{}.{object}", kind.tag())) == Existence::Absent
             {
                 let message = format!("{holder} has the type {}, which does not exist", one.display(self.viewer.0.script()));
-                self.report(Rule::DanglingReference, Severity::Error, spot, message);
+                self.report(Rule::DanglingReference, Severity::Error, spot, message).cause = format!("{}.{object}", kind.tag());
             }
         }
     }

@@ -3,7 +3,7 @@
 use onecarta_indexer::merge::merge_form;
 use onecarta_indexer::model::name::fold;
 use onecarta_indexer::model::{
-    Body, Code, Completeness, Element, Form, Help, Interface, Kind, LayerId, LayerRole, Node, Rights, Schema,
+    Body, Code, Completeness, Element, Form, Help, Interface, Kind, LayerId, LayerRole, Node, Property, Rights, Schema,
 };
 use onecarta_indexer::resolve::{How, Metadata};
 use onecarta_indexer::store::Snapshot;
@@ -148,6 +148,10 @@ impl<'c> Comparison<'c> {
             .renames
             .details(self.before.facts(old, forms.map(|(form, _)| form))?, self.after.facts(new, forms.map(|(_, form)| form))?);
         change.details.extend(forms.and_then(|(old, new)| reordering(old, new)));
+        // What an older snapshot does not keep is unknown there, not empty.
+        if [self.before, self.after].iter().any(|side| !side.snapshot.info().has_field_values) {
+            change.details.retain(|detail| Property::FIELD_VALUES.iter().all(|property| property.tag() != detail.property));
+        }
         if old.name != new.name {
             (change.change, change.old_name) = (ChangeKind::Renamed, Some(old.full_name.clone()));
         }
@@ -158,7 +162,7 @@ impl<'c> Comparison<'c> {
         if let Some((old_form, new_form)) = forms {
             self.parts(form_parts(self.before, new, old_form), form_parts(self.after, new, new_form), touched);
         }
-        self.parts(self.methods(self.before, old, new)?, self.methods(self.after, new, new)?, touched);
+        self.code(old, new, touched)?;
         let identity = |node: &&Node| (node.kind_tag().to_owned(), node.uuid, node.name.clone());
         pair(members(old).collect(), members(new).collect(), identity).into_iter().try_for_each(|(old, new)| self.nodes(old, new))
     }
@@ -201,6 +205,30 @@ impl<'c> Comparison<'c> {
                 self.changes.push(change);
             }
         }
+    }
+
+    /// A module that could not be read has not lost its methods.
+    fn code(&mut self, old: &Node, new: &Node, form: Option<&String>) -> Result<()> {
+        let (before, after) = (self.methods(self.before, old, new)?, self.methods(self.after, new, new)?);
+        if before.is_empty() && after.is_empty() {
+            return Ok(());
+        }
+        let was_readable = !Viewer(self.before.snapshot).has_damaged_module(old)?;
+        let is_readable = !Viewer(self.after.snapshot).has_damaged_module(new)?;
+        if was_readable && is_readable {
+            self.parts(before, after, form);
+        } else if was_readable != is_readable {
+            let mut change = Change::new(self.after.snapshot, &new.full_name, new.kind_tag(), new.origin);
+            change.details.push(Detail {
+                property: "ModulesReadable".to_owned(),
+                before: Some(was_readable.to_string()),
+                after: Some(is_readable.to_string()),
+                ..Detail::default()
+            });
+            change.forms.extend(form.cloned());
+            self.changes.push(change);
+        }
+        Ok(())
     }
 
     /// The base's are compared only if both sides have them.

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use onecarta_indexer::display_path;
+use onecarta_indexer::read::is_lfs_pointer;
+use onecarta_indexer::{display_path, write_advice};
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -77,12 +78,20 @@ impl Notebook {
 
     fn text(&self, kind: NoteKind) -> std::result::Result<Option<String>, NoteProblem> {
         let problem = |line: usize, message: String| NoteProblem { file: kind.file(), line: line as u32, message };
-        let bytes = match fs::read(self.folder.join(kind.file())) {
+        let path = self.folder.join(kind.file());
+        // Reading a pipe would wait for ever.
+        if path.metadata().is_ok_and(|entry| !entry.is_file()) {
+            return Err(problem(1, "the file cannot be read: it is a folder, a pipe or a device; remove it".to_owned()));
+        }
+        let bytes = match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => {
                 read.map_err(|error| problem(1, format!("the file cannot be read: {error}; check its path and permissions")))?
             }
         };
+        if is_lfs_pointer(&bytes) {
+            return Err(problem(1, "this is a Git LFS pointer, so its notes are not used; run `git lfs pull`".to_owned()));
+        }
         let not_utf8 = |line| problem(line, "the file is not in UTF-8, so its notes are not used; save it as UTF-8".to_owned());
         match simdutf8::compat::from_utf8(&bytes) {
             Err(error) => Err(not_utf8(bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count())),
@@ -116,7 +125,10 @@ impl Notebook {
 
     fn unwritable(&self, error: io::Error) -> Failure {
         let folder = display_path(&self.folder);
-        Failure::new(Code::Store, format!("cannot write the notes in {folder}: {error}; check its permissions, or give --memory"))
+        Failure::new(
+            Code::Store,
+            format!("cannot write the notes in {folder}: {error}; {}, or give --memory", write_advice(&error)),
+        )
     }
 
     fn lock(&self) -> Result<File> {

@@ -1,6 +1,6 @@
 //! Which parts of each answer are paged, in the order in which they come.
 
-use super::{Paged, Pager, SPLIT_BYTES, bytes};
+use super::{PAGE_BYTES, Paged, Pager, SPLIT_BYTES, bytes};
 use crate::view::{Properties, PropertyValue};
 use crate::{check, code, diff, fields, form, link, memory, pack, query, search, show, stats, usages, view};
 
@@ -38,8 +38,6 @@ paged! {
     query::QueryProblem {};
     link::Link {};
     link::Route {};
-    usages::Usages { usages };
-    usages::Usage { via members };
     view::Problem {};
     stats::Stats { problems };
     check::Report { findings };
@@ -159,6 +157,26 @@ impl Paged for fields::DataSet {
     fn cut(&mut self, pager: &mut Pager) {
         pager.text(&mut self.query);
         pager.list(&mut self.members);
+    }
+}
+
+/// An entry is a usage, so that the pages count what the answer counts.
+impl Paged for usages::Usages {
+    fn cut(&mut self, pager: &mut Pager) {
+        self.usages.iter_mut().for_each(fit_into_page);
+        pager.whole_entries(&mut self.usages);
+    }
+}
+
+fn fit_into_page(usage: &mut usages::Usage) {
+    while bytes(usage) > PAGE_BYTES {
+        let longer = if usage.via.len() > usage.members.len() { &mut usage.via } else { &mut usage.members };
+        if longer.is_empty() {
+            return;
+        }
+        let dropped = longer.len().div_ceil(10);
+        longer.truncate(longer.len() - dropped);
+        *usage.more_names.get_or_insert(0) += dropped;
     }
 }
 

@@ -97,6 +97,19 @@ impl Pager {
         });
     }
 
+    /// Splits no entry: a large one that does not fit starts the next page.
+    fn whole_entries<T: Serialize>(&mut self, list: &mut Vec<T>) {
+        list.retain(|entry| {
+            let size = bytes(entry);
+            if self.kept > 0 && self.bytes + size > PAGE_BYTES + SPLIT_BYTES {
+                self.next.get_or_insert(self.position);
+            }
+            let is_admitted = self.admits();
+            self.bytes += if is_admitted { size } else { 0 };
+            is_admitted
+        });
+    }
+
     /// The notes come whole with the first page, and take from its room.
     fn first_only(&mut self, memory: &mut Recalled) {
         if self.offset > 0 {

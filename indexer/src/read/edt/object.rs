@@ -33,7 +33,7 @@ fn object<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, kind: Kind, origin: LayerId) -> 
         match child.name() {
             "name" => node.name = xml.name(&child)?,
             "synonym" => values::localized(xml, &child, &mut node.synonym)?,
-            "minValue" | "maxValue" | "fillValue" | "fullTextSearch" | "dataHistory" => {}
+            "minValue" | "maxValue" | "fullTextSearch" | "dataHistory" => {}
             "objectBelonging" => {
                 if xml.word(&child)? == "Adopted" {
                     node.completeness = Completeness::Adopted;

@@ -72,17 +72,15 @@ pub fn write(path: &Path, manifest: &Manifest, folder: &Path) -> io::Result<()> 
     }
     let header = serde_json::to_vec(&header)?;
     let start = [&MAGIC[..], &FORMAT.to_le_bytes(), &(header.len() as u32).to_le_bytes(), &header].concat();
-    let mut draft = tempfile::Builder::new()
-        .prefix(".onecarta-pack")
-        .make_in(path.parent().unwrap_or(Path::new("")), |path| File::create_new(path))?;
-    let (mut out, mut checksum) = (BufWriter::new(draft.as_file_mut()), Xxh3Default::new());
+    let draft = folder.join("whole.pack");
+    let (mut out, mut checksum) = (BufWriter::new(File::create_new(&draft)?), Xxh3Default::new());
     for part in std::iter::once(&start).chain(&contents) {
         checksum.update(part);
         out.write_all(part)?;
     }
     out.write_all(&checksum.digest128().to_le_bytes())?;
     out.into_inner()?.sync_all()?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
+    fs::rename(draft, path)
 }
 
 /// A pack that is whole, unaltered and not too new.

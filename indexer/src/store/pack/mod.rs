@@ -1,15 +1,18 @@
 //! A snapshot as one file, which answers on any machine without its sources.
 
 mod container;
+mod draft;
 mod manifest;
 
 use std::path::Path;
 
 pub use self::container::starts_like_pack as is_pack;
 use self::container::{DATABASE, Verified};
+use self::draft::Draft;
 pub use self::manifest::{Manifest, PackedSource, portable_folder};
 use super::database::has_only_tables;
-use super::{CatalogEntry, DatabaseWriter, Generation, Info, ObjectRow, Snapshot, Store, catalog, encode};
+use super::seal::Depth;
+use super::{CatalogEntry, DatabaseWriter, Generation, Info, ObjectRow, Snapshot, Store, catalog, encode, seal};
 use crate::build::go_on;
 use crate::model::LayerId;
 use crate::read::SourcePaths;
@@ -28,14 +31,12 @@ impl Snapshot {
             return Err(Error::WouldOverwrite { path: display_path(path) });
         }
         let unwritable = |cause: std::io::Error| Error::PackWrite { path: display_path(path), cause };
+        self.verify()?;
         let manifest = Manifest::of(self)?;
-        let draft = tempfile::Builder::new()
-            .prefix(".onecarta-pack")
-            .tempdir_in(path.parent().unwrap_or(Path::new("")))
-            .map_err(unwritable)?;
-        self.write_whole(draft.path(), &manifest, progress)?;
+        let draft = Draft::beside(path).map_err(unwritable)?;
+        self.write_whole(draft.folder(), &manifest, progress)?;
         go_on(progress)?;
-        container::write(path, &manifest, draft.path()).map_err(unwritable)?;
+        container::write(path, &manifest, draft.folder()).map_err(unwritable)?;
         Ok(manifest)
     }
 
@@ -65,7 +66,9 @@ impl Snapshot {
 
         let text = folder.join("text");
         self.text()?;
-        let saved = std::fs::read_dir(self.generation().text()).ok().filter(|_| self.info().base_generation.is_none());
+        let own = self.generation().text();
+        let is_usable = self.info().base_generation.is_none() && seal::verify(&own, Depth::Quick).is_ok();
+        let saved = std::fs::read_dir(own).ok().filter(|_| is_usable);
         let Some(saved) = saved else {
             return TextWriter::save(&self.index_text(&info.generation, &|_| true)?, &text).map_err(Error::write(&text));
         };
@@ -123,6 +126,9 @@ fn extract(pack: &Verified, store: &Path) -> Result<Generation> {
         Ok(true) if Snapshot::open("", generation.clone()).is_ok_and(|snapshot| snapshot.info().packed.is_some()) => Ok(()),
         _ => Err(pack.refuse("its database is not a snapshot")),
     });
+    let extracted = extracted.and_then(|()| seal(&generation.database()));
+    // A text index that is absent is built by the first search.
+    let _ = seal(&generation.text());
     drop(hold);
     extracted.inspect(|()| generation.sync()).inspect_err(|_| generation.delete_if_unused())?;
     Ok(generation)
