@@ -104,6 +104,7 @@ impl Report {
         report.screenshot =
             session.camera.as_ref().map(|camera| camera.capture().map(size).map_err(|failure| anonymous(&failure.message)));
         report.trace = trace.lock().map(|trace| trace.clone()).unwrap_or_default();
+        running.close_client(&mut session);
         session.detach();
         drop(running);
         Ok(report)

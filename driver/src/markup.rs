@@ -10,12 +10,30 @@ pub struct Markup {
     pub links: Vec<(String, String)>,
 }
 
+/// The value of a tag's attribute, with or without quotes.
+fn attribute<'t>(tag: &'t str, wanted: &str) -> Option<&'t str> {
+    let mut rest = tag.split_once(char::is_whitespace)?.1;
+    loop {
+        let (names, after) = rest.split_once('=')?;
+        let after = after.trim_start();
+        let (value, tail) = match after.chars().next()? {
+            quote @ ('"' | '\'') => after[1..].split_once(quote).unwrap_or((&after[1..], "")),
+            _ => after.split_once(char::is_whitespace).unwrap_or((after, "")),
+        };
+        if names.split_whitespace().next_back()?.eq_ignore_ascii_case(wanted) {
+            return Some(value);
+        }
+        rest = tail;
+    }
+}
+
+/// A formatted string has `<link address>`, and HTML `<a href="address">`.
 fn address(tag: &str) -> Option<String> {
-    let rest = tag.strip_prefix("link ").or_else(|| Some(&tag[tag.to_ascii_lowercase().find("href=")? + 5..]))?.trim();
-    let end = |letter: char| {
-        rest.chars().next().filter(|first| "\"'".contains(*first)).map_or(letter.is_whitespace(), |quote| letter == quote)
+    let written = match tag.strip_prefix("link ") {
+        Some(address) => address.trim().trim_matches(['"', '\'']),
+        None => attribute(tag, "href")?,
     };
-    rest.split(end).find(|part| !part.is_empty()).map(|part| html_escape::decode_html_entities(part).into_owned())
+    Some(html_escape::decode_html_entities(written).into_owned())
 }
 
 impl Markup {
@@ -30,9 +48,9 @@ impl Markup {
                 tag.trim_start_matches('/').split([' ', '\t', '\r', '\n', '/']).next().unwrap_or_default().to_ascii_lowercase();
             rest = after;
             match (name.as_str(), tag.starts_with('/')) {
-                ("a" | "link", false) => {
-                    open = address(tag).filter(|_| !tag.contains("rel=")).map(|address| (text.len(), address))
-                }
+                // HTML's own `<link>` names a style sheet or the like, and is nothing to click.
+                ("link", false) if attribute(tag, "rel").is_some() => {}
+                ("a" | "link", false) => open = address(tag).map(|address| (text.len(), address)),
                 ("a" | "", true) => links.extend(open.take().map(|(start, address)| (plain(&text[start..]), address))),
                 ("td" | "th", _) => text.push(' '),
                 (name, false) if UNSEEN.contains(&name) => {
@@ -49,6 +67,14 @@ impl Markup {
 #[cfg(test)]
 mod tests {
     use super::Markup;
+
+    #[test]
+    fn every_anchor_with_an_address_is_a_link_whatever_else_it_has() {
+        let source = r#"<link rel="stylesheet" href="a.css"><a rel="nofollow" href="1">А</a> <a name=x>Нет</a>
+            <a data-href="no" title='href=no' HREF = "2?rel=b">Б</a> <a href="">В</a> <link e1cib/app/Г?rel=1>Г</>"#;
+        let addresses: Vec<_> = Markup::read(source).links.into_iter().map(|(_, address)| address).collect();
+        assert_eq!(addresses, ["1", "2?rel=b", "", "e1cib/app/Г?rel=1"]);
+    }
 
     #[test]
     fn only_what_a_reader_sees_is_text() {

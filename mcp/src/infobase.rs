@@ -29,7 +29,13 @@ impl ledger::Ledger for Bases {
 
 /// `None` too if it has been dropped since.
 pub fn remembered(store: &Store, target: &Target) -> Result<Option<String>> {
-    let (name, catalog) = (ledger::load::<Bases>(store)?.snapshots.remove(&target.address()), store.catalog()?);
+    let (mut bases, address) = (ledger::load::<Bases>(store)?.snapshots, target.address());
+    let mut name = bases.remove(&address);
+    // The first release kept a server's address as it was typed, and a URL's path may be typed in any case too.
+    if name.is_none() && matches!(target, Target::Server(_) | Target::Web(_)) {
+        name = bases.into_iter().find(|(known, _)| known.to_lowercase() == address.to_lowercase()).map(|(_, name)| name);
+    }
+    let catalog = store.catalog()?;
     Ok(name.filter(|name| catalog.named(name).is_some()))
 }
 

@@ -32,8 +32,8 @@ impl Installation {
             r#"1. Load it, with DIR being {folder}. Leave its safe mode on. With the Designer:
      1cv8 DESIGNER /F BASE /N USER /LoadConfigFromFiles DIR -Extension {extension} /UpdateDBCfg
    or with ibcmd:
-     ibcmd infobase config import --db-path=BASE --extension {extension} DIR
-     ibcmd config apply --db-path=BASE --extension {extension} --force
+     ibcmd infobase config import --db-path=BASE --data=EMPTY_FOLDER --extension {extension} DIR
+     ibcmd config apply --db-path=BASE --data=EMPTY_FOLDER --extension {extension} --force
 2. Give a user the role {role}, beside the rights to read what the agent may see.
    With the Standard Subsystems Library, put the role in an access group's profile.
 3. Publish the service. For Apache or IIS, put this inside <point> in default.vrd, and restart the web server:
@@ -45,7 +45,7 @@ impl Installation {
        - base: /BASE
          http-services:
            service:
-             - {{name: {SERVICE}, root: {ROOT_URL}, publish: true}}
+             - {{name: {SERVICE}, extension-name: {extension}, root: {ROOT_URL}, publish: true}}
 4. Try it, and save the login for the data_* tools. Use https, since the login is sent with each request:
      curl --user USER https://HOST/BASE/hs/{ROOT_URL}/health
      onecarta credentials add --url https://HOST/BASE --username USER --title TITLE

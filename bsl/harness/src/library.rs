@@ -26,6 +26,7 @@ pub const FUNCTIONS: &[(&str, RangeInclusive<usize>, bool)] = &[
     ("ПолучитьСтрокуИзДвоичныхДанных", 1..=1, true),
     ("ПодключитьОбработчикОжидания", 3..=3, false),
     ("ОткрытьФорму", 1..=1, true),
+    ("Сообщить", 1..=1, false),
 ];
 
 /// The members that are not the testing model's or the WebSocket client's, and so are not in its reference.
@@ -70,6 +71,7 @@ pub enum Errand {
     /// With the handlers.
     Connect(String, Value),
     Send(String),
+    Tell(String),
 }
 
 #[derive(Default)]
@@ -246,6 +248,10 @@ impl World {
             ("ПодключитьОбработчикОжидания", [Value::Text(handler), Value::Number(1..), Value::Flag(true)]) =>
             {
                 self.errands.push(Errand::Idle(place, handler.clone()));
+                Some(Value::Undefined)
+            }
+            ("Сообщить", [Value::Text(text)]) => {
+                self.errands.push(Errand::Tell(text.clone()));
                 Some(Value::Undefined)
             }
             ("ОткрытьФорму", [Value::Text(form)]) => {

@@ -202,6 +202,7 @@ impl Frame<'_> {
             (Value::Date(left), "+", Value::Number(right)) => Value::Date(left + right),
             (Value::Date(left), "-", Value::Number(right)) => Value::Date(left - right),
             (Value::Number(left), "<", Value::Number(right)) => Value::Flag(left < right),
+            (Value::Number(left), "<=", Value::Number(right)) => Value::Flag(left <= right),
             (Value::Number(left), ">", Value::Number(right)) => Value::Flag(left > right),
             (Value::Number(left), ">=", Value::Number(right)) => Value::Flag(left >= right),
             (left, _, right) => return fault(format!("{} {operator} {} is not evaluated", left.type_name(), right.type_name())),

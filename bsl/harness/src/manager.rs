@@ -1,6 +1,7 @@
 //! A test manager's life: its start, its form, its idle handlers and its WebSocket.
 
 use std::net::TcpStream;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -92,12 +93,17 @@ pub fn modules() -> Result<[Module; 2], String> {
 impl Manager {
     /// `url` is what a real one gets after `/C`.
     pub fn start(url: String, client: impl Tested + 'static, mishap: Option<Mishap>) -> Manager {
+        Manager::start_with_log(url, client, mishap, None)
+    }
+
+    /// `log` is what a real one gets after `/Out`.
+    pub fn start_with_log(url: String, client: impl Tested + 'static, mishap: Option<Mishap>, log: Option<PathBuf>) -> Manager {
         let is_ending = Arc::new(AtomicBool::new(false));
         let watched = is_ending.clone();
         let run = move || {
             let [application, form] = modules()?.map(|module| Machine::new(Rc::new(module)));
             let world = World { launch_parameter: url, client: Some(Box::new(client)), ..World::default() };
-            match (Process { application, form, world, link: None, mishap, is_ending: watched }).run() {
+            match (Process { application, form, world, link: None, mishap, log, is_ending: watched }).run() {
                 Ok(()) | Err(Stop::Hangs) => Ok(()),
                 Err(Stop::Fault(text) | Stop::Raised(text)) => Err(text),
             }
@@ -138,6 +144,7 @@ struct Process {
     /// With its handlers.
     link: Option<(WebSocket<TcpStream>, Value)>,
     mishap: Option<Mishap>,
+    log: Option<PathBuf>,
     is_ending: Arc<AtomicBool>,
 }
 
@@ -208,6 +215,10 @@ impl Process {
                     None => self.event(&handlers, "ОбработчикОшибки", vec![Value::Number(1), "no connection".into()]),
                 }
             }
+            Errand::Tell(text) => match &self.log {
+                Some(log) => std::fs::write(log, text).map_err(|error| Stop::Fault(error.to_string())),
+                None => Ok(()),
+            },
             Errand::Send(text) => {
                 let called = std::mem::take(&mut self.world.called);
                 match self.mishap.take_if(|mishap| called.contains(&mishap.after)).map(|mishap| mishap.accident) {

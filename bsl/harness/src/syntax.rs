@@ -193,7 +193,7 @@ impl Reader<'_> {
             ("boolean", _) => Expression::Flag(text == "Истина"),
             ("unary_expression", _) if let Ok(negative) = text.parse() => Expression::Number(negative),
             ("NULL_KEYWORD", _) => Expression::Null,
-            ("UNDEFINED_KEYWORD", _) => Expression::Undefined,
+            ("UNDEFINED_KEYWORD" | "omitted_argument", _) => Expression::Undefined,
             ("string", _) if !text.contains('\n') => Expression::Text(text[1..text.len() - 1].replace("\"\"", "\"")),
             ("method_call", _) => self.call(node).map(|(name, arguments)| Expression::Call(name, arguments))?,
             ("new_expression", _) => self.call(node).map(|(name, arguments)| Expression::New(name, arguments))?,

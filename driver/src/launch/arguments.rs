@@ -143,13 +143,23 @@ pub fn client(connection: &Connection, log: &Path, extras: &Extras, port: u16, u
     let mut args = common(connection, log);
     args.extend(extras.args.iter().map(OsString::from));
     args.extend(extras.execute.iter().flat_map(|file| ["/Execute".into(), path_word("", file)]));
-    args.extend(Some(&extras.command_parameter).filter(|text| !text.is_empty()).into_iter().flat_map(|text| words(["/C", text])));
+    if !extras.command_parameter.is_empty() {
+        // The platform reads a lone quote as the end of the value, and a doubled one as a quote.
+        args.extend(words(["/C", &extras.command_parameter.replace('"', "\"\"")]));
+    }
     Ok([args, words(["/TESTCLIENT", &format!("-TPort{port}")]), login(user)?].concat())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Extras;
+    use super::*;
+
+    #[test]
+    fn a_quote_cannot_end_the_launch_parameter() {
+        let extras = Extras::new("", r#"а" /Out "б"#, "").unwrap();
+        let args = client(&Connection::default(), Path::new("log"), &extras, 1, &Login::default()).unwrap();
+        assert!(args.windows(2).any(|pair| pair == ["/C", r#"а"" /Out ""б"#]), "{args:?}");
+    }
 
     #[test]
     fn extra_arguments_cannot_replace_ours() {

@@ -54,7 +54,7 @@ impl Launcher {
         {
             return Err(Failure::new(Code::InvalidArgument, format!("there is no file {}; check the path", file.display())));
         }
-        let name = format!("{PREFIX}{}", digest(&key));
+        let name = folder_name(order, &key);
         let mut steps = Steps::new(self, Install::choose(order.version, programs, None)?, caller)?;
         let _guard = steps.lock(&name)?;
         let root = std::path::absolute(&order.root).unwrap_or(order.root.clone());
@@ -62,17 +62,52 @@ impl Launcher {
         let unusable = |error| {
             Failure::new(Code::InvalidArgument, format!("cannot write in {}: {error}; choose another folder", root.display()))
         };
+        let aside = root.join(format!("{name}.old"));
+        // A run that was killed between the two renames has left the earlier dump aside.
+        if !folder.exists() {
+            let _ = std::fs::rename(&aside, &folder);
+        }
         workspace::remove(&draft);
         ["base", "extensions"].iter().try_for_each(|part| std::fs::create_dir_all(draft.join(part))).map_err(unusable)?;
-        let dumped = steps.dump_into(order, &draft).and_then(|()| {
-            workspace::remove(&folder);
-            std::fs::rename(&draft, &folder).map_err(unusable)
-        });
-        workspace::remove(&draft);
+        steps.dump_into(order, &draft).inspect_err(|_| workspace::remove(&draft))?;
+        replace(&folder, &draft, &aside).map_err(|error| {
+            let (folder, draft) = (folder.display(), draft.display());
+            let advice = "close the programs that have it open, and repeat";
+            Failure::new(
+                Code::Store,
+                format!("cannot replace {folder}: {error}; {advice}. The new dump is in {draft} until then"),
+            )
+        })?;
         let extensions =
             Some(folder.join("extensions")).filter(|all| all.read_dir().is_ok_and(|mut entries| entries.next().is_some()));
-        dumped.map(|()| SourcePaths { main: folder.join("base"), extensions: extensions.into_iter().collect(), code: false })
+        Ok(SourcePaths { main: folder.join("base"), extensions: extensions.into_iter().collect(), code: false })
     }
+}
+
+/// Puts `draft` in the place of `folder`. On a failure both stay.
+fn replace(folder: &Path, draft: &Path, aside: &Path) -> std::io::Result<()> {
+    if folder.exists() {
+        workspace::remove(aside);
+        std::fs::rename(folder, aside)?;
+    }
+    if let Err(error) = std::fs::rename(draft, folder) {
+        let _ = std::fs::rename(aside, folder);
+        return Err(error);
+    }
+    workspace::remove(aside);
+    Ok(())
+}
+
+/// A snapshot knows its dump by its folder, so one that is named after the address as it was typed stays in use.
+fn folder_name(order: &DumpOrder, key: &str) -> String {
+    let named = |key: &str| format!("{PREFIX}{}", digest(key));
+    if let Origin::Infobase(Access { target: Target::Server(typed), .. }) = &order.origin {
+        let as_typed = named(&typed.replace('\\', "/"));
+        if order.root.join(&as_typed).is_dir() {
+            return as_typed;
+        }
+    }
+    named(key)
 }
 
 impl Steps<'_> {
@@ -158,5 +193,21 @@ impl Steps<'_> {
         );
         let spec = display.place(self.spec("1cv8", args, "designer"));
         self.run("the Designer", &spec, Some(log), self.launcher.timeouts.dump)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::replace;
+
+    #[test]
+    fn the_earlier_dump_goes_only_once_the_new_one_is_in_its_place() {
+        let scratch = tempfile::tempdir().unwrap();
+        let [folder, draft, aside] = ["dump", "dump.draft", "dump.old"].map(|name| scratch.path().join(name));
+        std::fs::create_dir_all(folder.join("earlier")).unwrap();
+        assert!(replace(&folder, &draft, &aside).is_err() && folder.join("earlier").exists());
+        std::fs::create_dir_all(draft.join("new")).unwrap();
+        replace(&folder, &draft, &aside).unwrap();
+        assert!(folder.join("new").exists() && !folder.join("earlier").exists() && !aside.exists());
     }
 }

@@ -73,11 +73,9 @@ impl Steps<'_> {
         // It may ask whether to end other sessions.
         let answer = self.fresh("answer.txt");
         std::fs::write(&answer, "3\n").map_err(unwritable)?;
-        let spec = Spec {
-            input: Some(answer),
-            outlives: false,
-            ..self.spec("ibcmd", [command, vec![path_word("--db-path=", base)], rest].concat(), "ibcmd")
-        };
+        // Runs that share a data folder lock each other out, even on different bases.
+        let places = vec![path_word("--db-path=", base), path_word("--data=", &self.workspace.folder.join("ibcmd-data"))];
+        let spec = Spec { input: Some(answer), outlives: false, ..self.spec("ibcmd", [command, places, rest].concat(), "ibcmd") };
         Ok(self.run(name, &spec, None, self.launcher.timeouts.step)?)
     }
 

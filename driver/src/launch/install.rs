@@ -49,16 +49,24 @@ fn variable(name: &str) -> Option<std::ffi::OsString> {
 pub fn roots() -> Vec<PathBuf> {
     match variable("ONECARTA_PLATFORM_ROOTS") {
         Some(given) => std::env::split_paths(&given).collect(),
-        None if cfg!(windows) => ["ProgramFiles", "ProgramFiles(x86)"]
-            .into_iter()
-            .filter_map(variable)
-            .map(|folder| Path::new(&folder).join("1cv8"))
-            .collect(),
+        None if cfg!(windows) => windows_roots(variable),
         None if cfg!(target_os = "macos") => ["/Applications/1cv8", "/opt/1cv8"].map(PathBuf::from).to_vec(),
         None => {
             ["/opt/1cv8/x86_64", "/opt/1cv8/x86", "/opt/1cv8/i386", "/opt/1c/x86_64", "/opt/1c/x86"].map(PathBuf::from).to_vec()
         }
     }
+}
+
+/// Those for all users, and then those of an installation for one.
+fn windows_roots(variable: impl Fn(&str) -> Option<std::ffi::OsString>) -> Vec<PathBuf> {
+    let mut roots = Vec::new();
+    for shared in ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(&variable) {
+        roots.push(Path::new(&shared).join("1cv8"));
+    }
+    if let Some(own) = variable("LOCALAPPDATA") {
+        roots.extend(["1cv8", "1cv8_x64", "1cv8_x86"].map(|folder| Path::new(&own).join("Programs").join(folder)));
+    }
+    roots
 }
 
 impl Install {
@@ -124,5 +132,17 @@ impl Install {
     pub fn key(&self) -> String {
         let built = || self.program("1cv8c").metadata().and_then(|file| file.modified()).ok();
         self.version.map_or_else(|| super::digest(&format!("{:?} {:?}", self.folder, built())), |version| version.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn installations_for_one_windows_user_are_looked_for() {
+        let roots = windows_roots(|name| (name != "ProgramFiles(x86)").then(|| name.into()));
+        let own = ["1cv8", "1cv8_x64", "1cv8_x86"].map(|folder| Path::new("LOCALAPPDATA").join("Programs").join(folder));
+        assert_eq!(roots, [&[Path::new("ProgramFiles").join("1cv8")], &own[..]].concat());
     }
 }

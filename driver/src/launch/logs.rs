@@ -11,27 +11,37 @@ const LINE_LETTERS: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
+    ServerLicence,
     Licence,
     Login,
+    Configuring,
     Lock,
     Version,
     Module,
     Port,
+    Bridge,
 }
 
 #[rustfmt::skip]
 const SIGNS: &[(Cause, &[&str])] = &[
+    // It comes first, since its words hold those of the next.
+    (Cause::ServerLicence, &["для запуска сервера", "лицензия на сервер", "серверной лицензии", "server license", "license to run the server"]),
     (Cause::Licence, &["не найдена лицензия", "license not found", "свободной лицензии", "no free licenses", "составом лицензий"]),
     (Cause::Login, &["не идентифицирован", "ошибка аутентификации", "неверный пароль", "идентификация пользователя не выполнена", "user is not identified", "authentication failed"]),
+    (Cause::Configuring, &["базы для конфигурирования", "infobase for configuration"]),
     (Cause::Lock, &["исключительной блокировки", "exclusive lock", "монопольн"]),
     (Cause::Version, &["различаются версии", "несоответствие версий", "versions differ", "version mismatch"]),
     (Cause::Module, &["не определена", "ошибка инициализации модуля", "ошибка компиляции", "is not defined"]),
     (Cause::Port, &["ошибка открытия порта", "address already in use", "10048("]),
+    (Cause::Bridge, &["no connection to onecarta"]),
 ];
 
 impl Cause {
     pub fn advice(self) -> &'static str {
         match self {
+            Cause::ServerLicence => "the 1C server has no server licence; have its administrator install one",
+            Cause::Configuring => "the base is locked for configuring; close the Designer that has it open",
+            Cause::Bridge => "it cannot connect to onecarta on 127.0.0.1; let that address past the proxy and the firewall",
             Cause::Licence => "it has no licence; a session needs two client licences, and a file base a local one",
             Cause::Login => "the login was refused; have the user save the right one with `onecarta credentials add`",
             Cause::Lock => "another program has the base locked; close the Designer or the server that holds it",
@@ -109,6 +119,14 @@ mod tests {
         ];
         for bytes in narrow.into_iter().chain(wide).chain([format!("\u{feff}{text}").into_bytes()]) {
             assert_eq!(decode(&bytes), text);
+        }
+        for (line, expected) in [
+            ("Не найдена лицензия для запуска сервера", Cause::ServerLicence),
+            ("Не найдена лицензия. Не обнаружен ключ защиты программы", Cause::Licence),
+            ("Ошибка блокировки информационной базы для конфигурирования", Cause::Configuring),
+            ("Error locking infobase for configuration", Cause::Configuring),
+        ] {
+            assert_eq!(cause(&[line.to_owned()]), Some(expected));
         }
         assert_eq!(cause(&[decode(&text.as_bytes()[1..])]), Some(Cause::Login));
         assert_eq!(

@@ -47,10 +47,29 @@ pub struct Launcher {
 
 #[derive(Clone, Copy)]
 struct Timeouts {
-    step: Duration,
-    manager: Duration,
-    client: Duration,
-    dump: Duration,
+    step: Limit,
+    manager: Limit,
+    client: Limit,
+    dump: Limit,
+}
+
+/// How long to wait, and the variable that sets it, less its `ONEC_MCP_`.
+#[derive(Clone, Copy)]
+struct Limit {
+    time: Duration,
+    variable: &'static str,
+}
+
+impl Limit {
+    /// The first of `variables` that is set decides; with none, the first is the one to set.
+    fn from_environment(variables: &[&'static str], usual_seconds: u64) -> Result<Limit> {
+        for variable in variables {
+            if let Some(seconds) = number_in(variable)? {
+                return Ok(Limit { time: crate::session::seconds(seconds), variable });
+            }
+        }
+        Ok(Limit { time: crate::session::seconds(usual_seconds), variable: variables[0] })
+    }
 }
 
 /// How the client reaches its base.
@@ -78,10 +97,6 @@ pub fn digest(text: &str) -> String {
 
 impl Launcher {
     pub fn from_environment(scope: Option<String>) -> Result<Launcher> {
-        let seconds = |names: &[&str], usual: u64| {
-            let given = names.iter().find_map(|name| number_in(name).transpose()).transpose()?;
-            Ok::<_, Failure>(crate::session::seconds(given.unwrap_or(usual)))
-        };
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let cache = variable("LOCALAPPDATA")
             .or_else(|| variable("XDG_CACHE_HOME"))
@@ -92,12 +107,15 @@ impl Launcher {
             home: std::path::absolute(&home).unwrap_or(home),
             scope: scope.filter(|scope| !scope.is_empty()),
             timeouts: Timeouts {
-                step: seconds(&[STEP], 120)?,
-                manager: seconds(&["BRIDGE_CONNECT_TIMEOUT", "START_SESSION_BRIDGE_CONNECT_TIMEOUT", STEP], 99)?,
-                client: seconds(&["TEST_CLIENT_READY_TIMEOUT", "START_SESSION_TEST_CLIENT_READY_TIMEOUT", STEP], 150)?,
-                dump: seconds(&["DUMP_TIMEOUT"], 3600)?,
+                step: Limit::from_environment(&[STEP], 120)?,
+                manager: Limit::from_environment(&["BRIDGE_CONNECT_TIMEOUT", "START_SESSION_BRIDGE_CONNECT_TIMEOUT", STEP], 99)?,
+                client: Limit::from_environment(
+                    &["TEST_CLIENT_READY_TIMEOUT", "START_SESSION_TEST_CLIENT_READY_TIMEOUT", STEP],
+                    150,
+                )?,
+                dump: Limit::from_environment(&["DUMP_TIMEOUT"], 3600)?,
             },
-            orphan_time: seconds(&["ORPHAN_TTL_SECONDS"], 1800)?,
+            orphan_time: Limit::from_environment(&["ORPHAN_TTL_SECONDS"], 1800)?.time,
             is_hidden: std::env::var("ONEC_MCP_WINDOWS_DESKTOP")
                 .is_ok_and(|word| ["hidden", "background", "1", "true", "yes", "on"].contains(&&*word.to_lowercase())),
         })

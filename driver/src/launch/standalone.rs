@@ -70,15 +70,19 @@ struct Publication {
     http_services: Services,
 }
 
-/// An extension's service must be listed by name: the flag that publishes all of them is reported to give 503.
+/// An extension's service must also be listed: the flag alone is reported to give 503.
 #[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
 struct Services {
+    publish_extensions_by_default: bool,
     service: [Service; 1],
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
 struct Service {
     name: &'static str,
+    extension_name: &'static str,
     root: &'static str,
     publish: bool,
 }
@@ -92,9 +96,10 @@ enum Duty {
 
 impl Duty {
     fn http(self) -> Http {
-        let service = [Service { name: live::SERVICE, root: live::ROOT_URL, publish: true }];
+        let service = [Service { name: live::SERVICE, extension_name: live::EXTENSION, root: live::ROOT_URL, publish: true }];
+        let http_services = Services { publish_extensions_by_default: true, service };
         match self {
-            Duty::LiveExtension => Http::Publications([Publication { base: "/", http_services: Services { service } }]),
+            Duty::LiveExtension => Http::Publications([Publication { base: "/", http_services }]),
             _ => Http::Plain { base: "/" },
         }
     }
@@ -217,7 +222,7 @@ impl Steps<'_> {
         let served = may_start.then(|| self.serve(base, &folder.join("data"), Duty::SharedBase, note));
         drop(guard);
         match served {
-            Some(Err(setback)) if setback.cause != Some(Cause::Lock) => Err(setback.failure),
+            Some(Err(setback)) if !matches!(setback.cause, Some(Cause::Lock | Cause::Configuring)) => Err(setback.failure),
             Some(Ok(server)) => Ok(Some(server)),
             _ => {
                 release(self.launcher.clone(), &mut self.workspace);

@@ -17,7 +17,7 @@ use super::ports::{Ports, is_open};
 use super::process::Identity;
 use super::steps::{Setback, Stepped, Steps, Watched, unwritable};
 use super::workspace::{Kept, Label, Role, Workspace};
-use super::{Access, Connection, Launcher, PORT_ATTEMPTS, Target};
+use super::{Access, Connection, Launcher, Limit, PORT_ATTEMPTS, Target};
 use crate::bridge::{Bridge, Line};
 use crate::camera::{Camera, Desktop};
 use crate::credentials::Credentials;
@@ -82,6 +82,18 @@ impl Running {
         self.workspace.record.kept.iter_mut().for_each(|kept| kept.label.snapshot = Some(name.to_owned()));
         // A later server would only bind the earlier snapshot.
         let _ = self.workspace.save();
+    }
+
+    /// Has the client end by itself, which frees its licence. Dropping stops what is left.
+    pub fn close_client(&self, session: &mut Session) {
+        if session.ask_client_to_close() {
+            self.workspace.find(Role::TestClient).iter().for_each(Identity::await_end);
+        }
+    }
+
+    /// Whether `leave` would keep the client running.
+    pub fn is_kept(&self) -> bool {
+        self.workspace.record.kept.is_some()
     }
 
     /// For the end of this process: under a scope the client stays, and else nothing does.
@@ -295,7 +307,7 @@ impl Steps<'_> {
                 }
             });
             let attached =
-                session.attach_within(self.launcher.timeouts.client, &|| has_failed.load(Ordering::Relaxed), &|what| {
+                session.attach_within(self.launcher.timeouts.client.time, &|| has_failed.load(Ordering::Relaxed), &|what| {
                     caller.waiting(what)
                 });
             is_over.store(true, Ordering::Relaxed);
@@ -303,8 +315,11 @@ impl Steps<'_> {
         });
         self.go_on()?;
         // The loss of its connection is noticed before its end.
-        let has_gone =
-            attached.is_err() && line.peer().is_none() && self.await_ready(manager, Duration::from_secs(1), || false).is_err();
+        let has_gone = attached.is_err()
+            && line.peer().is_none()
+            && self
+                .await_ready(manager, Limit { time: Duration::from_secs(1), ..self.launcher.timeouts.manager }, || false)
+                .is_err();
         attached.map_err(|failure| {
             if has_gone { self.setback(manager, (Code::Unavailable, "lost its connection")).failure } else { failure }
         })

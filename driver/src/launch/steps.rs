@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use onecarta_query::{Code, Failure, Result};
 
-use super::Launcher;
 use super::install::Install;
 use super::logs::{self, Cause};
 use super::process::{Process, Spec};
 use super::workspace::{Role, Workspace};
+use super::{Launcher, Limit};
 use crate::secret::Secret;
 use crate::session::Caller;
 
@@ -60,7 +60,10 @@ pub struct Steps<'a> {
 }
 
 pub fn unwritable(error: std::io::Error) -> Failure {
-    Failure::new(Code::Store, format!("cannot write in the data folder: {error}; free some space, or set ONEC_MCP_DATA_DIR"))
+    Failure::new(
+        Code::Store,
+        format!("cannot write in the data folder: {error}; {}, or set ONEC_MCP_DATA_DIR", onecarta_indexer::write_advice(&error)),
+    )
 }
 
 pub fn words<const N: usize>(words: [&str; N]) -> Vec<OsString> {
@@ -74,6 +77,13 @@ pub fn path_word(start: &str, path: &Path) -> OsString {
     } else {
         [start.as_ref(), path.as_os_str()].into_iter().collect()
     }
+}
+
+/// On Linux the platform reads arguments and file names in the locale's encoding, and a container often has none.
+fn utf8_locale(variable: impl Fn(&str) -> Option<String>) -> Option<(&'static str, OsString)> {
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| variable(name).filter(|value| !value.is_empty()));
+    let is_utf8 = locale.is_some_and(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
+    (cfg!(target_os = "linux") && !is_utf8).then(|| ("LC_ALL", "C.UTF-8".into()))
 }
 
 impl Watched {
@@ -107,6 +117,7 @@ impl<'a> Steps<'a> {
         Spec {
             program: self.install.program(program),
             args,
+            env: utf8_locale(|name| std::env::var(name).ok()).into_iter().collect(),
             folder,
             output,
             outlives: self.launcher.scope.is_some(),
@@ -163,14 +174,15 @@ impl<'a> Steps<'a> {
     }
 
     /// Until `is_ready`, which is asked last, since a port can be open in a program that is about to fail.
-    pub fn await_ready(&self, watched: &Watched, longest: Duration, mut is_ready: impl FnMut() -> bool) -> Stepped<()> {
+    pub(super) fn await_ready(&self, watched: &Watched, limit: Limit, mut is_ready: impl FnMut() -> bool) -> Stepped<()> {
         let (started, mut reported) = (Instant::now(), None);
         for poll in 0_u32.. {
             self.go_on()?;
             if reported.replace(started.elapsed().as_secs()) != reported {
                 self.caller.waiting(&format!("Waiting for {}", watched.name));
             }
-            if watched.process.exit().is_some() || poll % LOG_POLLS == 0 && watched.has_failed() || started.elapsed() > longest {
+            if watched.process.exit().is_some() || poll % LOG_POLLS == 0 && watched.has_failed() || started.elapsed() > limit.time
+            {
                 break;
             }
             if is_ready() {
@@ -178,15 +190,15 @@ impl<'a> Steps<'a> {
             }
             std::thread::sleep(POLL);
         }
-        let late = format!("was not ready in {} s; ONEC_MCP_START_SESSION_TIMEOUT sets another limit", longest.as_secs());
+        let late = format!("was not ready in {} s; ONEC_MCP_{} sets another limit", limit.time.as_secs(), limit.variable);
         Err(self.setback(watched, (Code::Timeout, &late)))
     }
 
     /// Runs a program to its end.
-    pub fn run(&mut self, name: &'static str, spec: &Spec, log: Option<PathBuf>, longest: Duration) -> Stepped<()> {
+    pub(super) fn run(&mut self, name: &'static str, spec: &Spec, log: Option<PathBuf>, limit: Limit) -> Stepped<()> {
         let watched = Watched { is_chatty: true, ..self.start(Role::Tool, name, spec, log)? };
         let outcome = self
-            .await_ready(&watched, longest, || false)
+            .await_ready(&watched, limit, || false)
             .or_else(|setback| if watched.process.exit() == Some(Some(0)) { Ok(()) } else { Err(setback) });
         self.workspace.stop(|role| role == Role::Tool);
         outcome
@@ -202,5 +214,19 @@ impl<'a> Steps<'a> {
                 Err(TryLockError::WouldBlock) => self.go_on().map(|()| std::thread::sleep(POLL))?,
             }
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::utf8_locale;
+
+    #[test]
+    fn only_a_locale_that_is_not_utf8_is_replaced() {
+        let is_replaced = |variables: &[(&str, &str)]| {
+            utf8_locale(|name| variables.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value).to_owned())).is_some()
+        };
+        assert!(is_replaced(&[]) && is_replaced(&[("LC_ALL", "C"), ("LANG", "ru_RU.UTF-8")]));
+        assert!(!is_replaced(&[("LC_ALL", ""), ("LANG", "ru_RU.utf8")]));
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use onecarta_indexer::display_path;
-use onecarta_indexer::model::name::{nearest, same};
+use onecarta_indexer::model::name::{nearest, same, strip_prefix};
 use onecarta_query::{Code, Failure, Result};
 use percent_encoding::percent_decode_str;
 
@@ -94,9 +94,11 @@ fn file(path: &Path) -> Result<Target> {
 }
 
 fn server(text: &str) -> Option<Target> {
+    // TCP is the only protocol, and each server of a list may name it.
+    let text = text.split(',').map(|part| strip_prefix(part, "tcp://").unwrap_or(part)).collect::<Vec<_>>().join(",");
     let (host, base) = text.split_once(['/', '\\'])?;
     let is_plain = |part: &str| !part.is_empty() && !part.starts_with('-') && !part.contains(['/', '\\', '"', '*', ';', '=']);
-    (is_plain(host) && is_plain(base)).then(|| Target::Server(text.to_owned()))
+    (is_plain(host) && is_plain(base)).then(|| Target::Server(text.clone()))
 }
 
 /// Each base in the launcher's list, with its connection string.
@@ -155,11 +157,11 @@ impl Target {
         target.map_or_else(|| wrong(advice).map_err(|failure| failure.suggesting(near())), |target| Ok((target, None)))
     }
 
-    /// The same for every spelling, and without a login.
+    /// The same for every spelling, and without a login. A URL's path keeps its letter case, which a web server may mind.
     pub fn address(&self) -> String {
         match self {
             Target::Web(text) => text.clone(),
-            Target::Server(text) => text.replace('\\', "/"),
+            Target::Server(text) => text.replace('\\', "/").to_lowercase(),
             Target::File(folder) => display_path(folder),
             Target::Demo => String::new(),
         }
@@ -225,7 +227,9 @@ mod tests {
             ("http://host.invalid?x=/y.example.invalid/", "http://host.invalid/", None),
             (r#"Srvr="srv:1541";Ref="trade";Usr="a";Pwd="x;""y";"#, "srv:1541/trade", Some("x;\"y")),
             (r#"ws="http://host.invalid/a";"#, "http://host.invalid/a/", None),
-            ("srv\\trade", "srv/trade", None),
+            ("SRV\\Trade", "srv/trade", None),
+            (r#"Srvr="tcp://Srv:1541,TCP://spare";Ref="Торговля";"#, "srv:1541,spare/торговля", None),
+            ("tcp://srv/trade", "srv/trade", None),
             (" ", "", None),
         ] {
             assert_eq!(parse(text).unwrap(), (address.to_owned(), password.map(str::to_owned)), "{text}");

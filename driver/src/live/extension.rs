@@ -25,7 +25,9 @@ const OLDEST_MODE: Mode = [8, 3, 10];
 const USUAL_MODE: Mode = [8, 3, 15];
 /// A platform refuses a newer format than its own, and is never older than its base's mode.
 const FORMATS: &[(Mode, &str)] = &[([8, 3, 27], "2.20"), ([8, 3, 24], "2.17"), ([8, 3, 20], "2.13")];
-/// A root file of the format 2.8 has six contained objects, and later ones have this too.
+/// That of the sources, which the platform 8.3.15 writes.
+const OLDEST_FORMAT: &str = "2.9";
+/// A root file of that format has six contained objects, and later ones have this too.
 const SEVENTH_PART: &str = "
 			<xr:ContainedObject>
 				<xr:ClassId>fb282519-d103-4dd3-bc12-cb271d631dfc</xr:ClassId>
@@ -83,10 +85,10 @@ pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
         return Err(unfit(format!("{} is not empty, and may have tools of your own; give a new folder", display_path(folder))));
     }
 
-    let format = FORMATS.iter().find(|(since, _)| own_mode >= *since).map_or("2.8", |(_, format)| format);
-    let later_part = if format == "2.8" { "" } else { SEVENTH_PART };
+    let format = FORMATS.iter().find(|(since, _)| own_mode >= *since).map_or(OLDEST_FORMAT, |(_, format)| format);
+    let later_part = if format == OLDEST_FORMAT { "" } else { SEVENTH_PART };
     let changes = [
-        ("version=\"2.8\"", format!("version=\"{format}\"")),
+        ("version=\"2.9\"", format!("version=\"{format}\"")),
         ("</xr:ContainedObject>\n\t\t</InternalInfo>", format!("</xr:ContainedObject>{later_part}\n\t\t</InternalInfo>")),
         ("Version8_3_15", compatibility_mode.clone()),
         (">Russian<", snapshot.script().pick(">Russian<", ">English<").to_owned()),

@@ -96,6 +96,17 @@ impl Client {
         Ok(self.property(on, property)?.text().unwrap_or_default().to_owned())
     }
 
+    /// For what a node can do without. What tells which object it is still raises, as it must once the object is gone.
+    fn optional(&mut self, on: &Value, node: &mut Node, property: Property) -> Done<Value> {
+        let value = attempt(self.property(on, property))?;
+        node.is_incomplete |= value.is_none();
+        Ok(value.unwrap_or_default())
+    }
+
+    fn optional_text(&mut self, on: &Value, node: &mut Node, property: Property) -> Done<String> {
+        Ok(self.optional(on, node, property)?.text().unwrap_or_default().to_owned())
+    }
+
     /// Undefined if the object refuses.
     fn ask(&mut self, on: &Value, method: Method) -> Done<Value> {
         Ok(attempt(self.call(on, method, &[]))?.unwrap_or_default())
@@ -114,16 +125,19 @@ impl Client {
         let mut node = Node { handle, of, ..Node::default() };
         match of {
             ObjectType::Window => {
-                (node.title, node.url) = (self.text_of(on, Property::Caption)?, self.text_of(on, Property::Url)?);
                 node.main = self.property(on, Property::IsMain)? == Value::Flag(true);
-                node.home = self.property(on, Property::HomePage)? == Value::Flag(true);
+                node.title = self.optional_text(on, &mut node, Property::Caption)?;
+                node.url = self.optional_text(on, &mut node, Property::Url)?;
+                node.home = self.optional(on, &mut node, Property::HomePage)? == Value::Flag(true);
             }
             ObjectType::Form => {
-                (node.form_name, node.title) = (self.text_of(on, Property::FormName)?, self.text_of(on, Property::TitleText)?);
+                node.form_name = self.text_of(on, Property::FormName)?;
+                node.title = self.optional_text(on, &mut node, Property::TitleText)?;
             }
-            ObjectType::Panel => node.title = self.text_of(on, Property::TitleText)?,
+            ObjectType::Panel => node.title = self.optional_text(on, &mut node, Property::TitleText)?,
             ObjectType::Command => {
-                (node.title, node.url) = (self.text_of(on, Property::TitleText)?, self.text_of(on, Property::Url)?)
+                node.title = self.optional_text(on, &mut node, Property::TitleText)?;
+                node.url = self.optional_text(on, &mut node, Property::Url)?;
             }
             _ => {}
         }
@@ -142,13 +156,13 @@ impl Client {
         if how.skip.contains(&node.kind) {
             return Ok(None);
         }
-        node.title = self.text_of(on, Property::TitleText)?;
+        node.title = self.optional_text(on, &mut node, Property::TitleText)?;
         if how.state {
             self.read_state(on, &mut node, above, hint.is_some_and(|hint| hint.fixed))?;
         }
         if node.kind == "Pages" && node.visible != Some(false) {
             let page = self.ask(on, Method::GetCurrentPage)?;
-            node.page = (page != Value::Undefined).then(|| self.text_of(&page, Property::Name)).transpose()?;
+            node.page = if page == Value::Undefined { None } else { attempt(self.text_of(&page, Property::Name))? };
         } else if how.data && of == ObjectType::Field && !is_in_table {
             node.data = self.ask(on, Method::GetDataPresentation)?.text().map(str::to_owned);
         }
@@ -181,13 +195,25 @@ impl Client {
             return Ok(Some(Node { omitted: inside.items().len(), ..node }));
         }
         let is_in_table = is_in_table || node.of == ObjectType::Table;
-        let children = inside.items().iter().map(|child| self.walk(child, how, depth - 1, &node, is_in_table));
-        let mut children = children.filter_map(Done::transpose).collect::<Done<Vec<_>>>()?;
+        // A child that cannot be read costs only itself.
+        let walk_child = |client: &mut Client, child: &Value, node: &mut Node| -> Done<Option<Node>> {
+            let walked = attempt(client.walk(child, how, depth - 1, node, is_in_table))?;
+            if walked.is_none() {
+                // This raises if the parent is gone too, and then the whole reading is void.
+                client.call(on, Method::GetChildObjects, &[])?;
+                node.is_incomplete = true;
+            }
+            Ok(walked.flatten())
+        };
+        let mut children = Vec::new();
+        for child in inside.items() {
+            children.extend(walk_child(self, child, &mut node)?);
+        }
         let bar = if has_bar && how.bars { self.ask(on, Method::GetCommandBar)? } else { Value::Undefined };
         if bar != Value::Undefined {
-            let name = self.text_of(&bar, Property::Name)?;
-            if children.iter().all(|child| child.name != name) {
-                children.splice(..0, self.walk(&bar, how, depth - 1, &node, is_in_table)?);
+            let name = attempt(self.text_of(&bar, Property::Name))?;
+            if children.iter().all(|child| Some(&child.name) != name.as_ref()) {
+                children.splice(..0, walk_child(self, &bar, &mut node)?);
             }
         }
         node.children = children;

@@ -92,6 +92,8 @@ pub struct Manner {
     pub dies_at: Option<Method>,
     /// Every object throws on this one.
     pub refuses: Option<Method>,
+    /// Every button throws on this one.
+    pub hides: Option<Property>,
 }
 
 /// What has been asked of the client.
@@ -204,6 +206,9 @@ impl Client {
             return Err(Refusal::NoMember(format!("{} has no property {}", object.of.russian(), property.russian())));
         }
         self.counts.properties += 1;
+        if object.of == ObjectType::Button && self.manner.hides == Some(property) {
+            return raise(NOT_HERE);
+        }
         self.counts.kinds += usize::from(property == Property::Type);
         if object.of.is_of_interface() {
             return Ok(self.interface.property(object.at, property));

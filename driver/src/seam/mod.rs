@@ -228,6 +228,8 @@ pub struct Node {
     pub children: Vec<Node>,
     /// How many children of an inactive page were left unread.
     pub omitted: usize,
+    /// A property or a child could not be read.
+    pub is_incomplete: bool,
     /// Nearest first.
     pub parents: Vec<Node>,
 }

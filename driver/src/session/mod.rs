@@ -2,6 +2,7 @@
 
 mod choosing;
 mod entry;
+mod farewell;
 mod harmless;
 mod knowledge;
 mod list_settings;

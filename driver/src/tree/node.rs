@@ -49,6 +49,8 @@ pub struct Shown {
     pub hidden_children_count: Option<usize>,
     /// In a stored tree: its children below the depth asked for, and its addresses.
     pub children_omitted_count: Option<usize>,
+    /// The client would not give its title, or one of its children.
+    pub incomplete: bool,
     pub path: String,
     pub index_path: String,
     pub children: Vec<Shown>,

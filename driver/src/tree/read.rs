@@ -88,6 +88,7 @@ impl Converter<'_> {
         });
         let all = children.len();
         children.retain(|child| self.reading.hidden || child.visible != Some(false));
+        shown.incomplete = node.is_incomplete;
         shown.hidden_children_count = Some(node.omitted + all - children.len()).filter(|&count| count > 0);
         shown.pages = children.iter().filter(|child| child.kind == "Page").map(|page| page.name.clone()).collect();
         let is_in_view = is_in_view && shown.current != Some(false);

@@ -173,6 +173,7 @@ fn outline(node: &Shown, depth: usize, text: &mut String) {
         (facts.is_some_and(|facts| facts.required), "required"),
         (facts.is_some_and(|facts| facts.writes), "writes"),
         (node.added_by_code, "added_by_code"),
+        (node.incomplete, "incomplete"),
     ];
     let states = states.into_iter().filter_map(|(flag, word)| Some(if flag? { word.to_owned() } else { format!("not_{word}") }));
     let flags: Vec<String> =

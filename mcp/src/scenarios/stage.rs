@@ -48,6 +48,9 @@ impl Stage {
 
 impl Drop for Stage {
     fn drop(&mut self) {
+        if let Some(running) = &self.processes {
+            running.close_client(&mut self.session);
+        }
         self.session.detach();
     }
 }

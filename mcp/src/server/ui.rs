@@ -253,7 +253,12 @@ impl UiSession {
     fn stop(&self, keeps_client: bool) {
         self.is_stopped.store(true, Ordering::Relaxed);
         if !self.line.as_ref().is_some_and(|line| line.is_busy()) {
-            self.session.try_lock().iter_mut().for_each(|session| session.detach());
+            if let Ok(mut session) = self.session.try_lock() {
+                if let Some(running) = lock(&self.processes).as_ref().filter(|running| !(keeps_client && running.is_kept())) {
+                    running.close_client(&mut session);
+                }
+                session.detach();
+            }
         }
         self.line.iter().for_each(|line| line.close());
         // Dropping a recorder writes its reports.

@@ -16,8 +16,12 @@ pub struct Base {
     /// Each `name:password`, and whether it has the extension's role. With none, no login is asked for.
     pub users: BTreeMap<String, bool>,
     pub objects: Vec<String>,
+    /// Its scripts are in English, and so are the names of the log's columns and filters.
+    pub is_english: bool,
+    /// A table that the user may read and not view, which `СхемаЗапроса` therefore does not know.
+    pub unviewable: Option<String>,
     pub queries: Vec<Answer>,
-    /// Oldest first, by the log's column names.
+    /// Oldest first, by the log's Russian column names.
     pub events: Vec<serde_json::Map<String, Json>>,
 }
 

@@ -22,7 +22,25 @@ const ENUMS: &[(&str, &str)] = &[
     ("ТипОбъединенияСхемыЗапроса", "Объединить ОбъединитьВсе"),
     ("УровеньЖурналаРегистрации", "Ошибка Предупреждение Информация Примечание"),
 ];
-const LOG_FILTERS: &[&str] = &["ДатаНачала", "ДатаОкончания", "Уровень", "Событие", "Пользователь", "Метаданные"];
+const LOG_FILTERS: &[(&str, &str)] = &[
+    ("ДатаНачала", "StartDate"),
+    ("ДатаОкончания", "EndDate"),
+    ("Уровень", "Level"),
+    ("Событие", "Event"),
+    ("Пользователь", "User"),
+    ("Метаданные", "Metadata"),
+];
+const LOG_COLUMNS: &[(&str, &str)] = &[
+    ("Дата", "Date"),
+    ("Уровень", "Level"),
+    ("Событие", "Event"),
+    ("ИмяПользователя", "UserName"),
+    ("Комментарий", "Comment"),
+    ("Метаданные", "Metadata"),
+    ("Данные", "Data"),
+    ("ПредставлениеДанных", "DataPresentation"),
+    ("Сеанс", "Session"),
+];
 
 /// Each with its numbers of arguments, and whether it has a value.
 pub const FUNCTIONS: &[(&str, RangeInclusive<usize>, bool)] = &[
@@ -53,7 +71,7 @@ pub const FUNCTIONS: &[(&str, RangeInclusive<usize>, bool)] = &[
 
 pub fn is_global(name: &str) -> bool {
     name.starts_with(MODULE_PREFIX)
-        || ["Метаданные", "РасширенияКонфигурации"].contains(&name)
+        || ["Метаданные", "РасширенияКонфигурации", "Символы"].contains(&name)
         || ENUMS.iter().any(|(known, _)| *known == name)
 }
 
@@ -82,7 +100,9 @@ fn text_function(name: &str, arguments: &[Value]) -> Option<Value> {
         }
         ("СтрНачинаетсяС", [Value::Text(text), Value::Text(start)]) => Value::Flag(text.starts_with(start)),
         ("СтрРазделить", [Value::Text(text), Value::Text(mark), rest @ ..]) => {
-            let parts = text.split(mark).filter(|part| !part.is_empty() || rest != [Value::Flag(false)]);
+            // Each letter of the mark is a separator.
+            let parts =
+                text.split(|letter| mark.contains(letter)).filter(|part| !part.is_empty() || rest != [Value::Flag(false)]);
             Value::array("Массив", parts.map(Value::from))
         }
         ("СтрСоединить", [list, Value::Text(mark)]) => {
@@ -122,10 +142,18 @@ impl Server {
         Some(match name {
             "Метаданные" => {
                 let modules = Value::array("ФиксированныйМассив", self.modules.keys().map(declaration));
-                let parts =
-                    [("Имя", (*self.base.name).into()), ("Версия", (*self.base.version).into()), ("ОбщиеМодули", modules)];
+                let variant = |name: &str| Value::Enum(format!("ВариантВстроенногоЯзыка.{name}"));
+                let variants = Value::record("ВариантВстроенногоЯзыка", &[("Русский", variant("Русский"))]);
+                let parts = [
+                    ("Имя", (*self.base.name).into()),
+                    ("Версия", (*self.base.version).into()),
+                    ("ОбщиеМодули", modules),
+                    ("ВариантВстроенногоЯзыка", variant(if self.base.is_english { "Английский" } else { "Русский" })),
+                    ("СвойстваОбъектов", Value::record("СвойстваОбъектов", &[("ВариантВстроенногоЯзыка", variants)])),
+                ];
                 Value::record("Метаданные", &parts)
             }
+            "Символы" => Value::record("Символы", &[("ПС", "\n".into()), ("ВК", "\r".into()), ("Таб", "\t".into())]),
             "РасширенияКонфигурации" => Value::record("РасширенияКонфигурации", &[]),
             _ => Value::Module(self.modules.get_key_value(name)?.0.clone()),
         })
@@ -178,7 +206,7 @@ impl Server {
             }
             (
                 "ВыгрузитьЖурналРегистрации",
-                [Value::Object(table), Value::Object(filter), Value::Text(columns), Value::Text(_), Value::Number(most)],
+                [Value::Object(table), Value::Object(filter), Value::Text(columns), Value::Undefined, Value::Number(most)],
             ) => Some(self.unload_log(table, filter, columns, *most as usize)?),
             _ => text_function(name, arguments),
         })
@@ -186,13 +214,18 @@ impl Server {
 
     /// The filter is noted, and not applied.
     fn unload_log(&mut self, table: &Object, filter: &Object, columns: &str, most: usize) -> Done {
+        let is_english = self.base.is_english;
+        let own = |&(russian, english): &(&'static str, &'static str)| if is_english { english } else { russian };
         let filter = self.seen.log_filters.push_mut(described(filter));
-        if let Some(key) = filter.keys().find(|key| !LOG_FILTERS.contains(&key.as_str())) {
+        if let Some(key) = filter.keys().find(|key| LOG_FILTERS.iter().all(|known| own(known) != *key)) {
             return fault(format!("the event log has no filter {key}"));
         }
         for event in &self.base.events[self.base.events.len().saturating_sub(most)..] {
-            let asked = event.iter().filter(|(name, _)| columns.split(',').any(|column| column == *name));
-            table.entries.borrow_mut().push((Value::Undefined, values::row(asked)?));
+            let mut asked = serde_json::Map::new();
+            for column in LOG_COLUMNS.iter().filter(|known| columns.split(',').any(|name| name == own(known))) {
+                asked.extend(event.get(column.0).map(|cell| (own(column).to_owned(), cell.clone())));
+            }
+            table.entries.borrow_mut().push((Value::Undefined, values::row(asked.iter())?));
         }
         Ok(Value::Undefined)
     }
@@ -237,6 +270,9 @@ impl Server {
                 Value::array("Массив", all.iter().map(extension))
             }
             ("СхемаЗапроса", "УстановитьТекстЗапроса", [Value::Text(text)]) => {
+                if self.base.unviewable.as_ref().is_some_and(|table| text.contains(table)) {
+                    return Err(Stop::Raised("{(1, 1)}: Таблица не найдена".to_owned()));
+                }
                 put("ПакетЗапросов", schema::batch(text)?);
                 put("text", text.as_str().into())
             }

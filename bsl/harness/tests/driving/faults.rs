@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use onecarta_driver::rehearsal::Manner;
-use onecarta_driver::seam::Method;
+use onecarta_driver::seam::{Method, Property};
 use onecarta_driver::session::Settings;
 use onecarta_harness::{Accident, Mishap};
 use serde_json::json;
@@ -111,6 +111,18 @@ fn an_element_that_will_not_tell_its_state_costs_neither_the_tree_nor_an_action(
             ui.open(LAB);
             ui.set("Имя", "Анна", "Анна");
             ui.expect("ui_tree", json!({"name": "Имя", "profile": "data"}), json!({"objects": [{"data": "Анна"}]}));
+        });
+    }
+}
+
+#[test]
+fn a_property_that_cannot_be_read_costs_only_its_own_element_and_the_tree_says_so() {
+    for property in [Property::TitleText, Property::Name] {
+        Setup { manner: Manner { hides: Some(property), ..Manner::default() }, ..Setup::on(&LABORATORY) }.everywhere(|ui| {
+            ui.open(LAB);
+            ui.expect("ui_tree", json!({"name": "Имя"}), json!({"objects": [{"name": "Имя", "incomplete": null}]}));
+            let tree = ui.call("ui_tree", json!({"profile": "diagnostic"})).to_string();
+            assert!(tree.contains(r#""incomplete":true"#), "{tree}");
         });
     }
 }

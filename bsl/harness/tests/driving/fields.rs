@@ -141,3 +141,12 @@ fn a_plain_field_takes_three_round_trips() {
         }
     });
 }
+
+#[test]
+fn a_new_record_and_a_new_row_start_with_their_fill_values() {
+    let mut ui = Setup::on(&PREFILLED).start();
+    ui.open(SALE);
+    assert_eq!(ui.set("Склад", "Основной склад", "Основной склад")["method"], "already_set");
+    ui.add_row("Товары");
+    ui.expect("table_rows", json!({"name": "Товары"}), json!({"rows": [{"values": {"Количество": "1,000"}}]}));
+}

@@ -55,6 +55,23 @@ fn with_form(name: &str, form: &str) -> Base {
 pub static LABORATORY: LazyLock<Base> = LazyLock::new(|| with_form("laboratory", include_str!("lab.xml")));
 pub static GALLERY: LazyLock<Base> = LazyLock::new(|| with_form("gallery", include_str!("gallery.xml")));
 
+/// The demo, with fill values for two fields of a sale.
+pub static PREFILLED: LazyLock<Base> = LazyLock::new(|| {
+    Base::new("prefilled", |folder| {
+        let sources = folder.join("sources");
+        onecarta_generator::write(&onecarta_generator::demo::base(), onecarta_generator::Format::Designer, &sources).unwrap();
+        let file = sources.join("Documents/РеализацияТоваров.xml");
+        let mut text = std::fs::read_to_string(&file).unwrap().replace(r#"<FillValue xsi:nil="true"/>"#, "");
+        for (field, value) in [("Склад", "Catalog.Склады.Основной"), ("Количество", "1")] {
+            let name = format!("<Name>{field}</Name>");
+            assert!(text.contains(&name), "{field}");
+            text = text.replace(&name, &format!("{name}<FillValue>{value}</FillValue>"));
+        }
+        std::fs::write(file, text).unwrap();
+        sources
+    })
+});
+
 /// A bridge whose pauses take no time, since a rehearsal's delays are counted in looks.
 struct Hasty(Bridge);
 

@@ -47,7 +47,8 @@ impl Spec {
     fn command(&self) -> io::Result<Command> {
         let (mut command, output) = (Command::new(&self.program), std::fs::File::create(&self.output)?);
         let input = self.input.as_ref().map(std::fs::File::open).transpose()?.map_or(Stdio::null(), Stdio::from);
-        command.args(&self.args).envs(self.env.iter().cloned()).env_remove("ONEC_MCP_HTTP_TOKEN").current_dir(&self.folder);
+        system::add_arguments(&mut command, self);
+        command.envs(self.env.iter().cloned()).env_remove("ONEC_MCP_HTTP_TOKEN").current_dir(&self.folder);
         command.stdin(input).stdout(output.try_clone()?).stderr(output);
         Ok(command)
     }
@@ -75,7 +76,8 @@ impl Identity {
         system::look_up(self.pid).is_some_and(|(started, is_running)| is_running && started == self.started)
     }
 
-    fn await_end(&self) {
+    /// Waits for a few seconds at most.
+    pub fn await_end(&self) {
         let started = Instant::now();
         while self.is_alive() && started.elapsed() < GRACE {
             std::thread::sleep(POLL);
@@ -94,19 +96,10 @@ impl Identity {
     }
 }
 
-/// One argument as the C runtime on Windows reads it back.
+/// One argument as `1cv8` and `1cv8c` read it on Windows. They know no backslash escapes; a quote inside is already doubled.
 #[cfg(any(windows, test))]
 fn quoted(argument: &str) -> String {
-    if !argument.is_empty() && !argument.contains([' ', '\t', '"']) {
-        return argument.to_owned();
-    }
-    let (mut text, mut slashes) = (String::from('"'), 0);
-    for letter in argument.chars() {
-        text.extend(std::iter::repeat_n('\\', if letter == '"' { slashes + 1 } else { 0 }));
-        slashes = if letter == '\\' { slashes + 1 } else { 0 };
-        text.push(letter);
-    }
-    text + &"\\".repeat(slashes) + "\""
+    if argument.is_empty() || argument.contains([' ', '\t', '"']) { format!("\"{argument}\"") } else { argument.to_owned() }
 }
 
 #[cfg(test)]
@@ -116,8 +109,8 @@ mod tests {
     #[test]
     fn an_argument_stays_one_argument() {
         assert_eq!(
-            ["/N", "", "C:\\My base\\", "a\\\" /Out b"].map(quoted),
-            ["/N", "\"\"", "\"C:\\My base\\\\\"", "\"a\\\\\\\" /Out b\""]
+            ["/N", "", r"C:\My base\", r#"a\"" /Out b"#].map(quoted),
+            ["/N", r#""""#, r#""C:\My base\""#, r#""a\"" /Out b""#]
         );
     }
 

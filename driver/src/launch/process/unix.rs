@@ -17,6 +17,10 @@ fn signal(pid: u32, signal: Signal) -> bool {
         .is_some_and(|group| kill_process_group(group, signal).is_ok())
 }
 
+pub fn add_arguments(command: &mut std::process::Command, spec: &Spec) {
+    command.args(&spec.args);
+}
+
 impl Child {
     pub fn start(spec: &Spec) -> io::Result<Child> {
         spec.command()?.process_group(0).spawn().map(Child)

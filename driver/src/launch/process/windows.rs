@@ -76,6 +76,18 @@ fn start_on_desktop(spec: &Spec, desktop: &str) -> io::Result<(u32, OwnedHandle,
     Ok((started.dwProcessId, owned(started.hProcess)?, owned(started.hThread)?))
 }
 
+/// `ibcmd` and `ibsrv` read their arguments as the C runtime does, which is how the standard library writes them.
+pub fn add_arguments(command: &mut std::process::Command, spec: &Spec) {
+    let reads_its_own_line = spec.program.file_stem().is_some_and(|name| name == "1cv8" || name == "1cv8c");
+    for argument in &spec.args {
+        if reads_its_own_line {
+            command.raw_arg(quoted(&argument.to_string_lossy()));
+        } else {
+            command.arg(argument);
+        }
+    }
+}
+
 impl Child {
     pub fn start(spec: &Spec) -> io::Result<Child> {
         let job = job(!spec.outlives)?;
@@ -133,7 +145,7 @@ pub fn look_up(pid: u32) -> Option<(String, bool)> {
         .map(|(process, started)| (started, unsafe { WaitForSingleObject(process.as_raw_handle(), 0) } == WAIT_TIMEOUT))
 }
 
-/// There is no signal for it, and a request to close would only raise the client's question about leaving.
+/// There is no signal for it. A client is asked through the testing API, which can also answer its question about leaving.
 pub fn ask_to_end(_: u32) -> bool {
     false
 }

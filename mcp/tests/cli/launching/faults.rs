@@ -37,6 +37,9 @@ fn a_program_that_fails_is_named_with_its_cause() {
         ("client", "licence", ["test client", "no licence"]),
         ("client", "version", ["test client", "another version"]),
         ("client", "lock", ["test client", "locked"]),
+        ("client", "configuring", ["test client", "locked for configuring"]),
+        ("client", "server-licence", ["test client", "no server licence"]),
+        ("dial", "refused", ["test manager", "cannot connect to onecarta"]),
     ];
     for (step, fault, words) in accidents.into_iter().chain(causes) {
         machine.fault(step, fault);
@@ -84,6 +87,23 @@ fn a_program_that_hangs_is_given_up_on() {
         machine.assert_clean();
         machine.fault(step, "");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_timeout_names_its_own_variable_and_a_client_is_asked_to_close_before_it_is_stopped() {
+    let machine = Machine::new();
+    let mut server = machine.serve(&[], &[("ONEC_MCP_TEST_CLIENT_READY_TIMEOUT", "1")]);
+    machine.fault("client", "hang");
+    let failed = server.call("start_session", json!({}));
+    assert!(message(&failed).contains("ONEC_MCP_TEST_CLIENT_READY_TIMEOUT sets"), "{failed}");
+    machine.fault("client", "");
+
+    let mut server = machine.serve(&[], &[("LC_ALL", "C")]);
+    ok(server.call("start_session", json!({})));
+    server.call("stop_session", json!({}));
+    assert_eq!(machine.runs("exit"), 1);
+    machine.assert_clean();
 }
 
 #[test]

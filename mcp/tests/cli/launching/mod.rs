@@ -106,7 +106,8 @@ impl Machine {
         ] {
             let status = Command::new(self.program("ibcmd"))
                 .args(command.split(' '))
-                .arg(format!("--db-path={folder}"))
+                .args([format!("--db-path={folder}"), "--data=.".to_owned()])
+                .env("LC_ALL", "C.UTF-8")
                 .args(rest)
                 .status();
             assert!(status.unwrap().success());
@@ -121,7 +122,7 @@ impl Machine {
         let [port, direct, range] = held.map(|listener| listener.local_addr().unwrap().port());
         self.write("published.yaml", &format!("server: {{address: 127.0.0.1, port: {port}}}\ndatabase: {{path: {base}}}"));
         let mut command = Command::new(self.program("ibsrv"));
-        command.args([
+        command.env("LC_ALL", "C.UTF-8").args([
             "--data=.",
             "--name=base",
             &format!("--direct-regport={direct}"),

@@ -75,6 +75,7 @@ fn the_export_takes_the_base_s_language_and_mode() {
         ["live", "older"].map(|folder| read(&format!("{folder}/Configuration.xml")).matches("<xr:ClassId>").count()),
         [7, 6]
     );
+    assert!(read("older/Configuration.xml").contains(r#"version="2.9""#));
     scratch.edit(root, "Version8_3_14", "Version8_3_6");
     assert!(scratch.run(&["live", "export", "old", "--source", "src/base"]).stderr.contains("needs 8.3.10"));
 }
@@ -149,6 +150,32 @@ fn the_limit_goes_into_the_last_query_and_what_it_would_falsify_is_refused() {
         assert!(base.call("query", arguments).as_str().unwrap().contains(words), "{words}");
     }
     assert_eq!(base.seen().queries.len(), 4);
+}
+
+#[test]
+fn a_table_that_the_user_may_only_read_is_queried_if_the_text_limits_itself() {
+    let base = Published::new(json!({"unviewable": "Скрытая", "queries": [{"columns": ["А"], "rows": [[1], [2], [3]]}]}));
+    let result = base.call("query", json!({"text": "ВЫБРАТЬ РАЗРЕШЕННЫЕ\n\tПЕРВЫЕ 100 А ИЗ Скрытая", "limit": 2}));
+    assert_eq!((&result["rows"], &result["truncated"]), (&json!([[1], [2]]), &json!(true)));
+    for text in [
+        "ВЫБРАТЬ А ИЗ Скрытая",
+        "ВЫБРАТЬ ПЕРВЫЕ 1001 А ИЗ Скрытая",
+        "ВЫБРАТЬ А // ПЕРВЫЕ 1\nИЗ Скрытая",
+        "ВЫБРАТЬ ПЕРВЫЕ 1 А ИЗ Скрытая; ВЫБРАТЬ А ИЗ Скрытая",
+        "ВЫБРАТЬ ПЕРВЫЕ 1 А ИЗ Скрытая ОБЪЕДИНИТЬ ВСЕ ВЫБРАТЬ А ИЗ Скрытая",
+    ] {
+        assert!(base.call("query", json!({"text": text})).as_str().unwrap().contains("may read but not view"), "{text}");
+    }
+    assert_eq!(base.seen().queries.len(), 1);
+}
+
+#[test]
+fn the_log_of_an_english_base_reads_as_a_russian_one_does() {
+    let asked = json!({"start": "2026-01-01", "end": "2026-01-02", "levels": ["error"], "events": ["А"], "user": "Анна"});
+    let [russian, english] =
+        [false, true].map(|is_english| Published::new(json!({"is_english": is_english})).call("event_log", asked.clone()));
+    assert!(russian["events"][0]["time"].is_string(), "{russian}");
+    assert_eq!(english, russian);
 }
 
 #[test]

@@ -75,7 +75,9 @@ pub fn run(line: &Line, script: &Script) -> Done {
         if !FILES.iter().all(is_loaded) {
             return Err("the base does not hold the manager".into());
         }
-        return Ok(Manager::start(line.get("/C").to_owned(), Remote::default(), None).join()?);
+        // With a wrong secret in its address, the bridge turns it away.
+        let url = if script.step("dial").is_ok() { line.get("/C").to_owned() } else { format!("{}0", line.get("/C")) };
+        return Ok(Manager::start_with_log(url, Remote::default(), None, Some(line.get("/Out").into())).join()?);
     }
     let client = SharedClient::new(Client::new(snapshot, &Seed::default())?);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, line.get("-TPort").parse()?))?;
@@ -87,6 +89,9 @@ pub fn run(line: &Line, script: &Script) -> Done {
             let answer = match serde_json::from_str(&question)? {
                 Question::Call(on, method, args) => {
                     (method == Method::Connect).then(|| script.step("attach")).transpose()?;
+                    if method == Method::Close && client.lock().property(&on, Property::IsMain) == Ok(Value::Flag(true)) {
+                        return script.step("exit");
+                    }
                     client.lock().call(&on, method, &args)
                 }
                 Question::Property(on, property) => client.lock().property(&on, property),

@@ -48,6 +48,8 @@ impl Script {
             }
             "port" => std::fs::remove_file(&file).map(|()| "[FATAL] Address already in use")?,
             "licence" => "Не найдена лицензия. Не обнаружен ключ защиты программы или полученная программная лицензия!",
+            "server-licence" => "Не найдена лицензия для запуска сервера",
+            "configuring" => "Ошибка блокировки информационной базы для конфигурирования",
             "lock" => base::LOCKED,
             "version" => "Различаются версии клиента и сервера",
             "module" => "{Модуль(1,1)}: Процедура или функция с указанным именем не определена (Нет)",
@@ -57,12 +59,19 @@ impl Script {
     }
 }
 
+fn has_utf8_locale() -> bool {
+    let locale =
+        ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    locale.is_some_and(|locale| locale.to_lowercase().replace('-', "").contains("utf8"))
+}
+
 fn main() -> ExitCode {
     let words: Vec<String> = std::env::args().collect();
     let (program, words) = words.split_first().map_or((Path::new(""), &[][..]), |(first, rest)| (Path::new(first), rest));
     let script = Script { folder: program.parent().unwrap_or(program).to_owned() };
     let done = match program.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
         _ if words == [LINGER] => forever(),
+        name if name != "Xvfb" && !has_utf8_locale() => Err("the locale is not UTF-8".into()),
         "1cv8c" => Line::enterprise(words).and_then(|line| client::run(&line, &script)),
         "1cv8" => Line::designer(words).and_then(|line| tools::designer(&line, &script)),
         "ibcmd" => tools::ibcmd(words, &script),

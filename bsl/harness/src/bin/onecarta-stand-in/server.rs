@@ -44,7 +44,10 @@ pub fn run(words: &[String], script: &Script) -> Done {
     let page = format!("var VERSION = \"{version}\"; {SERVED}{}", database.path);
     let answer = format!("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{page}", page.len());
     writeln!(std::io::stdout(), "[INFO] Stand-in server ready.")?;
-    if http[0]["http-services"]["service"][0]["name"] == "Onecarta_MCP" {
+    let services = &http[0]["http-services"];
+    let may_be_extension =
+        services["publish-extensions-by-default"] == true || services["service"][0]["extension-name"] == "Onecarta";
+    if may_be_extension && services["service"][0]["name"] == "Onecarta_MCP" {
         let folder = Path::new(&database.path).join(EXTENSIONS).join("Onecarta");
         return Ok(
             Service::load(&folder, serde_json::from_str(include_str!("../../../demo-base.json"))?)?.serve(listeners.remove(0))?

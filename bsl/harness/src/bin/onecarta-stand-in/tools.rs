@@ -20,6 +20,10 @@ pub fn ibcmd(words: &[String], script: &Script) -> Done {
     let (command, rest) = words.split_at(words.iter().take_while(|word| !word.starts_with('-')).count());
     // The operand is the one absolute path.
     let (operands, rest): (Vec<_>, Vec<_>) = rest.iter().cloned().partition(|word| Path::new(word).is_absolute());
+    let (data, rest): (Vec<_>, Vec<_>) = rest.into_iter().partition(|word| word.starts_with("--data="));
+    if data.len() != 1 {
+        return Err("without its own --data, one run locks out another".into());
+    }
     let open = |line: &Line, step| script.step(step).and_then(|()| Base::open(line.get(PATH), false));
     match (command.join(" ").as_str(), &operands[..]) {
         ("infobase create", []) => {
