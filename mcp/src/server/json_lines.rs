@@ -1,10 +1,9 @@
-//! Noticing the lines of the input that are not JSON. rmcp drops them in silence, and the client would wait for ever.
+//! Noticing the lines of the input that are not JSON. The protocol's library drops them in silence, and the client would wait for ever.
 
 use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
 use serde::de::IgnoredAny;
 use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -13,21 +12,21 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 pub struct Watched<R> {
     input: R,
     line: Vec<u8>,
+    longest_line: usize,
     faults: UnboundedSender<String>,
 }
 
-/// The receiver gets the parser's message for each line that is not JSON.
-pub fn watch<R>(input: R) -> (Watched<R>, UnboundedReceiver<String>) {
+/// The receiver gets the parser's message for each line that is not JSON. The reader itself answers one over `longest_line`.
+pub fn watch<R>(input: R, longest_line: usize) -> (Watched<R>, UnboundedReceiver<String>) {
     let (faults, received) = unbounded_channel();
-    (Watched { input, line: Vec::new(), faults }, received)
+    (Watched { input, line: Vec::new(), longest_line, faults }, received)
 }
 
 impl<R> Watched<R> {
     fn end_line(&mut self) {
         let line = std::mem::take(&mut self.line);
         let text = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&line).trim_ascii();
-        // rmcp itself answers a line that is too long.
-        if text.is_empty() || line.len() > DEFAULT_MAX_LINE_LENGTH {
+        if text.is_empty() || line.len() > self.longest_line {
             return;
         }
         let fault = match std::str::from_utf8(text) {
@@ -45,7 +44,7 @@ impl<R: AsyncRead + Unpin> AsyncRead for Watched<R> {
         let start = buffer.filled().len();
         ready!(Pin::new(&mut self.input).poll_read(context, buffer))?;
         for part in buffer.filled()[start..].split_inclusive(|byte| *byte == b'\n') {
-            if self.line.len() <= DEFAULT_MAX_LINE_LENGTH {
+            if self.line.len() <= self.longest_line {
                 self.line.extend_from_slice(part);
             }
             if part.ends_with(b"\n") {

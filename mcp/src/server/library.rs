@@ -3,19 +3,21 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use onecarta_indexer::Error;
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store};
+use onecarta_indexer::{Error, Progress};
 use onecarta_query::stale::Stale;
 use onecarta_query::{Answer, Code, Failure, Result};
 
 use super::folders::Folders;
 use super::lock;
+use super::seats::Seats;
 use super::sources::Source;
 use super::work::Work;
 
-/// Open snapshots that wait for the next call, and the objects that each may keep loaded.
-const IDLE: usize = 6;
+/// The snapshots that calls read at one time, and that stay open for the next calls.
+pub const READERS: usize = 6;
+/// The objects that each may keep loaded.
 const LOADED_OBJECTS: usize = 6000;
 
 pub struct Library {
@@ -26,6 +28,7 @@ pub struct Library {
     pub sources: Vec<Arc<Source>>,
     /// Each with the version of what it was opened from, the last used last.
     pub idle: Mutex<Vec<(String, Snapshot)>>,
+    pub seats: Seats,
 }
 
 impl Library {
@@ -34,14 +37,19 @@ impl Library {
             (None, Some(source)) if self.default.is_none() => Some(source.snapshot(work)?),
             _ => asked.map(str::to_owned).or_else(|| self.default.clone()),
         };
-        let (version, mut snapshot) = self.take(name.as_deref(), work)?;
+        self.await_first_builds(name.as_deref(), work)?;
+        let _seat = self.seats.take();
+        if work.is_cancelled() {
+            return Err(Error::Cancelled.into());
+        }
+        let (version, mut snapshot) = self.take(name.as_deref())?;
         let result = read(&snapshot);
         if snapshot.loaded() > LOADED_OBJECTS {
             snapshot.forget();
         }
         let mut idle = lock(&self.idle);
         idle.push((version, snapshot));
-        let surplus = (idle.len() > IDLE).then(|| idle.remove(0));
+        let surplus = (idle.len() > READERS).then(|| idle.remove(0));
         drop(idle);
         drop(surplus);
         result
@@ -80,13 +88,18 @@ impl Library {
         if name.is_some_and(|name| self.sources.iter().any(|source| source.is_called(name))) { Err(watched()) } else { Ok(()) }
     }
 
-    fn take(&self, name: Option<&str>, work: &Work) -> Result<(String, Snapshot)> {
-        let mut catalog = self.store.catalog()?;
-        if name.is_some_and(|name| catalog.named(name).is_none()) && !self.sources.is_empty() {
-            // It may be one that is being built for the first time.
+    /// A name that the store lacks may be that of a snapshot that is being built for the first time.
+    fn await_first_builds(&self, name: Option<&str>, work: &Work) -> Result<()> {
+        let Some(name) = name else { return Ok(()) };
+        let is_any_unnamed = self.sources.iter().any(|source| !source.has_snapshot());
+        if is_any_unnamed && self.store.catalog()?.named(name).is_none() {
             self.sources.iter().for_each(|source| drop(source.snapshot(work)));
-            catalog = self.store.catalog()?;
         }
+        Ok(())
+    }
+
+    fn take(&self, name: Option<&str>) -> Result<(String, Snapshot)> {
+        let catalog = self.store.catalog()?;
         let (entry, file) = (catalog.find(name, self.store.folder()), Path::new(name.unwrap_or_default()));
         let is_readable = || name == self.default.as_deref() || self.folders.check_read(file).is_ok();
         let version = match entry {

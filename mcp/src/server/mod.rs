@@ -12,6 +12,7 @@ mod links;
 mod log;
 mod options;
 mod resources;
+mod seats;
 mod sources;
 mod stdio;
 mod tasks;
@@ -38,6 +39,7 @@ use self::handler::Handler;
 use self::library::Library;
 use self::log::Log;
 pub use self::options::Serve;
+use self::seats::Seats;
 use self::sources::Source;
 use self::tasks::Tasks;
 use self::tool::{Object, Tool};
@@ -136,7 +138,14 @@ impl Server {
             ui: ui::Sessions::new(options, (!offer.is_disabled(MEMORY_GROUP)).then(|| notebook.clone()))?,
             offer,
             notebook,
-            library: Library { store, folders, default: default.map(str::to_owned), sources, idle: Mutex::default() },
+            library: Library {
+                store,
+                folders,
+                default: default.map(str::to_owned),
+                sources,
+                idle: Mutex::default(),
+                seats: Seats::new(library::READERS),
+            },
             tasks: Tasks::default(),
             rag,
             links: links::Links::new()?,

@@ -4,7 +4,7 @@ use onecarta_query::{Code, Failure, Result};
 use rmcp::model::{ClientRequest, ErrorData, GetMeta, JsonRpcMessage};
 use rmcp::service::{RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
+use rmcp::transport::async_rw::{AsyncRwTransport, DEFAULT_MAX_LINE_LENGTH};
 use rmcp::{RoleServer, ServiceExt};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinHandle;
@@ -90,7 +90,7 @@ pub async fn serve(handler: Handler) -> Result<()> {
 async fn converse(handler: Handler) -> Result<()> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
     let failed = |error: String| Failure::new(Code::InvalidArgument, format!("the MCP session failed: {error}"));
-    let (input, unparsed_lines) = json_lines::watch(input);
+    let (input, unparsed_lines) = json_lines::watch(input, DEFAULT_MAX_LINE_LENGTH);
     let transport = AsyncRwTransport::new_server(input, output);
     match handler.serve(Patient { transport, has_started: false, unparsed_lines, answering: None }).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(error.to_string())),

@@ -1,4 +1,5 @@
-//! What the server does for UI sessions unasked: it takes over an earlier server's, stops idle ones, and clears away what crashed servers left.
+//! What the server does unasked: it takes over an earlier server's UI sessions, stops idle ones, clears away what crashed
+//! servers left, and gives freed memory back.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use super::{Server, tools};
 
 const TICK: Duration = Duration::from_millis(500);
 const TICKS_BETWEEN_SWEEPS: u32 = 120;
+const TICKS_BETWEEN_RELEASES: u32 = 10;
 
 pub fn begin(server: &Arc<Server>) {
     if server.ui.launcher.scope.is_some() {
@@ -23,6 +25,10 @@ pub fn begin(server: &Arc<Server>) {
                 server.ui.sweep();
             }
             server.ui.stop_idle();
+            if tick % TICKS_BETWEEN_RELEASES == 0 {
+                // The allocator returns memory only in the course of allocating, which a quiet server does not do.
+                mimalloc::collect(true);
+            }
             drop(server);
             std::thread::sleep(TICK);
         }

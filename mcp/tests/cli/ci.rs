@@ -41,6 +41,8 @@ fn check_prints_each_format_and_fails_only_on_what_its_baseline_lacks() {
     }
     scratch.edit(FORM, "Объект.Склад", "Объект.Нет");
     assert_eq!(check(&["--baseline", "baseline", "--fail-on", "error"]).status, 1);
+    let results = check(&["--baseline", "baseline", "--format", "sarif"]).json()["runs"][0]["results"].take();
+    assert_eq!((results.as_array().unwrap().len(), &results[0]["baselineState"]), (1, &json!("new")));
     scratch.write("baseline", "{}");
     assert_eq!(check(&["--baseline", "baseline"]).status, 2);
 }

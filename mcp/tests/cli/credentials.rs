@@ -97,3 +97,15 @@ fn without_a_platform_the_doctor_and_the_start_say_what_to_install() {
     scratch.write("platforms/8.3.24.1/1cv8c", "");
     assert!(scratch.run(&["doctor"]).stdout.contains("8.3.24.1 is too old"));
 }
+
+#[test]
+fn the_next_change_clears_the_passwords_that_a_killed_one_has_left() {
+    let scratch = Scratch::new();
+    let drafts = ["logins.json.draft", ".tmpAb12Cd"];
+    for draft in drafts {
+        scratch.write(draft, "{\n  \"version\": 2,\n  \"accounts\": {\"default\": {\"entries\": [{\"password\": \"тай");
+    }
+    scratch.write(".tmpOthers", "another program's");
+    assert_eq!(add(&scratch, "пароль", &["--url", "srv/base", "--username", "Анна"]).status, 0);
+    assert!(drafts.iter().all(|draft| !scratch.path(draft).exists()) && scratch.path(".tmpOthers").exists());
+}

@@ -135,6 +135,24 @@ fn tools_touch_only_the_folders_that_the_operator_allowed() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_inside_the_sources_leads_only_to_allowed_folders() {
+    let scratch = Scratch::new();
+    scratch.copy_demo();
+    scratch.write("outside.html", "<p>Тайна</p>");
+    scratch.write("src/inside.html", "<p>Справка</p>");
+    for (target, catalog) in [("outside.html", "Склады"), ("src/inside.html", "Договоры")] {
+        let folder = scratch.path(&format!("src/base/Catalogs/{catalog}/Ext/Help"));
+        std::fs::create_dir_all(&folder).unwrap();
+        std::os::unix::fs::symlink(scratch.path(target), folder.join("ru.html")).unwrap();
+    }
+    let server = Server::start(&scratch, &["--source", "src"]);
+    assert_eq!(server.call(&[], "metadata_show", json!({"name": "Справочник.Договоры"}))["help"], "Справка");
+    let refused = server.call(&[], "metadata_show", json!({"name": "Справочник.Склады"})).to_string();
+    assert!(refused.contains("a link leads outside") && !refused.contains("Тайна"), "{refused}");
+}
+
+#[test]
 fn accounts_keep_their_tasks_and_clients_their_groups() {
     let scratch = Scratch::with_demo();
     scratch.write("accounts", "# id and token\nsecond other-token\n");

@@ -347,3 +347,14 @@ fn tools_leave_a_watched_snapshot_as_the_operator_set_it() {
     assert_eq!(session.call("metadata_index", json!({"path": demo("edt/base"), "name": name}))["error"]["code"], "refused");
     assert_eq!(session.call("metadata_show", method)["kind"], "Method");
 }
+
+#[test]
+fn a_line_that_is_not_json_gets_a_parse_error_and_the_session_goes_on() {
+    let mut session = Session::start(&Scratch::new(), &[]);
+    for line in [&b"hello"[..], b"{\"jsonrpc\": ", b"\xff\xfe"] {
+        session.send(line);
+        let reply = session.next();
+        assert_eq!((&reply["error"]["code"], &reply["id"]), (&json!(-32700), &Value::Null));
+    }
+    assert_eq!(session.ask("ping", json!({}))["result"], json!({}));
+}

@@ -66,3 +66,18 @@ fn completions_know_the_commands_and_their_flags() {
         assert!(run.status == 0 && run.stdout.contains("usages") && run.stdout.contains("changed-since"), "{shell}");
     }
 }
+
+#[test]
+fn many_findings_with_one_cause_are_examples_and_a_count_and_json_keeps_all() {
+    let scratch = Scratch::new();
+    scratch.copy_demo();
+    let absent: String = (0..266).map(|at| format!("<CommonPicture>Картинка{at}</CommonPicture>\n")).collect();
+    scratch.edit("src/base/Configuration.xml", "<Catalog>", &format!("{absent}<Catalog>"));
+    scratch.write("src/base/Catalogs/Договоры.xml", "");
+    for (command, key) in [(&["index", "src"][..], "problems"), (&["check"], "findings")] {
+        let text = scratch.run(command).stdout;
+        assert!(text.len() < 2500 && text.contains("266 in all have this cause") && text.contains("Договоры.xml"), "{text}");
+        let all = scratch.run(&[command, &["--json"]].concat()).json()[key].take();
+        assert_eq!(all.as_array().unwrap().len(), 267);
+    }
+}

@@ -76,8 +76,7 @@ fn a_handler_is_missing_only_from_a_module_that_was_read() {
     std::fs::remove_file(project.path(module)).unwrap();
     std::fs::remove_file(project.path(PRICING)).unwrap();
     let report = to_json(check(&project.index_with_code().snapshot, &[], &Silent));
-    let note =
-        "a module's file is absent, so the handlers or interceptors of ОбщийМодуль.Ценообразование and 1 more were not checked";
+    let note = "a module's file is absent or unread, so the handlers or interceptors of ОбщийМодуль.Ценообразование and 1 more were not checked";
     assert_eq!((&report["findings"], &report["notes"]), (&json!([]), &json!([note])));
     let job = || {
         Project::new().object("CommonModule.М", "", "").object(
@@ -91,6 +90,40 @@ fn a_handler_is_missing_only_from_a_module_that_was_read() {
         error("missing-handler"),
     );
     assert_eq!(findings(&job().with_file("base/CommonModules/М/Ext/Module.bsl", "").index()), json!([]));
+}
+
+#[test]
+fn a_subscription_s_handler_must_be_exported() {
+    let with_handler = |export: &str| {
+        let project = Project::new()
+            .object("CommonModule.М", "", "")
+            .object("EventSubscription.П", "<Event>OnWrite</Event><Handler>CommonModule.М.Метод</Handler>", "")
+            .with_file(
+                "base/CommonModules/М/Ext/Module.bsl",
+                &format!("Процедура Метод(Источник, Отказ) {export}\nКонецПроцедуры"),
+            );
+        findings(&project.index_with_code())
+    };
+    assert_has(&with_handler(""), error("missing-handler"));
+    assert_eq!(with_handler("export"), json!([]));
+}
+
+#[test]
+fn an_application_s_events_need_no_handler_in_the_base() {
+    let intercepting = |method: &str| {
+        let module = format!("&После(\"{method}\")\nПроцедура Р_Метод()\nКонецПроцедуры");
+        let project = Project::new()
+            .object("Catalog.С", "", "")
+            .object_in("Р", "Catalog.С", ADOPTED, "")
+            .with_file("base/Ext/ManagedApplicationModule.bsl", "")
+            .with_file("Р/Ext/ManagedApplicationModule.bsl", &module);
+        findings(&project.index_with_code())
+    };
+    for event in ["ОбработкаОтображенияОшибки", "errordisplayprocessing", "ПриИзмененииПараметровЭкрана"]
+    {
+        assert_eq!(intercepting(event), json!([]));
+    }
+    assert_has(&intercepting("Нет"), json!([{"rule": "adopted-missing"}]));
 }
 
 #[test]

@@ -118,3 +118,37 @@ fn external_files_are_read_under_their_own_name_and_resolve_against_a_base() {
     let over_base = Indexed { snapshot: project.store().index(&paths, None, &onecarta_indexer::Silent).unwrap(), project };
     assert_eq!(over_base.form("ВнешняяОбработка.Печать.Форма")["elements"][0]["type"], json!(["Строка(25)"]));
 }
+
+#[test]
+fn a_field_s_fill_value_and_choice_parameters_read_alike_in_both_formats() {
+    let designer = r#"<FillValue xsi:type="xr:DesignTimeRef">Enum.В.EnumValue.А</FillValue>
+        <ChoiceParameterLinks><xr:Link><xr:Name>Отбор.Владелец</xr:Name>
+            <xr:DataPath xsi:type="xs:string">Catalog.С.Attribute.Р</xr:DataPath><xr:ValueChange>Clear</xr:ValueChange>
+        </xr:Link></ChoiceParameterLinks>
+        <ChoiceParameters>
+            <app:item name="Отбор.Вид"><app:value xsi:type="v8:FixedArray">
+                <v8:Value xsi:type="xs:decimal">1</v8:Value><v8:Value xsi:type="xs:decimal">2</v8:Value>
+            </app:value></app:item>
+            <app:item name="Отбор.Архив"><app:value xsi:type="xs:boolean">false</app:value></app:item>
+        </ChoiceParameters>"#;
+    let edt = r#"<mdclass:Catalog><name>С</name><attributes uuid="11111111-2222-3333-4444-555555555555"><name>Р</name>
+        <fillValue xsi:type="core:ReferenceValue"><value>Enum.В.EnumValue.А</value></fillValue>
+        <choiceParameterLinks><name>Отбор.Владелец</name><field>Catalog.С.Attribute.Р</field></choiceParameterLinks>
+        <choiceParameters><name>Отбор.Вид</name><value xsi:type="core:FixedArrayValue">
+            <values xsi:type="core:NumberValue"><value>1</value></values><values xsi:type="core:NumberValue"><value>2</value></values>
+        </value></choiceParameters>
+        <choiceParameters><name>Отбор.Архив</name><value xsi:type="core:BooleanValue"/></choiceParameters>
+        </attributes></mdclass:Catalog>"#;
+    let root = "<mdclass:Configuration><name>К</name><scriptVariant>Russian</scriptVariant><catalogs>Catalog.С</catalogs></mdclass:Configuration>";
+    for project in [
+        Project::new().object("Catalog.С", "", &member("Attribute", "Р", designer, "")),
+        Project::new().with_file("src/Configuration/Configuration.mdo", root).with_file("src/Catalogs/С/С.mdo", edt),
+    ] {
+        let expected = json!({
+            "FillValue": "Перечисление.В.ЗначениеПеречисления.А",
+            "ChoiceParameterLinks": ["Отбор.Владелец=Справочник.С.Реквизит.Р"],
+            "ChoiceParameters": ["Отбор.Вид=1, 2", "Отбор.Архив=false"],
+        });
+        assert_has(&project.index().show("Справочник.С.Р")["properties"], expected);
+    }
+}

@@ -8,6 +8,7 @@ mod extensions;
 mod fields;
 mod formats;
 mod forms;
+mod gaps;
 mod links;
 mod memory;
 mod merge;

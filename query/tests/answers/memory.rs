@@ -256,6 +256,14 @@ fn a_fault_is_named_with_its_line_and_the_file_is_left_alone() {
 }
 
 #[test]
+fn a_git_lfs_pointer_is_no_empty_notebook_and_is_not_written_to() {
+    let team = Team::new();
+    team.write("facts.md", "version https://git-lfs.github.com/spec/v1\n");
+    assert_eq!(team.findings(), ["facts.md:1 note-problem"]);
+    assert!(team.save(draft(NoteKind::Fact, "Новая"), &[]).unwrap_err().message.contains("git lfs pull"));
+}
+
+#[test]
 fn any_text_stays_text() {
     let team = Team::new();
     let pieces = ["## ", "# ", "\n", "\n", "- Anchor: X", "- Id: 1", "```", "<<<<<<< ", "=======", "<!--", "  ", "**", "слово"];

@@ -1,7 +1,7 @@
 //! Pages are small, and together they are the whole answer.
 
 use onecarta_query::paging::{PAGE_BYTES, Paged};
-use onecarta_query::{Answer, Code, form, show};
+use onecarta_query::{Answer, Code, form, show, usages};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -56,4 +56,20 @@ fn a_long_list_of_types_is_shortened_except_where_it_is_the_subject() {
         joined(&pages(show::show(&base.snapshot, "Документ.Д.Р").unwrap()), |page| &page["type"]),
         base.show("Документ.Д.Р")["type"]
     );
+}
+
+#[test]
+fn usages_have_one_count_on_every_page() {
+    let fields: String = (0..40).map(|at| field("Attribute", &format!("Поле{at}"), "cfg:CatalogRef.С")).collect();
+    let mut project = Project::new().object("Catalog.С", "", "");
+    for at in 0..30 {
+        project = project.object(&format!("Document.Д{at}"), "", &fields);
+    }
+    let whole = usages::usages(&project.index().snapshot, "Справочник.С").unwrap();
+    let paged = pages(whole.clone());
+    assert!(paged.len() > 1);
+    for page in &paged {
+        assert_has(page, json!({"total": 30, "page": {"total": 30}}));
+    }
+    assert_eq!(joined(&paged, |page| &page["usages"]), json!(whole)["usages"]);
 }

@@ -118,3 +118,35 @@ fn a_newer_or_damaged_store_is_refused_by_name_and_a_build_mends_a_damaged_one()
     assert!(matches!(store.refresh(&project.path(""), None, &Silent), Err(Error::NewerFormat { .. })));
     only_entry(&store.folder().join("generations"));
 }
+
+#[test]
+fn one_changed_byte_is_never_served_or_packed_and_a_build_mends_it() {
+    let demo = Indexed::demo();
+    let (store, database) = (demo.project.store(), demo.generation().join("model.sqlite"));
+    let mut bytes = std::fs::read(&database).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    std::fs::write(&database, bytes).unwrap();
+
+    let pack = demo.project.path("demo.pack");
+    assert!(matches!(demo.snapshot.pack(&pack, &Silent), Err(Error::Damaged { .. })) && !pack.exists());
+    let refusal = store.open(None).err().unwrap().to_string();
+    assert!(refusal.contains("checksum") && refusal.contains("onecarta index"), "{refusal}");
+    store.refresh(&demo.project.path(""), None, &Silent).unwrap();
+    store.open(None).unwrap().verify().unwrap();
+}
+
+#[test]
+fn damage_is_not_carried_through_an_update() {
+    let demo = Indexed::demo();
+    let database = demo.generation().join("model.sqlite");
+    demo.project.edit("base/Catalogs/Склады.xml", "Warehouses", "Depots");
+    let store = demo.project.store();
+    store.refresh(&demo.project.path(""), None, &Silent).unwrap();
+    // The update shares this file with the generation before it.
+    let mut bytes = std::fs::read(&database).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    std::fs::write(&database, bytes).unwrap();
+    assert!(matches!(store.open(None), Err(Error::Damaged { .. })));
+    demo.project.edit("base/Catalogs/Склады.xml", "Depots", "Stores");
+    store.refresh(&demo.project.path(""), None, &Silent).unwrap().verify().unwrap();
+}

@@ -74,3 +74,18 @@ fn a_subscription_reaches_objects_behind_a_defined_type_or_a_whole_kind() {
     assert_eq!(users(&ask(&base, "Документ.Д"), "subscription"), "ПодпискаНаСобытие.ЧерезТип ПодпискаНаСобытие.Все");
     assert_has(&ask(&base, "ОбщийМодуль.М")[0], json!({"how": "property", "via": ["Handler"]}));
 }
+
+#[test]
+fn an_answer_says_when_code_may_hold_more_usages() {
+    let demo = Project::demo(onecarta_generator::Format::Designer).index_with_code();
+    let notes = |name: &str| to_json(usages(&demo.snapshot, name))["notes"].to_string();
+    for name in [
+        "Справочник.Номенклатура.Артикул",
+        "ФункциональнаяОпция.ИспользоватьСклады",
+        "Роль.Менеджер",
+        "Ценообразование.ЦенаТовара",
+    ] {
+        assert!(notes(name).contains("module code was not searched"), "{name}");
+    }
+    assert!(!notes("Справочник.Склады").contains("not searched"));
+}
