@@ -1,7 +1,7 @@
 //! `usages`: everything that uses an object, a member or a method.
 
 use onecarta_indexer::model::name::strip_prefix;
-use onecarta_indexer::model::{Kind, LayerRole, ModuleKind, Node};
+use onecarta_indexer::model::{Kind, LayerRole, ModuleKind, Node, ProblemKind};
 use onecarta_indexer::resolve::How;
 use onecarta_indexer::store::Snapshot;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,7 +80,7 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
                 }
             }
         }
-        Ok(Usages { name: node.full_name.clone(), total: usages.len(), usages, notes: notes(snapshot, code_gap(node.kind)) })
+        Ok(Usages { name: node.full_name.clone(), total: usages.len(), usages, notes: notes(snapshot, code_gap(node.kind))? })
     })
 }
 
@@ -101,7 +101,7 @@ fn of_method(snapshot: &Snapshot, found: &InCode<'_>) -> Result<Usages> {
         name: found.modules.full_name(located.module, &located.method.name),
         total: usages.len(),
         usages,
-        notes: notes(snapshot, Some(gap)),
+        notes: notes(snapshot, Some(gap))?,
     })
 }
 
@@ -111,21 +111,27 @@ fn code_gap(kind: Kind) -> Option<&'static str> {
         Some(
             "module code was not searched for it: code names it through a variable or a query's alias, and only full names are found",
         )
-    } else if matches!(kind, Kind::FunctionalOption | Kind::FunctionalOptionsParameter | Kind::Role) || kind.is_template() {
+    } else if matches!(kind, Kind::FunctionalOption | Kind::FunctionalOptionsParameter | Kind::Role | Kind::Subsystem)
+        || kind.is_template()
+    {
         Some("module code was not searched for it: code names it in a string, and only full names are found")
     } else {
         None
     }
 }
 
-fn notes(snapshot: &Snapshot, code_gap: Option<&str>) -> Vec<String> {
+fn notes(snapshot: &Snapshot, code_gap: Option<&str>) -> Result<Vec<String>> {
     let info = snapshot.info();
     let mut notes = Vec::new();
     if !info.has_base_code && info.layers.iter().any(|layer| layer.role == LayerRole::Base) {
         notes.push("the base's modules were not searched; `onecarta index --code` adds them".to_owned());
     }
     notes.extend(code_gap.map(str::to_owned));
-    notes
+    let unread = snapshot.problems()?.iter().filter(|problem| problem.kind == ProblemKind::File).count();
+    if unread > 0 {
+        notes.push(format!("files that could not be read in full were not searched: {unread}; `onecarta stats` lists them"));
+    }
+    Ok(notes)
 }
 
 fn has_rights(kind: Kind) -> bool {

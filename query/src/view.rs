@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use onecarta_indexer::model::name::{as_title, same, translate};
-use onecarta_indexer::model::{self, DateParts, Kind, LayerId, Node, Property, Shape, Text, Type, TypeSet, Value};
+use onecarta_indexer::model::{self, DateParts, Kind, LayerId, Node, ProblemKind, Property, Shape, Text, Type, TypeSet, Value};
 use onecarta_indexer::resolve::{Metadata, MetadataExt};
 use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::cause;
+
+fn is_module(file: &str) -> bool {
+    file.rsplit('.').next().is_some_and(|end| same(end, "bsl") || same(end, "txt"))
+}
 
 pub(crate) fn is_false(flag: &bool) -> bool {
     !flag
@@ -224,8 +228,22 @@ impl Viewer<'_> {
 
     /// Whether a module of `owner` is there and could not be read in full, so that a method that is not found proves nothing.
     pub fn has_damaged_module(self, owner: &Node) -> crate::Result<bool> {
-        let is_module = |file: &str| file.rsplit('.').next().is_some_and(|end| same(end, "bsl") || same(end, "txt"));
-        let mut problems = self.0.problems()?.iter();
-        Ok(problems.any(|problem| is_module(&problem.file) && same(&self.reference(&problem.subject), &owner.full_name)))
+        Ok(self.damaged_files(owner)?.into_iter().any(is_module))
+    }
+
+    /// The same for its other files: its rights, schema, form, help or predefined items.
+    pub fn has_damaged_body(self, owner: &Node) -> crate::Result<bool> {
+        let is_descriptor = |file: &str| owner.file.as_deref() == Some(file);
+        Ok(self.damaged_files(owner)?.into_iter().any(|file| !is_module(file) && !is_descriptor(file)))
+    }
+
+    fn damaged_files(&self, owner: &Node) -> crate::Result<Vec<&str>> {
+        let mut files = Vec::new();
+        for problem in self.0.problems()? {
+            if problem.kind == ProblemKind::File && same(&self.reference(&problem.subject), &owner.full_name) {
+                files.push(problem.file.as_str());
+            }
+        }
+        Ok(files)
     }
 }

@@ -140,8 +140,13 @@ fn load(stored: &Stored, id: u32) -> Result<crate::model::Node> {
 
 /// What is summed up over all objects.
 fn summary(stack: &Stack, objects: &Objects, world: &World<'_>) -> Info {
-    let mut info =
-        Info { notes: stack.notes.clone(), has_base_code: stack.reads_base_code, has_field_values: true, ..Info::default() };
+    let mut info = Info {
+        notes: stack.notes.clone(),
+        has_base_code: stack.reads_base_code,
+        has_field_values: true,
+        left_out: stack.left_out.clone(),
+        ..Info::default()
+    };
     let mut type_ids = BTreeSet::new();
     for outcome in objects.records.iter().map(|record| &record.outcome) {
         info.counts.add(outcome.counts);

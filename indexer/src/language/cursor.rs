@@ -12,11 +12,23 @@ pub struct Parser<'q> {
     pub quotes: Quotes,
     /// In a `{...}` block, `.*` may follow any field.
     pub is_in_braces: bool,
+    /// Among a virtual table's arguments, one of which may be an order.
+    pub is_in_arguments: bool,
+    /// What was read as it was most likely meant, though 1C may refuse it.
+    pub doubts: Vec<SyntaxError>,
 }
 
 impl<'q> Parser<'q> {
     pub fn new(text: &'q str, quotes: Quotes) -> Result<Parser<'q>> {
-        Ok(Parser { tokens: tokens(text, quotes)?, next: 0, depth: 0, quotes, is_in_braces: false })
+        Ok(Parser {
+            tokens: tokens(text, quotes)?,
+            next: 0,
+            depth: 0,
+            quotes,
+            is_in_braces: false,
+            is_in_arguments: false,
+            doubts: Vec::new(),
+        })
     }
 
     pub fn peek(&self, ahead: usize) -> Token<'q> {
@@ -127,6 +139,12 @@ impl<'q> Parser<'q> {
         let read = content(self);
         self.depth -= 1;
         read
+    }
+
+    /// About the next token.
+    #[cold]
+    pub fn doubt(&mut self, message: impl Into<String>) {
+        self.doubts.push(SyntaxError { at: self.peek(0).at, message: message.into() });
     }
 
     #[cold]

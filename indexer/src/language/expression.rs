@@ -78,7 +78,13 @@ impl<'q> Parser<'q> {
 
     fn query_or_list(&mut self) -> Result<Vec<Expression<'q>>> {
         if !self.is_at(K::Select) {
-            return self.list(Self::expression);
+            return self.list(|parser| {
+                let expression = parser.expression()?;
+                if parser.is_in_arguments {
+                    parser.eat_direction();
+                }
+                Ok(expression)
+            });
         }
         let at = self.peek(0).at;
         Ok(vec![Expression { at, form: Form::Query(Box::new(self.query()?)) }])
@@ -99,6 +105,9 @@ impl<'q> Parser<'q> {
             operands.push(operand);
             if !has_more {
                 return Ok(Expression { at, form: Form::Arithmetic { operands, is_only_sum } });
+            }
+            if self.is_symbol_at(0, "%") && !self.is_in_braces {
+                self.doubt("only data composition is known to have `%`; compute the remainder with ЦЕЛ (INT)");
             }
             is_only_sum &= self.take().text == "+";
         }

@@ -29,9 +29,15 @@ pub struct SyntaxError {
 
 type Result<T> = std::result::Result<T, Box<SyntaxError>>;
 
+pub(crate) struct Batch<'q> {
+    pub statements: Vec<tree::Statement<'q>>,
+    /// Spellings that 1C may refuse.
+    pub doubts: Vec<SyntaxError>,
+}
+
 /// A batch of queries.
 pub fn parse(text: &str) -> Result<Vec<ast::Statement<'_>>> {
-    Ok(read_batch(text)?.into_iter().map(outline::statement).collect())
+    Ok(read_batch(text)?.statements.into_iter().map(outline::statement).collect())
 }
 
 /// One expression, such as that of a calculated field.
@@ -40,10 +46,13 @@ pub fn parse_expression(text: &str) -> Result<ast::Expression<'_>> {
 }
 
 /// A text that was copied from a module, with its `|` and doubled quotes, reads as the query that it stands for.
-pub(crate) fn read_batch(text: &str) -> Result<Vec<tree::Statement<'_>>> {
-    let read = |quotes| Parser::new(text, quotes)?.batch();
+pub(crate) fn read_batch(text: &str) -> Result<Batch<'_>> {
+    let read = |quotes| -> Result<Batch<'_>> {
+        let mut parser = Parser::new(text, quotes)?;
+        Ok(Batch { statements: parser.batch()?, doubts: parser.doubts })
+    };
     let as_written = match read(Quotes::Single) {
-        Ok(statements) => return Ok(statements),
+        Ok(batch) => return Ok(batch),
         Err(error) => error,
     };
     if !lexer::may_be_copied(text) {

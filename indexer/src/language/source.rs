@@ -52,6 +52,9 @@ impl<'q> Parser<'q> {
                 self.expect_symbol("}")?;
             } else if self.is_join_at(0) {
                 if !self.is_at(K::Join) {
+                    if self.is_at(K::Inner) && self.keyword_at(1) == Some(K::Outer) {
+                        self.doubt("an inner join is not an outer one; leave out ВНЕШНЕЕ (OUTER)");
+                    }
                     self.take();
                     self.eat(K::Outer);
                 }
@@ -75,12 +78,16 @@ impl<'q> Parser<'q> {
                     argument.offers.extend(parser.offers(Purpose::Filter)?);
                 } else if argument.expression.is_none() {
                     argument.expression = Some(parser.expression()?);
+                    parser.eat_direction();
                 } else {
                     break;
                 }
             }
             Ok(argument)
         };
-        self.in_parentheses(|parser| parser.list(argument))
+        let was_in_arguments = std::mem::replace(&mut self.is_in_arguments, true);
+        let arguments = self.in_parentheses(|parser| parser.list(argument));
+        self.is_in_arguments = was_in_arguments;
+        arguments
     }
 }

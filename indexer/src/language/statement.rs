@@ -4,7 +4,7 @@ use super::Result;
 use super::cursor::Parser;
 use super::keyword::Keyword as K;
 use super::lexer::Class;
-use super::tree::{Content, Expression, Form, Item, Name, Offer, Purpose, Query, Select, Statement, is_placeholder};
+use super::tree::{Content, Expression, Form, Item, Name, Offer, Path, Purpose, Query, Select, Statement, is_placeholder};
 
 impl<'q> Parser<'q> {
     pub fn batch(&mut self) -> Result<Vec<Statement<'q>>> {
@@ -101,29 +101,29 @@ impl<'q> Parser<'q> {
                 self.totals(query)?;
             } else if self.eat(K::For) {
                 self.expect(K::Update)?;
-                self.tables_for_update()?;
+                query.locked.extend(self.tables_for_update()?);
             } else if !self.eat(K::AutoOrder) {
                 return Ok(());
             }
         }
     }
 
-    fn tables_for_update(&mut self) -> Result<()> {
-        if self.is_name_at(0) {
-            // The English form is `FOR UPDATE OF`.
-            if self.peek(0).text.eq_ignore_ascii_case("of") {
-                self.take();
-            }
-            self.list(|parser| parser.path("a table"))?;
+    fn tables_for_update(&mut self) -> Result<Vec<Path<'q>>> {
+        if !self.is_name_at(0) {
+            return Ok(Vec::new());
         }
-        Ok(())
+        // The English form is `FOR UPDATE OF`.
+        if self.peek(0).text.eq_ignore_ascii_case("of") {
+            self.take();
+        }
+        self.list(|parser| parser.path("a table"))
     }
 
     /// A plain list, or `ГРУППИРУЮЩИМ НАБОРАМ ((A, B), (A))` and `НАБОРАМ (…)`, which start with `opener`.
     fn expressions_or_sets(&mut self, opener: K) -> Result<Vec<Expression<'q>>> {
         let has_sets = self.is_at(opener) && (self.keyword_at(1) == Some(K::Sets) || self.is_symbol_at(1, "("));
         if !has_sets {
-            let plain = self.list(Self::expression)?;
+            let plain = self.list(Self::key)?;
             self.eat(K::Unique);
             return Ok(plain);
         }
@@ -141,9 +141,25 @@ impl<'q> Parser<'q> {
     }
 
     fn ordered(&mut self) -> Result<Expression<'q>> {
-        let expression = self.star_or_expression()?;
-        while self.eat(K::Hierarchy) || self.eat(K::Ascending) || self.eat(K::Descending) {}
+        let expression = self.key()?;
+        self.eat_direction();
         Ok(expression)
+    }
+
+    pub fn eat_direction(&mut self) {
+        while self.eat(K::Hierarchy) || self.eat(K::Ascending) || self.eat(K::Descending) {}
+    }
+
+    /// What rows are grouped or ordered by. `T.*` and `T.Section.(A, B)` are taken, and not judged.
+    fn key(&mut self) -> Result<Expression<'q>> {
+        let expression = self.star_or_expression()?;
+        if !matches!(expression.form, Form::Path(_)) || !self.eat_symbol(".") {
+            return Ok(expression);
+        }
+        if !self.eat_symbol("*") {
+            self.in_parentheses(|parser| parser.list(Self::ordered))?;
+        }
+        Ok(Expression { at: expression.at, form: Form::Star })
     }
 
     fn totals(&mut self, query: &mut Query<'q>) -> Result<()> {
@@ -156,6 +172,10 @@ impl<'q> Parser<'q> {
             return Ok(());
         }
         let group = |parser: &mut Self| {
+            // Vendor queries also put it after a field.
+            if parser.is_at(K::Overall) {
+                return Ok(Expression { at: parser.take().at, form: Form::Star });
+            }
             let field = parser.expression()?;
             parser.eat(K::Only);
             parser.eat(K::Hierarchy);
@@ -170,7 +190,13 @@ impl<'q> Parser<'q> {
 
     pub fn alias(&mut self) -> Result<Option<Name<'q>>> {
         let is_bare = self.is_name_at(0) && !self.is_symbol_at(1, ".") && !self.is_symbol_at(1, "(");
-        (self.eat(K::As) || is_bare).then(|| self.name("an alias")).transpose()
+        if !self.eat(K::As) && !is_bare {
+            return Ok(None);
+        }
+        if matches!(self.keyword_at(0), Some(K::Select | K::As | K::From | K::Where | K::In | K::And | K::Or | K::Not | K::By)) {
+            self.doubt(format!("{} is a keyword, which 1C may not take as an alias; choose another", self.peek(0).text));
+        }
+        self.name("an alias").map(Some)
     }
 
     fn item(&mut self) -> Result<Item<'q>> {

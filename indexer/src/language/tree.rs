@@ -23,6 +23,8 @@ pub struct Query<'q> {
     /// What it computes them for.
     pub totals_by: Vec<Expression<'q>>,
     pub totals_at: Option<usize>,
+    /// The tables or aliases after `ДЛЯ ИЗМЕНЕНИЯ`.
+    pub locked: Vec<Path<'q>>,
 }
 
 #[derive(Debug, Default)]
@@ -55,6 +57,10 @@ pub struct Item<'q> {
 }
 
 impl Item<'_> {
+    pub fn is_star(&self) -> bool {
+        matches!(self.content, Content::Star(_))
+    }
+
     /// Whether module code may put a list of columns in its place.
     pub fn may_be_several(&self) -> bool {
         self.alias.is_none() && matches!(&self.content, Content::Expression(expression) if expression.may_be_replaced())
@@ -178,5 +184,5 @@ impl<'q> Expression<'q> {
 
 /// `#Имя`, `[Имя]` and `%1` are no part of the language: module code replaces them.
 pub fn is_placeholder(name: &str) -> bool {
-    name.starts_with('#') || name.contains(['[', '%'])
+    name.contains(['#', '[', '%'])
 }

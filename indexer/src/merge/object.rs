@@ -58,6 +58,7 @@ impl Merge<'_> {
         let is_root = target.kind == Kind::Configuration;
         target.adoptions.push(Adoption { layer: stub.origin, name: stub.name, uuid: stub.uuid });
         target.type_ids.extend(stub.type_ids);
+        target.has_unread_items |= stub.has_unread_items;
         if !is_root {
             target.synonym.overlay(stub.synonym);
         }

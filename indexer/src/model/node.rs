@@ -58,6 +58,8 @@ pub struct Node {
     pub unknown_kind: Option<String>,
     /// Ids by which other files may name the types that this object produces.
     pub type_ids: Vec<(Facet, Uuid)>,
+    /// Its file of predefined items is there and could not be read, so it may have any.
+    pub has_unread_items: bool,
 
     /// Set by the merge.
     #[serde(skip)]

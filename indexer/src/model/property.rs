@@ -112,12 +112,13 @@ properties! {
     OffBalance: Flag, Order: Plain, AccountingFlags: References, ExtDimensions as "ExtDimensionTypes": References,
     ActionPeriodIsBase: Flag,
 
-    FillValue: Plain, ChoiceParameters: Plain, ChoiceParameterLinks: Plain,
+    FillValue: Plain, ChoiceParameters: Plain, ChoiceParameterLinks: Plain, LinkByType: Plain,
 }
 
 impl Property {
     /// Those that hold values of a field's own type, or a list of `name=value`. Older snapshots lack them.
-    pub const FIELD_VALUES: [Property; 3] = [Property::FillValue, Property::ChoiceParameters, Property::ChoiceParameterLinks];
+    pub const FIELD_VALUES: [Property; 4] =
+        [Property::FillValue, Property::ChoiceParameters, Property::ChoiceParameterLinks, Property::LinkByType];
 
     /// The value of a property that a complete descriptor leaves out.
     pub fn absent_value(self) -> Option<Value> {
@@ -152,7 +153,7 @@ mod groups {
     pub const NUMBER: Group = &[NumberLength, NumberType, NumberAllowedLength, CheckUnique];
     pub const INPUT: Group = &[
         ToolTip, FillChecking, FieldQuickChoice, ChoiceForm, ChoiceFoldersAndItems, PasswordMode, MultiLine, Mask,
-        FillValue, ChoiceParameters, ChoiceParameterLinks,
+        FillValue, ChoiceParameters, ChoiceParameterLinks, LinkByType,
     ];
     pub const TOOL: Group = &[UseStandardCommands, Explanation, ExtendedPresentation];
     pub const REPORT: Group = &[

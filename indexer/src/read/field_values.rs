@@ -1,4 +1,4 @@
-//! A field's fill value, choice parameters and their links. Their tags differ between the formats without clashing.
+//! A field's fill value, choice parameters and links. Their tags differ between the formats without clashing.
 
 use super::xml::{Result, Tag, Xml};
 use crate::model::{Property, Value};
@@ -11,6 +11,9 @@ pub fn read<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, property: Property) -> Result<
     if property == Property::FillValue {
         let written = literal(xml, tag, 0)?;
         return Ok(Value::Word(if is_empty_value(tag, &written) { String::new() } else { written }));
+    }
+    if property == Property::LinkByType {
+        return Ok(Value::Word(entry(xml, tag)?.trim_start_matches('=').to_owned()));
     }
     // EDT repeats its tag for each entry, and the Configurator has the entries inside one.
     if tag.name().starts_with('c') {

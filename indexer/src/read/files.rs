@@ -65,6 +65,10 @@ impl Files {
         native(&self.root, path).symlink_metadata().is_ok() || self.respell(path).is_some()
     }
 
+    pub fn leads_out_of_bounds(&self, path: &str) -> bool {
+        opening::leads_out_of_bounds(&native(&self.root, path))
+    }
+
     pub fn has_name_like(&self, folder: &str, is_like: impl Fn(&str) -> bool) -> bool {
         self.listings.get(&self.root, folder).names().any(is_like)
     }

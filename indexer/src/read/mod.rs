@@ -30,6 +30,7 @@ pub use files::{MAX_FILE_BYTES, is_lfs_pointer};
 pub use layout::Format;
 pub(crate) use layout::Place;
 pub use module::outline;
+pub(crate) use opening::are_links_confined;
 pub use opening::confine_links;
 pub(crate) use source::{Entry, Log, Source};
 pub(crate) use stack::Stack;

@@ -14,11 +14,26 @@ pub fn confine_links(folders: Vec<PathBuf>) {
     LINK_BOUNDS.get_or_init(|| folders);
 }
 
+pub fn are_links_confined() -> bool {
+    LINK_BOUNDS.get().is_some()
+}
+
+/// Whether `open` would refuse the path for where its links lead.
+pub fn leads_out_of_bounds(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| is_out_of_bounds(path, &real))
+}
+
+fn is_out_of_bounds(path: &Path, real: &Path) -> bool {
+    real != path && LINK_BOUNDS.get().is_some_and(|bounds| !bounds.iter().any(|folder| real.starts_with(folder)))
+}
+
 /// `path` starts with a canonical folder. The file that is opened may be no regular one.
 pub fn open(path: &Path) -> io::Result<File> {
-    let Some(bounds) = LINK_BOUNDS.get() else { return open_at_once(path) };
+    if !are_links_confined() {
+        return open_at_once(path);
+    }
     let real = path.canonicalize()?;
-    if real != path && !bounds.iter().any(|folder| real.starts_with(folder)) {
+    if is_out_of_bounds(path, &real) {
         return Err(io::Error::other("a link leads outside the folders that the server may read; --allow-dir adds one"));
     }
     open_at_once(&real)

@@ -213,9 +213,11 @@ impl Source {
         }
         let subject = Subject { name, declared: None };
         if node.kind.has_predefined_items() {
+            let earlier_problems = log.problems.len();
             let read = self.xml(place.sidecar(Sidecar::Predefined), &subject, log, |xml, root| {
                 designer::predefined::items(xml, root, self.id)
             });
+            node.has_unread_items = log.problems.len() > earlier_problems;
             if let Some((items, file)) = read {
                 node.children.extend(items.into_iter().map(|item| Node { file: Some(file.clone()), ..item }));
             }
@@ -277,6 +279,10 @@ impl Source {
             (Some(Ok(read)), _) => (Some((read, path.clone())), None),
             (Some(Err(fault)), _) => (None, Some(*fault)),
             (None, None) => (None, None),
+            (None, Some(("", _))) => {
+                let message = "the file is missing, or a link to nothing; restore it or export it again".to_owned();
+                (None, Some(Fault { line: 1, message }))
+            }
             (None, Some((file, line))) => {
                 let message = format!("the file is missing, though {file}:{line} declares it; restore it or export it again");
                 (None, Some(Fault { line: 1, message }))

@@ -34,6 +34,8 @@ pub struct Info {
     pub packed: Option<Manifest>,
     /// False in a snapshot that was built before `Property::FIELD_VALUES` were kept.
     pub has_field_values: bool,
+    /// Those of `notes` that tell of a folder which may hold a source and could not be used.
+    pub left_out: Vec<String>,
 }
 
 impl Info {

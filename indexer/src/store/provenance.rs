@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::model::LayerId;
-use crate::read::{Files, Location, SourcePaths, Stack, Stamp, Verdict, nanos};
+use crate::read::{Files, Location, SourcePaths, Stack, Stamp, Verdict, are_links_confined, nanos};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Provenance {
@@ -21,6 +21,9 @@ pub struct Provenance {
     pub sources: Vec<(Location, Vec<Stamp>)>,
     #[serde(default)]
     left_out: Vec<String>,
+    /// Every file was read, or looked at, by a process that confines links. Any other may have followed one anywhere.
+    #[serde(default)]
+    was_confined: bool,
 }
 
 /// How the sources differ from what a snapshot was built from.
@@ -51,6 +54,7 @@ impl Provenance {
             found: stack.found.clone(),
             sources,
             left_out: stack.left_out.clone(),
+            was_confined: are_links_confined(),
         }
     }
 
@@ -64,9 +68,13 @@ impl Provenance {
         let mut left_out = Vec::new();
         let has_same_sources = self.paths.locate_noting(&mut left_out).is_ok_and(|found| found == self.found);
         let mut drift = Drift { has_other_sources: !has_same_sources || left_out != self.left_out, ..Drift::default() };
+        let checks_links = are_links_confined() && !self.was_confined;
         for (layer, (location, stamps)) in (0..).zip(&mut self.sources) {
             let files = Files::new(location.root.clone());
             let verify = |stamp: &'_ mut Stamp| match stamp.verify(&files, seen) {
+                _ if checks_links && stamp.state.is_some() && files.leads_out_of_bounds(&stamp.path) => {
+                    Some(Some((stamp.entry, stamp.path.clone())))
+                }
                 Verdict::Same => None,
                 Verdict::Touched(state) => {
                     stamp.state = Some(state);

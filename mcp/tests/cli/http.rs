@@ -146,7 +146,10 @@ fn a_link_inside_the_sources_leads_only_to_allowed_folders() {
         std::fs::create_dir_all(&folder).unwrap();
         std::os::unix::fs::symlink(scratch.path(target), folder.join("ru.html")).unwrap();
     }
+    // The command line follows any link, and the server must not serve what it has found.
+    assert_eq!(scratch.run(&["show", "Справочник.Склады", "--source", "src", "--json"]).json()["help"], "Тайна");
     let server = Server::start(&scratch, &["--source", "src"]);
+    while server.call(&[], "metadata_stats", json!({}))["stale"].is_object() {}
     assert_eq!(server.call(&[], "metadata_show", json!({"name": "Справочник.Договоры"}))["help"], "Справка");
     let refused = server.call(&[], "metadata_show", json!({"name": "Справочник.Склады"})).to_string();
     assert!(refused.contains("a link leads outside") && !refused.contains("Тайна"), "{refused}");

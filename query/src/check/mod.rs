@@ -141,6 +141,13 @@ impl<'s> Checker<'s> {
                 finding.fingerprint.retain(|letter| !letter.is_ascii_digit());
             }
         }
+        if let Some((_, root)) = self.viewer.0.root()? {
+            for note in &self.viewer.0.info().left_out {
+                let spot =
+                    Spot { name: &root.full_name, layer: root.origin, file: root.file.as_deref().unwrap_or_default(), line: 1 };
+                self.report(Rule::SourceProblem, Severity::Warning, spot, format!("a source was not checked: {note}"));
+            }
+        }
         Ok(())
     }
 

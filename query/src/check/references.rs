@@ -41,6 +41,7 @@ impl Checker<'_> {
             };
             match node.child(kind, name) {
                 Some(child) => node = child,
+                None if kind == Kind::Predefined && node.has_unread_items => return Existence::Unknown,
                 None if node.is_whole() => return Existence::Absent,
                 None => return Existence::Unknown,
             }

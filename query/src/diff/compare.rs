@@ -148,6 +148,7 @@ impl<'c> Comparison<'c> {
             .renames
             .details(self.before.facts(old, forms.map(|(form, _)| form))?, self.after.facts(new, forms.map(|(_, form)| form))?);
         change.details.extend(forms.and_then(|(old, new)| reordering(old, new)));
+        self.leave_out_unread(old, new, &mut change.details)?;
         // What an older snapshot does not keep is unknown there, not empty.
         if [self.before, self.after].iter().any(|side| !side.snapshot.info().has_field_values) {
             change.details.retain(|detail| Property::FIELD_VALUES.iter().all(|property| property.tag() != detail.property));
@@ -164,7 +165,34 @@ impl<'c> Comparison<'c> {
         }
         self.code(old, new, touched)?;
         let identity = |node: &&Node| (node.kind_tag().to_owned(), node.uuid, node.name.clone());
-        pair(members(old).collect(), members(new).collect(), identity).into_iter().try_for_each(|(old, new)| self.nodes(old, new))
+        let are_items_known = !old.has_unread_items && !new.has_unread_items;
+        let is_known = |member: &&Node| are_items_known || member.kind != Kind::Predefined;
+        for (old, new) in pair(members(old).filter(is_known).collect(), members(new).filter(is_known).collect(), identity) {
+            self.nodes(old, new)?;
+        }
+        Ok(())
+    }
+
+    /// A file that could not be read has not lost its content. Only the descriptors are compared then.
+    fn leave_out_unread(&self, old: &Node, new: &Node, details: &mut Vec<Detail>) -> Result<()> {
+        let is_in_own_file = old.file.is_some() && new.file.is_some() || old.kind.is_form() || old.kind.is_template();
+        if !is_in_own_file {
+            return Ok(());
+        }
+        let was_readable = !Viewer(self.before.snapshot).has_damaged_body(old)?;
+        let is_readable = !Viewer(self.after.snapshot).has_damaged_body(new)?;
+        if !was_readable || !is_readable {
+            *details = self.renames.details(self.before.blank().node(old), self.after.blank().node(new));
+        }
+        if was_readable != is_readable {
+            details.push(Detail {
+                property: "FilesReadable".to_owned(),
+                before: Some(was_readable.to_string()),
+                after: Some(is_readable.to_string()),
+                ..Detail::default()
+            });
+        }
+        Ok(())
     }
 
     fn push(&mut self, mut change: Change, before: Option<&Node>, after: Option<&Node>) -> Result<()> {

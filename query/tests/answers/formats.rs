@@ -122,6 +122,7 @@ fn external_files_are_read_under_their_own_name_and_resolve_against_a_base() {
 #[test]
 fn a_field_s_fill_value_and_choice_parameters_read_alike_in_both_formats() {
     let designer = r#"<FillValue xsi:type="xr:DesignTimeRef">Enum.В.EnumValue.А</FillValue>
+        <LinkByType><xr:DataPath>Catalog.С.Attribute.Р</xr:DataPath><xr:LinkItem>0</xr:LinkItem></LinkByType>
         <ChoiceParameterLinks><xr:Link><xr:Name>Отбор.Владелец</xr:Name>
             <xr:DataPath xsi:type="xs:string">Catalog.С.Attribute.Р</xr:DataPath><xr:ValueChange>Clear</xr:ValueChange>
         </xr:Link></ChoiceParameterLinks>
@@ -133,6 +134,7 @@ fn a_field_s_fill_value_and_choice_parameters_read_alike_in_both_formats() {
         </ChoiceParameters>"#;
     let edt = r#"<mdclass:Catalog><name>С</name><attributes uuid="11111111-2222-3333-4444-555555555555"><name>Р</name>
         <fillValue xsi:type="core:ReferenceValue"><value>Enum.В.EnumValue.А</value></fillValue>
+        <linkByType><field>Catalog.С.Attribute.Р</field></linkByType>
         <choiceParameterLinks><name>Отбор.Владелец</name><field>Catalog.С.Attribute.Р</field></choiceParameterLinks>
         <choiceParameters><name>Отбор.Вид</name><value xsi:type="core:FixedArrayValue">
             <values xsi:type="core:NumberValue"><value>1</value></values><values xsi:type="core:NumberValue"><value>2</value></values>
@@ -146,6 +148,7 @@ fn a_field_s_fill_value_and_choice_parameters_read_alike_in_both_formats() {
     ] {
         let expected = json!({
             "FillValue": "Перечисление.В.ЗначениеПеречисления.А",
+            "LinkByType": "Справочник.С.Реквизит.Р",
             "ChoiceParameterLinks": ["Отбор.Владелец=Справочник.С.Реквизит.Р"],
             "ChoiceParameters": ["Отбор.Вид=1, 2", "Отбор.Архив=false"],
         });

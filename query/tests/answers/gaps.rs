@@ -91,6 +91,35 @@ fn nothing_is_concluded_from_a_module_that_cannot_be_read() {
 }
 
 #[test]
+fn nothing_is_concluded_from_any_other_file_that_cannot_be_read() {
+    let sound = Indexed::demo();
+    for file in [
+        "Roles/Менеджер/Ext/Rights.xml",
+        "Catalogs/Склады/Ext/Predefined.xml",
+        "Catalogs/Номенклатура/Ext/Help/ru.html",
+        "Catalogs/Контрагенты/Forms/ФормаСписка/Ext/Form.xml",
+        "Reports/ОстаткиТоваров/Templates/ОсновнаяСхемаКомпоновкиДанных/Ext/Template.xml",
+    ] {
+        let damaged = Project::demo(Format::Designer).with_file(&format!("base/{file}"), POINTER).index();
+        let changes = to_json(diff::diff(&sound.snapshot, &damaged.snapshot, &Silent))["changes"].clone();
+        assert_has(&changes, json!([{"details": [{"property": "FilesReadable", "after": "false"}]}]));
+        let usages = to_json(onecarta_query::usages::usages(&damaged.snapshot, "Справочник.Контрагенты"));
+        assert!(usages["notes"].to_string().contains("could not be read"), "{usages}");
+        let query = onecarta_query::query::query(&damaged.snapshot, "ВЫБРАТЬ ЗНАЧЕНИЕ(Справочник.Склады.Основной)");
+        assert_eq!(to_json(query)["problems"], json!([]));
+    }
+}
+
+#[test]
+fn check_warns_of_a_source_that_was_left_out() {
+    let project = Project::demo(Format::Designer);
+    std::fs::remove_file(project.path("extension/Configuration.xml")).unwrap();
+    let found = findings(&project.index());
+    assert_has(&found, json!([{"rule": "source-problem", "severity": "warning"}]));
+    assert!(found[0]["message"].as_str().unwrap().contains("extension is left out"), "{found}");
+}
+
+#[test]
 fn an_extension_whose_root_file_is_unreadable_is_named() {
     for (format, root) in
         [(Format::Designer, "extension/Configuration.xml"), (Format::Edt, "extension/src/Configuration/Configuration.mdo")]

@@ -119,9 +119,11 @@ fn each_argument_of_a_virtual_table_has_its_place() {
 
 #[test]
 fn accounting_and_task_tables_have_their_own_arguments() {
+    let kinds = "<ExtDimensionTypes>ChartOfCharacteristicTypes.Виды</ExtDimensionTypes>";
     let register = "<ChartOfAccounts>ChartOfAccounts.Счета</ChartOfAccounts><PeriodAdjustmentLength>1</PeriodAdjustmentLength>";
     let base = Project::new()
-        .object("ChartOfAccounts.Счета", "<MaxExtDimensionCount>1</MaxExtDimensionCount>", "")
+        .object("ChartOfCharacteristicTypes.Виды", "", "")
+        .object("ChartOfAccounts.Счета", &format!("<MaxExtDimensionCount>1</MaxExtDimensionCount>{kinds}"), "")
         .object("AccountingRegister.Ж", register, &field("Resource", "Сумма", "xs:decimal"))
         .object("Task.З", "", "")
         .index();
@@ -276,4 +278,84 @@ fn the_public_outline_has_every_clause() {
     assert!(matches!(select.conditions[..], [ast::Expression::Comparison(_), ast::Expression::Logic(_)]));
     assert!(matches!(outline.ordering[..], [ast::Expression::Path(_), ast::Expression::Parameter(_)]));
     assert_eq!((select.sources.len(), select.grouping.len()), (2, 2));
+}
+
+#[test]
+fn a_star_is_grouped_and_compared_like_the_fields_that_it_stands_for() {
+    let demo = Indexed::demo();
+    assert_accepted(&demo, &["ВЫБРАТЬ С.* ИЗ @С СГРУППИРОВАТЬ ПО С.Ссылка", "ВЫБРАТЬ РАЗЛИЧНЫЕ * ИЗ @П"]);
+    for (text, words) in [
+        ("ВЫБРАТЬ * ИЗ @П СГРУППИРОВАТЬ ПО П.Период", "is not grouped"),
+        ("ВЫБРАТЬ П.*, СУММА(П.Сумма) КАК Всего ИЗ @П", "is not grouped"),
+        ("ВЫБРАТЬ РАЗЛИЧНЫЕ * ИЗ @Д", "unlimited string"),
+        ("ВЫБРАТЬ * ИЗ @Т.ОстаткиИОбороты(, , , Месяц, )", "third argument"),
+        (r#"ВЫБРАТЬ Д.Склад.Представление + "а" ИЗ @Д"#, "can only be selected"),
+    ] {
+        assert!(ask(&demo, text)["problems"][0]["message"].as_str().is_some_and(|message| message.contains(words)), "{text}");
+    }
+}
+
+#[test]
+fn what_1c_probably_refuses_or_may_accept_is_a_warning() {
+    let demo = Indexed::demo();
+    assert_accepted(
+        &demo,
+        &[
+            "ВЫБРАТЬ Д.Товары.(Номенклатура, СУММА(Сумма)) ИЗ @Д СГРУППИРОВАТЬ ПО Д.Товары.(Номенклатура)",
+            "ВЫБРАТЬ С.Код ИЗ @С УПОРЯДОЧИТЬ ПО С.*",
+            "ВЫБРАТЬ С.Код ИЗ @С ГДЕ ТИПЗНАЧЕНИЯ(С.Код) = ТИП(NULL) ИТОГИ ПО Код, ОБЩИЕ",
+            "ВЫБРАТЬ Т.Код ИЗ Справочник.Удалить#Имя КАК Т",
+            "ВЫБРАТЬ С.Код ИЗ @С ДЛЯ ИЗМЕНЕНИЯ С, Справочник.Склады",
+        ],
+    );
+    assert_found(
+        &demo,
+        "warnings",
+        &[
+            ("ВЫБРАТЬ Склады.Код ИЗ Справочник.Склады", "no table or field Склады"),
+            ("ВЫБРАТЬ Д.Склад.(Код) ИЗ @Д", "not a table"),
+            ("ВЫБРАТЬ * ИЗ @Т.Обороты(, , Регистратор, Регистратор = &Р)", "no dimension"),
+            (r#"ВЫБРАТЬ * ИЗ @Т.Остатки("а", )"#, "takes a date"),
+            ("ВЫБРАТЬ П.Период ИЗ @П УПОРЯДОЧИТЬ ПО СУММА(П.Сумма)", "not grouped"),
+            (r#"ВЫБРАТЬ С.Код ИЗ @С ОБЪЕДИНИТЬ ВЫБРАТЬ "1" УПОРЯДОЧИТЬ ПО С.Наименование"#, "only by its columns"),
+            ("ВЫБРАТЬ П.Сумма % 2 ИЗ @П", "`%`"),
+            ("ВЫБРАТЬ С.Код КАК ИЗ ИЗ @С", "a keyword"),
+            ("ВЫБРАТЬ ДАТАВРЕМЯ(2026, 13, 1)", "13 is no month"),
+            ("ВЫБРАТЬ РАЗНОСТЬДАТ(Д.Дата, &Д, НЕДЕЛЯ) ИЗ @Д", "the unit НЕДЕЛЯ"),
+            ("ВЫБРАТЬ &П.Код", "a parameter has no fields"),
+            ("ВЫБРАТЬ С.Код ИЗ @С ДЛЯ ИЗМЕНЕНИЯ Справочник.Нет", "no table Справочник.Нет"),
+            ("ВЫБРАТЬ Д.Номер ИЗ @Д ГДЕ Д.Товары = &Т", "a table, not a value"),
+            ("ВЫБРАТЬ 1 ИЗ (ВЫБРАТЬ Д.Товары.(Сумма) ИЗ @Д) КАК В1", "a nested table"),
+            ("ВЫБРАТЬ Д.Товары.(Сумма) ИЗ @Д ОБЪЕДИНИТЬ ВСЕ ВЫБРАТЬ ПУСТАЯТАБЛИЦА.(А, Б)", "1 columns in the first branch"),
+            ("ВЫБРАТЬ 1 ИЗ @С ВНУТРЕННЕЕ ВНЕШНЕЕ СОЕДИНЕНИЕ @Д ПО ИСТИНА", "not an outer one"),
+        ],
+    );
+}
+
+#[test]
+fn accounting_tables_and_route_points_follow_their_own_rules() {
+    let fields = field("Dimension", "Фирма", "xs:boolean") + &field("Resource", "Сумма", "xs:decimal");
+    let base = Project::new()
+        .object("ChartOfAccounts.П", "<MaxExtDimensionCount>1</MaxExtDimensionCount>", "")
+        .object("AccountingRegister.Р", "<ChartOfAccounts>ChartOfAccounts.П</ChartOfAccounts>", &fields)
+        .object("BusinessProcess.Б", "", &field("Attribute", "Точка", "cfg:BusinessProcessRoutePointRef.Б"))
+        .index();
+    assert_accepted(
+        &base,
+        &[
+            "ВЫБРАТЬ 1 ИЗ РегистрБухгалтерии.Р.Остатки(&Д, Счет = &С, , Фирма)",
+            "ВЫБРАТЬ 1 ИЗ РегистрБухгалтерии.Р.ДвиженияССубконто(, , Сумма > 0, Период УБЫВ, 1)",
+            "ВЫБРАТЬ 1 ИЗ РегистрБухгалтерии.Р.ДвиженияССубконто(, , , (Период УБЫВ, Регистратор), 1)",
+            "ВЫБРАТЬ МоментВремени ИЗ БизнесПроцесс.Б ГДЕ Точка ССЫЛКА БизнесПроцесс.Б.Точки",
+        ],
+    );
+    assert_found(&base, "problems", &[("ВЫБРАТЬ 1 ИЗ РегистрБухгалтерии.Р.Остатки(&Д, , , Сумма > 0)", "is a resource")]);
+    assert_found(
+        &base,
+        "warnings",
+        &[
+            ("ВЫБРАТЬ 1 ИЗ РегистрБухгалтерии.Р.Остатки(&Д, , , Нет = 0)", "no field Нет"),
+            ("ВЫБРАТЬ 1 ИЗ РегистрБухгалтерии.Р.Остатки(&Д, Фирма)", "the condition on accounts"),
+        ],
+    );
 }

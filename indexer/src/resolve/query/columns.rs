@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Checker;
 use super::scope::{Bound, Clause, Read, Scope};
 use crate::language::tree::{Content, Expression, Form, Item, Name};
+use crate::model::Type;
 use crate::model::name::{fold, same};
 use crate::resolve::members::nested;
 use crate::resolve::{Column, Presence, Table, Typed};
@@ -18,9 +19,9 @@ const MAX_COLUMNS: usize = 10_000;
 /// The result of one select.
 pub struct Selected<'m> {
     pub table: Table<'m>,
-    /// One for each item that is an expression.
+    /// One for each item that is an expression, and for each column of a `*`.
     pub origins: Vec<Origin>,
-    /// It has a `*`, so it reads more than `origins` tell.
+    /// It has a `*`, which may stand for more than `origins` tell.
     pub has_star: bool,
     /// False where a table is not known, or module code may put several columns in the place of one.
     pub has_known_width: bool,
@@ -82,10 +83,10 @@ impl<'m> Checker<'m> {
             }
             Content::Star(owner) => {
                 selected.has_star = true;
-                let tables = self.starred_tables(owner.as_ref());
+                let sources = self.starred_sources(owner.as_ref());
                 match owner {
-                    Some(section) if tables.is_empty() => self.section(section).0,
-                    _ => return self.all_columns(item.at, &tables, &mut selected.table.is_open),
+                    Some(section) if sources.is_empty() => self.section(section).0,
+                    _ => return self.all_columns(item.at, &sources, selected),
                 }
             }
             Content::Nested(section, items) => {
@@ -101,25 +102,44 @@ impl<'m> Checker<'m> {
         vec![Column { presence: Presence::Stored, ..column }]
     }
 
-    /// The tables that `*` or `T.*` stands for.
-    fn starred_tables(&mut self, owner: Option<&Expression<'_>>) -> Vec<Rc<Table<'m>>> {
+    /// The positions of the tables that `*` or `T.*` stands for.
+    fn starred_sources(&mut self, owner: Option<&Expression<'_>>) -> Vec<usize> {
         let path = match owner {
-            None => return self.scope().sources.iter().map(|bound| bound.table.clone()).collect(),
+            None => return (0..self.scope().sources.len()).collect(),
             Some(Expression { form: Form::Path(path), .. }) => path,
             Some(_) => return Vec::new(),
         };
         self.bring_in_table(path, path.len());
-        let named = self.scope().sources.iter().filter(|bound| bound.qualifies(path) == Some(path.len()));
-        named.map(|bound| bound.table.clone()).collect()
+        let sources = &self.scope().sources;
+        (0..sources.len()).filter(|&source| sources[source].qualifies(path) == Some(path.len())).collect()
     }
 
-    fn all_columns(&mut self, at: usize, tables: &[Rc<Table<'m>>], is_open: &mut bool) -> Vec<Column<'m>> {
-        if tables.is_empty() {
+    fn all_columns(&mut self, at: usize, sources: &[usize], selected: &mut Selected<'m>) -> Vec<Column<'m>> {
+        if sources.is_empty() {
             self.error(at, "`*` needs a table; add ИЗ (FROM)");
         }
-        *is_open |= tables.iter().any(|table| table.is_open);
-        let all = tables.iter().flat_map(|table| &table.columns);
-        all.filter(|column| column.presence == Presence::Stored).take(MAX_COLUMNS + 1).cloned().collect()
+        let mut columns = Vec::new();
+        for &source in sources {
+            let table = self.scope().sources[source].table.clone();
+            selected.table.is_open |= table.is_open;
+            for column in table.columns.iter().filter(|column| column.presence == Presence::Stored) {
+                let position = selected.table.columns.len() + columns.len();
+                if position > MAX_COLUMNS {
+                    return columns;
+                }
+                let read = Read {
+                    at,
+                    source,
+                    names: vec![column.name.to_string()],
+                    starts_at_ref: column.is_called("Ref"),
+                    is_in_section: column.value.rows.is_some(),
+                    is_aggregated: false,
+                };
+                selected.origins.push(Origin { at, column: position, is_bare_field: true, reads: vec![read] });
+                columns.push(column.clone());
+            }
+        }
+        columns
     }
 
     fn section(&mut self, expression: &Expression<'_>) -> (Column<'m>, Rc<Table<'m>>) {
@@ -132,7 +152,11 @@ impl<'m> Checker<'m> {
             section.name = Cow::Owned(last.text.to_owned());
         }
         if section.value.rows.is_none() && section.value.types.is_some() {
-            self.error(last.at, format!("{} is not a table or a tabular section; name its fields one by one", last.text));
+            // 1C may open a reference so too.
+            let is_reference = |one: &Type| matches!(one, Type::Metadata { .. });
+            let may_open = section.value.types.as_deref().is_some_and(|types| types.iter().any(is_reference));
+            let message = format!("{} is not a table or a tabular section; name its fields one by one", last.text);
+            self.doubting(may_open || self.is_doubting, |checker| checker.error(last.at, message));
         }
         let rows = section.value.rows.clone().unwrap_or_else(|| Rc::new(Table::open()));
         (section, rows)

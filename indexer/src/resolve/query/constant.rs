@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::language::primitive;
 use crate::language::tree::{Name, is_placeholder};
-use crate::model::name::{is_either, nearest};
+use crate::model::name::{is_either, nearest, same};
 use crate::model::{Facet, Kind, Node, Type};
 use crate::resolve::Typed;
 
@@ -19,7 +19,11 @@ const SYSTEM: &[(Bilingual, &[Bilingual])] = &[
 impl<'m> Checker<'m> {
     /// The reference type of the table that `path` names.
     pub(super) fn reference_type(&mut self, path: &[Name<'_>]) -> Typed<'m> {
-        self.referred_object(path).map(reference_to).unwrap_or_default()
+        let Some(object) = self.referred_object(path) else { return Typed::default() };
+        match path {
+            [_, _, points] if is_either(points.text, "Точки", "Points") => route_point_of(object),
+            _ => reference_to(object),
+        }
     }
 
     fn referred_object(&mut self, path: &[Name<'_>]) -> Option<&'m Node> {
@@ -32,7 +36,8 @@ impl<'m> Checker<'m> {
     }
 
     pub(super) fn type_literal(&mut self, path: &[Name<'_>]) -> Typed<'m> {
-        if primitive(path).is_none() {
+        let is_absence = matches!(path, [word] if same(word.text, "NULL") || is_either(word.text, "Неопределено", "Undefined"));
+        if primitive(path).is_none() && !is_absence {
             self.reference_type(path);
         }
         Typed::of(Type::platform("Type"))
@@ -67,16 +72,14 @@ impl<'m> Checker<'m> {
             && is_either(points.text, "ТочкаМаршрута", "RoutePoint")
             && process.len() == 2
         {
-            let point = |process: &Node| {
-                Typed::of(Type::Metadata { kind: process.kind, facet: Facet::RoutePointRef, name: process.name.clone() })
-            };
-            return self.referred_object(process).map(point).unwrap_or_default();
+            return self.referred_object(process).map(route_point_of).unwrap_or_default();
         }
         let Some(object) = self.referred_object(owner) else { return Typed::default() };
         let values = || object.children.iter().filter(|child| matches!(child.kind, Kind::EnumValue | Kind::Predefined));
         if let Some(found) = values().find(|known| known.is_called(value.text)) {
             self.checked.used.push(found);
-        } else if !is_either(value.text, "ПустаяСсылка", "EmptyRef") && object.is_whole() {
+        } else if !is_either(value.text, "ПустаяСсылка", "EmptyRef") && object.is_whole() && !object.has_unread_items
+        {
             let known = || values().map(|known| known.name.as_str()).chain([script.pick("ПустаяСсылка", "EmptyRef")]);
             self.report(value.at, format!("{} has no value {}", object.full_name, value.text), |_| {
                 let near = nearest(value.text, known().map(|name| (name, name.to_owned())));
@@ -85,6 +88,10 @@ impl<'m> Checker<'m> {
         }
         reference_to(object)
     }
+}
+
+fn route_point_of<'m>(process: &Node) -> Typed<'m> {
+    Typed::of(Type::Metadata { kind: process.kind, facet: Facet::RoutePointRef, name: process.name.clone() })
 }
 
 fn reference_to<'m>(object: &Node) -> Typed<'m> {

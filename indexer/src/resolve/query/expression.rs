@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Checker;
 use super::operands::{Operand, Wanted};
+use super::scope::Clause;
 use super::select::Place;
 use crate::language::tree::{CastType, Expression, Form, Name, Operator, Query};
 use crate::model::Type;
@@ -40,6 +41,12 @@ impl<'m> Checker<'m> {
             Form::Value(path) => self.constant(path),
             Form::Type(path) => self.type_literal(path),
             Form::Members(owner, names) => {
+                if matches!(owner.form, Form::Parameter(_)) && self.scope().clause != Clause::Composition {
+                    self.warn(
+                        owner.at,
+                        "a parameter has no fields, unless module code replaces it; cast it with ВЫРАЗИТЬ (CAST)",
+                    );
+                }
                 let owner = self.value(owner);
                 self.dereference(owner, names, &mut Vec::new()).value
             }

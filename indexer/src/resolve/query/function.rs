@@ -113,10 +113,6 @@ fn find(path: &[Name<'_>]) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| is_either(name.text, function.russian, function.english))
 }
 
-pub fn is_presentation(path: &[Name<'_>]) -> bool {
-    find(path).is_some_and(|function| matches!(function.english, "PRESENTATION" | "REFPRESENTATION"))
-}
-
 impl<'m> Checker<'m> {
     pub(super) fn call(&mut self, path: &[Name<'_>], arguments: &[Expression<'_>]) -> Column<'m> {
         let Some(function) = find(path) else {
@@ -184,8 +180,11 @@ impl<'m> Checker<'m> {
                 self.error(argument.at, format!("{} takes a value; only КОЛИЧЕСТВО (COUNT) takes `*`", name.text));
             }
             match function.takes.get(position).copied().unwrap_or(ANY) {
-                Takes::Unit => self.unit(name, position, argument),
-                Takes::Digits => self.digits(name, argument),
+                Takes::Unit => {
+                    self.unit(name, position, argument);
+                    self.check_unit_fits(function, name, argument);
+                }
+                Takes::Digits => self.digits(name, position, argument),
                 Takes::Value(wanted) => {
                     let mut operand = self.operand(argument);
                     if wanted != Wanted::Any && operand.is_presentation {
@@ -213,8 +212,30 @@ impl<'m> Checker<'m> {
         self.report(function.at, message, |_| units.map(str::to_owned).to_vec());
     }
 
-    fn digits(&mut self, function: Name<'_>, argument: &Expression<'_>) {
+    /// The reference gives each function only some of the units.
+    fn check_unit_fits(&mut self, function: &Function, name: Name<'_>, argument: &Expression<'_>) {
+        let unlisted: &[(&str, &str)] = match function.english {
+            "DATEDIFF" => &[("Неделя", "Week"), ("Декада", "TenDays"), ("Полугодие", "HalfYear")],
+            "BEGINOFPERIOD" | "ENDOFPERIOD" => &[("Секунда", "Second")],
+            _ => &[],
+        };
+        if let Some(unit) = argument.as_word()
+            && unlisted.iter().any(|(russian, english)| is_either(unit, russian, english))
+        {
+            self.warn(argument.at, format!("{} is not known to take the unit {unit}", name.text));
+        }
+    }
+
+    fn digits(&mut self, function: Name<'_>, position: usize, argument: &Expression<'_>) {
+        const PARTS: [(&str, u32); 6] =
+            [("year", 9999), ("month", 12), ("day", 31), ("hour", 23), ("minute", 59), ("second", 59)];
         self.value(argument);
+        if let Form::Literal { text, .. } = &argument.form
+            && let Some((part, most)) = PARTS.get(position)
+            && text.parse().is_ok_and(|number: u32| number > *most)
+        {
+            self.warn(argument.at, format!("{text} is no {part}; the most is {most}"));
+        }
         let is_written_out = match &argument.form {
             Form::Literal { of, .. } => matches!(of, Type::Number { .. }),
             Form::Path(_) => argument.may_be_replaced(),

@@ -34,7 +34,7 @@ impl<'m> Checker<'m> {
         let in_having = std::mem::take(&mut self.scope().reads);
 
         let is_grouped = !select.group_by.is_empty() || self.scope().has_aggregate;
-        if !is_grouped || select.group_by.iter().any(|expression| expression.may_be_replaced()) {
+        if !is_grouped || select.group_by.iter().any(|key| key.may_be_replaced() || matches!(key.form, Form::Star)) {
             return None;
         }
         for origin in &selected.origins {

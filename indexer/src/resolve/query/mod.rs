@@ -18,7 +18,7 @@ use self::scope::{Bound, Clause, Scope};
 use self::select::Place;
 use super::{Column, Metadata, Table, Typed};
 use crate::language::tree::{self, Name, Purpose, Source, Statement, is_placeholder};
-use crate::language::{self, SyntaxError};
+use crate::language::{self, Batch, SyntaxError};
 use crate::model::name::{nearest, same};
 use crate::model::{Node, SchemaParameter};
 
@@ -56,7 +56,10 @@ pub struct Checked<'m> {
 pub fn check<'m>(metadata: &'m dyn Metadata, text: &str, declared: &'m [SchemaParameter]) -> Checked<'m> {
     let mut checker = Checker::new(metadata, declared);
     match language::read_batch(text) {
-        Ok(statements) => {
+        Ok(Batch { statements, doubts }) => {
+            for doubt in doubts {
+                checker.warn(doubt.at, doubt.message);
+            }
             checker.may_lack_kind = may_lack_kind(&statements);
             statements.iter().for_each(|statement| checker.statement(statement));
         }
@@ -109,6 +112,8 @@ struct Checker<'m> {
     is_quiet: bool,
     /// Working vendor reports name fields that do not exist in `{...}` blocks, so a mistake there is a warning.
     is_in_braces: bool,
+    /// Set where 1C's rule is not confirmed, so a mistake is a warning.
+    is_doubting: bool,
     checked: Checked<'m>,
 }
 
@@ -123,6 +128,7 @@ impl<'m> Checker<'m> {
             scopes: Vec::new(),
             is_quiet: false,
             is_in_braces: false,
+            is_doubting: false,
             checked: Checked::default(),
         }
     }
@@ -185,14 +191,15 @@ impl<'m> Checker<'m> {
     }
 
     fn is_reporting(&self) -> bool {
-        let earlier = if self.is_in_braces { &self.checked.warnings } else { &self.checked.findings };
+        let earlier = if self.is_in_braces || self.is_doubting { &self.checked.warnings } else { &self.checked.findings };
         !self.is_quiet && earlier.len() < MAX_FINDINGS
     }
 
     fn report(&mut self, at: usize, message: String, suggest: impl FnOnce(&Self) -> Vec<String>) {
         if self.is_reporting() {
             let suggestions = suggest(self);
-            let findings = if self.is_in_braces { &mut self.checked.warnings } else { &mut self.checked.findings };
+            let findings =
+                if self.is_in_braces || self.is_doubting { &mut self.checked.warnings } else { &mut self.checked.findings };
             findings.push(Finding { at, message, suggestions, is_temporary_table: false });
         }
     }
@@ -221,6 +228,13 @@ impl<'m> Checker<'m> {
         let was_quiet = std::mem::replace(&mut self.is_quiet, true);
         let checked = check(self);
         self.is_quiet = was_quiet;
+        checked
+    }
+
+    fn doubting<T>(&mut self, is_doubting: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+        let was_doubting = std::mem::replace(&mut self.is_doubting, is_doubting);
+        let checked = check(self);
+        self.is_doubting = was_doubting;
         checked
     }
 

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::Checker;
-use super::scope::{Read, Scope};
+use super::scope::{Bound, Read, Scope};
 use crate::language::tree::{Name, is_placeholder};
 use crate::model::Kind;
-use crate::model::name::nearest;
+use crate::model::name::{nearest, same};
 use crate::resolve::members::{Member, Miss, member, names_in};
 use crate::resolve::{Column, Presence, Table};
 
@@ -93,6 +93,10 @@ impl<'m> Checker<'m> {
         let wrong = path[field_at];
         let meant = sources().filter(|bound| qualified.is_none_or(|(named, _)| std::ptr::eq(named, *bound)));
         let withheld = meant.flat_map(|bound| &bound.withheld).find(|withheld| withheld.column.is_called(wrong.text));
+        let is_last_name = |bound: &Bound<'m>| matches!(&bound.qualifier[..], [_, .., last] if same(last, wrong.text));
+        // 1C may take the last part of a table's name for its alias.
+        let may_be_alias = qualified.is_none() && path.len() > 1 && sources().any(is_last_name);
+        let is_doubtful = may_be_alias || self.is_doubting && withheld.is_none();
         let (message, suggestions) = if let Some(withheld) = withheld {
             (format!("{} {}", wrong.text, withheld.why), Vec::new())
         } else if let Some((bound, _)) = qualified {
@@ -105,7 +109,7 @@ impl<'m> Checker<'m> {
             let what = if path.len() > 1 { "table or field" } else { "field" };
             (format!("there is no {what} {} here", wrong.text), if suggestions.is_empty() { aliases } else { suggestions })
         };
-        self.report(wrong.at, message, |_| suggestions);
+        self.doubting(is_doubtful, |checker| checker.report(wrong.at, message, |_| suggestions));
         field_at
     }
 

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use super::Checker;
 use super::columns::Selected;
-use super::function;
-use crate::language::tree::{CastType, Expression, Form};
-use crate::model::name::same;
+use super::scope::Clause;
+use crate::language::tree::{CastType, Expression, Form, Name};
+use crate::model::name::{is_either, same};
 use crate::model::{Facet, Kind, Type};
 use crate::resolve::column::is_absence;
-use crate::resolve::{MetadataExt, Typed};
+use crate::resolve::{MetadataExt, Presence, Typed};
 
 /// A checked expression.
 pub struct Operand<'m> {
@@ -69,7 +69,11 @@ impl<'m> Checker<'m> {
             None => self.declared.is_empty() || !may_be_parameter,
         };
         let is_presentation = match &expression.form {
-            Form::Call(name, _) => function::is_presentation(name),
+            Form::Call(name, _) => is_presentation_function(name),
+            // An object's own attribute may have that name too, and is stored.
+            Form::Path(path) => {
+                column.presence == Presence::Virtual && is_either(path[path.len() - 1].text, "Представление", "Presentation")
+            }
             _ => false,
         };
         let is_cast_to_unlimited = matches!(expression.form, Form::Cast(_, CastType::Primitive(Type::String { length: 0, .. })));
@@ -113,6 +117,9 @@ impl<'m> Checker<'m> {
     pub(super) fn check_computable(&mut self, operand: &Operand<'m>) {
         if operand.is_presentation {
             self.error(operand.at, "a presentation can only be selected, not computed with; use a field such as Наименование");
+        }
+        if operand.value.rows.is_some() && self.scope().clause != Clause::Composition {
+            self.warn(operand.at, format!("{} is a table, not a value; name one of its fields", operand.name));
         }
     }
 
@@ -165,6 +172,11 @@ impl<'m> Checker<'m> {
             more => format!("{} or {more} more", first.join(", ")),
         }
     }
+}
+
+fn is_presentation_function(path: &[Name<'_>]) -> bool {
+    let [name] = path else { return false };
+    is_either(name.text, "ПРЕДСТАВЛЕНИЕ", "PRESENTATION") || is_either(name.text, "ПРЕДСТАВЛЕНИЕССЫЛКИ", "REFPRESENTATION")
 }
 
 fn may_meet(one: &Type, other: &Type) -> bool {

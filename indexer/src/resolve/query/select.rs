@@ -46,6 +46,9 @@ impl<'m> Checker<'m> {
         // The rest of the text may name the columns that module code puts in the place of one.
         result.is_open |= (is_stored || place == Place::Nested) && !branches[0].selected.has_known_width;
         self.tail(query, &result, branches);
+        for table in query.locked.iter().filter(|path| path.len() > 1) {
+            self.doubting(true, |checker| checker.find_table(table));
+        }
         result
     }
 
@@ -103,10 +106,25 @@ impl<'m> Checker<'m> {
             }
         }
         for (position, column) in result.columns.iter_mut().enumerate() {
+            for (select, branch) in query.selects.iter().zip(branches) {
+                self.check_nested_widths(select.at, column, branch.selected.table.columns.get(position));
+            }
             let parts = branches.iter().filter_map(|branch| branch.selected.table.columns.get(position));
             column.value = Typed::union(parts.map(|part| part.value.clone()));
         }
         result
+    }
+
+    fn check_nested_widths(&mut self, at: usize, first: &Column<'m>, later: Option<&Column<'m>>) {
+        let width = |column: &Column<'m>| column.value.rows.as_ref().filter(|rows| !rows.is_open).map(|rows| rows.columns.len());
+        if let (Some(wanted), Some(own)) = (width(first), later.and_then(width))
+            && own != wanted
+        {
+            self.warn(
+                at,
+                format!("the nested table {} has {wanted} columns in the first branch and {own} in this one", first.name),
+            );
+        }
     }
 
     /// `first` is the result of the union's first branch, for a later one.

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::Checker;
+use super::operands::{Operand, Wanted};
 use super::scope::{Bound, Clause, Scope, Withheld};
 use super::select::Place;
-use crate::language::tree::{self, Argument, Expression, Form, Name, Source, is_placeholder};
+use crate::language::tree::{self, Argument, Expression, Form, Item, Name, Source, is_placeholder};
 use crate::model::name::{is_either, same};
 use crate::model::{Kind, Type};
 use crate::resolve::tables::{self, Named, Periodicity, Slot};
-use crate::resolve::{Presence, Table, Typed};
+use crate::resolve::{Column, Presence, Table, Typed};
 
 impl<'m> Checker<'m> {
     pub(super) fn source(&mut self, source: &Source<'_>) -> Bound<'m> {
@@ -21,7 +22,16 @@ impl<'m> Checker<'m> {
             }
             tree::Table::Query(query) => {
                 let label = source.alias.map_or("the nested query", |alias| alias.text);
-                Bound::bare(label.to_owned(), Rc::new(self.query(query, Place::Nested)))
+                let table = self.query(query, Place::Nested);
+                if table.columns.iter().any(|column| column.value.rows.is_some())
+                    && !query.selects[0].items.iter().any(Item::is_star)
+                {
+                    self.warn(
+                        query.selects[0].at,
+                        "a nested query may not be able to give a nested table; read that as a table of its own",
+                    );
+                }
+                Bound::bare(label.to_owned(), Rc::new(table))
             }
         };
         if let Some(alias) = source.alias {
@@ -131,7 +141,8 @@ impl<'m> Checker<'m> {
                     );
                     continue;
                 }
-                let visible = if slot == Slot::Dimensions { without_resources(named, &whole) } else { whole.clone() };
+                let is_before_sums = matches!(slot, Slot::Dimensions | Slot::Analytics | Slot::Account);
+                let visible = if is_before_sums { without_resources(named, &whole) } else { whole.clone() };
                 self.within(Scope::of(visible, Clause::Argument), |checker| checker.argument(slot, expression));
             }
             self.within(Scope::of(whole.clone(), Clause::Composition), |checker| checker.argument_offers(slot, argument));
@@ -142,15 +153,51 @@ impl<'m> Checker<'m> {
         match slot {
             Slot::Moment | Slot::Start | Slot::End => {
                 self.infer(expression, &Typed::of(Type::DATE_TIME));
-                self.value(expression);
+                let period = self.operand(expression);
+                self.doubting(true, |checker| checker.check_literal_period(expression, &period));
                 if let Some(read) = self.scope().reads.pop() {
                     self.error(read.at, "a period cannot depend on the table's fields; give a date or a parameter");
                 }
             }
-            Slot::Condition | Slot::Dimensions => self.condition(expression),
+            Slot::Condition => self.condition(expression),
+            Slot::Dimensions => {
+                self.condition(expression);
+                self.warn_of_fields(
+                    is_of_a_record,
+                    "is no dimension, and the condition may take only those; move it to ГДЕ (WHERE)",
+                );
+            }
+            // The conditions of accounting tables may name fields that their results do not have.
+            Slot::Analytics => self.doubting(true, |checker| checker.condition(expression)),
+            Slot::Account => {
+                self.doubting(true, |checker| checker.condition(expression));
+                self.warn_of_fields(is_dimension, "is a dimension, and this is the condition on accounts; count the commas");
+            }
+            Slot::FillMethod if expression.as_word().and_then(Periodicity::named).is_some() => {
+                self.error(
+                    expression.at,
+                    "this is the place of Движения or ДвиженияИГраницыПериода; a periodicity is the third argument",
+                );
+            }
             Slot::Periodicity | Slot::FillMethod if expression.as_word().is_some() => {}
-            // The conditions of accounting and calculation tables may name fields that their results do not have.
             _ => drop(self.quietly(|checker| checker.value(expression))),
+        }
+    }
+
+    /// A parameter may also hold a point in time or a boundary, so only what is written out is judged.
+    fn check_literal_period(&mut self, expression: &Expression<'_>, period: &Operand<'m>) {
+        if matches!(expression.form, Form::Literal { .. }) {
+            self.check_type(period, Wanted::Date, "a period");
+        }
+    }
+
+    /// Warns of each such column that the argument has read. `words` go on from its name.
+    fn warn_of_fields(&mut self, is_such: fn(&Column<'_>) -> bool, words: &str) {
+        let table = self.scope().sources[0].table.clone();
+        for read in std::mem::take(&mut self.scope().reads) {
+            if table.column(&read.names[0]).is_some_and(is_such) {
+                self.warn(read.at, format!("{} {words}", read.names[0]));
+            }
         }
     }
 
@@ -176,6 +223,14 @@ impl<'m> Checker<'m> {
 fn called<'m>(path: &[Name<'_>], table: Rc<Table<'m>>) -> Bound<'m> {
     let qualifier: Vec<String> = path.iter().map(|name| name.text.to_owned()).collect();
     Bound { label: qualifier.join("."), qualifier, table, withheld: Vec::new() }
+}
+
+fn is_dimension(column: &Column<'_>) -> bool {
+    column.value.field.is_some_and(|field| field.kind == Kind::Dimension)
+}
+
+fn is_of_a_record(column: &Column<'_>) -> bool {
+    column.value.field.is_some_and(|field| field.kind == Kind::StandardAttribute)
 }
 
 fn is_condition(expression: &Expression<'_>) -> bool {

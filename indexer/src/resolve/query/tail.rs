@@ -17,6 +17,8 @@ impl<'m> Checker<'m> {
         let mut branches = branches.into_iter();
         let Some(Branch { selected, mut scope, keys }) = branches.next() else { return };
         let is_union = query.selects.len() > 1;
+        let first_sources = scope.sources.len();
+        let was_grouped = scope.has_aggregate || !query.selects[0].group_by.is_empty() || query.totals_at.is_some();
         scope.sources.extend(branches.flat_map(|branch| branch.scope.sources));
         scope.is_union = is_union;
         scope.columns = Some(Rc::new(with_nested_columns(result)));
@@ -24,9 +26,15 @@ impl<'m> Checker<'m> {
             for expression in &query.order {
                 let reads = checker.key(Clause::Order, expression, "УПОРЯДОЧИТЬ ПО (ORDER BY)");
                 if is_union {
-                    continue;
-                }
-                if query.selects[0].is_distinct {
+                    let of_first_branch: Vec<Read> = reads.into_iter().filter(|read| read.source < first_sources).collect();
+                    let rule = "a union is ordered only by its columns";
+                    checker.doubting(true, |checker| checker.check_selected(&of_first_branch, &selected, rule));
+                } else if !was_grouped && checker.scope().has_aggregate {
+                    checker.warn(
+                        expression.at,
+                        "these rows are not grouped, so an aggregate cannot order them; add СГРУППИРОВАТЬ ПО (GROUP BY)",
+                    );
+                } else if query.selects[0].is_distinct {
                     checker.check_selected(
                         &reads,
                         &selected,

@@ -233,6 +233,8 @@ pub(super) fn undeclared_columns<'m>(metadata: &'m dyn Metadata, node: &'m Node)
     }
     if node.kind == Kind::Document || is_recorded {
         add("МоментВремени", "PointInTime", Typed::of(Type::platform("PointInTime")), Presence::Virtual);
+    } else if matches!(node.kind, Kind::DocumentJournal | Kind::Task | Kind::BusinessProcess) {
+        add("МоментВремени", "PointInTime", Typed::of(Type::platform("PointInTime")), Presence::Doubtful);
     }
     match node.kind {
         Kind::Constant => add("Значение", "Value", Typed::of_field(node), Presence::Stored),

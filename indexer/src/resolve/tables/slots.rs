@@ -18,6 +18,8 @@ pub enum Slot {
     Dimensions,
     /// A condition that may name fields which the result does not have.
     Records,
+    /// The same, for a table of totals, so it cannot name a resource.
+    Analytics,
     Account,
     /// Which kinds of extra dimensions are meant, and in what order.
     ExtDimensions,
@@ -30,7 +32,7 @@ pub enum Slot {
 
 impl Slot {
     pub fn may_be_condition(self) -> bool {
-        matches!(self, Slot::Condition | Slot::Dimensions | Slot::Records | Slot::Account | Slot::Unknown)
+        matches!(self, Slot::Condition | Slot::Dimensions | Slot::Records | Slot::Analytics | Slot::Account | Slot::Unknown)
     }
 
     pub fn name(self, script: Script) -> &'static str {
@@ -40,7 +42,7 @@ impl Slot {
             Slot::End => script.pick("Конец", "End"),
             Slot::Periodicity => script.pick("Периодичность", "Periodicity"),
             Slot::FillMethod => script.pick("МетодДополнения", "FillMethod"),
-            Slot::Condition | Slot::Dimensions | Slot::Records => script.pick("Условие", "Condition"),
+            Slot::Condition | Slot::Dimensions | Slot::Records | Slot::Analytics => script.pick("Условие", "Condition"),
             Slot::Account => script.pick("УсловиеСчета", "AccountCondition"),
             Slot::ExtDimensions => script.pick("Субконто", "ExtDimensions"),
             Slot::Order => script.pick("Порядок", "Order"),
@@ -80,17 +82,17 @@ fn accounting_slots(metadata: &dyn Metadata, register: &Node, table: VirtualTabl
     let has_ext_dimensions = chart.is_some_and(|chart| chart.number(Property::MaxExtDimensionCount) > 0);
     match table {
         Table::RecordsWithExtDimensions => &[Start, End, Records, Order, Top],
-        Table::Balance if has_ext_dimensions => &[Moment, Account, ExtDimensions, Records],
+        Table::Balance if has_ext_dimensions => &[Moment, Account, ExtDimensions, Analytics],
         Table::Balance => &[Moment, Unknown],
         Table::Turnovers if has_ext_dimensions => {
-            &[Start, End, Periodicity, Account, ExtDimensions, Records, Account, ExtDimensions]
+            &[Start, End, Periodicity, Account, ExtDimensions, Analytics, Account, ExtDimensions]
         }
         Table::DrCrTurnovers if has_ext_dimensions => {
-            &[Start, End, Periodicity, Account, ExtDimensions, Account, ExtDimensions, Records]
+            &[Start, End, Periodicity, Account, ExtDimensions, Account, ExtDimensions, Analytics]
         }
         Table::Turnovers | Table::DrCrTurnovers => &[Start, End, Periodicity, Unknown],
         Table::BalanceAndTurnovers if has_ext_dimensions => {
-            &[Start, End, Periodicity, FillMethod, Account, ExtDimensions, Records]
+            &[Start, End, Periodicity, FillMethod, Account, ExtDimensions, Analytics]
         }
         Table::BalanceAndTurnovers => &[Start, End, Periodicity, FillMethod, Unknown],
         _ => &[Unknown],
