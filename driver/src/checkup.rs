@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use onecarta_platform::secret::Login;
+use onecarta_platform::{Access, Label, Target};
 use onecarta_query::{Code, Failure, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::actions::named::{has, perform};
-use crate::launch::{Access, Extras, Label, Launcher, Order, Started, Target};
+use crate::launch::{Extras, Launcher, Order, Started};
 use crate::seam::trace::{Exchange, Replay, Trace};
-use crate::secret::Login;
 use crate::session::{Caller, Knowledge, Session, Settings};
 
 const FORMAT: u32 = 1;

@@ -4,7 +4,6 @@ pub mod actions;
 pub mod bridge;
 pub mod camera;
 pub mod checkup;
-pub mod credentials;
 pub mod evidence;
 pub mod launch;
 pub mod live;
@@ -12,11 +11,14 @@ pub mod manager;
 mod markup;
 mod platform;
 pub mod rehearsal;
+mod released;
 pub mod scenario;
 pub mod seam;
-pub mod secret;
 pub mod session;
 pub mod tree;
+
+#[doc(hidden)]
+pub use self::released::{credentials, secret};
 
 fn is_false(flag: &bool) -> bool {
     !flag

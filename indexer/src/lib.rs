@@ -1,6 +1,7 @@
 //! Reads 1C:Enterprise sources, base plus extensions, into snapshots, and opens them again.
 
 mod build;
+pub mod disk;
 mod error;
 pub mod language;
 pub mod merge;

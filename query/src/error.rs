@@ -1,5 +1,7 @@
 //! Why there is no answer, in the form that users and programs get.
 
+use std::io::{self, ErrorKind};
+
 use onecarta_indexer::Error;
 use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
@@ -19,7 +21,7 @@ pub enum Code {
     /// The path holds nothing that can be indexed.
     InvalidSource,
     NoSnapshot,
-    /// The store is damaged, too new, or cannot be written.
+    /// The store is damaged or too new, or the disk refused to read or write.
     Store,
     /// A pack is cut off, altered, or no pack at all.
     InvalidPack,
@@ -54,6 +56,11 @@ impl Failure {
         Failure { code, message: message.into(), suggestions: Vec::new() }
     }
 
+    /// A failure to read or write a file that the user has named. A wrong path is their mistake; anything else is the disk's.
+    pub fn of_file(error: &io::Error, message: impl Into<String>) -> Failure {
+        Failure::new(code_of_file_error(error), message)
+    }
+
     pub fn suggesting(self, suggestions: Vec<String>) -> Failure {
         Failure { suggestions, ..self }
     }
@@ -62,6 +69,20 @@ impl Failure {
     pub fn verified(self, snapshot: &Snapshot) -> Failure {
         let note = crate::stale::stale(snapshot).map(|stale| format!("; note that {}", stale.message)).unwrap_or_default();
         Failure { message: self.message + &note, ..self }
+    }
+}
+
+fn code_of_file_error(error: &io::Error) -> Code {
+    match error.kind() {
+        ErrorKind::NotFound
+        | ErrorKind::AlreadyExists
+        | ErrorKind::IsADirectory
+        | ErrorKind::NotADirectory
+        | ErrorKind::DirectoryNotEmpty
+        | ErrorKind::InvalidFilename
+        | ErrorKind::InvalidInput
+        | ErrorKind::InvalidData => Code::InvalidArgument,
+        _ => Code::Store,
     }
 }
 
@@ -77,8 +98,8 @@ impl From<Error> for Failure {
             Error::BadSnapshotName { .. }
             | Error::NameTaken { .. }
             | Error::NotAnExtension { .. }
-            | Error::WouldOverwrite { .. }
-            | Error::PackWrite { .. } => (Code::InvalidArgument, Vec::new()),
+            | Error::WouldOverwrite { .. } => (Code::InvalidArgument, Vec::new()),
+            Error::PackWrite { cause, .. } => (code_of_file_error(&cause), Vec::new()),
             Error::NoSuchSource { .. }
             | Error::NoSource { .. }
             | Error::BinarySource { .. }

@@ -1,45 +1,28 @@
 //! Pictures of the client's own windows, from the system. No other program's window is ever in one.
 
-#[cfg_attr(unix, path = "x11.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-mod system;
-
-use onecarta_query::{Code, Failure, Result};
-use schemars::JsonSchema;
-use serde::Serialize;
-
-pub use self::system::Desktop;
+mod layer;
 #[cfg(windows)]
-pub use self::system::wide;
-use crate::launch::display::Display;
+mod windows;
+#[cfg(unix)]
+mod x11;
 
-/// A smaller one is a splash screen, a tooltip or a menu, which is drawn only beside a real window.
-const LEAST_WINDOW: (u32, u32) = (300, 150);
+use onecarta_platform::display::Display;
+use onecarta_query::{Code, Failure, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Geometry {
-    pub x: i32,
-    pub y: i32,
-    pub width: u32,
-    pub height: u32,
-}
-
-/// One window.
-struct Layer {
-    place: Geometry,
-    /// Blue, green, red and a spare byte for each pixel, from the top.
-    pixels: Vec<u8>,
-}
+pub use self::layer::Geometry;
+use self::layer::Layer;
+#[cfg(windows)]
+use self::windows as system;
+#[cfg(windows)]
+pub use self::windows::wide;
+#[cfg(unix)]
+use self::x11 as system;
+#[doc(hidden)]
+pub use crate::released::Desktop;
 
 pub struct Camera {
     display: Display,
     pid: u32,
-}
-
-impl Geometry {
-    fn is_window(self) -> bool {
-        self.width >= LEAST_WINDOW.0 && self.height >= LEAST_WINDOW.1
-    }
 }
 
 impl Camera {
@@ -56,14 +39,14 @@ impl Camera {
     pub fn enlarge(&self) {
         if self.display != Display::Shared {
             // A small window still works.
-            let _ = system::enlarge(self);
+            let _ = system::enlarge(&self.display, self.pid);
         }
     }
 
     /// A PNG of all of the client's windows, one over another, and where they are.
     pub fn capture(&self) -> Result<(Vec<u8>, Geometry)> {
         let failed = |cause: String| Failure::new(Code::Unavailable, format!("cannot capture the client's window: {cause}"));
-        let layers = system::layers(self).map_err(|error| failed(error.to_string()))?;
+        let layers = system::layers(&self.display, self.pid).map_err(|error| failed(error.to_string()))?;
         if !layers.iter().any(|layer| layer.place.is_window()) {
             return Err(failed("it shows none; it may be minimised, or have ended".to_owned()));
         }

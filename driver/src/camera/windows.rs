@@ -4,15 +4,16 @@
 use std::ffi::OsStr;
 use std::io;
 use std::os::windows::ffi::OsStrExt;
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 
-use windows_sys::Win32::Foundation::{GENERIC_ALL, HWND, LPARAM, RECT};
+use onecarta_platform::Desktop;
+use onecarta_platform::display::Display;
+use windows_sys::Win32::Foundation::{HWND, LPARAM, RECT};
 use windows_sys::Win32::Graphics::Gdi::{
     BI_RGB, BITMAPINFO, BITMAPINFOHEADER, CreateCompatibleBitmap, CreateCompatibleDC, DIB_RGB_COLORS, DeleteDC, DeleteObject,
     GetDC, GetDIBits, ReleaseDC, SelectObject,
 };
 use windows_sys::Win32::Storage::Xps::PrintWindow;
-use windows_sys::Win32::System::StationsAndDesktops::{CloseDesktop, CreateDesktopW, OpenDesktopW, SetThreadDesktop};
 use windows_sys::Win32::UI::HiDpi::{DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, SetThreadDpiAwarenessContext};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     EnumWindows, GetWindowRect, GetWindowThreadProcessId, IsHungAppWindow, IsIconic, IsWindowVisible, PW_RENDERFULLCONTENT,
@@ -21,49 +22,28 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 use windows_sys::core::BOOL;
 
-use super::{Camera, Geometry, Layer};
-use crate::launch::display::Display;
+use super::layer::{Geometry, Layer};
 
 /// With its closing zero.
 pub fn wide(text: impl AsRef<OsStr>) -> Vec<u16> {
     text.as_ref().encode_wide().chain([0]).collect()
 }
 
-/// An open desktop's handle, as a number, so that it can go to another thread.
-pub struct Desktop(usize);
-
-impl Desktop {
-    fn of(handle: *mut std::ffi::c_void) -> io::Result<Desktop> {
-        if handle.is_null() { Err(io::Error::last_os_error()) } else { Ok(Desktop(handle as usize)) }
-    }
-
-    pub fn create(name: &str) -> io::Result<Desktop> {
-        // SAFETY: the name ends with a zero and outlives the call.
-        Desktop::of(unsafe { CreateDesktopW(wide(name).as_ptr(), null(), null(), 0, GENERIC_ALL, null()) })
-    }
-}
-
-impl Drop for Desktop {
-    fn drop(&mut self) {
-        // SAFETY: the handle is open, and ours alone.
-        unsafe { CloseDesktop(self.0 as _) };
-    }
-}
-
 /// Only a thread without windows can move to another desktop, so each piece of work gets a new one.
-fn on_desktop<T: Send>(camera: &Camera, work: impl FnOnce(Vec<(HWND, Geometry)>) -> T + Send) -> io::Result<T> {
-    // SAFETY: the name ends with a zero and outlives the call.
-    let open = |name: &String| Desktop::of(unsafe { OpenDesktopW(wide(name).as_ptr(), 0, 0, GENERIC_ALL) });
-    let desktop = if let Display::Desktop(name) = &camera.display { Some(open(name)?) } else { None };
+fn on_desktop<T: Send>(display: &Display, pid: u32, work: impl FnOnce(Vec<(HWND, Geometry)>) -> T + Send) -> io::Result<T> {
+    let desktop = match display {
+        Display::Desktop(name) => Some(Desktop::open(name)?),
+        _ => None,
+    };
     let run = || {
-        // SAFETY: the desktop stays open until this thread has ended.
+        if let Some(desktop) = &desktop {
+            desktop.enter()?;
+        }
+        // SAFETY: it changes only this thread's own setting.
         unsafe {
-            if desktop.as_ref().is_some_and(|desktop| SetThreadDesktop(desktop.0 as _) == 0) {
-                return Err(io::Error::last_os_error());
-            }
             SetThreadDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
         }
-        Ok(work(windows_of(camera.pid)))
+        Ok(work(windows_of(pid)))
     };
     std::thread::scope(|scope| scope.spawn(run).join().unwrap_or_else(|_| Err(io::Error::other("the capture failed"))))
 }
@@ -136,12 +116,12 @@ fn print((window, place): (HWND, Geometry)) -> Option<Layer> {
     is_drawn.then_some(Layer { place, pixels })
 }
 
-pub fn layers(camera: &Camera) -> io::Result<Vec<Layer>> {
-    on_desktop(camera, |windows| windows.into_iter().filter_map(print).collect())
+pub fn layers(display: &Display, pid: u32) -> io::Result<Vec<Layer>> {
+    on_desktop(display, pid, |windows| windows.into_iter().filter_map(print).collect())
 }
 
-pub fn enlarge(camera: &Camera) -> io::Result<()> {
-    on_desktop(camera, |windows| {
+pub fn enlarge(display: &Display, pid: u32) -> io::Result<()> {
+    on_desktop(display, pid, |windows| {
         let largest =
             windows.into_iter().filter(|(_, place)| place.is_window()).max_by_key(|(_, place)| place.width * place.height);
         // SAFETY: the call only fails on a window that has gone.

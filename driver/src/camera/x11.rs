@@ -3,28 +3,19 @@
 use std::error::Error;
 use std::os::unix::net::UnixStream;
 
+use onecarta_platform::display::{COOKIE_NAME, Display, SCREEN};
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::composite::{self, ConnectionExt as _, Redirect};
 use x11rb::protocol::xproto::{AtomEnum, ConfigureWindowAux, ConnectionExt, ImageFormat, MapState, Window, WindowClass};
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
-use super::{Camera, Geometry, Layer};
-use crate::launch::display::{COOKIE_NAME, Display, SCREEN};
+use super::layer::{Geometry, Layer};
 
 const COOKIE_BYTES: usize = 16;
 /// A window manager puts a client's window in a frame or two.
 const FRAMES: u32 = 3;
 
 type Done<T> = Result<T, Box<dyn Error>>;
-
-/// Only Windows has them.
-pub enum Desktop {}
-
-impl Desktop {
-    pub fn create(_: &str) -> std::io::Result<Desktop> {
-        Err(std::io::ErrorKind::Unsupported.into())
-    }
-}
 
 struct Server {
     connection: RustConnection,
@@ -33,8 +24,8 @@ struct Server {
 }
 
 impl Server {
-    fn of(camera: &Camera) -> Done<Server> {
-        let (connection, screen) = match &camera.display {
+    fn of(display: &Display) -> Done<Server> {
+        let (connection, screen) = match display {
             Display::Xvfb { number, authority } => {
                 let (stream, _) = DefaultStream::from_unix_stream(UnixStream::connect(format!("/tmp/.X11-unix/X{number}"))?)?;
                 let cookie = *std::fs::read(authority)?.last_chunk::<COOKIE_BYTES>().ok_or("the display's cookie is lost")?;
@@ -47,7 +38,7 @@ impl Server {
     }
 
     /// From the bottom up. On a display that others use, a window is the client's only if it names the client's process.
-    fn windows(&self, camera: &Camera, parent: Window, levels: u32, found: &mut Vec<(Window, Geometry)>) -> Done<()> {
+    fn windows(&self, display: &Display, pid: u32, parent: Window, levels: u32, found: &mut Vec<(Window, Geometry)>) -> Done<()> {
         let (link, owner) = (&self.connection, self.connection.intern_atom(false, b"_NET_WM_PID")?.reply()?.atom);
         for window in link.query_tree(parent)?.reply()?.children {
             // It may be gone by now.
@@ -55,12 +46,12 @@ impl Server {
             if state.map_state != MapState::VIEWABLE || state.class != WindowClass::INPUT_OUTPUT {
                 continue;
             }
-            let pid = link
+            let its_pid = link
                 .get_property(false, window, owner, AtomEnum::CARDINAL, 0, 1)?
                 .reply()
                 .ok()
                 .and_then(|reply| reply.value32()?.next());
-            if camera.display != Display::Shared || pid == Some(camera.pid) {
+            if *display != Display::Shared || its_pid == Some(pid) {
                 let (size, corner) =
                     (link.get_geometry(window)?.reply(), link.translate_coordinates(window, self.root, 0, 0)?.reply());
                 let Ok((size, corner)) = size.and_then(|size| Ok((size, corner?))) else { continue };
@@ -73,20 +64,20 @@ impl Server {
                         height: size.height.into(),
                     },
                 ));
-            } else if levels > 0 && pid.is_none() {
-                self.windows(camera, window, levels - 1, found)?;
+            } else if levels > 0 && its_pid.is_none() {
+                self.windows(display, pid, window, levels - 1, found)?;
             }
         }
         Ok(())
     }
 }
 
-pub fn layers(camera: &Camera) -> Done<Vec<Layer>> {
-    let (server, mut windows, mut layers) = (Server::of(camera)?, Vec::new(), Vec::new());
-    server.windows(camera, server.root, FRAMES, &mut windows)?;
+pub fn layers(display: &Display, pid: u32) -> Done<Vec<Layer>> {
+    let (server, mut windows, mut layers) = (Server::of(display)?, Vec::new(), Vec::new());
+    server.windows(display, pid, server.root, FRAMES, &mut windows)?;
     // A covered part of a window reads as what covers it, unless the window is drawn apart.
     let is_apart =
-        camera.display == Display::Shared && server.connection.extension_information(composite::X11_EXTENSION_NAME)?.is_some();
+        *display == Display::Shared && server.connection.extension_information(composite::X11_EXTENSION_NAME)?.is_some();
     for (window, place) in windows {
         // Only what is on the screen can be read.
         let (x, y) = (place.x.max(0), place.y.max(0));
@@ -115,9 +106,9 @@ pub fn layers(camera: &Camera) -> Done<Vec<Layer>> {
 }
 
 /// There is no window manager to ask.
-pub fn enlarge(camera: &Camera) -> Done<()> {
-    let (server, mut windows) = (Server::of(camera)?, Vec::new());
-    server.windows(camera, server.root, 0, &mut windows)?;
+pub fn enlarge(display: &Display, pid: u32) -> Done<()> {
+    let (server, mut windows) = (Server::of(display)?, Vec::new());
+    server.windows(display, pid, server.root, 0, &mut windows)?;
     let (window, _) = windows
         .into_iter()
         .filter(|(_, place)| place.is_window())

@@ -3,11 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use onecarta_platform::secret::{Login, Secret};
+use onecarta_platform::{Connection, login_arguments, path_argument, words};
 use onecarta_query::{Code, Failure, Result};
-
-use super::Connection;
-use super::steps::{path_word, words};
-use crate::secret::{Login, Secret};
 
 const QUIET: [&str; 5] =
     ["/Lru", "/VLru_RU", "/DisableStartupMessages", "/DisableStartupDialogs", "/DisableUnrecoverableErrorMessage"];
@@ -53,12 +51,9 @@ impl Extras {
                 .chars()
                 .take_while(|letter| letter.is_ascii_alphabetic() || *letter == '@')
                 .collect();
-            let mut value = || {
-                Some(&word[switch.len() + 1..])
-                    .filter(|joined| !joined.is_empty())
-                    .or_else(|| given.next())
-                    .unwrap_or_default()
-                    .replace('"', "")
+            let mut value = || match &word[switch.len() + 1..] {
+                "" => given.next().unwrap_or_default().replace('"', ""),
+                joined => joined.replace('"', ""),
             };
             match &*switch.to_lowercase() {
                 "c" => parameters.push(value()),
@@ -80,7 +75,7 @@ impl Extras {
             }
         }
         parameters.retain(|parameter| !parameter.is_empty());
-        let execute = Some(execute).filter(|file| !file.is_empty()).map(|file| std::path::absolute(&file).unwrap_or(file.into()));
+        let execute = (!execute.is_empty()).then(|| std::path::absolute(&execute).unwrap_or(execute.into()));
         Ok(Extras { execute, command_parameter: parameters.join(";"), args })
     }
 
@@ -106,10 +101,10 @@ impl Extras {
             let switch = word.strip_prefix(['/', '-'])?;
             let name =
                 SECRET.iter().find(|name| switch.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name)))?;
-            Some(&switch[name.len()..])
-                .filter(|joined| !joined.is_empty())
-                .or(self.args.get(at + 1).map(String::as_str))
-                .map(Secret::new)
+            match &switch[name.len()..] {
+                "" => self.args.get(at + 1).map(Secret::new),
+                joined => Some(Secret::new(joined)),
+            }
         })
     }
 
@@ -118,20 +113,9 @@ impl Extras {
     }
 }
 
-pub fn login(login: &Login) -> Result<Vec<OsString>> {
-    let (user, password) = (login.user.as_str(), login.password.reveal());
-    if [user, password].iter().any(|text| text.contains('\0') || cfg!(windows) && text.contains('"')) {
-        return wrong("the login has a character that the platform's command line cannot carry, such as a quote; change it");
-    }
-    Ok([("/N", user), ("/P", password)]
-        .into_iter()
-        .filter(|(_, value)| !value.is_empty() && !user.is_empty())
-        .flat_map(|(switch, value)| words([switch, value]))
-        .collect())
-}
-
 fn common(connection: &Connection, log: &Path) -> Vec<OsString> {
-    [words(["ENTERPRISE", &connection.switch, &connection.value]), words(QUIET), vec!["/Out".into(), path_word("", log)]].concat()
+    [words(["ENTERPRISE", &connection.switch, &connection.value]), words(QUIET), vec!["/Out".into(), path_argument("", log)]]
+        .concat()
 }
 
 /// `/C` is last, since what follows it can be taken into its value.
@@ -142,12 +126,12 @@ pub fn manager(connection: &Connection, log: &Path, bridge_url: &str) -> Vec<OsS
 pub fn client(connection: &Connection, log: &Path, extras: &Extras, port: u16, user: &Login) -> Result<Vec<OsString>> {
     let mut args = common(connection, log);
     args.extend(extras.args.iter().map(OsString::from));
-    args.extend(extras.execute.iter().flat_map(|file| ["/Execute".into(), path_word("", file)]));
+    args.extend(extras.execute.iter().flat_map(|file| ["/Execute".into(), path_argument("", file)]));
     if !extras.command_parameter.is_empty() {
         // The platform reads a lone quote as the end of the value, and a doubled one as a quote.
         args.extend(words(["/C", &extras.command_parameter.replace('"', "\"\"")]));
     }
-    Ok([args, words(["/TESTCLIENT", &format!("-TPort{port}")]), login(user)?].concat())
+    Ok([args, words(["/TESTCLIENT", &format!("-TPort{port}")]), login_arguments(user)?].concat())
 }
 
 #[cfg(test)]

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use onecarta_indexer::display_path;
 use onecarta_indexer::read::SourcePaths;
+use onecarta_platform::install::{Install, Version};
+use onecarta_platform::secret::Login;
+use onecarta_platform::{
+    Access, Cause, Connection, Designer, Interruption, ProgramError, Runner, Target, TimeLimit, digest, path_argument,
+    remove_folder, unwritable, words,
+};
 use onecarta_query::{Code, Failure, Result};
 
-use super::display::Display;
-use super::install::{Install, Version};
-use super::logs::Cause;
-use super::steps::{Stepped, Steps, path_word, unwritable, words};
-use super::{Access, Launcher, Target, arguments, digest, workspace};
-use crate::secret::Login;
+use super::launcher::Launcher;
+use super::own_bases::{create_base, ibcmd, lasting_demo};
 use crate::session::Caller;
 
 const PREFIX: &str = "onecarta-dump-";
@@ -55,46 +57,52 @@ impl Launcher {
             return Err(Failure::new(Code::InvalidArgument, format!("there is no file {}; check the path", file.display())));
         }
         let name = folder_name(order, &key);
-        let mut steps = Steps::new(self, Install::choose(order.version, programs, None)?, caller)?;
-        let _guard = steps.lock(&name)?;
+        let mut runner = self.runner(Install::choose(order.version, programs, None)?, &caller)?;
+        let _guard = runner.lock(&name)?;
         let root = std::path::absolute(&order.root).unwrap_or(order.root.clone());
-        let (folder, draft) = (root.join(&name), root.join(format!("{name}.draft")));
-        let unusable = |error| {
-            Failure::new(Code::InvalidArgument, format!("cannot write in {}: {error}; choose another folder", root.display()))
-        };
+        let folder = root.join(&name);
+        let draft = root.join(format!("{name}.draft"));
         let aside = root.join(format!("{name}.old"));
         // A run that was killed between the two renames has left the earlier dump aside.
         if !folder.exists() {
             let _ = std::fs::rename(&aside, &folder);
         }
-        workspace::remove(&draft);
-        ["base", "extensions"].iter().try_for_each(|part| std::fs::create_dir_all(draft.join(part))).map_err(unusable)?;
-        steps.dump_into(order, &draft).inspect_err(|_| workspace::remove(&draft))?;
+        remove_folder(&draft);
+        for part in ["base", "extensions"] {
+            std::fs::create_dir_all(draft.join(part)).map_err(|error| {
+                Failure::of_file(&error, format!("cannot write in {}: {error}; choose another folder", root.display()))
+            })?;
+        }
+        if let Err(failure) = dump_into(&mut runner, order, &draft, self.dump_limit) {
+            remove_folder(&draft);
+            return Err(failure);
+        }
         replace(&folder, &draft, &aside).map_err(|error| {
-            let (folder, draft) = (folder.display(), draft.display());
-            let advice = "close the programs that have it open, and repeat";
-            Failure::new(
-                Code::Store,
-                format!("cannot replace {folder}: {error}; {advice}. The new dump is in {draft} until then"),
-            )
+            let advice =
+                format!("close the programs that have it open, and repeat. The new dump is in {} until then", draft.display());
+            Failure::new(Code::Store, format!("cannot replace {}: {error}; {advice}", folder.display()))
         })?;
-        let extensions =
-            Some(folder.join("extensions")).filter(|all| all.read_dir().is_ok_and(|mut entries| entries.next().is_some()));
-        Ok(SourcePaths { main: folder.join("base"), extensions: extensions.into_iter().collect(), code: false })
+
+        let mut paths = SourcePaths::of(folder.join("base"));
+        let extensions = folder.join("extensions");
+        if extensions.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+            paths.extensions.push(extensions);
+        }
+        Ok(paths)
     }
 }
 
 /// Puts `draft` in the place of `folder`. On a failure both stay.
 fn replace(folder: &Path, draft: &Path, aside: &Path) -> std::io::Result<()> {
     if folder.exists() {
-        workspace::remove(aside);
+        remove_folder(aside);
         std::fs::rename(folder, aside)?;
     }
     if let Err(error) = std::fs::rename(draft, folder) {
         let _ = std::fs::rename(aside, folder);
         return Err(error);
     }
-    workspace::remove(aside);
+    remove_folder(aside);
     Ok(())
 }
 
@@ -110,90 +118,68 @@ fn folder_name(order: &DumpOrder, key: &str) -> String {
     named(key)
 }
 
-impl Steps<'_> {
-    fn dump_into(&mut self, order: &DumpOrder, folder: &Path) -> Result<()> {
-        let (connection, logins) = match &order.origin {
-            Origin::Infobase(Access { target, logins }) => {
-                (self.designer_connection(target)?, logins.iter().map(|(login, _)| login.clone()).collect())
-            }
-            Origin::Files(main, extensions) => {
-                (["/F".to_owned(), display_path(&self.load_files(main, extensions)?)], vec![Login::default()])
-            }
-        };
-        self.secrets.extend(logins.iter().map(|login| login.password.clone()));
-        let [display] = self.displays()?;
-        for (at, login) in logins.iter().enumerate() {
-            match self.designer(&display, &connection, login, &folder.join("base"), false) {
-                Err(setback) if setback.cause == Some(Cause::Login) && at + 1 < logins.len() => continue,
-                dumped => dumped?,
-            }
-            if order.with_extensions {
-                self.designer(&display, &connection, login, &folder.join("extensions"), true)?;
-            }
-            break;
+fn dump_into(runner: &mut Runner<'_>, order: &DumpOrder, folder: &Path, limit: TimeLimit) -> Result<()> {
+    let (connection, logins) = match &order.origin {
+        Origin::Infobase(Access { target, logins }) => {
+            (designer_connection(runner, target)?, logins.iter().map(|(login, _)| login.clone()).collect())
         }
-        if !folder.join("base/Configuration.xml").is_file() {
-            return Err(Failure::new(
-                Code::Unavailable,
-                "the Designer ended well but dumped nothing; the user needs the right to administer the base",
-            ));
+        Origin::Files(main, extensions) => {
+            let base = load_files(runner, main, extensions)?;
+            (Connection::new("/F", display_path(&base)), vec![Login::default()])
         }
-        Ok(())
-    }
-
-    /// A file base that a session's `ibsrv` holds can be reached only through that.
-    fn designer_connection(&mut self, target: &Target) -> Result<[String; 2]> {
-        let folder = match target {
-            Target::File(folder) => folder.clone(),
-            Target::Demo => self.lasting_demo()?,
-            Target::Web(address) | Target::Server(address) => return Ok(["/S".to_owned(), address.clone()]),
-        };
-        Ok(self
-            .share_server(&folder, false)?
-            .map_or(["/F".to_owned(), display_path(&folder)], |server| ["/S".to_owned(), server.direct_address()]))
-    }
-
-    /// Into a base that goes with the workspace. An extension takes its file's name.
-    fn load_files(&mut self, main: &Path, extensions: &[PathBuf]) -> Result<PathBuf> {
-        let (base, load) = (self.workspace.folder.join("loaded"), || words(["config", "load"]));
-        let whole = |file: &Path| std::path::absolute(file).map(|file| path_word("", &file)).map_err(unwritable);
-        self.create_base(&base)?;
-        self.ibcmd("ibcmd config load", load(), &base, vec![whole(main)?])?;
-        for file in extensions {
-            let name: String = file
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .chars()
-                .map(|letter| if letter.is_alphanumeric() { letter } else { '_' })
-                .collect();
-            self.ibcmd("ibcmd config load", load(), &base, [vec![whole(file)?], words(["--extension", &name])].concat())?;
+    };
+    let [display] = runner.displays()?;
+    let mut dump = |login: &Login, part: &str, more_switches: &[&str]| -> std::result::Result<(), ProgramError> {
+        let mut switches = vec!["/DumpConfigToFiles".into(), path_argument("", &folder.join(part))];
+        switches.extend(words(["-Format", "Hierarchical"]));
+        switches.extend(more_switches.iter().map(Into::into));
+        // A dump only reads the base.
+        let interruption = Interruption::After(limit);
+        runner.designer(Designer { connection: &connection, login, display: &display, switches, interruption })?.check()
+    };
+    for (position, login) in logins.iter().enumerate() {
+        let has_next_login = position + 1 < logins.len();
+        match dump(login, "base", &[]) {
+            Err(error) if error.cause == Some(Cause::Login) && has_next_login => continue,
+            dumped => dumped?,
         }
-        Ok(base)
+        if order.with_extensions {
+            dump(login, "extensions", &["-AllExtensions"])?;
+        }
+        break;
     }
+    if !folder.join("base/Configuration.xml").is_file() {
+        let message = "the Designer ended well but dumped nothing; the user needs the right to administer the base";
+        return Err(Failure::new(Code::Unavailable, message));
+    }
+    Ok(())
+}
 
-    fn designer(
-        &mut self,
-        display: &Display,
-        [switch, value]: &[String; 2],
-        login: &Login,
-        folder: &Path,
-        of_extensions: bool,
-    ) -> Stepped<()> {
-        let log = self.fresh("designer.log");
-        let mut args = [
-            words(["DESIGNER", switch, value]),
-            arguments::login(login)?,
-            vec!["/DumpConfigToFiles".into(), path_word("", folder)],
-        ]
-        .concat();
-        args.extend(words(["-Format", "Hierarchical"]).into_iter().chain(of_extensions.then(|| "-AllExtensions".into())));
-        args.extend(
-            words(["/DisableStartupDialogs", "/DisableStartupMessages", "/Out"]).into_iter().chain([path_word("", &log)]),
-        );
-        let spec = display.place(self.spec("1cv8", args, "designer"));
-        self.run("the Designer", &spec, Some(log), self.launcher.timeouts.dump)
+/// A file base that a session's `ibsrv` holds can be reached only through that.
+fn designer_connection(runner: &mut Runner<'_>, target: &Target) -> Result<Connection> {
+    let folder = match target {
+        Target::File(folder) => folder.clone(),
+        Target::Demo => lasting_demo(runner)?,
+        Target::Web(address) | Target::Server(address) => return Ok(Connection::new("/S", address.clone())),
+    };
+    Ok(match runner.share_server(&folder, false)? {
+        Some(server) => server.direct_connection(),
+        None => Connection::new("/F", display_path(&folder)),
+    })
+}
+
+/// Into a base that goes with the workspace. An extension takes its file's name.
+fn load_files(runner: &mut Runner<'_>, main: &Path, extensions: &[PathBuf]) -> Result<PathBuf> {
+    let base = runner.workspace.folder.join("loaded");
+    let absolute = |file: &Path| std::path::absolute(file).map(|file| path_argument("", &file)).map_err(unwritable);
+    create_base(runner, &base)?;
+    ibcmd(runner, &["config", "load"], &base, vec![absolute(main)?])?;
+    for file in extensions {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let name = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        ibcmd(runner, &["config", "load"], &base, vec![absolute(file)?, "--extension".into(), name.into()])?;
     }
+    Ok(base)
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! A throwaway copy of the demo with the live extension, published by `ibsrv`.
 
+use onecarta_platform::HttpService;
+use onecarta_platform::install::{Install, OLDEST};
 use onecarta_query::Result;
 
-use super::Launcher;
-use super::infobase::Own;
-use super::install::{Install, OLDEST};
-use super::steps::Steps;
-use crate::live::{EXTENSION, export};
+use super::launcher::Launcher;
+use super::own_bases::{OwnBase, import, own_copy};
+use crate::live::{EXTENSION, ROOT_URL, SERVICE, export};
 use crate::session::Caller;
 
 impl Launcher {
@@ -16,10 +16,13 @@ impl Launcher {
         if !install.has("ibsrv") {
             return Ok(None);
         }
-        let mut steps = Steps::new(self, install, caller)?;
-        let (base, sources) = (steps.own_copy(Own::Demo, "demo")?, steps.workspace.folder.join("extension"));
+        let mut runner = self.runner(install, &caller)?;
+        let base = own_copy(&mut runner, OwnBase::Demo, "demo")?;
+        let sources = runner.workspace.folder.join("extension");
         export(&self.demo_snapshot()?, &sources)?;
-        steps.import(&sources, &base, Some(EXTENSION))?;
-        ask(&steps.serve_extension(&base)?.url()).map(Some)
+        import(&mut runner, &sources, &base, Some(EXTENSION))?;
+        let service = HttpService { name: SERVICE, extension_name: EXTENSION, root: ROOT_URL };
+        let server = runner.start_own_server(&base, Some(service))?;
+        Ok(Some(ask(&server.url())?))
     }
 }

@@ -1,31 +1,33 @@
 //! The start of a session on a real platform, and taking one over from an earlier server.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use onecarta_indexer::display_path;
+use onecarta_platform::credentials::Credentials;
+use onecarta_platform::display::Display;
+use onecarta_platform::install::{Install, OLDEST, Version};
+use onecarta_platform::secret::{Login, Secret};
+use onecarta_platform::{
+    Access, Cause, Connection, Desktop, Identity, KeptClient, Label, PORT_ATTEMPTS, Ports, ProgramError, Role, Runner, Target,
+    TimeLimit, Watched, Workspace, is_open, unwritable,
+};
 use onecarta_query::{Code, Failure, Result};
 
 use super::arguments::{self, Extras};
-use super::display::Display;
-use super::infobase::Own;
-use super::install::{Install, OLDEST, Version};
-use super::logs::Cause;
-use super::ports::{Ports, is_open};
-use super::process::Identity;
-use super::steps::{Setback, Stepped, Steps, Watched, unwritable};
-use super::workspace::{Kept, Label, Role, Workspace};
-use super::{Access, Connection, Launcher, Limit, PORT_ATTEMPTS, Target};
+use super::launcher::Launcher;
+use super::own_bases::{OwnBase, lasting_demo, own_copy};
 use crate::bridge::{Bridge, Line};
-use crate::camera::{Camera, Desktop};
-use crate::credentials::Credentials;
-use crate::secret::{Login, Secret};
+use crate::camera::Camera;
 use crate::session::{Caller, Knowledge, Session, Settings};
 
-const CLIENT_PORTS: u16 = 1538;
-const WATCH: Duration = Duration::from_millis(20);
+const FIRST_CLIENT_PORT: u16 = 1538;
+const POLL: Duration = Duration::from_millis(20);
+/// How long a manager that has lost its connection gets to end, so that its status can be told.
+const TIME_TO_END: Duration = Duration::from_secs(1);
 
 pub struct Order {
     pub access: Access,
@@ -60,7 +62,7 @@ pub struct Started {
 /// A client that an earlier server of our scope has left running.
 pub struct Orphan {
     workspace: Workspace,
-    kept: Kept,
+    kept: KeptClient,
 }
 
 impl Running {
@@ -79,27 +81,31 @@ impl Running {
     }
 
     pub fn note_snapshot(&mut self, name: &str) {
-        self.workspace.record.kept.iter_mut().for_each(|kept| kept.label.snapshot = Some(name.to_owned()));
-        // A later server would only bind the earlier snapshot.
-        let _ = self.workspace.save();
+        if let Some(mut kept) = self.workspace.kept_client().cloned() {
+            kept.label.snapshot = Some(name.to_owned());
+            // If this is not saved, a later server only binds the earlier snapshot.
+            let _ = self.workspace.keep_client(kept);
+        }
     }
 
     /// Has the client end by itself, which frees its licence. Dropping stops what is left.
     pub fn close_client(&self, session: &mut Session) {
-        if session.ask_client_to_close() {
-            self.workspace.find(Role::TestClient).iter().for_each(Identity::await_end);
+        if session.ask_client_to_close()
+            && let Some(client) = self.workspace.find(Role::TestClient)
+        {
+            client.await_end();
         }
     }
 
     /// Whether `leave` would keep the client running.
     pub fn is_kept(&self) -> bool {
-        self.workspace.record.kept.is_some()
+        self.workspace.kept_client().is_some()
     }
 
     /// For the end of this process: under a scope the client stays, and else nothing does.
     pub fn leave(mut self) {
-        if self.workspace.record.kept.is_some() {
-            self.workspace.stop(|role| matches!(role, Role::Manager | Role::ManagerServer));
+        if self.is_kept() {
+            self.workspace.stop(|role| matches!(role, Role::Manager | Role::OwnServer));
             self.workspace.leave();
         }
     }
@@ -111,231 +117,242 @@ impl Orphan {
     }
 }
 
-impl Connection {
-    fn new(switch: &str, value: String) -> Connection {
-        Connection { switch: switch.to_owned(), value, ..Connection::default() }
-    }
-
-    fn to(server: &super::standalone::Standalone) -> Connection {
-        Connection { server_port: Some(server.port), ..Connection::new("/WS", server.url()) }
-    }
-}
-
 impl Launcher {
     /// Clears away what ended servers have left, and gives the clients that are ours to take over.
     pub fn sweep(&self) -> Vec<Orphan> {
-        Workspace::sweep(self)
-            .into_iter()
-            .filter_map(|workspace| Some(Orphan { kept: workspace.record.kept.clone()?, workspace }))
-            .collect()
+        let mut orphans = Vec::new();
+        for workspace in Workspace::sweep(&self.machine()) {
+            if let Some(kept) = workspace.kept_client().cloned() {
+                orphans.push(Orphan { workspace, kept });
+            }
+        }
+        orphans
     }
 
     /// On a failure, nothing is left.
     pub fn start(&self, order: Order, knowledge: Knowledge, settings: Settings, caller: &dyn Caller) -> Result<Started> {
-        let Order { access, extras, .. } = &order;
-        if let Some(file) = extras.execute.as_ref().filter(|file| !file.is_file()) {
+        if let Some(file) = &order.extras.execute
+            && !file.is_file()
+        {
             return Err(Failure::new(Code::InvalidArgument, format!("argument `execute`: there is no file {}", file.display())));
         }
-        let version = order.version.or_else(|| access.target.published_version());
-        let mut steps = Steps::new(self, Install::choose(version, &["1cv8c", "ibcmd"], Some(OLDEST))?, caller)?;
-        steps.secrets.extend(access.logins.iter().map(|(login, _)| login.password.clone()).chain(extras.secrets()));
-        let displays = steps.displays()?;
-        let (bridge, manager) = steps.start_manager(&displays[0])?;
-        let connection = match &access.target {
-            Target::Web(url) => Connection::new("/WS", url.clone()),
-            Target::Server(address) => Connection::new("/S", address.clone()),
-            Target::File(folder) => steps.open_file_base(folder)?,
-            Target::Demo => {
-                let folder = if order.is_throwaway { steps.own_copy(Own::Demo, "demo") } else { steps.lasting_demo() }?;
-                steps.open_file_base(&folder)?
-            }
-        };
-        let (line, bridge_port) = (bridge.line(), bridge.port());
-        steps.await_manager(&manager, &line)?;
+        let version = order.version.or_else(|| order.access.target.published_version());
+        let mut runner = self.runner(Install::choose(version, &["1cv8c", "ibcmd"], Some(OLDEST))?, &caller)?;
+        runner.secrets.extend(order.access.logins.iter().map(|(login, _)| login.password.clone()));
+        runner.secrets.extend(order.extras.secrets());
+
+        let displays = runner.displays()?;
+        let [manager_display, client_display] = &displays;
+        // The base is opened while the manager starts.
+        let (bridge, manager) = Manager::start(self, &mut runner, manager_display)?;
+        let connection = open_base(&mut runner, &order)?;
+        manager.await_connection(&runner)?;
         let mut session = Session::new(Box::new(bridge), knowledge, settings);
-        let login = steps.start_client(&order, (&connection, &displays[1]), (&mut session, &line, &manager))?;
-        let client_port = session.settings.port;
-        steps.workspace.record.kept = self.scope.clone().map(|scope| Kept {
-            scope,
-            label: order.label.clone(),
-            platform: steps.install.folder.clone(),
-            connection: connection.clone(),
-            client_port,
-            displays: displays.clone(),
-        });
-        steps.workspace.save().map_err(unwritable)?;
-        let Steps { workspace, desktops, install, .. } = steps;
-        let running = Running { workspace, _desktops: desktops, install, connection, displays, bridge_port, client_port, login };
-        running.camera().iter().for_each(Camera::enlarge);
-        session.camera = running.camera();
-        Ok(Started { session, line, running })
+        let login = manager.start_client(&mut runner, &order, &connection, client_display, &mut session)?;
+
+        let client = KeptClient {
+            scope: self.scope.clone().unwrap_or_default(),
+            label: order.label,
+            platform: runner.install.folder.clone(),
+            connection,
+            client_port: session.settings.port,
+            displays,
+        };
+        if self.scope.is_some() {
+            runner.workspace.keep_client(client.clone()).map_err(unwritable)?;
+        }
+        let started = manager.started(runner, client, login, session);
+        if let Some(camera) = &started.session.camera {
+            camera.enlarge();
+        }
+        Ok(started)
     }
 
     /// Gives the client a new manager. If that fails, the client is stopped too.
-    pub fn adopt(
-        &self,
-        Orphan { workspace, kept }: Orphan,
-        knowledge: Knowledge,
-        settings: Settings,
-        caller: &dyn Caller,
-    ) -> Result<Started> {
-        let mut steps = Steps {
-            launcher: self,
-            install: Install::at(&kept.platform),
-            workspace,
-            caller,
-            secrets: Vec::new(),
-            desktops: Vec::new(),
-        };
-        // The manager's hidden desktop has gone with it.
-        if let Display::Desktop(name) = &kept.displays[0] {
-            steps.desktops.extend(Desktop::create(name).ok());
+    pub fn adopt(&self, orphan: Orphan, knowledge: Knowledge, settings: Settings, caller: &dyn Caller) -> Result<Started> {
+        let Orphan { workspace, kept } = orphan;
+        let mut runner = Runner::in_workspace(self.machine(), Install::at(&kept.platform), workspace, &caller);
+        let [manager_display, _] = &kept.displays;
+        // The manager's hidden desktop has gone with the earlier manager.
+        if let Display::Desktop(name) = manager_display {
+            runner.desktops.extend(Desktop::create(name).ok());
         }
-        let (bridge, manager) = steps.start_manager(&kept.displays[0])?;
-        let (line, bridge_port) = (bridge.line(), bridge.port());
-        steps.await_manager(&manager, &line)?;
+        let (bridge, manager) = Manager::start(self, &mut runner, manager_display)?;
+        manager.await_connection(&runner)?;
         let mut session = Session::new(Box::new(bridge), knowledge, Settings { port: kept.client_port, ..settings });
-        let client = steps.workspace.find(Role::TestClient);
-        steps.attach(&mut session, &line, &manager, &|| !client.as_ref().is_some_and(Identity::is_alive))?;
-        let (Steps { workspace, desktops, install, .. }, Kept { connection, displays, client_port, .. }) = (steps, kept);
-        let running = Running {
-            workspace,
-            _desktops: desktops,
-            install,
-            connection,
-            displays,
-            bridge_port,
-            client_port,
-            login: Login::default(),
-        };
-        session.camera = running.camera();
-        Ok(Started { session, line, running })
+        let client = runner.workspace.find(Role::TestClient);
+        manager.attach(&runner, &mut session, &|| !client.as_ref().is_some_and(Identity::is_alive))?;
+        Ok(manager.started(runner, kept, Login::default(), session))
     }
 }
 
-impl Steps<'_> {
-    fn open_file_base(&mut self, folder: &Path) -> Result<Connection> {
-        let has_server = self.install.has("ibsrv");
-        let direct = Connection { is_fallback: has_server, ..Connection::new("/F", display_path(folder)) };
-        Ok(self.share_server(folder, has_server)?.as_ref().map_or(direct, Connection::to))
-    }
+fn open_base(runner: &mut Runner<'_>, order: &Order) -> Result<Connection> {
+    let folder = match &order.access.target {
+        Target::Web(url) => return Ok(Connection::new("/WS", url.clone())),
+        Target::Server(address) => return Ok(Connection::new("/S", address.clone())),
+        Target::File(folder) => folder.clone(),
+        Target::Demo if order.is_throwaway => own_copy(runner, OwnBase::Demo, "demo")?,
+        Target::Demo => lasting_demo(runner)?,
+    };
+    let has_server = runner.install.has("ibsrv");
+    Ok(match runner.share_server(&folder, has_server)? {
+        Some(server) => server.web_connection(),
+        None => Connection { is_fallback: has_server, ..Connection::new("/F", display_path(&folder)) },
+    })
+}
 
-    /// Through `ibsrv` where there is one, since a file base needs a local licence.
-    fn start_manager(&mut self, display: &Display) -> Result<(Bridge, Watched)> {
-        let base = self.own_copy(Own::Manager, "manager")?;
-        let connection = if self.install.has("ibsrv") {
-            Connection::to(&self.serve_manager(&base)?)
+/// The test manager of a session that is starting.
+struct Manager<'a> {
+    launcher: &'a Launcher,
+    program: Watched,
+    line: Arc<Line>,
+    bridge_port: u16,
+}
+
+impl<'a> Manager<'a> {
+    fn start(launcher: &'a Launcher, runner: &mut Runner<'_>, display: &Display) -> Result<(Bridge, Manager<'a>)> {
+        let base = own_copy(runner, OwnBase::Manager, "manager")?;
+        // Opening a file base directly takes a local licence.
+        let connection = if runner.install.has("ibsrv") {
+            runner.start_own_server(&base, None)?.web_connection()
         } else {
             Connection::new("/F", display_path(&base))
         };
         let bridge =
             Bridge::listen().map_err(|error| Failure::new(Code::Unavailable, format!("cannot listen on loopback: {error}")))?;
-        self.secrets.extend(bridge.url().rsplit('/').next().map(Secret::new));
-        let log = self.fresh("manager.log");
-        let spec = display.place(self.spec("1cv8c", arguments::manager(&connection, &log, &bridge.url()), "manager"));
-        Ok((bridge, self.start(Role::Manager, "the test manager", &spec, Some(log))?))
+        runner.secrets.extend(bridge.url().rsplit('/').next().map(Secret::new));
+        let log = runner.fresh_file("manager.log");
+        let spec = display.place(runner.spec("1cv8c", arguments::manager(&connection, &log, &bridge.url()), "manager"));
+        let program = runner.start(Role::Manager, "the test manager", &spec, Some(log))?;
+        let manager = Manager { launcher, program, line: bridge.line(), bridge_port: bridge.port() };
+        Ok((bridge, manager))
     }
 
-    fn await_manager(&self, manager: &Watched, line: &Line) -> Result<()> {
-        self.await_ready(manager, self.launcher.timeouts.manager, || line.peer().is_some() || line.refusal().is_some())?;
-        line.refusal()
-            .map_or(Ok(()), |why| Err(Failure::new(Code::Unavailable, format!("the test manager was turned away: {why}"))))
+    fn await_connection(&self, runner: &Runner<'_>) -> Result<()> {
+        let has_called = || self.line.peer().is_some() || self.line.refusal().is_some();
+        runner.await_ready(&self.program, self.launcher.manager_limit, has_called)?;
+        match self.line.refusal() {
+            Some(why) => Err(Failure::new(Code::Unavailable, format!("the test manager was turned away: {why}"))),
+            None => Ok(()),
+        }
     }
 
     /// Tries each login in turn, and gives the one that worked.
     fn start_client(
-        &mut self,
+        &self,
+        runner: &mut Runner<'_>,
         order: &Order,
-        (connection, display): (&Connection, &Display),
-        (session, line, manager): (&mut Session, &Line, &Watched),
+        connection: &Connection,
+        display: &Display,
+        session: &mut Session,
     ) -> Result<Login> {
-        let (mut logins, mut ports) = (order.access.logins.iter().peekable(), vec![Ports::reserve(CLIENT_PORTS, 1)?]);
-        while let Some((login, entry)) = logins.peek().copied() {
-            let (log, port) = (self.fresh("client.log"), ports.last().map_or(0, |ports| ports.first));
-            let mut spec =
-                display.place(self.spec("1cv8c", arguments::client(connection, &log, &order.extras, port, login)?, "client"));
-            spec.env.extend(self.without_browser().map_err(unwritable)?.map(|path| ("PATH", path)));
-            let client = self.start(Role::TestClient, "the test client", &spec, Some(log))?;
-            session.settings.port = port;
-            let outcome = self.await_client(&client, session, line, manager);
-            let cause = outcome.as_ref().err().and_then(|setback| setback.cause);
-            if let Some((saved, url)) =
-                order.saved.as_ref().zip(entry.as_ref()).filter(|_| outcome.is_ok() || cause == Some(Cause::Login))
+        let mut logins = &order.access.logins[..];
+        let mut port = Ports::reserve(FIRST_CLIENT_PORT, 1)?;
+        // Holding the ports that were taken keeps them from being offered again.
+        let mut taken_ports = Vec::new();
+        while let [(login, saved_url), later_logins @ ..] = logins {
+            let log = runner.fresh_file("client.log");
+            let args = arguments::client(connection, &log, &order.extras, port.first, login)?;
+            let mut spec = display.place(runner.spec("1cv8c", args, "client"));
+            if let Some(path) = path_without_browser(&runner.workspace.folder).map_err(unwritable)? {
+                spec.env.push(("PATH", path));
+            }
+            let client = runner.start(Role::TestClient, "the test client", &spec, Some(log))?;
+            session.settings.port = port.first;
+            let outcome = self.await_client(runner, &client, session);
+
+            let is_refused = matches!(outcome, Err(ProgramError { cause: Some(Cause::Login), .. }));
+            if let (Some(saved), Some(url)) = (&order.saved, saved_url)
+                && (outcome.is_ok() || is_refused)
             {
                 // The session is worth more than the note.
                 let _ = saved.note(url, login, outcome.is_ok());
             }
-            let Err(setback) = outcome else { return Ok(login.clone()) };
-            self.workspace.stop(|role| role == Role::TestClient);
-            match cause {
-                Some(Cause::Port) if ports.len() < PORT_ATTEMPTS => ports.push(Ports::reserve(CLIENT_PORTS, 1)?),
-                Some(Cause::Login) if logins.len() > 1 => drop(logins.next()),
-                _ => return Err(setback.failure),
+            let Err(error) = outcome else { return Ok(login.clone()) };
+            runner.workspace.stop(|role| role == Role::TestClient);
+            if error.cause == Some(Cause::Port) && taken_ports.len() + 1 < PORT_ATTEMPTS {
+                taken_ports.push(std::mem::replace(&mut port, Ports::reserve(FIRST_CLIENT_PORT, 1)?));
+            } else if is_refused && !later_logins.is_empty() {
+                logins = later_logins;
+            } else {
+                return Err(error.failure);
             }
         }
         Err(Failure::new(Code::Internal, "there is no login to try"))
     }
 
-    fn await_client(&self, client: &Watched, session: &mut Session, line: &Line, manager: &Watched) -> Stepped<()> {
-        self.await_ready(client, self.launcher.timeouts.client, || {
-            manager.process.exit().is_some() || is_open(session.settings.port)
-        })?;
-        self.attach(session, line, manager, &|| client.has_failed()).map_err(|failure| match failure.code {
-            _ if self.go_on().is_err() || manager.process.exit().is_some() => Setback::from(failure),
-            code => self.setback(client, (code, &format!("did not take the manager's connection: {failure}"))),
-        })
+    fn await_client(
+        &self,
+        runner: &Runner<'_>,
+        client: &Watched,
+        session: &mut Session,
+    ) -> std::result::Result<(), ProgramError> {
+        let port = session.settings.port;
+        runner.await_ready(client, self.launcher.client_limit, || self.program.has_ended() || is_open(port))?;
+        let Err(failure) = self.attach(runner, session, &|| client.has_failed()) else { return Ok(()) };
+        if runner.observer.is_cancelled() || self.program.has_ended() {
+            return Err(failure.into());
+        }
+        Err(runner.error_of(client, Failure::new(failure.code, format!("did not take the manager's connection: {failure}"))))
     }
 
     /// An attempt can hang for minutes, so the programs are watched from another thread meanwhile.
-    fn attach(
-        &self,
-        session: &mut Session,
-        line: &Line,
-        manager: &Watched,
-        has_client_failed: &(dyn Fn() -> bool + Sync),
-    ) -> Result<()> {
-        let (is_over, has_failed, caller) = (AtomicBool::new(false), AtomicBool::new(false), self.caller);
+    fn attach(&self, runner: &Runner<'_>, session: &mut Session, has_client_failed: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+        let is_over = AtomicBool::new(false);
+        let has_failed = AtomicBool::new(false);
+        let observer = runner.observer;
         let attached = std::thread::scope(|scope| {
             scope.spawn(|| {
                 while !is_over.load(Ordering::Relaxed) {
                     has_failed.fetch_or(has_client_failed(), Ordering::Relaxed);
-                    if caller.is_cancelled() || manager.process.exit().is_some() {
+                    if observer.is_cancelled() || self.program.has_ended() {
                         has_failed.store(true, Ordering::Relaxed);
-                        line.close();
+                        self.line.close();
                     }
-                    std::thread::sleep(WATCH);
+                    std::thread::sleep(POLL);
                 }
             });
-            let attached =
-                session.attach_within(self.launcher.timeouts.client.time, &|| has_failed.load(Ordering::Relaxed), &|what| {
-                    caller.waiting(what)
-                });
+            let limit = self.launcher.client_limit.time;
+            let attached = session.attach_within(limit, &|| has_failed.load(Ordering::Relaxed), &|what| observer.waiting(what));
             is_over.store(true, Ordering::Relaxed);
             attached
         });
-        self.go_on()?;
-        // The loss of its connection is noticed before its end.
-        let has_gone = attached.is_err()
-            && line.peer().is_none()
-            && self
-                .await_ready(manager, Limit { time: Duration::from_secs(1), ..self.launcher.timeouts.manager }, || false)
-                .is_err();
-        attached.map_err(|failure| {
-            if has_gone { self.setback(manager, (Code::Unavailable, "lost its connection")).failure } else { failure }
-        })
+        runner.check_cancelled()?;
+        if attached.is_err() && self.line.peer().is_none() {
+            let _ = runner.await_ready(&self.program, TimeLimit { time: TIME_TO_END, ..self.launcher.manager_limit }, || false);
+            return Err(runner.error_of(&self.program, Failure::new(Code::Unavailable, "lost its connection")).failure);
+        }
+        attached
     }
 
-    /// On Linux the client waits for `xdg-open`, which waits for the browser; so it gets one that returns at once.
-    fn without_browser(&self) -> std::io::Result<Option<std::ffi::OsString>> {
-        #[cfg(target_os = "linux")]
-        {
-            let (folder, rest) = (self.workspace.folder.join("bin"), std::env::var_os("PATH").unwrap_or_default());
-            std::fs::create_dir_all(&folder)?;
-            std::fs::write(folder.join("xdg-open"), "#!/bin/sh\n")?;
-            std::fs::set_permissions(folder.join("xdg-open"), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
-            Ok(std::env::join_paths(std::iter::once(folder).chain(std::env::split_paths(&rest))).ok())
-        }
-        #[cfg(not(target_os = "linux"))]
-        Ok(None)
+    fn started(self, runner: Runner<'_>, client: KeptClient, login: Login, mut session: Session) -> Started {
+        let running = Running {
+            workspace: runner.workspace,
+            _desktops: runner.desktops,
+            install: runner.install,
+            connection: client.connection,
+            displays: client.displays,
+            bridge_port: self.bridge_port,
+            client_port: client.client_port,
+            login,
+        };
+        session.camera = running.camera();
+        Started { session, line: self.line, running }
     }
+}
+
+/// On Linux the client waits for `xdg-open`, which waits for the browser. So its `PATH` starts with one that returns at once.
+#[cfg(target_os = "linux")]
+fn path_without_browser(workspace: &Path) -> std::io::Result<Option<OsString>> {
+    let folder = workspace.join("bin");
+    std::fs::create_dir_all(&folder)?;
+    std::fs::write(folder.join("xdg-open"), "#!/bin/sh\n")?;
+    std::fs::set_permissions(folder.join("xdg-open"), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    let usual = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths(std::iter::once(folder).chain(std::env::split_paths(&usual))).ok())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn path_without_browser(_workspace: &Path) -> std::io::Result<Option<OsString>> {
+    Ok(None)
 }

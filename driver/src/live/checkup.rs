@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use onecarta_platform::{Access, Target};
 use onecarta_query::{Code, Failure, Result};
 use serde_json::{Value, json};
 
 use super::Connection;
 use crate::actions::named::has;
 use crate::checkup::Check;
-use crate::launch::{Access, Target};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 

@@ -3,22 +3,19 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use onecarta_platform::secret::Login;
+use onecarta_platform::{Access, CA_FILE, Target, decode, tls};
 use onecarta_query::{Code, Failure, Result};
-use percent_encoding::{CONTROLS, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use ureq::http::Uri;
-use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
+use url::Url;
 
 use super::extension::ROLE;
 use super::{ROOT_URL, SERVICE};
-use crate::launch::{Access, Target};
-use crate::secret::Login;
 
 const MOST_BYTES: u64 = 8 << 20;
 const MOST_REDIRECTS: usize = 3;
-const CA_FILE: &str = "ONECARTA_CA_FILE";
 
 pub struct Connection {
     agent: ureq::Agent,
@@ -47,33 +44,12 @@ struct Called<T> {
     structured_content: Option<T>,
 }
 
-/// The public authorities or, for a company's own, those in a file.
-pub fn tls() -> Result<TlsConfig> {
-    #[expect(deprecated, reason = "the other provider is a large C build")]
-    let config = TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
-    let Some(file) = std::env::var_os(CA_FILE).filter(|file| !file.is_empty()) else { return Ok(config.build()) };
-    let pem = std::fs::read(&file).unwrap_or_default();
-    let roots: Vec<_> =
-        parse_pem(&pem).filter_map(|item| if let Ok(PemItem::Certificate(one)) = item { Some(one) } else { None }).collect();
-    if roots.is_empty() {
-        return Err(Failure::new(
-            Code::InvalidArgument,
-            format!("{CA_FILE} names no readable file of PEM certificates; correct it"),
-        ));
-    }
-    Ok(config.root_certs(RootCerts::new_with_certs(&roots)).build())
-}
-
 /// Where a redirect may be followed with the login: on the same server, or on it over TLS.
 fn redirected(from: &str, location: &str) -> Option<String> {
-    let from: Uri = from.parse().ok()?;
-    if location.starts_with('/') && !location.starts_with("//") {
-        return Some(format!("{}://{}{location}", from.scheme_str()?, from.authority()?));
-    }
-    let to: Uri = location.parse().ok()?;
-    let is_upgrade = [from.scheme_str(), to.scheme_str()] == [Some("http"), Some("https")] && to.port().is_none();
-    let is_same = from.scheme() == to.scheme() && from.port_u16() == to.port_u16();
-    (from.host()?.eq_ignore_ascii_case(to.host()?) && (is_same || is_upgrade)).then(|| location.to_owned())
+    let from = Url::parse(from).ok()?;
+    let to = from.join(location).ok()?;
+    let is_upgrade = from.scheme() == "http" && to.scheme() == "https" && to.port().is_none() && from.host() == to.host();
+    (from.origin() == to.origin() || is_upgrade).then(|| to.into())
 }
 
 impl Connection {
@@ -82,15 +58,16 @@ impl Connection {
             let message = "live data needs the address of a published base, like http://host/base; `onecarta live export` tells how to publish one";
             return Err(Failure::new(Code::InvalidArgument, message));
         };
-        let endpoint = format!("{}hs/{ROOT_URL}/mcp", utf8_percent_encode(base, CONTROLS));
-        let is_local = endpoint.parse::<Uri>().is_ok_and(|uri| matches!(uri.host(), Some("localhost" | "127.0.0.1" | "[::1]")));
+        let endpoint = Url::parse(&format!("{base}hs/{ROOT_URL}/mcp"))
+            .map_err(|error| Failure::new(Code::InvalidArgument, format!("{base} is not a URL: {error}; correct it")))?;
+        let is_local = matches!(endpoint.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
         let config = ureq::Agent::config_builder()
             .timeout_global(Some(timeout))
             .tls_config(tls()?)
             .http_status_as_error(false)
             .max_redirects(0)
             .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local));
-        Ok(Connection { agent: config.build().new_agent(), endpoint, access, timeout })
+        Ok(Connection { agent: config.build().new_agent(), endpoint: endpoint.into(), access, timeout })
     }
 
     pub fn address(&self) -> String {
@@ -107,7 +84,7 @@ impl Connection {
     pub(super) fn request<T: DeserializeOwned>(&mut self, method: &str, params: &impl Serialize) -> Result<T> {
         let body = self.post(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string())?;
         let outdated = "load the extension from this release's `onecarta live export`";
-        match serde_json::from_slice(body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&body)) {
+        match serde_json::from_str(&decode(&body)) {
             Ok(Message { result: Some(result), .. }) => Ok(result),
             Ok(Message { error: Some(error), .. }) => {
                 Err(self.failure(Code::Client, &format!("said \"{}\"; {outdated}", error.message)))
@@ -235,7 +212,7 @@ mod tests {
     fn a_redirect_is_followed_only_on_the_same_server() {
         for (from, location, expected) in [
             ("http://a.invalid:81/x", "/X/y", Some("http://a.invalid:81/X/y")),
-            ("http://a.invalid/x", "https://A.invalid/x", Some("https://A.invalid/x")),
+            ("http://a.invalid/x", "https://A.invalid/x", Some("https://a.invalid/x")),
             ("https://a.invalid/x", "http://a.invalid/x", None),
             ("http://a.invalid/x", "http://a.invalid:81/x", None),
             ("http://a.invalid/x", "//b.invalid/x", None),

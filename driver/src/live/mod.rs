@@ -10,6 +10,5 @@ mod questions;
 pub use self::answers::{BaseInfo, Cell, Events, Live, Rows};
 pub(crate) use self::checkup::run_checks;
 pub use self::connection::Connection;
-pub(crate) use self::connection::tls;
 pub use self::extension::{EXTENSION, Exported, ROOT_URL, SERVICE, export};
 pub use self::questions::{DataEventLog, DataInfo, DataQuery, Place, Question};

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use onecarta_indexer::disk::read_text;
 use onecarta_indexer::display_path;
 use onecarta_indexer::model::name::nearest;
 use onecarta_query::{Code, Failure, Result};
@@ -155,13 +156,12 @@ impl Scenario {
     /// In any encoding that an editor may have given it. A failure starts with the file, the line and the column.
     pub fn read(file: &Path) -> Result<Scenario> {
         let name = display_path(file);
-        let bytes = std::fs::read(file)
-            .map_err(|error| Failure::new(Code::InvalidArgument, format!("cannot read {name}: {error}; check the path")))?;
+        let text = read_text(file).map_err(|error| Failure::of_file(&error, format!("cannot read {name}: {error}")))?;
         let placed = |(Place { line, column }, failure): (Place, Failure)| Failure {
             message: format!("{name}:{line}:{column}: {}", failure.message),
             ..failure
         };
-        let read = scenario(&crate::launch::decode(&bytes)).map_err(placed)?;
+        let read = scenario(&text).map_err(placed)?;
         let title =
             if read.title.is_empty() { file.file_stem().unwrap_or_default().to_string_lossy().into_owned() } else { read.title };
         Ok(Scenario { title, seed: read.seed.map(|seed| file.with_file_name("").join(seed)), ..read })

@@ -1,18 +1,18 @@
 //! The one file that says which snapshots a store has.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, Generation};
+use crate::disk::Replacement;
 use crate::model::name::same;
 use crate::read::SourcePaths;
 use crate::{Error, Result, display_path};
 
 const FILE: &str = "catalog.json";
-const RENAME_RETRIES: usize = 40;
 const MAX_NAME_LETTERS: usize = 100;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -81,25 +81,9 @@ impl Catalog {
 
     /// Replaces the file in one step.
     pub(super) fn save(&self, store: &Path) -> Result<()> {
-        let (path, draft) = (store.join(FILE), store.join("catalog.draft"));
-        let write = || -> std::io::Result<()> {
-            let mut file = File::create(&draft)?;
-            file.write_all(&serde_json::to_vec_pretty(self)?)?;
-            file.sync_all()?;
-            drop(file);
-            fail::fail_point!("store::drafted");
-            // On Windows, a virus scanner or an indexer can hold the old file for a moment.
-            for _ in 0..RENAME_RETRIES {
-                match fs::rename(&draft, &path) {
-                    Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
-                        std::thread::sleep(std::time::Duration::from_millis(25))
-                    }
-                    done => return done,
-                }
-            }
-            fs::rename(&draft, &path)
-        };
-        write().map_err(Error::write(&path))?;
+        let path = store.join(FILE);
+        let content = serde_json::to_vec_pretty(self).map_err(Error::write(&path))?;
+        Replacement::of(&path).write(&content).map_err(Error::write(&path))?;
         super::generation::sync_folder(store);
         Ok(())
     }

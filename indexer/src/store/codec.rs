@@ -4,7 +4,6 @@
 //! appended without a new format.
 
 use std::cell::RefCell;
-use std::io::Write;
 use std::path::Path;
 
 use serde::Serialize;
@@ -12,6 +11,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Error;
+use crate::disk::Replacement;
 
 /// LZ4 cannot expand further, so a larger claim is damage and must not be allocated.
 const MAX_EXPANSION: usize = 256;
@@ -51,13 +51,8 @@ pub fn decompress(blob: &[u8]) -> Result<Vec<u8>, String> {
 /// A file that is not synced, and whose loss costs only a full build. It is replaced in one step.
 pub fn write_file<T: Serialize>(path: &Path, value: &T) -> crate::Result<()> {
     let blob = encode(value);
-    let draft = path.with_extension(format!("{}-{:?}", std::process::id(), std::thread::current().id()));
-    let write = || {
-        let mut file = std::fs::File::create(&draft)?;
-        file.write_all(&xxh3_64(&blob).to_le_bytes())?;
-        file.write_all(&blob)
-    };
-    write().and_then(|()| std::fs::rename(&draft, path)).map_err(Error::write(path))
+    let content = [&xxh3_64(&blob).to_le_bytes(), &blob[..]].concat();
+    Replacement::of(path).disposable().write(&content).map_err(Error::write(path))
 }
 
 pub fn read_file<T: DeserializeOwned>(path: &Path) -> crate::Result<T> {

@@ -21,13 +21,13 @@ fn naming(folder: &str, word: &str) -> Vec<String> {
 
 #[test]
 fn each_crate_stands_only_on_those_below_it() {
-    let layers = ["onecarta-indexer", "onecarta-query", "onecarta-driver", "onecarta"];
+    let layers = ["onecarta-indexer", "onecarta-query", "onecarta-platform", "onecarta-driver", "onecarta"];
     for (at, layer) in layers.iter().enumerate() {
         let all = crates_of(layer);
         let has = |name: &str| all.iter().any(|known| known == name);
         let is_allowed = |name: &String| !name.starts_with("onecarta") || layers[..=at].contains(&name.as_str());
         assert!(all.iter().all(is_allowed), "{layer}: {all:?}");
-        assert_eq!([has("tokio"), has("rmcp"), has("clap")], [at >= 2, at == 3, at == 3], "{layer}");
+        assert_eq!([has("tokio"), has("rmcp"), has("clap")], [at >= 3, at == 4, at == 4], "{layer}");
     }
 }
 

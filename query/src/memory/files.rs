@@ -1,9 +1,10 @@
 //! The folder of notes: finding it, reading its files, and replacing one of them whole under a lock.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use onecarta_indexer::disk::Replacement;
 use onecarta_indexer::read::is_lfs_pointer;
 use onecarta_indexer::{display_path, write_advice};
 use rustc_hash::FxHashSet;
@@ -149,20 +150,10 @@ impl Notebook {
     fn replace(&self, kind: NoteKind, text: &str) -> Result<()> {
         let path = self.folder.join(kind.file());
         let path = path.canonicalize().unwrap_or(path);
-        let replaced = || {
-            let draft_path = path.with_file_name(DRAFT);
-            let permissions = path.metadata().ok().map(|old| old.permissions());
-            if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-                return Err(io::Error::other(format!("{} is read-only", kind.file())));
-            }
-            let mut draft = File::create(&draft_path)?;
-            draft.write_all(text.as_bytes())?;
-            permissions.map_or(Ok(()), |permissions| draft.set_permissions(permissions))?;
-            draft.sync_all()?;
-            drop(draft);
-            fs::rename(&draft_path, &path)
-        };
-        replaced().map_err(|error| self.unwritable(error))
+        if path.metadata().is_ok_and(|old| old.permissions().readonly()) {
+            return Err(self.unwritable(io::Error::other(format!("{} is read-only", kind.file()))));
+        }
+        Replacement::of(&path).draft_named(DRAFT).write(text.as_bytes()).map_err(|error| self.unwritable(error))
     }
 
     /// Gives the text of one file to `change`, and saves what that returns. Other writers wait meanwhile.

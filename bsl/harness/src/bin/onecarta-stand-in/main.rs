@@ -83,7 +83,7 @@ fn main() -> ExitCode {
     let Err(error) = done else { return ExitCode::SUCCESS };
     // As the platform does, and in the most awkward of its encodings.
     let _ = match words.iter().skip_while(|word| *word != "/Out").nth(1) {
-        Some(log) => std::fs::write(log, error.to_string().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        Some(log) => std::fs::write(log, format!("\u{feff}{error}\r\n")),
         None => writeln!(std::io::stderr(), "{error}"),
     };
     ExitCode::FAILURE

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use onecarta_indexer::display_path;
 use onecarta_query::{Code, Failure, Result};
 
+use crate::machine::digest;
+
 /// The first with a WebSocket client.
 pub const OLDEST: Version = Version([8, 3, 27, 0]);
 
@@ -131,7 +133,7 @@ impl Install {
     /// Differs for a release that has replaced another in a folder without a version.
     pub fn key(&self) -> String {
         let built = || self.program("1cv8c").metadata().and_then(|file| file.modified()).ok();
-        self.version.map_or_else(|| super::digest(&format!("{:?} {:?}", self.folder, built())), |version| version.to_string())
+        self.version.map_or_else(|| digest(&format!("{:?} {:?}", self.folder, built())), |version| version.to_string())
     }
 }
 

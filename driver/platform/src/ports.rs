@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use onecarta_query::{Code, Failure, Result};
 
+/// How often a program is started again when a port that was free is taken before it binds it.
+pub const PORT_ATTEMPTS: usize = 3;
 /// Hyper-V reserves whole ranges, so the search may go far.
 const SEARCHED: u16 = 20_000;
-const KNOCK: Duration = Duration::from_millis(200);
+const CONNECT_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Consecutive TCP ports. The UDP ports of the same numbers are held meanwhile, which keeps any other onecarta off them.
 pub struct Ports {
@@ -34,5 +36,5 @@ impl Ports {
 }
 
 pub fn is_open(port: u16) -> bool {
-    TcpStream::connect_timeout(&SocketAddr::from((Ipv4Addr::LOCALHOST, port)), KNOCK).is_ok()
+    TcpStream::connect_timeout(&SocketAddr::from((Ipv4Addr::LOCALHOST, port)), CONNECT_TIMEOUT).is_ok()
 }

@@ -1,14 +1,13 @@
 //! A password, which cannot be printed by accident.
 
+use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::actions::Typed;
-
 /// A number is taken too, since the error about one would repeat it.
 #[derive(Clone, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(from = "Typed")]
-#[schemars(inline)]
+#[serde(from = "Written")]
+#[schemars(inline, with = "String")]
 pub struct Secret(String);
 
 #[derive(Clone, Default, PartialEq)]
@@ -17,9 +16,21 @@ pub struct Login {
     pub password: Secret,
 }
 
-impl From<Typed> for Secret {
-    fn from(typed: Typed) -> Secret {
-        Secret(typed.0)
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a text, as a user would type it")]
+enum Written {
+    Text(String),
+    Flag(bool),
+    Number(serde_json::Number),
+}
+
+impl From<Written> for Secret {
+    fn from(written: Written) -> Secret {
+        Secret(match written {
+            Written::Text(text) => text,
+            Written::Flag(flag) => flag.to_string(),
+            Written::Number(number) => number.to_string(),
+        })
     }
 }
 
@@ -38,11 +49,11 @@ impl Secret {
     }
 
     /// An agent that has seen a masked password tends to send the mask back.
-    pub fn check_is_real(&self) -> onecarta_query::Result<()> {
+    pub fn check_is_real(&self) -> Result<()> {
         if self.0.len() < 3 || self.0.bytes().any(|byte| byte != b'*') {
             return Ok(());
         }
         let message = "the password is a row of asterisks, which is a mask; have the user save the real one with `onecarta credentials add`";
-        Err(onecarta_query::Failure::new(onecarta_query::Code::InvalidArgument, message))
+        Err(Failure::new(Code::InvalidArgument, message))
     }
 }

@@ -1,7 +1,9 @@
 //! Processes on Windows, where each child is in a job of its own.
 #![allow(unsafe_code, reason = "jobs and desktops have no safe interface")]
 
+use std::ffi::OsStr;
 use std::io;
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::ptr::{null, null_mut};
@@ -17,8 +19,12 @@ use windows_sys::Win32::System::Threading::{
     STARTUPINFOW, TerminateProcess, WaitForSingleObject,
 };
 
-use super::{Identity, Spec, quoted};
-use crate::camera::wide;
+use super::spec::{Spec, quoted};
+
+/// With its closing zero.
+pub fn wide(text: impl AsRef<OsStr>) -> Vec<u16> {
+    text.as_ref().encode_wide().chain([0]).collect()
+}
 
 pub struct Child {
     pid: u32,
@@ -77,7 +83,7 @@ fn start_on_desktop(spec: &Spec, desktop: &str) -> io::Result<(u32, OwnedHandle,
 }
 
 /// `ibcmd` and `ibsrv` read their arguments as the C runtime does, which is how the standard library writes them.
-pub fn add_arguments(command: &mut std::process::Command, spec: &Spec) {
+fn add_arguments(command: &mut std::process::Command, spec: &Spec) {
     let reads_its_own_line = spec.program.file_stem().is_some_and(|name| name == "1cv8" || name == "1cv8c");
     for argument in &spec.args {
         if reads_its_own_line {
@@ -93,11 +99,12 @@ impl Child {
         let job = job(!spec.outlives)?;
         let (pid, process, thread) = match &spec.desktop {
             Some(desktop) => start_on_desktop(spec, desktop).map(|(pid, process, thread)| (pid, process, Some(thread)))?,
-            None => spec
-                .command()?
-                .creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW)
-                .spawn()
-                .map(|child| (child.id(), child.into(), None))?,
+            None => {
+                let mut command = spec.command()?;
+                add_arguments(&mut command, spec);
+                let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW).spawn()?;
+                (child.id(), child.into(), None)
+            }
         };
         // SAFETY: all three handles are open.
         unsafe {
@@ -150,8 +157,10 @@ pub fn ask_to_end(_: u32) -> bool {
     false
 }
 
-pub fn kill(identity: &Identity) {
-    if let Some((process, _)) = open(identity.pid, PROCESS_TERMINATE).filter(|(_, started)| *started == identity.started) {
+pub fn kill(pid: u32, started: &str) {
+    if let Some((process, its_start)) = open(pid, PROCESS_TERMINATE)
+        && its_start == started
+    {
         // SAFETY: the handle is open.
         unsafe { TerminateProcess(process.as_raw_handle(), 1) };
     }

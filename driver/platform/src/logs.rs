@@ -1,14 +1,17 @@
-//! The platform's logs: their encodings, and the cause of a failure in them.
+//! The platform's logs: their lines, and the cause of a failure in them.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, IBM866, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1251};
-
-const TAIL_BYTES: u64 = 64 << 10;
-const TAIL_LINES: usize = 8;
+/// Their warnings are there in a healthy client too.
+const TOOLKITS: &[&str] = &["GLib", "Gtk", "GTK", "Gdk", "WebKit", "dconf", "dbind"];
+const RECENT_BYTES: u64 = 64 << 10;
+/// Of a longer log, the end is kept.
+const KEPT_BYTES: u64 = 64 << 20;
+const EXCERPT_LINES: usize = 8;
 const LINE_LETTERS: usize = 400;
 
+/// Why a program has failed, as far as its log tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
     ServerLicence,
@@ -52,40 +55,40 @@ impl Cause {
     }
 }
 
-/// UTF-8 or UTF-16, with or without a mark; else whichever of the two Russian code pages gives more Russian letters.
+/// The platform writes UTF-8, mostly after a byte order mark. What is malformed, as in a log that is still being written, is replaced.
 pub fn decode(bytes: &[u8]) -> String {
-    let read = |encoding: &'static Encoding| encoding.decode(bytes).0.into_owned();
-    let high_bytes = |start: usize| bytes.iter().skip(start).step_by(2).filter(|&&byte| byte == 0 || byte == 4).count();
-    let letters = |text: &String| text.chars().filter(|letter| ('А'..='я').contains(letter)).count();
-    match std::str::from_utf8(bytes) {
-        _ if Encoding::for_bom(bytes).is_some() => read(UTF_8),
-        _ if high_bytes(0).max(high_bytes(1)) > bytes.len() / 4 => {
-            read(if high_bytes(1) >= high_bytes(0) { UTF_16LE } else { UTF_16BE })
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+fn tail(file: &Path, most_bytes: u64) -> std::io::Result<String> {
+    let mut file = std::fs::File::open(file)?;
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(most_bytes)))?;
+    let mut bytes = Vec::new();
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(decode(&bytes))
+}
+
+/// The last lines of each file, which are enough to tell how a running program is doing.
+pub fn recent_lines(files: &[PathBuf]) -> Vec<String> {
+    lines(files, RECENT_BYTES)
+}
+
+/// What a program that has ended leaves for its caller.
+pub fn all_lines(files: &[PathBuf]) -> Vec<String> {
+    lines(files, KEPT_BYTES)
+}
+
+fn lines(files: &[PathBuf], most_bytes: u64) -> Vec<String> {
+    let mut lines = Vec::new();
+    for file in files {
+        // A program that fails early has not made its log.
+        for line in tail(file, most_bytes).unwrap_or_default().lines().map(str::trim) {
+            if !line.is_empty() && !TOOLKITS.iter().any(|toolkit| line.contains(toolkit)) {
+                lines.push(line.to_owned());
+            }
         }
-        // A log that is being written, or the end of a long one, may be cut inside a letter.
-        Ok(_) => read(UTF_8),
-        Err(_) if read(UTF_8).matches('\u{fffd}').count() <= 2 => read(UTF_8),
-        Err(_) => [read(IBM866), read(WINDOWS_1251)].into_iter().max_by_key(letters).unwrap_or_default(),
     }
-}
-
-fn tail(file: &Path) -> std::io::Result<String> {
-    let (mut file, mut bytes) = (std::fs::File::open(file)?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES) & !1))?;
-    file.take(TAIL_BYTES + 1).read_to_end(&mut bytes).map(|_| decode(&bytes))
-}
-
-/// The lines that matter: the toolkit's warnings are there in a healthy client too.
-pub fn lines(files: &[PathBuf]) -> Vec<String> {
-    let is_noise = |line: &str| ["GLib", "Gtk", "GTK", "Gdk", "WebKit", "dconf", "dbind"].iter().any(|word| line.contains(word));
-    let texts: Vec<String> = files.iter().filter_map(|file| tail(file).ok()).collect();
-    texts
-        .iter()
-        .flat_map(|text| text.lines())
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !is_noise(line))
-        .map(str::to_owned)
-        .collect()
+    lines
 }
 
 pub fn cause(lines: &[String]) -> Option<Cause> {
@@ -93,12 +96,14 @@ pub fn cause(lines: &[String]) -> Option<Cause> {
     SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| text.contains(sign))).map(|(cause, _)| *cause)
 }
 
-/// The last lines, for a message. They are scrubbed before they are cut, so that no part of a secret is left.
-pub fn excerpt(lines: &[String], scrub: impl Fn(&str) -> String) -> String {
-    let last = lines[lines.len().saturating_sub(TAIL_LINES)..]
-        .iter()
-        .map(|line| scrub(line).chars().take(LINE_LETTERS).collect::<String>());
-    if lines.is_empty() { "Its log is empty".to_owned() } else { format!("Its log: {}", last.collect::<Vec<_>>().join(" | ")) }
+/// The last lines, for a message. Scrub them first, since cutting a line could leave a part of a secret.
+pub fn excerpt(lines: &[String]) -> String {
+    if lines.is_empty() {
+        return "Its log is empty".to_owned();
+    }
+    let last = &lines[lines.len().saturating_sub(EXCERPT_LINES)..];
+    let cut: Vec<String> = last.iter().map(|line| line.chars().take(LINE_LETTERS).collect()).collect();
+    format!("Its log: {}", cut.join(" | "))
 }
 
 #[cfg(test)]
@@ -106,20 +111,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_cause_is_found_in_every_encoding() {
+    fn a_cause_is_found_in_either_language_and_in_a_log_that_is_cut() {
         let text = "Пользователь ИБ не идентифицирован\r\n";
-        let wide =
-            |order: fn(u16) -> [u8; 2], mark: &str| format!("{mark}{text}").encode_utf16().flat_map(order).collect::<Vec<_>>();
-        let narrow = [UTF_8, WINDOWS_1251, IBM866].map(|encoding| encoding.encode(text).0.into_owned());
-        let wide = [
-            wide(u16::to_le_bytes, ""),
-            wide(u16::to_be_bytes, ""),
-            wide(u16::to_le_bytes, "\u{feff}"),
-            wide(u16::to_be_bytes, "\u{feff}"),
-        ];
-        for bytes in narrow.into_iter().chain(wide).chain([format!("\u{feff}{text}").into_bytes()]) {
-            assert_eq!(decode(&bytes), text);
-        }
+        assert_eq!(decode(format!("\u{feff}{text}").as_bytes()), text);
         for (line, expected) in [
             ("Не найдена лицензия для запуска сервера", Cause::ServerLicence),
             ("Не найдена лицензия. Не обнаружен ключ защиты программы", Cause::Licence),

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use onecarta_indexer::disk::{Replacement, read_text};
 use onecarta_indexer::{display_path, write_advice};
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::secret::{Login, Secret};
+use crate::target::Target;
 
 const VERSION: u64 = 2;
 /// Where the entries of a file of version 1 go.
@@ -52,7 +53,7 @@ struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     verified: Option<bool>,
     /// The last attempt with it was refused.
-    #[serde(skip_serializing_if = "crate::is_false")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     failed: bool,
     #[serde(flatten)]
     rest: Rest,
@@ -113,7 +114,7 @@ impl Entry {
     /// A URL is often saved as the browser shows it, with a locale at its end.
     fn address(&self) -> Option<String> {
         let no_paths = |_: &Path| Err(Failure::new(Code::Refused, ""));
-        crate::launch::Target::parse(&self.url, &no_paths).ok().map(|(target, _)| target.address())
+        Target::parse(&self.url, &no_paths).ok().map(|(target, _)| target.address())
     }
 
     fn login(&self) -> Login {
@@ -134,10 +135,10 @@ impl Entry {
     }
 }
 
-/// Removes `draft`, and the drafts with random names that the first release left beside it. They hold passwords.
-fn remove_drafts(draft: &Path) {
-    let _ = std::fs::remove_file(draft);
-    let Some(Ok(entries)) = draft.parent().map(std::fs::read_dir) else { return };
+/// Removes the drafts of `file` that killed runs have left, since they hold passwords. The first release gave them random names.
+fn remove_drafts(file: &Path) {
+    let _ = std::fs::remove_file(file.with_added_extension("draft"));
+    let Some(Ok(entries)) = file.parent().map(std::fs::read_dir) else { return };
     for entry in entries.flatten() {
         let has_random_name = entry.file_name().to_str().is_some_and(|name| name.starts_with(".tmp") && name.len() == 10);
         if !has_random_name || !entry.file_type().is_ok_and(|kind| kind.is_file()) {
@@ -153,6 +154,12 @@ fn remove_drafts(draft: &Path) {
 }
 
 impl Credentials {
+    /// Those of the user at the command line, which are also those of a server on stdio.
+    pub fn of_user() -> Credentials {
+        let account = std::env::var("ONEC_MCP_ACCOUNT_ID").ok().filter(|id| !id.is_empty());
+        Credentials { file: Credentials::usual_file(), account: account.unwrap_or_else(|| "default".to_owned()) }
+    }
+
     pub fn usual_file() -> PathBuf {
         let given = std::env::var_os("ONEC_MCP_CREDENTIALS_FILE").filter(|file| !file.is_empty());
         given.map_or_else(|| std::env::home_dir().unwrap_or_default().join(".answer42-credentials.json"), PathBuf::from)
@@ -168,15 +175,16 @@ impl Credentials {
                 ),
             )
         };
-        let bytes = match std::fs::read(&self.file) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
-            bytes => bytes.map_err(|error| unreadable(format!("cannot be read ({error})")))?,
+        let text = match read_text(&self.file) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+            read => read.map_err(|error| unreadable(format!("cannot be read ({error})")))?,
         };
-        let text = Some(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii()).filter(|text| !text.is_empty());
-        // The parser's own message may quote a password.
-        let at_fault =
-            |error: serde_json::Error| unreadable(format!("is wrong at line {}, column {}", error.line(), error.column()));
-        let mut content: Content = text.map_or(Ok(Content::default()), serde_json::from_slice).map_err(at_fault)?;
+        let mut content = Content::default();
+        if !text.trim().is_empty() {
+            // The parser's own message may quote a password.
+            content = serde_json::from_str(&text)
+                .map_err(|error| unreadable(format!("is wrong at line {}, column {}", error.line(), error.column())))?;
+        }
         if content.version.as_u64() > Some(VERSION) && content.entries.is_empty() {
             return Err(unreadable("is of a later version".to_owned()));
         }
@@ -200,9 +208,7 @@ impl Credentials {
         let guard =
             std::fs::create_dir_all(folder).and_then(|()| File::create(file.with_added_extension("lock"))).map_err(unwritable)?;
         guard.lock().map_err(unwritable)?;
-        // Under the lock one name will do, so what a killed run has left is found and removed.
-        let draft_path = file.with_added_extension("draft");
-        remove_drafts(&draft_path);
+        remove_drafts(&file);
         let mut content = self.load()?;
         let entries = &mut content.accounts.entry(self.account.clone()).or_default().entries;
         let before = entries.clone();
@@ -210,15 +216,9 @@ impl Credentials {
         if *entries == before {
             return Ok(result);
         }
-        // A temporary file has mode 0600 from the start, and is removed if it is not put in place.
-        let save = || -> std::io::Result<()> {
-            let mut draft =
-                tempfile::Builder::new().prefix(draft_path.file_name().unwrap_or_default()).rand_bytes(0).tempfile_in(folder)?;
-            draft.write_all(&serde_json::to_vec_pretty(&content)?)?;
-            draft.as_file().sync_all()?;
-            Ok(draft.persist(&file).map(drop)?)
-        };
-        save().map(|()| result).map_err(unwritable)
+        let text = serde_json::to_vec_pretty(&content).map_err(|error| unwritable(error.into()))?;
+        Replacement::of(&file).private().write(&text).map_err(unwritable)?;
+        Ok(result)
     }
 
     pub fn list(&self) -> Result<Vec<Listed>> {
@@ -259,10 +259,14 @@ impl Credentials {
                 Some(at) => &mut entries[at],
                 None => entries.push_mut(Entry::default()),
             };
-            (entry.url, entry.username, entry.password) =
-                (url.trim().to_owned(), login.user.clone(), login.password.reveal().to_owned());
-            (entry.verified, entry.failed) = (Some(false), false);
-            entry.title = Some(title.to_owned()).filter(|title| !title.is_empty()).or(entry.title.take());
+            entry.url = url.trim().to_owned();
+            entry.username = login.user.clone();
+            entry.password = login.password.reveal().to_owned();
+            entry.verified = Some(false);
+            entry.failed = false;
+            if !title.is_empty() {
+                entry.title = Some(title.to_owned());
+            }
             for alias in aliases.iter().map(|alias| alias.trim()).filter(|alias| !alias.is_empty()) {
                 if !entry.is_called(alias) {
                     entry.aliases.get_or_insert_default().push(alias.to_owned());
@@ -280,8 +284,9 @@ impl Credentials {
     pub fn note(&self, url: &str, login: &Login, has_worked: bool) -> Result<()> {
         self.change(|entries| {
             for entry in entries.iter_mut().filter(|entry| entry.url == url && entry.login() == *login) {
-                (entry.verified, entry.failed) =
-                    (Some(has_worked || entry.verified == Some(true)), !has_worked && entry.verified != Some(true));
+                let has_ever_worked = has_worked || entry.verified == Some(true);
+                entry.verified = Some(has_ever_worked);
+                entry.failed = !has_ever_worked;
             }
         })
     }

@@ -5,25 +5,21 @@ use std::os::unix::process::CommandExt;
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::{Identity, Spec};
+use super::spec::Spec;
 
 pub struct Child(std::process::Child);
 
 fn signal(pid: u32, signal: Signal) -> bool {
-    i32::try_from(pid)
-        .ok()
-        .filter(|&pid| pid > 1)
-        .and_then(Pid::from_raw)
-        .is_some_and(|group| kill_process_group(group, signal).is_ok())
-}
-
-pub fn add_arguments(command: &mut std::process::Command, spec: &Spec) {
-    command.args(&spec.args);
+    // The groups 0 and 1 would mean our own, and every process.
+    match i32::try_from(pid) {
+        Ok(pid @ 2..) => Pid::from_raw(pid).is_some_and(|group| kill_process_group(group, signal).is_ok()),
+        _ => false,
+    }
 }
 
 impl Child {
     pub fn start(spec: &Spec) -> io::Result<Child> {
-        spec.command()?.process_group(0).spawn().map(Child)
+        spec.command()?.args(&spec.args).process_group(0).spawn().map(Child)
     }
 
     pub fn id(&self) -> u32 {
@@ -43,16 +39,16 @@ impl Child {
 /// Its start time, and whether it still runs.
 #[cfg(target_os = "linux")]
 pub fn look_up(pid: u32) -> Option<(String, bool)> {
-    let (status, boot) =
-        (std::fs::read(format!("/proc/{pid}/stat")).ok()?, std::fs::read_to_string("/proc/sys/kernel/random/boot_id"));
+    let status = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
     // The name, in parentheses, may have spaces and parentheses of its own.
     let status = String::from_utf8_lossy(&status);
     let fields: Vec<&str> = status.rsplit_once(") ")?.1.split(' ').collect();
-    let (state, threads, ticks) = (fields.first()?, fields.get(17)?, fields.get(19)?);
-    Some((
-        format!("{} {ticks}", boot.unwrap_or_default().trim()),
-        !["Z", "X"].contains(state) || threads.parse().is_ok_and(|count: u32| count > 1),
-    ))
+    let is_zombie = ["Z", "X"].contains(fields.first()?);
+    // The main thread of a process can end before the others.
+    let has_other_threads = fields.get(17)?.parse().is_ok_and(|threads: u32| threads > 1);
+    let start_ticks = fields.get(19)?;
+    Some((format!("{} {start_ticks}", boot.trim()), !is_zombie || has_other_threads))
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -70,6 +66,6 @@ pub fn ask_to_end(pid: u32) -> bool {
 }
 
 /// Also just after its leader has ended: a group's id is no one else's while it has members.
-pub fn kill(identity: &Identity) {
-    signal(identity.pid, Signal::KILL);
+pub fn kill(pid: u32, _started: &str) {
+    signal(pid, Signal::KILL);
 }
