@@ -15,6 +15,7 @@ mod released;
 pub mod scenario;
 pub mod seam;
 pub mod session;
+pub mod suite;
 pub mod tree;
 
 #[doc(hidden)]

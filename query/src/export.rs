@@ -1,10 +1,14 @@
 //! `export`: the whole model, one record at a time, sorted by name.
 
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use onecarta_indexer::model::Kind;
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
+use onecarta_indexer::{Error, Progress};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,7 +17,7 @@ use crate::form::{FormOptions, FormView, Opened};
 use crate::lookup::Found;
 use crate::show::{Description, is_listed_in_full};
 use crate::view::Viewer;
-use crate::{Result, fields, form, show};
+use crate::{Failure, Result, fields, form, show};
 
 /// Loaded objects are dropped this often, so that memory does not grow with the configuration.
 const OBJECTS_KEPT: usize = 2000;
@@ -54,6 +58,43 @@ pub fn export(snapshot: &mut Snapshot, mut write: impl FnMut(&Record) -> Control
         snapshot.forget();
     }
     Ok(())
+}
+
+/// Writes the records into a new file as JSON Lines, and gives their number.
+/// A file that could not be written whole is removed.
+pub fn export_to_file(snapshot: &mut Snapshot, file: &Path, progress: &dyn Progress) -> Result<usize> {
+    let out = File::create_new(file).map_err(|error| unwritable(file, &error))?;
+    let written = write_records(snapshot, BufWriter::new(out), file, progress);
+    if written.is_err() {
+        let _ = fs::remove_file(file);
+    }
+    written
+}
+
+fn write_records(snapshot: &mut Snapshot, mut out: impl Write, file: &Path, progress: &dyn Progress) -> Result<usize> {
+    let mut count = 0;
+    let mut written = Ok(());
+    export(snapshot, |record| {
+        count += 1;
+        let is_object = record.description.object.is_none();
+        progress.advance(usize::from(is_object));
+        written = write_line(&mut out, record);
+        if written.is_ok() && !progress.is_cancelled() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    if progress.is_cancelled() {
+        return Err(Error::Cancelled.into());
+    }
+    written.and_then(|()| out.flush()).map_err(|error| unwritable(file, &error))?;
+    Ok(count)
+}
+
+fn write_line(out: &mut impl Write, record: &Record) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, record)?;
+    out.write_all(b"\n")
+}
+
+fn unwritable(file: &Path, error: &io::Error) -> Failure {
+    Failure::of_file(error, format!("cannot write {}: {error}; give a new file", file.display()))
 }
 
 fn collect(viewer: Viewer<'_>, found: &Found<'_>, records: &mut Vec<Record>) -> Result<()> {

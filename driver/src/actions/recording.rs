@@ -46,6 +46,8 @@ const INACTIVE: Recording = Recording { active: false, output_dir: None, event: 
 impl Action for RecordingStart {
     const NAME: &str = "recording_start";
     const GROUP: &str = "recording";
+    const WRITES_FILES: bool = true;
+    const IS_STEP: bool = false;
     type Output = Recording;
 
     fn run(self, session: &mut Session) -> Result<Recording> {
@@ -72,6 +74,8 @@ pub struct RecordingCapture {
 impl Action for RecordingCapture {
     const NAME: &str = "recording_capture";
     const GROUP: &str = "recording";
+    const WRITES_FILES: bool = true;
+    const IS_STEP: bool = false;
     type Output = Recording;
 
     fn run(self, session: &mut Session) -> Result<Recording> {
@@ -88,6 +92,8 @@ pub struct RecordingStop {}
 impl Action for RecordingStop {
     const NAME: &str = "recording_stop";
     const GROUP: &str = "recording";
+    const WRITES_FILES: bool = true;
+    const IS_STEP: bool = false;
     type Output = Recording;
 
     fn run(self, session: &mut Session) -> Result<Recording> {

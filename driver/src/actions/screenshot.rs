@@ -156,6 +156,7 @@ fn draw(session: &mut Session, window: &Node, cells: FxHashMap<String, Vec<Strin
 
 impl Action for Screenshot {
     const NAME: &str = "screenshot";
+    const WRITES_FILES: bool = true;
     type Output = Picture;
 
     fn run(self, session: &mut Session) -> Result<Picture> {

@@ -181,7 +181,7 @@ impl Session {
     ) -> Result<Performed<A::Output>> {
         let (started, heard) = (Instant::now(), if A::ACTS { 0 } else { self.memory.messages.len() });
         let performed = self.perform(action, validates, caller);
-        let Some(recorder) = self.recorder.as_mut().filter(|_| !A::NAME.starts_with("recording_")) else { return performed };
+        let Some(recorder) = self.recorder.as_mut().filter(|_| A::IS_STEP) else { return performed };
         let (mut params, trail) = (unwrapped(given), std::mem::take(&mut self.memory.trail));
         params.extend((!validates).then(|| ("validate".to_owned(), false.into())));
         let is_mistyped = performed.as_ref().is_err_and(|failure| failure.suggestions.iter().any(|name| is_secret(name)));

@@ -1,6 +1,7 @@
 //! Test sessions and dumps on a real platform. `onecarta_platform` runs the programs; this says which, and with what.
 
 mod arguments;
+pub mod base_snapshots;
 mod dump;
 mod launcher;
 mod own_bases;

@@ -74,14 +74,14 @@ impl Connection {
         self.access.target.address()
     }
 
-    pub(super) fn call<T: DeserializeOwned>(&mut self, tool: &str, arguments: &impl Serialize) -> Result<T> {
+    pub(crate) fn call<T: DeserializeOwned>(&mut self, tool: &str, arguments: &impl Serialize) -> Result<T> {
         let called: Called<T> = self.request("tools/call", &json!({"name": tool, "arguments": arguments}))?;
         let said = called.content.into_iter().next().map(|remark| remark.message).unwrap_or_default();
         called.structured_content.ok_or_else(|| Failure::new(Code::Client, format!("the base refused: {said}")))
     }
 
     /// The extension keeps no sessions, so it needs no `initialize` first.
-    pub(super) fn request<T: DeserializeOwned>(&mut self, method: &str, params: &impl Serialize) -> Result<T> {
+    pub(crate) fn request<T: DeserializeOwned>(&mut self, method: &str, params: &impl Serialize) -> Result<T> {
         let body = self.post(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string())?;
         let outdated = "load the extension from this release's `onecarta live export`";
         match serde_json::from_str(&decode(&body)) {

@@ -52,6 +52,10 @@ pub trait Action: DeserializeOwned + JsonSchema + Send + 'static {
     const GROUP: &'static str = "core";
     /// It may change what the client shows or holds, and is validated first.
     const ACTS: bool = false;
+    /// It saves what the client shows into files.
+    const WRITES_FILES: bool = false;
+    /// A running recording notes it as a step. Those that control the recording are no steps.
+    const IS_STEP: bool = true;
     type Output: Serialize + JsonSchema;
 
     fn run(self, session: &mut Session) -> Result<Self::Output>;

@@ -4,7 +4,8 @@ use onecarta_query::Answer;
 use onecarta_query::fields::FieldList;
 use onecarta_query::query::{CheckedQuery, Column, QueryProblem};
 
-use super::{Page, Render, join, mark, quoted, short_types};
+use super::page::{Page, Render};
+use super::phrases::{join, mark, quoted, short_types};
 
 impl Render for Answer<FieldList> {
     fn render(&self, page: &mut Page) {
@@ -56,6 +57,10 @@ impl Render for Answer<CheckedQuery> {
         page.section("Parameters", checked.parameters.iter().flat_map(|parameter| rows(parameter, 0)));
         problems(page, "Problems", &checked.problems);
         problems(page, "Warnings", &checked.warnings);
+    }
+
+    fn has_findings(&self) -> bool {
+        !self.result.problems.is_empty()
     }
 }
 

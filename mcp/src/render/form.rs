@@ -3,7 +3,8 @@
 use onecarta_query::Answer;
 use onecarta_query::form::{Attribute, Element, FormView, Handler};
 
-use super::{Page, Render, join, mark, other_origin, problems, quoted, short_types};
+use super::page::{Page, Render};
+use super::phrases::{join, mark, other_origin, problems, quoted, short_types};
 
 impl Render for Answer<FormView> {
     fn render(&self, page: &mut Page) {
@@ -12,7 +13,7 @@ impl Render for Answer<FormView> {
         let source = form.source.as_ref().map(|source| format!(", {}:{}", source.file, source.line)).unwrap_or_default();
         let changed = mark(!form.changed_by.is_empty(), &format!(", changed by {}", form.changed_by.join(", ")));
         page.line(format!("{} of {}{source}{changed}; snapshot {}", form.kind, form.origin, self.snapshot));
-        form.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+        page.remarks("Note", &form.notes);
         form.memory.render(page);
 
         let elements = form.elements.as_deref().unwrap_or_default();

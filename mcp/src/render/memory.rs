@@ -3,7 +3,8 @@
 use onecarta_query::Answer;
 use onecarta_query::memory::{Brief, Created, Label, Listed, Note, NoteProblem, Outcome, Recalled, Saved};
 
-use super::{Page, Render, mark};
+use super::page::{Page, Render};
+use super::phrases::mark;
 
 impl Render for Note {
     fn render(&self, page: &mut Page) {
@@ -62,6 +63,10 @@ impl Render for Answer<Listed> {
         }
         rest(page, 0, problems);
     }
+
+    fn has_findings(&self) -> bool {
+        self.result.notes.is_empty()
+    }
 }
 
 impl Render for Saved {
@@ -86,6 +91,6 @@ impl Render for Created {
             self.created.len()
         ));
         page.line("");
-        self.instructions.lines().for_each(|line| page.line(line));
+        page.lines(&self.instructions);
     }
 }

@@ -1,7 +1,23 @@
-//! Lines and aligned rows of text.
+//! Lines and aligned rows of text, and the trait that writes a result as those.
 
 /// A wider cell does not widen its column.
 const MAX_COLUMN: usize = 44;
+
+/// How a result is shown to a person.
+pub trait Render {
+    fn render(&self, page: &mut Page);
+
+    /// Whether the command exits with 1: it has found nothing, or has found something wrong.
+    fn has_findings(&self) -> bool {
+        false
+    }
+
+    fn to_text(&self) -> String {
+        let mut page = Page::default();
+        self.render(&mut page);
+        page.text
+    }
+}
 
 #[derive(Default)]
 pub struct Page {
@@ -9,14 +25,23 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     /// Text from the sources cannot break the line or steer the terminal.
     pub fn line(&mut self, line: impl AsRef<str>) {
         self.text.extend(line.as_ref().trim_end().chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
         self.text.push('\n');
+    }
+
+    pub fn lines(&mut self, text: &str) {
+        for line in text.lines() {
+            self.line(line);
+        }
+    }
+
+    /// A line `Label: text.` for each text.
+    pub fn remarks(&mut self, label: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        for text in texts {
+            self.line(format!("{label}: {}.", text.as_ref()));
+        }
     }
 
     /// Indented rows under a heading; nothing if there are no rows.
@@ -50,6 +75,6 @@ mod tests {
     fn columns_align_by_letters_and_control_characters_are_dropped() {
         let mut page = Page::default();
         page.rows([["Имя", "", "a\u{1b}[2J"], ["Id", "", "b\nc"]].map(|row| row.map(str::to_owned)));
-        assert_eq!(page.text(), "  Имя  a [2J\n  Id   b c\n");
+        assert_eq!(page.text, "  Имя  a [2J\n  Id   b c\n");
     }
 }

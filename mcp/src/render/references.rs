@@ -4,7 +4,8 @@ use onecarta_query::Answer;
 use onecarta_query::link::{Link, Linked};
 use onecarta_query::usages::Usages;
 
-use super::{Page, Render, join, mark, some_of};
+use super::page::{Page, Render};
+use super::phrases::{join, mark, some_of};
 
 pub fn link_row(link: &Link) -> [String; 2] {
     [format!("{:?}", link.kind).to_lowercase(), link.url.clone()]
@@ -45,13 +46,17 @@ impl Render for Answer<Linked> {
             }
         }
     }
+
+    fn has_findings(&self) -> bool {
+        matches!(&self.result, Linked::To(to) if to.links.is_empty() && to.routes.is_empty())
+    }
 }
 
 impl Render for Answer<Usages> {
     fn render(&self, page: &mut Page) {
         let Usages { name, total, usages, notes } = &self.result;
         page.line(format!("{name}: {total} usages; snapshot {}", self.snapshot));
-        notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+        page.remarks("Note", notes);
         for same in usages.chunk_by(|left, right| left.how == right.how) {
             let rows = same.iter().map(|usage| {
                 let names = if usage.via.is_empty() && usage.rights.is_empty() { &usage.members } else { &usage.via };
@@ -61,5 +66,9 @@ impl Render for Answer<Usages> {
             });
             page.section(same[0].how, rows);
         }
+    }
+
+    fn has_findings(&self) -> bool {
+        self.result.usages.is_empty()
     }
 }

@@ -5,7 +5,8 @@ use onecarta_query::check::Report;
 use onecarta_query::diff::{ChangeKind, Detail, Diff};
 
 use super::causes::grouped;
-use super::{Page, Render, mark, some_of};
+use super::page::{Page, Render};
+use super::phrases::{mark, some_of};
 
 impl Render for Answer<Report> {
     fn render(&self, page: &mut Page) {
@@ -21,7 +22,11 @@ impl Render for Answer<Report> {
         }
         let baseline = mark(known + fixed > 0, &format!("; in the baseline: {known} more, and {fixed} fixed"));
         page.line(format!("Errors: {errors}, warnings: {warnings}{baseline}; snapshot {}", self.snapshot));
-        notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+        page.remarks("Note", notes);
+    }
+
+    fn has_findings(&self) -> bool {
+        self.result.errors + self.result.warnings > 0
     }
 }
 
@@ -51,7 +56,7 @@ impl Render for Answer<Diff> {
                 page.line(format!("    Forms: {}", some_of(&other_forms)));
             }
         }
-        notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+        page.remarks("Note", notes);
     }
 }
 

@@ -5,8 +5,9 @@ use onecarta_query::code::{Interceptor, Method};
 use onecarta_query::show::{Description, Member, Role, Support, SupportStatus};
 use onecarta_query::view::PropertyValue;
 
+use super::page::{Page, Render};
+use super::phrases::{join, mark, other_origin, problems, property_text, quoted, short_types};
 use super::references::link_row;
-use super::{Page, Render, join, mark, other_origin, problems, property_text, quoted, short_types};
 
 /// Properties are packed into lines of about this many letters.
 const LINE_WIDTH: usize = 110;

@@ -4,7 +4,8 @@ use onecarta_query::Answer;
 use onecarta_query::pack::Packed;
 use onecarta_query::stats::{Layer, Role, Snapshots, Stats};
 
-use super::{Page, Render, join, mark, problems};
+use super::page::{Page, Render};
+use super::phrases::{join, mark, problems};
 
 impl Render for Answer<Stats> {
     fn render(&self, page: &mut Page) {
@@ -29,7 +30,7 @@ impl Render for Answer<Stats> {
             ));
         }
         stats.content_hash.iter().for_each(|hash| page.line(format!("Content hash: {hash}")));
-        stats.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+        page.remarks("Note", &stats.notes);
         problems(page, &stats.problems, stats.layers.first().map_or("", |layer| &layer.name));
     }
 }
@@ -40,7 +41,7 @@ impl Render for Answer<Packed> {
         page.line(format!("Packed the snapshot {} into {}, {:.1} MB", self.snapshot, packed.file, packed.bytes as f64 / 1e6));
         layers(page, &packed.layers);
         page.line(format!("Content hash: {}", packed.content_hash));
-        packed.notes.iter().for_each(|note| page.line(format!("Note: {note}.")));
+        page.remarks("Note", &packed.notes);
     }
 }
 

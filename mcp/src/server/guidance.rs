@@ -2,7 +2,7 @@
 
 use onecarta_query::{Code, Failure, Result};
 
-use super::tool::Object;
+use crate::outcome::JsonObject;
 
 pub const INSTRUCTIONS: &str = "onecarta answers questions about a 1C:Enterprise configuration from its sources, with its extensions merged in. \
 It needs no 1C for that.
@@ -97,7 +97,7 @@ impl Prompt {
             .ok_or_else(|| Failure::new(Code::InvalidArgument, format!("there is no prompt {name}; there are {}", names())))
     }
 
-    pub fn text(&self, arguments: &Object) -> Result<String> {
+    pub fn text(&self, arguments: &JsonObject) -> Result<String> {
         let Some((name, _)) = self.argument else { return Ok(self.steps.to_owned()) };
         let value = arguments.get(name).and_then(|value| value.as_str()).filter(|_| arguments.len() == 1);
         let value = value

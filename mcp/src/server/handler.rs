@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use onecarta_driver::tree;
+use onecarta_indexer::Error;
 use onecarta_query::{Code, Failure, Result};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
@@ -15,21 +16,32 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
+use tokio::sync::broadcast;
 
-use super::groups::Client;
-use super::tool::{Call, Reply};
-use super::work::Work;
-use super::{Server, guidance, resources};
-use crate::output::Failed;
+use super::toolbox::Toolbox;
+use super::{guidance, resources};
+use crate::console::Failed;
+use crate::operation::{self, ToolCall};
+use crate::outcome::{JsonObject, Reply};
+use crate::render::Render;
+use crate::state::{Client, Group, State, Work, crashed};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+const CHANGES_KEPT: usize = 64;
 const JSON: &str = "application/json";
 
 type Context = RequestContext<RoleServer>;
 type Response<T> = std::result::Result<T, ErrorData>;
 
 #[derive(Clone)]
-pub struct Handler(pub Arc<Server>);
+pub struct Handler {
+    pub state: Arc<State>,
+    toolbox: Arc<Toolbox>,
+    /// The one client of stdio.
+    local_client: Client,
+    /// Each client whose list of tools has changed.
+    tool_changes: broadcast::Sender<Client>,
+}
 
 /// Stops the work if its request is dropped, as when the client leaves.
 struct CancelOnDrop(Arc<Work>);
@@ -41,31 +53,42 @@ impl Drop for CancelOnDrop {
 }
 
 impl Handler {
-    /// Over HTTP, the one that the token check found.
-    fn client(&self, context: &Context) -> Client {
-        let over_http =
-            context.extensions.get::<axum::http::request::Parts>().and_then(|request| request.extensions.get::<Client>());
-        over_http.cloned().unwrap_or_else(|| self.0.local_client.clone())
+    pub fn new(state: Arc<State>, toolbox: Arc<Toolbox>, local_client: Client) -> Handler {
+        Handler { state, toolbox, local_client, tool_changes: broadcast::Sender::new(CHANGES_KEPT) }
     }
 
-    /// Runs `work` on a thread of its own, with progress and cancellation. A panic there costs only this request.
+    /// Over HTTP, it is the one that the token check has found.
+    fn client(&self, context: &Context) -> Client {
+        let request = context.extensions.get::<axum::http::request::Parts>();
+        let over_http = request.and_then(|request| request.extensions.get::<Client>());
+        over_http.unwrap_or(&self.local_client).clone()
+    }
+
+    /// Runs `job` on a thread of its own, with progress and cancellation.
+    /// A panic there costs only this request.
     async fn run<T: Send + 'static>(
         &self,
         context: &Context,
-        work: impl FnOnce(Call) -> Result<T> + Send + 'static,
+        job: impl FnOnce(ToolCall) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let call = Call::new(self.0.clone(), self.client(context));
-        let (guard, token, mut reported) = (CancelOnDrop(call.work.clone()), context.meta.get_progress_token(), 0);
-        let mut running = tokio::task::spawn_blocking(move || work(call));
+        let call = ToolCall::new(self.state.clone(), self.client(context));
+        let work = call.work.clone();
+        let _cancels = CancelOnDrop(work.clone());
+        let token = context.meta.get_progress_token();
+        let mut reported = 0;
+        let mut running = tokio::task::spawn_blocking(move || job(call));
         loop {
             tokio::select! {
-                done = &mut running => return done.unwrap_or_else(|_| Err(super::crashed())),
-                () = context.ct.cancelled() => return Err(onecarta_indexer::Error::Cancelled.into()),
+                done = &mut running => return done.unwrap_or_else(|_| Err(crashed())),
+                () = context.ct.cancelled() => return Err(Error::Cancelled.into()),
                 () = tokio::time::sleep(PROGRESS_INTERVAL), if token.is_some() => {}
             }
-            if let Some((token, step)) = token.clone().zip(guard.0.headway()).filter(|(_, step)| step.done > reported) {
+            if let Some(token) = &token
+                && let Some(step) = work.progress()
+                && step.done > reported
+            {
                 reported = step.done;
-                let progress = ProgressNotificationParam::new(token, step.done as f64)
+                let progress = ProgressNotificationParam::new(token.clone(), step.done as f64)
                     .with_total(step.total as f64)
                     .with_message(step.message);
                 // A client that is gone is noticed by the cancellation.
@@ -74,8 +97,63 @@ impl Handler {
         }
     }
 
+    async fn run_tool(&self, tool: Arc<operation::Tool>, arguments: JsonObject, context: &Context) -> Result<Reply> {
+        // The turn is taken here, in the order of arrival, and without holding a thread.
+        let queue = self.toolbox.queue_of(&tool, &arguments, &self.state.sessions, &self.client(context));
+        let mut turn = None;
+        if let Some(queue) = queue {
+            turn = context.ct.run_until_cancelled(queue.lock_owned()).await;
+        }
+        if context.ct.is_cancelled() {
+            return Err(Error::Cancelled.into());
+        }
+        let toolbox = self.toolbox.clone();
+        let job = move |call: ToolCall| {
+            let _turn = turn;
+            toolbox.check_callable(&tool, &call.state.offer, &call.client)?;
+            tool.call(arguments, call)
+        };
+        self.run(context, job).await
+    }
+
+    async fn announce_tool_change(&self, client: Client, context: &Context) {
+        let _ = self.tool_changes.send(client);
+        // Clients of the later protocols subscribe instead.
+        if context.protocol_version().is_none_or(|version| version < ProtocolVersion::V_2026_07_28) {
+            let _ = context.peer.notify_tool_list_changed().await;
+        }
+    }
+
     fn has_resources(&self, context: &Context) -> bool {
-        self.0.offer.view(&self.client(context)).callable.contains("index")
+        self.state.offer.can_call(&self.client(context), Group::Index)
+    }
+}
+
+fn definition(tool: &operation::Tool) -> Tool {
+    let schemas = tool.schemas();
+    let only_reads = tool.effect.only_reads();
+    let annotations = ToolAnnotations::new()
+        .read_only(only_reads)
+        .destructive(!only_reads)
+        .idempotent(only_reads)
+        .open_world(tool.effect.reaches_1c());
+    Tool::new(tool.name.clone(), schemas.description.clone(), schemas.input.clone())
+        .with_raw_output_schema(schemas.output.clone())
+        .with_annotations(annotations)
+}
+
+fn tool_result(done: Result<Reply>) -> CallToolResult {
+    match done {
+        Ok(reply) => {
+            let mut result = CallToolResult::success(vec![ContentBlock::text(reply.text)]);
+            result.structured_content = Some(reply.structure);
+            result
+        }
+        Err(failure) => {
+            let mut result = CallToolResult::error(vec![ContentBlock::text(failure.to_text())]);
+            result.structured_content = Some(json!(Failed { error: &failure }));
+            result
+        }
     }
 }
 
@@ -98,61 +176,30 @@ impl ServerHandler for Handler {
     }
 
     async fn list_tools(&self, _: Option<PaginatedRequestParams>, context: Context) -> Response<ListToolsResult> {
-        let tools = self.0.shown(&self.client(&context)).map(|tool| {
-            let (schemas, is_read) = (tool.schemas(), tool.risk.is_read());
-            let annotations = ToolAnnotations::new()
-                .read_only(is_read)
-                .destructive(!is_read)
-                .idempotent(is_read)
-                .open_world(tool.risk.is_live());
-            Tool::new(tool.name.clone(), schemas.description.clone(), schemas.input.clone())
-                .with_raw_output_schema(schemas.output.clone())
-                .with_annotations(annotations)
-        });
-        Ok(ListToolsResult::with_all_items(tools.collect()).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+        let shown = self.toolbox.shown(&self.state.offer, &self.client(&context));
+        let tools = shown.into_iter().map(definition).collect();
+        Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Response<CallToolResponse> {
-        let (name, client, started) = (request.name.to_string(), self.client(&context), Instant::now());
-        let Some(position) = self.0.tools.iter().position(|tool| tool.name == name) else {
-            let names = self.0.shown(&client).map(|tool| tool.name.as_str()).collect::<Vec<_>>().join(", ");
-            return Err(ErrorData::invalid_params(format!("there is no tool {name}; there are {names}"), None));
+        let started = Instant::now();
+        let client = self.client(&context);
+        let offer = &self.state.offer;
+        let name = &request.name;
+        let Some(tool) = self.toolbox.named(name) else {
+            let shown = self.toolbox.shown(offer, &client);
+            let names: Vec<_> = shown.iter().map(|tool| tool.name.as_str()).collect();
+            let message = format!("there is no tool {name}; there are {}", names.join(", "));
+            return Err(ErrorData::invalid_params(message, None));
         };
-        let shown = self.0.offer.view(&client).shown;
-        // Taken here, in the order of arrival, and without holding a thread.
-        let queue = self.0.queue_of(&self.0.tools[position], request.arguments.as_ref(), &client);
-        let turn = match queue {
-            Some(queue) => context.ct.run_until_cancelled(queue.lock_owned()).await,
-            None => None,
-        };
-        let is_cancelled = context.ct.is_cancelled();
-        let done = self
-            .run(&context, move |call| {
-                let _turn = turn;
-                if is_cancelled {
-                    return Err(onecarta_indexer::Error::Cancelled.into());
-                }
-                let server = call.server.clone();
-                server.check_callable(&server.tools[position], &call.client)?;
-                server.tools[position].call(request.arguments.unwrap_or_default(), call)
-            })
-            .await;
-        self.0.log.call(&name, &client.account, started.elapsed(), done.as_ref().err().map(|failure| failure.code));
-        if self.0.offer.view(&client).shown != shown {
-            let _ = self.0.tool_changes.send((client.account, client.key));
-            if context.protocol_version().is_none_or(|version| version < ProtocolVersion::V_2026_07_28) {
-                let _ = context.peer.notify_tool_list_changed().await;
-            }
+        let shown_before = offer.view(&client).shown;
+        let done = self.run_tool(tool.clone(), request.arguments.unwrap_or_default(), &context).await;
+        let error = done.as_ref().err().map(|failure| failure.code);
+        self.state.log.call(name, &client.account, started.elapsed(), error);
+        if offer.view(&client).shown != shown_before {
+            self.announce_tool_change(client, &context).await;
         }
-        let (mut result, reply) = match done {
-            Ok(reply) => (CallToolResult::success(Vec::new()), reply),
-            Err(failure) => (
-                CallToolResult::error(Vec::new()),
-                Reply { structure: json!(Failed { error: &failure }), ..Reply::new(&failure) },
-            ),
-        };
-        (result.content, result.structured_content) = (vec![ContentBlock::text(reply.text)], Some(reply.structure));
-        Ok(result.into())
+        Ok(tool_result(done).into())
     }
 
     fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
@@ -160,35 +207,40 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Response<()> {
-        let (client, mut changes) = (self.client(context.request_context()), self.0.tool_changes.subscribe());
+        let client = self.client(context.request_context());
+        let mut changes = self.tool_changes.subscribe();
         loop {
-            tokio::select! {
+            let change = tokio::select! {
                 () = context.cancelled() => return Ok(()),
-                // Changes that were missed may have been this client's.
-                change = changes.recv() => if change.map_or(true, |(account, key)| account == client.account && key == client.key) {
-                    let _ = context.sink().notify_tool_list_changed().await;
-                },
+                change = changes.recv() => change,
+            };
+            // Changes that were missed may have been this client's.
+            let is_anothers = change.is_ok_and(|changed| !changed.shares_choices_with(&client));
+            if !is_anothers {
+                let _ = context.sink().notify_tool_list_changed().await;
             }
         }
     }
 
     async fn list_resources(&self, request: Option<PaginatedRequestParams>, context: Context) -> Response<ListResourcesResult> {
-        let first = request.and_then(|request| request.cursor).map_or(Ok(0), |cursor| cursor.parse());
-        let first =
-            first.map_err(|_| ErrorData::invalid_params("this cursor was not given by the server; list from the start", None))?;
+        let mut first = 0;
+        if let Some(cursor) = request.and_then(|request| request.cursor) {
+            let message = "this cursor was not given by the server; list from the start";
+            first = cursor.parse().map_err(|_| ErrorData::invalid_params(message, None))?;
+        }
+        let mut page = resources::Page::default();
         // Clients list resources as they connect, and must not be held up by a first build.
-        let is_ready = self.has_resources(&context) && self.0.library.sources.first().is_none_or(|source| source.has_snapshot());
-        let listed = if is_ready {
-            self.run(&context, move |call| call.read(|snapshot| resources::list(snapshot, first))).await
-        } else {
-            Ok(Default::default())
-        };
-        let (listed, next) = listed.or_else(|failure| {
-            if failure.code == Code::NoSnapshot { Ok(Default::default()) } else { Err(protocol_error(failure)) }
-        })?;
-        let listed = listed.into_iter().map(|listed| Resource::new(listed.uri, listed.name).with_mime_type(JSON)).collect();
-        let result =
-            ListResourcesResult { next_cursor: next.map(|next| next.to_string()), ..ListResourcesResult::with_all_items(listed) };
+        if self.has_resources(&context) && !self.state.library.is_in_first_build() {
+            let list = move |call: ToolCall| call.read(|snapshot| resources::list(snapshot, first));
+            match self.run(&context, list).await {
+                Ok(listed) => page = listed,
+                Err(failure) if failure.code == Code::NoSnapshot => {}
+                Err(failure) => return Err(protocol_error(failure)),
+            }
+        }
+        let listed = page.listed.into_iter().map(|one| Resource::new(one.uri, one.name).with_mime_type(JSON));
+        let mut result = ListResourcesResult::with_all_items(listed.collect());
+        result.next_cursor = page.next.map(|next| next.to_string());
         Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
 
@@ -197,23 +249,26 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Response<ListResourceTemplatesResult> {
-        let templates = resources::TEMPLATES.iter().filter(|_| self.has_resources(&context));
-        let templates = templates.map(|(start, name, text)| {
-            ResourceTemplate::new(format!("{start}{{name}}"), *name).with_description(*text).with_mime_type(JSON)
-        });
-        Ok(ListResourceTemplatesResult::with_all_items(templates.collect()).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+        let mut templates = Vec::new();
+        if self.has_resources(&context) {
+            for resources::Template { uri_start, name, description } in resources::TEMPLATES {
+                let template = ResourceTemplate::new(format!("{uri_start}{{name}}"), name);
+                templates.push(template.with_description(description).with_mime_type(JSON));
+            }
+        }
+        Ok(ListResourceTemplatesResult::with_all_items(templates).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
 
     async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Response<ReadResourceResponse> {
         let (uri, is_tree) = (request.uri.clone(), request.uri.starts_with(tree::URI_START));
-        let group = if is_tree { tree::stored::GROUP } else { "index" };
-        if !self.0.offer.view(&self.client(&context)).callable.contains(group) {
+        let group = if is_tree { Group::UiSnapshots } else { Group::Index };
+        if !self.state.offer.can_call(&self.client(&context), group) {
             return Err(protocol_error(Failure::new(
                 Code::Refused,
                 format!("this resource belongs to the group {group}, which is off"),
             )));
         }
-        let read = move |call: Call| {
+        let read = move |call: ToolCall| {
             if is_tree { call.shelf("").text(&uri, "") } else { call.read(|snapshot| resources::read(snapshot, &uri)) }
         };
         let read = self.run(&context, read).await;

@@ -12,17 +12,31 @@ const FORM: &str = "onecarta://form/";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_');
 const LISTED_AT_ONCE: usize = 500;
 
-/// The start of a URI, its name, and what it holds.
-pub const TEMPLATES: [(&str, &str, &str); 2] =
-    [(OBJECT, "object", "An object or a member, as metadata_show gives it"), (FORM, "form", "A form, as metadata_form gives it")];
+pub struct Template {
+    pub uri_start: &'static str,
+    pub name: &'static str,
+    pub description: &'static str,
+}
+
+pub const TEMPLATES: [Template; 2] = [
+    Template { uri_start: OBJECT, name: "object", description: "An object or a member, as metadata_show gives it" },
+    Template { uri_start: FORM, name: "form", description: "A form, as metadata_form gives it" },
+];
+
+#[derive(Default)]
+pub struct Page {
+    pub listed: Vec<Listed>,
+    /// Where the next page starts.
+    pub next: Option<usize>,
+}
 
 pub struct Listed {
     pub uri: String,
     pub name: String,
 }
 
-/// Those from `first` on, and where the next page starts. Only what holds data or opens is listed.
-pub fn list(snapshot: &Snapshot, first: usize) -> Result<(Vec<Listed>, Option<usize>)> {
+/// Only what holds data or opens is listed.
+pub fn list(snapshot: &Snapshot, first: usize) -> Result<Page> {
     let listed = snapshot.listings()?.into_iter().filter_map(|listing| {
         let kind = Kind::from_tag(&listing.kind_tag)
             .filter(|kind| (Kind::Catalog..=Kind::ExternalReport).contains(kind) || kind.is_form())?;
@@ -35,7 +49,7 @@ pub fn list(snapshot: &Snapshot, first: usize) -> Result<(Vec<Listed>, Option<us
     let mut page: Vec<_> = listed.skip(first).take(LISTED_AT_ONCE + 1).collect();
     let next = (page.len() > LISTED_AT_ONCE).then_some(first + LISTED_AT_ONCE);
     page.truncate(LISTED_AT_ONCE);
-    Ok((page, next))
+    Ok(Page { listed: page, next })
 }
 
 pub fn read(snapshot: &Snapshot, uri: &str) -> Result<String> {

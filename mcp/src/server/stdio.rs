@@ -11,10 +11,11 @@ use tokio::task::JoinHandle;
 
 use super::handler::Handler;
 use super::json_lines;
+use crate::console::stop_signal;
 
 /// Drops the notifications and responses that come before the client's first real request. rmcp would end the session on one.
 /// Answers a line that is not JSON with a parse error.
-struct Patient<T> {
+struct TolerantTransport<T> {
     transport: T,
     has_started: bool,
     unparsed_lines: UnboundedReceiver<String>,
@@ -22,7 +23,7 @@ struct Patient<T> {
     answering: Option<JoinHandle<()>>,
 }
 
-impl<T: Transport<RoleServer>> Patient<T> {
+impl<T: Transport<RoleServer>> TolerantTransport<T> {
     async fn next_message(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
         loop {
             if let Some(answering) = &mut self.answering {
@@ -44,7 +45,7 @@ impl<T: Transport<RoleServer>> Patient<T> {
     }
 }
 
-impl<T: Transport<RoleServer>> Transport<RoleServer> for Patient<T> {
+impl<T: Transport<RoleServer>> Transport<RoleServer> for TolerantTransport<T> {
     type Error = T::Error;
 
     fn send(
@@ -79,8 +80,7 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Patient<T> {
 
 /// A signal ends it as the end of its input does, so that no client is left running.
 pub async fn serve(handler: Handler) -> Result<()> {
-    let stopped = crate::interrupt::stop_signal()
-        .map_err(|error| Failure::new(Code::Internal, format!("cannot listen for signals: {error}")))?;
+    let stopped = stop_signal()?;
     tokio::select! {
         served = converse(handler) => served,
         () = stopped => Ok(()),
@@ -92,7 +92,7 @@ async fn converse(handler: Handler) -> Result<()> {
     let failed = |error: String| Failure::new(Code::InvalidArgument, format!("the MCP session failed: {error}"));
     let (input, unparsed_lines) = json_lines::watch(input, DEFAULT_MAX_LINE_LENGTH);
     let transport = AsyncRwTransport::new_server(input, output);
-    match handler.serve(Patient { transport, has_started: false, unparsed_lines, answering: None }).await {
+    match handler.serve(TolerantTransport { transport, has_started: false, unparsed_lines, answering: None }).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(error.to_string())),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(failed(error.to_string())),

@@ -1,17 +1,44 @@
 //! What no real tool can be made to do on demand: panic, and take its time over stopping.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Parser;
 use onecarta_indexer::Progress;
+use onecarta_indexer::store::Store;
+use onecarta_query::Result;
+use onecarta_query::memory::Notebook;
 use rmcp::ServiceExt;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
-use super::tool::{Object, Reply, Risk, Shared};
-use super::*;
-use crate::arguments::{Arguments, Command};
-use crate::lookups::Stats;
+use super::choosing::toolbox;
+use super::handler::Handler;
+use crate::operation::{Effect, Group, Operation, ToolCall};
+use crate::outcome::{JsonObject, Reply};
+use crate::state::{Client, Scope, ServeOptions, State};
+
+#[derive(Parser)]
+struct CommandLine {
+    #[command(flatten)]
+    options: ServeOptions,
+}
+
+fn panics(_: JsonObject, _: &ToolCall) -> Result<Reply> {
+    panic!("on purpose")
+}
+
+fn lingers(_: JsonObject, call: &ToolCall) -> Result<Reply> {
+    wait_until(|| call.work.is_cancelled() && MAY_STOP.load(Ordering::Relaxed));
+    Err(onecarta_indexer::Error::Cancelled.into())
+}
+
+fn reports(_: JsonObject, call: &ToolCall) -> Result<Reply> {
+    call.work.begin("Working", 5);
+    wait_until(|| call.work.is_cancelled());
+    SAW_CANCEL.store(true, Ordering::Relaxed);
+    Err(onecarta_indexer::Error::Cancelled.into())
+}
 
 static MAY_STOP: AtomicBool = AtomicBool::new(false);
 static SAW_CANCEL: AtomicBool = AtomicBool::new(false);
@@ -26,22 +53,17 @@ struct Session(BufReader<DuplexStream>);
 
 impl Session {
     async fn start() -> Session {
-        let Command::Serve(options) = Arguments::parse_from(["onecarta", "serve"]).command else { unreachable!() };
-        let mut server = Server::new(Store::at("unused"), Notebook::at("unused"), &[], None, &options).unwrap();
-        let kind = ("index", Risk::Read, Shared { background: true, ..Shared::default() });
-        server.tools.push(Tool::new::<Stats, Object, Reply>("panics", kind, |_, _| panic!("on purpose")));
-        server.tools.push(Tool::new::<Stats, Object, Reply>("lingers", kind, |_, call| {
-            wait_until(|| call.work.is_cancelled() && MAY_STOP.load(Ordering::Relaxed));
-            Err(onecarta_indexer::Error::Cancelled.into())
-        }));
-        server.tools.push(Tool::new::<Stats, Object, Reply>("reports", kind, |_, call| {
-            call.work.begin("Working", 5);
-            wait_until(|| call.work.is_cancelled());
-            SAW_CANCEL.store(true, Ordering::Relaxed);
-            Err(onecarta_indexer::Error::Cancelled.into())
-        }));
+        let options = CommandLine::parse_from(["serve"]).options;
+        let state = State::new(Store::at("unused"), Notebook::at("unused"), &[], None, &options).unwrap();
+        let mut operations = crate::operations::all();
+        operations.extend([
+            Operation::tool_only("panics", Group::Index, Effect::Reads, panics).may_take_long(),
+            Operation::tool_only("lingers", Group::Index, Effect::Reads, lingers).may_take_long(),
+            Operation::tool_only("reports", Group::Index, Effect::Reads, reports).may_take_long(),
+        ]);
+        let handler = Handler::new(Arc::new(state), toolbox(operations), Client::new(String::new(), Scope::Process));
         let (ours, theirs) = tokio::io::duplex(1 << 16);
-        tokio::spawn(async { Handler(Arc::new(server)).serve(theirs).await.unwrap().waiting().await });
+        tokio::spawn(async { handler.serve(theirs).await.unwrap().waiting().await });
         let mut session = Session(BufReader::new(ours));
         let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
         session.ask("initialize", hello).await;
@@ -94,4 +116,18 @@ async fn a_call_reports_progress_and_its_work_stops_when_it_is_cancelled() {
     assert_eq!(progress["params"], json!({"progressToken": "p", "progress": 1.0, "total": 6.0, "message": "Working"}));
     session.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}})).await;
     wait_until(|| SAW_CANCEL.load(Ordering::Relaxed));
+}
+
+#[test]
+fn definitions_stay_within_their_budgets() {
+    let toolbox = toolbox(crate::operations::all());
+    for (group, most_bytes) in [(Group::Index, 8000), (Group::Compact, 6000)] {
+        let mut definitions = Vec::new();
+        for tool in toolbox.of_group(group) {
+            let schemas = tool.schemas();
+            definitions.push(json!({"name": tool.name, "description": schemas.description, "inputSchema": *schemas.input}));
+        }
+        let bytes = json!(definitions).to_string().len();
+        assert!(bytes < most_bytes, "{group}: {bytes}");
+    }
 }

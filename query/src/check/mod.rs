@@ -1,5 +1,6 @@
 //! `check`: what is broken in a configuration and between its layers.
 
+mod baseline;
 mod code;
 mod controlled;
 mod events;
@@ -15,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use self::baseline::read_baseline;
 pub use self::rule::{Rule, Severity};
 use crate::lookup::Found;
 use crate::memory::Notes;

@@ -97,8 +97,8 @@ impl Pager {
         });
     }
 
-    /// Splits no entry: a large one that does not fit starts the next page.
-    fn whole_entries<T: Serialize>(&mut self, list: &mut Vec<T>) {
+    /// Keeps those of `list` that are on this page. A large entry that does not fit starts the next one.
+    pub fn whole_entries<T: Serialize>(&mut self, list: &mut Vec<T>) {
         list.retain(|entry| {
             let size = bytes(entry);
             if self.kept > 0 && self.bytes + size > PAGE_BYTES + SPLIT_BYTES {

@@ -1,0 +1,194 @@
+//! `index`: one build, or one after every change.
+
+use std::time::Instant;
+
+use clap::Args;
+use onecarta_driver::launch::{DumpOrder, Launcher, Origin, base_snapshots};
+use onecarta_indexer::read::SourcePaths;
+use onecarta_indexer::store::{Watch, Work, check_name};
+use onecarta_platform::credentials::Credentials;
+use onecarta_platform::install::Version;
+use onecarta_platform::secret::Login;
+use onecarta_platform::{Access, Target};
+use onecarta_query::stats::{self, Stats};
+use onecarta_query::{Answer, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::snapshots::remark_if_not_default;
+use crate::console::{interruptible, say};
+use crate::operation::{Call, CommandCall, Effect, Group, Operation, SourcePath, Status};
+
+pub fn operation() -> Operation {
+    Operation::new("index", Group::Index, Effect::WritesStore, run).may_take_long().on_command_line(command)
+}
+
+/// Build or update a snapshot of a configuration and its extensions
+#[derive(Args, Deserialize, JsonSchema)]
+struct Index {
+    /// A Configurator dump, an EDT project, an external processor or report, or a folder with a base and its extensions
+    path: SourcePath,
+
+    /// Extensions, folders of them, or external processors and reports
+    #[arg(long = "extension", value_name = "PATH")]
+    #[serde(default)]
+    extensions: Vec<SourcePath>,
+
+    /// The snapshot's name, if not its earlier one or the configuration's
+    #[arg(long)]
+    name: Option<String>,
+
+    /// Also outline the base's modules; those of extensions always are
+    #[arg(long)]
+    #[serde(default)]
+    code: bool,
+
+    /// Read everything again, not only what has changed
+    #[arg(long)]
+    #[serde(default)]
+    full: bool,
+}
+
+impl Index {
+    fn paths(&self, call: &Call) -> Result<SourcePaths> {
+        let mut paths = SourcePaths { code: self.code, ..SourcePaths::of(self.path.allowed(call)?) };
+        for extension in &self.extensions {
+            paths.extensions.push(extension.allowed(call)?.to_owned());
+        }
+        Ok(paths)
+    }
+}
+
+struct Build {
+    answer: Answer<Stats>,
+    work: Work,
+    seconds: f64,
+}
+
+fn run(asked: Index, call: &Call) -> Result<Answer<Stats>> {
+    let name = asked.name.as_deref();
+    let paths = call.paths_to_build(asked.paths(call)?, name)?;
+    Ok(build(&paths, name, asked.full, call)?.answer)
+}
+
+fn build(paths: &SourcePaths, name: Option<&str>, is_full: bool, call: &Call) -> Result<Build> {
+    let started = Instant::now();
+    let (snapshot, work) = if is_full {
+        (call.store().rebuild(paths, name, &*call.progress())?, Work::Full)
+    } else {
+        call.store().update(paths, name, &*call.progress())?
+    };
+    let answer = stats::built(&snapshot, work)?;
+    Ok(Build { answer, work, seconds: started.elapsed().as_secs_f64() })
+}
+
+#[derive(Args)]
+struct IndexCommand {
+    #[command(flatten)]
+    index: Index,
+
+    /// Exit with 1 if any source file has a problem; the snapshot is still built
+    #[arg(long)]
+    strict: bool,
+
+    /// Keep running, and update the snapshot whenever the sources change
+    #[arg(long, conflicts_with = "strict")]
+    watch: bool,
+
+    /// PATH is an infobase (a folder, server/base, a connection string, a saved title) or a .cf, to dump with the Designer first
+    #[arg(long, conflicts_with = "watch")]
+    infobase: bool,
+
+    /// The platform's version for --infobase [default: the newest]
+    #[arg(long, value_name = "VERSION", requires = "infobase")]
+    platform: Option<Version>,
+}
+
+fn command(asked: IndexCommand, call: &CommandCall) -> Result<Status> {
+    let name = call.new_snapshot_name(asked.index.name.as_deref())?;
+    if let Some(name) = name {
+        check_name(name)?;
+    }
+    let mut paths = asked.index.paths(call)?;
+    let mut base = None;
+    if asked.infobase {
+        (paths, base) = dump(paths, asked.platform, call)?;
+    }
+    // Set before the first build, so that no change is missed.
+    let watch = asked.watch.then(|| Watch::new(&paths, call.store()));
+
+    let built = build(&paths, name, asked.index.full, call)?;
+    let name = &built.answer.snapshot;
+    if let Some(base) = &base {
+        base_snapshots::remember(call.store(), base, name)?;
+    }
+    let status = report(&built, call);
+    remark_if_not_default(name, call)?;
+    match watch {
+        Some(watch) => keep_updating(watch, &paths, name, call),
+        None => Ok(status.or_findings(asked.strict && built.answer.result.problem_count > 0)),
+    }
+}
+
+/// Gives the dumped sources, and the base unless `asked` names a `.cf`.
+fn dump(asked: SourcePaths, version: Option<Version>, call: &Call) -> Result<(SourcePaths, Option<Target>)> {
+    let SourcePaths { main, mut extensions, code } = asked;
+    let mut base = None;
+    let origin = if main.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cf")) {
+        Origin::Files(main, std::mem::take(&mut extensions))
+    } else {
+        let saved = Credentials::of_user();
+        let access = Access::find(&main.to_string_lossy(), Login::default(), Some(&saved), &|_| Ok(()))?;
+        base = Some(access.target.clone());
+        Origin::Infobase(access)
+    };
+    let root = base_snapshots::dump_folder(call.store())?;
+    let order = DumpOrder { origin, version, with_extensions: true, root };
+    let launcher = Launcher::from_environment(None)?;
+    let mut paths = interruptible(|terminal| {
+        launcher.sweep();
+        launcher.dump(&order, &*terminal)
+    })?;
+    paths.extensions.extend(extensions);
+    paths.code = code;
+    Ok((paths, base))
+}
+
+fn keep_updating(mut watch: Watch, paths: &SourcePaths, name: &str, call: &CommandCall) -> ! {
+    match watch.polls_because() {
+        Some(cause) => say(&format!("Watching the sources by polling ({cause}); press Ctrl+C to stop.")),
+        None => say("Watching the sources; press Ctrl+C to stop."),
+    }
+    let mut last_failure = None;
+    loop {
+        watch.wait();
+        match build(paths, Some(name), false, call) {
+            Ok(built) => {
+                if built.work != Work::None || last_failure.is_some() {
+                    report(&built, call);
+                }
+                last_failure = None;
+            }
+            // Sources are often broken for a moment, as in a checkout. The snapshot before stays.
+            Err(failure) => {
+                if last_failure.as_ref() != Some(&failure.message) {
+                    call.output.failure(&failure);
+                }
+                last_failure = Some(failure.message);
+            }
+        }
+    }
+}
+
+fn report(built: &Build, call: &CommandCall) -> Status {
+    let status = call.print(&built.answer);
+    let seconds = built.seconds;
+    call.remark(&match built.work {
+        Work::None => format!("Up to date; checked in {seconds:.2} s."),
+        Work::Update { files, objects } => {
+            format!("Updated in {seconds:.2} s; files changed: {files}, objects written: {objects}.")
+        }
+        Work::Full => format!("Built in {seconds:.2} s."),
+    });
+    status
+}

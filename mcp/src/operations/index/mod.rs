@@ -1,0 +1,43 @@
+//! Building snapshots, and asking them.
+
+mod build;
+mod check;
+mod diff;
+mod export;
+mod fields;
+mod form;
+mod link;
+mod pack;
+mod query;
+mod search;
+mod show;
+mod snapshots;
+mod stats;
+mod unpack;
+mod usages;
+
+use crate::operation::Operation;
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        build::operation(),
+        search::operation(),
+        show::operation(),
+        form::operation(),
+        fields::operation(),
+        link::operation(),
+        usages::operation(),
+        query::operation(),
+        stats::operation(),
+        snapshots::operation(),
+        snapshots::list_command(),
+        snapshots::default_command(),
+        snapshots::drop_command(),
+        check::operation(),
+        diff::operation(),
+        pack::operation(),
+        unpack::operation(),
+        export::command(),
+        export::tool(),
+    ]
+}

@@ -1,0 +1,21 @@
+//! `stats`.
+
+use clap::Args;
+use onecarta_query::stats::{Stats, stats};
+use onecarta_query::{Answer, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::operation::{Call, Effect, Group, Operation};
+
+pub fn operation() -> Operation {
+    Operation::new("stats", Group::Index, Effect::Reads, run).reads_snapshot()
+}
+
+/// Count what a snapshot holds, and list its layers and problems
+#[derive(Args, Deserialize, JsonSchema)]
+struct StatsOf {}
+
+fn run(_: StatsOf, call: &Call) -> Result<Answer<Stats>> {
+    call.verified_answer(stats)
+}

@@ -1,0 +1,30 @@
+//! Everything that onecarta can do. Each operation is defined in its own file, and listed here.
+
+mod credentials;
+mod doctor;
+mod index;
+mod live;
+mod memory;
+mod rag;
+mod scenarios;
+mod setup;
+mod tasks;
+mod ui;
+
+pub(crate) use self::ui::adopt;
+use crate::operation::Operation;
+
+/// In the order in which help lists them.
+pub fn all() -> Vec<Operation> {
+    let mut all = index::operations();
+    all.extend(tasks::operations());
+    all.extend(memory::operations());
+    all.extend(ui::operations());
+    all.extend(live::operations());
+    all.push(setup::operation());
+    all.extend(credentials::operations());
+    all.push(doctor::operation());
+    all.extend(scenarios::operations());
+    all.extend(rag::operations());
+    all
+}

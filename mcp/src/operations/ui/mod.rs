@@ -1,0 +1,15 @@
+//! UI sessions, and the driver's actions in them.
+
+mod actions;
+mod start;
+mod status;
+
+pub use self::start::adopt;
+use crate::operation::Operation;
+
+pub fn operations() -> Vec<Operation> {
+    let mut all = vec![start::operation()];
+    all.extend(status::operations());
+    all.extend(actions::operations());
+    all
+}
