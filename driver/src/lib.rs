@@ -5,18 +5,26 @@ pub mod bridge;
 pub mod camera;
 pub mod checkup;
 pub mod evidence;
+mod journal;
 pub mod launch;
 pub mod live;
 pub mod manager;
 mod markup;
+mod masking;
+pub mod named;
 mod platform;
+mod recorder;
 pub mod rehearsal;
 mod released;
 pub mod scenario;
 pub mod seam;
 pub mod session;
+mod shown;
+mod step;
+mod step_actions;
 pub mod suite;
 pub mod tree;
+mod verdict;
 
 #[doc(hidden)]
 pub use self::released::{credentials, secret};

@@ -16,3 +16,8 @@ impl From<crate::actions::Typed> for secret::Secret {
         secret::Secret::new(typed.0)
     }
 }
+
+#[deprecated(note = "it is onecarta_driver::evidence::RecordingStart")]
+pub use crate::evidence::RecordingStart;
+#[deprecated(note = "it is onecarta_driver::named")]
+pub use crate::named;

@@ -1,15 +1,18 @@
 //! Reads 1C:Enterprise sources, base plus extensions, into snapshots, and opens them again.
 
 mod build;
+mod codec;
 pub mod disk;
 mod error;
+mod indexing;
 pub mod language;
 pub mod merge;
 pub mod model;
+mod progress;
 pub mod read;
 pub mod resolve;
 pub mod store;
 pub mod text;
 
-pub use build::{Progress, Silent, Stage};
 pub use error::{Error, Result, display_path, write_advice};
+pub use progress::{Progress, Silent, Stage};

@@ -7,7 +7,7 @@ use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::lookup::{Found, reach};
+use crate::lookup::{Thing, reach};
 use crate::view::{Source, is_false};
 use crate::{Failure, Result};
 
@@ -165,7 +165,7 @@ const MAX_DOTS: usize = 5;
 
 /// A name that leads into code: `Owner[.Module][.Method]`.
 pub(crate) struct InCode<'s> {
-    pub owner: Found<'s>,
+    pub owner: Thing<'s>,
     pub modules: Modules<'s>,
     pub module: Option<ModuleKind>,
     name: Option<String>,
@@ -179,7 +179,7 @@ impl<'s> InCode<'s> {
             reach(snapshot, name, |_| false).ok().filter(|reached| reached.inside_form.is_empty()).map(|reached| reached.found)
         };
         let module_of =
-            |owner: &Found<'_>, word: &str| ModuleKind::of(owner.node.kind).iter().copied().find(|kind| kind.is_called(word));
+            |owner: &Thing<'_>, word: &str| ModuleKind::of(owner.node.kind).iter().copied().find(|kind| kind.is_called(word));
         let Some((head, last)) = split(name).filter(|_| failure.code == crate::Code::NotFound) else { return Err(failure) };
         let direct = owner(&head).map(|owner| {
             let module = module_of(&owner, &last);

@@ -3,7 +3,6 @@
 use std::io::{self, ErrorKind};
 
 use onecarta_indexer::Error;
-use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -63,12 +62,6 @@ impl Failure {
 
     pub fn suggesting(self, suggestions: Vec<String>) -> Failure {
         Failure { suggestions, ..self }
-    }
-
-    /// Adds that the snapshot's sources have moved on, if they have: what was not found may be there now.
-    pub fn verified(self, snapshot: &Snapshot) -> Failure {
-        let note = crate::stale::stale(snapshot).map(|stale| format!("; note that {}", stale.message)).unwrap_or_default();
-        Failure { message: self.message + &note, ..self }
     }
 }
 

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::fields::FieldList;
 use crate::form::{FormOptions, FormView, Opened};
-use crate::lookup::Found;
+use crate::lookup::Thing;
 use crate::show::{Description, is_listed_in_full};
 use crate::view::Viewer;
 use crate::{Failure, Result, fields, form, show};
@@ -48,7 +48,7 @@ pub fn export(snapshot: &mut Snapshot, mut write: impl FnMut(&Record) -> Control
     for batch in listings.chunks(OBJECTS_KEPT) {
         for listing in batch {
             let mut records = Vec::new();
-            collect(Viewer(snapshot), &Found::object(listing.id, snapshot.load(listing.id)?), &mut records)?;
+            collect(Viewer(snapshot), &Thing::object(listing.id, snapshot.load(listing.id)?), &mut records)?;
             snapshot.check_lookups()?;
             records.sort_by(|left, right| left.description.member.name.cmp(&right.description.member.name));
             if records.into_iter().try_for_each(|record| write(&Record { snapshot: name.take(), ..record })).is_break() {
@@ -97,7 +97,7 @@ fn unwritable(file: &Path, error: &io::Error) -> Failure {
     Failure::of_file(error, format!("cannot write {}: {error}; give a new file", file.display()))
 }
 
-fn collect(viewer: Viewer<'_>, found: &Found<'_>, records: &mut Vec<Record>) -> Result<()> {
+fn collect(viewer: Viewer<'_>, found: &Thing<'_>, records: &mut Vec<Record>) -> Result<()> {
     let form = found
         .node
         .kind

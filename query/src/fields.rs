@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::form::{Data, open, stored_content};
-use crate::lookup::{Found, by_reference, reach};
+use crate::lookup::{Thing, by_reference, reach};
 use crate::query::{Column, QueryProblem, column};
 use crate::view::{Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
@@ -118,7 +118,7 @@ pub fn fields(snapshot: &Snapshot, name: &str, list: Option<&str>) -> Result<Ans
 }
 
 /// Those of every list of a form, or of a template's schema.
-pub(crate) fn all_of(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Vec<FieldList>> {
+pub(crate) fn all_of(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Vec<FieldList>> {
     if !found.node.kind.is_form() {
         return Ok(of_schema(viewer, found)?.into_iter().collect());
     }
@@ -153,7 +153,7 @@ fn find_list<'f>(node: &Node, form: &'f Form, wanted: Option<&str>) -> Result<&'
     })
 }
 
-fn find_schema<'s>(snapshot: &'s Snapshot, owner: &Found<'s>, wanted: Option<&str>) -> Result<Found<'s>> {
+fn find_schema<'s>(snapshot: &'s Snapshot, owner: &Thing<'s>, wanted: Option<&str>) -> Result<Thing<'s>> {
     if owner.node.kind.is_template() {
         return Ok(owner.clone());
     }
@@ -170,7 +170,7 @@ fn find_schema<'s>(snapshot: &'s Snapshot, owner: &Found<'s>, wanted: Option<&st
     })
 }
 
-fn unread_schema(snapshot: &Snapshot, found: &Found<'_>) -> Failure {
+fn unread_schema(snapshot: &Snapshot, found: &Thing<'_>) -> Failure {
     let problem = snapshot.problems().unwrap_or_default().iter().find(|problem| found.has(problem));
     let cause = problem.map_or("it is another kind of template, or its body is not in the sources".to_owned(), |problem| {
         format!("{}:{}: {}", problem.file, problem.line, problem.message)
@@ -190,7 +190,7 @@ fn of_list(viewer: Viewer<'_>, form: &Node, attribute: &FormAttribute) -> FieldL
 }
 
 /// An extension's schema replaces the base's.
-fn of_schema(viewer: Viewer<'_>, template: &Found<'_>) -> Result<Option<FieldList>> {
+fn of_schema(viewer: Viewer<'_>, template: &Thing<'_>) -> Result<Option<FieldList>> {
     fn data_set(declared: &onecarta_indexer::model::DataSet) -> DataSet {
         DataSet {
             name: declared.name.clone(),

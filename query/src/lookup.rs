@@ -5,12 +5,12 @@ use onecarta_indexer::model::{Completeness, Kind, Node, Problem};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::{Listing, Snapshot};
 
-use crate::form::FormRole;
+use crate::form_role::FormRole;
 use crate::{Code, Failure, Result};
 
 /// A top-level object or a member, with the way to it.
 #[derive(Clone)]
-pub struct Found<'s> {
+pub struct Thing<'s> {
     pub id: u32,
     pub object: &'s Node,
     pub node: &'s Node,
@@ -20,19 +20,19 @@ pub struct Found<'s> {
     subject: String,
 }
 
-impl<'s> Found<'s> {
-    pub fn object(id: u32, object: &'s Node) -> Found<'s> {
+impl<'s> Thing<'s> {
+    pub fn object(id: u32, object: &'s Node) -> Thing<'s> {
         let subject = format!("{}.{}", object.kind_tag(), object.name);
-        Found { id, object, node: object, file: object.file.as_deref().unwrap_or_default(), subject }
+        Thing { id, object, node: object, file: object.file.as_deref().unwrap_or_default(), subject }
     }
 
-    pub fn child(&self, node: &'s Node) -> Found<'s> {
+    pub fn child(&self, node: &'s Node) -> Thing<'s> {
         let subject = format!("{}.{}.{}", self.subject, node.kind_tag(), node.name);
-        Found { node, file: node.file.as_deref().unwrap_or(self.file), subject, ..*self }
+        Thing { node, file: node.file.as_deref().unwrap_or(self.file), subject, ..*self }
     }
 
     /// This thing and all below it, parents first. A common attribute among an object's fields is left out.
-    pub fn descendants(&self) -> impl Iterator<Item = Found<'s>> + use<'s> {
+    pub fn descendants(&self) -> impl Iterator<Item = Thing<'s>> + use<'s> {
         let mut pending = vec![self.clone()];
         std::iter::from_fn(move || {
             let found = pending.pop()?;
@@ -55,7 +55,7 @@ impl<'s> Found<'s> {
 
 /// Where a name's segments led, and those that are left when a form is reached.
 pub struct Reached<'s, 'n> {
-    pub found: Found<'s>,
+    pub found: Thing<'s>,
     pub inside_form: Vec<&'n str>,
 }
 
@@ -86,7 +86,7 @@ pub fn reach<'s, 'n>(snapshot: &'s Snapshot, name: &'n str, prefer: fn(&Node) ->
 }
 
 /// The stored form that an alias such as `ФормаСписка` opens. `Форма` is also a kind word and a usual name, so `form` deals with it.
-fn default_form<'s>(snapshot: &'s Snapshot, owner: &Found<'s>, alias: &str) -> Result<Option<Found<'s>>> {
+fn default_form<'s>(snapshot: &'s Snapshot, owner: &Thing<'s>, alias: &str) -> Result<Option<Thing<'s>>> {
     match FormRole::named(owner.node, alias).filter(|role| *role != FormRole::Main) {
         Some(role) => by_reference(snapshot, owner.node.word(role.property())),
         None => Ok(None),
@@ -94,9 +94,9 @@ fn default_form<'s>(snapshot: &'s Snapshot, owner: &Found<'s>, alias: &str) -> R
 }
 
 /// What a full name with kind words refers to, if it exists.
-pub fn by_reference<'s>(snapshot: &'s Snapshot, reference: &str) -> Result<Option<Found<'s>>> {
+pub fn by_reference<'s>(snapshot: &'s Snapshot, reference: &str) -> Result<Option<Thing<'s>>> {
     let Some((kind, name)) = owner(reference) else { return Ok(None) };
-    let object = snapshot.find(kind.tag(), name)?.map(|(id, object)| Found::object(id, object));
+    let object = snapshot.find(kind.tag(), name)?.map(|(id, object)| Thing::object(id, object));
     Ok(object.and_then(|object| {
         pairs(reference)
             .skip(1)
@@ -119,19 +119,19 @@ fn find_object<'s, 'p, 'n>(
     snapshot: &'s Snapshot,
     segments: &'p [&'n str],
     prefer: fn(&Node) -> bool,
-) -> Result<(Found<'s>, &'p [&'n str])> {
+) -> Result<(Thing<'s>, &'p [&'n str])> {
     let kind = top_level_kind(segments[0]);
     if let [word, name, rest @ ..] = segments
         && let Some((id, object)) = snapshot.find(kind.map_or(word, |kind| kind.tag()), name)?
     {
-        return Ok((Found::object(id, object), rest));
+        return Ok((Thing::object(id, object), rest));
     }
     let listings = snapshot.listings()?;
     let is_root = |listing: &Listing| kind == Some(Kind::Configuration) && listing.kind_tag == Kind::Configuration.tag();
     let is_bare = kind.is_none() || segments.len() == 1;
     let named = listings.iter().filter(|listing| is_bare && (same(&listing.name, segments[0]) || is_root(listing)));
     let mut objects =
-        named.map(|listing| Ok(Found::object(listing.id, snapshot.load(listing.id)?))).collect::<Result<Vec<_>>>()?;
+        named.map(|listing| Ok(Thing::object(listing.id, snapshot.load(listing.id)?))).collect::<Result<Vec<_>>>()?;
     if objects.iter().filter(|found| prefer(found.node)).count() == 1 {
         objects.retain(|found| prefer(found.node));
     }
@@ -181,7 +181,7 @@ fn no_object(snapshot: &Snapshot, listings: &[Listing], kind: Option<Kind>, segm
 /// The member that `rest` starts with, and how many segments name it.
 fn find_member<'s>(
     snapshot: &Snapshot,
-    owner: &Found<'s>,
+    owner: &Thing<'s>,
     rest: &[&str],
     prefer: fn(&Node) -> bool,
 ) -> Result<(&'s Node, usize)> {
@@ -211,7 +211,7 @@ fn find_member<'s>(
     }
 }
 
-fn no_member(snapshot: &Snapshot, owner: &Found<'_>, kind: Option<Kind>, name: &str) -> Result<Failure> {
+fn no_member(snapshot: &Snapshot, owner: &Thing<'_>, kind: Option<Kind>, name: &str) -> Result<Failure> {
     let full_name = &owner.node.full_name;
     let message = match owner.node.completeness {
         Completeness::Whole => format!("{full_name} has no {name}; `onecarta show {full_name}` lists what it has"),

@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use crate::code::{InCode, Method, Module, Modules, is_unindexed};
 use crate::link::{Link, links_to};
-use crate::lookup::{Found, reach};
-use crate::memory::Recalled;
+use crate::lookup::{Thing, reach};
+use crate::note::Recalled;
 use crate::view::{Problem, Properties, Source, Typing, Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
 
@@ -208,7 +208,7 @@ fn describe_code(viewer: Viewer<'_>, found: &InCode<'_>) -> Result<Description> 
 }
 
 /// A standard attribute or a predefined item has no rule of its own, and follows its object.
-fn support(snapshot: &Snapshot, found: &Found<'_>) -> Result<Option<Support>> {
+fn support(snapshot: &Snapshot, found: &Thing<'_>) -> Result<Option<Support>> {
     let own = found.node.uuid.filter(|_| found.node.kind != Kind::Predefined);
     let Some(uuid) = own.or(found.object.uuid).filter(|_| found.node.origin == 0) else { return Ok(None) };
     Ok(snapshot.support(uuid)?.map(|(rule, vendor)| {
@@ -222,9 +222,9 @@ fn support(snapshot: &Snapshot, found: &Found<'_>) -> Result<Option<Support>> {
     }))
 }
 
-pub(crate) fn describe(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Description> {
+pub(crate) fn describe(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Description> {
     let node = found.node;
-    let members = |owner: &Found<'_>, keep: &dyn Fn(Kind) -> bool| -> Vec<Member> {
+    let members = |owner: &Thing<'_>, keep: &dyn Fn(Kind) -> bool| -> Vec<Member> {
         owner
             .node
             .children
@@ -347,7 +347,7 @@ fn role_rights(viewer: Viewer<'_>, origin: String, rights: Rights) -> RoleRights
 }
 
 /// A form's attribute or a column of one, named as `form` gives it in `binding`, or by its data path.
-fn describe_form_attribute(viewer: Viewer<'_>, found: &Found<'_>, segments: &[&str]) -> Result<Description> {
+fn describe_form_attribute(viewer: Viewer<'_>, found: &Thing<'_>, segments: &[&str]) -> Result<Description> {
     let form: Form = crate::form::stored_content(viewer.0, found)?.form.unwrap_or_default();
     if let [word, name] = segments
         && (same(word, "Элемент") || same(word, "Element"))

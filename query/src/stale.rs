@@ -4,6 +4,7 @@ use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::Failure;
 use crate::view::is_zero;
 
 const FILES_NAMED: usize = 10;
@@ -34,4 +35,14 @@ pub fn stale(snapshot: &Snapshot) -> Option<Stale> {
         changed,
         files: drift.files.into_iter().take(FILES_NAMED).map(|(_, file)| file).collect(),
     })
+}
+
+impl Failure {
+    /// Adds that the snapshot's sources have moved on, if they have: what was not found may be there now.
+    pub fn verified(mut self, snapshot: &Snapshot) -> Failure {
+        if let Some(stale) = stale(snapshot) {
+            self.message += &format!("; note that {}", stale.message);
+        }
+        self
+    }
 }

@@ -3,19 +3,22 @@
 //!
 //! It evaluates only the subset of the language that we ship. What it does not know is a fault that `Попытка` cannot catch.
 
+mod collections;
 mod library;
 pub mod live;
 mod machine;
 mod manager;
 pub mod measure;
 mod names;
+mod server;
 pub mod sweep;
 mod syntax;
 mod testing;
 mod value;
+mod world;
 
-pub use library::CORE_MEMBERS;
-pub use machine::run_function;
-pub use manager::{Accident, Manager, Mishap, SharedClient, modules};
-pub use syntax::{Expression, Module, Place};
-pub use testing::Tested;
+pub use self::library::CORE_MEMBERS;
+pub use self::machine::run_function;
+pub use self::manager::{Accident, Manager, Mishap, SharedClient, modules};
+pub use self::syntax::{Expression, Module, Place};
+pub use self::world::Tested;

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use onecarta_driver::seam::{self, ObjectType, REHEARSAL};
-use serde_json::Value as Json;
 
-use crate::live::Server;
+use crate::collections::{error_info, from_json, presentation, to_json};
+use crate::server::Server;
 use crate::syntax::Place;
 use crate::testing;
 use crate::value::{Done, Stop, Value, fault};
+use crate::world::{Errand, World};
 
 pub const GLOBALS: &[&str] =
     &["ЭтотОбъект", "ПараметрЗапуска", "WebSocketКлиентСоединения", "ВидПоляФормы", "ВидГруппыФормы", "ВидДекорацииФормы"];
@@ -64,33 +65,6 @@ const HANDLERS: [&str; 5] = [
     "ОбработчикЗакрытияСоединения",
 ];
 
-/// What the code has asked for, to be done once it has returned.
-pub enum Errand {
-    Idle(Place, String),
-    OpenForm(String),
-    /// With the handlers.
-    Connect(String, Value),
-    Send(String),
-    Tell(String),
-}
-
-#[derive(Default)]
-pub struct World {
-    pub launch_parameter: String,
-    pub client: Option<Box<dyn testing::Tested>>,
-    pub errands: Vec<Errand>,
-    /// Inside `Исключение`.
-    pub error: Option<String>,
-    /// The testing methods that have been called.
-    pub called: Vec<seam::Method>,
-    /// For code on the server.
-    pub server: Option<Server>,
-}
-
-pub fn error_info(text: &str) -> Value {
-    Value::record("ИнформацияОбОшибке", &[("Описание", text.into())])
-}
-
 pub fn construct(world: &mut World, name: &str, arguments: &[Value]) -> Done {
     if let Some(made) = world.server.as_ref().and_then(|_| Server::construct(name, arguments)) {
         return Ok(made);
@@ -122,46 +96,6 @@ pub fn construct(world: &mut World, name: &str, arguments: &[Value]) -> Done {
     })
 }
 
-pub fn presentation(value: &Value) -> String {
-    match value {
-        Value::Undefined => String::new(),
-        Value::Flag(flag) => if *flag { "Да" } else { "Нет" }.to_owned(),
-        // Digits are grouped, which is why names are built with XMLСтрока.
-        Value::Number(number) => onecarta_query::validate::Decimal::parse(&number.to_string()).unwrap_or_default().shown(0),
-        Value::Text(text) | Value::Type(text) => text.clone(),
-        Value::Datum(datum) => datum[2].clone(),
-        other => other.type_name().to_owned(),
-    }
-}
-
-/// A map keeps no order, so it is gone through backwards.
-pub fn items(collection: &Value) -> Done<Vec<Value>> {
-    match collection {
-        Value::Object(array) if array.is_array() => Ok(array.entries.borrow().iter().map(|(_, item)| item.clone()).collect()),
-        Value::Object(map) if map.is_map() || map.of == "Структура" => {
-            let pair = |(key, value): &(Value, Value)| {
-                Value::record("КлючИЗначение", &[("Ключ", key.clone()), ("Значение", value.clone())])
-            };
-            Ok(map.entries.borrow().iter().rev().map(pair).collect())
-        }
-        other => fault(format!("{} cannot be gone through", other.type_name())),
-    }
-}
-
-pub fn index(on: &Value, key: &Value) -> Done {
-    match on {
-        Value::Object(array) if array.is_array() => Ok(array.entries.borrow()[array.position(key)?].1.clone()),
-        Value::Object(map) if map.is_map() => Ok(map.get(key).unwrap_or_default()),
-        Value::Object(object) if ["Структура", "СтрокаТаблицыЗначений"].contains(&object.of) => {
-            object.get(key).map_or_else(|| fault(format!("the structure has no {key:?}")), Ok)
-        }
-        Value::Object(selection) if selection.of == "ВыборкаИзРезультатаЗапроса" => {
-            index(&selection.get(&"row".into()).unwrap_or_default(), key)
-        }
-        other => fault(format!("{} has no items", other.type_name())),
-    }
-}
-
 pub fn set_member(on: &Value, name: &str, value: Value) -> Done<()> {
     match on {
         Value::Object(object) if !object.is_map() && object.get(&name.into()).is_some() => {
@@ -171,38 +105,6 @@ pub fn set_member(on: &Value, name: &str, value: Value) -> Done<()> {
         Value::Object(form) if form.of == "ЭтотОбъект" && name == "Заголовок" => value.text().map(drop),
         other => fault(format!("{} has no property {name} to set", other.type_name())),
     }
-}
-
-pub fn from_json(json: Json) -> Done {
-    Ok(match json {
-        Json::Null => Value::Undefined,
-        Json::Bool(flag) => Value::Flag(flag),
-        Json::Number(number) if number.is_f64() => Value::Decimal(number.to_string()),
-        Json::Number(number) => Value::Number(number.as_i64().unwrap_or(i64::MAX)),
-        Json::String(text) => Value::Text(text),
-        Json::Array(items) => Value::array("Массив", items.into_iter().map(from_json).collect::<Done<Vec<_>>>()?),
-        Json::Object(map) => Value::object(
-            "Соответствие",
-            map.into_iter().map(|(key, value)| Ok((Value::Text(key), from_json(value)?))).collect::<Done<Vec<_>>>()?,
-        ),
-    })
-}
-
-fn to_json(value: &Value) -> Done<Json> {
-    Ok(match value {
-        Value::Undefined => Json::Null,
-        Value::Flag(flag) => (*flag).into(),
-        Value::Number(number) => (*number).into(),
-        Value::Decimal(text) => text.parse::<f64>().unwrap_or_default().into(),
-        Value::Text(text) => text.as_str().into(),
-        Value::Object(array) if array.is_array() => {
-            Json::Array(array.entries.borrow().iter().map(|(_, item)| to_json(item)).collect::<Done<_>>()?)
-        }
-        Value::Object(map) if map.is_map() || map.of == "Структура" => Json::Object(
-            map.entries.borrow().iter().map(|(key, value)| Ok((key.text()?.to_owned(), to_json(value)?))).collect::<Done<_>>()?,
-        ),
-        other => return fault(format!("{} cannot be written as JSON", other.type_name())),
-    })
 }
 
 impl World {

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::library::{self, World};
+use crate::collections::{index, items, presentation};
+use crate::library;
 use crate::syntax::{Block, Expression, Module, Place, Statement};
 use crate::value::{Done, Stop, Value, fault};
+use crate::world::World;
 
 /// A module with its variables.
 pub struct Machine {
@@ -30,7 +32,7 @@ struct Frame<'m> {
 pub fn run_function(text: &str) -> Result<String, String> {
     let module = Rc::new(Module::parse(text, Place::Application)?);
     match Machine::new(module).call(&mut World::default(), "Проба", Vec::new()) {
-        Ok(value) => Ok(library::presentation(&value)),
+        Ok(value) => Ok(presentation(&value)),
         Err(stop) => Err(format!("{stop:?}")),
     }
 }
@@ -84,7 +86,7 @@ impl Frame<'_> {
             }
             Statement::While(condition, block) => return self.repeat(block, |frame| frame.evaluate(condition)?.condition()),
             Statement::ForEach(name, collection, block) => {
-                let mut items = library::items(&self.evaluate(collection)?)?.into_iter();
+                let mut items = items(&self.evaluate(collection)?)?.into_iter();
                 return self
                     .repeat(block, |frame| Ok(items.next().map(|item| frame.locals.insert(name.clone(), item)).is_some()));
             }
@@ -178,7 +180,7 @@ impl Frame<'_> {
                     (result, _) => result,
                 }
             }
-            Expression::Index(pair) => library::index(&self.evaluate(&pair[0])?, &self.evaluate(&pair[1])?)?,
+            Expression::Index(pair) => index(&self.evaluate(&pair[0])?, &self.evaluate(&pair[1])?)?,
             Expression::Ternary(three) => {
                 let holds = self.evaluate(&three[0])?.condition()?;
                 self.evaluate(&three[if holds { 1 } else { 2 }])?

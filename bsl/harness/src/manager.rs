@@ -14,11 +14,10 @@ use onecarta_driver::seam::{self, Fault, Method, Outcome, Peer, Property, Reques
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use crate::library::{Errand, World};
 use crate::machine::Machine;
 use crate::syntax::{Module, Place};
-use crate::testing::Tested;
 use crate::value::{Done, Stop, Value, fault};
+use crate::world::{Errand, Tested, World};
 
 /// Stands for any idle handler's delay, and is how often the manager sees whether it is to end.
 const TICK: Duration = Duration::from_millis(10);

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::library::{FUNCTIONS, GLOBALS};
-use crate::live;
-use crate::syntax::{Expression, Module, Place, Routine, Statement, flatten};
+use crate::server;
+use crate::syntax::{Expression, Module, Parsed, Place, Routine, Statement, flatten};
 
 /// In a form's module these are the form's own, so assigning to one sets the property.
 const FORM_PROPERTIES: &str = "Объект Заголовок ТолькоПросмотр ТекущийЭлемент Доступность Видимость Параметры Элементы Команды Окно \
@@ -19,12 +19,12 @@ fn is_in(names: &str, name: &str) -> bool {
 }
 
 fn is_global(place: Place, name: &str) -> bool {
-    if place == Place::Server { live::is_global(name) } else { GLOBALS.contains(&name) }
+    if place == Place::Server { server::is_global(name) } else { GLOBALS.contains(&name) }
 }
 
 /// Its numbers of arguments, and whether it has a value.
 fn function(place: Place, name: &str) -> Option<(RangeInclusive<usize>, bool)> {
-    let mut all = FUNCTIONS.iter().chain(live::FUNCTIONS.iter().filter(|_| place == Place::Server));
+    let mut all = FUNCTIONS.iter().chain(server::FUNCTIONS.iter().filter(|_| place == Place::Server));
     all.find(|(known, ..)| *known == name).map(|(_, counts, has_value)| (counts.clone(), *has_value))
 }
 
@@ -90,5 +90,14 @@ fn check_statement<'m>(
             locals.extend(assigned);
             Ok(())
         }
+    }
+}
+
+impl Module {
+    /// Also checks its names, as the platform does when it compiles a module.
+    pub fn parse(text: &str, place: Place) -> Parsed<Module> {
+        let module = Module::parse_unchecked(text, place)?;
+        check(&module)?;
+        Ok(module)
     }
 }

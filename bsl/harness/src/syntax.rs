@@ -63,7 +63,7 @@ pub struct Module {
     pub routines: BTreeMap<String, Routine>,
 }
 
-type Parsed<T> = Result<T, String>;
+pub(crate) type Parsed<T> = Result<T, String>;
 
 struct Reader<'t>(&'t str);
 
@@ -80,8 +80,7 @@ fn first_error(node: Node<'_>) -> Node<'_> {
 }
 
 impl Module {
-    /// Also checks its names, as the platform does when it compiles a module.
-    pub fn parse(text: &str, place: Place) -> Parsed<Module> {
+    pub(crate) fn parse_unchecked(text: &str, place: Place) -> Parsed<Module> {
         let (text, mut parser) = (text.trim_start_matches('\u{feff}'), Parser::new());
         parser.set_language(&tree_sitter_bsl::LANGUAGE.into()).map_err(|error| error.to_string())?;
         let tree = parser.parse(text, None).ok_or("the parser gave up")?;
@@ -108,7 +107,7 @@ impl Module {
                 kind => return wrong(node, &format!("the harness takes no {kind} here")),
             }
         }
-        crate::names::check(&module).map(|()| module)
+        Ok(module)
     }
 }
 

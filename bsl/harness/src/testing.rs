@@ -4,16 +4,9 @@ use onecarta_driver::rehearsal::Refusal;
 use onecarta_driver::seam::member::KINDS;
 use onecarta_driver::seam::{self, Method, ObjectType, Property};
 
-use crate::library::{World, error_info, items};
+use crate::collections::{error_info, items};
 use crate::value::{Done, Stop, Value, fault};
-
-/// The client, as the manager's testing objects reach it.
-pub trait Tested: Send {
-    /// Where the next connection goes.
-    fn aim(&mut self, _port: u16) {}
-    fn call(&mut self, on: &seam::Value, method: Method, args: &[seam::Value]) -> Result<seam::Value, Refusal>;
-    fn property(&mut self, on: &seam::Value, property: Property) -> Result<seam::Value, Refusal>;
-}
+use crate::world::World;
 
 fn stop(refusal: Refusal) -> Stop {
     match refusal {

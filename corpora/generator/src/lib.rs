@@ -6,54 +6,12 @@ pub mod demo;
 mod designer;
 mod edt;
 mod markup;
+mod output;
 mod properties;
 pub mod random;
 mod shared;
 pub mod spec;
+mod values;
 mod wizard;
 
-use std::io;
-use std::path::Path;
-
-use spec::Object;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// A hierarchical Configurator dump
-    Designer,
-    /// A flat Configurator dump
-    Flat,
-    /// An EDT project
-    Edt,
-}
-
-/// A path below the output folder, and the file's text.
-type File = (String, String);
-
-/// Writes a configuration whose root holds all of its objects.
-pub fn write(configuration: &Object, format: Format, folder: &Path) -> io::Result<()> {
-    write_root(configuration, format, folder)?;
-    configuration.children.iter().try_for_each(|object| write_object(object, &configuration.name, format, folder))
-}
-
-/// Writes the root file, which takes only the kinds and names of its children, and its languages.
-fn write_root(configuration: &Object, format: Format, folder: &Path) -> io::Result<()> {
-    save(if format == Format::Edt { edt::root(configuration) } else { designer::root(configuration) }, folder)
-}
-
-fn write_object(object: &Object, configuration: &str, format: Format, folder: &Path) -> io::Result<()> {
-    let files = match format {
-        Format::Edt => edt::object(object, configuration),
-        _ => designer::object(object, configuration, format == Format::Flat),
-    };
-    save(files, folder)
-}
-
-fn save(files: Vec<File>, folder: &Path) -> io::Result<()> {
-    for (path, text) in files {
-        let path = folder.join(path);
-        std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        std::fs::write(path, text)?;
-    }
-    Ok(())
-}
+pub use self::output::{Format, write};

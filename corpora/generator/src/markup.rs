@@ -82,3 +82,6 @@ impl Markup {
 fn name_of(head: &str) -> &str {
     head.split(' ').next().unwrap_or(head)
 }
+
+/// A path below the output folder, and the file's text.
+pub(crate) type File = (String, String);

@@ -1,8 +1,8 @@
 //! What both formats write alike: ids, rights, schemas and help.
 
-use crate::designer::values::{localized, types};
 use crate::markup::Markup;
 use crate::spec::{Rights, Schema};
+use crate::values::{localized, types};
 
 pub const XS: &str = r#"xmlns:xs="http://www.w3.org/2001/XMLSchema""#;
 pub const XSI: &str = r#"xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance""#;
@@ -54,11 +54,6 @@ impl Identity {
 /// The folder of a kind, and its tag in EDT with a small first letter.
 pub fn plural(kind: &str) -> String {
     format!("{kind}s")
-}
-
-/// `(language code, text)` for each language of `Русский|English`.
-pub fn languages(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    ["ru", "en"].into_iter().zip(text.split('|')).filter(|(_, text)| !text.is_empty())
 }
 
 pub fn help_page(text: &str) -> String {

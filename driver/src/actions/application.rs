@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Json, windows};
 use crate::seam::{APPLICATION, Method, Value};
 use crate::session::{Action, LIST_OPENING, Session};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 fn ask(session: &mut Session, method: Method, args: impl Into<Vec<Value>>) -> Result<Value> {
     session.ask(APPLICATION, method, args)?.map_err(|cause| Failure::new(Code::Client, format!("the client refused: {cause}")))

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use onecarta_indexer::model::name::{fold, same};
-use onecarta_query::memory::Deed;
+use onecarta_query::memory::Occasion;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -78,8 +78,8 @@ pub(super) fn press(session: &mut Session, before: &Screen, button: &Target, tim
     let empty_required = if is_checked { unfilled(session, before, true)? } else { Vec::new() };
 
     match button.element().map(|element| &element.action) {
-        Some(action) if action.posts => session.note_deed(Deed::Post, before),
-        Some(action) if action.deletes => session.note_deed(Deed::Delete, before),
+        Some(action) if action.posts => session.note_occasion(Occasion::Post, before),
+        Some(action) if action.deletes => session.note_occasion(Occasion::Delete, before),
         _ => {}
     }
     let mut batch = Batch::default();
@@ -213,7 +213,7 @@ impl Action for SaveForm {
         let is_over = |now: &Screen| !now.is_marked_modified() || now.is_other_than(&before) || !now.messages.is_empty();
         let now = session.wait_for_screen(now, crate::session::LIST_OPENING, is_over)?;
         // A new object that was never changed has no mark to lose, and keeps its caption until it is written.
-        let is_unsaved = platform::is_creation_title(&now.window.title) || super::forms::is_modified(session, &now)?.0;
+        let is_unsaved = platform::is_creation_title(&now.window.title) || super::buttons::is_modified(session, &now)?.0;
         let reason = match now.is_other_than(&before) {
             true => (!now.has_closed(&before)).then_some("dialog_opened"),
             false => is_unsaved.then_some("form_still_modified"),
@@ -221,4 +221,11 @@ impl Action for SaveForm {
         let press = Press { change: WindowChange::new(&before, &now), ..press };
         Ok(Saved { saved: reason.is_none(), method: Some(button.node.name), reason, press: Some(press) })
     }
+}
+
+pub(crate) fn is_modified(session: &mut Session, screen: &Screen) -> Result<(bool, &'static str)> {
+    let Some(form) = &screen.form else { return Ok((false, "caption")) };
+    let mut batch = Batch::default();
+    let step = batch.call(form, Method::CurrentModified);
+    Ok(session.send(batch)?.flag(step).map_or((screen.is_marked_modified(), "caption"), |flag| (flag, "form")))
 }

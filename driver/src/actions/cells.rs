@@ -1,6 +1,6 @@
 //! Changing a table's rows and cells.
 
-use onecarta_query::memory::Deed;
+use onecarta_query::memory::Occasion;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -262,7 +262,7 @@ impl Action for TableDeleteRow {
             ));
         }
         if is_list {
-            session.note_deed(Deed::Delete, &before);
+            session.note_occasion(Occasion::Delete, &before);
         }
         let mut batch = Batch::default();
         let step = batch.call(&table.target.node, Method::DeleteRow);

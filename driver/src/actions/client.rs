@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::duration;
 use crate::session::{Action, Session, seconds};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 /// Read the messages of the active window, and close their panel; any other call reports them too, once
 #[derive(Deserialize, JsonSchema)]

@@ -13,7 +13,7 @@ use super::{Found, contains, number, windows};
 use crate::platform::SECTIONS_PANELS;
 use crate::seam::{Method, Node, ObjectType, Walk};
 use crate::session::{Action, LIST_OPENING, Screen, Session, is_titled, survey};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 /// A window's command interface, as it is now.
 struct Interface {

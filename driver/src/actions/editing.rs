@@ -1,6 +1,6 @@
 //! A table's current row: editing it, copying it, and marking it for deletion.
 
-use onecarta_query::memory::Deed;
+use onecarta_query::memory::Occasion;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::fields::{ChoiceOpened, open_choice};
 use super::tables::{ShownRow, TableName};
 use crate::seam::{Method, Value, Walk};
 use crate::session::{Action, Editor, LIST_OPENING, Session, Table, WindowChange, as_refusal};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 fn is_editing(session: &mut Session, table: &Table) -> Result<bool> {
     Ok(session.ask(&table.target.node, Method::CurrentModeIsEdit, [])? == Ok(Value::Flag(true)))
@@ -109,7 +109,7 @@ impl Action for TableToggleDeleteMark {
         if session.current_row(&table)?.is_none() {
             return Ok(Marked { found: true, toggled: false, table_name, reason: Some("no_current_row") });
         }
-        session.note_deed(Deed::Delete, &before);
+        session.note_occasion(Occasion::Delete, &before);
         let now = session.act(&table.target.node, Method::SwitchRowDeleteMark, [], "mark the row")?;
         let asks = session.wait_for_screen(now, LIST_OPENING, |now| now.is_other_than(&before))?.is_other_than(&before);
         Ok(Marked { found: true, toggled: true, table_name, reason: asks.then_some("confirmation_required") })

@@ -11,7 +11,7 @@ use crate::seam::{Batch, Method, ObjectType, Value};
 use crate::session::{
     Action, Editor, Entered, Entry, LIST_OPENING, Screen, Session, Target, Wanted, WindowChange, as_refusal, seconds,
 };
-use crate::tree::Facts;
+use crate::shown::node::Facts;
 use crate::{is_false, platform};
 
 #[derive(Deserialize, JsonSchema)]

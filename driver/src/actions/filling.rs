@@ -54,7 +54,7 @@ impl Action for SetFormFields {
                 SetFieldValue { field, value, create_if_missing: self.create_if_missing, value_type: String::new() }.run(session)
             };
             match done {
-                Err(error) if !crate::session::is_answering(&error) => return Err(error),
+                Err(error) if !crate::seam::is_answering(&error) => return Err(error),
                 Err(error) => failed.push(Unset { field: name, error }),
                 Ok(result) => {
                     let reason = result.entered.reason.filter(|_| !result.entered.set);

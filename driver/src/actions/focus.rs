@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Found;
 use crate::seam::{Method, Node, Walk};
 use crate::session::{Action, Screen, Session};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 fn form_of(screen: &Screen) -> Result<&Node> {
     screen.form.as_ref().ok_or_else(|| Failure::new(Code::InvalidArgument, "the active window has no form; open one"))

@@ -7,12 +7,13 @@ use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::buttons::is_modified;
 use super::required::{Unfilled, unfilled};
 use super::{Found, contains, duration};
 use crate::platform;
-use crate::seam::{Batch, Method};
+use crate::seam::{Batch, Method, is_answering};
 use crate::session::{Action, CLOSING, Dialog, Screen, Session, WindowChange, seconds};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 /// Tell whether the active form is modified or read-only, and which required fields are empty
 #[derive(Deserialize, JsonSchema)]
@@ -29,13 +30,6 @@ pub struct State {
     /// Without those of tables.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub empty_required: Vec<Unfilled>,
-}
-
-pub(super) fn is_modified(session: &mut Session, screen: &Screen) -> Result<(bool, &'static str)> {
-    let Some(form) = &screen.form else { return Ok((false, "caption")) };
-    let mut batch = Batch::default();
-    let step = batch.call(form, Method::CurrentModified);
-    Ok(session.send(batch)?.flag(step).map_or((screen.is_marked_modified(), "caption"), |flag| (flag, "form")))
 }
 
 impl Action for FormState {
@@ -171,5 +165,15 @@ impl Action for CloseForm {
             dialog,
             change: WindowChange::new(&before, &now),
         })
+    }
+}
+
+impl Session {
+    /// After a failure in a dialog that the action has opened itself, that is closed again, with nothing applied.
+    pub(crate) fn tidy<T>(&mut self, dialog: &Screen, done: Result<T>) -> Result<T> {
+        if done.as_ref().is_err_and(is_answering) && !self.look()?.is_other_than(dialog) {
+            CloseForm { discard: true }.run(self)?;
+        }
+        done
     }
 }

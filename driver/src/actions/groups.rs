@@ -4,8 +4,8 @@ use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::objects::Page;
-use super::{ElementName, Found};
+use super::Found;
+use super::objects::{ElementName, Page};
 use crate::seam::member::KINDS;
 use crate::seam::{Method, ObjectType, Value, Walk};
 use crate::session::{Action, Session, Target, Wanted, as_refusal};

@@ -5,7 +5,8 @@ use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ElementName, Found, contains};
+use super::objects::ElementName;
+use super::{Found, contains};
 use crate::seam::member::{LABEL, PICTURE};
 use crate::seam::{Method, ObjectType, Value};
 use crate::session::{Action, LIST_OPENING, Screen, Session, Target, Wanted, WindowChange, as_refusal};

@@ -18,7 +18,6 @@ pub mod labels;
 pub mod list_settings;
 pub mod lists;
 pub mod metadata;
-pub mod named;
 pub mod objects;
 pub mod recording;
 mod required;
@@ -32,6 +31,11 @@ pub mod windows;
 use onecarta_query::{Code, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+#[doc(hidden)]
+pub use crate::released::named;
+
+pub use self::objects::ElementName;
 
 /// The result of a look for something that may not be there.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -124,25 +128,6 @@ impl<T: JsonSchema> JsonSchema for Json<T> {
 
 /// Values by name, in the order in which they were given.
 pub type Values = indexmap::IndexMap<String, Typed>;
-
-/// An element, by its whole name or by its title.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct ElementName {
-    pub name: String,
-    pub title: String,
-}
-
-impl ElementName {
-    fn selector(&self) -> Result<objects::Selector> {
-        let selector = objects::Selector { name: self.name.clone(), title: self.title.clone(), of: String::new() };
-        if selector.is_empty() {
-            Err(onecarta_query::Failure::new(Code::InvalidArgument, "give a name or a title; ui_tree lists them"))
-        } else {
-            Ok(selector)
-        }
-    }
-}
 
 pub(crate) fn number<const N: usize>() -> usize {
     N

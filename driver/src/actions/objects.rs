@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{contains, number};
 use crate::seam::{Batch, Method, Node, ObjectType};
 use crate::session::{Action, Screen, Session, Target, Wanted, as_refusal, check, is_titled};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 /// The most elements whose state one search reads.
 const MAX_TRACED: usize = 500;
@@ -305,5 +305,24 @@ impl Action for GroupActivatePage {
             reason: (!activated).then_some("page_did_not_switch"),
             pages: None,
         })
+    }
+}
+
+/// An element, by its whole name or by its title.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ElementName {
+    pub name: String,
+    pub title: String,
+}
+
+impl ElementName {
+    pub(super) fn selector(&self) -> Result<Selector> {
+        let selector = Selector { name: self.name.clone(), title: self.title.clone(), of: String::new() };
+        if selector.is_empty() {
+            Err(onecarta_query::Failure::new(Code::InvalidArgument, "give a name or a title; ui_tree lists them"))
+        } else {
+            Ok(selector)
+        }
     }
 }

@@ -3,10 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use onecarta_indexer::display_path;
-use onecarta_query::form::{Element, FormView};
-use onecarta_query::picture::{PictureFormat, labelled_picture};
-use onecarta_query::validate::KnownForm;
-use onecarta_query::view::PropertyValue;
+use onecarta_query::picture::PictureFormat;
 use onecarta_query::{Code, Failure, Result};
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
@@ -15,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::yes;
 use crate::camera::{Camera, Geometry};
 use crate::rehearsal::DRAWN_ROWS;
-use crate::seam::{Batch, Node, ObjectType, Walk};
-use crate::session::{Action, Screen, Session, survey};
+use crate::seam::{Batch, ObjectType};
+use crate::session::{Action, Screen, Session, draw, visible};
 
 /// Write a PNG of the client's windows; in a rehearsal, or to a .svg file, a labelled wireframe with the current values
 #[derive(Deserialize, JsonSchema)]
@@ -62,59 +59,6 @@ pub(super) fn prepare(session: &Session, file: &Path) -> Result<(PathBuf, impl F
     Ok((path, unwritable))
 }
 
-/// The live elements, in the snapshot's layout where it has them.
-struct Scene<'a> {
-    known: Option<&'a KnownForm>,
-    /// By column.
-    cells: FxHashMap<String, Vec<String>>,
-    elements: Vec<Element>,
-}
-
-impl Scene<'_> {
-    fn add(&mut self, node: &Node, depth: usize) {
-        if node.visible == Some(false) {
-            return;
-        }
-        if node.of.is_element() {
-            let stored = self.known.and_then(|form| Some(form.elements[form.position(&node.name)?].element.clone()));
-            let kind = match (&*node.kind, node.of) {
-                ("CommandBar", _) if stored.is_none() && depth > 0 => "AutoCommandBar",
-                ("", ObjectType::Table) => "Table",
-                ("", ObjectType::Button) => "Button",
-                ("", ObjectType::Addition) => "SearchStringAddition",
-                ("", ObjectType::Field) => "Field",
-                (kind, _) => kind,
-            };
-            let mut element =
-                stored.unwrap_or_else(|| Element { name: node.name.clone(), kind: kind.to_owned(), ..Element::default() });
-            (element.depth, element.hidden, element.title) = (depth, false, Some(node.title.clone()));
-            element.read_only = node.read_only == Some(true) || node.enabled == Some(false);
-            element.data.shown = self.cells.remove(&node.name).or(node.data.clone().map(|text| vec![text]));
-            if self.elements.last().is_none_or(|last| last.name != element.name) {
-                self.elements.push(element);
-            }
-        }
-        node.children.iter().for_each(|child| self.add(child, depth + usize::from(node.of.is_element())));
-    }
-}
-
-fn visible() -> Walk {
-    Walk { state: true, data: true, hidden: false, ..survey() }
-}
-
-/// A PNG that is taken without moving anything in the client, so a wireframe of a real one has no rows.
-pub(crate) fn frame(session: &mut Session) -> Result<Vec<u8>> {
-    match (&session.camera, session.sketch()) {
-        (Some(camera), _) => camera.capture().map(|(bytes, _)| bytes),
-        (_, Some(view)) => labelled_picture(&view, PictureFormat::Png, label(session)),
-        _ => session.glance(visible()).and_then(|root| draw(session, &root, FxHashMap::default(), PictureFormat::Png)),
-    }
-}
-
-fn label(session: &Session) -> &'static str {
-    if session.is_rehearsal() { "Wireframe of a rehearsal, not 1C" } else { "Wireframe" }
-}
-
 fn wireframe(session: &mut Session, screen: &Screen, format: PictureFormat) -> Result<Vec<u8>> {
     let mut batch = Batch::default();
     let step = batch.walk(&screen.window, visible());
@@ -134,24 +78,6 @@ fn wireframe(session: &mut Session, screen: &Screen, format: PictureFormat) -> R
         );
     }
     draw(session, &root, cells, format)
-}
-
-fn draw(session: &mut Session, window: &Node, cells: FxHashMap<String, Vec<String>>, format: PictureFormat) -> Result<Vec<u8>> {
-    let name =
-        window.descendants().find(|node| node.of == ObjectType::Form).map(|form| form.form_name.clone()).unwrap_or_default();
-    let known = session.knowledge.form(&name)?;
-    let mut scene = Scene { known: known.as_deref(), cells, elements: Vec::new() };
-    scene.add(window, 0);
-    let of_dialog = || {
-        crate::platform::is_dialog(&name)
-            .then(|| ("CommandBarLocation", PropertyValue::Text("Bottom".to_owned())))
-            .into_iter()
-            .collect()
-    };
-    let properties = known.as_ref().map_or_else(of_dialog, |form| form.view.properties.clone());
-    let view =
-        FormView { name, title: Some(window.title.clone()), properties, elements: Some(scene.elements), ..FormView::default() };
-    labelled_picture(&view, format, label(session))
 }
 
 impl Action for Screenshot {

@@ -173,7 +173,7 @@ impl Action for TabularDocuments {
 #[derive(Deserialize, JsonSchema)]
 pub struct TabularDocumentStateDisplay {
     #[serde(flatten)]
-    pub element: super::ElementName,
+    pub element: super::objects::ElementName,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -11,7 +11,7 @@ use super::objects::Selector;
 use super::{contains, duration, windows};
 use crate::seam::{APPLICATION, Batch, Method, ObjectType, Value, Walk};
 use crate::session::{Action, Screen, Session, seconds};
-use crate::tree::Shown;
+use crate::shown::node::Shown;
 
 /// Find an element or a window anywhere in the client; the whole name or title, with * for any part
 #[derive(Deserialize, JsonSchema)]

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::contains;
 use crate::seam::{Batch, Method, ObjectType, Value};
 use crate::session::{Action, CLOSING, OPENING, Screen, Session, WindowChange, check};
-use crate::tree::{Shown, subtree};
+use crate::shown::node::Shown;
+use crate::shown::read::subtree;
 use crate::{is_false, platform};
 
 /// Describe the active window

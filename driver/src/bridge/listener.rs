@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::handshake::server::{Callback, ErrorResponse,
 use tokio_tungstenite::tungstenite::http::StatusCode;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use super::{Answer, Hello, Line, Link, PROTOCOL};
+use super::line::{Answer, Hello, Line, Link, PROTOCOL};
 use crate::seam::Fault;
 
 /// The manager sends a message as one frame, however large.

@@ -3,107 +3,20 @@
 //! The manager runs one batch at a time and cannot be interrupted. So no batch is sent while another is unanswered:
 //! it would run at some unknown later time.
 
+mod line;
 mod listener;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-use tokio::sync::{Notify, mpsc};
-
+pub use self::line::{Hello, Line, PROTOCOL};
+use self::line::{Question, State};
 use crate::seam::{Fault, Operation, Outcome, Peer, Request, Seam};
-
-/// Raised with every change to the wire format or to the manager's list of methods.
-pub const PROTOCOL: u32 = 1;
 
 /// The manager dials in again three seconds after it has lost the connection.
 const RECONNECTION: Duration = Duration::from_secs(5);
-
-#[derive(Serialize, Deserialize)]
-pub struct Hello {
-    pub protocol: u32,
-    #[serde(flatten)]
-    pub peer: Peer,
-}
-
-#[derive(Serialize)]
-struct Question<'a> {
-    id: u64,
-    #[serde(flatten)]
-    request: &'a Request,
-}
-
-#[derive(Deserialize)]
-struct Answer {
-    id: Option<u64>,
-    outcomes: Option<Vec<Outcome>>,
-    error: Option<String>,
-}
-
-struct Link {
-    number: u64,
-    peer: Peer,
-    outbox: mpsc::UnboundedSender<String>,
-    /// The batch that the manager has not answered yet.
-    pending: Option<u64>,
-}
-
-#[derive(Default)]
-struct State {
-    link: Option<Link>,
-    links: u64,
-    /// Why the last manager was turned away.
-    refusal: Option<String>,
-    answer: Option<(u64, Result<Vec<Outcome>, Fault>)>,
-    is_closed: bool,
-}
-
-/// What the listener's thread shares with its callers.
-#[derive(Default)]
-pub struct Line {
-    state: Mutex<State>,
-    changed: Condvar,
-    closing: Notify,
-}
-
-impl Line {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let result = change(&mut self.state());
-        self.changed.notify_all();
-        result
-    }
-
-    fn wait(&self, longest: Duration, is_over: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
-        let waited = self.changed.wait_timeout_while(self.state(), longest, |state| !state.is_closed && !is_over(state));
-        waited.unwrap_or_else(PoisonError::into_inner).0
-    }
-
-    pub fn peer(&self) -> Option<Peer> {
-        self.state().link.as_ref().map(|link| link.peer.clone())
-    }
-
-    /// Why the last manager was turned away.
-    pub fn refusal(&self) -> Option<String> {
-        self.state().refusal.clone()
-    }
-
-    /// Whether the manager owes an answer.
-    pub fn is_busy(&self) -> bool {
-        self.state().link.as_ref().is_some_and(|link| link.pending.is_some())
-    }
-
-    /// Ends the listener, and any wait for an answer.
-    pub fn close(&self) {
-        self.change(|state| (state.is_closed, state.link) = (true, None));
-        self.closing.notify_one();
-    }
-}
 
 pub struct Bridge {
     line: Arc<Line>,

@@ -7,8 +7,8 @@ use onecarta_query::{Code, Failure, Result};
 use serde_json::{Value, json};
 
 use super::check::Check;
-use crate::actions::named::has;
 use crate::live::Connection;
+use crate::named::has;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 

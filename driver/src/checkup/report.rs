@@ -11,8 +11,8 @@ use serde_json::json;
 
 use super::check::Check;
 use super::extension::run_checks;
-use crate::actions::named::{has, perform};
 use crate::launch::{Extras, Launcher, Order, Started};
+use crate::named::{has, perform};
 use crate::seam::trace::{Exchange, Replay, Trace};
 use crate::session::{Caller, Knowledge, Session, Settings};
 

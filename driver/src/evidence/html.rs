@@ -5,7 +5,8 @@ use std::path::Path;
 use askama::Template;
 use base64::Engine;
 
-use super::{Event, Manifest, REHEARSAL_NOTICE};
+use super::manifest::{Manifest, REHEARSAL_NOTICE};
+use crate::journal::Event;
 
 #[derive(Template)]
 #[template(path = "recording.html")]

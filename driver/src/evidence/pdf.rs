@@ -12,7 +12,8 @@ use krilla::surface::Surface;
 use krilla::text::{Font, TextDirection};
 use ttf_parser::Face;
 
-use super::{Event, Manifest, REHEARSAL_NOTICE};
+use super::manifest::{Manifest, REHEARSAL_NOTICE};
+use crate::journal::Event;
 
 /// A4 on its side, in points.
 const PAGE: (f32, f32) = (842.0, 595.0);

@@ -1,19 +1,14 @@
 //! The tested application: its windows as a whole, its file dialogs and its instruments.
 
-use super::{Client, Done, NOT_HERE, WRONG_STATE, raise};
+use onecarta_indexer::model::name::fold;
+use onecarta_query::link::all_routes;
+
+use super::Client;
+use super::interface::{Entry, Interface, SECTIONS};
+use super::object::Object;
+use super::refusal::{Done, NOT_HERE, Refusal, raise};
+use crate::platform::SECTIONS_PANELS;
 use crate::seam::{Method, ObjectType, Value};
-
-/// Only a person's actions are logged, and a rehearsal has none.
-const EMPTY_LOG: &str = "<uilog xmlns:d1p1=\"http://v8.1c.ru/8.3/uilog\"/>";
-
-#[derive(Default)]
-pub struct Instruments {
-    longest_action: i64,
-    /// While there is a log, whether it is paused.
-    log: Option<bool>,
-    /// The count of calls when the indicators were cleared.
-    calls_before: usize,
-}
 
 impl Client {
     pub(super) fn of_application(&mut self, method: Method, args: &[Value]) -> Done {
@@ -56,23 +51,29 @@ impl Client {
     }
 }
 
-impl Instruments {
-    fn run(&mut self, method: Method, args: &[Value], calls: usize) -> Done {
-        match (method, args, self.log) {
-            (Method::GetMaxActionExecutionTime, ..) => return Ok(Value::Number(self.longest_action)),
-            (Method::SetMaxActionExecutionTime, [Value::Number(seconds)], _) => self.longest_action = *seconds,
-            (Method::GetAccumulatedPerformanceIndicators, ..) => {
-                let pairs = vec![("КоличествоВызовов".to_owned(), Value::Text((calls - self.calls_before).to_string()))];
-                self.calls_before = if args == [Value::Flag(true)] { calls } else { self.calls_before };
-                return Ok(Value::Pairs { pairs });
+impl Client {
+    pub(super) fn command_interface(&mut self) -> Done {
+        if self.interface.entries.is_empty() {
+            let mut routes = all_routes(&self.snapshot).map_err(|failure| Refusal::Raised(failure.message))?;
+            routes.sort_by_cached_key(|route| route.sections.first().map(|title| fold(title)));
+            let root = self.interface.entry(None, ObjectType::Interface, "", "");
+            self.interface.entry(Some(root), ObjectType::Panel, SECTIONS_PANELS[0], "");
+            routes.iter().filter(|route| route.visible.common).for_each(|route| self.interface.add(route));
+        }
+        Ok(self.handle(Object { of: ObjectType::Interface, ..Object::default() }))
+    }
+
+    pub(super) fn of_interface(&mut self, Object { at, .. }: Object, method: Method) -> Done {
+        let Interface { entries, open } = &mut self.interface;
+        match method {
+            Method::GetChildObjects => {
+                let is_child = |entry: &Entry| entry.parent == Some(at) || at == 0 && open.is_some() && entry.parent == *open;
+                let children = entries.iter().enumerate().filter(|(_, entry)| is_child(entry));
+                let children: Vec<_> = children.map(|(at, entry)| Object { of: entry.of, at, ..Object::default() }).collect();
+                return Ok(self.handles(children));
             }
-            (Method::StartUILogRecording, _, None) | (Method::ResumeUILogRecording, _, Some(true)) => self.log = Some(false),
-            (Method::PauseUILogRecording, _, Some(false)) => self.log = Some(true),
-            (Method::CancelUILogRecording, _, Some(_)) => self.log = None,
-            (Method::FinishUILogRecording, _, Some(_)) => {
-                return Ok(self.log.take().map(|_| EMPTY_LOG.into()).unwrap_or_default());
-            }
-            _ => return raise(WRONG_STATE),
+            Method::Click if entries[at].parent == Some(SECTIONS) => *open = Some(at).filter(|_| *open != Some(at)),
+            _ => return raise(NOT_HERE),
         }
         Ok(Value::Undefined)
     }

@@ -5,9 +5,10 @@ use onecarta_query::fields::fields;
 use onecarta_query::link::address;
 
 use super::data::{CODE, Content, DELETION_MARK, Datum, IS_FOLDER, NO, NUMBER, PARENT, POSTED, REF, YES};
+use super::refusal::{Done, WRONG_STATE, raise};
 use super::window::{Purpose, Window};
 use super::writing::Posting;
-use super::{Client, Done, WRONG_STATE, dialogs, raise};
+use super::{Client, dialogs};
 use crate::seam::member::SPREADSHEET;
 use crate::seam::{Method, Value};
 

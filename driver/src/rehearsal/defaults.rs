@@ -7,7 +7,7 @@ use onecarta_indexer::store::Snapshot;
 use onecarta_query::validate::ValueType;
 
 use super::data::{Data, Datum, Row, key};
-use super::fields::accept;
+use super::typing::accept;
 
 /// `holder` is an object or a tabular section.
 pub fn fill_values(snapshot: &Snapshot, data: &mut Data, holder: &Node) -> Row {

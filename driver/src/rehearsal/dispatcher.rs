@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Client, NOT_FOUND, Refusal, raise};
+use super::Client;
+use super::refusal::{NOT_FOUND, Refusal, raise};
 use crate::seam::{
     APPLICATION, Fault, Method, Node, ObjectType, Operation, Outcome, Peer, Property, REHEARSAL, Readings, Request, Seam, Value,
     Walk,

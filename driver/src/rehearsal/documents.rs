@@ -1,6 +1,7 @@
 //! Spreadsheets, HTML fields, and labels with their links.
 
-use super::{Client, Done, NO_SUCH_VALUE, Refusal, WRONG_STATE, WRONG_TYPE, raise};
+use super::Client;
+use super::refusal::{Done, NO_SUCH_VALUE, Refusal, WRONG_STATE, WRONG_TYPE, raise};
 use crate::markup::Markup;
 use crate::seam::{Method, Value};
 

@@ -1,12 +1,14 @@
 //! Fields: typing, drop-down lists, check boxes, radio buttons and choice forms.
 
-use onecarta_indexer::model::DateParts;
 use onecarta_indexer::model::name::fold;
-use onecarta_query::validate::{Decimal, Moment, ValueType, is_same_text, truth};
+use onecarta_query::validate::{ValueType, is_same_text, truth};
 
-use super::data::{self, CODE, Datum, IS_FOLDER, NO, NUMBER, PARENT, YES};
+use super::data::{CODE, Datum, IS_FOLDER, NO, NUMBER, PARENT, YES};
+use super::object::Object;
+use super::refusal::{Done, NO_SUCH_VALUE, NOT_HERE, Refusal, UNAVAILABLE, WRONG_STATE, WRONG_TYPE, raise};
+use super::typing::accept;
 use super::window::{Asker, DropList, Edit, Purpose, Window};
-use super::{Client, Done, NO_SUCH_VALUE, NOT_HERE, Object, Refusal, UNAVAILABLE, WRONG_STATE, WRONG_TYPE, dialogs, raise};
+use super::{Client, data, dialogs};
 use crate::seam::member::{HTML, LABEL, PICTURE, RADIO, SPREADSHEET};
 use crate::seam::{Method, Value};
 
@@ -15,32 +17,6 @@ const LISTED_MATCHES: usize = 10;
 const LIST_DELAY: u8 = 2;
 
 type Items = Vec<(String, Option<Datum>)>;
-
-/// What typed text becomes. As on the platform, what does not fit is cut or dropped without a word.
-pub fn accept(one: Option<&ValueType>, text: &str) -> Option<Datum> {
-    Some(Datum::Text(match one {
-        Some(&ValueType::Text { length }) if length > 0 => text.chars().take(length as usize).collect(),
-        Some(&ValueType::Number { digits, fraction, non_negative }) => {
-            let mut number = Decimal::parse(text).unwrap_or_default();
-            if digits > 0 {
-                number.whole.truncate(digits.saturating_sub(fraction) as usize);
-                number.fraction.truncate(fraction as usize);
-            }
-            number.is_negative &= !non_negative;
-            number.shown(fraction as usize)
-        }
-        Some(&ValueType::Date(parts)) => {
-            match Moment::parse(text).filter(|moment| moment.date.is_some() != (parts == DateParts::Time)) {
-                Some(moment) => moment.limited_to(parts).typed(),
-                None => ["  .  .    ", "  :  :  ", "  .  .       :  :  "][parts as usize].to_owned(),
-            }
-        }
-        Some(ValueType::Boolean) => if truth(text) == Some(true) { YES } else { NO }.to_owned(),
-        Some(ValueType::Enum { values }) => values.iter().find(|(_, title)| is_same_text(title, text))?.1.clone(),
-        Some(ValueType::Reference { .. }) => return None,
-        _ => text.to_owned(),
-    }))
-}
 
 impl Client {
     pub(super) fn of_field(&mut self, place: usize, object: Object, method: Method, args: &[Value]) -> Done {

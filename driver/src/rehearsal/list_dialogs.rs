@@ -6,11 +6,12 @@ use onecarta_query::Result;
 use onecarta_query::form::Element;
 use onecarta_query::validate::{Comparison, KnownList, ListField, Use, ValueType};
 
+use super::Client;
+use super::arrangement::{COMPARISON, DAY, DIRECTION, FIELD, KEY, USED, VALUE, row};
 use super::data::{Datum, Row, key};
 use super::dialogs::{dialog, element};
-use super::lists::{COMPARISON, DAY, DIRECTION, FIELD, KEY, USED, VALUE, row};
+use super::refusal::{Done, WRONG_STATE, raise};
 use super::window::{Asker, Purpose, Window};
-use super::{Client, Done, WRONG_STATE, raise};
 use crate::platform::{
     AVAILABLE_FIELDS, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, FINISH_BUTTON, SETTINGS, VALUE_COLUMN,
     settings_page,

@@ -5,40 +5,13 @@ use std::cmp::Ordering;
 use onecarta_indexer::model::name::fold;
 use onecarta_query::validate::{Comparison, Decimal, Moment, is_blank, truth};
 
+use super::Client;
+use super::arrangement::{Arrangement, COMPARISON, DAY, DIRECTION, FIELD, KEY, USED, VALUE, row};
 use super::data::{Data, Datum, IS_FOLDER, NO, REF, Row, YES};
+use super::refusal::{Done, NO_SUCH_VALUE, WRONG_STATE, raise};
 use super::window::Cursor;
-use super::{Client, Done, NO_SUCH_VALUE, WRONG_STATE, raise};
 use crate::platform::DIRECTIONS;
 use crate::seam::{Method, Value};
-
-/// The keys of a setting's row. `KEY` is the field's within a record, and has no column.
-pub const FIELD: &str = "поле";
-pub const KEY: &str = "ключ";
-pub const USED: &str = "использование";
-pub const COMPARISON: &str = "сравнение";
-pub const VALUE: &str = "значение";
-pub const DAY: &str = "день";
-pub const DIRECTION: &str = "направление";
-
-/// A list's user settings, as the rows of their dialog.
-#[derive(Clone, Default)]
-pub struct Arrangement {
-    pub filters: Vec<Row>,
-    /// `None` is the standard order.
-    pub orders: Option<Vec<Row>>,
-    pub search: Option<Row>,
-}
-
-pub fn row<const N: usize>(cells: [(&str, &str); N]) -> Row {
-    cells.into_iter().chain([(USED, YES)]).map(|(key, text)| (key.to_owned(), text.into())).collect()
-}
-
-impl Arrangement {
-    /// The standard one leaves nothing for a later one to decide.
-    pub fn orders(&self) -> Vec<Row> {
-        self.orders.clone().unwrap_or_else(|| vec![row([(FIELD, "Ссылка"), (KEY, REF), (DIRECTION, DIRECTIONS[0][0])])])
-    }
-}
 
 /// Values are kept as they are shown.
 fn compare(left: &str, right: &str) -> Ordering {

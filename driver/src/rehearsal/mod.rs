@@ -3,6 +3,7 @@
 //! It is strict: it fails, lags and loses input where the platform is reported to.
 
 mod application;
+mod arrangement;
 mod commands;
 mod data;
 mod defaults;
@@ -10,12 +11,16 @@ mod dialogs;
 mod dispatcher;
 mod documents;
 mod fields;
+mod instruments;
 mod interface;
 mod list_dialogs;
 mod lists;
+mod object;
 mod objects;
+mod refusal;
 mod seed;
 mod tables;
+mod typing;
 mod window;
 mod windows;
 mod writing;
@@ -32,52 +37,16 @@ use rustc_hash::FxHashMap;
 
 use self::data::Data;
 pub use self::data::type_title;
+use self::instruments::Instruments;
+use self::object::Object;
+use self::refusal::{Done, HELD, NOT_FOUND, NOT_HERE, WRONG_TYPE, raise};
+pub use self::refusal::{NO_CLIENT, NO_NETWORK, Refusal};
 pub use self::seed::Seed;
 use self::window::Window;
 use crate::seam::member::live_kind;
 use crate::seam::{Effect, Method, ObjectType, Property, Value};
 
 pub const DRAWN_ROWS: usize = 12;
-
-const NOT_FOUND: &str = "Объект не может быть найден";
-const UNAVAILABLE: &str = "Недоступный пользователю элемент управления не может выполнять интерактивные действия";
-const INVISIBLE: &str = "Невидимый пользователю элемент управления не может выполнять интерактивные действия";
-const WRONG_TYPE: &str = "Неподходящий тип элемента управления для вызванного действия";
-const WRONG_STATE: &str = "Неподходящее состояние элемента управления";
-const NOT_HERE: &str = "Метод не может быть вызван для данного объекта";
-const NO_SUCH_VALUE: &str = "В элементе управления отсутствует указанное значение";
-pub const NO_NETWORK: &str = "Ошибка сетевого взаимодействия при вызове";
-pub const NO_CLIENT: &str = "Отсутствует подходящий клиент тестирования";
-const HELD: &str = "Тестируемый клиент уже установил соединение с другим менеджером тестирования";
-
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Refusal {
-    /// An exception of the platform's, which code may catch.
-    Raised(String),
-    /// The type has no such member, or not with so many arguments: a mistake in the caller.
-    NoMember(String),
-    /// The call never returns.
-    Hangs,
-}
-
-type Done<T = Value> = std::result::Result<T, Refusal>;
-
-fn raise<T>(text: &str) -> Done<T> {
-    Err(Refusal::Raised(text.to_owned()))
-}
-
-/// What a handle stands for.
-#[derive(Clone, Copy, Debug, Default)]
-struct Object {
-    of: ObjectType,
-    window: u32,
-    /// An element's position in its form.
-    at: usize,
-    /// The window's epoch when the handle was given. An element's handle is stale in a later one.
-    epoch: u32,
-    /// The editor of a cell, which has its column's name.
-    is_editor: bool,
-}
 
 /// How the client is to behave where reports of the platform differ, and how it is to fail.
 #[derive(Clone, Copy, Debug, Default)]
@@ -122,7 +91,7 @@ pub struct Client {
     /// The answers to the next file dialogs: a path and a filter's index.
     file_answers: VecDeque<(PathBuf, i64)>,
     interface: interface::Interface,
-    instruments: application::Instruments,
+    instruments: Instruments,
     is_connected: bool,
     is_hung: bool,
     is_dead: bool,

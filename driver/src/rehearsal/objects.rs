@@ -2,7 +2,9 @@
 
 use onecarta_indexer::model::name::fold;
 
-use super::{Client, Done, INVISIBLE, NOT_HERE, Object, UNAVAILABLE, raise};
+use super::Client;
+use super::object::Object;
+use super::refusal::{Done, INVISIBLE, NOT_HERE, UNAVAILABLE, raise};
 use crate::seam::{Method, ObjectType, Value};
 
 /// The platform's filters match the whole text, with `*` for any part of it.

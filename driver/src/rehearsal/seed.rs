@@ -10,8 +10,9 @@ use onecarta_query::validate::{ValueType, is_same_text};
 use onecarta_query::{Code, Failure, Result, show};
 use serde::Deserialize;
 
-use super::data::{self, CODE, Content, Data, Datum, NUMBER, Row, key};
-use super::fields::accept;
+use super::data;
+use super::data::{CODE, Content, Data, Datum, NUMBER, Row, key};
+use super::typing::accept;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(transparent)]

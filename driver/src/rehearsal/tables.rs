@@ -3,10 +3,11 @@
 use onecarta_indexer::resolve::MetadataExt;
 use onecarta_query::validate::ValueType;
 
+use super::Client;
 use super::data::{Datum, IS_FOLDER, REF, Row, YES};
 use super::defaults::fill_values;
+use super::refusal::{Done, NO_SUCH_VALUE, NOT_HERE, UNAVAILABLE, WRONG_STATE, raise};
 use super::window::{Editing, Purpose};
-use super::{Client, Done, NO_SUCH_VALUE, NOT_HERE, UNAVAILABLE, WRONG_STATE, raise};
 use crate::seam::{Method, Value};
 
 /// A list loads its rows in portions, and loses so many moves at the end of the first.

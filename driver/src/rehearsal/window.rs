@@ -6,7 +6,7 @@ use onecarta_query::validate::{Decimal, KnownForm, ListField, ValueType};
 use rustc_hash::FxHashMap;
 
 use super::data::{Content, Data, Datum, LINE_NUMBER, NO, REF, Row, key};
-use super::fields::accept;
+use super::typing::accept;
 
 #[derive(Default)]
 pub struct Window {
@@ -94,7 +94,7 @@ pub struct Cursor {
     pub stalls: u8,
     /// In a list, the folders that show their content.
     pub expanded: Vec<usize>,
-    pub arrangement: super::lists::Arrangement,
+    pub arrangement: super::arrangement::Arrangement,
 }
 
 #[derive(Clone)]

@@ -8,10 +8,11 @@ use onecarta_query::link::{LinkKind, Linked, address, link};
 use onecarta_query::validate::{KnownForm, Moment};
 use onecarta_query::{Code, Failure, Result};
 
-use super::data::{self, Content, DATE, Datum};
+use super::data::{Content, DATE, Datum};
 use super::defaults::fill_values;
+use super::refusal::{Done, NOT_HERE, UNAVAILABLE, raise};
 use super::window::{Purpose, Window};
-use super::{Client, Done, NOT_HERE, UNAVAILABLE, dialogs, raise};
+use super::{Client, data, dialogs};
 use crate::seam::{Method, Value};
 
 /// Forms that are kept ready to open again.

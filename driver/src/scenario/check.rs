@@ -12,14 +12,14 @@ use onecarta_query::validate::{KnownElement, KnownForm};
 use onecarta_query::{Code, Failure, Result};
 use serde::Serialize;
 
-use super::{Place, Scenario, Step, variable_in};
+use super::Scenario;
 use crate::actions::contains;
 use crate::actions::list_settings::DynamicListSetSettings;
-use crate::actions::named::parse;
 use crate::actions::windows::OpenNavigationLink;
-use crate::evidence::masking::text_of;
 use crate::seam::ObjectType;
 use crate::session::{is_bound_to, is_titled};
+use crate::step::{Place, Step, text_of, variable_in};
+use crate::step_actions::parse;
 
 /// Standard commands after which the same form is active.
 const STAYING: &[&str] = &["Write", "Post", "UndoPosting", "Refresh", "Generate", "Add", "MoveUp", "MoveDown", "CancelSearch"];

@@ -10,10 +10,12 @@ use onecarta_query::{Code, Failure, Result};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use super::yaml::{self, Content, Node, flow};
-use super::{Arguments, Place, Scenario, Step};
-use crate::actions::named::{Visitor, parse, visit_all};
+use super::yaml::{Content, Node, flow};
+use super::{Scenario, yaml};
+use crate::actions::recording::RecordingStop;
 use crate::session::Action;
+use crate::step::{Arguments, Place, Step};
+use crate::step_actions::{Visitor, parse, visit_steps};
 
 const VERSION_KEY: &str = "onecarta_scenario";
 const VERSION: u32 = 1;
@@ -40,9 +42,9 @@ impl Visitor for Vec<Tool> {
 }
 
 static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    let mut tools = Vec::new();
-    visit_all(&mut tools);
-    tools.retain(|tool| !["recording_start", "recording_stop"].contains(&tool.name));
+    let mut tools: Vec<Tool> = Vec::new();
+    visit_steps(&mut tools);
+    tools.retain(|tool| tool.name != RecordingStop::NAME);
     tools
 });
 

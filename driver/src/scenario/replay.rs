@@ -6,12 +6,14 @@ use std::sync::Arc;
 use onecarta_query::{Code, Failure, Result};
 use serde_json::Value;
 
-use super::{Finding, Scenario, Step, fault, variable_in};
+use super::{Finding, Scenario};
 use crate::actions::forms::CloseForm;
-use crate::actions::named::perform;
 use crate::evidence::Remark;
-use crate::evidence::masking::{change_texts, scrub};
+use crate::masking::{change_texts, scrub};
 use crate::session::{Caller, Session};
+use crate::step::{Step, variable_in};
+use crate::step_actions::perform_step;
+use crate::verdict::fault;
 
 const MAX_WINDOWS: usize = 30;
 
@@ -49,7 +51,7 @@ impl Scenario {
                 recorder.secrets.extend(own.iter().cloned());
             }
             secrets.extend(own);
-            let outcome = perform(session, &step.tool, arguments, caller.clone());
+            let outcome = perform_step(session, &step.tool, arguments, caller.clone());
             fault(&step.arguments, outcome.as_ref(), step.fails, session.memory.has_acted)
                 .map_or(Ok(()), |fault| Err(Failure::new(Code::Mismatch, scrub(&fault, &secrets))))
         };

@@ -9,7 +9,8 @@ use onecarta_query::{Code, Failure, Result, show};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::{Scenario, Step};
+use super::Scenario;
+use crate::step::Step;
 
 /// The objects of a subsystem and of those inside it.
 fn content(snapshot: &Snapshot, name: &str) -> Result<FxHashSet<String>> {

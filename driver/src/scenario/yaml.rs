@@ -3,7 +3,7 @@
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle};
 
-use super::Place;
+use crate::step::Place;
 
 const MAX_DEPTH: usize = 16;
 

@@ -1,5 +1,6 @@
 //! The client seam: batches of calls on the platform's testing objects. These types are also the bridge's wire format.
 
+mod answering;
 mod batch;
 pub mod member;
 pub mod trace;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::answering::is_answering;
 pub use self::batch::{Batch, Replies, StepId};
 pub use self::member::{Effect, Method, ObjectType, Property};
 

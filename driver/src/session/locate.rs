@@ -338,3 +338,14 @@ fn missing(screen: &Screen, root: &Node, known: Option<&KnownForm>, wanted: Want
     suggestions.retain(|name| seen.insert(name.clone()));
     Failure::new(Code::NotFound, message).suggesting(suggestions)
 }
+
+impl Session {
+    pub(crate) fn note_target(&mut self, given: &str, target: &Target) {
+        let is_form_known = self.knowledge.form(&self.memory.trail.form).is_ok_and(|form| form.is_some());
+        self.memory.trail.has_password |= target.element().is_some_and(|element| element.is_set("PasswordMode", true));
+        match target.element() {
+            Some(element) => self.memory.trail.elements.push((given.to_owned(), element.name.clone(), element.binding.clone())),
+            None => self.memory.trail.has_unknown |= is_form_known,
+        }
+    }
+}

@@ -1,22 +1,28 @@
 //! One UI session: a client behind a seam, and the snapshot that explains it. Actions run on it one at a time.
 
 mod choosing;
+mod closing;
 mod entry;
-mod farewell;
 mod harmless;
 mod knowledge;
 mod list_settings;
 mod locate;
+mod looking;
+mod picture;
+mod recalling;
+mod recorded_steps;
+mod recording;
 mod reminders;
 mod rows;
 mod screen;
+mod settings;
 mod trail;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use onecarta_query::memory::{Notebook, Recalled};
+use onecarta_query::memory::Recalled;
 use onecarta_query::{Code, Failure, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
@@ -29,19 +35,20 @@ pub use self::entry::{Entered, Way};
 pub use self::knowledge::Knowledge;
 pub(crate) use self::list_settings::SettingsPage;
 pub(crate) use self::locate::{Target, Wanted, as_refusal, choose, is_bound_to, is_titled, survey};
+pub(crate) use self::picture::{draw, visible};
 pub(crate) use self::rows::{Row, Table};
 pub(crate) use self::screen::Screen;
 pub use self::screen::{Diagnostics, Dialog, Message, WindowChange};
+pub use self::settings::{Settings, Shelf};
 pub(crate) use self::trail::Trail;
 use crate::seam::trace::{Trace, Tracing};
 use crate::seam::{APPLICATION, Batch, Effect, Fault, Method, Operation, Outcome, REHEARSAL, Replies, Request, Seam, StepId};
-use crate::tree::Shelf;
 use crate::{is_false, platform};
 
 const POLL: Duration = Duration::from_millis(100);
 const ATTACH_RETRY: Duration = Duration::from_millis(500);
 const GLANCE: Duration = Duration::from_secs(30);
-const FAREWELL: Duration = Duration::from_secs(5);
+const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a window that is due may take to open, and to close.
 pub(crate) const OPENING: Duration = Duration::from_secs(5);
 pub(crate) const CLOSING: Duration = Duration::from_secs(10);
@@ -80,45 +87,6 @@ pub trait Caller: Send + Sync {
 }
 
 impl Caller for () {}
-
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// Where the manager finds the test client.
-    pub host: String,
-    pub port: u16,
-    /// Refuse what the snapshot does not show to be harmless.
-    pub is_read_only: bool,
-    /// For one round trip.
-    pub timeout: Duration,
-    /// For a client that is still starting.
-    pub attach_timeout: Duration,
-    /// Whether results that have a `compact` argument are compact without it.
-    pub is_compact: bool,
-    /// A tree of more tokens is stored instead of returned.
-    pub most_tree_tokens: usize,
-    pub shelf: Option<Shelf>,
-    /// The file of a rehearsal's data, which a recording keeps a copy of.
-    pub seed: Option<std::path::PathBuf>,
-    /// The notes that results carry.
-    pub notebook: Option<Notebook>,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            host: "localhost".to_owned(),
-            port: 1538,
-            is_read_only: false,
-            timeout: Duration::from_secs(180),
-            attach_timeout: Duration::from_secs(150),
-            is_compact: true,
-            most_tree_tokens: 50_000,
-            shelf: None,
-            seed: None,
-            notebook: None,
-        }
-    }
-}
 
 /// An action's result, with what the client said meanwhile.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -260,7 +228,7 @@ impl Session {
             let mut batch = Batch::default();
             batch.call(APPLICATION, Method::Disconnect);
             // The session ends whether or not the client hears of it.
-            let _ = self.seam.run(&Request { free: true, steps: batch.steps }, FAREWELL);
+            let _ = self.seam.run(&Request { free: true, steps: batch.steps }, DISCONNECT_TIMEOUT);
         }
     }
 
@@ -404,9 +372,4 @@ pub(crate) fn check(replies: &Replies, step: StepId, doing: &str) -> Result<()> 
 /// A user's number of seconds; one past a day is a mistake.
 pub(crate) fn seconds(count: u64) -> Duration {
     Duration::from_secs(count.min(86_400))
-}
-
-/// Whether the client can still be asked after this failure.
-pub(crate) fn is_answering(failure: &Failure) -> bool {
-    !matches!(failure.code, Code::InDoubt | Code::Timeout | Code::Unavailable | Code::Cancelled | Code::Internal)
 }

@@ -1,6 +1,6 @@
 //! What an action has met on its way, for a recording of it.
 
-use super::{Screen, Session, Target};
+use super::Screen;
 
 #[derive(Default)]
 pub struct Trail {
@@ -21,16 +21,5 @@ impl Trail {
     pub(super) fn see(&mut self, screen: &Screen) {
         screen.form_name().clone_into(&mut self.form);
         self.expected_form.get_or_insert_with(|| self.form.clone());
-    }
-}
-
-impl Session {
-    pub(crate) fn note_target(&mut self, given: &str, target: &Target) {
-        let is_form_known = self.knowledge.form(&self.memory.trail.form).is_ok_and(|form| form.is_some());
-        self.memory.trail.has_password |= target.element().is_some_and(|element| element.is_set("PasswordMode", true));
-        match target.element() {
-            Some(element) => self.memory.trail.elements.push((given.to_owned(), element.name.clone(), element.binding.clone())),
-            None => self.memory.trail.has_unknown |= is_form_known,
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use onecarta_indexer::store::Snapshot;
 use serde::Serialize;
 
-use crate::evidence::Files;
+use crate::journal::Files;
 use crate::scenario::Finding;
 
 #[serde_with::apply(

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::Keys;
 use super::stored::{Question, navigation};
-use super::{Shelf, Shown};
 use crate::actions::number;
 use crate::is_false;
+use crate::session::Shelf;
+use crate::shown::node::Shown;
 
 /// Compare two stored trees
 #[derive(Deserialize, JsonSchema)]

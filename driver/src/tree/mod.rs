@@ -1,8 +1,6 @@
 //! `ui_tree`: the active window's elements, matched to the snapshot.
 
 mod diff;
-mod node;
-mod read;
 mod shape;
 mod shelf;
 pub mod stored;
@@ -15,13 +13,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::diff::{TreeDiff, UiTreeDiff};
-pub use self::node::{Facts, Shown};
-use self::read::{Reading, read};
 use self::shape::{Format, GroupMode, Keys, Summary, Written, estimated_tokens};
-pub use self::shelf::{Shelf, URI_START};
+pub use self::shelf::URI_START;
 use crate::actions::objects::Selector;
 use crate::seam::ObjectType;
-use crate::session::{Action, Screen, Session};
+pub use crate::session::Shelf;
+use crate::session::{Action, Session};
+pub use crate::shown::node::{Facts, Shown};
+use crate::shown::read::{Reading, read};
 
 const MAX_PREVIEW_NODES: usize = 500;
 
@@ -212,13 +211,6 @@ pub struct Preview {
     pub written: Written,
     pub nodes_count: usize,
     pub truncated: bool,
-}
-
-/// A window with all that is in it, in the navigation profile.
-pub(crate) fn subtree(session: &mut Session, screen: &Screen) -> Result<Shown> {
-    let mut root = read(session, screen, Reading::default(), None)?;
-    root.for_each(&mut Shown::compact);
-    Ok(Shown { form_name: screen.form_name().to_owned(), ..root })
 }
 
 /// The first so many nodes, in document order.

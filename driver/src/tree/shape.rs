@@ -7,8 +7,8 @@ use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Shown;
 use crate::seam::ObjectType;
+use crate::shown::node::Shown;
 
 const MINIMAL: &str = "type name title";
 const NAVIGATION: &str = "kind visible available enabled read_only current";

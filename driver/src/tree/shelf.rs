@@ -1,27 +1,19 @@
 //! The folder of one account's stored trees. They outlive their session.
 
-use std::path::PathBuf;
-
 use onecarta_indexer::display_path;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Shown;
 use super::shape::Summary;
+pub(crate) use crate::session::Shelf;
+use crate::shown::node::Shown;
 
 pub const URI_START: &str = "onecarta://ui-tree/";
 const ANSWER42_URI_START: &str = "answer42://ui-tree/";
 const KIND: &str = "onecarta.ui_tree.snapshot";
 const VERSION: u32 = 1;
 const KEPT_TREES: usize = 200;
-
-#[derive(Clone, Debug)]
-pub struct Shelf {
-    pub folder: PathBuf,
-    /// Only a label: it never becomes a path.
-    pub session_id: String,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Receipt {

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::{Format, Keys, Summary, Written};
 use super::shelf::StoredTree;
-use super::{Shelf, Shown};
 use crate::actions::buttons::{ClickButton, Pressed};
 use crate::actions::fields::{FieldInfo, FieldName, Info};
 use crate::actions::objects::{ActivateField, FieldActivated, FocusObject, Focused, Selector};
 use crate::actions::{Found, contains, duration, number};
 use crate::is_false;
-use crate::session::{Action, Session};
+use crate::session::{Action, Session, Shelf};
+use crate::shown::node::Shown;
 
 pub const GROUP: &str = "ui_snapshots";
 const MAX_FOUND: usize = 500;

@@ -4,13 +4,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ledger::EntryRecord;
-use super::progress::go_on;
 use super::{Previous, Progress, Stage};
 use crate::Result;
+use crate::codec::encode;
 use crate::merge::Heading;
 use crate::model::{LayerId, Node};
+use crate::progress::go_on;
 use crate::read::{Entry, Log, Place, Source, Stamp};
-use crate::store::encode;
 
 pub struct Declaration {
     pub node: Node,

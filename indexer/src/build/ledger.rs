@@ -1,10 +1,12 @@
 //! What a build leaves for the next one, so that it can tell what to read and to resolve again without loading any object.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::merge::Heading;
-use crate::model::{Facet, Problem};
+use crate::model::{Facet, Kind, Problem};
 use crate::resolve::Need;
 use crate::store::Counts;
 
@@ -57,4 +59,14 @@ pub struct Outcome {
     pub type_ids: Vec<Uuid>,
     /// For a role that grants whatever its file does not deny, its full name.
     pub full_role: Option<String>,
+}
+
+/// For each kind, a digest of its objects' names in their order.
+pub fn listing_digests<'h>(objects: impl Iterator<Item = &'h Heading>) -> FxHashMap<Kind, u64> {
+    let mut digests: FxHashMap<Kind, u64> = FxHashMap::default();
+    for heading in objects {
+        let digest = digests.entry(heading.kind).or_default();
+        *digest = xxh3_64_with_seed(heading.name.as_bytes(), *digest);
+    }
+    digests
 }

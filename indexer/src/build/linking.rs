@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::objects::Objects;
 use super::previous::Stored;
+use crate::codec::encode;
 use crate::model::name::{owner, same};
 use crate::model::{Completeness, Kind, Node, Property, Script};
 use crate::resolve::{Directory, Linker, Links, Need, World, complete};
-use crate::store::encode;
 
 pub struct Linked {
     /// Completed. Those that are absent are as the build before stored them.

@@ -10,28 +10,26 @@ mod linking;
 mod objects;
 mod pass;
 mod previous;
-mod progress;
 mod sink;
 mod supply;
 
 use std::collections::BTreeSet;
-
-pub(crate) use previous::Previous;
-pub(crate) use progress::go_on;
-pub use progress::{Progress, Silent, Stage};
 
 use self::bodies::Context;
 use self::ledger::Ledger;
 use self::linking::{Linked, link};
 use self::objects::Objects;
 use self::pass::{Done, Pass};
+pub(crate) use self::previous::Previous;
 use self::previous::Stored;
 use self::sink::Sink;
 use crate::Result;
+use crate::codec::write_file;
 use crate::model::{Kind, Layer, LayerRole, Problem, ProblemKind};
+use crate::progress::{Progress, Stage, go_on};
 use crate::read::{Stack, Stamp};
 use crate::resolve::{Metadata, World};
-use crate::store::{Generation, Info, Provenance, write_file};
+use crate::store::{Generation, Info, Provenance};
 
 /// Every update copies the patch and indexes its text again, so a large one is given up for a full build.
 fn most_patched(objects: usize) -> usize {

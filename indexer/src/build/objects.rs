@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::entries::{self, Declaration, Slot};
-use super::ledger::{EntryRecord, ObjectRecord};
-use super::{Previous, Progress};
+use super::entries::{Declaration, Slot};
+use super::ledger::{EntryRecord, ObjectRecord, listing_digests};
+use super::{Previous, Progress, entries};
 use crate::Result;
 use crate::merge::{Heading, group, merge_object};
 use crate::model::{Kind, Layer, LayerId, Node, Problem};
@@ -166,16 +166,6 @@ impl Objects {
         }
         directory
     }
-}
-
-/// For each kind, a digest of its objects' names in their order.
-pub fn listing_digests<'h>(objects: impl Iterator<Item = &'h Heading>) -> FxHashMap<Kind, u64> {
-    let mut digests: FxHashMap<Kind, u64> = FxHashMap::default();
-    for heading in objects {
-        let digest = digests.entry(heading.kind).or_default();
-        *digest = xxh3_64_with_seed(heading.name.as_bytes(), *digest);
-    }
-    digests
 }
 
 /// An object of the build before that is not kept as it was. An object of its name takes over its id.

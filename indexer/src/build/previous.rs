@@ -4,11 +4,11 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ledger::Ledger;
-use super::objects::listing_digests;
+use super::ledger::{Ledger, listing_digests};
+use crate::codec::read_file;
 use crate::model::Kind;
 use crate::read::Stamp;
-use crate::store::{Info, Provenance, Snapshot, read_file};
+use crate::store::{Info, Provenance, Snapshot};
 use crate::{Error, Result};
 
 #[derive(Default)]

@@ -4,9 +4,10 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use crate::codec::encode;
 use crate::model::Problem;
 use crate::resolve::{How, Usage};
-use crate::store::{DatabaseWriter, Generation, Info, ObjectRow, encode, seal};
+use crate::store::{DatabaseWriter, Generation, Info, ObjectRow, seal};
 use crate::text::{Document, TextWriter};
 use crate::{Error, Result};
 

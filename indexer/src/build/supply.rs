@@ -1,11 +1,12 @@
 //! Where an object's bodies come from: its files, or the snapshot before.
 
+use crate::codec::{decode, encode};
 use crate::model::name::same;
 use crate::model::{
     Body, Code, Form, Help, Interception, Interface, LayerId, LayerRole, Module, ModuleKind, Node, Part, Rights, Schema, Support,
 };
 use crate::read::{Log, Place, Source, Stack};
-use crate::store::{BodyRow, decode, encode};
+use crate::store::BodyRow;
 
 /// A member on the way down an object.
 pub struct Member<'m> {

@@ -1,9 +1,9 @@
 //! The parser's position among the tokens.
 
+use super::error::{MAX_NESTING, Result, SyntaxError};
 use super::keyword::Keyword;
 use super::lexer::{Class, Quotes, Token, tokens};
 use super::tree::{Name, Path};
-use super::{MAX_NESTING, Result, SyntaxError};
 
 pub struct Parser<'q> {
     tokens: Vec<Token<'q>>,

@@ -1,7 +1,7 @@
 //! The grammar of expressions, from the loosest operator to the tightest.
 
-use super::Result;
 use super::cursor::Parser;
+use super::error::Result;
 use super::keyword::Keyword as K;
 use super::lexer::{Class, Quotes, Token};
 use super::tree::{CastType, Expression, Form, Name, Operator, Path, is_placeholder};

@@ -1,7 +1,7 @@
 //! Query text into tokens.
 
+use super::error::{MAX_QUERY_BYTES, Result, SyntaxError};
 use super::keyword::Keyword;
-use super::{MAX_QUERY_BYTES, Result, SyntaxError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {

@@ -4,6 +4,7 @@
 
 pub mod ast;
 mod cursor;
+mod error;
 mod expression;
 mod keyword;
 mod lexer;
@@ -13,21 +14,10 @@ mod statement;
 pub(crate) mod tree;
 
 use self::cursor::Parser;
+use self::error::Result;
+pub use self::error::{MAX_NESTING, MAX_QUERY_BYTES, SyntaxError};
 pub(crate) use self::expression::primitive;
 use self::lexer::Quotes;
-
-/// The parser and the checker recurse once per level. Real queries stay under 20.
-pub const MAX_NESTING: usize = 64;
-pub const MAX_QUERY_BYTES: usize = 4 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SyntaxError {
-    /// A byte offset in the text.
-    pub at: usize,
-    pub message: String,
-}
-
-type Result<T> = std::result::Result<T, Box<SyntaxError>>;
 
 pub(crate) struct Batch<'q> {
     pub statements: Vec<tree::Statement<'q>>,

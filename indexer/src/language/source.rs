@@ -1,10 +1,10 @@
 //! The grammar of `ИЗ`: tables, their arguments, and joins.
 
 use super::cursor::Parser;
+use super::error::{MAX_NESTING, Result};
 use super::keyword::Keyword as K;
 use super::lexer::Class;
 use super::tree::{Argument, Purpose, Select, Source, Table};
-use super::{MAX_NESTING, Result};
 
 impl<'q> Parser<'q> {
     pub fn source_with_joins(&mut self, select: &mut Select<'q>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The grammar of batches, queries and their clauses.
 
-use super::Result;
 use super::cursor::Parser;
+use super::error::Result;
 use super::keyword::Keyword as K;
 use super::lexer::Class;
 use super::tree::{Content, Expression, Form, Item, Name, Offer, Path, Purpose, Query, Select, Statement, is_placeholder};

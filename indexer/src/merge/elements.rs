@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::form::{FormConflict, Remark, add_handlers};
+use super::conflict::{FormConflict, Remark, add_handlers};
 use super::tree::{ROOT, Tree};
 use crate::model::{Element, LayerId};
 

@@ -3,52 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::element_kind::ElementKind;
 use super::{Access, Choice, LayerId, Setting, Text, Value, Values};
-
-macro_rules! element_kinds {
-    ($($kind:ident)*) => {
-        #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-        pub enum ElementKind {
-            /// The root of the tree.
-            #[default]
-            Form,
-            $($kind,)*
-            /// A kind that needs no special handling, or that is newer than this table.
-            Other(String),
-        }
-
-        impl ElementKind {
-            pub fn from_tag(tag: &str) -> ElementKind {
-                match tag {
-                    $(stringify!($kind) => ElementKind::$kind,)*
-                    _ => ElementKind::Other(tag.to_owned()),
-                }
-            }
-
-            /// The Configurator's tag.
-            pub fn tag(&self) -> &str {
-                match self {
-                    ElementKind::Form => "Form",
-                    $(ElementKind::$kind => stringify!($kind),)*
-                    ElementKind::Other(tag) => tag,
-                }
-            }
-        }
-    };
-}
-
-element_kinds! {
-    InputField LabelField CheckBoxField RadioButtonField PictureField
-    Table Button LabelDecoration PictureDecoration
-    UsualGroup Pages Page ColumnGroup CommandBar Popup ButtonGroup
-    ContextMenu AutoCommandBar ExtendedTooltip SearchStringAddition ViewStatusAddition SearchControlAddition
-}
-
-impl ElementKind {
-    pub fn is_field(&self) -> bool {
-        self.tag().ends_with("Field")
-    }
-}
 
 /// When an extension's handler runs, relative to the base's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::name::same;
+use super::letters::same;
 use super::{Access, Element, Handler, LayerId, SchemaField, SchemaParameter, Text, TypeSet};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

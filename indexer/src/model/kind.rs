@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::name::{Script, same};
+use super::letters::{Script, same};
 
 struct Row {
     tag: &'static str,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::name::same;
+use super::letters::same;
 use super::{Facet, Kind, LayerId, Property, Shape, Text, TypeSet, Values};
 
 /// How much of a node the sources tell.

@@ -2,69 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::Kind::{self, *};
-use super::Property;
+pub use table::{ATTRIBUTES, SECTIONS};
 
-/// What must hold of an object for it to have a standard member.
-#[derive(Clone, Copy, Debug)]
-pub enum Condition {
-    Set(Property),
-    Unset(Property),
-    Is(Property, &'static str),
-    IsNot(Property, &'static str),
-}
-
-/// Where a standard attribute's type comes from.
-#[derive(Clone, Copy, Debug)]
-pub enum Typed {
-    Boolean,
-    Date,
-    Counter,
-    AnyString,
-    Platform(&'static str),
-    StringOf(Property),
-    Code,
-    Number,
-    OwnRef,
-    /// References to the objects that the property names.
-    RefsIn(Property),
-    Recorders,
-    Processes,
-    RoutePoints,
-    /// References to the calculation types that a base, leading or displacing row may name.
-    CalculationTypes,
-    /// The number of a journal's documents.
-    JournalNumber,
-    /// One for each ext dimension of the register's chart of accounts.
-    ExtDimension,
-    ExtDimensionType,
-}
-
-pub struct StandardAttribute {
-    pub kinds: &'static [Kind],
-    pub english: &'static str,
-    pub russian: &'static str,
-    pub typed: Typed,
-    pub when: &'static [Condition],
-}
-
-pub struct StandardSection {
-    pub kind: Kind,
-    pub english: &'static str,
-    pub russian: &'static str,
-    pub when: &'static [Condition],
-    pub columns: &'static [StandardAttribute],
-}
-
-const fn row(
-    kinds: &'static [Kind],
-    english: &'static str,
-    russian: &'static str,
-    typed: Typed,
-    when: &'static [Condition],
-) -> StandardAttribute {
-    StandardAttribute { kinds, english, russian, typed, when }
-}
+use super::Kind::*;
+use super::standard_member::row;
+pub use super::standard_member::{Condition, StandardAttribute, StandardSection, Typed};
+use super::{Kind, Property};
 
 #[rustfmt::skip]
 mod table {
@@ -184,8 +127,6 @@ mod table {
         },
     ];
 }
-
-pub use table::{ATTRIBUTES, SECTIONS};
 
 /// Only newer platforms have it, so it exists when the descriptor mentions it.
 pub const EXCHANGE_DATE: StandardAttribute = row(&[ExchangePlan], "ExchangeDate", "ДатаОбмена", Typed::Date, &[]);

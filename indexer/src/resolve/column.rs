@@ -105,3 +105,7 @@ impl<'m> Table<'m> {
         self.columns.iter().filter(|column| column.presence != Presence::Doubtful)
     }
 }
+
+pub(super) fn nested<'m>(value: Typed<'m>, rows: Table<'m>) -> Typed<'m> {
+    Typed { rows: Some(Rc::new(rows)), ..value }
+}

@@ -1,9 +1,10 @@
 //! Adding to a merged object what no file declares: standard members, common attributes and full names.
 
 use super::Links;
+use super::links::{coded_type, number_type};
 use crate::model::name::{owner, pairs};
-use crate::model::standard::{self, Condition, StandardAttribute, Typed};
-use crate::model::{Completeness, Facet, Kind, Node, Property, Script, Type, TypeSet, Value};
+use crate::model::standard::{Condition, StandardAttribute, Typed};
+use crate::model::{Completeness, Facet, Kind, Node, Property, Script, Type, TypeSet, Value, standard};
 
 pub fn complete(object: &mut Node, links: &Links, script: Script) {
     for (name, types) in &links.column_types {
@@ -176,21 +177,4 @@ fn holds(node: &Node, conditions: &[Condition]) -> bool {
                 Condition::IsNot(_, word) => node.word(property) != word,
             }
     })
-}
-
-pub(super) fn number_type(node: &Node) -> Type {
-    coded_type(node, Property::NumberType, Property::NumberLength, Property::NumberAllowedLength)
-}
-
-/// A kind that offers no choice of type or of allowed length has a variable string.
-fn coded_type(node: &Node, type_property: Property, length: Property, allowed_length: Property) -> Type {
-    let is = |property, word| {
-        let is_known = node.is_whole() || node.properties.get(property).is_some();
-        is_known && node.word(property) == word && node.kind.properties().any(|offered| offered == property)
-    };
-    if is(type_property, "Number") {
-        Type::Number { digits: node.number(length), fraction: 0, non_negative: true }
-    } else {
-        Type::String { length: node.number(length), fixed: is(allowed_length, "Fixed") }
-    }
 }

@@ -4,11 +4,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::complete::number_type;
 use super::{MetadataExt, World};
+use crate::codec::encode;
 use crate::model::name::owner;
-use crate::model::{Kind, Node, Property, TypeSet};
-use crate::store::encode;
+use crate::model::{Kind, Node, Property, Type, TypeSet};
 
 /// More than any platform allows; a damaged count must not make millions of fields.
 const MAX_EXT_DIMENSIONS: u32 = 50;
@@ -129,5 +128,22 @@ impl<'w> Linker<'w> {
                 column.list(Property::References).iter().filter_map(|attribute| self.world.node(attribute)?.types.as_ref());
             links.column_types.push((column.name.clone(), gathered.flat_map(TypeSet::iter).cloned().collect()));
         }
+    }
+}
+
+pub(super) fn number_type(node: &Node) -> Type {
+    coded_type(node, Property::NumberType, Property::NumberLength, Property::NumberAllowedLength)
+}
+
+/// A kind that offers no choice of type or of allowed length has a variable string.
+pub(super) fn coded_type(node: &Node, type_property: Property, length: Property, allowed_length: Property) -> Type {
+    let is = |property, word| {
+        let is_known = node.is_whole() || node.properties.get(property).is_some();
+        is_known && node.word(property) == word && node.kind.properties().any(|offered| offered == property)
+    };
+    if is(type_property, "Number") {
+        Type::Number { digits: node.number(length), fraction: 0, non_negative: true }
+    } else {
+        Type::String { length: node.number(length), fixed: is(allowed_length, "Fixed") }
     }
 }

@@ -1,11 +1,9 @@
 //! Dereferencing: the fields of a value, through every type that it may have.
 
-use std::rc::Rc;
-
 use uuid::Uuid;
 
 use super::column::is_absence;
-use super::{Column, Metadata, MetadataExt, Table, Typed, tables};
+use super::{Column, Metadata, MetadataExt, Typed, tables};
 use crate::model::{Facet, Kind, Node, Type};
 
 #[derive(Clone, Copy)]
@@ -91,8 +89,4 @@ pub fn names_in(owners: &[&Node]) -> Vec<String> {
     names.sort();
     names.dedup();
     names
-}
-
-pub(super) fn nested<'m>(value: Typed<'m>, rows: Table<'m>) -> Typed<'m> {
-    Typed { rows: Some(Rc::new(rows)), ..value }
 }

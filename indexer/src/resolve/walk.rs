@@ -5,136 +5,14 @@ use std::borrow::Cow;
 use super::builtin::Class;
 use super::form::FormContext;
 use super::members::{Member, Miss, member, member_of};
-use super::path::{self, Root, Step};
-use super::{Column, Typed};
+use super::path::{Root, Step};
+use super::target::{Inside, Target, Unresolved, declared};
+use super::{Column, Typed, path};
 use crate::model::name::{is_either, owner, same, strip_prefix};
-use crate::model::{Element, Facet, FormAttribute, Kind, Node, Property, Text, Type, TypeSet};
+use crate::model::{Element, Facet, FormAttribute, Kind, Node, Property, Type};
 
 /// Tables show the current rows of other tables only a few levels deep; a loop goes on.
 const MAX_TABLE_HOPS: usize = 16;
-
-/// Why a path reaches no declaration.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unresolved {
-    #[error("the platform marked this path as broken when it wrote the form")]
-    Stale,
-    #[error("this is not a data path")]
-    Malformed,
-    #[error("the form has no attribute {0}")]
-    NoAttribute(String),
-    #[error("the form has no table {0} that is bound to data")]
-    NoTable(String),
-    #[error("the tables on this path refer to each other in a loop")]
-    Loop,
-    #[error("{owner} has no field {member}")]
-    NoMember { owner: String, member: String },
-    #[error("{0} is not in the snapshot, or not in full")]
-    Unknown(String),
-    #[error("{0} has no declared type, so its fields are known only at run time")]
-    Untyped(String),
-    #[error("the fields of the list {list} are not known: {reason}")]
-    UnknownList { list: String, reason: String },
-    #[error("the path holds the platform's internal number {0}, which has no published meaning")]
-    InternalNumber(i32),
-}
-
-/// Where the members of a target come from, when its type does not say.
-#[derive(Clone, Copy, Default)]
-enum Inside<'a> {
-    #[default]
-    Type,
-    Builtin(Class),
-    /// The record sets of this document.
-    Registers(&'a Node),
-}
-
-/// What a path leads to.
-#[derive(Clone)]
-pub struct Target<'a> {
-    pub value: Typed<'a>,
-    /// The last name on the path, in the configuration's language.
-    pub name: Cow<'a, str>,
-    /// The form's attribute that the path starts from.
-    pub root: &'a FormAttribute,
-    /// The form's attribute or column that it ends at.
-    pub attribute: Option<&'a FormAttribute>,
-    /// The title that a dynamic list gives to the field.
-    pub title: Option<&'a Text>,
-    /// The metadata fields on the way, the last one too.
-    pub passed: Vec<&'a Node>,
-    /// Read through a reference or a list, or computed: the form cannot change it.
-    pub is_derived: bool,
-    /// The path by names, without rows: how additional columns name their table.
-    pub trail: String,
-    inside: Inside<'a>,
-}
-
-impl<'a> Target<'a> {
-    fn of_attribute(attribute: &'a FormAttribute) -> Target<'a> {
-        Target {
-            value: declared(attribute),
-            name: Cow::Borrowed(&attribute.name),
-            root: attribute,
-            attribute: Some(attribute),
-            title: None,
-            passed: Vec::new(),
-            is_derived: false,
-            trail: attribute.name.clone(),
-            inside: Inside::Type,
-        }
-    }
-
-    fn then(&self, name: impl Into<Cow<'a, str>>, value: Typed<'a>) -> Target<'a> {
-        let name = name.into();
-        Target {
-            passed: self.passed.iter().copied().chain(value.field).collect(),
-            trail: [&self.trail, ".", &name].concat(),
-            value,
-            name,
-            attribute: None,
-            title: None,
-            inside: Inside::Type,
-            ..*self
-        }
-    }
-
-    fn derived(self) -> Target<'a> {
-        Target { is_derived: true, ..self }
-    }
-
-    /// The columns that the form itself declares here.
-    fn form_columns(&self) -> impl Iterator<Item = &'a FormAttribute> {
-        let own = self.attribute.into_iter().flat_map(|attribute| &attribute.columns);
-        own.chain(self.root.extra_columns.iter().filter(|extra| same(&extra.table, &self.trail)).flat_map(|extra| &extra.columns))
-    }
-
-    fn types(&self) -> &TypeSet {
-        self.value.types.as_deref().unwrap_or(TypeSet::NONE)
-    }
-
-    fn has_facet(&self, facets: &[Facet]) -> bool {
-        self.types().iter().any(|one| matches!(one, Type::Metadata { facet, .. } if facets.contains(facet)))
-    }
-
-    fn has_rows(&self) -> bool {
-        let is_collection = ["ValueTable", "ValueTree", "ValueList"].iter().any(|name| self.types().has_platform(name));
-        is_collection || self.value.rows.is_some() || self.has_facet(&[Facet::RecordSet])
-    }
-
-    fn missing(&self, step: Step<'_>) -> Unresolved {
-        let member = match step {
-            Step::Member(name) => name.to_owned(),
-            Step::Uuid(uuid) => format!("with uuid {uuid}"),
-            Step::Id(id) => return Unresolved::InternalNumber(id),
-            Step::Row => return Unresolved::Malformed,
-        };
-        Unresolved::NoMember { owner: self.trail.clone(), member }
-    }
-}
-
-fn declared(attribute: &FormAttribute) -> Typed<'_> {
-    Typed { types: Some(Cow::Borrowed(&attribute.types)), ..Typed::default() }
-}
 
 impl<'a> FormContext<'a> {
     /// Where a data path leads.

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Generation};
+use super::Generation;
+use super::info::FORMAT;
 use crate::disk::Replacement;
 use crate::model::name::same;
 use crate::read::SourcePaths;
@@ -26,7 +27,7 @@ pub struct Catalog {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CatalogEntry {
     pub name: String,
-    pub(super) generation: String,
+    pub(crate) generation: String,
     pub paths: SourcePaths,
 }
 
@@ -105,7 +106,7 @@ impl Catalog {
     }
 
     /// The name of a new build. One that was not asked for never replaces a snapshot of another source.
-    pub(super) fn name_for(&self, asked: Option<&str>, main: &Path, configuration: &str) -> String {
+    pub(crate) fn name_for(&self, asked: Option<&str>, main: &Path, configuration: &str) -> String {
         if let Some(asked) = asked {
             return self.named(asked).map_or(asked, |entry| &entry.name).to_owned();
         }

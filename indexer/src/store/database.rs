@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags, params};
 
-use super::{FORMAT, Info, decode, encode};
+use super::Info;
+use super::info::FORMAT;
+use crate::codec::{decode, encode};
 use crate::model::name::fold;
 use crate::model::{LayerId, Node, Problem};
 use crate::resolve::{How, object_key};

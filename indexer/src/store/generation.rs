@@ -23,7 +23,7 @@ impl Generation {
         Generation { id: id.to_owned(), folder: store.join(FOLDER).join(id) }
     }
 
-    pub(super) fn create(store: &Path) -> Result<Generation> {
+    pub(crate) fn create(store: &Path) -> Result<Generation> {
         // Unique within the process too, where the clock is coarse.
         static LAST: AtomicU64 = AtomicU64::new(0);
         LAST.fetch_max(nanos(SystemTime::now()), Ordering::Relaxed);
@@ -97,12 +97,12 @@ impl Generation {
     }
 
     /// Fails if a database is not as it was written. A text index is checked when it is opened, and repaired.
-    pub(super) fn verify(&self, depth: Depth) -> Result<()> {
+    pub(crate) fn verify(&self, depth: Depth) -> Result<()> {
         seal::verify(&self.database(), depth)?;
         seal::verify(&self.patch(), depth)
     }
 
-    pub(super) fn is_sealed(&self) -> bool {
+    pub(crate) fn is_sealed(&self) -> bool {
         seal::is_sealed(&self.database()) && (!self.patch().exists() || seal::is_sealed(&self.patch()))
     }
 

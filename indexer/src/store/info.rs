@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::Manifest;
 use crate::model::{Layer, Script, Type};
 use crate::resolve::Tally;
 
@@ -88,4 +87,30 @@ impl Counts {
         self.schema_fields += other.schema_fields;
         self.help_pages += other.help_pages;
     }
+}
+
+/// The newest format of catalogs and snapshots that this release reads and the one that it writes.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    pub name: String,
+    pub content_hash: String,
+    /// The release that packed it.
+    pub version: String,
+    /// One for each layer.
+    pub sources: Vec<PackedSource>,
+    /// The sources had moved on or were gone when it was packed, so no commit is known.
+    pub was_stale: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PackedSource {
+    /// The layer's root below that of its Git repository, with `/`.
+    pub folder: Option<String>,
+    pub commit: Option<String>,
+    /// Its files differed from that commit.
+    pub is_modified: bool,
 }

@@ -3,55 +3,49 @@
 //! `catalog.json` names each snapshot's generation, a folder that is written once. A build or an update writes a new
 //! generation and then replaces the catalog, so a reader sees the old snapshot or the new one, whole.
 
-mod catalog;
-mod codec;
+pub(crate) mod catalog;
 mod database;
 mod generation;
-mod indexing;
 mod info;
 mod pack;
 mod provenance;
-mod seal;
+pub(crate) mod seal;
 mod snapshot;
 mod text;
 mod watch;
+mod work;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use catalog::{Catalog, CatalogEntry, check_name};
-pub(crate) use codec::{decode, encode, read_file, write_file};
-pub(crate) use database::{BodyRow, DatabaseWriter, ObjectRow};
-pub(crate) use generation::Generation;
-pub use indexing::Work;
-pub use info::{Counts, Info};
-pub use pack::{Manifest, PackedSource, is_pack, portable_folder};
-pub use provenance::{Drift, Provenance};
-pub(crate) use seal::seal;
-pub(crate) use snapshot::StoredObject;
-pub use snapshot::{Listing, Snapshot};
-pub use watch::Watch;
-
-use crate::build::go_on;
+pub use self::catalog::{Catalog, CatalogEntry, check_name};
+pub(crate) use self::database::{BodyRow, DatabaseWriter, ObjectRow};
+pub(crate) use self::generation::Generation;
+pub use self::info::{Counts, FORMAT, Info};
+pub use self::pack::{Manifest, PackedSource, is_pack, portable_folder};
+pub use self::provenance::{Drift, Provenance};
+pub(crate) use self::seal::seal;
+pub(crate) use self::snapshot::StoredObject;
+pub use self::snapshot::{Listing, Snapshot};
+pub use self::watch::Watch;
+pub use self::work::Work;
+use crate::progress::go_on;
 use crate::{Error, Progress, Result};
 
 /// A wait for the lock is a loop, so that it can be cancelled.
 const LOCK_RETRY: Duration = Duration::from_millis(20);
-
-/// The newest format of catalogs and snapshots that this release reads and the one that it writes.
-pub const FORMAT: u32 = 1;
 
 /// The name of a store that is found without being named.
 pub const FOLDER: &str = ".onecarta";
 
 #[derive(Clone, Debug)]
 pub struct Store {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
 }
 
 /// Proof that this process is the store's only writer.
-struct WriterLock(#[expect(dead_code, reason = "held for its lock")] File);
+pub(crate) struct WriterLock(#[expect(dead_code, reason = "held for its lock")] File);
 
 impl Store {
     /// Touches nothing: the folder is made by the first build.
@@ -112,7 +106,7 @@ impl Store {
     }
 
     /// Publishes a generation that is whole on disk. Whether or not there is one, clears away what is left over.
-    fn enter(&self, lock: &WriterLock, entry: Result<CatalogEntry>) -> Result<Snapshot> {
+    pub(crate) fn enter(&self, lock: &WriterLock, entry: Result<CatalogEntry>) -> Result<Snapshot> {
         let mut catalog = self.catalog()?;
         let entered = entry.and_then(|entry| {
             fail::fail_point!("store::before-pointer");
@@ -127,7 +121,7 @@ impl Store {
         entered
     }
 
-    fn generation(&self, entry: &CatalogEntry) -> Generation {
+    pub(crate) fn generation(&self, entry: &CatalogEntry) -> Generation {
         Generation::at(&self.folder, &entry.generation)
     }
 
@@ -140,7 +134,7 @@ impl Store {
         }
     }
 
-    fn lock(&self, progress: &dyn Progress) -> Result<WriterLock> {
+    pub(crate) fn lock(&self, progress: &dyn Progress) -> Result<WriterLock> {
         Ok(self.lock_noting_wait(progress)?.0)
     }
 
@@ -154,7 +148,7 @@ impl Store {
         Ok(())
     }
 
-    fn lock_noting_wait(&self, progress: &dyn Progress) -> Result<(WriterLock, bool)> {
+    pub(crate) fn lock_noting_wait(&self, progress: &dyn Progress) -> Result<(WriterLock, bool)> {
         let open = || {
             self.create()
                 .and_then(|()| File::options().create(true).append(true).read(true).open(self.folder.join("writer.lock")))

@@ -33,9 +33,9 @@ pub struct Drift {
     pub files: Vec<(LayerId, String)>,
     /// A source has come, gone or changed its format.
     pub has_other_sources: bool,
-    pub(super) entries: FxHashSet<u32>,
+    pub(crate) entries: FxHashSet<u32>,
     /// Some files had to be read to tell that they are the same.
-    pub(super) has_touched: bool,
+    pub(crate) has_touched: bool,
 }
 
 impl Drift {
@@ -58,7 +58,7 @@ impl Provenance {
         }
     }
 
-    pub(super) fn is_of_this_release(&self) -> bool {
+    pub(crate) fn is_of_this_release(&self) -> bool {
         self.version == env!("CARGO_PKG_VERSION")
     }
 
@@ -96,7 +96,7 @@ impl Provenance {
         drift
     }
 
-    pub(super) fn surveyed_at(&self) -> u64 {
+    pub(crate) fn surveyed_at(&self) -> u64 {
         self.seen
     }
 }

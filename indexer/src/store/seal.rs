@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::codec::{read_file, write_file};
+use crate::codec::{read_file, write_file};
 use crate::read::{State, nanos};
 use crate::{Error, Result};
 

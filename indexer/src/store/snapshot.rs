@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use uuid::Uuid;
 
-use super::codec::{decode, read_file};
 use super::database::{attach_patch, connect, usage_id};
+use super::info::FORMAT;
 use super::seal::Depth;
-use super::{BodyRow, FORMAT, Generation, Info, Provenance};
+use super::{BodyRow, Generation, Info, Provenance};
+use crate::codec::{decode, read_file};
 use crate::merge::merge_object;
 use crate::model::{Body, Kind, LayerId, Node, Part, Problem, Script, Support, SupportRule, Type, Vendor};
 use crate::resolve::{How, Links, Metadata, Usage, complete, object_key};
@@ -76,7 +77,7 @@ impl Snapshot {
     }
 
     /// For files that this process has just written or verified.
-    pub(super) fn open_unverified(name: &str, generation: Generation) -> Result<Snapshot> {
+    pub(crate) fn open_unverified(name: &str, generation: Generation) -> Result<Snapshot> {
         let hold = generation.hold()?;
         let path = generation.database();
         let connection = connect(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(Error::damaged(&path))?;

@@ -9,7 +9,7 @@ use crate::server::toolbox;
 
 const COMMANDS_START: &str = "# Command reference
 
-This page is generated from the commands' definitions by `UPDATE_DOCS=1 cargo test reference`.
+This page is generated from the commands' definitions by `UPDATE_DOCS=1 cargo test manual`.
 The [guide](guide.md) shows the commands at work, and [commands.md](commands.md) explains their results.
 
 ## Flags of every command
@@ -18,7 +18,7 @@ The [guide](guide.md) shows the commands at work, and [commands.md](commands.md)
 
 const TOOLS_START: &str = "# Tool reference
 
-This page is generated from the tools' definitions by `UPDATE_DOCS=1 cargo test reference`. Required arguments are bold.
+This page is generated from the tools' definitions by `UPDATE_DOCS=1 cargo test manual`. Required arguments are bold.
 
 [server.md](server.md) explains groups and the arguments `snapshot`, `offset` and `background`.
 [driver.md](driver.md) explains `session_id` and `validate`.

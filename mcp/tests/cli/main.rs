@@ -7,12 +7,13 @@ mod credentials;
 mod http;
 #[cfg(target_os = "linux")]
 mod launching;
-mod layering;
 mod live;
 mod memory;
 mod scenarios;
 mod stdio;
 mod stored;
+mod structure;
+mod surface;
 mod text;
 mod ui;
 
@@ -94,7 +95,9 @@ impl Scratch {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_onecarta"));
+        // Another binary, such as a release's, can be put through these tests.
+        let program = std::env::var_os("ONECARTA_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_onecarta").into());
+        let mut command = Command::new(program);
         command
             .args(arguments)
             .current_dir(self.0.path())

@@ -51,12 +51,12 @@ fn a_recording_replays_and_a_renamed_field_fails_its_step_with_the_new_name() {
     scratch.edit(ITEM, "<Name>ИНН</Name>", "<Name>НалоговыйНомер</Name>");
     let finding = json!({"step": 3, "line": 7, "column": 5, "suggestions": ["НалоговыйНомер"]});
     let expected = json!({"failed": 1, "skipped": 1, "scenarios": [{"findings": [finding]}]});
-    assert!(onecarta_driver::actions::named::has(&check(), &expected), "{}", check());
+    assert!(onecarta_driver::named::has(&check(), &expected), "{}", check());
     scratch.edit(FORM, "Объект.ИНН", "Объект.НалоговыйНомер");
     assert_eq!(check()["passed"], 1);
     scratch.edit(FORM, r#"name="ИНН""#, r#"name="НалоговыйНомер""#);
     scratch.edit(ITEM, "<v8:content>ИНН<", "<v8:content>Налоговый номер<");
-    assert!(onecarta_driver::actions::named::has(&check(), &expected), "{}", check());
+    assert!(onecarta_driver::named::has(&check(), &expected), "{}", check());
     let run = scratch.run(&["run", "tests/scenario.yaml", "--junit", "out/junit.xml"]);
     assert!(
         run.status == 1 && run.stdout.contains("scenario.yaml:7:5: step 3") && !scratch.path("build/recordings/run/2").exists(),

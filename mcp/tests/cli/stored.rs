@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use onecarta_driver::actions::named::has;
+use onecarta_driver::named::has;
 use serde_json::{Value, json};
 
 use crate::Scratch;

@@ -10,7 +10,7 @@ use super::events::is_event;
 use super::{Checker, Rule, Severity, Spot};
 use crate::Result;
 use crate::code::{Located, Modules};
-use crate::lookup::Found;
+use crate::lookup::Thing;
 
 /// A rewritten method would otherwise fill a report.
 const MAX_DIFFERING_LINES: usize = 40;
@@ -56,7 +56,7 @@ impl Checker<'_> {
     }
 
     /// The method that a subscription, a scheduled job or a service's operation names.
-    pub(super) fn handler_property(&mut self, found: &Found<'_>) -> Result<()> {
+    pub(super) fn handler_property(&mut self, found: &Thing<'_>) -> Result<()> {
         let (snapshot, node) = (self.viewer.0, found.node);
         let handler = match node.kind {
             Kind::EventSubscription | Kind::Method => node.word(Property::Handler),
@@ -97,7 +97,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn interceptors(&mut self, found: &Found<'_>, modules: &Modules<'_>) -> Result<()> {
+    pub(super) fn interceptors(&mut self, found: &Thing<'_>, modules: &Modules<'_>) -> Result<()> {
         let interceptors: Vec<_> =
             modules.methods().filter_map(|located| Some((located, located.method.intercepts.as_ref()?))).collect();
         for (position, &(interceptor, (how, target))) in interceptors.iter().enumerate() {

@@ -5,10 +5,10 @@ use onecarta_indexer::resolve::{Metadata, MetadataExt};
 
 use super::{Checker, Rule, Severity, Spot};
 use crate::Result;
-use crate::lookup::Found;
+use crate::lookup::Thing;
 
 impl Checker<'_> {
-    pub(super) fn declarations(&mut self, found: &Found<'_>) -> Result<()> {
+    pub(super) fn declarations(&mut self, found: &Thing<'_>) -> Result<()> {
         if !self.has_base {
             return Ok(());
         }

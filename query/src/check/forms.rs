@@ -9,11 +9,11 @@ use super::{Checker, Rule, Severity, Spot};
 use crate::Result;
 use crate::code::Modules;
 use crate::form::{conflict_text, resolve_command};
-use crate::lookup::Found;
+use crate::lookup::Thing;
 use crate::query::QueryProblem;
 
 impl Checker<'_> {
-    pub(super) fn form(&mut self, found: &Found<'_>, modules: &Modules<'_>) -> Result<()> {
+    pub(super) fn form(&mut self, found: &Thing<'_>, modules: &Modules<'_>) -> Result<()> {
         let snapshot = self.viewer.0;
         let bodies = snapshot.bodies::<Form>(found.id, found.node)?;
         let Some(MergedForm { form, conflicts }) = merge_form(bodies.into_iter().map(|(_, form)| form)) else { return Ok(()) };
@@ -97,7 +97,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn schema(&mut self, found: &Found<'_>) -> Result<()> {
+    pub(super) fn schema(&mut self, found: &Thing<'_>) -> Result<()> {
         fn all(data_sets: &[DataSet]) -> Vec<&DataSet> {
             data_sets.iter().flat_map(|data_set| std::iter::once(data_set).chain(all(&data_set.members))).collect()
         }

@@ -6,7 +6,6 @@ mod controlled;
 mod events;
 mod forms;
 mod references;
-mod rule;
 
 use onecarta_indexer::model::{LayerId, LayerRole, ProblemKind};
 use onecarta_indexer::store::{Snapshot, portable_folder};
@@ -17,9 +16,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::baseline::read_baseline;
-pub use self::rule::{Rule, Severity};
-use crate::lookup::Found;
+use crate::lookup::Thing;
 use crate::memory::Notes;
+pub use crate::rule::{Rule, Severity};
 use crate::view::{Viewer, is_false};
 use crate::{Answer, Result, cause};
 
@@ -83,7 +82,7 @@ struct Spot<'a> {
 }
 
 impl<'a> Spot<'a> {
-    fn of(found: &Found<'a>) -> Spot<'a> {
+    fn of(found: &Thing<'a>) -> Spot<'a> {
         Spot { name: &found.node.full_name, layer: found.node.origin, file: found.file, line: found.node.line }
     }
 }
@@ -165,7 +164,7 @@ impl<'s> Checker<'s> {
     }
 
     fn object(&mut self, id: u32) -> Result<()> {
-        let object = Found::object(id, self.viewer.0.load(id)?);
+        let object = Thing::object(id, self.viewer.0.load(id)?);
         self.declarations(&object)?;
         for found in object.descendants() {
             self.rights(&found)?;

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{Checker, Rule, Severity, Spot};
 use crate::Result;
-use crate::lookup::Found;
+use crate::lookup::Thing;
 
 #[derive(PartialEq)]
 enum Existence {
@@ -115,7 +115,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn rights(&mut self, role: &Found<'_>) -> Result<()> {
+    pub(super) fn rights(&mut self, role: &Thing<'_>) -> Result<()> {
         for (layer, rights) in
             self.viewer.0.bodies::<Rights>(role.id, role.node)?.into_iter().filter(|_| self.has_base).collect::<Vec<_>>()
         {

@@ -10,9 +10,9 @@ use onecarta_indexer::store::Snapshot;
 use rustc_hash::{FxHashMap, FxHashSet};
 use uuid::Uuid;
 
+use super::answer::{Change, ChangeKind, Detail};
 use super::details::Renames;
 use super::facts::Facts;
-use super::{Change, ChangeKind, Detail};
 use crate::Result;
 use crate::view::Viewer;
 

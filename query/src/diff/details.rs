@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::Detail;
+use super::answer::Detail;
 use super::facts::{Fact, Facts};
 
 /// The objects that were renamed: the kind's word, the old name and the new one.

@@ -7,7 +7,7 @@ use onecarta_indexer::resolve::{Metadata, MetadataExt, Typed};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::memory::Recalled;
+use crate::note::Recalled;
 use crate::view::{Access, Problem, Properties, Source, Typing, is_false};
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -230,4 +230,12 @@ pub struct Choice {
     pub value: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FormOptions<'a> {
+    /// Only the elements with this name, and what is inside them.
+    pub element: Option<&'a str>,
+    /// Also the menus, tooltips and additions that hold nothing of the form's own.
+    pub all: bool,
 }

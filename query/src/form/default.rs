@@ -1,85 +1,30 @@
 //! Which form a name opens: a stored one, the default one behind an alias, or one that the platform generates.
 
-use onecarta_indexer::model::name::{as_title, is_either};
-use onecarta_indexer::model::{FORM_ALIASES, Kind, Node, Property, Script, Text};
+use onecarta_indexer::model::name::as_title;
+use onecarta_indexer::model::{Kind, Node, Property, Text};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
 
-use super::{Content, generated, stored_content};
-use crate::lookup::{Found, by_reference, reach};
+use super::content::{Content, stored_content};
+use super::generated;
+use crate::form_role::FormRole;
+use crate::lookup::{Thing, by_reference, reach};
 use crate::{Code, Failure, Result};
-
-/// What a default form is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FormRole {
-    Object,
-    Folder,
-    Record,
-    List,
-    Choice,
-    FolderChoice,
-    /// The one form of a report, a processor or a constant, or a journal's list.
-    Main,
-    Settings,
-    Variant,
-}
-
-/// In the order of `FORM_ALIASES`.
-const ROLES: [FormRole; FORM_ALIASES.len()] = {
-    use FormRole::*;
-    [Object, Folder, Record, List, Choice, FolderChoice, Main, Settings, Variant]
-};
-
-impl FormRole {
-    pub fn property(self) -> Property {
-        FORM_ALIASES[self as usize].2
-    }
-
-    fn alias(self, script: Script) -> &'static str {
-        script.pick(FORM_ALIASES[self as usize].0, FORM_ALIASES[self as usize].1)
-    }
-
-    pub fn all_of(owner: &Node) -> impl Iterator<Item = FormRole> {
-        ROLES.into_iter().filter(|role| role.exists_for(owner))
-    }
-
-    /// The role that `alias` names on this object.
-    pub fn named(owner: &Node, alias: &str) -> Option<FormRole> {
-        let role = ROLES[FORM_ALIASES.iter().position(|(russian, english, _)| is_either(alias, russian, english))?];
-        let role = if role == FormRole::List { FormRole::list_of(owner) } else { role };
-        role.exists_for(owner).then_some(role)
-    }
-
-    pub fn list_of(owner: &Node) -> FormRole {
-        if matches!(owner.kind, Kind::DocumentJournal | Kind::FilterCriterion) { FormRole::Main } else { FormRole::List }
-    }
-
-    pub fn exists_for(self, owner: &Node) -> bool {
-        owner.kind.properties().any(|property| property == self.property())
-            && match self {
-                _ if !owner.word(self.property()).is_empty() => true,
-                FormRole::Folder => owner.child(Kind::StandardAttribute, "IsFolder").is_some(),
-                FormRole::FolderChoice => owner.flag(Property::Hierarchical),
-                FormRole::Record => owner.word(Property::WriteMode) == "Independent",
-                _ => true,
-            }
-    }
-}
 
 /// A form that can be described.
 pub struct Opened<'s> {
     /// The stored form or, for a generated one, its owner.
-    pub found: Found<'s>,
+    pub found: Thing<'s>,
     generated: Option<(FormRole, Node)>,
 }
 
 impl<'s> Opened<'s> {
-    pub fn stored(found: Found<'s>) -> Opened<'s> {
+    pub fn stored(found: Thing<'s>) -> Opened<'s> {
         Opened { found, generated: None }
     }
 
     /// The form that the platform opens in this role, as far as metadata decides it. `None` if that is not known.
-    pub fn default(snapshot: &'s Snapshot, owner: &Found<'s>, role: FormRole) -> Result<Option<Opened<'s>>> {
+    pub fn default(snapshot: &'s Snapshot, owner: &Thing<'s>, role: FormRole) -> Result<Option<Opened<'s>>> {
         let common = match (owner.node.kind, role) {
             (Kind::Report | Kind::ExternalReport, FormRole::Main) => Some(Property::DefaultReportForm),
             (_, FormRole::Settings) => Some(Property::DefaultReportSettingsForm),

@@ -4,8 +4,10 @@ use onecarta_indexer::model::name::{as_title, pairs, same};
 use onecarta_indexer::model::{self, ElementKind, Facet, Form, Kind, Node, Property, Script, Setting, Type};
 use onecarta_indexer::resolve::{BoundElement, FormContext, Metadata, MetadataExt, Target};
 
+use super::answer::FormOptions;
 use super::dependence::Dependences;
-use super::{Choice, Data, Element, FormOptions, command, handlers, settings};
+use super::parts::{handlers, settings};
+use super::{Choice, Data, Element, command};
 use crate::Result;
 use crate::code::Modules;
 use crate::view::{Source, Viewer};

@@ -5,7 +5,7 @@ use onecarta_indexer::model::{
     DynamicList, Element, ElementKind, Facet, Form, FormAttribute, Kind, Node, Property, Script, Setting, Type, Value,
 };
 
-use super::FormRole;
+use crate::form_role::FormRole;
 
 /// The standard attributes that a generated form shows, in its order.
 const ON_OBJECTS: &[&str] =

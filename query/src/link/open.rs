@@ -4,11 +4,14 @@ use onecarta_indexer::model::name::{is_either, nearest};
 use onecarta_indexer::model::{Kind, Property};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
+use schemars::JsonSchema;
+use serde::Serialize;
 use uuid::Uuid;
 
 use super::address::{Address, from_ref, parse, to_ref};
-use super::{Destination, Link, LinkKind, can_create, form_of, has_list, links_to};
-use crate::lookup::{Found, reach};
+use super::making::{Link, LinkKind, can_create, form_of, has_list, links_to};
+use crate::lookup::{Thing, reach};
+use crate::view::is_false;
 use crate::{Code, Failure, Result};
 
 const SCHEMES: [&str; 5] = ["list", "data", "app", "command", "navigationpoint"];
@@ -80,7 +83,7 @@ impl<'s> Opener<'s, '_> {
         }
     }
 
-    fn to(&self, found: &Found<'s>, kind: LinkKind, url: String) -> Result<Destination> {
+    fn to(&self, found: &Thing<'s>, kind: LinkKind, url: String) -> Result<Destination> {
         let form = form_of(self.snapshot, found, kind)?;
         Ok(Destination {
             target: Some(found.node.full_name.clone()),
@@ -91,7 +94,7 @@ impl<'s> Opener<'s, '_> {
     }
 
     /// What `name` names. Suggestions come back as links, between `before` and `after`.
-    fn find(&self, name: &str, before: &str, after: &str) -> Result<Found<'s>> {
+    fn find(&self, name: &str, before: &str, after: &str) -> Result<Thing<'s>> {
         let as_link = |name: &String| format!("{before}{name}{after}");
         let reached = reach(self.snapshot, name, |node| node.kind.is_form() || node.kind == Kind::Command);
         let reached =
@@ -146,7 +149,7 @@ impl<'s> Opener<'s, '_> {
         Ok(destination)
     }
 
-    fn no_such_link(&self, found: &Found<'_>, scheme: &str) -> Failure {
+    fn no_such_link(&self, found: &Thing<'_>, scheme: &str) -> Failure {
         invalid(format!("{} has no {scheme} link", found.node.full_name))
             .suggesting(urls(links_to(self.snapshot.script(), found)))
     }
@@ -217,9 +220,33 @@ impl<'s> Opener<'s, '_> {
             )));
         }
         let destination = match command {
-            "" => self.to(&Found::object(id, subsystem), LinkKind::Section, url(&subsystem.name)),
+            "" => self.to(&Thing::object(id, subsystem), LinkKind::Section, url(&subsystem.name)),
             _ => self.command(command, &format!("{}/", url(&subsystem.name))),
         };
         Ok(Destination { section: Some(subsystem.full_name.clone()), ..destination? })
     }
+}
+
+/// The answer for a link.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Destination {
+    /// The link in the configuration's own spelling, without any infobase address.
+    #[serde(flatten)]
+    pub link: Link,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// The form that it opens, unless manager code substitutes another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
+    /// That form is one that the platform generates.
+    #[serde(skip_serializing_if = "is_false")]
+    pub generated: bool,
+    /// The database row's, from `ref`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uuid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
+    /// The infobase's address, in an external link.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::Result;
 use crate::form::standard_name;
-use crate::lookup::{Found, by_reference};
+use crate::lookup::{Thing, by_reference};
 use crate::view::{Access, Viewer};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -40,12 +40,12 @@ struct Command<'s> {
 pub fn all_routes(snapshot: &onecarta_indexer::store::Snapshot) -> Result<Vec<Route>> {
     let mut all = Vec::new();
     for listing in snapshot.listings()? {
-        all.extend(routes(Viewer(snapshot), &Found::object(listing.id, snapshot.load(listing.id)?))?);
+        all.extend(routes(Viewer(snapshot), &Thing::object(listing.id, snapshot.load(listing.id)?))?);
     }
     Ok(all)
 }
 
-pub fn routes(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Vec<Route>> {
+pub fn routes(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Vec<Route>> {
     let snapshot = viewer.0;
     let commands = commands(viewer, found);
     let mut routes = Vec::new();
@@ -53,7 +53,7 @@ pub fn routes(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Vec<Route>> {
         return Ok(routes);
     }
     let subsystems = snapshot.usages(found.id, How::Subsystem)?.into_iter().filter(|usage| usage.member.is_empty());
-    let mut sections: Vec<Found<'_>> = snapshot.root()?.map(|(id, root)| Found::object(id, root)).into_iter().collect();
+    let mut sections: Vec<Thing<'_>> = snapshot.root()?.map(|(id, root)| Thing::object(id, root)).into_iter().collect();
     for usage in subsystems {
         sections.extend(by_reference(snapshot, &usage.user)?);
     }
@@ -100,9 +100,9 @@ pub fn routes(viewer: Viewer<'_>, found: &Found<'_>) -> Result<Vec<Route>> {
     Ok(routes)
 }
 
-fn commands<'s>(viewer: Viewer<'_>, found: &Found<'s>) -> Vec<Command<'s>> {
+fn commands<'s>(viewer: Viewer<'_>, found: &Thing<'s>) -> Vec<Command<'s>> {
     let (node, script) = (found.node, viewer.0.script());
-    let own = |found: &Found<'s>| {
+    let own = |found: &Thing<'s>| {
         let command = found.node;
         let group = command.word(Property::Group);
         let is_on_forms = viewer.0.node(group).map_or(group, |group| group.word(Property::Category)).starts_with("Form");
@@ -134,10 +134,10 @@ fn commands<'s>(viewer: Viewer<'_>, found: &Found<'s>) -> Vec<Command<'s>> {
             Kind::Report => Some(standard("Open", viewer.title(node), "ActionsPanelReports")),
             Kind::DataProcessor | Kind::Constant => Some(standard("Open", viewer.title(node), "ActionsPanelTools")),
             Kind::CommonForm => Some(standard("Open", viewer.title(node), "NavigationPanelOrdinary")),
-            _ => super::has_list(node)
+            _ => super::making::has_list(node)
                 .then(|| standard("OpenList", presented(Property::ListPresentation), "NavigationPanelOrdinary")),
         });
-        if super::can_create(node) {
+        if super::making::can_create(node) {
             let title = format!(
                 "{}: {}",
                 presented(Property::ObjectPresentation),

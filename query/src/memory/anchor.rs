@@ -9,7 +9,7 @@ use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::form::stored_content;
-use crate::lookup::{Found, reach, segments};
+use crate::lookup::{Thing, reach, segments};
 use crate::view::Viewer;
 use crate::{Code, Failure, Result};
 
@@ -44,7 +44,7 @@ fn object_identity(uuid: Option<Uuid>, kind_tag: &str, name: &str) -> u32 {
 }
 
 /// A standard attribute has no uuid, and cannot be renamed.
-fn member_identity(found: &Found<'_>) -> u32 {
+fn member_identity(found: &Thing<'_>) -> u32 {
     found.node.uuid.map_or_else(|| hash(fold(found.node.name_below_object())), hash)
 }
 
@@ -72,7 +72,7 @@ impl<'t> Anchor<'t> {
 
 pub(super) enum Target<'s> {
     /// An object or a member and, in a form, the name of an element, an attribute or a command.
-    Thing(Found<'s>, Option<String>),
+    Thing(Thing<'s>, Option<String>),
     Extension(LayerId),
 }
 
@@ -101,7 +101,7 @@ impl<'s> Target<'s> {
         }
     }
 
-    fn inside(snapshot: &Snapshot, found: Found<'s>, inside_form: &[&str]) -> Result<Target<'s>> {
+    fn inside(snapshot: &Snapshot, found: Thing<'s>, inside_form: &[&str]) -> Result<Target<'s>> {
         let Some(wanted) = inside_form.last() else { return Ok(Target::Thing(found, None)) };
         let (form, form_name) = (stored_content(snapshot, &found)?.form.unwrap_or_default(), &found.node.full_name);
         match names_in(&form).find(|name| same(name, wanted)) {
@@ -239,7 +239,7 @@ impl<'s> Locator<'s> {
             return Ok(layers.find(is_stamped).map(Target::Extension));
         }
         let Some(&id) = self.objects.get(&stamp.object) else { return Ok(None) };
-        let object = Found::object(id, self.snapshot.load(id)?);
+        let object = Thing::object(id, self.snapshot.load(id)?);
         let Some(found) = object.descendants().find(|found| member_identity(found) == stamp.member) else { return Ok(None) };
         let inside_form: Vec<_> = anchor.name.split('.').skip(found.node.full_name.split('.').count()).collect();
         Target::inside(self.snapshot, found.clone(), if found.node.kind.is_form() { &inside_form } else { &[] }).map(Some)

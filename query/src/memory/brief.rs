@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Notes;
 use super::find::Finder;
 use super::markdown::{Entry, Parsed};
-use super::{Label, Note, NoteKind, NoteProblem, Notes};
-use crate::paging::bytes;
+use crate::note::{Label, Note, NoteKind, NoteProblem};
+use crate::view::bytes;
 use crate::{Code, Failure, Result};
 
 pub const DEFAULT_TOKENS: usize = 1500;

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Notebook;
 use super::anchor::{Anchor, Locator, Target};
 use super::duplicate::Statement;
 use super::markdown::{Entry, field_text, parse, spliced};
 use super::secret::secret_in;
-use super::{Deed, Label, Note, NoteKind, Notebook};
+use crate::note::{Label, Note, NoteKind, Occasion};
 use crate::{Code, Failure, Result};
 
 const MOST_BYTES: usize = 8_000;
@@ -131,7 +132,7 @@ impl Checked {
             parts.extend(Some((label, cleaned(value)?)).filter(|(_, value)| !value.is_empty()));
         }
         let before = parts.iter().find(|(label, _)| *label == Label::Before);
-        if before.is_some_and(|(_, deeds)| draft.kind != NoteKind::Runbook || Deed::all_in(deeds).is_none()) {
+        if before.is_some_and(|(_, occasions)| draft.kind != NoteKind::Runbook || Occasion::all_in(occasions).is_none()) {
             return Err(invalid("`before` is for a runbook, and takes post, delete, or both with a comma"));
         }
         if title.len() + parts.iter().map(|(_, value)| value.len()).sum::<usize>() > MOST_BYTES {

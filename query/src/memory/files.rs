@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::markdown::{Parsed, parse};
-use super::{Label, NoteKind, NoteProblem};
+use crate::note::{Label, NoteKind, NoteProblem};
 use crate::{Code, Failure, Result};
 
 /// The name of a folder of notes that is found without being named.

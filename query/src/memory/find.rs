@@ -7,10 +7,11 @@ use onecarta_indexer::store::Snapshot;
 use onecarta_indexer::text::{is_stop_word, term};
 use rustc_hash::FxHashMap;
 
+use super::Notes;
 use super::anchor::{Locator, Target};
 use super::markdown::{Entry, Parsed};
 use super::recall::fitted;
-use super::{Label, NoteKind, Notes};
+use crate::note::{Label, NoteKind};
 use crate::search::{Alias, Hits, SearchOptions, search_with};
 use crate::{Answer, Result};
 

@@ -5,11 +5,12 @@ use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Notes;
 use super::anchor::Target;
 use super::find::Finder;
 use super::markdown::Parsed;
 use super::recall::{Subject, matches};
-use super::{Note, NoteKind, NoteProblem, Notes};
+use crate::note::{Note, NoteKind, NoteProblem};
 use crate::{Answer, Code, Failure, Result};
 
 #[derive(Clone, Copy, Debug, Default)]

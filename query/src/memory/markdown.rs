@@ -7,7 +7,7 @@ use time::{Date, Month};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::anchor::Anchor;
-use super::{Deed, Label, Note, NoteKind, NoteProblem};
+use crate::note::{Label, Note, NoteKind, NoteProblem, Occasion};
 use crate::view::Source;
 
 const BOM: char = '\u{feff}';
@@ -120,7 +120,9 @@ impl<'t> Entry<'t> {
             }
             Label::Date if date(value).is_none() => Some(format!("\"{value}\" is not a date; write it like 2026-03-31")),
             Label::Anchor if Anchor::all_in(value).next().is_none() => Some("the anchor has no name; give one".to_owned()),
-            Label::Before if Deed::all_in(value).is_none() => Some("Before takes post, delete, or both with a comma".to_owned()),
+            Label::Before if Occasion::all_in(value).is_none() => {
+                Some("Before takes post, delete, or both with a comma".to_owned())
+            }
             _ => None,
         }
     }

@@ -10,7 +10,6 @@ mod files;
 mod find;
 mod list;
 mod markdown;
-mod note;
 mod recall;
 mod review;
 mod secret;
@@ -19,4 +18,7 @@ pub use self::brief::{Brief, DEFAULT_TOKENS};
 pub use self::edit::{Change, Draft, Outcome, Saved};
 pub use self::files::{Created, FOLDER, Notebook, Notes};
 pub use self::list::{Listed, Selection};
-pub use self::note::{Deed, Label, Note, NoteKind, NoteProblem, Recalled};
+pub use crate::note::{Label, Note, NoteKind, NoteProblem, Occasion, Recalled};
+#[doc(hidden)]
+#[expect(deprecated, reason = "the released path")]
+pub use crate::released::Deed;

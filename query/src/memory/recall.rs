@@ -6,13 +6,14 @@ use onecarta_indexer::model::name::{owner, same};
 use onecarta_indexer::model::{LayerId, Node};
 use onecarta_indexer::store::Snapshot;
 
+use super::Notes;
 use super::anchor::{Located, Locator, Target};
 use super::markdown::{Entry, Parsed};
-use super::{Deed, Label, Note, NoteKind, NoteProblem, Notes, Recalled};
 use crate::form::{FormOptions, FormView, form};
 use crate::lookup::reach;
-use crate::paging::bytes;
+use crate::note::{Label, Note, NoteKind, NoteProblem, Occasion, Recalled};
 use crate::show::Description;
+use crate::view::bytes;
 
 /// Of a page's bytes, notes take this many in full, and as many again as bare titles.
 const NOTE_BYTES: usize = 2_000;
@@ -165,13 +166,14 @@ impl Notes {
         self.view(snapshot, form_name).map(|form| self.on_form(snapshot, &form)).unwrap_or_default()
     }
 
-    /// The runbooks for doing this in a form. One that names no deed is for both.
-    pub fn before(&self, snapshot: &Snapshot, deed: Deed, form_name: &str) -> Recalled {
+    /// The runbooks for doing this in a form. One that names no occasion is for both.
+    pub fn before(&self, snapshot: &Snapshot, occasion: Occasion, form_name: &str) -> Recalled {
         let Some(form) = self.view(snapshot, form_name) else { return Recalled::default() };
         let mut subject = Subject::default();
         subject.include_objects_of(snapshot, &form);
         subject.related.extend(reach(snapshot, &form.name, |_| false).map(|reached| reached.found.node.full_name.clone()));
-        let applies = |entry: &Entry<'_>| entry.first(Label::Before).and_then(Deed::all_in).is_none_or(|all| all.contains(&deed));
+        let applies =
+            |entry: &Entry<'_>| entry.first(Label::Before).and_then(Occasion::all_in).is_none_or(|all| all.contains(&occasion));
         self.recall(snapshot, &subject, |entry| entry.kind == NoteKind::Runbook && applies(entry))
     }
 

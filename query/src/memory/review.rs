@@ -4,10 +4,11 @@ use std::path::Path;
 
 use onecarta_indexer::store::Snapshot;
 
+use super::Notes;
 use super::anchor::Locator;
 use super::markdown::Parsed;
-use super::{NoteKind, Notes};
-use crate::check::Rule;
+use crate::note::NoteKind;
+use crate::rule::Rule;
 use crate::{Code, Result};
 
 pub(crate) struct Doubt {

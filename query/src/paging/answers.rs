@@ -1,7 +1,7 @@
 //! Which parts of each answer are paged, in the order in which they come.
 
-use super::{PAGE_BYTES, Paged, Pager, SPLIT_BYTES, bytes};
-use crate::view::{Properties, PropertyValue};
+use super::{PAGE_BYTES, Paged, Pager, SPLIT_BYTES};
+use crate::view::{Properties, PropertyValue, bytes};
 use crate::{check, code, diff, fields, form, link, memory, pack, query, search, show, stats, usages, view};
 
 /// `lists` are paged; `typing` is the path to a list of types that is shortened.

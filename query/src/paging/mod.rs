@@ -8,8 +8,9 @@ mod answers;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::memory::Recalled;
+use crate::note::Recalled;
 use crate::view::Typing;
+pub(crate) use crate::view::bytes;
 use crate::{Answer, Code, Failure, Result};
 
 /// A page is full at this many bytes of JSON. With its last entry, that is at most about 4,000 tokens in Russian or English.
@@ -53,22 +54,6 @@ pub struct Pager {
     bytes: usize,
     /// The first entry that did not fit.
     next: Option<usize>,
-}
-
-pub(crate) fn bytes(value: &impl Serialize) -> usize {
-    struct Count(usize);
-    impl std::io::Write for Count {
-        fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-            self.0 += part.len();
-            Ok(part.len())
-        }
-
-        fn flush(&mut self) -> std::io::Result<()> {
-            Ok(())
-        }
-    }
-    let mut count = Count(1);
-    serde_json::to_writer(&mut count, value).map_or(0, |()| count.0)
 }
 
 impl Pager {

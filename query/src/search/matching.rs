@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Alias;
-use super::spelling::{self, NAMING};
+use super::spelling;
+use super::spelling::NAMING;
 use super::words::{MAX_WORDS, Query, Word};
+use crate::lookup::Thing;
 
 /// A word that so few things have may itself be a slip.
 const RARE: u32 = 3;
@@ -260,4 +261,10 @@ impl Seeker<'_> {
             }
         })
     }
+}
+
+/// What the project's glossary calls a thing. The query has all of its words.
+pub(crate) struct Alias<'s> {
+    pub spelling: String,
+    pub found: Thing<'s>,
 }

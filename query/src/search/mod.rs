@@ -14,14 +14,15 @@ use onecarta_indexer::text::{Entry, term};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use self::matching::Alias;
 use self::matching::Matched;
 pub use self::matching::Way;
 use self::rank::Ranked;
 pub use self::why::{Place, Reason};
 use self::words::Query;
 use crate::code::Modules;
-use crate::lookup::{Found, reach};
-use crate::memory::Recalled;
+use crate::lookup::reach;
+use crate::note::Recalled;
 use crate::view::{Source, Typing, Viewer};
 use crate::{Answer, Code, Failure, Result};
 
@@ -78,12 +79,6 @@ pub struct Hit {
     pub also: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub obsolete: bool,
-}
-
-/// What the project's glossary calls a thing. The query has all of its words.
-pub(crate) struct Alias<'s> {
-    pub spelling: String,
-    pub found: Found<'s>,
 }
 
 pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Result<Answer<Hits>> {

@@ -5,7 +5,7 @@ use onecarta_indexer::text::Entry;
 
 use super::matching::{Matches, Way};
 use super::why::Place;
-use super::words::{MAX_WORDS, Query, Wish};
+use super::words::{KindWanted, MAX_WORDS, Query};
 
 const TITLE_WEIGHT: f32 = 0.97;
 const TEXT_WEIGHT: f32 = 0.45;
@@ -170,9 +170,10 @@ fn standing(entry: &Entry, query: &Query) -> f32 {
     if entry.method.is_some() {
         return if entry.is_export { 0.5 } else { 0.42 };
     }
-    let of_object = match (entry.object_kind, query.wish) {
-        (kind, Some(Wish::Data)) if kind.is_register() || matches!(kind, Kind::Catalog | Kind::Constant) => 1.05,
-        (Kind::DataProcessor | Kind::Report | Kind::Document, Some(Wish::Tool)) | (Kind::Report, Some(Wish::Figures)) => 1.05,
+    let of_object = match (entry.object_kind, query.kind_wanted) {
+        (kind, Some(KindWanted::Data)) if kind.is_register() || matches!(kind, Kind::Catalog | Kind::Constant) => 1.05,
+        (Kind::DataProcessor | Kind::Report | Kind::Document, Some(KindWanted::Tool))
+        | (Kind::Report, Some(KindWanted::Figures)) => 1.05,
         (Kind::Catalog | Kind::Document, _) => 1.0,
         (Kind::Enum | Kind::Constant | Kind::CommonForm, _) => 0.85,
         (Kind::Report | Kind::DataProcessor | Kind::ExternalReport | Kind::ExternalDataProcessor | Kind::DocumentJournal, _) => {

@@ -27,7 +27,7 @@ const FRAMING_WORDS: &[&str] =
 
 /// What a question most likely wants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wish {
+pub enum KindWanted {
     Data,
     Tool,
     Figures,
@@ -74,7 +74,7 @@ pub struct Query {
     pub wholes: Vec<String>,
     /// All of its words, folded and run together.
     pub joined: String,
-    pub wish: Option<Wish>,
+    pub kind_wanted: Option<KindWanted>,
 }
 
 impl Query {
@@ -87,7 +87,7 @@ impl Query {
             let is_piece = pieces.len() > 1 && token.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
             all.extend(pieces.into_iter().map(|piece| Word::new(piece, is_piece)));
         }
-        let wish = mark_question(&mut all);
+        let kind_wanted = mark_question(&mut all);
         let mut meaningful: Vec<Word> = Vec::new();
         for word in all.into_iter().filter(|word| !is_stop_word(&word.typed) || word.is_piece && word.letters() > 1) {
             if meaningful.len() < MAX_WORDS && meaningful.iter().all(|known| known.term != word.term) {
@@ -99,7 +99,7 @@ impl Query {
         let joined = |skipped: usize| Field::whole_name(&words(text).skip(skipped).collect::<String>());
         let mut wholes = vec![Field::whole_name(text.trim()), joined(0), joined(kind_words)];
         wholes.dedup();
-        Some(Query { words: meaningful, wholes, joined: fold(&words(text).collect::<String>()), wish })
+        Some(Query { words: meaningful, wholes, joined: fold(&words(text).collect::<String>()), kind_wanted })
     }
 }
 
@@ -117,7 +117,7 @@ fn is_joined_initials(token: &str) -> bool {
     capitals >= 2 && matches!(small[..], ["и" | "в" | "с" | "о" | "по" | "на"]) && token.ends_with(char::is_uppercase)
 }
 
-fn mark_question(all: &mut [Word]) -> Option<Wish> {
+fn mark_question(all: &mut [Word]) -> Option<KindWanted> {
     let asking = all.iter().take(2).position(|word| !word.is_piece && QUESTION_WORDS.contains(&word.folded.as_str()))?;
     if all.len() < 3 || !all[..asking].iter().all(|word| word.is_minor) {
         return None;
@@ -125,17 +125,17 @@ fn mark_question(all: &mut [Word]) -> Option<Wish> {
     let has = |starts: &[&str], word: &Word| starts.iter().any(|start| word.folded.starts_with(start));
     let is_verb = |word: &Word| word.folded.is_ascii() || !word.folded.contains("ени") && !word.folded.contains("ач");
     let stores = |word: &Word| has(STORING, word) && is_verb(word);
-    let wish = match all[asking].folded.as_str() {
-        _ if all.iter().any(stores) => Some(Wish::Data),
-        "как" | "how" if !has(&["much", "many"], &all[asking + 1]) => Some(Wish::Tool),
-        "сколько" | "какие" | "how" | "what" => Some(Wish::Figures),
+    let kind_wanted = match all[asking].folded.as_str() {
+        _ if all.iter().any(stores) => Some(KindWanted::Data),
+        "как" | "how" if !has(&["much", "many"], &all[asking + 1]) => Some(KindWanted::Tool),
+        "сколько" | "какие" | "how" | "what" => Some(KindWanted::Figures),
         _ => None,
     };
     for (at, word) in all.iter_mut().enumerate() {
         word.is_minor |=
             at == asking || stores(word) || has(FRAMING, word) && is_verb(word) || FRAMING_WORDS.contains(&word.folded.as_str());
     }
-    wish
+    kind_wanted
 }
 
 fn mark_kinds(query: &mut [Word]) {
@@ -207,7 +207,7 @@ mod tests {
         let query = Query::parse("в каком регистре хранятся задачи хранения").unwrap();
         let major: Vec<_> = query.words.iter().filter(|word| !word.is_minor).map(|word| &word.typed).collect();
         assert_eq!(major, ["регистре", "задачи", "хранения"]);
-        assert_eq!(query.wish, Some(Wish::Data));
+        assert_eq!(query.kind_wanted, Some(KindWanted::Data));
         assert!(Query::parse("места хранятся тут").unwrap().words.iter().all(|word| !word.is_minor));
     }
 }

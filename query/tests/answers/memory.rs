@@ -6,7 +6,7 @@ use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::check::check_with_notes;
 use onecarta_query::form::{FormOptions, form};
-use onecarta_query::memory::{Change, Deed, Draft, Label, Note, NoteKind, Notebook, Outcome, Recalled, Saved, Selection};
+use onecarta_query::memory::{Change, Draft, Label, Note, NoteKind, Notebook, Occasion, Outcome, Recalled, Saved, Selection};
 use onecarta_query::paging::PAGE_BYTES;
 use onecarta_query::search::SearchOptions;
 use onecarta_query::show::show;
@@ -189,10 +189,10 @@ fn a_runbook_comes_with_the_deed_that_it_names() {
     team.add(NoteKind::Runbook, "Всегда", &[SALE]);
     team.add(NoteKind::Fact, "Не регламент", &[SALE]);
     team.save(Draft { parts: vec![(Label::Before, "delete")], ..draft(NoteKind::Runbook, "При удалении") }, &[SALE]).unwrap();
-    let before = |deed, form| team.notebook.read().before(&team.snapshot, deed, form).notes;
-    assert_eq!(titles(&before(Deed::Post, SALE_FORM)), ["Всегда"]);
-    assert_eq!(titles(&before(Deed::Delete, "Документ.РеализацияТоваров.ФормаСписка")), ["При удалении", "Всегда"]);
-    assert!(before(Deed::Delete, "Справочник.Склады.ФормаСписка").is_empty());
+    let before = |occasion, form| team.notebook.read().before(&team.snapshot, occasion, form).notes;
+    assert_eq!(titles(&before(Occasion::Post, SALE_FORM)), ["Всегда"]);
+    assert_eq!(titles(&before(Occasion::Delete, "Документ.РеализацияТоваров.ФормаСписка")), ["При удалении", "Всегда"]);
+    assert!(before(Occasion::Delete, "Справочник.Склады.ФормаСписка").is_empty());
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use onecarta_driver::actions::named::{Visitor, visit_all};
 use onecarta_driver::actions::waiting::WaitFormClosed;
+use onecarta_driver::named::{Visitor, visit_all};
 use onecarta_driver::seam::{APPLICATION, Method};
 use onecarta_driver::session::{Action, Caller, Settings};
 use onecarta_harness::SharedClient;

@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-pub use onecarta_driver::actions::named::has;
-use onecarta_driver::actions::named::perform;
 use onecarta_driver::bridge::Bridge;
+pub use onecarta_driver::named::has;
+use onecarta_driver::named::perform;
 use onecarta_driver::rehearsal::{Client, Counts, Manner, Seed};
 use onecarta_driver::seam::Seam;
 use onecarta_driver::session::{Knowledge, Session, Settings};

@@ -1,10 +1,10 @@
 //! `Form.xml`.
 
-use super::values::{localized, types};
-use super::{APP_AND_CFG, INTERFACE, VERSION, XR};
+use super::vocabulary::{APP_AND_CFG, INTERFACE, VERSION, XR};
 use crate::markup::Markup;
 use crate::shared::{ADDITIONS, Ids, XS, XSI};
 use crate::spec::{Attribute, Form, Item};
+use crate::values::{localized, types};
 
 pub fn form(form: &Form) -> String {
     const SYSTEM: &str = "http://v8.1c.ru/8.1/data-composition-system";

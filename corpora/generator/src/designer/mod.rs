@@ -1,24 +1,14 @@
 //! Descriptors of a Configurator dump.
 
 mod form;
-pub mod values;
+mod vocabulary;
 
-use self::values::{localized, types};
-use crate::markup::Markup;
-use crate::shared::{self, CONTAINED_CLASSES, Identity, V8, XS, XSI, plural};
+use self::vocabulary::{APP_AND_CFG, INTERFACE, VERSION, XR};
+use crate::markup::{File, Markup};
+use crate::shared::{CONTAINED_CLASSES, Identity, V8, XS, XSI, plural};
 use crate::spec::{Body, Object, Predefined, Value};
-use crate::{File, properties};
-
-const VERSION: &str = r#" version="2.20""#;
-const XR: &str = r#"xmlns:xr="http://v8.1c.ru/8.3/xcf/readable""#;
-const APP_AND_CFG: &str =
-    r#"xmlns:app="http://v8.1c.ru/8.2/managed-application/core" xmlns:cfg="http://v8.1c.ru/8.1/data/enterprise/current-config""#;
-const INTERFACE: &str = concat!(
-    r#"xmlns:ent="http://v8.1c.ru/8.1/data/enterprise" xmlns:lf="http://v8.1c.ru/8.2/managed-application/logform" "#,
-    r#"xmlns:style="http://v8.1c.ru/8.1/data/ui/style" xmlns:sys="http://v8.1c.ru/8.1/data/ui/fonts/system" "#,
-    r#"xmlns:v8="http://v8.1c.ru/8.1/data/core" xmlns:v8ui="http://v8.1c.ru/8.1/data/ui" "#,
-    r#"xmlns:web="http://v8.1c.ru/8.1/data/ui/colors/web" xmlns:win="http://v8.1c.ru/8.1/data/ui/colors/windows""#
-);
+use crate::values::{localized, types};
+use crate::{properties, shared};
 
 pub fn root(configuration: &Object) -> Vec<File> {
     let identity = Identity::new(&configuration.name, configuration.kind, &configuration.name);

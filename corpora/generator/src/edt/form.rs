@@ -1,7 +1,6 @@
 //! `Form.form`.
 
-use super::CORE;
-use super::values::{localized, small, types};
+use super::values::{CORE, localized, small, types};
 use crate::markup::Markup;
 use crate::shared::{ADDITIONS, Ids, XSI};
 use crate::spec::{Attribute, Form, Item};

@@ -3,13 +3,11 @@
 mod form;
 mod values;
 
-use self::values::{localized, small, type_name, types};
-use crate::markup::Markup;
-use crate::shared::{self, CONTAINED_CLASSES, Identity, XSI, plural};
+use self::values::{CORE, localized, small, type_name, types};
+use crate::markup::{File, Markup};
+use crate::shared::{CONTAINED_CLASSES, Identity, XSI, plural};
 use crate::spec::{Body, Object, Predefined, Value};
-use crate::{File, properties};
-
-const CORE: &str = r#"xmlns:core="http://g5.1c.ru/v8/dt/mcore""#;
+use crate::{properties, shared};
 
 pub fn root(configuration: &Object) -> Vec<File> {
     let base = configuration.adopted_from.as_ref().map(|base| format!("Base-Project: {base}\n"));

@@ -1,8 +1,8 @@
 //! Texts and types in EDT's vocabulary.
 
 use crate::markup::Markup;
-use crate::shared::languages;
 use crate::spec::Type;
+use crate::values::languages;
 
 pub fn localized(out: &mut Markup, tag: &str, text: &str) {
     for (language, content) in languages(text) {
@@ -45,3 +45,5 @@ pub fn types(out: &mut Markup, tag: &str, types: &[Type]) {
 pub fn small(word: &str) -> String {
     word[..1].to_lowercase() + &word[1..]
 }
+
+pub(super) const CORE: &str = r#"xmlns:core="http://g5.1c.ru/v8/dt/mcore""#;

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use super::Plan;
-use super::objects::{any_type, names};
+use super::plan::{Plan, any_type, names};
 use super::words::title;
 use crate::spec::{Attribute, Form, Item, Object, Type, named};
-use crate::wizard::{self, CATALOG, DOCUMENT, Standard};
+use crate::wizard;
+use crate::wizard::{CATALOG, DOCUMENT, Standard};
 
 pub(super) fn add_for_object(plan: &Plan, rng: &mut Rng, object: Object) -> Object {
     let standard = if object.kind == "Document" { DOCUMENT } else { CATALOG };

@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::Plan;
-use super::objects::names;
+use super::plan::{Plan, names};
 use crate::spec::{Body, Form, Item, Object};
 
 /// Every common module exports it, so that others can call it without knowing the rest.

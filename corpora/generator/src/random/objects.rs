@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
+use super::forms;
+use super::plan::{Plan, any_type, names};
 use super::words::title;
-use super::{Plan, forms, unique_names};
 use crate::spec::{Body, Object, Predefined, Rights, Schema, Type, Value, named};
 use crate::wizard;
 
@@ -53,25 +54,6 @@ pub(super) fn object(plan: &Plan, kind: &'static str, name: &str) -> Object {
         "InformationRegister" => forms::add_for_register(plan, rng, register(plan, kind, name)),
         "AccumulationRegister" => register(plan, kind, name),
         _ => object,
-    }
-}
-
-pub(super) fn names(plan: &Plan, rng: &mut Rng, count: std::ops::RangeInclusive<usize>) -> Vec<String> {
-    let count = rng.usize(count);
-    unique_names(&plan.words, rng, count, 2)
-}
-
-pub(super) fn any_type(plan: &Plan, rng: &mut Rng) -> Vec<Type> {
-    let reference = |rng: &mut Rng, kind| named(&format!("{kind}Ref.{}", plan.popular(rng, kind)));
-    match rng.u8(..20) {
-        0..6 => vec![reference(rng, "Catalog")],
-        6..8 => vec![reference(rng, "Enum")],
-        8 => vec![reference(rng, "Catalog"), reference(rng, "Document")],
-        9 => vec![named(&format!("DefinedType.{}", plan.popular(rng, "DefinedType")))],
-        10..13 => vec![Type::String(rng.u32(..6) * 25)],
-        13..16 => vec![Type::Number(15, rng.u32(..4))],
-        16..19 => vec![Type::Boolean],
-        _ => vec![Type::Date],
     }
 }
 

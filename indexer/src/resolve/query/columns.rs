@@ -10,7 +10,7 @@ use super::scope::{Bound, Clause, Read, Scope};
 use crate::language::tree::{Content, Expression, Form, Item, Name};
 use crate::model::Type;
 use crate::model::name::{fold, same};
-use crate::resolve::members::nested;
+use crate::resolve::column::nested;
 use crate::resolve::{Column, Presence, Table, Typed};
 
 /// A select of `*` over many tables, again and again, could otherwise grow without bound.

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use super::Checker;
 use super::operands::{Operand, Wanted};
-use super::scope::Clause;
-use super::select::Place;
+use super::scope::{Clause, Place};
 use crate::language::tree::{CastType, Expression, Form, Name, Operator, Query};
 use crate::model::Type;
 use crate::model::name::same;

@@ -14,11 +14,11 @@ mod tail;
 
 use std::rc::Rc;
 
-use self::scope::{Bound, Clause, Scope};
-use self::select::Place;
+use self::scope::{Bound, Clause, Place, Scope};
 use super::{Column, Metadata, Table, Typed};
-use crate::language::tree::{self, Name, Purpose, Source, Statement, is_placeholder};
-use crate::language::{self, Batch, SyntaxError};
+use crate::language;
+use crate::language::tree::{Name, Purpose, Source, Statement, is_placeholder};
+use crate::language::{Batch, SyntaxError, tree};
 use crate::model::name::{nearest, same};
 use crate::model::{Node, SchemaParameter};
 

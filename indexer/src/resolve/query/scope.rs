@@ -121,3 +121,10 @@ impl<'m> Scope<'m> {
         Scope { sources: vec![source], clause, ..Scope::default() }
     }
 }
+
+/// Where a query stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Batch,
+    Nested,
+}

@@ -4,17 +4,10 @@ use std::rc::Rc;
 
 use super::Checker;
 use super::columns::Selected;
-use super::scope::{Clause, Read, Scope};
+use super::scope::{Clause, Place, Read, Scope};
 use crate::language::tree::{Expression, Offer, Query, Select};
 use crate::model::name::same;
 use crate::resolve::{Column, Table, Typed};
-
-/// Where a query stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Batch,
-    Nested,
-}
 
 /// A checked select.
 pub struct Branch<'m> {

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::Checker;
 use super::operands::{Operand, Wanted};
-use super::scope::{Bound, Clause, Scope, Withheld};
-use super::select::Place;
-use crate::language::tree::{self, Argument, Expression, Form, Item, Name, Source, is_placeholder};
+use super::scope::{Bound, Clause, Place, Scope, Withheld};
+use crate::language::tree;
+use crate::language::tree::{Argument, Expression, Form, Item, Name, Source, is_placeholder};
 use crate::model::name::{is_either, same};
 use crate::model::{Kind, Type};
-use crate::resolve::tables::{self, Named, Periodicity, Slot};
-use crate::resolve::{Column, Presence, Table, Typed};
+use crate::resolve::tables::{Named, Periodicity, Slot};
+use crate::resolve::{Column, Presence, Table, Typed, tables};
 
 impl<'m> Checker<'m> {
     pub(super) fn source(&mut self, source: &Source<'_>) -> Bound<'m> {

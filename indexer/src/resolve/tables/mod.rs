@@ -1,17 +1,21 @@
 //! The tables that a query can read, from the metadata.
 
+mod columns;
+mod own;
 mod registers;
 mod slots;
 
 use std::borrow::Cow;
 
-pub use registers::{Periodicity, VirtualTable};
-pub use slots::Slot;
-
-use super::members::nested;
-use super::{Column, Metadata, Presence, Table, Typed};
-use crate::model::name::{is_either, nearest, owner};
-use crate::model::{Facet, Kind, Node, Property, Script, Type, TypeSet};
+pub(super) use self::columns::column_of;
+use self::columns::section_table;
+use self::own::own_table;
+pub(super) use self::own::undeclared_columns;
+pub use self::registers::{Periodicity, VirtualTable};
+pub use self::slots::Slot;
+use super::{Column, Metadata, Table, Typed};
+use crate::model::name::{is_either, nearest};
+use crate::model::{Kind, Node, Script};
 
 /// As in `ВнешнийИсточникДанных.X.Куб.Y.ТаблицаИзмерения.Z`.
 pub const MAX_NAME_PARTS: usize = 6;
@@ -160,98 +164,11 @@ impl<'m> Named<'m> {
             };
         };
         let mut table = match (self.virtual_table, self.owner) {
-            (Some(virtual_table), _) => virtual_table.table(metadata, node, periodicity),
+            (Some(virtual_table), _) => virtual_table.table(metadata, node, periodicity, || own_table(metadata, node)),
             (None, Some(owner)) if node.kind.is_section() => section_table(metadata, owner, node),
             (None, _) => own_table(metadata, node),
         };
         table.is_open |= !node.is_whole() || self.owner.is_some_and(|owner| !owner.is_whole());
         table
     }
-}
-
-/// A column that the platform provides.
-fn provided<'m>(script: Script, russian: &'m str, english: &'m str, value: Typed<'m>, presence: Presence) -> Column<'m> {
-    Column { name: script.pick(russian, english).into(), other_name: Some(script.pick(english, russian).into()), value, presence }
-}
-
-pub(super) fn column_of<'m>(metadata: &'m dyn Metadata, owner: &'m Node, member: &'m Node) -> Column<'m> {
-    let value = Typed::of_field(member);
-    Column {
-        name: Cow::Borrowed(&member.name),
-        other_name: member
-            .other_name
-            .as_deref()
-            .or_else(|| member.adoptions.iter().map(|adoption| &*adoption.name).find(|name| *name != member.name))
-            .map(Cow::Borrowed),
-        value: if member.kind.is_section() { nested(value, section_table(metadata, owner, member)) } else { value },
-        presence: if member.is_hidden_separator() && !std::ptr::eq(owner, member) {
-            Presence::Doubtful
-        } else {
-            Presence::Stored
-        },
-    }
-}
-
-fn section_table<'m>(metadata: &'m dyn Metadata, owner: &'m Node, section: &'m Node) -> Table<'m> {
-    let columns = owner.child(Kind::StandardAttribute, "Ref").into_iter().chain(section.fields());
-    let separators = owner
-        .children_of(Kind::CommonAttribute)
-        .map(|attribute| Column { presence: Presence::Doubtful, ..column_of(metadata, owner, attribute) });
-    Table {
-        columns: columns.map(|column| column_of(metadata, section, column)).chain(separators).collect(),
-        is_open: !section.is_whole(),
-    }
-}
-
-fn own_table<'m>(metadata: &'m dyn Metadata, node: &'m Node) -> Table<'m> {
-    let mut columns: Vec<_> = match node.kind {
-        Kind::AccountingRegister => registers::accounting_records(metadata, node, false),
-        _ => node.fields().chain(node.sections()).map(|member| column_of(metadata, node, member)).collect(),
-    };
-    let mut undeclared = undeclared_columns(metadata, node);
-    undeclared.retain(|extra| columns.iter().all(|column| !column.is_called(&extra.name)));
-    columns.append(&mut undeclared);
-    Table { columns, is_open: false }
-}
-
-/// The columns of an object's table that are no members of the object.
-pub(super) fn undeclared_columns<'m>(metadata: &'m dyn Metadata, node: &'m Node) -> Vec<Column<'m>> {
-    let script = metadata.script();
-    let is_recorded = node.child(Kind::StandardAttribute, "Recorder").is_some();
-    let mut columns = Vec::new();
-    let mut add = |russian, english, value, presence| columns.push(provided(script, russian, english, value, presence));
-    if node.kind.has_ref() && node.kind != Kind::Enum {
-        add("ВерсияДанных", "DataVersion", Typed::of(Type::ANY_STRING), Presence::Stored);
-    }
-    if node.kind.has_ref() || matches!(node.kind, Kind::Table | Kind::DimensionTable) {
-        add(
-            "Представление",
-            "Presentation",
-            Typed::of(Type::ANY_STRING),
-            if node.kind == Kind::Enum { Presence::Doubtful } else { Presence::Virtual },
-        );
-    }
-    if node.kind == Kind::Document || is_recorded {
-        add("МоментВремени", "PointInTime", Typed::of(Type::platform("PointInTime")), Presence::Virtual);
-    } else if matches!(node.kind, Kind::DocumentJournal | Kind::Task | Kind::BusinessProcess) {
-        add("МоментВремени", "PointInTime", Typed::of(Type::platform("PointInTime")), Presence::Doubtful);
-    }
-    match node.kind {
-        Kind::Constant => add("Значение", "Value", Typed::of_field(node), Presence::Stored),
-        Kind::FilterCriterion => {
-            let owners = node
-                .list(Property::Content)
-                .iter()
-                .filter_map(|field| owner(field))
-                .map(|(kind, name)| Type::reference(kind, name));
-            add("Ссылка", "Ref", Typed::of(owners.collect::<TypeSet>()), Presence::Stored);
-        }
-        Kind::AccountingRegister => columns.extend(registers::accounting_records(metadata, node, false)),
-        _ => {}
-    }
-    columns
-}
-
-fn route_point(process: &Node) -> Type {
-    Type::Metadata { kind: Kind::BusinessProcess, facet: Facet::RoutePointRef, name: process.name.clone() }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{column_of, own_table, provided, route_point};
+use super::columns::{column_of, provided, route_point};
 use crate::model::name::{is_either, same, strip_prefix};
 use crate::model::{Kind, Node, Property, Script, Type};
 use crate::resolve::{Column, Metadata, MetadataExt, Presence, Table, Typed};
@@ -132,13 +132,20 @@ impl VirtualTable {
         }
     }
 
-    pub(super) fn table<'m>(self, metadata: &'m dyn Metadata, node: &'m Node, periodicity: Periodicity) -> Table<'m> {
+    /// `own_table` gives the object's own table, whose columns some virtual tables have.
+    pub(super) fn table<'m>(
+        self,
+        metadata: &'m dyn Metadata,
+        node: &'m Node,
+        periodicity: Periodicity,
+        own_table: impl FnOnce() -> Table<'m>,
+    ) -> Table<'m> {
         use VirtualTable::*;
         let mut table = Builder { metadata, script: metadata.script(), node, columns: Vec::new() };
         match self {
-            SliceLast | SliceFirst | ActualActionPeriod | TasksByExecutive | Boundaries => return own_table(metadata, node),
+            SliceLast | SliceFirst | ActualActionPeriod | TasksByExecutive | Boundaries => return own_table(),
             // The references do not confirm all the further columns of these.
-            ScheduleData | Base => return Table { is_open: true, ..own_table(metadata, node) },
+            ScheduleData | Base => return Table { is_open: true, ..own_table() },
             ExtDimensions => {
                 table.standard(&["Period", "Recorder", "LineNumber"], Presence::Stored);
                 return Table { columns: table.columns, is_open: true };

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Manifest;
-use crate::store::FORMAT;
+use crate::store::info::FORMAT;
 use crate::{Error, Result, display_path};
 
 const MAGIC: &[u8; 16] = b"onecarta pack\r\n\x1a";

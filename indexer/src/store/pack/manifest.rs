@@ -3,35 +3,12 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Result;
-use crate::store::codec::decompress;
-use crate::store::{Snapshot, encode};
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Manifest {
-    pub name: String,
-    pub content_hash: String,
-    /// The release that packed it.
-    pub version: String,
-    /// One for each layer.
-    pub sources: Vec<PackedSource>,
-    /// The sources had moved on or were gone when it was packed, so no commit is known.
-    pub was_stale: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PackedSource {
-    /// The layer's root below that of its Git repository, with `/`.
-    pub folder: Option<String>,
-    pub commit: Option<String>,
-    /// Its files differed from that commit.
-    pub is_modified: bool,
-}
+use crate::codec::{decompress, encode};
+use crate::store::Snapshot;
+use crate::store::info::{Manifest, PackedSource};
 
 impl Manifest {
     pub(super) fn of(snapshot: &Snapshot) -> Result<Manifest> {

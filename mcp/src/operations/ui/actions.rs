@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use onecarta_driver::actions::client::{ClientBusyStatus, Probe};
 use onecarta_driver::actions::metadata::{ConvertGuid, Converted};
-use onecarta_driver::actions::named::{Visitor, visit_all};
 use onecarta_driver::actions::screenshot::{Picture, Screenshot, usual_path};
+use onecarta_driver::named::{Visitor, visit_all};
 use onecarta_driver::session::{Action, Caller, Knowledge, Performed};
 use onecarta_driver::tree::stored::{self, Question};
 use onecarta_driver::tree::{Body, Tree, UiTree, UiTreeDiff};

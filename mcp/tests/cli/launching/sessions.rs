@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use onecarta_driver::actions::named::has;
+use onecarta_driver::named::has;
 use serde_json::json;
 
 use super::*;

@@ -5,10 +5,9 @@ use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::{Path, PathBuf};
 
-use crate::Done;
 use crate::line::Line;
+use crate::script::{Done, LOCKED};
 
-pub const LOCKED: &str = "[FATAL] Ошибка исключительной блокировки информационной базы";
 pub const DATABASE: &str = "1Cv8.1CD";
 pub const CONFIGURATION: &str = "configuration";
 pub const EXTENSIONS: &str = "extensions";

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Base, CONFIGURATION, STORE};
 use crate::line::Line;
+use crate::script::{Done, Script};
 use crate::window::Window;
-use crate::{Done, Script};
 
 #[derive(Serialize, Deserialize)]
 enum Question {

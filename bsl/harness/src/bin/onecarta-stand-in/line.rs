@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::Done;
+use crate::script::Done;
 
 /// Each switch with its value, which is empty for a flag.
 pub struct Line(HashMap<String, String>);

@@ -6,58 +6,17 @@
 mod base;
 mod client;
 mod line;
+mod script;
 mod server;
 mod tools;
 mod window;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::path::Path;
+use std::process::ExitCode;
 
-use crate::line::Line;
-
-type Done<T = ()> = Result<T, Box<dyn std::error::Error>>;
-
-/// The argument of a helper process, such as the platform's programs start, that never ends by itself.
-const LINGER: &str = "--linger";
-
-/// Whether to go on at a step, as the faults have it.
-struct Script {
-    folder: PathBuf,
-}
-
-fn forever() -> ! {
-    loop {
-        std::thread::park();
-    }
-}
-
-impl Script {
-    fn step(&self, name: &str) -> Done {
-        std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(self.folder.join("journal"))?
-            .write_all(format!("{name}\n").as_bytes())?;
-        let file = self.folder.join("faults").join(name);
-        Err(match std::fs::read_to_string(&file).unwrap_or_default().trim() {
-            "" => return Ok(()),
-            "hang" => {
-                Command::new(std::env::current_exe()?).arg(LINGER).spawn()?;
-                forever()
-            }
-            "port" => std::fs::remove_file(&file).map(|()| "[FATAL] Address already in use")?,
-            "licence" => "Не найдена лицензия. Не обнаружен ключ защиты программы или полученная программная лицензия!",
-            "server-licence" => "Не найдена лицензия для запуска сервера",
-            "configuring" => "Ошибка блокировки информационной базы для конфигурирования",
-            "lock" => base::LOCKED,
-            "version" => "Различаются версии клиента и сервера",
-            "module" => "{Модуль(1,1)}: Процедура или функция с указанным именем не определена (Нет)",
-            _ => "an accident",
-        }
-        .into())
-    }
-}
+use self::line::Line;
+use self::script::{LINGER, Script, forever};
 
 fn has_utf8_locale() -> bool {
     let locale =

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::base::{Base, EXTENSIONS, SERVED};
 use crate::line::Line;
-use crate::{Done, Script};
+use crate::script::{Done, Script};
 
 #[derive(Deserialize)]
 struct Settings {

@@ -8,7 +8,7 @@ use onecarta_indexer::store::Store;
 
 use crate::base::{Base, CONFIGURATION, DATABASE, EXTENSIONS, STORE, copy};
 use crate::line::Line;
-use crate::{Done, Script};
+use crate::script::{Done, Script};
 
 const PATH: &str = "--db-path=";
 

@@ -11,7 +11,7 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use crate::Done;
+use crate::script::Done;
 
 const FIRST_SIZE: (u16, u16) = (800, 600);
 const DEPTH: u8 = 24;

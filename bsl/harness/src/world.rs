@@ -1,0 +1,39 @@
+//! All that a running module can reach outside itself.
+
+use onecarta_driver::rehearsal::Refusal;
+use onecarta_driver::seam::{self, Method, Property};
+
+use crate::server::Server;
+use crate::syntax::Place;
+use crate::value::Value;
+
+/// The client, as the manager's testing objects reach it.
+pub trait Tested: Send {
+    /// Where the next connection goes.
+    fn aim(&mut self, _port: u16) {}
+    fn call(&mut self, on: &seam::Value, method: Method, args: &[seam::Value]) -> Result<seam::Value, Refusal>;
+    fn property(&mut self, on: &seam::Value, property: Property) -> Result<seam::Value, Refusal>;
+}
+
+/// What the code has asked for, to be done once it has returned.
+pub enum Errand {
+    Idle(Place, String),
+    OpenForm(String),
+    /// With the handlers.
+    Connect(String, Value),
+    Send(String),
+    Tell(String),
+}
+
+#[derive(Default)]
+pub struct World {
+    pub launch_parameter: String,
+    pub client: Option<Box<dyn Tested>>,
+    pub errands: Vec<Errand>,
+    /// Inside `Исключение`.
+    pub error: Option<String>,
+    /// The testing methods that have been called.
+    pub called: Vec<seam::Method>,
+    /// For code on the server.
+    pub server: Option<Server>,
+}

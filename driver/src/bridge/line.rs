@@ -1,0 +1,96 @@
+//! What the bridge's thread and a session share: the link to a manager, and its messages.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::{Notify, mpsc};
+
+use crate::seam::{Fault, Outcome, Peer, Request};
+
+/// Raised with every change to the wire format or to the manager's list of methods.
+pub const PROTOCOL: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Hello {
+    pub protocol: u32,
+    #[serde(flatten)]
+    pub peer: Peer,
+}
+
+#[derive(Serialize)]
+pub(super) struct Question<'a> {
+    pub(super) id: u64,
+    #[serde(flatten)]
+    pub(super) request: &'a Request,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Answer {
+    pub(super) id: Option<u64>,
+    pub(super) outcomes: Option<Vec<Outcome>>,
+    pub(super) error: Option<String>,
+}
+
+pub(super) struct Link {
+    pub(super) number: u64,
+    pub(super) peer: Peer,
+    pub(super) outbox: mpsc::UnboundedSender<String>,
+    /// The batch that the manager has not answered yet.
+    pub(super) pending: Option<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub(super) link: Option<Link>,
+    pub(super) links: u64,
+    /// Why the last manager was turned away.
+    pub(super) refusal: Option<String>,
+    pub(super) answer: Option<(u64, Result<Vec<Outcome>, Fault>)>,
+    is_closed: bool,
+}
+
+/// What the listener's thread shares with its callers.
+#[derive(Default)]
+pub struct Line {
+    state: Mutex<State>,
+    changed: Condvar,
+    pub(super) closing: Notify,
+}
+
+impl Line {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state());
+        self.changed.notify_all();
+        result
+    }
+
+    pub(super) fn wait(&self, longest: Duration, is_over: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
+        let waited = self.changed.wait_timeout_while(self.state(), longest, |state| !state.is_closed && !is_over(state));
+        waited.unwrap_or_else(PoisonError::into_inner).0
+    }
+
+    pub fn peer(&self) -> Option<Peer> {
+        self.state().link.as_ref().map(|link| link.peer.clone())
+    }
+
+    /// Why the last manager was turned away.
+    pub fn refusal(&self) -> Option<String> {
+        self.state().refusal.clone()
+    }
+
+    /// Whether the manager owes an answer.
+    pub fn is_busy(&self) -> bool {
+        self.state().link.as_ref().is_some_and(|link| link.pending.is_some())
+    }
+
+    /// Ends the listener, and any wait for an answer.
+    pub fn close(&self) {
+        self.change(|state| (state.is_closed, state.link) = (true, None));
+        self.closing.notify_one();
+    }
+}

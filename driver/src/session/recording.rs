@@ -1,0 +1,104 @@
+//! Noting each action in a running recording.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use onecarta_indexer::resolve::MetadataExt;
+use onecarta_query::Result;
+use serde_json::{Value, json};
+
+use super::picture::frame;
+use super::recorded_steps::steps_for;
+use super::{Action, Caller, Performed, Session};
+use crate::journal::{Entry, Event};
+use crate::masking::{change_texts, is_secret, scrub, secrets_in};
+use crate::recorder::{Keeping, Remark};
+use crate::seam::is_answering;
+use crate::step::Arguments;
+use crate::verdict::fault;
+
+const RESULT_LETTERS: usize = 3000;
+
+/// Answer42 takes JSON inside a text.
+fn unwrapped(given: &Arguments) -> Arguments {
+    let inner = |key: &str, value: &Value| {
+        let text = value.as_str().filter(|_| ["values", "filters", "orders", "paths"].contains(&key))?;
+        serde_json::from_str::<Value>(text).ok().filter(|inner| inner.is_object() || inner.is_array())
+    };
+    given.iter().map(|(key, value)| (key.clone(), inner(key, value).unwrap_or_else(|| value.clone()))).collect()
+}
+
+impl Session {
+    /// Adds a step of the user's own. `None` if nothing is being recorded.
+    pub(crate) fn capture(&mut self, event: Event) -> Option<Event> {
+        let picture = self.recorder.is_some().then(|| frame(self));
+        self.recorder
+            .as_mut()
+            .zip(picture)
+            .map(|(recorder, picture)| recorder.write(Entry { event, ..Entry::default() }, picture))
+    }
+
+    /// Like `perform`; `given` is what `action` was made from.
+    pub fn perform_recorded<A: Action>(
+        &mut self,
+        action: A,
+        given: &Arguments,
+        validates: bool,
+        caller: Arc<dyn Caller>,
+    ) -> Result<Performed<A::Output>> {
+        let (started, heard) = (Instant::now(), if A::ACTS { 0 } else { self.memory.messages.len() });
+        let performed = self.perform(action, validates, caller);
+        let Some(recorder) = self.recorder.as_mut().filter(|_| A::IS_STEP) else { return performed };
+        let (mut params, trail) = (unwrapped(given), std::mem::take(&mut self.memory.trail));
+        params.extend((!validates).then(|| ("validate".to_owned(), false.into())));
+        let is_mistyped = performed.as_ref().is_err_and(|failure| failure.suggestions.iter().any(|name| is_secret(name)));
+        let has_acted = self.memory.has_acted;
+        for secret in secrets_in(&params, trail.has_password || is_mistyped).into_iter().chain(trail.secrets.iter().cloned()) {
+            recorder.secrets.extend((!secret.is_empty() && !recorder.secrets.contains(&secret)).then_some(secret));
+        }
+        let (secrets, remark, outcome) =
+            (&recorder.secrets, recorder.remark.take(), performed.as_ref().map(|result| json!(result)));
+        let messages: Vec<_> = self.memory.messages.iter().skip(heard).map(|text| scrub(text, secrets)).collect();
+        let error = match &remark {
+            Some(remark) => fault(&params, outcome.as_ref().map_err(|failure| *failure), remark.must_fail, has_acted),
+            // A look that finds nothing has still done its work.
+            None => fault(&params, outcome.as_ref().map_err(|failure| *failure), false, has_acted)
+                .filter(|_| A::ACTS || outcome.is_err() || A::NAME.starts_with("wait_")),
+        };
+        if error.is_none() && recorder.keeping == Keeping::Failures {
+            return performed;
+        }
+        let mut entry = Entry::default();
+        // A call that failed halfway has left its mark, on which later steps may rely.
+        if recorder.keeping == Keeping::Scenario
+            && outcome.as_ref().err().is_none_or(|failure| has_acted && is_answering(failure))
+        {
+            entry.steps = steps_for((A::NAME, A::ACTS), &params, outcome.as_ref().ok(), (&trail, &messages), secrets);
+            let identify = |name: &String| Some((name.clone(), self.knowledge.snapshot()?.node(name)?.uuid?));
+            entry.fields = trail
+                .elements
+                .iter()
+                .filter(|_| !entry.steps.is_empty())
+                .filter_map(|(.., binding)| identify(binding.as_ref()?))
+                .collect();
+        }
+        let (mut shown, Remark { scenario, note, .. }) =
+            (json!([params, outcome.unwrap_or_default()]), remark.unwrap_or_default());
+        change_texts(&mut shown, &|text| Some(scrub(text, secrets)).filter(|scrubbed| scrubbed != text));
+        entry.event = Event {
+            duration_ms: started.elapsed().as_millis() as u64,
+            scenario,
+            action: A::NAME.to_owned(),
+            params: shown[0].as_object().cloned().unwrap_or_default(),
+            result: if shown[1].is_null() { String::new() } else { shown[1].to_string().chars().take(RESULT_LETTERS).collect() },
+            failed: error.is_some(),
+            error: error.map(|error| scrub(&error, secrets)),
+            messages,
+            note,
+            ..Event::default()
+        };
+        let picture = frame(self);
+        self.recorder.as_mut().map(|recorder| recorder.write(entry, picture));
+        performed
+    }
+}
