@@ -19,9 +19,10 @@ pub const FILES: &[(&str, &str)] = files![
 ];
 
 pub fn write(folder: &Path) -> io::Result<()> {
-    FILES.iter().try_for_each(|(path, text)| {
+    for (path, text) in FILES {
         let file = folder.join(path);
         std::fs::create_dir_all(file.parent().unwrap_or(folder))?;
-        std::fs::write(file, text)
-    })
+        std::fs::write(file, text)?;
+    }
+    Ok(())
 }

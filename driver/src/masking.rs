@@ -26,9 +26,21 @@ pub fn secrets_in(arguments: &Arguments, is_meant_for_one: bool) -> Vec<String> 
 /// Gives each text and number in `value` to `change`, which may replace it.
 pub fn change_texts(value: &mut Value, change: &impl Fn(&str) -> Option<String>) {
     match value {
-        Value::Object(map) => map.values_mut().for_each(|inner| change_texts(inner, change)),
-        Value::Array(items) => items.iter_mut().for_each(|item| change_texts(item, change)),
-        _ => text_of(value).and_then(|text| change(&text)).into_iter().for_each(|text| *value = text.into()),
+        Value::Object(map) => {
+            for inner in map.values_mut() {
+                change_texts(inner, change);
+            }
+        }
+        Value::Array(items) => {
+            for item in items.iter_mut() {
+                change_texts(item, change);
+            }
+        }
+        _ => {
+            if let Some(text) = text_of(value).and_then(|text| change(&text)) {
+                *value = text.into();
+            }
+        }
     }
 }
 

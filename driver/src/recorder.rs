@@ -131,7 +131,10 @@ impl Recorder {
     pub fn finish(mut self) -> Result<Files> {
         self.journal = None;
         let files = (self.write_reports)(&self.folder);
-        self.fault.take().map_or(files, |error| Err(unwritable(&self.folder, error)))
+        match self.fault.take() {
+            Some(error) => Err(unwritable(&self.folder, error)),
+            None => files,
+        }
     }
 }
 

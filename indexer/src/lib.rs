@@ -3,6 +3,7 @@
 mod build;
 mod codec;
 pub mod disk;
+mod empty;
 mod error;
 mod indexing;
 pub mod language;
@@ -14,5 +15,6 @@ pub mod resolve;
 pub mod store;
 pub mod text;
 
+pub use empty::{MayBeEmpty, non_empty};
 pub use error::{Error, Result, display_path, write_advice};
 pub use progress::{Progress, Silent, Stage};

@@ -12,7 +12,8 @@ use onecarta_indexer::store::Store;
 #[test]
 fn a_build_that_dies_leaves_the_old_snapshot_or_the_new_one() {
     let folder = tempfile::tempdir().unwrap();
-    let (base, extension) = (folder.path().join("base"), folder.path().join("extension"));
+    let base = folder.path().join("base");
+    let extension = folder.path().join("extension");
     onecarta_generator::write(&demo::base(), Format::Designer, &base).unwrap();
     onecarta_generator::write(&demo::extension(), Format::Designer, &extension).unwrap();
     let old = SourcePaths::of(base.clone());

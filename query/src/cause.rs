@@ -25,5 +25,5 @@ pub fn alike(causes: &[&str]) -> Vec<Option<usize>> {
     for cause in causes {
         *counts.entry(cause).or_default() += 1;
     }
-    causes.iter().map(|cause| Some(counts[cause]).filter(|&count| count > FEW)).collect()
+    causes.iter().map(|cause| (counts[cause] > FEW).then_some(counts[cause])).collect()
 }

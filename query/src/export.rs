@@ -51,8 +51,10 @@ pub fn export(snapshot: &mut Snapshot, mut write: impl FnMut(&Record) -> Control
             collect(Viewer(snapshot), &Thing::object(listing.id, snapshot.load(listing.id)?), &mut records)?;
             snapshot.check_lookups()?;
             records.sort_by(|left, right| left.description.member.name.cmp(&right.description.member.name));
-            if records.into_iter().try_for_each(|record| write(&Record { snapshot: name.take(), ..record })).is_break() {
-                return Ok(());
+            for record in records {
+                if write(&Record { snapshot: name.take(), ..record }).is_break() {
+                    return Ok(());
+                }
             }
         }
         snapshot.forget();
@@ -110,6 +112,10 @@ fn collect(viewer: Viewer<'_>, found: &Thing<'_>, records: &mut Vec<Record>) -> 
         data: fields::all_of(viewer, found)?,
         snapshot: None,
     });
-    let mut separate = found.node.children.iter().filter(|child| !is_listed_in_full(child.kind));
-    separate.try_for_each(|child| collect(viewer, &found.child(child), records))
+    for child in &found.node.children {
+        if !is_listed_in_full(child.kind) {
+            collect(viewer, &found.child(child), records)?;
+        }
+    }
+    Ok(())
 }

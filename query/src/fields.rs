@@ -214,7 +214,8 @@ fn of_schema(viewer: Viewer<'_>, template: &Thing<'_>) -> Result<Option<FieldLis
 
 fn view(viewer: Viewer<'_>, all: Fields<'_>, schema: &Schema) -> FieldList {
     let field = |field: &DataField<'_>| {
-        let (name, value) = (&*field.column.name, &field.column.value);
+        let name = &*field.column.name;
+        let value = &field.column.value;
         let inherited =
             || value.field.filter(|source| source.is_called(name)).map_or_else(|| as_title(name), |source| viewer.title(source));
         Field {

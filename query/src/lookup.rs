@@ -76,11 +76,13 @@ pub fn reach<'s, 'n>(snapshot: &'s Snapshot, name: &'n str, prefer: fn(&Node) ->
     let (mut found, mut rest) = find_object(snapshot, &segments, prefer)?;
     while !rest.is_empty() && !found.node.kind.is_form() {
         if let Some(form) = default_form(snapshot, &found, rest[0])? {
-            (found, rest) = (form, &rest[1..]);
+            found = form;
+            rest = &rest[1..];
             continue;
         }
         let (member, used) = find_member(snapshot, &found, rest, prefer)?;
-        (found, rest) = (found.child(member), &rest[used..]);
+        found = found.child(member);
+        rest = &rest[used..];
     }
     Ok(Reached { found, inside_form: rest.to_vec() })
 }
@@ -185,7 +187,7 @@ fn find_member<'s>(
     rest: &[&str],
     prefer: fn(&Node) -> bool,
 ) -> Result<(&'s Node, usize)> {
-    let kind = Kind::from_word(rest[0]).filter(|_| rest.len() > 1);
+    let kind = if rest.len() > 1 { Kind::from_word(rest[0]) } else { None };
     // Users call every field an attribute, and every section a tabular section.
     let is_loosely = |member: &&Node| {
         kind == Some(Kind::Attribute) && member.kind.is_field() || kind == Some(Kind::TabularSection) && member.kind.is_section()

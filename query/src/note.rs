@@ -150,7 +150,9 @@ impl Note {
         const TITLE_LETTERS: usize = 160;
         let mut title: String = self.title.chars().take(TITLE_LETTERS).collect();
         let is_long = title.len() < self.title.len();
-        title.extend(is_long.then_some('…'));
+        if is_long {
+            title.push('…');
+        }
         let cut = is_long || !self.parts.is_empty();
         Note { title, date: None, anchors: Vec::new(), parts: BTreeMap::new(), cut, source: None, ..self.clone() }
     }

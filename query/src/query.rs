@@ -76,7 +76,8 @@ pub fn query(snapshot: &Snapshot, text: &str) -> Result<Answer<CheckedQuery>> {
                 "the query is empty; give its text, or `-` to read it from standard input",
             ));
         }
-        let (viewer, checked) = (Viewer(snapshot), check(snapshot, text, &[]));
+        let viewer = Viewer(snapshot);
+        let checked = check(snapshot, text, &[]);
         Ok(CheckedQuery {
             columns: checked.result.as_ref().map(|table| columns(viewer, table)),
             more_columns: checked.result.is_some_and(|table| table.is_open),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use onecarta_indexer::model::name::{nearest, same};
 use onecarta_indexer::model::{Completeness, Form, FormAttribute, Help, Kind, Node, Rights, SupportRule, Vendor};
+use onecarta_indexer::non_empty;
 use onecarta_indexer::resolve::{FormContext, Metadata};
 use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
@@ -181,12 +182,13 @@ pub fn show(snapshot: &Snapshot, name: &str) -> Result<Answer<Description>> {
 
 fn describe_code(viewer: Viewer<'_>, found: &InCode<'_>) -> Result<Description> {
     let mut description = Description { object: Some(found.owner.object.full_name.clone()), ..Description::default() };
-    let (node, module) = (found.owner.node, found.module.unwrap_or_default());
+    let node = found.owner.node;
+    let module = found.module.unwrap_or_default();
     let origin = if let Some(located) = found.method() {
         description.member = Member {
             name: found.modules.full_name(located.module, &located.method.name),
             kind: Kind::Method.tag().to_owned(),
-            title: Some(located.method.summary()).filter(|summary| !summary.is_empty()),
+            title: non_empty(located.method.summary()),
             source: located.source(),
             ..Member::default()
         };
@@ -209,7 +211,7 @@ fn describe_code(viewer: Viewer<'_>, found: &InCode<'_>) -> Result<Description> 
 
 /// A standard attribute or a predefined item has no rule of its own, and follows its object.
 fn support(snapshot: &Snapshot, found: &Thing<'_>) -> Result<Option<Support>> {
-    let own = found.node.uuid.filter(|_| found.node.kind != Kind::Predefined);
+    let own = if found.node.kind != Kind::Predefined { found.node.uuid } else { None };
     let Some(uuid) = own.or(found.object.uuid).filter(|_| found.node.origin == 0) else { return Ok(None) };
     Ok(snapshot.support(uuid)?.map(|(rule, vendor)| {
         let Vendor { name, configuration, version } = vendor.unwrap_or_default();
@@ -246,7 +248,7 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Descript
         memory: Recalled::default(),
         member: Member {
             name: node.full_name.clone(),
-            role: role(node).filter(|_| !is_top_level),
+            role: if !is_top_level { role(node) } else { None },
             ..member(viewer, node, found.file, true)
         },
         object: (!is_top_level).then(|| found.object.full_name.clone()),

@@ -23,7 +23,10 @@ pub struct Stale {
 /// `None` if they have not, or if the snapshot came from a pack and has none here.
 pub fn stale(snapshot: &Snapshot) -> Option<Stale> {
     let mut provenance = snapshot.provenance().ok()?;
-    let drift = Some(provenance.survey()).filter(|drift| !drift.is_none())?;
+    let drift = provenance.survey();
+    if drift.is_none() {
+        return None;
+    }
     let message = if provenance.paths.main.exists() {
         "the sources have changed since this snapshot was built; `onecarta index` or --source brings it up to date"
     } else {

@@ -166,10 +166,9 @@ fn grouped(snapshot: &Snapshot, id: u32, (node, asked): (&Node, &str), how: How)
         });
         let entry = &mut all[at];
         if member.is_empty() {
-            usage
-                .rights
-                .into_iter()
-                .for_each(|(right, is_granted)| if is_granted { &mut entry.rights } else { &mut entry.denied }.push(right));
+            for (right, is_granted) in usage.rights {
+                if is_granted { &mut entry.rights } else { &mut entry.denied }.push(right);
+            }
         } else {
             entry.members.push(member.to_owned());
         }

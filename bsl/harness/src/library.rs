@@ -89,7 +89,9 @@ pub fn construct(world: &mut World, name: &str, arguments: &[Value]) -> Done {
             Value::record("ОбработчикиWebSocketКлиентСоединения", &HANDLERS.map(|name| (name, Value::Undefined)))
         }
         ("ТестируемоеПриложение", [Value::Text(_), Value::Number(port @ 1..=65535)]) => {
-            world.client.iter_mut().for_each(|client| client.aim(*port as u16));
+            if let Some(client) = &mut world.client {
+                client.aim(*port as u16);
+            }
             Value::Testing(seam::APPLICATION)
         }
         _ => return fault(format!("there is no constructor {name} of these {} arguments", arguments.len())),
@@ -200,16 +202,17 @@ impl World {
             }
             ("Массив", "Добавить", [item]) => object.entries.borrow_mut().push((Value::Undefined, item.clone())),
             ("Массив", "Вставить", [Value::Number(0), item]) => {
-                object.entries.borrow_mut().insert(0, (Value::Undefined, item.clone()))
+                object.entries.borrow_mut().insert(0, (Value::Undefined, item.clone()));
             }
-            ("Соответствие", "Вставить", [key, value]) | ("Структура", "Вставить", [key @ Value::Text(_), value]) => {
-                object.put(key.clone(), value.clone())
+            ("Соответствие", "Вставить", [key, value]) | ("Структура", "Вставить", [key @ Value::Text(_), value]) =>
+            {
+                object.put(key.clone(), value.clone());
             }
             ("ЧтениеJSON", "УстановитьСтроку", [text @ Value::Text(_)]) => {
-                object.put(Value::Undefined, text.clone())
+                object.put(Value::Undefined, text.clone());
             }
             ("ЗаписьJSON", "УстановитьСтроку", [] | [Value::Object(_)]) => {
-                object.put(Value::Undefined, "".into())
+                object.put(Value::Undefined, "".into());
             }
             ("ЗаписьJSON", "Закрыть", []) => return Ok(object.get(&Value::Undefined).unwrap_or_default()),
             ("WebSocketКлиентСоединения", "ОткрытьСоединение", [Value::Text(_), Value::Text(url), handlers]) =>
@@ -218,7 +221,7 @@ impl World {
                 return Ok(Value::object("WebSocketКлиентСоединение", []));
             }
             ("WebSocketКлиентСоединение", "ОтправитьСообщение", [Value::Text(text)]) => {
-                self.errands.push(Errand::Send(text.clone()))
+                self.errands.push(Errand::Send(text.clone()));
             }
             (of, ..) => return fault(format!("{of} has no method {name} of these {} arguments", arguments.len())),
         }

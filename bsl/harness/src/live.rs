@@ -48,8 +48,10 @@ impl Service {
     pub fn load(folder: &Path, base: Base) -> Result<Arc<Service>, Box<dyn Error>> {
         let read = |path: String| std::fs::read_to_string(folder.join(&path)).map_err(|error| format!("{path}: {error}"));
         let root = read("Configuration.xml".to_owned())?;
-        let (name, role) = (contents(&root, "HTTPService").concat(), contents(&root, "Role").concat());
-        let (xml, rights) = (read(format!("HTTPServices/{name}.xml"))?, read(format!("Roles/{role}/Ext/Rights.xml"))?);
+        let name = contents(&root, "HTTPService").concat();
+        let role = contents(&root, "Role").concat();
+        let xml = read(format!("HTTPServices/{name}.xml"))?;
+        let rights = read(format!("Roles/{role}/Ext/Rights.xml"))?;
         let route = |template: &str| Route {
             path: format!("/hs/{}{}", contents(&xml, "RootURL").concat(), contents(template, "Template").concat()),
             method: contents(template, "HTTPMethod").concat(),
@@ -131,10 +133,14 @@ impl Service {
         let server = Server { modules, base: self.base.clone(), seen: self.seen().clone() };
         let mut world = World { server: Some(server), ..World::default() };
         let response = Machine::new(handlers).call(&mut world, handler, vec![request]);
-        world.server.take().into_iter().for_each(|server| *self.seen() = server.seen);
-        let (response, mut headers) = (response?, HeaderMap::new());
+        if let Some(server) = world.server.take() {
+            *self.seen() = server.seen;
+        }
+        let response = response?;
+        let mut headers = HeaderMap::new();
         for pair in items(&world.member(&response, "Заголовки")?)? {
-            let (name, value) = (world.member(&pair, "Ключ")?, world.member(&pair, "Значение")?);
+            let name = world.member(&pair, "Ключ")?;
+            let value = world.member(&pair, "Значение")?;
             let (Ok(name), Ok(value)) = (name.text()?.parse::<HeaderName>(), value.text()?.parse()) else {
                 return fault(format!("{name:?} is no header"));
             };

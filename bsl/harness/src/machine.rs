@@ -168,7 +168,8 @@ impl Frame<'_> {
                 self.world.member(&on, name)?
             }
             Expression::Method(on, name, arguments) => {
-                let (on, values) = (self.evaluate(on)?, self.list(arguments)?);
+                let on = self.evaluate(on)?;
+                let values = self.list(arguments)?;
                 if let (Value::Module(module), Some(server)) = (&on, &self.world.server) {
                     return Machine::new(server.exporting(module, name)?).call(self.world, name, values);
                 }

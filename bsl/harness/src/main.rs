@@ -41,7 +41,9 @@ enum Command {
 }
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let (Arguments { source, command }, store, mut out) = (Arguments::parse(), tempfile::tempdir()?, std::io::stdout());
+    let Arguments { source, command } = Arguments::parse();
+    let store = tempfile::tempdir()?;
+    let mut out = std::io::stdout();
     let snapshot = Store::at(store.path()).index(&SourcePaths::of(source), None, &Silent)?;
     match command {
         Command::Manager { url, seed } => {
@@ -49,7 +51,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             Manager::start(url, SharedClient::new(Client::new(snapshot, &seed)?), None).join()?;
         }
         Command::Live { base } => {
-            let (folder, listener) = (store.path().join("live"), std::net::TcpListener::bind("127.0.0.1:0")?);
+            let folder = store.path().join("live");
+            let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
             onecarta_driver::live::export(&snapshot, &folder)?;
             let service = Service::load(&folder, serde_json::from_slice(&std::fs::read(base)?)?)?;
             writeln!(out, "http://{}/demo", listener.local_addr()?)?;
@@ -57,7 +60,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         }
         Command::Sweep => {
             let swept = sweep::sweep(&snapshot)?;
-            swept.faults.iter().try_for_each(|fault| writeln!(out, "{fault}"))?;
+            for fault in &swept.faults {
+                writeln!(out, "{fault}")?;
+            }
             let set: usize = swept.set.values().sum();
             writeln!(out, "{} forms, {} editable fields, {set} set, {} faults", swept.forms, swept.fields, swept.faults.len())?;
             writeln!(out, "set by: {:?}\nvalid and not kept, since: {:?}", swept.set, swept.not_kept)?;
@@ -67,7 +72,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             writeln!(out, "{:48}{:>9}{:>10}{:>10}{:>10}{:>10}", "", "samples", "mean", "median", "p95", "most")?;
             for (name, mut samples) in measure::measure(&snapshot)? {
                 samples.sort_by(f64::total_cmp);
-                let (count, at) = (samples.len(), |percent: usize| samples[(samples.len() - 1) * percent / 100]);
+                let count = samples.len();
+                let at = |percent: usize| samples[(samples.len() - 1) * percent / 100];
                 let mean = samples.iter().sum::<f64>() / count as f64;
                 writeln!(out, "{name:48}{count:9}{mean:10.3}{:10.3}{:10.3}{:10.3}", at(50), at(95), at(100))?;
             }

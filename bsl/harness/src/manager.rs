@@ -116,7 +116,10 @@ impl Manager {
 
     /// Waits for it to end by itself. An error is a mistake in the BSL, or an exception that it left uncaught.
     pub fn join(&mut self) -> Result<(), String> {
-        self.thread.take().map_or(Ok(()), |thread| thread.join().unwrap_or_else(|_| Err("the harness panicked".to_owned())))
+        match self.thread.take() {
+            Some(thread) => thread.join().unwrap_or_else(|_| Err("the harness panicked".to_owned())),
+            None => Ok(()),
+        }
     }
 
     pub fn stop(&mut self) -> Result<(), String> {
@@ -230,7 +233,9 @@ impl Process {
                     None => {}
                 }
                 // A failure shows at the next reading.
-                self.link.iter_mut().for_each(|(socket, _)| _ = socket.send(Message::text(text.as_str())));
+                if let Some((socket, _)) = &mut self.link {
+                    let _ = socket.send(Message::text(text.as_str()));
+                }
                 Ok(())
             }
         }

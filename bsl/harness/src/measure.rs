@@ -34,7 +34,8 @@ impl Meter {
 
     /// Round trips, and the platform's calls and property readings.
     fn cost<A: Action>(&mut self, arguments: Value) -> Result<(f64, f64)> {
-        let (trips, before) = (self.session.round_trips, self.client.lock().counts);
+        let trips = self.session.round_trips;
+        let before = self.client.lock().counts;
         perform::<A>(&mut self.session, arguments)?;
         let after = self.client.lock().counts;
         Ok((
@@ -49,7 +50,8 @@ pub fn measure(snapshot: &Snapshot) -> Result<Samples> {
     let mut note = |name, sample| samples.entry(name).or_default().push(sample);
     let milliseconds = |started: Instant| started.elapsed().as_secs_f64() * 1000.0;
     for name in managed_forms(snapshot)? {
-        let (fresh, started) = (snapshot.opener()()?, Instant::now());
+        let fresh = snapshot.opener()()?;
+        let started = Instant::now();
         let form = KnownForm::of(&fresh, &name)?.unwrap_or_default();
         note("learning a form, once, ms", milliseconds(started));
         let mut meter = Meter::on(snapshot, &name, Knowledge::of(fresh))?;

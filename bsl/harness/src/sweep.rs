@@ -61,7 +61,8 @@ pub(crate) struct Offer {
 /// It is made from the type alone, at its limits.
 pub(crate) fn legal(snapshot: &Snapshot, element: &KnownElement) -> Offer {
     let plain = |text: &str| Offer { value: text.to_owned(), ..Offer::default() };
-    let (is_typed, choice) = (!element.is_set("TextEdit", false), element.choices.last());
+    let is_typed = !element.is_set("TextEdit", false);
+    let choice = element.choices.last();
     let one = element.types.iter().find(|one| one.is_closed()).or(element.types.first());
     let mut offer = match (one, choice) {
         _ if element.kind == "CheckBoxField" => return plain("true"),
@@ -90,7 +91,10 @@ pub(crate) fn legal(snapshot: &Snapshot, element: &KnownElement) -> Offer {
         Some(ValueType::Reference { .. }) => offer.doubt,
         _ => (!is_typed && !is_picked).then_some("code gives its value"),
     };
-    if let Some(one) = one.filter(|_| element.types.len() > 1 && !element.is_list_only()) {
+    if let Some(one) = one
+        && element.types.len() > 1
+        && !element.is_list_only()
+    {
         let node = if let ValueType::Reference { object, .. } = one { object_of(snapshot, object) } else { None };
         offer.value_type = node.map_or(one.word().to_owned(), |node| onecarta_driver::rehearsal::type_title(snapshot, node));
     }
@@ -102,7 +106,8 @@ fn object_of<'s>(snapshot: &'s Snapshot, object: &str) -> Option<&'s Node> {
 }
 
 fn reference(snapshot: &Snapshot, element: &KnownElement, object: &str) -> Offer {
-    let (node, offer) = (object_of(snapshot, object), Offer { value: "7".to_owned(), ..Offer::default() });
+    let node = object_of(snapshot, object);
+    let offer = Offer { value: "7".to_owned(), ..Offer::default() };
     let standard = |name| node?.child(Kind::StandardAttribute, name);
     let Some(key) = ["Description", "Code", "Number"].into_iter().find_map(standard) else {
         return Offer { doubt: Some("its records have no name to type"), ..offer };
@@ -128,10 +133,10 @@ pub(crate) fn is_editable(form: &KnownForm, at: usize) -> bool {
 /// Switches to each page that the element is on, from the outside in.
 pub(crate) fn turn_to(session: &mut Session, form: &KnownForm, at: usize) -> Result<()> {
     let pages: Vec<usize> = form.ancestors(at).filter(|&above| form.elements[above].kind == "Page").collect();
-    pages
-        .into_iter()
-        .rev()
-        .try_for_each(|page| perform::<GroupActivatePage>(session, json!({"page_name": form.elements[page].name})).map(drop))
+    for page in pages.into_iter().rev() {
+        perform::<GroupActivatePage>(session, json!({"page_name": form.elements[page].name}))?;
+    }
+    Ok(())
 }
 
 pub fn sweep(snapshot: &Snapshot) -> Result<Swept> {

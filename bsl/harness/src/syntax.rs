@@ -81,14 +81,16 @@ fn first_error(node: Node<'_>) -> Node<'_> {
 
 impl Module {
     pub(crate) fn parse_unchecked(text: &str, place: Place) -> Parsed<Module> {
-        let (text, mut parser) = (text.trim_start_matches('\u{feff}'), Parser::new());
+        let text = text.trim_start_matches('\u{feff}');
+        let mut parser = Parser::new();
         parser.set_language(&tree_sitter_bsl::LANGUAGE.into()).map_err(|error| error.to_string())?;
         let tree = parser.parse(text, None).ok_or("the parser gave up")?;
         if tree.root_node().has_error() {
             return wrong(first_error(tree.root_node()), "a syntax error");
         }
-        let (reader, mut module, mut is_marked) =
-            (Reader(text), Module { place, variables: Vec::new(), routines: BTreeMap::new() }, false);
+        let reader = Reader(text);
+        let mut module = Module { place, variables: Vec::new(), routines: BTreeMap::new() };
+        let mut is_marked = false;
         for node in parts(tree.root_node()) {
             if node.kind() == "preprocessor" && reader.text(node) == "&НаКлиенте" {
                 is_marked = true;
@@ -185,7 +187,8 @@ impl Reader<'_> {
     }
 
     fn expression(&self, node: Node<'_>) -> Parsed<Expression> {
-        let (all, text) = (parts(node), self.text(node));
+        let all = parts(node);
+        let text = self.text(node);
         Ok(match (node.kind(), &all[..]) {
             ("identifier", _) => Expression::Name(text.to_owned()),
             ("number", _) => Expression::Number(text.parse().or_else(|_| wrong(node, "the harness has only whole numbers"))?),

@@ -20,7 +20,10 @@ pub enum Format {
 /// Writes a configuration whose root holds all of its objects.
 pub fn write(configuration: &Object, format: Format, folder: &Path) -> io::Result<()> {
     write_root(configuration, format, folder)?;
-    configuration.children.iter().try_for_each(|object| write_object(object, &configuration.name, format, folder))
+    for object in &configuration.children {
+        write_object(object, &configuration.name, format, folder)?;
+    }
+    Ok(())
 }
 
 /// Writes the root file, which takes only the kinds and names of its children, and its languages.

@@ -30,11 +30,11 @@ pub fn types(out: &mut Markup, head: &str, types: &[Type]) {
         for one in types {
             match one {
                 Type::String(length) => {
-                    out.nest("v8:StringQualifiers", |out| out.leaves(&format!("v8:Length={length} v8:AllowedLength=Variable")))
+                    out.nest("v8:StringQualifiers", |out| out.leaves(&format!("v8:Length={length} v8:AllowedLength=Variable")));
                 }
                 Type::Number(digits, fraction) => {
                     out.nest("v8:NumberQualifiers", |out| {
-                        out.leaves(&format!("v8:Digits={digits} v8:FractionDigits={fraction} v8:AllowedSign=Any"))
+                        out.leaves(&format!("v8:Digits={digits} v8:FractionDigits={fraction} v8:AllowedSign=Any"));
                     });
                 }
                 Type::Date => out.nest("v8:DateQualifiers", |out| out.leaf("v8:DateFractions", "Date")),

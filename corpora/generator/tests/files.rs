@@ -12,7 +12,8 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 fn the_committed_demo_is_current() {
     let fresh = tempfile::tempdir().unwrap();
     demo::write(fresh.path()).unwrap();
-    let (fresh, committed) = (files(fresh.path()), files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../demo")));
+    let fresh = files(fresh.path());
+    let committed = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../demo"));
     let stale: Vec<_> = fresh.keys().chain(committed.keys()).filter(|path| fresh.get(*path) != committed.get(*path)).collect();
     assert!(stale.is_empty(), "delete corpora/demo and run `cargo run -p onecarta-generator -- demo corpora/demo`: {stale:?}");
 }

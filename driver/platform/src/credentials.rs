@@ -130,7 +130,8 @@ impl Entry {
         } else {
             "unverified"
         };
-        let (title, aliases) = (self.title.clone().unwrap_or_default(), self.aliases.clone().unwrap_or_default());
+        let title = self.title.clone().unwrap_or_default();
+        let aliases = self.aliases.clone().unwrap_or_default();
         Listed { url: self.url.clone(), title, aliases, verified, verification_status }
     }
 }

@@ -100,7 +100,8 @@ impl Install {
 
     /// `ONEC_PLATFORM_DIR` wins over the version that is asked for.
     pub fn choose(wanted: Option<Version>, programs: &[&str], oldest: Option<Version>) -> Result<Install> {
-        let (all, wanted) = (Install::all(), wanted.filter(|_| variable("ONEC_PLATFORM_DIR").is_none()));
+        let all = Install::all();
+        let wanted = if variable("ONEC_PLATFORM_DIR").is_none() { wanted } else { None };
         let is_recent = |one: &&Install| one.version.is_none_or(|version| Some(version) >= oldest);
         let of_version = || all.iter().filter(|one| wanted.is_none() || one.version == wanted);
         if let Some(found) = of_version().filter(is_recent).find(|one| programs.iter().all(|name| one.has(name))) {
@@ -127,13 +128,19 @@ impl Install {
     }
 
     pub fn label(&self) -> String {
-        self.version.map_or_else(|| display_path(&self.folder), |version| version.to_string())
+        match self.version {
+            Some(version) => version.to_string(),
+            None => display_path(&self.folder),
+        }
     }
 
     /// Differs for a release that has replaced another in a folder without a version.
     pub fn key(&self) -> String {
         let built = || self.program("1cv8c").metadata().and_then(|file| file.modified()).ok();
-        self.version.map_or_else(|| digest(&format!("{:?} {:?}", self.folder, built())), |version| version.to_string())
+        match self.version {
+            Some(version) => version.to_string(),
+            None => digest(&format!("{:?} {:?}", self.folder, built())),
+        }
     }
 }
 

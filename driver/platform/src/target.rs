@@ -70,7 +70,9 @@ fn pairs(mut text: &str) -> Option<Vec<(String, String)>> {
     while !text.trim().is_empty() {
         let (key, rest) =
             text.split_once('=').filter(|(key, _)| key.trim().bytes().all(|letter| letter.is_ascii_alphabetic()))?;
-        let (mut value, mut is_quoted, mut letters) = (String::new(), false, rest.char_indices().peekable());
+        let mut value = String::new();
+        let mut is_quoted = false;
+        let mut letters = rest.char_indices().peekable();
         text = "";
         while let Some((at, letter)) = letters.next() {
             match letter {

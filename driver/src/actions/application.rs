@@ -103,7 +103,9 @@ impl Action for SetFileDialogResult {
 
     fn run(self, session: &mut Session) -> Result<Queued> {
         // The client may read the file or replace it.
-        self.paths.0.iter().try_for_each(|path| session.turn.caller.check_write(path))?;
+        for path in &self.paths.0 {
+            session.turn.caller.check_write(path)?;
+        }
         // A client on another system has paths that are not absolute here.
         let whole = |path: &PathBuf| {
             std::path::absolute(path).ok().filter(|_| session.settings.host == "localhost").unwrap_or(path.clone())

@@ -70,10 +70,8 @@ pub struct Press {
 pub(super) fn press(session: &mut Session, before: &Screen, button: &Target, timeout: Duration) -> Result<(Press, Screen)> {
     button.check_reachable()?;
     session.check_harmless_to_press(before, button)?;
-    let (command, words) = (
-        button.element().and_then(|element| element.standard_command()),
-        fold(&[&*button.node.name, &button.node.title].concat()),
-    );
+    let command = button.element().and_then(|element| element.standard_command());
+    let words = fold(&[&*button.node.name, &button.node.title].concat());
     let is_checked = session.turn.validates && command.is_some_and(|command| CHECKING.contains(&command));
     let empty_required = if is_checked { unfilled(session, before, true)? } else { Vec::new() };
 
@@ -130,12 +128,14 @@ impl Action for ClickButton {
     type Output = Pressed;
 
     fn run(self, session: &mut Session) -> Result<Pressed> {
-        let (started, trips) = (Instant::now(), session.round_trips);
+        let started = Instant::now();
+        let trips = session.round_trips;
         let before = session.look()?;
         let button = session
             .locate(&before, Wanted { of: ObjectType::Button, text: &self.name, by_title: self.search_by_title })
             .map_err(as_refusal)?;
-        let (searched, search_stats) = (started.elapsed(), SearchStats { round_trips: session.round_trips - trips });
+        let searched = started.elapsed();
+        let search_stats = SearchStats { round_trips: session.round_trips - trips };
         let (press, _) = press(
             session,
             &before,
@@ -182,7 +182,8 @@ fn write_button(session: &mut Session, screen: &Screen) -> Result<Option<Target>
         .iter()
         .map(|name| Session::ask_by_name(&mut batch, screen.window.object(), ObjectType::Button, Some(name)))
         .collect();
-    let (replies, mut found) = (session.send(batch)?, Vec::new());
+    let replies = session.send(batch)?;
+    let mut found = Vec::new();
     for (name, step) in names.into_iter().zip(steps) {
         found.extend(session.targets(screen, &replies, step, Some(name))?);
     }

@@ -58,15 +58,18 @@ pub(super) fn add(
     let mut batch = Batch::default();
     batch.call(&table.target.node, Method::Activate);
     let step = batch.call(on, method);
-    let (mut first, mut added) = (Some(batch), None::<Added>);
+    let mut first = Some(batch);
+    let mut added = None::<Added>;
     session.wait(LIST_OPENING, |session| {
         let is_first = first.is_some();
         let mut batch = first.take().unwrap_or_default();
-        let (editing, row) = (batch.call(&table.target.node, Method::CurrentModeIsEdit), table.ask_current(&mut batch));
+        let editing = batch.call(&table.target.node, Method::CurrentModeIsEdit);
+        let row = table.ask_current(&mut batch);
         let (replies, now) = session.observe(batch)?;
         let error = if is_first { replies.error(step).map(platform::cause) } else { added.take().and_then(|added| added.error) };
-        let (current, editing, modal_opened) =
-            (Table::current(&replies, &row), replies.flag(editing) == Some(true), now.is_other_than(before));
+        let current = Table::current(&replies, &row);
+        let editing = replies.flag(editing) == Some(true);
+        let modal_opened = now.is_other_than(before);
         let has_row = !modal_opened && error.is_none() && current.is_some() && (editing || current != *was);
         let reason = match (has_row, modal_opened, &error) {
             (true, ..) => None,
@@ -75,8 +78,8 @@ pub(super) fn add(
             _ => Some("api_add_row_no_effect"),
         };
         let is_over = has_row || modal_opened || error.is_some() || !now.messages.is_empty();
-        let (current_row, modal_title) =
-            (has_row.then(|| ShownRow::raw(table, current.as_deref())), modal_opened.then_some(now.window.title));
+        let current_row = has_row.then(|| ShownRow::raw(table, current.as_deref()));
+        let modal_title = modal_opened.then_some(now.window.title);
         added = Some(Added {
             found: true,
             added: has_row,
@@ -112,7 +115,8 @@ impl Action for TableAddRow {
         if added.error.is_none() || session.settings.is_read_only {
             return Ok(added);
         }
-        let (root, name) = (session.survey(&before)?, &table.target.node.name);
+        let root = session.survey(&before)?;
+        let name = &table.target.node.name;
         let is_add = |node: &Node| {
             node.of == ObjectType::Button
                 && node.name.starts_with(name)
@@ -175,7 +179,8 @@ impl Action for TableSetField {
         let (screen, table) = session.locate_table(self.table.trim(), "").map_err(as_refusal)?;
         table.target.check_reachable()?;
         let at = table.column(&self.field, self.search_by_title)?;
-        let (name, field) = (&table.target.node.name, table.column_target(at));
+        let name = &table.target.node.name;
+        let field = table.column_target(at);
         if session.turn.validates && table.is_list() {
             return Err(Failure::new(
                 Code::InvalidArgument,

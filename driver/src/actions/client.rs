@@ -30,7 +30,8 @@ impl Action for UserMessages {
     type Output = Messages;
 
     fn run(self, session: &mut Session) -> Result<Messages> {
-        let (message_texts, heard) = (session.look()?.messages, session.heard());
+        let message_texts = session.look()?.messages;
+        let heard = session.heard();
         let reason = message_texts.is_empty().then_some("user_messages_panel_closed");
         Ok(Messages {
             available: reason.is_none(),
@@ -99,7 +100,9 @@ impl Probe {
     /// Of a client that is inside an earlier call.
     pub fn busy(error: String) -> Probe {
         let suggested_action = Some("wait with wait_client_idle, and do not repeat the last action");
-        let (reason, probe_method, probe_error) = ("bridge_probe_timeout", "GetActiveWindow", Some(error));
+        let reason = "bridge_probe_timeout";
+        let probe_method = "GetActiveWindow";
+        let probe_error = Some(error);
         Probe {
             responsive: false,
             busy: Busy::Known(true),
@@ -178,7 +181,9 @@ impl Action for WaitClientIdle {
     type Output = Idle;
 
     fn run(self, session: &mut Session) -> Result<Idle> {
-        let (started, mut attempts, mut status) = (Instant::now(), 0, Probe::busy(String::new()));
+        let started = Instant::now();
+        let mut attempts = 0;
+        let mut status = Probe::busy(String::new());
         session.wait_every(seconds(self.interval.clamp(1, self.timeout.max(1))), seconds(self.timeout), |session| {
             session.turn.caller.waiting("Waiting for the client");
             attempts += 1;

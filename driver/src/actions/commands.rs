@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use onecarta_indexer::model::name::fold;
+use onecarta_indexer::non_empty;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -31,13 +32,13 @@ pub struct Command {
 }
 
 fn commands_in(node: &Node, path: &[String], found: &mut Vec<Command>) {
-    let path: Vec<_> = path.iter().cloned().chain(Some(node.title.clone()).filter(|title| !title.is_empty())).collect();
-    node.children.iter().for_each(|child| commands_in(child, &path, found));
-    found.extend((node.of == ObjectType::Command).then(|| Command {
-        title: node.title.clone(),
-        navigation_url: node.url.clone(),
-        path,
-    }));
+    let path: Vec<_> = path.iter().cloned().chain(non_empty(node.title.clone())).collect();
+    for child in &node.children {
+        commands_in(child, &path, found);
+    }
+    if node.of == ObjectType::Command {
+        found.push(Command { title: node.title.clone(), navigation_url: node.url.clone(), path });
+    }
 }
 
 impl Interface {
@@ -72,23 +73,25 @@ impl Interface {
     fn commands(&self, session: &mut Session, wanted: &str) -> Result<Vec<Command>> {
         let has_exact = self.sections().any(|section| is_titled(&section.title, wanted));
         let fits = |section: &&Node| if has_exact { is_titled(&section.title, wanted) } else { contains(&section.title, wanted) };
-        let (sections, mut found): (Vec<_>, _) = (self.sections().filter(fits).collect(), Vec::new());
+        let sections: Vec<_> = self.sections().filter(fits).collect();
+        let mut found = Vec::new();
         if sections.is_empty() && !wanted.is_empty() {
             let titles = self.sections().map(|section| section.title.clone()).collect();
             return Err(Failure::new(Code::NotFound, format!("there is no section \"{wanted}\"")).suggesting(titles));
         }
         // A form's own navigation, or that of a configuration without sections, is always there.
-        self.root.iter().filter(|_| sections.is_empty()).for_each(|root| commands_in(root, &[], &mut found));
+        if sections.is_empty()
+            && let Some(root) = &self.root
+        {
+            commands_in(root, &[], &mut found);
+        }
         for section in &sections {
             session.turn.caller.waiting(&section.title);
             session.act(*section, Method::Click, [], "open the section, which a modal window may be blocking")?;
-            let panels =
-                session.wait(LIST_OPENING, |session| Ok(Some(self.added(session)?).filter(|panels| !panels.is_empty())))?;
-            panels
-                .iter()
-                .flatten()
-                .flat_map(|panel| &panel.children)
-                .for_each(|node| commands_in(node, std::slice::from_ref(&section.title), &mut found));
+            let panels = session.wait(LIST_OPENING, |session| Ok(non_empty(self.added(session)?)))?;
+            for node in panels.iter().flatten().flat_map(|panel| &panel.children) {
+                commands_in(node, std::slice::from_ref(&section.title), &mut found);
+            }
             panels.map(|_| session.act(*section, Method::Click, [], "close the section")).transpose()?;
         }
         if !sections.is_empty() {
@@ -118,7 +121,8 @@ pub struct RawInterface {
 
 impl RawInterface {
     fn of(interface: &Interface) -> RawInterface {
-        let (available, window) = (interface.root.is_some(), Shown::window(&interface.window));
+        let available = interface.root.is_some();
+        let window = Shown::window(&interface.window);
         RawInterface {
             available,
             window,
@@ -258,12 +262,14 @@ impl Action for CommandInterfaceSearch {
                 "argument `query`: give some words; command_interface_commands lists everything",
             ));
         }
-        let (started, interface) = (Instant::now(), Interface::of(session, &self.window_title)?);
+        let started = Instant::now();
+        let interface = Interface::of(session, &self.window_title)?;
         let mut matches: Vec<_> =
             interface.commands(session, &self.section)?.into_iter().filter_map(|command| scored(command, &self.query)).collect();
         matches.sort_by_key(|one| (std::cmp::Reverse(one.score), one.command.title.len()));
         matches.truncate(self.max_results);
-        let (available, timings) = (interface.root.is_some(), Timings::since(started, self.include_timings));
+        let available = interface.root.is_some();
+        let timings = Timings::since(started, self.include_timings);
         Ok(Matches {
             available,
             found: !matches.is_empty(),
@@ -287,7 +293,8 @@ pub struct Buttons {
 }
 
 fn buttons(session: &mut Session, selector: &Selector, method: Method) -> Result<Buttons> {
-    let (screen, is_bar) = (session.look()?, method == Method::GetCommandBar);
+    let screen = session.look()?;
+    let is_bar = method == Method::GetCommandBar;
     let has_it = |node: &Node| method.signature().types.contains(&node.of);
     let owner = if selector.is_empty() && is_bar {
         screen.form.clone()
@@ -296,8 +303,8 @@ fn buttons(session: &mut Session, selector: &Selector, method: Method) -> Result
     };
     let how = Walk { state: true, skip: Vec::new(), bars: false, hidden: false, ..survey() };
     let tree = owner.as_ref().map(|owner| session.follow(owner, method, how)).transpose()?.flatten().as_ref().map(Shown::of_tree);
-    let (found, reason) =
-        (tree.is_some(), tree.is_none().then_some(if owner.is_some() { "not_supported" } else { "object_not_found" }));
+    let found = tree.is_some();
+    let reason = tree.is_none().then_some(if owner.is_some() { "not_supported" } else { "object_not_found" });
     let (panel, menu) = if is_bar { (tree, None) } else { (None, tree) };
     Ok(Buttons { found, panel, menu, reason, timings: None })
 }

@@ -123,7 +123,9 @@ impl Action for TableMoveRow {
             [self.direction as usize];
         let is_step = [Direction::Next, Direction::Previous].contains(&self.direction);
         let steps = if is_step || self.direction == Direction::LevelUp { self.steps.clamp(1, MAX_STEPS) } else { 1 };
-        let (mut row, mut steps_done, mut refusal) = (session.current_row(&table)?, 0, None);
+        let mut row = session.current_row(&table)?;
+        let mut steps_done = 0;
+        let mut refusal = None;
         for _ in 0..steps {
             refusal = session.ask(&table.target.node, method, [])?.err();
             let before = std::mem::replace(&mut row, session.current_row(&table)?);
@@ -169,7 +171,8 @@ impl Action for TableCellText {
 
     fn run(self, session: &mut Session) -> Result<Found<Cell>> {
         Found::of("cell_not_found", || {
-            let ((_, table), Typed(cell)) = (self.table.locate(session)?, self.cell);
+            let (_, table) = self.table.locate(session)?;
+            let Typed(cell) = self.cell;
             let by_index = |failure| cell.parse().ok().filter(|&at: &usize| at < table.columns.len()).ok_or(failure);
             let column = (!cell.is_empty()).then(|| table.column(&cell, false).or_else(by_index)).transpose()?;
             let row = session.current_row(&table)?.ok_or_else(|| Failure::new(Code::NotFound, "the table has no rows"))?;
@@ -260,7 +263,8 @@ impl Action for TableSelection {
 
     fn run(self, session: &mut Session) -> Result<Selection> {
         let (_, table) = self.table.locate(session).map_err(as_refusal)?;
-        let (node, row) = (&table.target.node, session.current_row(&table)?);
+        let node = &table.target.node;
+        let row = session.current_row(&table)?;
         if self.select && row.is_some() {
             session.act(node, Method::SelectAllRows, [], "select the rows")?;
         } else if row.is_some() {
@@ -273,7 +277,8 @@ impl Action for TableSelection {
             }
         }
         let count = selected(session, &table)?.count;
-        let (selected_all, cleared) = (self.select.then_some(true), (!self.select).then_some(count <= 1));
+        let selected_all = self.select.then_some(true);
+        let cleared = (!self.select).then_some(count <= 1);
         Ok(Selection {
             found: true,
             selected_all,

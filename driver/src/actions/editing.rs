@@ -59,10 +59,8 @@ impl Action for TableCopyRow {
         check_changeable(session, &table)?;
         // A row that is still being edited would pass for the copy.
         let _ = session.ask(&table.target.node, Method::EndEditRow, [Value::Flag(false)])?;
-        let (row, result) = (
-            session.current_row(&table)?,
-            Copied { found: true, table_name: table.target.node.name.clone(), ..Copied::default() },
-        );
+        let row = session.current_row(&table)?;
+        let result = Copied { found: true, table_name: table.target.node.name.clone(), ..Copied::default() };
         if row.is_none() {
             return Ok(Copied { reason: Some("no_current_row"), ..result });
         }
@@ -157,11 +155,12 @@ impl Action for TableEdit {
         match self.action {
             Editing::Begin => begin(session, &table)?,
             Editing::End if was_editing => {
-                drop(session.act(&table.target.node, Method::EndEditRow, [Value::Flag(false)], "end the editing")?)
+                drop(session.act(&table.target.node, Method::EndEditRow, [Value::Flag(false)], "end the editing")?);
             }
             _ => {}
         }
-        let (editing, change) = (is_editing(session, &table)?, WindowChange::new(&before, &session.look()?));
+        let editing = is_editing(session, &table)?;
+        let change = WindowChange::new(&before, &session.look()?);
         Ok(Edited {
             found: true,
             editing,

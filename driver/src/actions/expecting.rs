@@ -59,13 +59,15 @@ impl Action for ExpectValue {
 
     fn run(self, session: &mut Session) -> Result<Held> {
         expect(session, |session| {
-            let ((_, field), Typed(expected)) = (self.field.locate(session)?, &self.value);
-            let (name, unread) = (&field.node.name, || {
+            let (_, field) = self.field.locate(session)?;
+            let Typed(expected) = &self.value;
+            let name = &field.node.name;
+            let unread = || {
                 Failure::new(
                     Code::Client,
                     format!("the client gives no value for {}; for a column, use expect_row", field.node.name),
                 )
-            });
+            };
             let shown = field.node.data.as_ref().filter(|_| field.table().is_none()).ok_or_else(unread)?;
             Ok((!shows(&field, expected, shown)).then(|| mismatch(format!("{name} shows \"{shown}\", not \"{expected}\""))))
         })
@@ -92,7 +94,8 @@ impl Action for ExpectRow {
 
     fn run(self, session: &mut Session) -> Result<Held> {
         expect(session, |session| {
-            let ((_, table), mut cells) = (session.locate_table(&self.table, "")?, Vec::new());
+            let (_, table) = session.locate_table(&self.table, "")?;
+            let mut cells = Vec::new();
             for (name, Typed(value)) in &self.values.0 {
                 let at = table.column(name, false)?;
                 session.note_target(name, &cells.push_mut((at, table.column_target(at), value)).1);
@@ -110,7 +113,8 @@ impl Action for ExpectRow {
             if read.is_cut && !read.rows.iter().any(fits) {
                 read = session.read_rows(&table, MAX_ROWS / 10)?;
             }
-            let (name, label) = (&table.target.node.name, |row: &Row| row.cells.join(" | "));
+            let name = &table.target.node.name;
+            let label = |row: &Row| row.cells.join(" | ");
             Ok(match (read.rows.iter().find(|row| fits(row)), self.absent) {
                 (None, _) if read.is_cut => {
                     return Err(Failure::new(Code::Client, format!("{name} has too many rows to tell; filter it first")));

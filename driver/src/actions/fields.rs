@@ -72,7 +72,8 @@ impl Action for SetFieldValue {
         let (screen, field) = self.field.locate(session).map_err(as_refusal)?;
         let entry = Entry { value: &self.value.0, create_if_missing: self.create_if_missing, value_type: &self.value_type };
         let entered = session.enter(Editor { screen: &screen, field: &field, table: None }, entry, field.node.data.as_deref())?;
-        let (post_verified, post_verified_value) = (entered.set, entered.verified_value.clone());
+        let post_verified = entered.set;
+        let post_verified_value = entered.verified_value.clone();
         Ok(FieldSet { value: echo(&field, self.value.0), field: field.node.name, entered, post_verified, post_verified_value })
     }
 }
@@ -230,7 +231,8 @@ impl Action for FieldDropdown {
         Found::of("field_not_found", || {
             let (screen, field) = self.field.locate(session)?;
             field.check_reachable()?;
-            let (editor, mut batch) = (Editor { screen: &screen, field: &field, table: None }, Batch::default());
+            let editor = Editor { screen: &screen, field: &field, table: None };
+            let mut batch = Batch::default();
             let items = if field.node.kind == INPUT {
                 let ready = if self.open { batch.call(&field.node, Method::Activate) } else { batch.describe(&field.node) };
                 if self.open {
@@ -256,7 +258,8 @@ impl Action for FieldDropdown {
                 batch.call(live, Method::CloseDropList);
                 session.send(batch)?;
             }
-            let (opened, items) = (items.is_some(), items.unwrap_or_default());
+            let opened = items.is_some();
+            let items = items.unwrap_or_default();
             Ok(Choices {
                 name: field.node.name.clone(),
                 field: field.node.name,
@@ -296,7 +299,8 @@ pub struct ChoiceOpened {
 }
 
 pub(super) fn open_choice(session: &mut Session, editor: Editor<'_>, value_type: &str) -> Result<ChoiceOpened> {
-    let (name, element) = (&editor.field.node.name, editor.field.element());
+    let name = &editor.field.node.name;
+    let element = editor.field.element();
     session.check_editable(editor)?;
     // Code may open a form of its own for a field of any type.
     let has_own = element.is_some_and(|element| element.handlers.iter().any(|handler| handler.event == "StartChoice"));
@@ -314,7 +318,8 @@ pub(super) fn open_choice(session: &mut Session, editor: Editor<'_>, value_type:
     let is_composite = !value_type.is_empty() && element.is_none_or(|element| element.only_type().is_none());
     let now = if is_composite { Some(session.give_type(editor, value_type)?) } else { session.start_choosing(editor)? };
     let now = now.unwrap_or(editor.screen.clone());
-    let (opened, types) = (now.is_other_than(editor.screen), session.type_choice(&now)?.map(|choice| choice.titles()));
+    let opened = now.is_other_than(editor.screen);
+    let types = session.type_choice(&now)?.map(|choice| choice.titles());
     session.memory.harmless_choice = opened.then(|| now.form_name().to_owned());
     Ok(ChoiceOpened {
         opened,

@@ -44,7 +44,9 @@ impl Action for SetFormFields {
     type Output = FieldsSet;
 
     fn run(self, session: &mut Session) -> Result<FieldsSet> {
-        let (count, mut failed, mut results) = (self.values.0.len(), Vec::new(), Vec::<FieldSet>::new());
+        let count = self.values.0.len();
+        let mut failed = Vec::new();
+        let mut results = Vec::<FieldSet>::new();
         for (name, value) in self.values.0 {
             let field = FieldName { field_name: name.clone(), search_by_title: self.search_by_title };
             // The rest would go into the window that has opened.
@@ -57,7 +59,7 @@ impl Action for SetFormFields {
                 Err(error) if !crate::seam::is_answering(&error) => return Err(error),
                 Err(error) => failed.push(Unset { field: name, error }),
                 Ok(result) => {
-                    let reason = result.entered.reason.filter(|_| !result.entered.set);
+                    let reason = if !result.entered.set { result.entered.reason } else { None };
                     failed.extend(reason.map(|reason| Unset { field: name, error: Failure::new(Code::Client, reason) }));
                     results.push(result);
                 }
@@ -99,9 +101,11 @@ impl Action for TableSetRowValues {
         for (name, value) in &self.values.0 {
             session.fit(&table.column_target(table.column(name, self.search_by_title)?), &value.0)?;
         }
-        let (count, mut results) = (self.values.0.len(), Vec::<CellSet>::new());
+        let count = self.values.0.len();
+        let mut results = Vec::<CellSet>::new();
         for (field, value) in self.values.0 {
-            let (search_by_title, create_if_missing) = (self.search_by_title, self.create_if_missing);
+            let search_by_title = self.search_by_title;
+            let create_if_missing = self.create_if_missing;
             let cell = TableSetField {
                 table: self.table.clone(),
                 field,
@@ -156,7 +160,8 @@ impl Action for ChooseFieldFirstRow {
 
     fn run(self, session: &mut Session) -> Result<FirstChosen> {
         let opened = ChooseFieldFromList { field: self.field, value_type: String::new() }.run(session)?;
-        let (field, source_window) = (opened.field, opened.change.window_title_after);
+        let field = opened.field;
+        let source_window = opened.change.window_title_after;
         let reason = match opened.reason {
             None if opened.type_selection_required => Some("type_selection_required"),
             None => (!ChooseCurrentRow { name: list(), expected_text: String::new() }.run(session)?.selected)

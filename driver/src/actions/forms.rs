@@ -41,7 +41,8 @@ impl Action for FormState {
             let screen = session.look()?;
             let form = screen.form.as_ref().ok_or_else(|| Failure::new(Code::NotFound, "the active window has no form"))?;
             let mut batch = Batch::default();
-            let (enabled, read_only) = (batch.call(form, Method::CurrentEnable), batch.call(form, Method::CurrentReadOnly));
+            let enabled = batch.call(form, Method::CurrentEnable);
+            let read_only = batch.call(form, Method::CurrentReadOnly);
             let replies = session.send(batch)?;
             let (modified, modified_source) = is_modified(session, &screen)?;
             Ok(State {
@@ -83,7 +84,8 @@ impl Action for WaitForm {
     type Output = Awaited;
 
     fn run(self, session: &mut Session) -> Result<Awaited> {
-        let (started, now) = (Instant::now(), session.look()?);
+        let started = Instant::now();
+        let now = session.look()?;
         let name = session.knowledge.form(&self.form_name)?.map_or(self.form_name, |known| known.view.name.clone());
         let fits = |screen: &Screen| {
             let ends = std::iter::successors(Some(screen.form_name()), |name| Some(name.split_once('.')?.1));
@@ -131,7 +133,8 @@ impl Action for CloseForm {
 
     fn run(self, session: &mut Session) -> Result<Closed> {
         let before = session.look()?;
-        let (mut now, mut close_error) = (before.clone(), None);
+        let mut now = before.clone();
+        let mut close_error = None;
         let is_closable = !before.window.home && (!before.window.main || before.form.is_some());
         if is_closable {
             let mut batch = Batch::default();
@@ -146,7 +149,8 @@ impl Action for CloseForm {
             let after = session.act(&no.node, Method::Click, [], "decline to save")?;
             now = session.wait_for_screen(after, CLOSING, |now| now.has_closed(&before))?;
         }
-        let (closed, dialog) = (now.has_closed(&before), session.dialog(&now)?);
+        let closed = now.has_closed(&before);
+        let dialog = session.dialog(&now)?;
         let is_asked = !closed && now.is_other_than(&before);
         let reason = match (closed, &close_error) {
             (true, None) => "closed_or_window_changed",

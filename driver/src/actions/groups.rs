@@ -11,7 +11,8 @@ use crate::seam::{Method, ObjectType, Value, Walk};
 use crate::session::{Action, Session, Target, Wanted, as_refusal};
 
 fn locate(element: &ElementName, session: &mut Session) -> Result<Target> {
-    let (selector, screen) = (element.selector()?, session.look()?);
+    let selector = element.selector()?;
+    let screen = session.look()?;
     let text = if selector.name.is_empty() { &selector.title } else { &selector.name };
     session.locate(&screen, Wanted { of: ObjectType::Group, text, by_title: selector.name.is_empty() })
 }

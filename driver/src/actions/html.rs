@@ -52,8 +52,10 @@ impl Action for HtmlFieldContent {
     fn run(self, session: &mut Session) -> Result<Found<Content>> {
         Found::of("field_not_found", || {
             let (.., html) = read(&self.field, session)?;
-            let (Markup { text, links }, cut) = (Markup::read(&html), |text: &str| text.chars().take(self.max_chars).collect());
-            let (text_length, html_length) = (text.chars().count(), html.chars().count());
+            let Markup { text, links } = Markup::read(&html);
+            let cut = |text: &str| text.chars().take(self.max_chars).collect();
+            let text_length = text.chars().count();
+            let html_length = html.chars().count();
             Ok(Content {
                 text: cut(&text),
                 html: self.include_html.then(|| cut(&html)),

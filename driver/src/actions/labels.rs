@@ -13,7 +13,8 @@ use crate::session::{Action, LIST_OPENING, Screen, Session, Target, Wanted, Wind
 
 /// A decoration, or a field that shows a label or a picture.
 fn locate(element: &ElementName, session: &mut Session) -> Result<(Screen, Target)> {
-    let (selector, screen) = (element.selector()?, session.look()?);
+    let selector = element.selector()?;
+    let screen = session.look()?;
     let found =
         selector.choose(session, &screen, |node| node.of == ObjectType::Decoration || [LABEL, PICTURE].contains(&&*node.kind))?;
     let wanted = Wanted {

@@ -87,8 +87,8 @@ impl Action for DynamicListSettingsAvailableFields {
 
     fn run(self, session: &mut Session) -> Result<Offered> {
         on_page(session, self.section, self.close, |session, page| {
-            let (table, mut fields) =
-                (page.offered(session)?.target.node.name, page.offered_fields(session, self.expand_tree, self.limit)?);
+            let table = page.offered(session)?.target.node.name;
+            let mut fields = page.offered_fields(session, self.expand_tree, self.limit)?;
             let truncated = fields.len() > self.limit;
             fields.truncate(self.limit);
             Ok(Offered {
@@ -285,11 +285,10 @@ impl Planned {
                 let is_day = self.field.types.is_empty() && Moment::parse(&value).is_some_and(|moment| moment.date.is_some());
                 let types = if is_day { vec![ValueType::Date(Default::default())] } else { self.field.types };
                 let column = if let [ValueType::Date(_)] = types[..] { DATE_COLUMN } else { VALUE_COLUMN };
-                let value = Some(value).filter(|_| comparison.takes_value());
-                value
-                    .iter()
-                    .filter(|value| !value.is_empty())
-                    .try_for_each(|value| page.set(session, at, column, value, types.clone()))?;
+                let value = comparison.takes_value().then_some(value);
+                for value in value.iter().filter(|value| !value.is_empty()) {
+                    page.set(session, at, column, value, types.clone())?;
+                }
                 Ok(Setting { value, comparison: Some(comparison.caption(is_english)), ..setting })
             }
         }
@@ -297,7 +296,8 @@ impl Planned {
 }
 
 fn apply(session: &mut Session, dialog: &Screen, plan: Vec<Planned>, closes: bool) -> Result<Applied> {
-    let (is_english, mut items) = (dialog.window.title.is_ascii(), Vec::new());
+    let is_english = dialog.window.title.is_ascii();
+    let mut items = Vec::new();
     let (filters, orders): (Vec<_>, Vec<_>) = plan.into_iter().partition(|planned| matches!(planned.wish, Wish::Condition(..)));
     for (number, all) in [filters, orders].into_iter().enumerate().filter(|(_, all)| !all.is_empty()) {
         let page = SettingsPage::show(session, dialog, number)?;

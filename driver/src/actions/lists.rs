@@ -251,7 +251,8 @@ impl Action for DynamicListOutput {
     type Output = Output;
 
     fn run(self, session: &mut Session) -> Result<Output> {
-        let (started, screen) = (Instant::now(), session.look()?);
+        let started = Instant::now();
+        let screen = session.look()?;
         let button = standard::OUTPUT.button(session, &screen, &self.button, None)?;
         let dialog = enter_by(session, &screen, &button)?;
         let confirmed =

@@ -93,13 +93,12 @@ impl Action for MetadataObjectsFromCatalog {
 
     fn run(self, session: &mut Session) -> Result<Sourced<Objects>> {
         let found = read(session, |snapshot| {
-            let (mut objects, mut type_counts) = (Vec::new(), BTreeMap::new());
+            let mut objects = Vec::new();
+            let mut type_counts = BTreeMap::new();
             for listing in snapshot.listings()? {
                 let node = snapshot.load(listing.id)?;
-                let (kind, synonym) = (
-                    node.full_name.split('.').next().unwrap_or_default().to_owned(),
-                    node.synonym.get(snapshot.language()).unwrap_or_default(),
-                );
+                let kind = node.full_name.split('.').next().unwrap_or_default().to_owned();
+                let synonym = node.synonym.get(snapshot.language()).unwrap_or_default();
                 let is_listed = node.kind != Kind::Configuration
                     && (self.include_groups || ![Kind::Subsystem, Kind::Role].contains(&node.kind));
                 if is_listed && (contains(&node.full_name, &self.query) || contains(synonym, &self.query)) {
@@ -116,7 +115,8 @@ impl Action for MetadataObjectsFromCatalog {
                     });
                 }
             }
-            let (objects_count, matched_count) = (snapshot.info().counts.objects as usize, objects.len());
+            let objects_count = snapshot.info().counts.objects as usize;
+            let matched_count = objects.len();
             objects.truncate(self.max_results.min(self.limit));
             Ok(Objects {
                 query: self.query,
@@ -260,7 +260,8 @@ pub struct Converted {
 
 impl ConvertGuid {
     pub fn run(self) -> Result<Converted> {
-        let (text, link) = (self.value.trim(), address::parse(self.value.trim()));
+        let text = self.value.trim();
+        let link = address::parse(self.value.trim());
         let is_guid = text.contains('-') || matches!(self.direction, Conversion::GuidToRef | Conversion::GuidToNavigation);
         let (input_type, uuid) = match &link {
             Some(link) => (
@@ -273,8 +274,8 @@ impl ConvertGuid {
         let uuid = uuid.ok_or_else(|| {
             Failure::new(Code::InvalidArgument, "argument `value`: give a UUID, 32 hexadecimal digits, or a link with ?ref=")
         })?;
-        let (metadata_name, reference) =
-            (link.filter(|_| self.metadata_name.is_empty()).map_or(self.metadata_name, |link| link.path), address::to_ref(uuid));
+        let metadata_name = link.filter(|_| self.metadata_name.is_empty()).map_or(self.metadata_name, |link| link.path);
+        let reference = address::to_ref(uuid);
         let navigation_link = (!metadata_name.is_empty()).then(|| format!("e1cib/data/{metadata_name}?ref={reference}"));
         Ok(Converted {
             input: self.value,

@@ -70,7 +70,8 @@ impl Selector {
         }
         let mut visited = found.len();
         if found.is_empty() {
-            let (root, left) = (session.survey(screen)?, std::cell::Cell::new(MAX_TRACED));
+            let root = session.survey(screen)?;
+            let left = std::cell::Cell::new(MAX_TRACED);
             found = session
                 .trace_matches(screen, &root, |node| self.fits_node(node) && left.replace(left.get().saturating_sub(1)) > 0)?;
             visited = root.descendants().count();
@@ -112,7 +113,8 @@ pub struct SearchStats {
 }
 
 fn timed(session: &mut Session, selector: &Selector) -> Result<(Vec<Target>, Cost)> {
-    let (started, trips) = (Instant::now(), session.round_trips);
+    let started = Instant::now();
+    let trips = session.round_trips;
     let screen = session.look()?;
     let (found, nodes_visited) = selector.search(session, &screen)?;
     let search_stats = SearchStats { round_trips: session.round_trips - trips };
@@ -269,8 +271,8 @@ impl Action for GroupActivatePage {
         if wanted.text.is_empty() {
             return Err(Failure::new(Code::InvalidArgument, "give page_name or page_title"));
         }
-        let (screen, group) =
-            (session.look()?, Selector { name: self.name.clone(), title: self.title.clone(), of: String::new() });
+        let screen = session.look()?;
+        let group = Selector { name: self.name.clone(), title: self.title.clone(), of: String::new() };
         let root = session.survey(&screen)?;
         let groups: Vec<&Node> = root.descendants().filter(|node| node.kind == "Pages" && group.fits_node(node)).collect();
         let pages = || groups.iter().flat_map(|group| &group.children).filter(|page| page.kind == "Page");

@@ -1,5 +1,6 @@
 //! The required fields that are empty. They are reported and never refused, since code may fill them or waive the check.
 
+use onecarta_indexer::non_empty;
 use onecarta_query::Result;
 use onecarta_query::validate::{KnownForm, ValueType};
 use schemars::JsonSchema;
@@ -49,7 +50,8 @@ pub fn unfilled(session: &mut Session, screen: &Screen, with_tables: bool) -> Re
     if steps.is_empty() {
         return Ok(Vec::new());
     }
-    let (replies, mut found) = (session.send(batch)?, Vec::new());
+    let replies = session.send(batch)?;
+    let mut found = Vec::new();
     for (element, step) in steps {
         let is_shown = |one: &Target| std::iter::once(&one.node).chain(&one.node.parents).all(|node| node.visible != Some(false));
         match session.targets(screen, &replies, step, Some(&element.name))?.into_iter().find(is_shown) {
@@ -82,8 +84,8 @@ fn of_table(session: &mut Session, form: &KnownForm, target: Target) -> Result<V
     let cells = columns.iter().enumerate().filter_map(|(position, &at)| {
         let column = element(at).filter(|column| column.required)?;
         let empty = (1..).zip(&rows).filter(|(_, row)| ValueType::is_empty(column.only_type(), &row.cells[position]));
-        Some(Unfilled { rows: empty.map(|(number, _)| number).collect(), ..Unfilled::of(&table.columns[at]) })
-            .filter(|column| !column.rows.is_empty())
+        let rows = non_empty(empty.map(|(number, _)| number).collect::<Vec<_>>())?;
+        Some(Unfilled { rows, ..Unfilled::of(&table.columns[at]) })
     });
     Ok(is_missing.then(|| Unfilled::of(&table.target.node)).into_iter().chain(cells).collect())
 }

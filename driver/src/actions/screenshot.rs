@@ -53,7 +53,7 @@ pub(super) fn prepare(session: &Session, file: &Path) -> Result<(PathBuf, impl F
     session.turn.caller.check_write(file)?;
     let shown = file.display().to_string();
     let unwritable =
-        move |error| Failure::new(Code::InvalidArgument, format!("cannot write {shown}: {error}; choose another path"));
+        move |error: std::io::Error| Failure::of_file(&error, format!("cannot write {shown}: {error}; choose another path"));
     let path = std::path::absolute(file).map_err(&unwritable)?;
     std::fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(&unwritable)?;
     Ok((path, unwritable))
@@ -88,7 +88,7 @@ impl Action for Screenshot {
     fn run(self, session: &mut Session) -> Result<Picture> {
         let format = PictureFormat::of_file(&self.path)?;
         let file = (!self.writes_no_file).then(|| prepare(session, &self.path)).transpose()?;
-        let camera = session.camera.as_ref().filter(|_| format == PictureFormat::Png);
+        let camera = if format == PictureFormat::Png { session.camera.as_ref() } else { None };
         if let Some(own) = camera.map(Camera::display).filter(|own| !self.display.is_empty() && *own != self.display) {
             return Err(Failure::new(Code::InvalidArgument, format!("argument `display`: the client is on {own}; leave it out")));
         }
@@ -105,7 +105,8 @@ impl Action for Screenshot {
         };
         let write =
             |(path, unwritable): (PathBuf, _)| std::fs::write(&path, &bytes).map(|()| display_path(&path)).map_err(unwritable);
-        let (path, fallback) = (file.map(write).transpose()?, window_geometry.is_none().then_some("wireframe"));
+        let path = file.map(write).transpose()?;
+        let fallback = window_geometry.is_none().then_some("wireframe");
         Ok(Picture { path, bytes: bytes.len(), content: bytes, window_geometry, fallback, fallback_reason })
     }
 }

@@ -108,10 +108,8 @@ impl TabularDocuments {
         let span = |start: usize, end: usize, size: usize, most: usize| {
             start.max(1)..=(if end == 0 { size } else { end.min(size) }).min((start.max(1) - 1).saturating_add(most))
         };
-        let (down, across) = (
-            span(self.row_start, self.row_end, rows, self.max_rows),
-            span(self.column_start, self.column_end, columns, self.max_columns),
-        );
+        let down = span(self.row_start, self.row_end, rows, self.max_rows);
+        let across = span(self.column_start, self.column_end, columns, self.max_columns);
         let mut sheet =
             Sheet { of: node.of.shown(), rows, columns, range: None, name: node.name.clone(), title: node.title.clone() };
         if !with_cells {
@@ -132,7 +130,8 @@ impl TabularDocuments {
             steps.iter().map(|row| row.iter().map(|&step| replies.text(step).unwrap_or_default()).collect()).collect();
         let line =
             |row: &Vec<String>| row.iter().map(|cell| cell.replace(['\t', '\r', '\n'], " ")).collect::<Vec<_>>().join("\t");
-        let ((row_start, row_end), (column_start, column_end)) = (down.into_inner(), across.into_inner());
+        let (row_start, row_end) = down.into_inner();
+        let (column_start, column_end) = across.into_inner();
         sheet.range = Some(Range {
             address: format!("R{row_start}C{column_start}:R{row_end}C{column_end}"),
             row_start,
@@ -320,7 +319,8 @@ fn export(
     let (replies, now) = session.observe(batch)?;
     // An error window that a wrong filter leaves would break the next attempt.
     if now.is_other_than(screen) && now.is_dialog() {
-        let (text, mut batch) = (session.dialog(&now)?.map(|dialog| dialog.modal_text), Batch::default());
+        let text = session.dialog(&now)?.map(|dialog| dialog.modal_text);
+        let mut batch = Batch::default();
         batch.call(&now.window, Method::Close);
         return session.observe(batch).map(|_| Err(text.unwrap_or_default()));
     }
@@ -368,8 +368,9 @@ impl Action for TabularDocumentSave {
 
             let first = session.memory.filters.get(format.extension()).copied().unwrap_or(FileFormat::ALL[format as usize].2);
             let others = (1..=LAST_FILTER).filter(|&filter| filter != first && !self.exact_filter_only);
-            let (mut tried, mut error) = (Vec::new(), None);
-            session.turn.timeout = Some(self.watchdog_timeout).filter(|&timeout| timeout > 0).map(seconds);
+            let mut tried = Vec::new();
+            let mut error = None;
+            session.turn.timeout = (self.watchdog_timeout > 0).then(|| seconds(self.watchdog_timeout));
             for filter in std::iter::once(first).chain(others) {
                 tried.push(filter);
                 match export(
@@ -388,7 +389,8 @@ impl Action for TabularDocumentSave {
                     Err(cause) => _ = error.get_or_insert(cause),
                 }
             }
-            let (attempts, fallback_used) = (tried.len(), tried.len() > 1);
+            let attempts = tried.len();
+            let fallback_used = tried.len() > 1;
             Ok(SheetSaved {
                 saved: error.is_none(),
                 path: display_path(&path),

@@ -40,7 +40,8 @@ pub const CUSTOMIZE: Standard =
 
 /// The first usable button with the first of these titles that one has.
 pub fn titled(session: &mut Session, screen: &Screen, titles: &[&str]) -> Result<Target> {
-    let (root, place) = (session.survey(screen)?, |node: &Node| titles.iter().position(|title| is_titled(&node.title, title)));
+    let root = session.survey(screen)?;
+    let place = |node: &Node| titles.iter().position(|title| is_titled(&node.title, title));
     let found = session.trace_matches(screen, &root, |node| node.of == ObjectType::Button && place(node).is_some())?;
     let missing = || {
         Failure::new(

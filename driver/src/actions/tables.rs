@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use onecarta_indexer::non_empty;
 use onecarta_query::validate::is_same_text;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
@@ -96,10 +97,11 @@ pub(super) fn only_row<'r>(table: &Table, rows: &'r [Row], texts: &[String]) -> 
     let all = |fits: fn(&str, &str) -> bool| {
         let found: Vec<_> =
             rows.iter().filter(|row| texts.iter().all(|text| row.cells.iter().any(|cell| fits(cell, text)))).collect();
-        Some(found).filter(|found| !found.is_empty())
+        non_empty(found)
     };
     let label = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).cloned().collect::<Vec<_>>().join(" | ");
-    let (name, wanted) = (&table.target.node.name, texts.join("\", \""));
+    let name = &table.target.node.name;
+    let wanted = texts.join("\", \"");
     match all(is_same_text).or_else(|| all(contains)) {
         Some(found) if found.iter().all(|row| row.cells == found[0].cells) => Ok(found[0]),
         Some(found) => {
@@ -162,7 +164,8 @@ impl Action for TableRows {
             if !names.is_empty() {
                 table = table.narrowed(names.into_iter().map(|name| table.column(name, false)).collect::<Result<Vec<_>>>()?);
             }
-            let (read, keys) = (session.read_rows(&table, self.limit.min(MAX_ROWS))?, table.keys());
+            let read = session.read_rows(&table, self.limit.min(MAX_ROWS))?;
+            let keys = table.keys();
             let shown = |row: Row| match self.compact.unwrap_or(session.settings.is_compact) {
                 true => ShownRow::Compact { values: keys.iter().cloned().zip(row.cells).collect() },
                 false => ShownRow::raw(&table, Some(&row.cells)),
@@ -170,7 +173,8 @@ impl Action for TableRows {
             let rows: Vec<_> = read.rows.into_iter().map(shown).collect();
             let columns =
                 table.columns.into_iter().zip(keys).map(|(column, title)| Column { name: column.name, title }).collect();
-            let (name, title) = (table.target.node.name, table.target.node.title);
+            let name = table.target.node.name;
+            let title = table.target.node.title;
             Ok(Rows { name, title, count: rows.len(), rows_count: rows.len(), truncated: read.is_cut, columns, rows })
         })
     }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use onecarta_indexer::non_empty;
 use onecarta_query::validate::is_same_text;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
@@ -55,7 +56,7 @@ impl Action for GetObject {
                     .suggesting(types));
             }
         };
-        let filter = |text: &str| Some(text).filter(|text| !text.is_empty()).map(Value::from).unwrap_or_default();
+        let filter = |text: &str| non_empty(text).map(Value::from).unwrap_or_default();
         let node = session.wait(seconds(self.timeout), |session| {
             let mut batch = Batch::default();
             let found = batch.call_with(APPLICATION, Method::FindObject, [of.clone(), filter(&self.title), filter(&self.name)]);
@@ -126,8 +127,8 @@ impl Action for WaitWindow {
         if self.title.is_empty() && self.name.is_empty() {
             return Err(Failure::new(Code::InvalidArgument, "give the window's title, or its form's name"));
         }
-        let (started, name) =
-            (Instant::now(), session.knowledge.form(&self.name)?.map_or(self.name, |known| known.view.name.clone()));
+        let started = Instant::now();
+        let name = session.knowledge.form(&self.name)?.map_or(self.name, |known| known.view.name.clone());
         let fits = |screen: &&Screen| {
             contains(&screen.window.title, &self.title) && (name.is_empty() || is_same_text(screen.form_name(), &name))
         };
@@ -159,7 +160,8 @@ impl Action for WaitFormClosed {
     type Output = Gone;
 
     fn run(self, session: &mut Session) -> Result<Gone> {
-        let (started, before) = (Instant::now(), session.look()?);
+        let started = Instant::now();
+        let before = session.look()?;
         let is_gone = |now: &Screen| before.form.is_none() || now.has_closed(&before);
         // A question would keep it open for ever.
         let now = session.wait_for_screen(before.clone(), seconds(self.timeout), |now| {

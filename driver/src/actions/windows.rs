@@ -67,7 +67,8 @@ pub struct Listed {
 
 /// Each window, as if it were the active one; and the one that is.
 pub(super) fn all(session: &mut Session) -> Result<(Vec<Screen>, Screen)> {
-    let (active, mut batch) = (session.look()?, Batch::default());
+    let active = session.look()?;
+    let mut batch = Batch::default();
     let ask = |window: &Value| {
         let form = batch.call_with(
             window,
@@ -190,7 +191,8 @@ impl Action for ActivateWindow {
         let longest = if result.error.is_some() { Default::default() } else { OPENING };
         let now = session.wait_for_screen(now, longest, |now| is_alike(now, &screens[index]))?;
         let activated = is_alike(&now, &screens[index]);
-        let (window, reason) = (Some(Shown::window(&screens[index])), (!activated).then_some("blocked_by_modal_window"));
+        let window = Some(Shown::window(&screens[index]));
+        let reason = (!activated).then_some("blocked_by_modal_window");
         Ok(Activated { activated, index: Some(index), window, active_window: Shown::window(&now), reason, ..result })
     }
 }
@@ -302,7 +304,8 @@ impl Action for OpenNavigationLink {
 
 /// Some windows refuse a link, and then another is tried. One that has taken it is never asked again.
 fn execute(session: &mut Session, before: &Screen, url: &str) -> Result<Screen> {
-    let (mut window, mut others) = (before.window.object(), before.windows.iter());
+    let mut window = before.window.object();
+    let mut others = before.windows.iter();
     loop {
         let mut batch = Batch::default();
         let step = batch.call_with(window, Method::ExecuteCommand, [url.into()]);

@@ -90,7 +90,10 @@ impl Line {
 
     /// Ends the listener, and any wait for an answer.
     pub fn close(&self) {
-        self.change(|state| (state.is_closed, state.link) = (true, None));
+        self.change(|state| {
+            state.is_closed = true;
+            state.link = None;
+        });
         self.closing.notify_one();
     }
 }

@@ -93,7 +93,8 @@ async fn serve(stream: TcpStream, path: String, line: Arc<Line>) {
     let (outbox, mut questions) = mpsc::unbounded_channel();
     let number = line.change(|state| {
         state.links += 1;
-        (state.link, state.refusal) = (Some(Link { number: state.links, peer, outbox, pending: None }), None);
+        state.link = Some(Link { number: state.links, peer, outbox, pending: None });
+        state.refusal = None;
         state.links
     });
     loop {

@@ -66,7 +66,8 @@ impl Bridge {
 impl Seam for Bridge {
     fn run(&mut self, request: &Request, deadline: Duration) -> Result<Vec<Outcome>, Fault> {
         self.questions += 1;
-        let (id, started) = (self.questions, Instant::now());
+        let id = self.questions;
+        let started = Instant::now();
         let text = serde_json::to_string(&Question { id, request }).map_err(|error| Fault::Absent(format!(": {error}")))?;
         let number = self.send(id, text, deadline)?;
         let is_answered = |state: &State| state.answer.as_ref().is_some_and(|(answered, _)| *answered == id);

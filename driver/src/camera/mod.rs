@@ -65,17 +65,17 @@ impl Camera {
 /// From the bottom up, on white.
 fn compose(layers: &[Layer]) -> (Geometry, Vec<u8>) {
     let places = || layers.iter().map(|layer| layer.place);
-    let (x, y) = (places().map(|place| place.x).min().unwrap_or(0), places().map(|place| place.y).min().unwrap_or(0));
+    let x = places().map(|place| place.x).min().unwrap_or(0);
+    let y = places().map(|place| place.y).min().unwrap_or(0);
     let width = places().map(|place| place.x.abs_diff(x) + place.width).max().unwrap_or(0);
     let height = places().map(|place| place.y.abs_diff(y) + place.height).max().unwrap_or(0);
     let mut pixels = vec![0xff; width as usize * height as usize * 3];
     for Layer { place, pixels: own } in layers.iter().filter(|layer| layer.place.width > 0) {
         for (row, line) in own.chunks_exact(place.width as usize * 4).take(place.height as usize).enumerate() {
             let start = ((place.y.abs_diff(y) as usize + row) * width as usize + place.x.abs_diff(x) as usize) * 3;
-            pixels[start..]
-                .chunks_exact_mut(3)
-                .zip(line.chunks_exact(4))
-                .for_each(|(to, from)| to.copy_from_slice(&[from[2], from[1], from[0]]));
+            for (to, from) in pixels[start..].chunks_exact_mut(3).zip(line.chunks_exact(4)) {
+                to.copy_from_slice(&[from[2], from[1], from[0]]);
+            }
         }
     }
     (Geometry { x, y, width, height }, pixels)

@@ -59,13 +59,15 @@ fn windows_of(pid: u32) -> Vec<(HWND, Geometry)> {
     // SAFETY: the list outlives the call.
     unsafe { EnumWindows(Some(note), &raw mut all as LPARAM) };
     let placed = |window: HWND| {
-        let (mut owner, mut area) = (0, RECT::default());
+        let mut owner = 0;
+        let mut area = RECT::default();
         // SAFETY: both places are ours, and these calls only fail on a window that has gone.
         let is_shown = unsafe {
             GetWindowThreadProcessId(window, &mut owner);
             owner == pid && IsWindowVisible(window) != 0 && IsIconic(window) == 0 && GetWindowRect(window, &mut area) != 0
         };
-        let (width, height) = (u32::try_from(area.right - area.left).ok()?, u32::try_from(area.bottom - area.top).ok()?);
+        let width = u32::try_from(area.right - area.left).ok()?;
+        let height = u32::try_from(area.bottom - area.top).ok()?;
         (is_shown && width > 0 && height > 0).then_some((window, Geometry { x: area.left, y: area.top, width, height }))
     };
     all.into_iter().rev().filter_map(placed).collect()
@@ -73,7 +75,8 @@ fn windows_of(pid: u32) -> Vec<(HWND, Geometry)> {
 
 /// Copying from a hidden desktop's screen gives black, so the window is asked to draw itself.
 fn print((window, place): (HWND, Geometry)) -> Option<Layer> {
-    let (width, height) = (place.width as i32, place.height as i32);
+    let width = place.width as i32;
+    let height = place.height as i32;
     // A negative height puts the top row first.
     let header = BITMAPINFOHEADER {
         biSize: size_of::<BITMAPINFOHEADER>() as u32,
@@ -84,8 +87,8 @@ fn print((window, place): (HWND, Geometry)) -> Option<Layer> {
         biCompression: BI_RGB,
         ..Default::default()
     };
-    let (mut format, mut pixels) =
-        (BITMAPINFO { bmiHeader: header, ..Default::default() }, vec![0_u8; place.width as usize * place.height as usize * 4]);
+    let mut format = BITMAPINFO { bmiHeader: header, ..Default::default() };
+    let mut pixels = vec![0_u8; place.width as usize * place.height as usize * 4];
     // SAFETY: the buffer has room for all the rows in that format, and each object is released after its last use.
     let is_drawn = unsafe {
         // Drawing waits for the window's thread.
@@ -93,7 +96,8 @@ fn print((window, place): (HWND, Geometry)) -> Option<Layer> {
             return None;
         }
         let screen = GetDC(null_mut());
-        let (canvas, bitmap) = (CreateCompatibleDC(screen), CreateCompatibleBitmap(screen, width, height));
+        let canvas = CreateCompatibleDC(screen);
+        let bitmap = CreateCompatibleBitmap(screen, width, height);
         let earlier = SelectObject(canvas, bitmap);
         let is_printed = PrintWindow(window, canvas, PW_RENDERFULLCONTENT) != 0;
         SelectObject(canvas, earlier);
@@ -125,6 +129,8 @@ pub fn enlarge(display: &Display, pid: u32) -> io::Result<()> {
         let largest =
             windows.into_iter().filter(|(_, place)| place.is_window()).max_by_key(|(_, place)| place.width * place.height);
         // SAFETY: the call only fails on a window that has gone.
-        largest.into_iter().for_each(|(window, _)| _ = unsafe { ShowWindowAsync(window, SW_MAXIMIZE) });
+        for (window, _) in largest.into_iter() {
+            unsafe { ShowWindowAsync(window, SW_MAXIMIZE) };
+        }
     })
 }

@@ -39,7 +39,8 @@ impl Server {
 
     /// From the bottom up. On a display that others use, a window is the client's only if it names the client's process.
     fn windows(&self, display: &Display, pid: u32, parent: Window, levels: u32, found: &mut Vec<(Window, Geometry)>) -> Done<()> {
-        let (link, owner) = (&self.connection, self.connection.intern_atom(false, b"_NET_WM_PID")?.reply()?.atom);
+        let link = &self.connection;
+        let owner = self.connection.intern_atom(false, b"_NET_WM_PID")?.reply()?.atom;
         for window in link.query_tree(parent)?.reply()?.children {
             // It may be gone by now.
             let Ok(state) = link.get_window_attributes(window)?.reply() else { continue };
@@ -52,8 +53,8 @@ impl Server {
                 .ok()
                 .and_then(|reply| reply.value32()?.next());
             if *display != Display::Shared || its_pid == Some(pid) {
-                let (size, corner) =
-                    (link.get_geometry(window)?.reply(), link.translate_coordinates(window, self.root, 0, 0)?.reply());
+                let size = link.get_geometry(window)?.reply();
+                let corner = link.translate_coordinates(window, self.root, 0, 0)?.reply();
                 let Ok((size, corner)) = size.and_then(|size| Ok((size, corner?))) else { continue };
                 found.push((
                     window,
@@ -73,16 +74,19 @@ impl Server {
 }
 
 pub fn layers(display: &Display, pid: u32) -> Done<Vec<Layer>> {
-    let (server, mut windows, mut layers) = (Server::of(display)?, Vec::new(), Vec::new());
+    let server = Server::of(display)?;
+    let mut windows = Vec::new();
+    let mut layers = Vec::new();
     server.windows(display, pid, server.root, FRAMES, &mut windows)?;
     // A covered part of a window reads as what covers it, unless the window is drawn apart.
     let is_apart =
         *display == Display::Shared && server.connection.extension_information(composite::X11_EXTENSION_NAME)?.is_some();
     for (window, place) in windows {
         // Only what is on the screen can be read.
-        let (x, y) = (place.x.max(0), place.y.max(0));
-        let (right, bottom) =
-            ((place.x + place.width as i32).min(server.size.0.into()), (place.y + place.height as i32).min(server.size.1.into()));
+        let x = place.x.max(0);
+        let y = place.y.max(0);
+        let right = (place.x + place.width as i32).min(server.size.0.into());
+        let bottom = (place.y + place.height as i32).min(server.size.1.into());
         let (Ok(width @ 1..), Ok(height @ 1..)) = (u16::try_from(right - x), u16::try_from(bottom - y)) else { continue };
         if is_apart {
             server.connection.composite_redirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
@@ -107,7 +111,8 @@ pub fn layers(display: &Display, pid: u32) -> Done<Vec<Layer>> {
 
 /// There is no window manager to ask.
 pub fn enlarge(display: &Display, pid: u32) -> Done<()> {
-    let (server, mut windows) = (Server::of(display)?, Vec::new());
+    let server = Server::of(display)?;
+    let mut windows = Vec::new();
     server.windows(display, pid, server.root, 0, &mut windows)?;
     let (window, _) = windows
         .into_iter()

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use onecarta_indexer::disk::read_text;
 use onecarta_platform::secret::Login;
 use onecarta_platform::{Access, Label, Target};
 use onecarta_query::{Code, Failure, Result};
@@ -108,8 +109,9 @@ impl Report {
         let wrong = |cause: String| {
             Failure::new(Code::InvalidArgument, format!("{} is no report of `doctor --live`: {cause}", file.display()))
         };
-        let bytes = std::fs::read(file).map_err(|error| wrong(error.to_string()))?;
-        let report: Report = serde_json::from_slice(&bytes).map_err(|error| wrong(error.to_string()))?;
+        let text =
+            read_text(file).map_err(|error| Failure::of_file(&error, format!("cannot read {}: {error}", file.display())))?;
+        let report: Report = serde_json::from_str(&text).map_err(|error| wrong(error.to_string()))?;
         if report.format > FORMAT { Err(wrong("a later release wrote it; update onecarta".to_owned())) } else { Ok(report) }
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use onecarta_indexer::non_empty;
 use serde::Serialize;
 
 use crate::journal::{Event, FRAMES, Heading};
@@ -24,7 +25,7 @@ impl Event {
     /// Its arguments' values on one line.
     pub(super) fn summary(&self) -> String {
         let values = self.params.values().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        values.chain(Some(self.note.clone()).filter(|note| !note.is_empty())).collect::<Vec<_>>().join(", ")
+        values.chain(non_empty(self.note.clone())).collect::<Vec<_>>().join(", ")
     }
 
     /// What its page says, each under its label.

@@ -52,7 +52,8 @@ impl Fonts {
         };
         let mut lines = Vec::new();
         for paragraph in text.lines() {
-            let (mut line, mut used) = (String::new(), 0.0);
+            let mut line = String::new();
+            let mut used = 0.0;
             for letter in paragraph.chars().map(|letter| if letter.is_control() { ' ' } else { letter }) {
                 if used + advance(letter) > width {
                     let rest = line.rfind([' ', ',']).map(|at| line.split_off(at + 1)).unwrap_or_default();
@@ -71,11 +72,13 @@ impl Fonts {
 impl Sheet<'_, '_> {
     /// From the baseline `y` down to `last` at most; what does not fit ends in an ellipsis. Gives the next baseline.
     fn write(&mut self, text: &str, pen: Pen, (x, width): (f32, f32), (y, last): (f32, f32)) -> f32 {
-        let (mut lines, room) =
-            (self.fonts.wrap(text, pen, width - pen.size), ((last - y) / (pen.size * LEADING) + 1.0).max(0.0) as usize);
+        let mut lines = self.fonts.wrap(text, pen, width - pen.size);
+        let room = ((last - y) / (pen.size * LEADING) + 1.0).max(0.0) as usize;
         if lines.len() > room {
             lines.truncate(room);
-            lines.last_mut().into_iter().for_each(|line| line.push('…'));
+            if let Some(line) = lines.last_mut() {
+                line.push('…');
+            }
         }
         let colour = if pen.is_red { rgb::Color::new(0xc0, 0x16, 0x1c) } else { rgb::Color::new(0x1c, 0x1c, 0x1c) };
         self.surface.set_fill(Some(Fill { paint: colour.into(), ..Fill::default() }));
@@ -103,10 +106,8 @@ impl Sheet<'_, '_> {
     fn cover(&mut self, manifest: &Manifest) {
         let top = self.write(&manifest.title, Pen { size: 28.0, ..HEADING }, (96.0, 650.0), (170.0, 290.0));
         for (at, (label, text)) in manifest.cover().into_iter().enumerate() {
-            let (pen, y) = (
-                Pen { size: 13.0, is_bold: false, is_red: label == "Failed" && manifest.failures() > 0 },
-                top + 16.0 + 24.0 * at as f32,
-            );
+            let pen = Pen { size: 13.0, is_bold: false, is_red: label == "Failed" && manifest.failures() > 0 };
+            let y = top + 16.0 + 24.0 * at as f32;
             self.line(label, Pen { is_bold: true, ..pen }, (96.0, 110.0), y);
             self.line(&text, pen, (210.0, 540.0), y);
         }
@@ -132,15 +133,17 @@ impl Sheet<'_, '_> {
         self.heading(&(event.heading() + if event.failed { ": failed" } else { "" }), event.failed);
         let left = picture.as_ref().map_or(MARGIN, |_| MARGIN + PICTURE_WIDTH + 16.0);
         if let Some(picture) = picture {
-            let (width, height) = (picture.size().0 as f32, picture.size().1 as f32);
+            let width = picture.size().0 as f32;
+            let height = picture.size().1 as f32;
             let scale = (PICTURE_WIDTH / width).min((BOTTOM - TOP) / height).min(1.0);
             self.surface.push_transform(&Transform::from_translate(MARGIN, TOP - TEXT.size));
-            Size::from_wh(width * scale, height * scale)
-                .into_iter()
-                .for_each(|size| self.surface.draw_image(picture.clone(), size));
+            if let Some(size) = Size::from_wh(width * scale, height * scale) {
+                self.surface.draw_image(picture.clone(), size);
+            }
             self.surface.pop();
         }
-        let (span, mut y) = ((left, PAGE.0 - MARGIN - left), TOP);
+        let span = (left, PAGE.0 - MARGIN - left);
+        let mut y = TOP;
         for (label, text) in event.parts() {
             let pen = Pen { is_red: label == "Failure", ..TEXT };
             y = self.write(label, Pen { is_bold: true, ..pen }, span, (y, BOTTOM));
@@ -151,12 +154,14 @@ impl Sheet<'_, '_> {
 
 pub fn render(manifest: &Manifest, folder: &Path) -> Result<Vec<u8>, String> {
     let font = |data: &'static [u8]| Font::new(data.into(), 0).zip(Face::parse(data, 0).ok()).ok_or("a bundled font is damaged");
-    let (fonts, mut document, mut number) =
-        (Fonts([font(dejavu::sans::regular())?, font(dejavu::sans::bold())?]), Document::new(), 0);
+    let fonts = Fonts([font(dejavu::sans::regular())?, font(dejavu::sans::bold())?]);
+    let mut document = Document::new();
+    let mut number = 0;
     let mut add = |draw: &dyn Fn(&mut Sheet<'_, '_>)| {
         let mut page = document.start_page_with(PageSettings::from_wh(PAGE.0, PAGE.1).unwrap_or_default());
         let mut surface = page.surface();
-        let (mut sheet, foot) = (Sheet { surface: &mut surface, fonts: &fonts }, PAGE.1 - 22.0);
+        let mut sheet = Sheet { surface: &mut surface, fonts: &fonts };
+        let foot = PAGE.1 - 22.0;
         number += 1;
         draw(&mut sheet);
         sheet.line(
@@ -170,7 +175,9 @@ pub fn render(manifest: &Manifest, folder: &Path) -> Result<Vec<u8>, String> {
         page.finish();
     };
     add(&|sheet| sheet.cover(manifest));
-    manifest.events.chunks(TABLE_ROWS).for_each(|events| add(&|sheet| sheet.table(events)));
+    for events in manifest.events.chunks(TABLE_ROWS) {
+        add(&|sheet| sheet.table(events));
+    }
     for event in &manifest.events {
         add(&|sheet| sheet.step(event, event.picture(folder).and_then(|bytes| Image::from_png(bytes.into(), true).ok())));
     }

@@ -14,17 +14,17 @@ use crate::scenario::Scenario;
 pub fn write_reports(folder: &Path) -> Result<Files> {
     let wrong =
         |cause: &str| Failure::new(Code::InvalidArgument, format!("cannot read {}: {cause}", folder.join(JOURNAL).display()));
-    let bytes = std::fs::read(folder.join(JOURNAL)).map_err(|error| wrong(&format!("{error}; give a recording's folder")))?;
+    let bytes = std::fs::read(folder.join(JOURNAL))
+        .map_err(|error| Failure::of_file(&error, wrong(&format!("{error}; give a recording's folder")).message))?;
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
     let meta: Heading =
         lines.next().and_then(|line| serde_json::from_slice(line).ok()).ok_or_else(|| wrong("it has no heading"))?;
     if meta.format > FORMAT {
         return Err(wrong("a later release wrote it; update onecarta"));
     }
-    let (mut scenario, mut events) = (
-        Scenario { title: meta.title.clone(), seed: folder.join(SEED).exists().then(|| SEED.into()), ..Scenario::default() },
-        Vec::new(),
-    );
+    let mut scenario =
+        Scenario { title: meta.title.clone(), seed: folder.join(SEED).exists().then(|| SEED.into()), ..Scenario::default() };
+    let mut events = Vec::new();
     for (number, line) in (2..).zip(lines) {
         let entry: Entry = serde_json::from_slice(line)
             .map_err(|error| wrong(&format!("line {number} is damaged ({error}); delete that line")))?;
@@ -38,13 +38,18 @@ pub fn write_reports(folder: &Path) -> Result<Files> {
             .map(|()| display_path(&folder.join(name)))
             .map_err(|error| unwritable(folder, error))
     };
-    let kept = Some(folder.join("scenario.yaml")).filter(|file| file.exists()).map(|file| Ok(display_path(&file)));
+    let kept = folder.join("scenario.yaml");
+    let scenario_file = if kept.exists() {
+        Some(display_path(&kept))
+    } else if scenario.steps.is_empty() {
+        None
+    } else {
+        Some(write("scenario.yaml", scenario.to_yaml().as_bytes())?)
+    };
     Ok(Files {
         events: manifest.events.len(),
         failures: manifest.failures(),
-        scenario: kept
-            .or_else(|| (!scenario.steps.is_empty()).then(|| write("scenario.yaml", scenario.to_yaml().as_bytes())))
-            .transpose()?,
+        scenario: scenario_file,
         manifest: write("manifest.json", &serde_json::to_vec_pretty(&manifest).map_err(|error| unwritable(folder, error))?)?,
         html: write("recording.html", html::render(&manifest, folder).map_err(|error| unwritable(folder, error))?.as_bytes())?,
         pdf: write("recording.pdf", &pdf::render(&manifest, folder).map_err(|error| unwritable(folder, error))?)?,

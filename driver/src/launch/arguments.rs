@@ -43,7 +43,9 @@ impl Extras {
             letter.is_whitespace() && !is_quoted
         };
         let mut given = extra_args.split(is_break).filter(|word| !word.is_empty());
-        let (mut execute, mut parameters, mut args) = (execute.to_owned(), vec![command_parameter.to_owned()], Vec::new());
+        let mut execute = execute.to_owned();
+        let mut parameters = vec![command_parameter.to_owned()];
+        let mut args = Vec::new();
         while let Some(word) = given.next() {
             let switch: String = word
                 .strip_prefix(['/', '-'])

@@ -109,7 +109,11 @@ impl Cell {
     pub(super) fn translate(&mut self, script: Script) {
         match self {
             Cell::Typed(cell) => cell.type_name = Type::from_english(&cell.type_name).display(script),
-            Cell::Rows(nested) => nested.rows.iter_mut().flatten().for_each(|cell| cell.translate(script)),
+            Cell::Rows(nested) => {
+                for cell in nested.rows.iter_mut().flatten() {
+                    cell.translate(script);
+                }
+            }
             _ => {}
         }
     }
@@ -119,7 +123,8 @@ impl BaseInfo {
     pub(super) fn differences(&self, snapshot: &Snapshot) -> Vec<String> {
         let layers = &snapshot.info().layers;
         let version = |layer: &onecarta_indexer::model::Layer| layer.version.clone().unwrap_or_default();
-        let (own, mut all) = (&self.configuration, Vec::new());
+        let own = &self.configuration;
+        let mut all = Vec::new();
         if let Some(base) = layers.iter().find(|layer| layer.role == LayerRole::Base)
             && (!same(&base.name, &own.name) || version(base) != own.version)
         {

@@ -55,12 +55,16 @@ fn mode(word: &str) -> Option<Mode> {
 fn write(from: &Dir<'_>, to: &Path, changes: &[(&str, String)]) -> io::Result<()> {
     let fitted = |text: &str| changes.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
     for file in from.files() {
-        let (name, text) = (file.path().to_string_lossy(), file.contents_utf8().unwrap_or_default());
+        let name = file.path().to_string_lossy();
+        let text = file.contents_utf8().unwrap_or_default();
         let path = to.join(fitted(&name));
         std::fs::create_dir_all(path.parent().unwrap_or(to))?;
         std::fs::write(path, if name.ends_with(".xml") { fitted(text) } else { text.to_owned() })?;
     }
-    from.dirs().try_for_each(|folder| write(folder, to, changes))
+    for folder in from.dirs() {
+        write(folder, to, changes)?;
+    }
+    Ok(())
 }
 
 pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
@@ -95,8 +99,9 @@ pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
         (">ru<", format!(">{}<", html_escape::encode_text(language.word(Property::LanguageCode)))),
         ("Русский", language.name.clone()),
     ];
-    write(&SOURCES, folder, &changes)
-        .map_err(|error| unfit(format!("cannot write {}: {error}; give another folder", display_path(folder))))?;
+    write(&SOURCES, folder, &changes).map_err(|error| {
+        Failure::of_file(&error, format!("cannot write {}: {error}; give another folder", display_path(folder)))
+    })?;
     Ok(Exported {
         snapshot: snapshot.name().to_owned(),
         folder: display_path(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned())),

@@ -55,7 +55,9 @@ fn reference(snapshot: &Snapshot, object: &Node, text: &str) -> Result<Argument>
     if text.is_empty() {
         return Ok(Argument::Typed { type_name, value: String::new(), empty: true });
     }
-    if let Some(uuid) = Uuid::try_parse(text).ok().filter(|_| object.kind != Kind::Enum) {
+    if let Some(uuid) = Uuid::try_parse(text).ok()
+        && object.kind != Kind::Enum
+    {
         return Ok(typed(type_name, uuid.to_string()));
     }
     let values = || object.descendants().filter(|node| matches!(node.kind, Kind::EnumValue | Kind::Predefined));
@@ -75,9 +77,10 @@ fn reference(snapshot: &Snapshot, object: &Node, text: &str) -> Result<Argument>
 
 fn as_type(snapshot: &Snapshot, of: &Type, text: &str) -> Result<Argument> {
     match of {
-        Type::Boolean => {
-            truth(text).map_or_else(|| wrong(format!("\"{text}\" is neither true nor false")), |flag| Ok(Argument::Flag(flag)))
-        }
+        Type::Boolean => match truth(text) {
+            Some(flag) => Ok(Argument::Flag(flag)),
+            None => wrong(format!("\"{text}\" is neither true nor false")),
+        },
         Type::Number { .. } => match Decimal::parse(text) {
             Some(number) => Ok(typed("Number", number.typed().replace(',', "."))),
             None => wrong(format!("\"{text}\" is not a number")),
@@ -105,7 +108,10 @@ fn type_named(snapshot: &Snapshot, name: &str) -> Result<Type> {
     }
     let full_name = onecarta_query::show::show(snapshot, name)?.result.member.name;
     let object = owner(&full_name).filter(|(kind, _)| kind.has_ref());
-    object.map_or_else(|| wrong(format!("{full_name} has no references")), |(kind, name)| Ok(Type::reference(kind, name)))
+    match object {
+        Some((kind, name)) => Ok(Type::reference(kind, name)),
+        None => wrong(format!("{full_name} has no references")),
+    }
 }
 
 fn admits(allowed: &Type, of: &Type) -> bool {

@@ -70,9 +70,11 @@ pub trait Question: DeserializeOwned + JsonSchema + Send + 'static {
 }
 
 fn checked_limit(limit: u32) -> Result<u32> {
-    let wrong =
-        || Failure::new(Code::InvalidArgument, format!("`limit` must be from 1 to {MOST_ROWS}; for more, aggregate or filter"));
-    Some(limit).filter(|limit| (1..=MOST_ROWS).contains(limit)).ok_or_else(wrong)
+    if !(1..=MOST_ROWS).contains(&limit) {
+        let message = format!("`limit` must be from 1 to {MOST_ROWS}; for more, aggregate or filter");
+        return Err(Failure::new(Code::InvalidArgument, message));
+    }
+    Ok(limit)
 }
 
 /// Run a read-only 1C query in a live base, after checking it against the snapshot
@@ -111,14 +113,15 @@ impl DataQuery {
     }
 
     fn arguments(&self, snapshot: &Snapshot) -> Result<BTreeMap<String, Argument>> {
-        let (wanted, given) = (check(snapshot, &self.text, &[]).parameters, &self.parameters.0);
+        let wanted = check(snapshot, &self.text, &[]).parameters;
+        let given = &self.parameters.0;
         let is_for = |key: &str, name: &str| same(key.trim_start_matches('&'), name);
         if let Some(extra) = given.keys().find(|key| !wanted.iter().any(|(name, _)| is_for(key, name))) {
             let near = nearest(extra, wanted.iter().map(|(name, _)| (name, name.clone())));
             return Err(Failure::new(Code::InvalidArgument, format!("the query has no &{extra}; leave it out")).suggesting(near));
         }
         let argument = |(name, like): &(String, onecarta_indexer::resolve::Typed<'_>)| {
-            let known = like.types.as_deref().filter(|_| !like.is_partial);
+            let known = if !like.is_partial { like.types.as_deref() } else { None };
             let types: Vec<Type> = known.map(|types| snapshot.expand(types).iter().cloned().collect()).unwrap_or_default();
             let missing = || Failure::new(Code::InvalidArgument, "it has no value; give one in `parameters`");
             let value = given.iter().find(|(key, _)| is_for(key, name)).ok_or_else(missing);
@@ -148,7 +151,9 @@ impl Question for DataQuery {
 
     fn send(sent: &SentQuery, connection: &mut Connection, _: &BaseInfo, script: Script) -> Result<Rows> {
         let mut rows: Rows = connection.call("query", sent)?;
-        rows.rows.iter_mut().flatten().for_each(|cell| cell.translate(script));
+        for cell in rows.rows.iter_mut().flatten() {
+            cell.translate(script);
+        }
         Ok(rows)
     }
 }
@@ -211,7 +216,9 @@ impl Question for DataEventLog {
 
     fn send(sent: &EventFilter, connection: &mut Connection, _: &BaseInfo, script: Script) -> Result<Events> {
         let mut log: Events = connection.call("event_log", sent)?;
-        log.events.iter_mut().flat_map(|event| &mut event.data).for_each(|cell| cell.translate(script));
+        for cell in log.events.iter_mut().flat_map(|event| &mut event.data) {
+            cell.translate(script);
+        }
         Ok(log)
     }
 }

@@ -58,7 +58,9 @@ impl Client {
             routes.sort_by_cached_key(|route| route.sections.first().map(|title| fold(title)));
             let root = self.interface.entry(None, ObjectType::Interface, "", "");
             self.interface.entry(Some(root), ObjectType::Panel, SECTIONS_PANELS[0], "");
-            routes.iter().filter(|route| route.visible.common).for_each(|route| self.interface.add(route));
+            for route in routes.iter().filter(|route| route.visible.common) {
+                self.interface.add(route);
+            }
         }
         Ok(self.handle(Object { of: ObjectType::Interface, ..Object::default() }))
     }
@@ -72,7 +74,10 @@ impl Client {
                 let children: Vec<_> = children.map(|(at, entry)| Object { of: entry.of, at, ..Object::default() }).collect();
                 return Ok(self.handles(children));
             }
-            Method::Click if entries[at].parent == Some(SECTIONS) => *open = Some(at).filter(|_| *open != Some(at)),
+            Method::Click if entries[at].parent == Some(SECTIONS) => {
+                // A second click closes the section.
+                *open = if *open == Some(at) { None } else { Some(at) };
+            }
             _ => return raise(NOT_HERE),
         }
         Ok(Value::Undefined)

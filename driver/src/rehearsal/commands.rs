@@ -16,7 +16,8 @@ impl Client {
     pub(super) fn click(&mut self, place: usize, at: usize) -> Done {
         self.reach(place, at)?;
         self.accept_edit(place);
-        let (form, purpose) = (self.windows[place].form.clone(), self.windows[place].purpose.clone());
+        let form = self.windows[place].form.clone();
+        let purpose = self.windows[place].purpose.clone();
         let button = &form.elements[at];
         let (owner, _) =
             button.command.as_deref().and_then(|command| command.split_once(".StandardCommand.")).unwrap_or_default();
@@ -68,7 +69,8 @@ impl Client {
                 }
             }
             (&Purpose::MarkQuestion(record), YES) => {
-                let (is_marked, record) = (self.data.field(record, DELETION_MARK) == YES, &mut self.data.records[record]);
+                let is_marked = self.data.field(record, DELETION_MARK) == YES;
+                let record = &mut self.data.records[record];
                 let has_ref = super::data::node(&self.snapshot, &record.object).is_some_and(|node| node.kind.has_ref());
                 record.is_deleted = !has_ref;
                 record.content.fields.insert(DELETION_MARK.to_owned(), if is_marked { NO } else { YES }.into());
@@ -118,8 +120,10 @@ impl Client {
 
     pub(super) fn run_on_table(&mut self, place: usize, table: usize, command: &str) -> Done<bool> {
         self.refresh(place, table);
-        let (window, record) = (&self.windows[place], self.current_record(place, table));
-        let (row, count) = (window.cursor(table).row, window.rows(table).len());
+        let window = &self.windows[place];
+        let record = self.current_record(place, table);
+        let row = window.cursor(table).row;
+        let count = window.rows(table).len();
         match (command, record) {
             ("Add" | "Create", _) => self.add_row(place, table, Default::default())?,
             ("CreateFolder", _) => {
@@ -134,17 +138,15 @@ impl Client {
             ("DynamicListStandardSettings", _) => self.windows[place].cursor_mut(table).arrangement = Default::default(),
             ("Copy" | "Change" | "Delete" | "Choose" | "SetDeletionMark" | "MoveUp" | "MoveDown", _) if count == 0 => {}
             ("Copy", Some(record)) => {
-                self.create_in_list(place, table, "ObjectForm", copy_of(self.data.records[record].content.clone()))?
+                self.create_in_list(place, table, "ObjectForm", copy_of(self.data.records[record].content.clone()))?;
             }
             ("Copy", None) => self.add_row(place, table, window.rows(table)[row].clone())?,
             ("Change", _) => self.change_row(place, table)?,
             ("Delete" | "SetDeletionMark", _) => self.delete_row(place, table)?,
             ("Choose", _) => self.choose_row(place, table)?,
             ("MoveUp" | "MoveDown", None) => {
-                let (window, other) = (
-                    &mut self.windows[place],
-                    if command == "MoveUp" { row.saturating_sub(1) } else { (row + 1).min(count - 1) },
-                );
+                let window = &mut self.windows[place];
+                let other = if command == "MoveUp" { row.saturating_sub(1) } else { (row + 1).min(count - 1) };
                 window.rows_mut(table).swap(row, other);
                 window.cursor_mut(table).row = other;
                 window.touch(window.path(table).starts_with(&window.main_prefix()));

@@ -79,7 +79,8 @@ impl Client {
                 Outcome::Value(self.call(&APPLICATION, Method::Connect, &[])?)
             }
             Operation::Call { on, method, args } => {
-                let (on, args) = (target(on)?, args.iter().map(|one| unpack(one, results)).collect::<Done<Vec<_>>>()?);
+                let on = target(on)?;
+                let args = args.iter().map(|one| unpack(one, results)).collect::<Done<Vec<_>>>()?;
                 Outcome::Value(self.call(&on, *method, &args)?)
             }
             Operation::Walk { on, how } => {
@@ -238,7 +239,9 @@ impl Client {
     }
 
     fn read_rows(&mut self, table: &Value, columns: &[String], limit: usize, patience: usize) -> Done<Readings> {
-        let (mut readings, mut has_selected, mut repeats) = (Readings::default(), false, 0);
+        let mut readings = Readings::default();
+        let mut has_selected = false;
+        let mut repeats = 0;
         while readings.rows.len() < limit {
             let cell = |name: &String| attempt(self.call(table, Method::GetCellText, &[name.as_str().into()]));
             let cells = columns.iter().map(cell).collect::<Done<Vec<_>>>()?;

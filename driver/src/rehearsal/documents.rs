@@ -52,7 +52,7 @@ impl Client {
         }
         self.reach(place, at)?;
         if method == Method::ClickHTMLDocumentHyperlink {
-            return self.click_link(&html, args);
+            return self.click_link(Markup::read(&html), args);
         }
         self.windows[place].set(at, args.first().and_then(Value::text).map(Into::into));
         Ok(Value::Undefined)
@@ -62,13 +62,13 @@ impl Client {
         let element = self.windows[place].form.elements[at].clone();
         let title = element.title.as_deref().unwrap_or_default();
         if method == Method::GetFormattedStringHyperlinksPresentations {
-            return Ok(Value::List(Markup::read(title).links.into_iter().map(|(text, _)| Value::Text(text)).collect()));
+            return Ok(Value::List(Markup::read_formatted(title).links.into_iter().map(|(text, _)| Value::Text(text)).collect()));
         }
         self.reach(place, at)?;
         match method {
-            Method::ClickFormattedStringHyperlink => return self.click_link(title, args),
+            Method::ClickFormattedStringHyperlink => return self.click_link(Markup::read_formatted(title), args),
             Method::Click if element.is_set("Hyperlink", true) => {
-                self.tell(format!("A rehearsal does not run the handler of {}, so nothing has happened.", element.name))
+                self.tell(format!("A rehearsal does not run the handler of {}, so nothing has happened.", element.name));
             }
             _ => return raise(WRONG_TYPE),
         }
@@ -76,11 +76,11 @@ impl Client {
     }
 
     /// A number is an index from 0, and a string is the text shown.
-    fn click_link(&mut self, source: &str, args: &[Value]) -> Done {
+    fn click_link(&mut self, markup: Markup, args: &[Value]) -> Done {
         let is_meant = |(at, (text, _)): &(usize, (String, String))| {
             args.first().is_some_and(|wanted| *wanted == Value::from(*at) || wanted.text() == Some(text))
         };
-        let Some((_, (_, address))) = Markup::read(source).links.into_iter().enumerate().find(is_meant) else {
+        let Some((_, (_, address))) = markup.links.into_iter().enumerate().find(is_meant) else {
             return raise(NO_SUCH_VALUE);
         };
         if address.starts_with("e1cib/") {

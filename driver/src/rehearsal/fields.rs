@@ -20,8 +20,10 @@ type Items = Vec<(String, Option<Datum>)>;
 
 impl Client {
     pub(super) fn of_field(&mut self, place: usize, object: Object, method: Method, args: &[Value]) -> Done {
-        let (at, form) = (object.at, self.windows[place].form.clone());
-        let (element, table) = (&form.elements[at], form.table_of(at));
+        let at = object.at;
+        let form = self.windows[place].form.clone();
+        let element = &form.elements[at];
+        let table = form.table_of(at);
         let text = args.first().and_then(Value::text).unwrap_or_default();
         let is_edited = table.is_none_or(|table| self.windows[place].cursor(table).editing.is_some());
         match method {
@@ -104,7 +106,8 @@ impl Client {
 
     /// What a field's list has before anything is typed.
     fn offered(&mut self, place: usize, at: usize) -> Items {
-        let (window, element) = (&self.windows[place], &self.windows[place].form.elements[at]);
+        let window = &self.windows[place];
+        let element = &self.windows[place].form.elements[at];
         let plain = |text: &str| (text.to_owned(), Some(text.into()));
         match window.value_type(at).cloned() {
             _ if !element.choices.is_empty() => {
@@ -134,7 +137,8 @@ impl Client {
 
     /// The records whose name, code or number starts so.
     fn matches(&mut self, place: usize, at: usize, object: &str, text: &str) -> Vec<usize> {
-        let (candidates, data) = (self.candidates(place, at, object), &self.data);
+        let candidates = self.candidates(place, at, object);
+        let data = &self.data;
         let fits = |&record: &usize| {
             [&data.show(&Datum::Link(record)), data.field(record, CODE), data.field(record, NUMBER)]
                 .iter()
@@ -144,13 +148,16 @@ impl Client {
     }
 
     fn type_text(&mut self, place: usize, at: usize, text: &str) -> Done<()> {
-        let (window, element) = (&self.windows[place], &self.windows[place].form.elements[at]);
+        let window = &self.windows[place];
+        let element = &self.windows[place].form.elements[at];
         let has_no_type = element.types.len() > 1 && window.value_type(at).is_none();
         if element.is_list_only() || element.is_set("TextEdit", false) || has_no_type {
             return raise(WRONG_STATE);
         }
         let mut list = None;
-        if let Some(ValueType::Reference { object, .. }) = window.value_type(at).cloned().filter(|_| !text.is_empty()) {
+        if let Some(ValueType::Reference { object, .. }) = window.value_type(at).cloned()
+            && !text.is_empty()
+        {
             let found = self.matches(place, at, &object, text);
             let item = |record: usize| match (self.data.show(&Datum::Link(record)), self.data.field(record, CODE)) {
                 (name, "") => (name, Some(Datum::Link(record))),
@@ -198,7 +205,8 @@ impl Client {
     }
 
     fn select_option(&mut self, place: usize, at: usize, args: &[Value]) -> Done<()> {
-        let (items, shown) = (self.offered(place, at), self.windows[place].shown(&self.data, at, None));
+        let items = self.offered(place, at);
+        let shown = self.windows[place].shown(&self.data, at, None);
         let Some(wanted) = position(&items, args) else { return raise(NO_SUCH_VALUE) };
         let next = items.iter().position(|(title, _)| *title == shown).map_or(0, |current| (current + 1) % items.len());
         self.focus(place, at)?;
@@ -210,7 +218,8 @@ impl Client {
     pub(super) fn start_choosing(&mut self, place: usize, at: usize) -> Done<()> {
         let window = &mut self.windows[place];
         window.edit = None;
-        let (asker, form) = (Asker { window: window.id, field: at }, window.form.clone());
+        let asker = Asker { window: window.id, field: at };
+        let form = window.form.clone();
         match window.value_type(at).cloned() {
             None if form.elements[at].types.len() > 1 => {
                 let titles = form.elements[at].types.iter().map(|one| self.type_title(one)).collect();

@@ -47,7 +47,8 @@ fn settings_elements() -> Vec<Element> {
     let mut elements = vec![element("Pages", SETTINGS, "", 0)];
     for (number, (entries, title, _)) in PAGES.into_iter().enumerate() {
         let page = settings_page(number);
-        let (offered, entries) = (format!("{page}{AVAILABLE_FIELDS}"), format!("{page}{entries}"));
+        let offered = format!("{page}{AVAILABLE_FIELDS}");
+        let entries = format!("{page}{entries}");
         let column = |table: &str, (kind, name, title, key): (&str, &str, &str, &str)| Element {
             path: Some(format!("{table}.{key}")),
             read_only: kind == LABEL,
@@ -77,7 +78,9 @@ fn settings_elements() -> Vec<Element> {
 
 impl Window {
     fn give_types(&mut self, type_of: impl Fn(&str) -> Option<ValueType>) {
-        Arc::make_mut(&mut self.form).elements.iter_mut().for_each(|element| element.types.extend(type_of(&element.name)));
+        for element in &mut Arc::make_mut(&mut self.form).elements {
+            element.types.extend(type_of(&element.name));
+        }
     }
 
     fn settings_table(&self, number: usize, is_offered: bool) -> usize {
@@ -128,7 +131,8 @@ impl Window {
 
 impl Client {
     pub(super) fn open_list_dialog(&mut self, place: usize, table: usize, command: &str) {
-        let (window, asker) = (&self.windows[place], Asker { window: self.windows[place].id, field: table });
+        let window = &self.windows[place];
+        let asker = Asker { window: window.id, field: table };
         let opened = match command {
             "Find" => Ok(Window { purpose: Purpose::Search(asker), ..search_dialog(window, table) }),
             "OutputList" => Ok(Window {
@@ -178,8 +182,10 @@ impl Client {
     /// A reference among the offered fields opens into its own.
     pub(super) fn of_available_field(&mut self, place: usize, table: usize, method: Method) -> Done {
         let window = &mut self.windows[place];
-        let (at, mut rows) = (window.cursor(table).row, window.rows(table).to_vec());
-        let (path, own_key) = (text_of(&rows[at], PATH), text_of(&rows[at], KEY));
+        let at = window.cursor(table).row;
+        let mut rows = window.rows(table).to_vec();
+        let path = text_of(&rows[at], PATH);
+        let own_key = text_of(&rows[at], KEY);
         let members = window.list_fields.get(path).map(|field| field.members(&self.snapshot)).unwrap_or_default();
         let inside = rows[at + 1..].iter().take_while(|row| text_of(row, KEY).starts_with(&format!("{own_key}."))).count();
         let shown = match method {
@@ -211,13 +217,15 @@ impl Client {
             return false;
         };
         let Some(list) = self.position(asker.window).map(|place| &mut self.windows[place]) else { return false };
-        let (table, given) = (asker.field, |name: &str| text_of(&dialog.content.fields, &key(name)));
+        let table = asker.field;
+        let given = |name: &str| text_of(&dialog.content.fields, &key(name));
         let title = |list: &Window, at: usize| list.form.elements[at].title.clone().unwrap_or_default();
         match name.as_str() {
             FINISH_BUTTON => {
                 let [filters, orders] = [0, 1].map(|number| dialog.rows(dialog.settings_table(number, false)).to_vec());
                 let arrangement = &mut list.cursor_mut(table).arrangement;
-                (arrangement.filters, arrangement.orders) = (filters, Some(orders));
+                arrangement.filters = filters;
+                arrangement.orders = Some(orders);
             }
             "Find" => {
                 let column = list.columns(table).into_iter().find(|&at| title(list, at) == given("FieldSelector"));

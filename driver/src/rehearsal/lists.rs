@@ -33,8 +33,10 @@ fn rank(text: &str) -> (Option<Moment>, Option<i128>, String) {
 }
 
 fn passes(data: &Data, record: usize, condition: &Row) -> bool {
-    let (fields, key) = (&data.records[record].content.fields, data.text(condition, KEY));
-    let (own, given) = (data.get(fields, &key), condition.get(DAY).or(condition.get(VALUE)));
+    let fields = &data.records[record].content.fields;
+    let key = data.text(condition, KEY);
+    let own = data.get(fields, &key);
+    let given = condition.get(DAY).or(condition.get(VALUE));
     let [left, right] = [own, given].map(|datum| datum.map(|datum| data.show(datum)).unwrap_or_default());
     let is_equal = || match given {
         Some(Datum::Link(_)) => own == given,
@@ -67,8 +69,8 @@ fn passes(data: &Data, record: usize, condition: &Row) -> bool {
 
 /// The way to its folder, and then that folder's records. With a filter or a search it is flat.
 pub fn shown(data: &Data, mut all: Vec<usize>, cursor: &Cursor) -> Vec<usize> {
-    let (Arrangement { filters, orders, search }, is_used) =
-        (&cursor.arrangement, |setting: &&Row| data.text(setting, USED) == YES);
+    let Arrangement { filters, orders, search } = &cursor.arrangement;
+    let is_used = |setting: &&Row| data.text(setting, USED) == YES;
     for order in orders.iter().flatten().filter(is_used).rev() {
         let key = data.text(order, KEY);
         let value = |&at: &usize| {
@@ -79,9 +81,9 @@ pub fn shown(data: &Data, mut all: Vec<usize>, cursor: &Cursor) -> Vec<usize> {
             }
         };
         if data.text(order, DIRECTION) == DIRECTIONS[1][0] {
-            all.sort_by_cached_key(|at| std::cmp::Reverse(value(at)))
+            all.sort_by_cached_key(|at| std::cmp::Reverse(value(at)));
         } else {
-            all.sort_by_cached_key(value)
+            all.sort_by_cached_key(value);
         }
     }
     let conditions: Vec<_> = filters.iter().chain(search).filter(is_used).collect();
@@ -98,7 +100,9 @@ pub fn shown(data: &Data, mut all: Vec<usize>, cursor: &Cursor) -> Vec<usize> {
     let mut records: Vec<_> = std::iter::successors(cursor.folder, |&inner| data.parent(inner)).take(all.len()).collect();
     records.reverse();
     let mut pending: Vec<_> = inside(cursor.folder).collect();
-    while let Some(at) = pending.pop().filter(|_| records.len() < all.len()) {
+    while let Some(at) = pending.pop()
+        && records.len() < all.len()
+    {
         records.push(at);
         pending.extend(cursor.expanded.contains(&at).then(|| inside(Some(at))).into_iter().flatten());
     }
@@ -129,8 +133,14 @@ impl Client {
             (Method::Expanded, ..) => return Ok(Value::Flag(folder.is_some_and(|folder| cursor.expanded.contains(&folder)))),
             (Method::Expand, Some(folder), _) => cursor.expanded.push(folder),
             (Method::Collapse, Some(folder), _) => cursor.expanded.retain(|&other| other != folder),
-            (Method::GoOneLevelDown, Some(_), _) => (cursor.folder, cursor.row) = (folder, 0),
-            (Method::GoOneLevelUp, _, Some(entered)) => (cursor.folder, cursor.row) = (self.data.parent(entered), 0),
+            (Method::GoOneLevelDown, Some(_), _) => {
+                cursor.folder = folder;
+                cursor.row = 0;
+            }
+            (Method::GoOneLevelUp, _, Some(entered)) => {
+                cursor.folder = self.data.parent(entered);
+                cursor.row = 0;
+            }
             _ => return raise(WRONG_STATE),
         }
         Ok(Value::Undefined)

@@ -124,9 +124,11 @@ impl Client {
     }
 
     pub fn call(&mut self, on: &Value, method: Method, args: &[Value]) -> Done {
-        let (object, signature) = (self.object(on)?, method.signature());
+        let object = self.object(on)?;
+        let signature = method.signature();
         if !signature.types.contains(&object.of) || !signature.arguments.contains(&args.len()) {
-            let (name, count) = (object.of.russian(), args.len());
+            let name = object.of.russian();
+            let count = args.len();
             return Err(Refusal::NoMember(format!("{name} has no method {} of {count} arguments", signature.russian)));
         }
         self.counts.calls += 1;

@@ -9,7 +9,8 @@ use crate::seam::{Method, ObjectType, Value};
 
 /// The platform's filters match the whole text, with `*` for any part of it.
 fn matches(pattern: &str, text: &str) -> bool {
-    let (pattern, text) = (fold(pattern), fold(text));
+    let pattern = fold(pattern);
+    let text = fold(text);
     let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
@@ -34,7 +35,8 @@ impl Client {
 
     /// A column whose cell is being edited is there twice: as itself, and as its editor.
     fn with_editor(&self, place: usize, at: usize) -> impl Iterator<Item = Object> + use<> {
-        let (window, column) = (&self.windows[place], self.element(place, at));
+        let window = &self.windows[place];
+        let column = self.element(place, at);
         let cursor = window.form.table_of(at).and_then(|table| window.cursors.get(&table));
         let is_edited = cursor.is_some_and(|cursor| cursor.editing.is_some() && cursor.column == Some(at));
         std::iter::once(column).chain(is_edited.then_some(Object { is_editor: true, ..column }))
@@ -47,7 +49,8 @@ impl Client {
 
     /// A command bar is not among them, unless the client is contrary.
     fn children(&self, place: usize, object: Object) -> Vec<Object> {
-        let (window, parent) = (&self.windows[place], object.of.is_element().then_some(object.at));
+        let window = &self.windows[place];
+        let parent = object.of.is_element().then_some(object.at);
         if object.of == ObjectType::Window {
             return (window.id != 0).then(|| self.whole(place, ObjectType::Form)).into_iter().collect();
         }
@@ -91,7 +94,8 @@ impl Client {
 
     /// The methods that only read the tree. `None` for any other.
     pub(super) fn inspect(&mut self, place: usize, object: Object, method: Method, args: &[Value]) -> Done<Option<Value>> {
-        let (window, form) = (&self.windows[place], self.windows[place].form.clone());
+        let window = &self.windows[place];
+        let form = self.windows[place].form.clone();
         let element = object.of.is_element().then(|| &form.elements[object.at]);
         Ok(Some(match method {
             Method::GetChildObjects => self.handles(self.children(place, object)),
@@ -139,7 +143,8 @@ impl Client {
 
     /// Fails unless a user could act on the element now.
     pub(super) fn reach(&self, place: usize, at: usize) -> Done<()> {
-        let (window, element) = (&self.windows[place], &self.windows[place].form.elements[at]);
+        let window = &self.windows[place];
+        let element = &self.windows[place].form.elements[at];
         match element.hidden {
             true => raise(INVISIBLE),
             false if element.disabled || !window.is_on_current_pages(at) || place + 1 != self.windows.len() => raise(UNAVAILABLE),
@@ -155,7 +160,7 @@ impl Client {
             self.accept_edit(place);
         }
         let window = &mut self.windows[place];
-        let table = window.form.table_of(at).filter(|_| window.form.elements[at].kind.ends_with("Field"));
+        let table = if window.form.elements[at].kind.ends_with("Field") { window.form.table_of(at) } else { None };
         for (other, cursor) in &mut window.cursors {
             cursor.editing.take_if(|_| *other != table.unwrap_or(at));
         }
@@ -175,7 +180,9 @@ impl Client {
             (Method::Activate, ObjectType::Form) => self.activate(place),
             (Method::Activate, _) => {
                 self.focus(place, object.at)?;
-                if let Some(pages) = form.elements[object.at].parent.filter(|_| form.elements[object.at].kind == "Page") {
+                if let Some(pages) = form.elements[object.at].parent
+                    && form.elements[object.at].kind == "Page"
+                {
                     self.windows[place].pages.insert(pages, object.at);
                 }
                 Ok(Value::Undefined)
@@ -191,7 +198,10 @@ impl Client {
                 };
                 let mut round = (first..form.elements.len()).chain(0..first);
                 let next = if is_forward { round.find(takes_focus) } else { round.rfind(takes_focus) };
-                next.map_or(Ok(Value::Undefined), |next| self.focus(place, next))
+                match next {
+                    Some(next) => self.focus(place, next),
+                    None => Ok(Value::Undefined),
+                }
             }
             (_, ObjectType::Decoration) => self.of_label(place, object.at, method, args),
             (Method::Click, _) => self.click(place, object.at),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use onecarta_indexer::disk::read_text;
 use onecarta_indexer::model::name::nearest;
 use onecarta_indexer::model::{Kind, Node};
 use onecarta_indexer::store::Snapshot;
@@ -40,13 +41,10 @@ impl Seed {
     }
 
     pub fn read(file: &Path) -> Result<Seed> {
-        let unreadable = |error| {
-            Failure::new(
-                Code::InvalidArgument,
-                format!("cannot read the seed {}: {error}; give a JSON file in UTF-8", file.display()),
-            )
-        };
-        Seed::parse(&std::fs::read_to_string(file).map_err(unreadable)?)
+        let text = read_text(file).map_err(|error| {
+            Failure::of_file(&error, format!("cannot read the seed {}: {error}; give a JSON file in UTF-8", file.display()))
+        })?;
+        Seed::parse(&text)
     }
 
     /// References are filled in once all records are there, so that their order does not matter.
@@ -55,7 +53,7 @@ impl Seed {
         for (name, records) in &self.0 {
             let shown =
                 show::show(snapshot, name).map_err(|failure| wrong(failure.message).suggesting(failure.suggestions))?.result;
-            let object = data::node(snapshot, &shown.member.name).filter(|_| shown.object.is_none());
+            let object = if shown.object.is_none() { data::node(snapshot, &shown.member.name) } else { None };
             let object =
                 object.filter(|object| object.kind != Kind::Enum && (object.kind.has_ref() || object.kind.is_register()));
             let object = object.ok_or_else(|| wrong(format!("{name} holds no records of its own")))?;
@@ -111,7 +109,8 @@ impl Sower<'_> {
             match (one, one.read(text)) {
                 (ValueType::Reference { .. }, _) if !self.links || text.is_empty() => return Ok(None),
                 (ValueType::Reference { object, .. }, _) => {
-                    let (records, data) = (self.data.of(self.snapshot, object), &*self.data);
+                    let records = self.data.of(self.snapshot, object);
+                    let data = &*self.data;
                     let is_meant = |&at: &usize| {
                         is_same_text(&data.show(&Datum::Link(at)), text)
                             || [CODE, NUMBER].iter().any(|key| data.field(at, key) == text)

@@ -18,8 +18,11 @@ impl Client {
     pub(super) fn of_table(&mut self, place: usize, table: usize, method: Method, args: &[Value]) -> Done {
         self.reach(place, table)?;
         self.refresh(place, table);
-        let (window, is_contrary) = (&self.windows[place], self.manner.is_contrary);
-        let (cursor, count, is_list) = (window.cursor(table), window.rows(table).len(), window.form.is_list(table));
+        let window = &self.windows[place];
+        let is_contrary = self.manner.is_contrary;
+        let cursor = window.cursor(table);
+        let count = window.rows(table).len();
+        let is_list = window.form.is_list(table);
         match method {
             Method::Activate => return self.focus(place, table),
             Method::CurrentModeIsEdit => return Ok(Value::Flag(cursor.editing.is_some())),
@@ -30,7 +33,7 @@ impl Client {
             Method::AddRow => self.add_row(place, table, Row::new())?,
             Method::EndEditRow => self.end_edit(place, table, args.first() == Some(&Value::Flag(true)))?,
             Method::SetOrder if is_list => {
-                self.sort_by_column(place, table, args.first().and_then(Value::text).unwrap_or_default())?
+                self.sort_by_column(place, table, args.first().and_then(Value::text).unwrap_or_default())?;
             }
             // It is reported to say nothing.
             Method::CopyRow if count == 0 => {}
@@ -77,7 +80,9 @@ impl Client {
                     wanted.iter().all(|pair| cells.pairs().contains(pair))
                 };
                 let found = (cursor.row..count).find(fits);
-                found.into_iter().for_each(|row| self.go(place, table, row));
+                if let Some(row) = found {
+                    self.go(place, table, row);
+                }
                 return Ok(Value::Flag(found.is_some()));
             }
             Method::ChangeRow => self.change_row(place, table)?,
@@ -120,7 +125,9 @@ impl Client {
     fn go(&mut self, place: usize, table: usize, row: usize) {
         self.accept_edit(place);
         let cursor = self.windows[place].cursor_mut(table);
-        (cursor.row, cursor.editing, cursor.is_all_selected) = (row, None, false);
+        cursor.row = row;
+        cursor.editing = None;
+        cursor.is_all_selected = false;
     }
 
     fn check_rows_change(&self, place: usize, table: usize) -> Done<()> {
@@ -143,7 +150,8 @@ impl Client {
         window.rows_mut(table).push(row);
         let column = window.columns(table).into_iter().find(|&at| !window.form.elements[at].read_only);
         let cursor = window.cursor_mut(table);
-        (cursor.editing, cursor.column) = (Some(Editing::New), column);
+        cursor.editing = Some(Editing::New);
+        cursor.column = column;
         window.touch(window.path(table).starts_with(&window.main_prefix()));
         Ok(())
     }
@@ -206,7 +214,8 @@ impl Client {
 
     /// A folder is entered or left; any other row is chosen, opened or edited.
     pub(super) fn choose_row(&mut self, place: usize, table: usize) -> Done<()> {
-        let (record, window) = (self.current_record(place, table), &self.windows[place]);
+        let record = self.current_record(place, table);
+        let window = &self.windows[place];
         let asker = if let Purpose::Choice(asker) | Purpose::TypeChoice(asker) = window.purpose { Some(asker) } else { None };
         let asker = asker.and_then(|asker| Some((self.position(asker.window)?, asker.field)));
         match (&window.purpose, asker, record) {
@@ -228,7 +237,8 @@ impl Client {
                     .take(window.rows(table).len())
                     .any(|at| at == record);
                 let cursor = self.windows[place].cursor_mut(table);
-                (cursor.folder, cursor.row) = (if is_above { self.data.parent(record) } else { Some(record) }, 0);
+                cursor.folder = if is_above { self.data.parent(record) } else { Some(record) };
+                cursor.row = 0;
             }
             (_, Some(_), _) => {}
             _ => return self.change_row(place, table),

@@ -239,7 +239,8 @@ impl Window {
 
     /// Puts a value into a field, or into a column's current cell. The form is drawn anew, so its handles go stale.
     pub fn set(&mut self, at: usize, datum: Option<Datum>) {
-        let (prefix, path) = (self.main_prefix(), self.path(at));
+        let prefix = self.main_prefix();
+        let path = self.path(at);
         let cell = self.form.table_of(at).map(|table| (table, self.column_key(table, at))).or_else(|| self.in_current_row(&path));
         let is_saved_data = cell.as_ref().map_or(path.clone(), |(table, _)| self.path(*table)).starts_with(&prefix);
         let (row, key) = match cell {

@@ -71,7 +71,9 @@ impl Client {
     }
 
     pub(super) fn tell(&mut self, message: String) {
-        self.windows.last_mut().into_iter().for_each(|window| window.messages.push(message.clone()));
+        if let Some(window) = self.windows.last_mut() {
+            window.messages.push(message.clone());
+        }
     }
 
     pub(super) fn show(&mut self, window: Window) {
@@ -118,7 +120,9 @@ impl Client {
         });
         let record = record.transpose()?;
         let is_new = record.is_none() && matches!(destination.link.kind, LinkKind::Data | LinkKind::Create);
-        if let Some(place) = self.windows.iter().position(|window| window.url == url).filter(|_| !is_new) {
+        if let Some(place) = self.windows.iter().position(|window| window.url == url)
+            && !is_new
+        {
             self.windows[place..].rotate_left(1);
             return Ok(());
         }

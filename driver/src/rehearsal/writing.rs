@@ -51,7 +51,8 @@ impl Client {
     /// What the database itself refuses. A code is taken to be unique only where every setting makes it so.
     fn conflict(&mut self, object: &str, record: Option<usize>, fields: &Row) -> Option<String> {
         let others: Vec<_> = self.data.of(&self.snapshot, object).into_iter().filter(|&other| Some(other) != record).collect();
-        let (data, node) = (&self.data, data::node(&self.snapshot, object)?);
+        let node = data::node(&self.snapshot, object)?;
+        let data = &self.data;
         let is_same = |other: usize, key: &str| {
             let theirs = &data.records[other].content.fields;
             fields.get(key) == theirs.get(key) || is_blank(&data.text(fields, key)) && is_blank(&data.text(theirs, key))
@@ -83,14 +84,17 @@ impl Client {
     pub(super) fn reload(&mut self, place: usize) {
         let mut window = std::mem::take(&mut self.windows[place]);
         self.load(&mut window);
-        window.cursors.values_mut().for_each(|cursor| cursor.editing = None);
+        for cursor in window.cursors.values_mut() {
+            cursor.editing = None;
+        }
         self.windows[place] = window;
     }
 }
 
 /// Each with the element to focus. Only what a user can fill in counts, since code would fill the rest.
 fn unfilled(window: &Window, data: &data::Data) -> Vec<(usize, String)> {
-    let (form, mut faults) = (&window.form, Vec::new());
+    let form = &window.form;
+    let mut faults = Vec::new();
     let title = |at: usize| form.elements[at].title.as_deref().unwrap_or_default();
     for (at, element) in
         form.elements.iter().enumerate().filter(|(_, one)| one.required && !one.hidden && !one.read_only && !one.disabled)
@@ -107,7 +111,7 @@ fn unfilled(window: &Window, data: &data::Data) -> Vec<(usize, String)> {
                 faults.extend((0..window.rows(table).len()).filter(|&row| is_empty(Some(row))).map(|row| (table, message(row))));
             }
             None if element.kind != "Table" && is_empty(None) => {
-                faults.push((at, format!("Поле \"{}\" не заполнено", title(at))))
+                faults.push((at, format!("Поле \"{}\" не заполнено", title(at))));
             }
             _ => {}
         }

@@ -107,7 +107,7 @@ fn mentions(step: &Step) -> Vec<Mention> {
         .chain(values.map(|(name, value)| Mention {
             of: ObjectType::Field,
             name: name.clone(),
-            value: text_of(value).filter(|_| !tool.starts_with("expect_")),
+            value: if !tool.starts_with("expect_") { text_of(value) } else { None },
         }))
         .collect()
 }
@@ -144,7 +144,7 @@ impl Checker<'_> {
     }
 
     fn find(&self, form: &KnownForm, table: Option<usize>, Mention { of, name, .. }: &Mention) -> Result<usize> {
-        let table = table.filter(|_| *of == ObjectType::Field);
+        let table = if *of == ObjectType::Field { table } else { None };
         let places = || {
             table
                 .map_or(0..form.elements.len(), |table| form.inside(table))
@@ -172,14 +172,17 @@ impl Checker<'_> {
             .flat_map(|element| [(element.name.clone(), &element.name), (title(element), &element.name)]);
         let mut suggestions = self.renamed(form, name);
         for near in nearest(name, spellings) {
-            suggestions.extend((!suggestions.contains(near)).then(|| near.clone()));
+            if !suggestions.contains(near) {
+                suggestions.push(near.clone());
+            }
         }
         Err(Failure::new(Code::InvalidArgument, message).suggesting(suggestions))
     }
 
     /// Gives whether it could be checked.
     fn step(&mut self, step: &Step) -> Result<bool> {
-        let (arguments, mentions) = (step.arguments.clone().into(), mentions(step));
+        let arguments = step.arguments.clone().into();
+        let mentions = mentions(step);
         let is_waived = step.unchecked || step.arguments.get("validate").is_some_and(|flag| flag == false);
         let form = self.form.take_if(|_| step.may_change_window()).or(self.form.clone()).filter(|_| !is_waived);
         match (step.tool.as_str(), &form) {
@@ -197,7 +200,7 @@ impl Checker<'_> {
             }
             ("expect_window", _) => step.text("form").map_or(Ok(()), |name| self.enter(&name))?,
             ("dynamic_list_set_settings", Some(form)) => {
-                drop(parse::<DynamicListSetSettings>(&arguments)?.plan(Some((self.snapshot, form)))?)
+                drop(parse::<DynamicListSetSettings>(&arguments)?.plan(Some((self.snapshot, form)))?);
             }
             ("dynamic_list_set_settings", None) => return Ok(false),
             (_, None) => return Ok(mentions.is_empty()),
@@ -207,11 +210,9 @@ impl Checker<'_> {
                     let at = self.find(form, table, mention)?;
                     let element = &form.elements[at];
                     table = table.or((element.kind == "Table").then_some(at));
-                    mention
-                        .value
-                        .iter()
-                        .filter(|value| variable_in(value).is_none())
-                        .try_for_each(|value| element.fit(value).map(drop))?;
+                    for value in mention.value.iter().filter(|value| variable_in(value).is_none()) {
+                        element.fit(value).map(drop)?;
+                    }
                     let given = element
                         .typing
                         .types
@@ -248,7 +249,11 @@ impl Scenario {
         let mut checker = Checker { snapshot, scenario: self, form: None, checked: Checked::default() };
         for (number, step) in (1..).zip(&self.steps) {
             match checker.step(step) {
-                Ok(is_checked) => checker.checked.unchecked.extend((!is_checked).then_some(number)),
+                Ok(is_checked) => {
+                    if !is_checked {
+                        checker.checked.unchecked.push(number);
+                    }
+                }
                 Err(failure) => checker.checked.findings.push(step.finding(number, failure)),
             }
         }

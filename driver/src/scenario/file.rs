@@ -36,7 +36,9 @@ impl Visitor for Vec<Tool> {
         let schema = generator.into_root_schema_for::<A>().to_value();
         let mut parameters = schema["properties"].as_object().cloned().unwrap_or_default();
         let main = schema["required"][0].as_str().map(str::to_owned).or_else(|| parameters.keys().next().cloned());
-        parameters.extend(A::ACTS.then(|| ("validate".to_owned(), json!({"type": "boolean"}))));
+        if A::ACTS {
+            parameters.insert("validate".to_owned(), json!({"type": "boolean"}));
+        }
         self.push(Tool { name: A::NAME, parameters, main, check: |arguments| parse::<A>(arguments).map(drop) });
     }
 }
@@ -98,8 +100,9 @@ impl Tool {
 }
 
 fn step(node: &Node) -> Read<Step> {
-    let (nothing, mut step, mut called) =
-        (Node { place: node.place, content: Content::Nothing }, Step { place: node.place, ..Step::default() }, None);
+    let nothing = Node { place: node.place, content: Content::Nothing };
+    let mut step = Step { place: node.place, ..Step::default() };
+    let mut called = None;
     let entries: Vec<_> = match &node.content {
         Content::Text(_) => vec![(node, &nothing)],
         _ => pairs(node, "a step as `- tool: {argument: value}`")?.iter().map(|(key, value)| (key, value)).collect(),
@@ -109,7 +112,10 @@ fn step(node: &Node) -> Read<Step> {
             ("note", ..) => value.text().clone_into(&mut step.note),
             ("fails", ..) => step.fails = flag(value)?,
             ("unchecked", ..) => step.unchecked = flag(value)?,
-            (_, Some(tool), None) => (step.arguments, called) = (tool.arguments(value)?, Some(tool)),
+            (_, Some(tool), None) => {
+                step.arguments = tool.arguments(value)?;
+                called = Some(tool);
+            }
             (_, Some(_), _) => return wrong(key, "a step has one tool; start the next with `- `"),
             (_, None, None) => return unknown(key, "tool", TOOLS.iter().map(|tool| tool.name)),
             (_, None, Some(_)) => {
@@ -125,7 +131,8 @@ fn step(node: &Node) -> Read<Step> {
 fn scenario(text: &str) -> Read<Scenario> {
     let root = yaml::parse(text).map_err(|(place, message)| (place, Failure::new(Code::InvalidArgument, message)))?;
     let start = format!("`{VERSION_KEY}: {VERSION}`, and then `steps:`");
-    let (entries, mut scenario) = (pairs(&root, &start)?, Scenario::default());
+    let entries = pairs(&root, &start)?;
+    let mut scenario = Scenario::default();
     match entries.iter().find(|(key, _)| key.text() == VERSION_KEY).map(|(_, version)| (version, version.text().parse())) {
         Some((_, Ok(1..=VERSION))) => {}
         Some((version, _)) => {
@@ -155,7 +162,7 @@ fn scenario(text: &str) -> Read<Scenario> {
 }
 
 impl Scenario {
-    /// In any encoding that an editor may have given it. A failure starts with the file, the line and the column.
+    /// A failure starts with the file, the line and the column.
     pub fn read(file: &Path) -> Result<Scenario> {
         let name = display_path(file);
         let text = read_text(file).map_err(|error| Failure::of_file(&error, format!("cannot read {name}: {error}")))?;

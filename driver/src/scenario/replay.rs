@@ -20,7 +20,8 @@ const MAX_WINDOWS: usize = 30;
 impl Step {
     /// Its arguments with their secrets in, and those.
     fn filled(&self) -> Result<(Value, Vec<String>)> {
-        let (mut arguments, read) = (Value::from(self.arguments.clone()), RefCell::new(Vec::new()));
+        let mut arguments = Value::from(self.arguments.clone());
+        let read = RefCell::new(Vec::new());
         change_texts(&mut arguments, &|text| {
             let name = variable_in(text)?;
             read.borrow_mut().push_mut((name.to_owned(), std::env::var(name).ok())).1.clone()
@@ -52,8 +53,10 @@ impl Scenario {
             }
             secrets.extend(own);
             let outcome = perform_step(session, &step.tool, arguments, caller.clone());
-            fault(&step.arguments, outcome.as_ref(), step.fails, session.memory.has_acted)
-                .map_or(Ok(()), |fault| Err(Failure::new(Code::Mismatch, scrub(&fault, &secrets))))
+            match fault(&step.arguments, outcome.as_ref(), step.fails, session.memory.has_acted) {
+                Some(fault) => Err(Failure::new(Code::Mismatch, scrub(&fault, &secrets))),
+                None => Ok(()),
+            }
         };
         (1..).zip(&self.steps).find_map(|(number, step)| Some(step.finding(number, run(step).err()?)))
     }

@@ -38,8 +38,8 @@ fn visit(snapshot: &Snapshot, url: &str, kind: LinkKind) -> Result<std::result::
         .main_list()
         .filter(|table| kind == LinkKind::List && is_shown(table))
         .map(|table| Step::new("table_rows", json!({"name": form.elements[table].name, "limit": 1})));
-    let (open, close) =
-        (Step::new("open_navigation_link", json!({"navigation_link": url})), Step::new("close_form", json!({"discard": true})));
+    let open = Step::new("open_navigation_link", json!({"navigation_link": url}));
+    let close = Step::new("close_form", json!({"discard": true}));
     Ok(Ok(Scenario {
         title: url.to_owned(),
         steps: [open].into_iter().chain(rows).chain([close]).collect(),
@@ -49,13 +49,17 @@ fn visit(snapshot: &Snapshot, url: &str, kind: LinkKind) -> Result<std::result::
 
 /// For each link, its scenario or why it has none. A data processor is left out, since opening one may start its work.
 pub fn smoke(snapshot: &Snapshot, subsystem: Option<&str>) -> Result<Vec<(String, std::result::Result<Scenario, String>)>> {
-    let (wanted, mut all) = (subsystem.map(|name| content(snapshot, name)).transpose()?, Vec::new());
-    let is_wanted = |node: &&Node| {
+    let wanted = subsystem.map(|name| content(snapshot, name)).transpose()?;
+    let mut all = Vec::new();
+    let is_wanted = |node: &Node| {
         ![Kind::Enum, Kind::DataProcessor].contains(&node.kind)
             && wanted.as_ref().is_none_or(|wanted| wanted.contains(&node.full_name))
     };
     for listing in snapshot.listings()? {
-        let Some(node) = Some(snapshot.load(listing.id)?).filter(is_wanted) else { continue };
+        let node = snapshot.load(listing.id)?;
+        if !is_wanted(node) {
+            continue;
+        }
         for link in onecarta_query::link::links_of(snapshot, node)
             .into_iter()
             .filter(|link| matches!(link.kind, LinkKind::List | LinkKind::Data | LinkKind::App))

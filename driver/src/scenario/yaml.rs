@@ -45,7 +45,8 @@ pub fn parse(text: &str) -> Result<Node, (Place, String)> {
             }
             Event::MappingEnd { .. } => {
                 let (place, items) = open.pop().unwrap_or_default();
-                let (mut items, mut pairs) = (items.into_iter(), Vec::<(Node, Node)>::new());
+                let mut items = items.into_iter();
+                let mut pairs = Vec::<(Node, Node)>::new();
                 while let Some((key, value)) = items.next().zip(items.next()) {
                     if pairs.iter().any(|(earlier, _)| earlier.text() == key.text()) {
                         return Err((key.place, format!("`{}` is given twice", key.text())));
@@ -59,7 +60,9 @@ pub fn parse(text: &str) -> Result<Node, (Place, String)> {
             }
             _ => continue,
         };
-        open.last_mut().into_iter().zip([node]).for_each(|((_, items), node)| items.push(node));
+        for ((_, items), node) in open.last_mut().into_iter().zip([node]) {
+            items.push(node);
+        }
     }
     let (place, documents) = open.pop().unwrap_or_default();
     let mut documents = documents.into_iter().filter(|node| !matches!(node.content, Content::Nothing));

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use onecarta_indexer::model::name::fold;
+use onecarta_indexer::non_empty;
 use onecarta_query::validate::{ValueType, is_blank, is_same_text};
 use onecarta_query::{Code, Failure, Result};
 
@@ -88,9 +89,7 @@ impl Session {
 
     /// Only what the open list has is ever chosen: anything else can hang the client.
     fn choose_item(&mut self, editor: Editor<'_>, items: &[String], text: &str) -> Result<Option<Entered>> {
-        let all = |fits: &dyn Fn(&str) -> bool| {
-            Some((0..items.len()).filter(|&at| fits(&items[at])).collect::<Vec<_>>()).filter(|found| !found.is_empty())
-        };
+        let all = |fits: &dyn Fn(&str) -> bool| non_empty((0..items.len()).filter(|&at| fits(&items[at])).collect::<Vec<_>>());
         let position = match all(&|item| is_same_text(item, text)).or_else(|| all(&|item| is_meant(item, text))).as_deref() {
             None => return Ok(None),
             Some(&[only]) => only,
@@ -99,7 +98,8 @@ impl Session {
                 return Err(several(text, found.iter().map(|&at| items[at].clone()).collect()));
             }
         };
-        let (mut batch, item) = (Batch::default(), &items[position]);
+        let mut batch = Batch::default();
+        let item = &items[position];
         let live = editor.live(&mut batch);
         let is_open = batch.call(&live, Method::DropListIsOpen);
         let chosen = batch.after(is_open, live, Method::ExecuteChoiceFromChoiceList, [item.as_str().into()]);
@@ -137,7 +137,9 @@ impl Session {
             let always = batch.describe(live);
             editor.commit(&mut batch, always);
             let entered = self.settle(editor, (batch, always), Way::InputText, |shown| editor.shows(entry.value, shown))?;
-            self.memory.listless.extend((entered.set && editor.only_type().is_none()).then_some(key));
+            if entered.set && editor.only_type().is_none() {
+                self.memory.listless.insert(key);
+            }
             return Ok((entered.set || entered.window_opened).then_some(entered));
         };
         if let Some(entered) = self.choose_item(editor, &items, entry.value)? {

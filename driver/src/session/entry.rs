@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use onecarta_indexer::non_empty;
 use onecarta_query::validate::{Fit, KnownElement, ValueType, is_blank, is_same_text, truth};
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
@@ -79,7 +80,8 @@ impl Entered {
         if !after.is_other_than(before) {
             return self;
         }
-        let (modal_title, modal_form_name) = (Some(after.window.title.clone()), Some(after.form_name().to_owned()));
+        let modal_title = Some(after.window.title.clone());
+        let modal_form_name = Some(after.form_name().to_owned());
         Entered { window_opened: true, modal_title, modal_form_name, reason: (!self.set).then_some("window_opened"), ..self }
     }
 }
@@ -130,7 +132,7 @@ impl Editor<'_> {
                 let form = [
                     Value::Type { of: ObjectType::Form },
                     Value::Undefined,
-                    Some(self.field.form_name()).filter(|name| !name.is_empty()).map(Value::from).unwrap_or_default(),
+                    non_empty(self.field.form_name()).map(Value::from).unwrap_or_default(),
                 ];
                 let form = batch.call_with(&self.field.window, Method::FindObject, form);
                 batch.after(after, form, Method::GotoNextItem, [])
@@ -171,7 +173,8 @@ impl Session {
 
     /// `shown` is what the field shows now.
     pub(crate) fn enter(&mut self, editor: Editor<'_>, entry: Entry<'_>, shown: Option<&str>) -> Result<Entered> {
-        let (field, Fit { text, is_checked }) = (editor.field, self.fit(editor.field, entry.value)?);
+        let field = editor.field;
+        let Fit { text, is_checked } = self.fit(editor.field, entry.value)?;
         let is_textual = matches!(editor.only_type(), None | Some(ValueType::Text { .. })) || editor.is_secret();
         // A value that is filled in by code may be there only in a hidden or read-only field.
         if shown.is_some_and(|shown| if is_textual { shown == text && !editor.is_secret() } else { editor.shows(&text, shown) })
@@ -196,10 +199,13 @@ impl Session {
     }
 
     pub(crate) fn check_editable(&mut self, editor: Editor<'_>) -> Result<()> {
-        let (field, name) = (editor.field, &editor.field.node.name);
+        let field = editor.field;
+        let name = &editor.field.node.name;
         field.check_reachable()?;
         let refusal = |why: String| Err(Failure::new(Code::InvalidArgument, format!("the field {name} cannot be set: {why}")));
-        if let Some(table) = field.table().filter(|_| editor.table.is_none()) {
+        if let Some(table) = field.table()
+            && editor.table.is_none()
+        {
             return refusal(format!("it is a column of {}; use table_set_field", table.name));
         }
         if ![INPUT, CHECK_BOX, RADIO, TEXT_DOCUMENT].contains(&&*field.node.kind) {
@@ -246,7 +252,8 @@ impl Session {
         method: Way,
         is_right: impl Fn(&str) -> bool,
     ) -> Result<Entered> {
-        let (mut batch, mut is_first) = (batch, true);
+        let mut batch = batch;
+        let mut is_first = true;
         let mut entered = Entered::default();
         self.wait(SETTLING, |session| {
             let read = editor.read(&mut batch);
@@ -266,7 +273,8 @@ impl Session {
                 batch.call(live, Method::CloseDropList);
                 let always = editor.read(&mut batch);
                 editor.commit(&mut batch, always);
-                (entered.set, entered.reason) = (false, Some("row_still_being_edited"));
+                entered.set = false;
+                entered.reason = Some("row_still_being_edited");
             }
             Ok((entered.set || entered.window_opened).then_some(()))
         })?;
@@ -300,7 +308,9 @@ impl Session {
         let focused = batch.call(field, Method::Activate);
         let field = editor.element_now(&mut batch);
         batch.after(focused, field, Method::SetCheck, []);
-        editor.table.into_iter().for_each(|_| editor.commit(&mut batch, focused));
+        if editor.table.is_some() {
+            editor.commit(&mut batch, focused);
+        }
         self.settle(editor, (batch, focused), Way::SetCheck, |shown| truth(shown) == Some(wanted))
     }
 
@@ -324,7 +334,9 @@ impl Session {
         loop {
             let (mut batch, focused) = self.open_editor(editor)?;
             editor.act(&mut batch, focused, Method::SelectOption, [item.as_str().into()]);
-            editor.table.into_iter().for_each(|_| editor.commit(&mut batch, focused));
+            if editor.table.is_some() {
+                editor.commit(&mut batch, focused);
+            }
             let moved = self.settle(editor, (batch, focused), Way::SelectOption, |shown| {
                 is_same_text(shown, item) || seen.last() != Some(&Some(shown.to_owned()))
             })?;
@@ -337,7 +349,8 @@ impl Session {
     }
 
     fn enter_input(&mut self, editor: Editor<'_>, entry: Entry<'_>, before: &str) -> Result<Entered> {
-        let (text, element) = (entry.value, editor.element());
+        let text = entry.value;
+        let element = editor.element();
         let is_typed = element.is_none_or(|element| !element.is_list_only() && !element.is_set("TextEdit", false));
         let is_listed = element.is_some_and(|element| element.choices.iter().any(|choice| choice.title.as_deref() == Some(text)));
         let mut offered = Vec::new();

@@ -67,7 +67,10 @@ impl Session {
         let in_table = || table.and_then(|table| handler(&form.elements[table], |event| !CURSOR_EVENTS.contains(&event)));
         let own = handler(&form.elements[*at], |_| table != Some(*at));
         let listed = table.filter(|&table| form.is_list(table)).map(|_| "its rows are the database's".to_owned());
-        listed.or(own).or_else(in_table).map_or(Ok(()), |why| refuse(&what, &why))
+        match listed.or(own).or_else(in_table) {
+            Some(why) => refuse(&what, &why),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn check_harmless_to_press(&mut self, screen: &Screen, button: &Target) -> Result<()> {

@@ -31,7 +31,9 @@ impl Knowledge {
 
     pub fn forget(&mut self) {
         self.forms.clear();
-        self.snapshot.iter_mut().for_each(Snapshot::forget);
+        if let Some(snapshot) = &mut self.snapshot {
+            snapshot.forget();
+        }
     }
 
     /// By the client's name for it. `None` for the platform's own forms, and for one that the snapshot lacks.

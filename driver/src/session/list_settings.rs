@@ -29,7 +29,8 @@ fn title_of(row: &Row) -> String {
 impl<'s> SettingsPage<'s> {
     /// Only the structure is read, since the state of this form takes minutes.
     pub fn show(session: &mut Session, dialog: &'s Screen, number: usize) -> Result<SettingsPage<'s>> {
-        let (root, name) = (session.survey(dialog)?, platform::settings_page(number));
+        let root = session.survey(dialog)?;
+        let name = platform::settings_page(number);
         let absent = || {
             Failure::new(
                 Code::Client,
@@ -98,7 +99,8 @@ impl<'s> SettingsPage<'s> {
     /// Their labels; with `expands`, those of references' members too, one level down.
     pub fn offered_fields(&self, session: &mut Session, expands: bool, limit: usize) -> Result<Vec<String>> {
         let table = self.offered(session)?;
-        let (rows, mut labels) = (session.read_rows(&table, usize::MAX)?.rows, Vec::new());
+        let rows = session.read_rows(&table, usize::MAX)?.rows;
+        let mut labels = Vec::new();
         for (at, row) in rows.iter().enumerate() {
             labels.push(title_of(row));
             if labels.len() > limit {
@@ -115,9 +117,11 @@ impl<'s> SettingsPage<'s> {
 
     /// Adds an entry for the field of these titles, and gives its position.
     pub fn add(&self, session: &mut Session, titles: &[String]) -> Result<usize> {
-        let (before, table) = (self.entries(session)?.1, self.offered(session)?);
+        let before = self.entries(session)?.1;
+        let table = self.offered(session)?;
         let mut rows = session.read_rows(&table, usize::MAX)?.rows;
-        let (mut level, mut opened) = (0..rows.len(), Vec::new());
+        let mut level = 0..rows.len();
+        let mut opened = Vec::new();
         for (depth, title) in titles.iter().enumerate() {
             let Some(at) = level.clone().find(|&at| is_same_text(&title_of(&rows[at]), title)) else {
                 let near = nearest(title, rows[level].iter().map(|row| (title_of(row), title_of(row))));
@@ -153,7 +157,10 @@ impl<'s> SettingsPage<'s> {
 
     pub fn clear(&self, session: &mut Session) -> Result<()> {
         let (table, rows) = self.entries(session)?;
-        rows.iter().try_for_each(|_| session.act(&table.target.node, Method::DeleteRow, [], "delete an entry").map(drop))
+        for _ in &rows {
+            session.act(&table.target.node, Method::DeleteRow, [], "delete an entry")?;
+        }
+        Ok(())
     }
 
     /// Sets the cell of the entry `at` whose column's name has this ending.

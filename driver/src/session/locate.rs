@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use onecarta_indexer::model::name::{fold, nearest, same, translate_path};
+use onecarta_indexer::non_empty;
 use onecarta_query::form::Element;
 use onecarta_query::validate::{KnownElement, KnownForm, ValueType, is_same_text};
 use onecarta_query::{Code, Failure, Result};
@@ -118,17 +119,24 @@ impl Target {
         let refusal = |why| {
             Failure::new(Code::InvalidArgument, format!("the {} {} cannot be used: {why}", self.node.of.noun(), self.node.name))
         };
-        self.obstacle().map_or(Ok(()), |why| Err(refusal(why)))
+        match self.obstacle() {
+            Some(why) => Err(refusal(why)),
+            None => Ok(()),
+        }
     }
 
     fn label(&self) -> String {
         let parent = self.node.parents.first().filter(|parent| !parent.name.is_empty());
-        parent.map_or_else(|| self.node.name.clone(), |parent| format!("{} (in {})", self.node.name, parent.name))
+        match parent {
+            Some(parent) => format!("{} (in {})", self.node.name, parent.name),
+            None => self.node.name.clone(),
+        }
     }
 
     /// Its data path or its command. A list form's own standard commands are those of its list.
     fn meaning(&self) -> Option<String> {
-        let (form, element) = (&self.known.as_ref()?.0, self.element()?);
+        let form = &self.known.as_ref()?.0;
+        let element = self.element()?;
         let main = form.view.attributes.iter().find(|attribute| attribute.main && attribute.main_table.is_some());
         let list = main
             .and_then(|main| form.elements.iter().find(|table| table.kind == "Table" && table.path.as_ref() == Some(&main.name)));
@@ -177,7 +185,8 @@ impl Session {
             ));
         }
         let known = self.knowledge.form(screen.form_name())?;
-        let (mut batch, names) = (Batch::default(), likely_names(known.as_deref(), wanted));
+        let mut batch = Batch::default();
+        let names = likely_names(known.as_deref(), wanted);
         let steps: Vec<_> =
             names.iter().map(|name| Session::ask_by_name(&mut batch, screen.window.object(), wanted.of, Some(name))).collect();
         if !steps.is_empty() {
@@ -237,7 +246,8 @@ impl Session {
 
     /// Goes over the whole live form, which finds what code has added or renamed, and what the platform's search overlooks.
     pub(crate) fn locate_by_survey(&mut self, screen: &Screen, wanted: Wanted<'_>) -> Result<Target> {
-        let (root, known) = (self.survey(screen)?, self.knowledge.form(screen.form_name())?);
+        let root = self.survey(screen)?;
+        let known = self.knowledge.form(screen.form_name())?;
         let is_bound = |node: &Node| {
             known.as_ref().and_then(|form| Some(is_bound_to(&form.elements[form.position(&node.name)?], wanted.text)))
                 == Some(true)
@@ -300,7 +310,7 @@ fn likely_names(known: Option<&KnownForm>, wanted: Wanted<'_>) -> Vec<String> {
             .filter(|one| wanted.of == ObjectType::Other || ObjectType::of_kind(&one.kind) == wanted.of)
     };
     let all = |fits: &dyn Fn(&KnownElement) -> bool| {
-        Some(of_type().filter(|one| fits(one)).map(|one| one.name.clone()).collect::<Vec<_>>()).filter(|names| !names.is_empty())
+        non_empty(of_type().filter(|one| fits(one)).map(|one| one.name.clone()).collect::<Vec<_>>())
     };
     let by_title =
         || all(&|one| wanted.of != ObjectType::Button && one.title.as_deref().is_some_and(|title| is_titled(title, wanted.text)));
@@ -315,7 +325,8 @@ fn likely_names(known: Option<&KnownForm>, wanted: Wanted<'_>) -> Vec<String> {
 }
 
 fn missing(screen: &Screen, root: &Node, known: Option<&KnownForm>, wanted: Wanted<'_>) -> Failure {
-    let (noun, text) = (wanted.of.noun(), wanted.text);
+    let noun = wanted.of.noun();
+    let text = wanted.text;
     let place = if screen.form.is_some() { screen.form_name() } else { "the active window" };
     let in_snapshot = known
         .and_then(|form| Some(&form.elements[form.position(text)?]))

@@ -110,7 +110,8 @@ impl Session {
         self.memory.trail.see(&screen);
         self.memory.reminders.see(&screen);
         first.get_or_insert_with(|| screen.clone());
-        (*current, *dialog) = (Some(screen.clone()), None);
+        *current = Some(screen.clone());
+        *dialog = None;
         Ok((replies, screen, added))
     }
 
@@ -198,10 +199,11 @@ impl Session {
 
     /// Adds what the client has said, which would else be lost, and the dialog that is likely the cause.
     pub(super) fn explained(&mut self, mut failure: Failure) -> Failure {
-        let screen = self.turn.sightings.current.clone().filter(|_| crate::seam::is_answering(&failure));
+        let screen = if crate::seam::is_answering(&failure) { self.turn.sightings.current.clone() } else { None };
         if let Some(dialog) = screen.and_then(|screen| self.dialog(&screen).ok()?) {
             let buttons: Vec<_> = dialog.modal_buttons.iter().map(|button| button.title.as_str()).collect();
-            let (text, buttons) = (&dialog.modal_text, buttons.join(", "));
+            let text = &dialog.modal_text;
+            let buttons = buttons.join(", ");
             failure.message += &format!(". A dialog is open: \"{text}\"; answer it with click_button: {buttons}");
         }
         for message in &self.heard().user_messages {

@@ -209,7 +209,8 @@ impl Session {
 
     /// Without `validates`, what the snapshot shows to be wrong is sent all the same.
     pub fn perform<A: Action>(&mut self, action: A, validates: bool, caller: Arc<dyn Caller>) -> Result<Performed<A::Output>> {
-        (self.turn, self.memory.trail) = (Turn::new(caller, validates), Trail::default());
+        self.turn = Turn::new(caller, validates);
+        self.memory.trail = Trail::default();
         if A::ACTS {
             self.memory.messages.clear();
         }
@@ -312,10 +313,12 @@ impl Session {
 
     /// A client refuses connections for a while after its port has opened.
     fn try_to_attach(&mut self, longest: Duration, gives_up: &dyn Fn() -> bool, waiting: &dyn Fn(&str)) -> Result<()> {
-        let (host, port) = (self.settings.host.clone(), self.settings.port);
+        let host = self.settings.host.clone();
+        let port = self.settings.port;
         let mut batch = Batch::default();
         let step = batch.push(Operation::Attach { host: host.clone(), port });
-        let (request, mut last) = (Request { free: true, steps: batch.steps }, String::new());
+        let request = Request { free: true, steps: batch.steps };
+        let mut last = String::new();
         let attached = self.wait_every(ATTACH_RETRY, longest, |session| {
             let replies = Replies(session.exchange(&request).map_err(|fault| session.lost(fault, false))?);
             let Some(error) = replies.error(step) else { return Ok(Some(true)) };
@@ -332,7 +335,8 @@ impl Session {
             let advice = format!("it must run with /TESTCLIENT -TPort{port}, on the manager's version of the platform");
             return Err(Failure::new(Code::Unavailable, format!("no test client answers at {host}:{port} ({last}); {advice}")));
         }
-        (self.memory.was_attached, self.memory.has_lost_client) = (true, false);
+        self.memory.was_attached = true;
+        self.memory.has_lost_client = false;
         Ok(())
     }
 
@@ -351,7 +355,8 @@ impl Session {
         longest: Duration,
         mut look: impl FnMut(&mut Session) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let (started, mut paused) = (Instant::now(), Duration::ZERO);
+        let started = Instant::now();
+        let mut paused = Duration::ZERO;
         loop {
             let seen = look(self)?;
             if seen.is_some() || started.elapsed().max(paused) >= longest || self.turn.caller.is_cancelled() {
@@ -366,7 +371,10 @@ impl Session {
 /// Fails with the platform's words if the step did.
 pub(crate) fn check(replies: &Replies, step: StepId, doing: &str) -> Result<()> {
     let refusal = |error| Failure::new(Code::Client, format!("the client refused to {doing}: {}", platform::cause(error)));
-    replies.error(step).map_or(Ok(()), |error| Err(refusal(error)))
+    match replies.error(step) {
+        Some(error) => Err(refusal(error)),
+        None => Ok(()),
+    }
 }
 
 /// A user's number of seconds; one past a day is a mistake.

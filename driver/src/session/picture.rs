@@ -35,14 +35,18 @@ impl Scene<'_> {
             };
             let mut element =
                 stored.unwrap_or_else(|| Element { name: node.name.clone(), kind: kind.to_owned(), ..Element::default() });
-            (element.depth, element.hidden, element.title) = (depth, false, Some(node.title.clone()));
+            element.depth = depth;
+            element.hidden = false;
+            element.title = Some(node.title.clone());
             element.read_only = node.read_only == Some(true) || node.enabled == Some(false);
             element.data.shown = self.cells.remove(&node.name).or(node.data.clone().map(|text| vec![text]));
             if self.elements.last().is_none_or(|last| last.name != element.name) {
                 self.elements.push(element);
             }
         }
-        node.children.iter().for_each(|child| self.add(child, depth + usize::from(node.of.is_element())));
+        for child in &node.children {
+            self.add(child, depth + usize::from(node.of.is_element()));
+        }
     }
 }
 

@@ -15,7 +15,8 @@ fn by_names(arguments: &Arguments, trail: &Trail) -> Arguments {
     let name_of = |given: &str| {
         trail.elements.iter().find(|(own, ..)| own.trim() == given.trim() && !given.is_empty()).map(|(_, name, _)| name.clone())
     };
-    let (mut named, mut is_all_named) = (Arguments::new(), true);
+    let mut named = Arguments::new();
+    let mut is_all_named = true;
     for (key, value) in arguments {
         let (key, value) = match (key.as_str(), value, value.as_str().and_then(name_of)) {
             ("field_name" | "field" | "name" | "table" | "button", _, Some(name)) => (key.as_str(), name.into()),
@@ -49,7 +50,8 @@ pub fn steps_for(
     secrets: &[String],
 ) -> Vec<Step> {
     let fails = result.is_none_or(|result| shortfall(arguments, result).is_some());
-    let (named, result) = (by_names(arguments, trail), result.unwrap_or(&Value::Null));
+    let named = by_names(arguments, trail);
+    let result = result.unwrap_or(&Value::Null);
     let step = match tool {
         "field_info"
             if result["data_text"].is_string()
@@ -93,6 +95,8 @@ pub fn steps_for(
         .iter_mut()
         .flat_map(|step| &mut step.arguments)
         .filter(|(key, _)| !["field_name", "field", "name", "table"].contains(&key.as_str()));
-    values.for_each(|(_, value)| change_texts(value, &variable));
+    for (_, value) in values {
+        change_texts(value, &variable);
+    }
     steps
 }

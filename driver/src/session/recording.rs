@@ -46,18 +46,25 @@ impl Session {
         validates: bool,
         caller: Arc<dyn Caller>,
     ) -> Result<Performed<A::Output>> {
-        let (started, heard) = (Instant::now(), if A::ACTS { 0 } else { self.memory.messages.len() });
+        let started = Instant::now();
+        let heard = if A::ACTS { 0 } else { self.memory.messages.len() };
         let performed = self.perform(action, validates, caller);
         let Some(recorder) = self.recorder.as_mut().filter(|_| A::IS_STEP) else { return performed };
-        let (mut params, trail) = (unwrapped(given), std::mem::take(&mut self.memory.trail));
-        params.extend((!validates).then(|| ("validate".to_owned(), false.into())));
+        let mut params = unwrapped(given);
+        let trail = std::mem::take(&mut self.memory.trail);
+        if !validates {
+            params.insert("validate".to_owned(), false.into());
+        }
         let is_mistyped = performed.as_ref().is_err_and(|failure| failure.suggestions.iter().any(|name| is_secret(name)));
         let has_acted = self.memory.has_acted;
         for secret in secrets_in(&params, trail.has_password || is_mistyped).into_iter().chain(trail.secrets.iter().cloned()) {
-            recorder.secrets.extend((!secret.is_empty() && !recorder.secrets.contains(&secret)).then_some(secret));
+            if !secret.is_empty() && !recorder.secrets.contains(&secret) {
+                recorder.secrets.push(secret);
+            }
         }
-        let (secrets, remark, outcome) =
-            (&recorder.secrets, recorder.remark.take(), performed.as_ref().map(|result| json!(result)));
+        let secrets = &recorder.secrets;
+        let remark = recorder.remark.take();
+        let outcome = performed.as_ref().map(|result| json!(result));
         let messages: Vec<_> = self.memory.messages.iter().skip(heard).map(|text| scrub(text, secrets)).collect();
         let error = match &remark {
             Some(remark) => fault(&params, outcome.as_ref().map_err(|failure| *failure), remark.must_fail, has_acted),
@@ -82,9 +89,12 @@ impl Session {
                 .filter_map(|(.., binding)| identify(binding.as_ref()?))
                 .collect();
         }
-        let (mut shown, Remark { scenario, note, .. }) =
-            (json!([params, outcome.unwrap_or_default()]), remark.unwrap_or_default());
-        change_texts(&mut shown, &|text| Some(scrub(text, secrets)).filter(|scrubbed| scrubbed != text));
+        let mut shown = json!([params, outcome.unwrap_or_default()]);
+        let Remark { scenario, note, .. } = remark.unwrap_or_default();
+        change_texts(&mut shown, &|text| {
+            let scrubbed = scrub(text, secrets);
+            (scrubbed != text).then_some(scrubbed)
+        });
         entry.event = Event {
             duration_ms: started.elapsed().as_millis() as u64,
             scenario,

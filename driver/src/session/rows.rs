@@ -1,6 +1,7 @@
 //! Tables: finding one with its columns, reading its rows, and moving its cursor.
 
 use onecarta_indexer::model::name::{nearest, same};
+use onecarta_indexer::non_empty;
 use onecarta_query::validate::ValueType;
 use onecarta_query::{Code, Failure, Result};
 
@@ -53,9 +54,8 @@ impl Table {
     /// Each column's caption, on one line and unique; its name if it has none.
     pub fn keys(&self) -> Vec<String> {
         let caption = |column: &Node| {
-            Some(column.title.split_whitespace().collect::<Vec<_>>().join(" "))
-                .filter(|title| !title.is_empty())
-                .unwrap_or(column.name.clone())
+            let words: Vec<_> = column.title.split_whitespace().collect();
+            if words.is_empty() { column.name.clone() } else { words.join(" ") }
         };
         let captions: Vec<String> = self.columns.iter().map(caption).collect();
         let key = |(at, caption): (usize, &String)| match captions[..at].iter().filter(|earlier| *earlier == caption).count() {
@@ -67,7 +67,9 @@ impl Table {
 
     /// By its name, with or without the table's before it; by its data path; or by its caption. Never by a part of one.
     pub fn column(&self, text: &str, by_title: bool) -> Result<usize> {
-        let (name, keys, known) = (&self.target.node.name, self.keys(), self.target.known.as_ref());
+        let name = &self.target.node.name;
+        let keys = self.keys();
+        let known = self.target.known.as_ref();
         let is_bound = |column: &Node| {
             known.and_then(|(form, _)| Some(is_bound_to(&form.elements[form.position(&column.name)?], text))) == Some(true)
         };
@@ -96,7 +98,9 @@ impl Table {
             nearest(text, self.columns.iter().flat_map(|column| [(&column.name, &column.name), (&column.title, &column.name)]));
         let mut names: Vec<String> = Vec::new();
         for name in near.into_iter().chain(self.columns.iter().map(|column| &column.name)) {
-            names.extend((!names.contains(name)).then(|| name.clone()));
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
         }
         Err(Failure::new(Code::InvalidArgument, format!("the table {name} shows no column \"{text}\"")).suggesting(names))
     }
@@ -118,7 +122,8 @@ impl Table {
 
     /// A column as a target of its own. The table is known to be within reach.
     pub fn column_target(&self, at: usize) -> Target {
-        let (table, column) = (&self.target, &self.columns[at]);
+        let table = &self.target;
+        let column = &self.columns[at];
         let parents =
             std::iter::once(Node { parents: Vec::new(), ..table.node.clone() }).chain(table.node.parents.clone()).collect();
         let known = table.known.as_ref().and_then(|(form, _)| Some((form.clone(), form.position(&column.name)?)));
@@ -160,9 +165,10 @@ impl Table {
 
     /// `None` in an empty table.
     pub fn current(replies: &Replies, (selected, cells): &(StepId, Vec<StepId>)) -> Option<Vec<String>> {
-        let has_row = replies
-            .value(*selected)
-            .map_or_else(|| cells.iter().any(|&cell| replies.value(cell).is_some()), |rows| !rows.items().is_empty());
+        let has_row = match replies.value(*selected) {
+            Some(rows) => !rows.items().is_empty(),
+            None => cells.iter().any(|&cell| replies.value(cell).is_some()),
+        };
         has_row.then(|| cells.iter().map(|&cell| replies.text(cell).unwrap_or_default()).collect())
     }
 
@@ -170,13 +176,13 @@ impl Table {
     fn rows(&self, readings: &Readings) -> Vec<Row> {
         let text = |cells: &Vec<Option<String>>| cells.iter().map(|cell| cell.clone().unwrap_or_default()).collect::<Vec<_>>();
         let runs: Vec<_> = readings.rows.chunk_by(|left, right| left == right).map(|run| (text(&run[0]), run.len())).collect();
-        let (mut selected, mut rows, mut moves) = (&readings.selected[..], Vec::new(), 0);
+        let mut selected = &readings.selected[..];
+        let mut rows = Vec::new();
+        let mut moves = 0;
         let has_selection = selected.len() >= runs.len();
         for (at, (cells, read)) in runs.iter().enumerate() {
-            let count = match selected.iter().take(*read).take_while(|row| self.is_row(cells, row)).count() {
-                0 => None,
-                count => Some(count).filter(|_| has_selection),
-            };
+            let in_selection = selected.iter().take(*read).take_while(|row| self.is_row(cells, row)).count();
+            let count = (has_selection && in_selection > 0).then_some(in_selection);
             let count = count.unwrap_or(if at + 1 == runs.len() && *read > PATIENCE && !readings.is_cut { 1 } else { *read });
             selected = &selected[count.min(selected.len())..];
             rows.extend((0..count).map(|repeat| Row { cells: cells.clone(), moves: moves + repeat }));
@@ -194,7 +200,8 @@ impl Session {
     }
 
     fn seek_table(&mut self, name: &str, title: &str) -> Result<(Screen, Table)> {
-        let (text, asked) = (if name.is_empty() { title } else { name }, Some(name).filter(|name| !name.is_empty()));
+        let text = if name.is_empty() { title } else { name };
+        let asked = non_empty(name);
         let (replies, screen, (traced, walked)) = self.observe_with(Batch::default(), |batch, window| {
             let found = batch.find_all(window, ObjectType::Table, asked);
             (batch.trace(found), batch.walk(found, columns_walk()))
@@ -228,7 +235,8 @@ impl Session {
     /// From the top. The cursor is put back.
     pub(crate) fn read_rows(&mut self, table: &Table, limit: usize) -> Result<Rows> {
         table.target.check_reachable()?;
-        let (mut batch, node) = (Batch::default(), &table.target.node);
+        let mut batch = Batch::default();
+        let node = &table.target.node;
         let was_at = batch.call(node, Method::GetSelectedRows);
         let top = batch.call(node, Method::GotoFirstRow);
         let first = batch.call(node, Method::GetSelectedRows);
@@ -277,7 +285,8 @@ impl Session {
 
     /// Fails unless the cursor is then on a row that reads as `row` does.
     pub(crate) fn go_to(&mut self, table: &Table, row: &Row) -> Result<()> {
-        let (mut batch, node) = (Batch::default(), &table.target.node);
+        let mut batch = Batch::default();
+        let node = &table.target.node;
         batch.call(node, Method::GotoFirstRow);
         batch.call_with(node, Method::GotoRow, [Value::Pairs { pairs: table.by_caption(&row.cells) }]);
         if self.read_current(table, batch)?.as_ref() == Some(&row.cells) || self.step_to(table, row)? {
@@ -288,11 +297,14 @@ impl Session {
 
     /// By position, for a table that refuses to search. A list may lose a few moves on the way.
     pub(crate) fn step_to(&mut self, table: &Table, row: &Row) -> Result<bool> {
-        let (mut batch, node) = (Batch::default(), &table.target.node);
+        let mut batch = Batch::default();
+        let node = &table.target.node;
         batch.call(node, Method::GotoFirstRow);
         let mut moves = row.moves;
         for _ in 0..=PATIENCE {
-            (0..std::mem::replace(&mut moves, 1)).for_each(|_| _ = batch.call(node, Method::GotoNextRow));
+            for _ in 0..std::mem::replace(&mut moves, 1) {
+                batch.call(node, Method::GotoNextRow);
+            }
             if self.read_current(table, std::mem::take(&mut batch))?.as_ref() == Some(&row.cells) {
                 return Ok(true);
             }

@@ -126,6 +126,7 @@ pub struct Sightings {
 
 impl Sightings {
     pub fn outdate(&mut self) {
-        (self.current, self.dialog) = (None, None);
+        self.current = None;
+        self.dialog = None;
     }
 }

@@ -132,7 +132,7 @@ impl Shown {
             visible: node.visible,
             available: node.enabled,
             enabled: node.enabled,
-            read_only: node.read_only.filter(|_| holds_values),
+            read_only: if holds_values { node.read_only } else { None },
             current_page_name: node.page.clone().unwrap_or_default(),
             data: node.data.clone(),
             ..Shown::default()
@@ -152,7 +152,9 @@ impl Shown {
 
     pub(crate) fn of_target(target: &Target) -> Shown {
         let mut shown = Shown { available: Some(target.obstacle().is_none()), ..Shown::of_node(&target.node) };
-        target.known.iter().for_each(|(form, at)| shown.enrich(form, Some(&form.elements[*at])));
+        if let Some((form, at)) = &target.known {
+            shown.enrich(form, Some(&form.elements[*at]));
+        }
         shown.rag = None;
         shown.compact();
         shown
@@ -184,8 +186,12 @@ impl Shown {
 
     /// Drops the flags that have their usual value.
     pub(crate) fn compact(&mut self) {
-        [&mut self.visible, &mut self.available, &mut self.enabled].into_iter().for_each(|flag| _ = flag.take_if(|flag| *flag));
-        [&mut self.read_only, &mut self.current].into_iter().for_each(|flag| _ = flag.take_if(|flag| !*flag));
+        for flag in [&mut self.visible, &mut self.available, &mut self.enabled] {
+            flag.take_if(|flag| *flag);
+        }
+        for flag in [&mut self.read_only, &mut self.current] {
+            flag.take_if(|flag| !*flag);
+        }
         self.data.take_if(|data| data.is_empty());
     }
 
@@ -205,7 +211,9 @@ impl Shown {
 
     pub fn for_each(&mut self, change: &mut impl FnMut(&mut Shown)) {
         change(self);
-        self.children.iter_mut().for_each(|child| child.for_each(change));
+        for child in &mut self.children {
+            child.for_each(change);
+        }
     }
 
     pub fn without_children(&self) -> Shown {

@@ -24,14 +24,17 @@ pub struct Reading {
 
 /// An element's kind is the snapshot's, and one that shows a label or a computed value is never editable.
 fn hints(form: &KnownForm) -> BTreeMap<String, Hint> {
-    let (mut hints, mut repeated) = (BTreeMap::new(), Vec::new());
+    let mut hints = BTreeMap::new();
+    let mut repeated = Vec::new();
     for element in &form.elements {
         let kind = if ATTACHED.contains(&&*element.kind) { &element.kind } else { live_kind(&element.kind) };
         if hints.insert(element.name.clone(), Hint { kind: kind.to_owned(), fixed: element.data.is_fixed }).is_some() {
             repeated.push(&element.name);
         }
     }
-    repeated.into_iter().for_each(|name| _ = hints.remove(name));
+    for name in repeated {
+        hints.remove(name);
+    }
     hints
 }
 
@@ -57,7 +60,9 @@ pub fn read(session: &mut Session, screen: &Screen, reading: Reading, mut other:
     let dialog = (screen.is_dialog() && !screen.windows.is_empty()).then(|| Session::ask_dialog(&mut batch, screen));
     let replies = session.send(batch)?;
     check(&replies, step, "list the window's elements")?;
-    dialog.into_iter().for_each(|dialog| _ = session.keep_dialog(screen, replies.nodes(dialog)));
+    if let Some(dialog) = dialog {
+        session.keep_dialog(screen, replies.nodes(dialog));
+    }
     let root = replies.nodes(step).first().unwrap_or(&screen.window);
     Converter { knowledge: other.unwrap_or(&mut session.knowledge), reading }.convert(root, None, None, true)
 }
@@ -71,8 +76,11 @@ impl Converter<'_> {
     /// `is_in_view` is false below an inactive page.
     fn convert(&mut self, node: &Node, parent: Option<&Node>, form: Option<&Arc<KnownForm>>, is_in_view: bool) -> Result<Shown> {
         let own = if node.of == ObjectType::Form && self.reading.types { self.knowledge.form(&node.form_name)? } else { None };
-        let (form, mut shown) = (own.as_ref().or(form), Shown::of_node(node));
-        if let Some(form) = form.filter(|_| node.of.is_element()) {
+        let form = own.as_ref().or(form);
+        let mut shown = Shown::of_node(node);
+        if let Some(form) = form
+            && node.of.is_element()
+        {
             let is_it = |one: &&onecarta_query::validate::KnownElement| {
                 one.name == node.name && ObjectType::of_kind(&one.kind) == node.of
             };
@@ -89,7 +97,8 @@ impl Converter<'_> {
         let all = children.len();
         children.retain(|child| self.reading.hidden || child.visible != Some(false));
         shown.incomplete = node.is_incomplete;
-        shown.hidden_children_count = Some(node.omitted + all - children.len()).filter(|&count| count > 0);
+        let hidden = node.omitted + all - children.len();
+        shown.hidden_children_count = (hidden > 0).then_some(hidden);
         shown.pages = children.iter().filter(|child| child.kind == "Page").map(|page| page.name.clone()).collect();
         let is_in_view = is_in_view && shown.current != Some(false);
         shown.children =

@@ -70,11 +70,15 @@ type Identity<'t> = (&'t str, &'t str, &'t str, usize);
 
 /// Each node with its identity and its parent's name.
 fn identified(root: &Shown) -> Vec<(Identity<'_>, &str, &Shown)> {
-    let (mut pending, mut all, mut seen) = (vec![(root, "", "")], Vec::new(), FxHashMap::default());
+    let mut pending = vec![(root, "", "")];
+    let mut all = Vec::new();
+    let mut seen = FxHashMap::default();
     while let Some((node, form, parent)) = pending.pop() {
         let form = if node.form_name.is_empty() { form } else { &node.form_name };
         let count: &mut usize = seen.entry((form, &node.of, &node.name)).or_default();
-        all.extend((!node.of.is_empty()).then_some(((form, &*node.of, &*node.name, *count), parent, node)));
+        if !node.of.is_empty() {
+            all.push(((form, &*node.of, &*node.name, *count), parent, node));
+        }
         *count += 1;
         pending.extend(node.children.iter().rev().map(|child| (child, form, &*node.name)));
     }
@@ -87,10 +91,8 @@ impl Question for UiTreeDiff {
 
     fn run(self, shelf: &Shelf) -> Result<TreeDiff> {
         let keys = Keys::parse(&self.fields, "navigation")?;
-        let (before, after) = (
-            shelf.get(&self.before_resource_uri, &self.before_snapshot_id)?,
-            shelf.get(&self.after_resource_uri, &self.after_snapshot_id)?,
-        );
+        let before = shelf.get(&self.before_resource_uri, &self.before_snapshot_id)?;
+        let after = shelf.get(&self.after_resource_uri, &self.after_snapshot_id)?;
         let plain = |node: &Shown| {
             let mut node = Shown { path: String::new(), index_path: String::new(), ..node.without_children() };
             node.compact();
@@ -98,9 +100,11 @@ impl Question for UiTreeDiff {
             node
         };
         let addressed = |node: &Shown| Shown { index_path: node.index_path.clone(), ..plain(node) };
-        let (old, new) = (identified(&before.payload), identified(&after.payload));
+        let old = identified(&before.payload);
+        let new = identified(&after.payload);
         let mut unpaired: FxHashMap<_, _> = old.iter().map(|(identity, parent, node)| (*identity, (*parent, *node))).collect();
-        let (mut added, mut changed) = (Vec::new(), Vec::new());
+        let mut added = Vec::new();
+        let mut changed = Vec::new();
         for (identity, parent, node) in &new {
             match unpaired.remove(identity) {
                 None => added.push(addressed(node)),
@@ -119,7 +123,9 @@ impl Question for UiTreeDiff {
             old.iter().filter(|(identity, ..)| unpaired.contains_key(identity)).map(|(.., node)| addressed(node)).collect();
         let counts =
             Counts { before: old.len(), after: new.len(), added: added.len(), removed: removed.len(), changed: changed.len() };
-        [&mut added, &mut removed].into_iter().for_each(|nodes| nodes.truncate(self.limit));
+        for nodes in [&mut added, &mut removed] {
+            nodes.truncate(self.limit);
+        }
         changed.truncate(self.limit);
         Ok(TreeDiff {
             counts,

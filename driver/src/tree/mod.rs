@@ -269,7 +269,8 @@ impl Action for UiTree {
     type Output = Tree;
 
     fn run(self, session: &mut Session) -> Result<Tree> {
-        let (keys, asked_types) = (Keys::parse(&self.fields, self.preset())?, self.include_rag_types.value()?);
+        let keys = Keys::parse(&self.fields, self.preset())?;
+        let asked_types = self.include_rag_types.value()?;
         let is_detailed = self.preset() != "navigation";
         let reading = Reading {
             hidden: self.include_hidden,
@@ -288,7 +289,8 @@ impl Action for UiTree {
         let started = Instant::now();
         let screen = session.look()?;
         let mut root = read(session, &screen, reading, other.as_mut())?;
-        let (read_time, nodes_visited) = (started.elapsed(), root.descendants().count());
+        let read_time = started.elapsed();
+        let nodes_visited = root.descendants().count();
         let knowledge = other.as_mut().unwrap_or(&mut session.knowledge);
         let is_unknown = reading.types && screen.form_name().contains('.') && knowledge.form(screen.form_name())?.is_none();
         let rag_enabled = knowledge.snapshot().is_some();
@@ -312,13 +314,18 @@ impl Action for UiTree {
         let mut whole = flat.unwrap_or(vec![root]);
         let summary = Summary::of(&whole, is_flat, self.include_hidden);
         if self.compact.unwrap_or(session.settings.is_compact && self.profile != Profile::Full) {
-            whole.iter_mut().for_each(|node| node.for_each(&mut Shown::compact));
+            for node in &mut whole {
+                node.for_each(&mut Shown::compact);
+            }
         }
         let mut nodes = whole.clone();
-        nodes.iter_mut().for_each(|node| keys.apply(node));
+        for node in &mut nodes {
+            keys.apply(node);
+        }
         let body = match self.format {
             Format::Json if is_flat => {
-                let (objects, filter) = (nodes.clone(), self.filter.clone());
+                let objects = nodes.clone();
+                let filter = self.filter.clone();
                 Body::Flat {
                     found: !objects.is_empty(),
                     count: objects.len(),

@@ -147,7 +147,9 @@ impl Format {
     pub fn write(self, nodes: &[Shown]) -> Result<Written> {
         if self != Format::Yaml {
             let mut text = String::new();
-            nodes.iter().for_each(|node| outline(node, 0, &mut text));
+            for node in nodes {
+                outline(node, 0, &mut text);
+            }
             return Ok(Written { format: Format::Outline, text: Some(text), yaml: None });
         }
         let yaml = if let [only] = nodes { serde_saphyr::to_string(only) } else { serde_saphyr::to_string(&nodes) };
@@ -189,9 +191,13 @@ fn outline(node: &Shown, depth: usize, text: &mut String) {
     {
         _ = write!(text, " {key}={}", one_line(value));
     }
-    node.data.iter().for_each(|data| _ = write!(text, " data={data:?}"));
+    if let Some(data) = &node.data {
+        _ = write!(text, " data={data:?}");
+    }
     text.push('\n');
-    node.children.iter().for_each(|child| outline(child, depth + 1, text));
+    for child in &node.children {
+        outline(child, depth + 1, text);
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -78,7 +78,9 @@ impl Shelf {
                 .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
                 .collect();
             all.sort();
-            all.iter().rev().skip(KEPT_TREES).for_each(|(_, old)| _ = std::fs::remove_file(old));
+            for (_, old) in all.iter().rev().skip(KEPT_TREES) {
+                let _ = std::fs::remove_file(old);
+            }
             Ok(())
         };
         write().map_err(|error| {

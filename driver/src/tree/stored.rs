@@ -114,7 +114,8 @@ impl Question for ResourceSearch {
     type Output = FromTree<Matches>;
 
     fn run(self, shelf: &Shelf) -> Result<Self::Output> {
-        let (keys, tree) = (Keys::parse(&self.fields, "navigation")?, self.tree.load(shelf)?);
+        let keys = Keys::parse(&self.fields, "navigation")?;
+        let tree = self.tree.load(shelf)?;
         let fits = |node: &&Shown| {
             let texts = [&node.of, &node.name, &node.title, &node.data_path, &node.rag_type, &node.form_name]
                 .into_iter()
@@ -125,7 +126,9 @@ impl Question for ResourceSearch {
         };
         let found = || tree.payload.descendants().filter(fits);
         let mut objects: Vec<_> = found().take(self.limit.clamp(1, MAX_FOUND)).map(Shown::without_children).collect();
-        objects.iter_mut().for_each(|node| keys.apply(node));
+        for node in &mut objects {
+            keys.apply(node);
+        }
         let matches = Matches {
             count: objects.len(),
             total: found().count(),
@@ -149,13 +152,14 @@ pub struct Part {
 
 fn cut(node: &mut Shown, depth: usize) {
     if depth == 0 {
-        node.children_omitted_count = Some(std::mem::take(&mut node.children).len()).filter(|&count| count > 0);
+        let omitted = std::mem::take(&mut node.children).len();
+        node.children_omitted_count = (omitted > 0).then_some(omitted);
     }
-    node.children.iter_mut().for_each(|child| {
+    for child in &mut node.children {
         // It repeats all the labels above it.
         child.path.clear();
         cut(child, depth - 1);
-    });
+    }
 }
 
 fn part(tree: &StoredTree, address: &Address, keys: &Keys, depth: usize, format: Format) -> Result<FromTree<Part>> {
@@ -283,7 +287,8 @@ impl Action for ResourceAction {
                 format!("the tree is of the window at {url}, which is no longer the active one; take a new one with ui_tree");
             return Err(Failure::new(Code::InvalidArgument, message));
         }
-        let (name, field) = (node.name.clone(), FieldName { field_name: node.name.clone(), search_by_title: false });
+        let name = node.name.clone();
+        let field = FieldName { field_name: node.name.clone(), search_by_title: false };
         Ok(match self.action {
             NodeAction::Focus => Acted::Focused(FocusObject { selector: Selector { name, ..Selector::default() } }.run(session)?),
             NodeAction::ClickButton => Acted::Pressed(Box::new(

@@ -48,7 +48,9 @@ struct Walk<'w> {
 impl Context<'_> {
     /// Fails only on a stored body that is damaged.
     pub fn resolve(&self, position: u32, supply: Supply<'_>) -> Result<Resolved, String> {
-        let (object, id, tracked) = (self.world.at(position), self.ids[position as usize], Tracked::new(self.world));
+        let object = self.world.at(position);
+        let id = self.ids[position as usize];
+        let tracked = Tracked::new(self.world);
         let (places, bodies, is_stored) = match supply {
             Supply::Files(places) => (places, Vec::new(), false),
             Supply::Stored(bodies) => (&[][..], bodies, true),
@@ -68,14 +70,16 @@ impl Context<'_> {
         let mut resolved = walk.resolved;
         let mut digest = xxhash_rust::xxh3::Xxh3Default::new();
         for (used, how, usage) in &mut resolved.usages {
-            (*used, usage.object) = (self.ids[*used as usize], id);
+            *used = self.ids[*used as usize];
+            usage.object = id;
             (used, how, &usage.user, &usage.member, &usage.via, &usage.rights).hash(&mut digest);
         }
         let outcome = &mut resolved.outcome;
         outcome.counts.objects = u32::from(object.kind != Kind::Configuration);
         outcome.type_ids.sort_unstable();
         outcome.type_ids.dedup();
-        (outcome.usages, outcome.needs) = (digest.finish(), tracked.into_needs());
+        outcome.usages = digest.finish();
+        outcome.needs = tracked.into_needs();
         Ok(resolved)
     }
 }
@@ -123,7 +127,9 @@ impl Walk<'_> {
         counts.help_pages += parts.helps.len() as u32;
         counts.forms += u32::from(node.kind.is_form());
         counts.schemas += u32::from(node.kind.is_template() && Part::of(node).any(|part| part == Part::Schema));
-        parts.rights.iter().for_each(|rights| self.collector(node).rights(rights));
+        for rights in &parts.rights {
+            self.collector(node).rights(rights);
+        }
         if parts.rights.first().is_some_and(|rights| rights.set_for_new_objects) {
             self.resolved.outcome.full_role = Some(node.full_name.clone());
         }
@@ -143,7 +149,9 @@ impl Walk<'_> {
             self.resolved.outcome.counts.modules += 1;
             self.resolved.outcome.counts.methods += module.methods.len() as u32;
         }
-        node.types.iter().for_each(|types| self.note_type_ids(types));
+        if let Some(types) = &node.types {
+            self.note_type_ids(types);
+        }
     }
 
     fn note_type_ids(&mut self, types: &TypeSet) {
@@ -159,15 +167,23 @@ impl Walk<'_> {
         let mut usages = Collector { metadata: self.tracked, user: node, usages };
         for bound in context.elements() {
             counts.elements += u32::from(!bound.element.is_companion);
-            bound.target.iter().for_each(|target| counts.paths.count(target.is_ok()));
+            if let Some(target) = &bound.target {
+                counts.paths.count(target.is_ok());
+            }
             usages.element(bound.element, bound.target.and_then(Result::ok).as_ref());
         }
         usages.form(form, &context);
-        context.lists().for_each(|(_, fields)| counts.lists.count(fields.is_resolved()));
-        for attribute in form.attributes.iter().chain(&form.parameters) {
-            attribute.all_columns().chain([attribute]).for_each(|typed| self.note_type_ids(&typed.types));
+        for (_, fields) in context.lists() {
+            counts.lists.count(fields.is_resolved());
         }
-        form.lists().flat_map(|(_, list)| &list.parameters).for_each(|parameter| self.note_type_ids(&parameter.types));
+        for attribute in form.attributes.iter().chain(&form.parameters) {
+            for typed in attribute.all_columns().chain([attribute]) {
+                self.note_type_ids(&typed.types);
+            }
+        }
+        for parameter in form.lists().flat_map(|(_, list)| &list.parameters) {
+            self.note_type_ids(&parameter.types);
+        }
     }
 
     fn schema(&mut self, template: &Node, schema: &Schema) {
@@ -176,6 +192,8 @@ impl Walk<'_> {
         self.collector(self.object).fields(&fields, How::Schema, template.name_below_object());
         let declared =
             schema.data_sets.iter().flat_map(|data_set| &data_set.fields).chain(&schema.calculated).map(|field| &field.types);
-        declared.chain(schema.parameters.iter().map(|parameter| &parameter.types)).for_each(|types| self.note_type_ids(types));
+        for types in declared.chain(schema.parameters.iter().map(|parameter| &parameter.types)) {
+            self.note_type_ids(types);
+        }
     }
 }

@@ -41,12 +41,15 @@ impl Slot<'_> {
             }
         };
         let record = EntryRecord { key: self.key, heading: Heading::of(&node), problems: log.problems };
-        (self.kept, self.read) =
-            (None, Some((record, Some(Declaration { blob: encode(&node), node, place, stamps: log.stamps }))));
+        self.kept = None;
+        self.read = Some((record, Some(Declaration { blob: encode(&node), node, place, stamps: log.stamps })));
     }
 
     pub fn record<'r>(&'r self, previous: &'r Previous) -> &'r EntryRecord {
-        self.read.as_ref().map_or_else(|| &previous.ledger.entries[self.kept.unwrap_or_default() as usize], |(record, _)| record)
+        match self.read.as_ref() {
+            Some((record, _)) => record,
+            None => &previous.ledger.entries[self.kept.unwrap_or_default() as usize],
+        }
     }
 }
 

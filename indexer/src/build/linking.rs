@@ -30,12 +30,14 @@ pub fn link(objects: &mut Objects, directory: &Directory, stored: Option<&Stored
     };
     let world = World { directory, objects: drafts, load: &load, script: Script::default(), language: String::new() };
     let root = world.of_kind(Kind::Configuration).next();
-    let (script, languages) = (script(root, objects), languages(root, &world));
+    let script = script(root, objects);
+    let languages = languages(root, &world);
 
     let claims = objects.records.iter().enumerate().map(|(at, record)| (objects.heading(at).name.as_str(), &record.claims[..]));
     let linker = Linker::new(&world, claims);
     let link = |position: usize| {
-        let (heading, record) = (objects.heading(position), &objects.records[position]);
+        let heading = objects.heading(position);
+        let record = &objects.records[position];
         let digest = linker.digest(position as u32, heading.kind, heading.completeness == Completeness::Whole);
         let is_moved = |need: &Need| objects.redeclared.contains(need) || objects.changed.contains(need);
         let follows_a_change = Links::follow_references(heading.kind)

@@ -45,8 +45,10 @@ pub(crate) fn build(
 ) -> Result<Option<usize>> {
     let layers: Vec<Layer> = stack.sources.iter().map(|source| source.layer.clone()).collect();
     let slots = entries::list(&stack.sources, &previous);
-    let (stored, mut patched) = (previous.stored.take(), std::mem::take(&mut previous.ledger.patched));
-    let (stored, room) = (stored.as_ref(), most_patched(slots.len()).saturating_sub(patched.len()));
+    let stored = previous.stored.take();
+    let mut patched = std::mem::take(&mut previous.ledger.patched);
+    let stored = stored.as_ref();
+    let room = most_patched(slots.len()).saturating_sub(patched.len());
     let is_restacked =
         |stored: &Stored| stored.info.layers.iter().map(|layer| layer.role).ne(layers.iter().map(|layer| layer.role));
     if stored.is_some_and(|stored| is_restacked(stored) || slots.iter().filter(|slot| slot.kept.is_none()).count() > room) {
@@ -92,7 +94,8 @@ pub(crate) fn build(
     for ((_, stamps), old) in sources.iter_mut().zip(std::mem::take(&mut previous.stamps)) {
         stamps.extend(old.into_iter().filter_map(|stamp| Some(Stamp { entry: *objects.kept.get(&stamp.entry)?, ..stamp })));
     }
-    let (mut usages, mut written) = (Vec::with_capacity(results.iter().map(|done| done.resolved.usages.len()).sum()), Vec::new());
+    let mut usages = Vec::with_capacity(results.iter().map(|done| done.resolved.usages.len()).sum());
+    let mut written = Vec::new();
     for Done { position, is_written, mut resolved } in results {
         let record = &mut objects.records[position];
         objects
@@ -101,9 +104,13 @@ pub(crate) fn build(
         record.problems.append(&mut resolved.log.problems);
         record.outcome = resolved.outcome;
         usages.append(&mut resolved.usages);
-        written.extend(is_written.then_some(record.id));
+        if is_written {
+            written.push(record.id);
+        }
     }
-    std::mem::take(&mut objects.stamps).into_iter().for_each(|(layer, stamp)| sources[usize::from(layer)].1.push(stamp));
+    for (layer, stamp) in std::mem::take(&mut objects.stamps) {
+        sources[usize::from(layer)].1.push(stamp);
+    }
 
     let mut info = Info {
         generation: generation.id().to_owned(),

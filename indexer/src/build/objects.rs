@@ -61,7 +61,9 @@ impl Objects {
         let kept_objects: Vec<Option<usize>> = groups.iter().map(kept_as).collect();
         let mut is_kept = vec![false; slots.len()];
         let whole = groups.iter().zip(&kept_objects).filter(|(_, kept)| kept.is_some());
-        whole.flat_map(|(members, _)| members).for_each(|&member| is_kept[member] = true);
+        for &member in whole.flat_map(|(members, _)| members) {
+            is_kept[member] = true;
+        }
         entries::read(&mut slots, |at, _| !is_kept[at], progress)?;
 
         let mut objects = Objects {
@@ -112,7 +114,8 @@ impl Objects {
 
     fn merge(&mut self, entries: Vec<u32>, declarations: Vec<Declaration>, layers: &[Layer], gone: &mut FxHashMap<String, Gone>) {
         let mut record = ObjectRecord { entries, ..ObjectRecord::default() };
-        let (mut fresh, mut spellings) = (Fresh { places: Vec::new(), blobs: Vec::new() }, Vec::new());
+        let mut fresh = Fresh { places: Vec::new(), blobs: Vec::new() };
+        let mut spellings = Vec::new();
         let nodes = declarations.into_iter().map(|Declaration { node, place, blob, .. }| {
             record.declared = xxh3_64_with_seed(&blob, record.declared);
             spellings.push(node.name.clone());
@@ -122,12 +125,15 @@ impl Objects {
         });
         let nodes = nodes.collect();
         let object = merge_object(nodes, layers, &mut record.problems).unwrap_or_default();
-        (record.type_ids, record.claims) = (object.type_ids.clone(), Links::claims(&object));
+        record.type_ids = object.type_ids.clone();
+        record.claims = Links::claims(&object);
         let earlier = if gone.is_empty() { None } else { gone.remove(&Gone::key(object.kind_tag(), &object.name)) };
         let is_respelled = earlier.as_ref().is_none_or(|earlier| earlier.spellings != spellings);
         if earlier.as_ref().is_none_or(|earlier| earlier.record.declared != record.declared) {
             self.note_change(object.kind, &spellings, &record, is_respelled);
-            earlier.iter().for_each(|earlier| self.note_change(earlier.kind, &earlier.spellings, &earlier.record, is_respelled));
+            if let Some(earlier) = &earlier {
+                self.note_change(earlier.kind, &earlier.spellings, &earlier.record, is_respelled);
+            }
         }
         (record.id, record.linked) = earlier.map_or((self.next_id, 0), |earlier| (earlier.record.id, earlier.record.linked));
         self.next_id = self.next_id.max(record.id + 1);
@@ -137,7 +143,9 @@ impl Objects {
     fn note_change(&mut self, kind: Kind, spellings: &[String], record: &ObjectRecord, is_respelled: bool) {
         for name in spellings {
             self.changed.insert(Need::content(kind, name));
-            self.changed.extend(is_respelled.then(|| Need::existence(kind, name)));
+            if is_respelled {
+                self.changed.insert(Need::existence(kind, name));
+            }
             self.redeclared.insert(Need::existence(kind, name));
         }
         self.changed.extend(record.type_ids.iter().map(|&(_, id)| Need::type_id(id)));
@@ -188,8 +196,8 @@ impl Previous {
         let others = self.ledger.objects.iter().enumerate().filter(|(at, _)| !kept.contains(at));
         let gone = others.map(|(_, record)| {
             let heading = |entry: &u32| &self.ledger.entries[*entry as usize].heading;
-            let (first, spellings) =
-                (heading(&record.entries[0]), record.entries.iter().map(|entry| heading(entry).name.clone()));
+            let first = heading(&record.entries[0]);
+            let spellings = record.entries.iter().map(|entry| heading(entry).name.clone());
             (
                 Gone::key(first.kind_tag(), &first.name),
                 Gone { record: record.clone(), kind: first.kind, spellings: spellings.collect() },

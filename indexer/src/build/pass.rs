@@ -66,7 +66,8 @@ impl Pass<'_> {
 
     /// The second result is what the build before stored of an object whose files were not read.
     fn object(&self, position: usize) -> Result<(Done, StoredObject)> {
-        let (record, fresh) = (&self.objects.records[position], self.objects.fresh[position].as_ref());
+        let record = &self.objects.records[position];
+        let fresh = self.objects.fresh[position].as_ref();
         let (supply, kept) = match (fresh, self.stored) {
             (None, Some(stored)) => {
                 stored.read(|snapshot| Ok((Supply::Stored(snapshot.body_rows(record.id)?), snapshot.stored(record.id)?)))?

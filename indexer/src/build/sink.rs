@@ -27,7 +27,9 @@ impl<'g> Sink<'g> {
     pub fn patch(generation: &'g Generation, over: &Generation, removed: &[u32]) -> Result<Sink<'g>> {
         generation.share_base(over)?;
         let database = DatabaseWriter::patch(&generation.patch(), &over.patch())?;
-        removed.iter().try_for_each(|&id| database.replace(id))?;
+        for &id in removed {
+            database.replace(id)?;
+        }
         Ok(Sink { generation, database: Mutex::new(database), text: None })
     }
 
@@ -38,15 +40,20 @@ impl<'g> Sink<'g> {
     ) -> Result<()> {
         let lock = || self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(text) = &self.text else {
-            return objects.into_iter().try_for_each(|(row, documents, usages)| {
-                let (documents, usages) = (encode(&documents), usage_rows(&std::mem::take(usages)));
-                lock().add_patched(&row, &documents, &usages)
-            });
+            for (row, documents, usages) in objects {
+                let documents = encode(&documents);
+                let usages = usage_rows(&std::mem::take(usages));
+                lock().add_patched(&row, &documents, &usages)?;
+            }
+            return Ok(());
         };
         let (rows, documents): (Vec<_>, Vec<_>) = objects.map(|(row, documents, _)| (row, documents)).unzip();
         text.add(documents.into_iter().flatten().collect()).map_err(Error::write(&self.generation.text()))?;
         let database = lock();
-        rows.iter().try_for_each(|row| database.add(row))
+        for row in &rows {
+            database.add(row)?;
+        }
+        Ok(())
     }
 
     /// Returns once all is on disk. `meanwhile` runs while the text index is written.
@@ -61,7 +68,8 @@ impl<'g> Sink<'g> {
         let (text, folder) = match self.text {
             Some(text) => (Ok(text), self.generation.text()),
             None => {
-                let (documents, folder) = (database.documents()?, self.generation.text_patch());
+                let documents = database.documents()?;
+                let folder = self.generation.text_patch();
                 (TextWriter::new(info.patched.len()).and_then(|text| text.add(documents).map(|()| text)), folder)
             }
         };

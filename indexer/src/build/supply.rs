@@ -55,7 +55,8 @@ pub struct Reader<'r> {
 
 impl Reader<'_> {
     pub fn parts(mut self) -> Parts {
-        let (Member { node, subject, file, .. }, languages) = (self.member, self.languages);
+        let Member { node, subject, file, .. } = self.member;
+        let languages = self.languages;
         let mut parts = Parts::default();
         for part in Part::of(node) {
             match part {
@@ -70,7 +71,7 @@ impl Reader<'_> {
                 Part::Rights => parts.rights = self.each(|source, place, log| source.rights(place, subject, log)),
                 Part::Help => parts.helps = self.each(|source, place, log| source.help(place, subject, languages, log)),
                 Part::Interface => {
-                    drop(self.each::<Interface>(|source, place, log| source.interface(place, node.kind, subject, log)))
+                    drop(self.each::<Interface>(|source, place, log| source.interface(place, node.kind, subject, log)));
                 }
                 Part::Code => parts.code = self.code(),
                 Part::Support => self.support(),
@@ -96,7 +97,8 @@ impl Reader<'_> {
 
     /// From the last layer down, so that each module is read knowing what intercepts it.
     fn code(&mut self) -> Vec<Code> {
-        let (node, mut layers) = (self.member.node, Vec::<(LayerId, Code)>::new());
+        let node = self.member.node;
+        let mut layers = Vec::<(LayerId, Code)>::new();
         for (layer, place) in self.member.places.iter().rev() {
             let source = &self.stack.sources[usize::from(*layer)];
             let is_excerpt = source.layer.role == LayerRole::Base && !self.stack.reads_base_code;
@@ -122,14 +124,18 @@ impl Reader<'_> {
             }
         }
         layers.reverse();
-        layers.iter().for_each(|(layer, code)| self.store(node.name_below_object(), *layer, code));
+        for (layer, code) in &layers {
+            self.store(node.name_below_object(), *layer, code);
+        }
         layers.into_iter().map(|(_, code)| code).collect()
     }
 
     fn support(&mut self) {
         let base = self.stack.sources.first().filter(|source| source.layer.role == LayerRole::Base);
         let support = base.and_then(|base| base.support(self.member.subject, self.log));
-        support.into_iter().flat_map(Support::into_shards).for_each(|(shard, rules)| self.store(&shard, 0, &rules));
+        for (shard, rules) in support.into_iter().flat_map(Support::into_shards) {
+            self.store(&shard, 0, &rules);
+        }
     }
 }
 

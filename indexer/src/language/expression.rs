@@ -92,7 +92,8 @@ impl<'q> Parser<'q> {
 
     fn arithmetic(&mut self) -> Result<Expression<'q>> {
         let at = self.peek(0).at;
-        let (mut operands, mut is_only_sum) = (Vec::new(), true);
+        let mut operands = Vec::new();
+        let mut is_only_sum = true;
         loop {
             while self.is_symbol_at(0, "-") || self.is_symbol_at(0, "+") {
                 is_only_sum &= self.take().text == "+";
@@ -201,7 +202,8 @@ impl<'q> Parser<'q> {
     fn case(&mut self) -> Result<Form<'q>> {
         self.take();
         let subject = if self.is_at(K::When) { None } else { Some(Box::new(self.expression()?)) };
-        let (mut conditions, mut results) = (Vec::new(), Vec::new());
+        let mut conditions = Vec::new();
+        let mut results = Vec::new();
         while self.eat(K::When) {
             conditions.push(self.expression()?);
             self.expect(K::Then)?;
@@ -236,7 +238,10 @@ impl<'q> Parser<'q> {
             let sizes = self.in_parentheses(|parser| parser.list(size))?;
             match &mut primitive {
                 Type::String { length, .. } => *length = sizes[0],
-                Type::Number { digits, fraction, .. } => (*digits, *fraction) = (sizes[0], sizes.get(1).copied().unwrap_or(0)),
+                Type::Number { digits, fraction, .. } => {
+                    *digits = sizes[0];
+                    *fraction = sizes.get(1).copied().unwrap_or(0);
+                }
                 _ => {}
             }
         }

@@ -59,7 +59,8 @@ impl Elements<'_> {
 
     fn change(&mut self, at: usize, then: usize, now: usize, is_moved: bool) {
         let Some(then) = self.then.as_ref().map(|tree| &tree.slots[then].element) else { return };
-        let (edited, element) = (&self.edited.slots[at].element, &mut self.now.slots[now].element);
+        let edited = &self.edited.slots[at].element;
+        let element = &mut self.now.slots[now].element;
         add_handlers(&mut element.handlers, &then.handlers, &edited.handlers);
         if apply_edits(element, then, edited) | (is_moved && self.place(at, now)) {
             self.now.slots[now].element.changed_by.push(self.layer);
@@ -96,7 +97,8 @@ impl Elements<'_> {
 
     /// An element that the extension has and its copy of the base has not, and that the form now has too.
     fn meet(&mut self, at: usize, now: usize) {
-        let (edited, element) = (&self.edited.slots[at].element, &mut self.now.slots[now].element);
+        let edited = &self.edited.slots[at].element;
+        let element = &mut self.now.slots[now].element;
         if edited.is_companion || self.then.is_none() && element.origin == 0 || at == ROOT {
             let intercepting: Vec<_> = edited.handlers.iter().filter(|handler| handler.call.is_some()).cloned().collect();
             add_handlers(&mut element.handlers, &[], &intercepting);
@@ -146,7 +148,8 @@ fn apply_edits(now: &mut Element, then: &Element, edited: &Element) -> bool {
     if edits(
         is_named(&edited.path) && !edited.is_stale && edited.path != then.path && (is_named(&then.path) || now.path.is_none()),
     ) {
-        (now.path, now.is_stale) = (edited.path.clone(), false);
+        now.path = edited.path.clone();
+        now.is_stale = false;
     }
     if edits(is_named(&edited.command) && edited.command != then.command && edited.command != now.command) {
         now.command.clone_from(&edited.command);

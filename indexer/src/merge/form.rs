@@ -22,7 +22,9 @@ pub struct MergedForm {
 pub fn merge_form(bodies: impl IntoIterator<Item = Form>) -> Option<MergedForm> {
     let mut bodies = bodies.into_iter();
     let mut merged = MergedForm { form: bodies.next()?, conflicts: Vec::new() };
-    bodies.for_each(|edited| merged.apply(edited));
+    for edited in bodies {
+        merged.apply(edited);
+    }
     Some(merged)
 }
 
@@ -32,7 +34,8 @@ impl MergedForm {
         self.renumber(&mut edited, layer);
         let has_copy = edited.base.is_some();
         let then = edited.base.map(|then| *then).unwrap_or_default();
-        let (form, conflicts) = (&mut self.form, &mut self.conflicts);
+        let form = &mut self.form;
+        let conflicts = &mut self.conflicts;
         merge_attributes(&mut form.attributes, &then.attributes, edited.attributes, conflicts);
         merge_attributes(&mut form.parameters, &then.parameters, edited.parameters, conflicts);
         merge_commands(&mut form.commands, &then.commands, edited.commands, conflicts);
@@ -92,7 +95,8 @@ fn merge_attributes(
     if edited.is_empty() {
         return;
     }
-    let (mut in_now, in_then) = (positions(now), positions(then));
+    let mut in_now = positions(now);
+    let in_then = positions(then);
     for attribute in edited {
         let key = fold(&attribute.name);
         let then = in_then.get(&key).map(|&at| &then[at]);
@@ -103,7 +107,7 @@ fn merge_attributes(
                 name: attribute.name.clone(),
                 line: attribute.line,
                 remark,
-            })
+            });
         };
         match (in_now.get(&key).map(|&at| &mut now[at]), then) {
             (None, None) => {
@@ -113,7 +117,7 @@ fn merge_attributes(
             (None, Some(_)) => report(Remark::Gone),
             // A stripped copy does not show what was adopted, so one of the base with the same type is taken to be.
             (Some(known), None) if !attribute.is_main && (known.origin > 0 || known.types != attribute.types) => {
-                report(Remark::NameTaken(known.origin))
+                report(Remark::NameTaken(known.origin));
             }
             (Some(known), then) => adopt_attribute(known, then, attribute, conflicts),
         }
@@ -157,7 +161,7 @@ fn merge_commands(now: &mut Vec<FormCommand>, then: &[FormCommand], edited: Vec<
                 name: command.name.clone(),
                 line: command.line,
                 remark,
-            })
+            });
         };
         match (now.iter_mut().find(|known| same(&known.name, &command.name)), then) {
             (None, None) => now.push(command),

@@ -56,7 +56,8 @@ impl Heading {
 pub(crate) fn group(declarations: &[&Heading], layers: &[Layer], problems: &mut Vec<Problem>) -> Vec<Vec<usize>> {
     let has_base = layers.first().is_some_and(|layer| layer.role == LayerRole::Base);
     let mut groups: Vec<Vec<usize>> = Vec::with_capacity(declarations.len());
-    let (mut by_name, mut by_uuid) = (FxHashMap::default(), FxHashMap::default());
+    let mut by_name = FxHashMap::default();
+    let mut by_uuid = FxHashMap::default();
     for (at, heading) in declarations.iter().enumerate() {
         let name = (heading.kind_tag(), if heading.kind == Kind::Configuration { String::new() } else { fold(&heading.name) });
         let earlier =

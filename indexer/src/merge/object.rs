@@ -43,7 +43,9 @@ fn show_added_types(node: &mut Node) {
     if let Some(stub) = node.stub.as_ref().filter(|stub| !stub.added_types.is_empty()) {
         node.types.get_or_insert_default().unite(&stub.added_types);
     }
-    node.children.iter_mut().for_each(show_added_types);
+    for child in &mut node.children {
+        show_added_types(child);
+    }
 }
 
 struct Merge<'a> {

@@ -56,7 +56,9 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
                 end = boundary;
                 break;
             }
-            (previous_at, previous_letter, previous) = (at, letter, current);
+            previous_at = at;
+            previous_letter = letter;
+            previous = current;
         }
         let (word, tail) = rest.split_at(end);
         rest = tail;
@@ -131,8 +133,10 @@ pub fn nearest<T>(wanted: &str, candidates: impl IntoIterator<Item = (impl AsRef
 }
 
 fn likeness(wanted: &str, name: &str) -> f64 {
-    let (wanted_length, length) = (wanted.chars().count(), name.chars().count());
-    let (shorter, longer) = (wanted_length.min(length), wanted_length.max(length).max(1));
+    let wanted_length = wanted.chars().count();
+    let length = name.chars().count();
+    let shorter = wanted_length.min(length);
+    let longer = wanted_length.max(length).max(1);
     let length_ratio = shorter as f64 / longer as f64;
     if shorter >= 3 && (name.contains(wanted) || wanted.contains(name)) {
         let floor = if name.starts_with(wanted) { 0.6 } else { 0.55 };

@@ -37,7 +37,9 @@ pub fn discover(path: &Path, left_out: &mut Vec<String>) -> Result<Vec<Location>
     if let Some(location) = configuration_at(&path).or_else(|| edt_externals_at(&path)) {
         return Ok(vec![location]);
     }
-    let (mut found, mut externals, mut refusal) = (Vec::new(), Vec::new(), None);
+    let mut found = Vec::new();
+    let mut externals = Vec::new();
+    let mut refusal = None;
     let walk = WalkDir::new(&path).max_depth(SEARCH_DEPTH).follow_links(true).sort_by_file_name();
     let mut walk =
         walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_tool_folder(&entry.file_name().to_string_lossy()));

@@ -4,6 +4,7 @@ use super::form_settings::data_path;
 use super::xml::{Result, Tag, Xml};
 use super::{schema, values};
 use crate::model::{CallType, DynamicList, ExtraColumns, FormAttribute, FormCommand, Handler, LayerId};
+use crate::non_empty;
 
 fn call_type(word: &str) -> Option<CallType> {
     match word {
@@ -107,7 +108,7 @@ fn dynamic_list<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, fills_when_unsaid: bool) -
         match child.name() {
             "ManualQuery" | "customQuery" => is_manual = xml.flag(&child)?,
             "QueryText" | "queryText" => list.query = Some(xml.string(&child)?),
-            "MainTable" | "mainTable" => list.main_table = Some(xml.name(&child)?).filter(|table| !table.is_empty()),
+            "MainTable" | "mainTable" => list.main_table = non_empty(xml.name(&child)?),
             "AutoFillAvailableFields" | "autoFillAvailableFields" => list.fills_fields = xml.flag(&child)?,
             "Field" | "fields" | "CalculatedField" | "calculatedFields" => list.fields.push(schema::field(xml, &child)?),
             "Parameter" | "parameters" => list.parameters.push(schema::parameter(xml, &child)?),

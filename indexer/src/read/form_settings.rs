@@ -3,6 +3,7 @@
 use super::values;
 use super::xml::{Result, Tag, Xml};
 use crate::model::{Choice, Element, ElementKind, Setting, Value};
+use crate::non_empty;
 
 /// How a setting is written.
 #[derive(Clone, Copy)]
@@ -133,7 +134,7 @@ pub fn data_path<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<(Option<String>
     if is_stale {
         path.remove(0);
     }
-    Ok((Some(path).filter(|path| !path.is_empty()), is_stale))
+    Ok((non_empty(path), is_stale))
 }
 
 fn choices<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Vec<Choice>> {

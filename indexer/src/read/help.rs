@@ -1,35 +1,67 @@
 //! Help pages: loose HTML, reduced to its text.
 
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer};
+
 const HIDDEN: &[&str] = &["head", "style", "script"];
 const BLOCKS: &[&str] = &["p", "br", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "hr"];
+const CELLS: &[&str] = &["td", "th"];
 
 /// The visible text of `html`, a line for each block.
 pub fn plain_text(html: &str) -> String {
-    let mut text = String::with_capacity(html.len() / 2);
-    let mut rest = html.trim_start_matches('\u{feff}');
-    let mut hidden_until = None;
-    while !rest.is_empty() {
-        let (content, markup) = rest.split_once('<').unwrap_or((rest, ""));
-        if hidden_until.is_none() {
-            push_words(&mut text, &html_escape::decode_html_entities(content));
+    let mut page = PageText::default();
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
+        page.add(event);
+        None::<()>
+    });
+    // With this, a `<` in a script starts no tag.
+    emitter.naively_switch_states(true);
+    for _ in Tokenizer::new_with_emitter(html.trim_start_matches('\u{feff}'), emitter) {}
+    page.text.trim().to_owned()
+}
+
+#[derive(Default)]
+struct PageText {
+    text: String,
+    /// The tag whose content is being skipped.
+    hidden_by: Option<&'static str>,
+}
+
+impl PageText {
+    fn add(&mut self, event: CallbackEvent<'_>) {
+        match event {
+            CallbackEvent::String { value } if self.hidden_by.is_none() => {
+                push_words(&mut self.text, &String::from_utf8_lossy(value));
+            }
+            CallbackEvent::OpenStartTag { name } => {
+                // A page may leave its `head` open.
+                if self.hidden_by.is_none() || name == b"body" {
+                    self.hidden_by = among(HIDDEN, name);
+                }
+                self.separate(name);
+            }
+            CallbackEvent::EndTag { name } => {
+                if self.hidden_by == among(HIDDEN, name) {
+                    self.hidden_by = None;
+                }
+                self.separate(name);
+            }
+            _ => {}
         }
-        let (tag, tail) = markup.split_once(if markup.starts_with("!--") { "-->" } else { ">" }).unwrap_or((markup, ""));
-        let name = tag.trim_start_matches('/').split(|letter: char| !letter.is_ascii_alphanumeric()).next().unwrap_or_default();
-        let among = |names: &[&'static str]| names.iter().copied().find(|known| known.eq_ignore_ascii_case(name));
-        if hidden_until.is_none() && !tag.starts_with('/') {
-            hidden_until = among(HIDDEN);
-        } else if tag.starts_with('/') && among(HIDDEN) == hidden_until || among(&["body"]).is_some() {
-            hidden_until = None;
-        }
-        if among(BLOCKS).is_some() {
-            text.truncate(text.trim_end().len());
-            text.push('\n');
-        } else if among(&["td", "th"]).is_some() {
-            push_words(&mut text, " ");
-        }
-        rest = tail;
     }
-    text.trim().to_owned()
+
+    fn separate(&mut self, tag: &[u8]) {
+        if among(BLOCKS, tag).is_some() {
+            self.text.truncate(self.text.trim_end().len());
+            self.text.push('\n');
+        } else if among(CELLS, tag).is_some() {
+            push_words(&mut self.text, " ");
+        }
+    }
+}
+
+fn among(names: &[&'static str], tag: &[u8]) -> Option<&'static str> {
+    names.iter().copied().find(|name| name.as_bytes() == tag)
 }
 
 fn push_words(text: &mut String, content: &str) {

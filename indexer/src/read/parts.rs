@@ -83,7 +83,8 @@ impl Source {
     }
 
     pub fn support(&self, name: &str, log: &mut Log) -> Option<Support> {
-        let (place, subject) = (self.root_place(), Subject { name, declared: None });
+        let place = self.root_place();
+        let subject = Subject { name, declared: None };
         let mut read = self.file(place.support_list(), &subject, log, support::list);
         if read.is_none() && self.location.format == Format::Edt {
             read = self.xml(place.distribution(), &subject, log, |xml, root| {

@@ -3,6 +3,7 @@
 use super::values;
 use super::xml::{Result, Tag, Xml};
 use crate::model::{DataSet, DataSetKind, Restrictions, Schema, SchemaField, SchemaParameter, Text, Total, Variant};
+use crate::non_empty;
 
 pub fn schema<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Schema> {
     let mut read = Schema::default();
@@ -43,7 +44,10 @@ fn data_set<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<DataSet> {
         match child.name() {
             "name" => read.name = xml.name(&child)?,
             "field" => read.fields.push(field(xml, &child)?),
-            "query" => (read.query_line, read.query) = (xml.line(), xml.string(&child)?),
+            "query" => {
+                read.query_line = xml.line();
+                read.query = xml.string(&child)?;
+            }
             "autoFillFields" => read.fills_fields = xml.flag(&child)?,
             "item" => read.members.push(data_set(xml, &child)?),
             _ => {}
@@ -109,7 +113,7 @@ pub fn parameter<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<SchemaParameter
             "name" => read.name = xml.name(&child)?,
             "title" => read.title = title(xml, &child)?,
             "valueType" => read.types = values::types(xml, &child)?,
-            "expression" => read.expression = Some(xml.string(&child)?).filter(|expression| !expression.is_empty()),
+            "expression" => read.expression = non_empty(xml.string(&child)?),
             "useRestriction" => read.is_hidden = xml.flag(&child)?,
             "valueListAllowed" => read.allows_list = xml.flag(&child)?,
             _ => {}

@@ -108,7 +108,8 @@ impl Source {
             let place = Place::object(self.location.format, listed.kind, &listed.name);
             self.entries.push(Entry::Listed(listed, place));
         }
-        (self.root, self.log) = (Some(node), log);
+        self.root = Some(node);
+        self.log = log;
         Ok(())
     }
 
@@ -237,11 +238,14 @@ impl Source {
             // Both places are noted, so that a file that appears in either is seen.
             let is_at = |path: &str, log: &mut Log| {
                 let outcome = self.files.read(path.to_owned(), |_| Ok(()));
-                log.stamps.extend(outcome.content.is_none().then_some((self.id, outcome.stamp)));
+                if outcome.content.is_none() {
+                    log.stamps.push((self.id, outcome.stamp));
+                }
                 outcome.content.is_some()
             };
             if !is_at(&path, log) && is_at(&unconverted, log) {
-                (path, is_edt) = (unconverted, false);
+                path = unconverted;
+                is_edt = false;
             }
         }
         let (mut read, file) = self.xml(path, subject, log, |xml, root| {
@@ -302,5 +306,9 @@ impl Source {
 fn sort_members(node: &mut Node) {
     node.children.sort_by_key(|child| child.kind);
     node.children.shrink_to_fit();
-    node.children.iter_mut().filter(|child| child.file.is_none()).for_each(sort_members);
+    for child in &mut node.children {
+        if child.file.is_none() {
+            sort_members(child);
+        }
+    }
 }

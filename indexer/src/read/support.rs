@@ -43,7 +43,9 @@ impl Values<'_> {
         for vendor in 0..self.next()?.parse::<u32>().ok()? {
             self.find(|value| Uuid::try_parse(value).is_ok())?;
             self.nth(1)?;
-            let (version, name, configuration) = (self.text()?, self.text()?, self.text()?);
+            let version = self.text()?;
+            let name = self.text()?;
+            let configuration = self.text()?;
             support.vendors.push(Vendor { name, configuration, version });
             for _ in 0..self.next()?.parse::<u32>().ok()? {
                 let rule = *[SupportRule::Locked, SupportRule::Editable, SupportRule::Removed]

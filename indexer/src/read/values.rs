@@ -3,10 +3,12 @@
 use super::field_values;
 use super::xml::{Result, Tag, Xml};
 use crate::model::{Access, DateParts, Kind, Node, Property, Shape, Text, Type, TypeSet, Value};
+use crate::non_empty;
 
 /// Adds the languages in `tag` to `text`.
 pub fn localized<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, text: &mut Text) -> Result<()> {
-    let (mut language, mut content) = (Default::default(), String::new());
+    let mut language = Default::default();
+    let mut content = String::new();
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "lang" | "key" => language = xml.word(&child)?,
@@ -104,8 +106,14 @@ impl AllQualifiers {
         let AllQualifiers { string, number, date, binary } = self;
         for listed in &mut types {
             match listed {
-                Type::String { length, fixed } => (*length, *fixed) = (string.length, string.fixed && string.length > 0),
-                Type::Binary { length, fixed } => (*length, *fixed) = (binary.length, binary.fixed),
+                Type::String { length, fixed } => {
+                    *length = string.length;
+                    *fixed = string.fixed && string.length > 0;
+                }
+                Type::Binary { length, fixed } => {
+                    *length = binary.length;
+                    *fixed = binary.fixed;
+                }
                 Type::Number { .. } => {
                     *listed = Type::Number { digits: number.length, fraction: number.fraction, non_negative: number.non_negative }
                 }
@@ -119,12 +127,14 @@ impl AllQualifiers {
 
 /// A type description, and the types that an extension adds to it.
 pub fn widened_types<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<(TypeSet, TypeSet)> {
-    let (mut listed, mut qualifiers) = (Vec::new(), AllQualifiers::default());
-    let (mut checked, mut added) = (TypeSet::default(), TypeSet::default());
+    let mut listed = Vec::new();
+    let mut qualifiers = AllQualifiers::default();
+    let mut checked = TypeSet::default();
+    let mut added = TypeSet::default();
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "Type" | "TypeSet" | "TypeId" | "types" => {
-                listed.extend(Some(xml.word(&child)?).filter(|name| !name.is_empty()).map(|name| named_type(&name)))
+                listed.extend(non_empty(xml.word(&child)?).map(|name| named_type(&name)));
             }
             "CheckValue" | "NotifyValue" => checked.unite(&types(xml, &child)?),
             "ExtendValue" => added = types(xml, &child)?,
@@ -149,7 +159,8 @@ pub fn access<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Access> {
             "Common" | "common" => access.common = xml.flag(&child)?,
             "Value" => access.roles.push((child.owned_attribute("name"), xml.flag(&child)?)),
             "for" => {
-                let (mut role, mut value) = (String::new(), false);
+                let mut role = String::new();
+                let mut value = false;
                 while let Some(part) = xml.child(&child)? {
                     match part.name() {
                         "role" => role = xml.name(&part)?,
@@ -169,7 +180,7 @@ pub fn access<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Access> {
 /// The words in `tag`: its children's in a Configurator dump, its own in EDT.
 pub fn references<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Vec<String>> {
     if !xml.has_children(tag) {
-        return Ok(Some(xml.name(tag)?).filter(|name| !name.is_empty()).into_iter().collect());
+        return Ok(non_empty(xml.name(tag)?).into_iter().collect());
     }
     let mut found = Vec::new();
     while let Some(child) = xml.child(tag)? {
@@ -218,7 +229,8 @@ pub fn property<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result
 
 /// One entry of a common attribute's or an exchange plan's content.
 pub fn content_entry<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result<()> {
-    let (mut object, mut usage) = (String::new(), Default::default());
+    let mut object = String::new();
+    let mut usage = Default::default();
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "Metadata" | "metadata" | "mdObject" => object = xml.name(&child)?,
@@ -232,8 +244,10 @@ pub fn content_entry<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> R
         (_, "DontUse") => &[Property::ExcludedContent],
         _ => &[],
     };
-    for &list in lists.iter().filter(|_| !object.is_empty()) {
-        node.properties.add(list, Value::List(vec![object.clone()]));
+    if !object.is_empty() {
+        for &list in lists {
+            node.properties.add(list, Value::List(vec![object.clone()]));
+        }
     }
     Ok(())
 }

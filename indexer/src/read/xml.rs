@@ -186,7 +186,10 @@ impl<'a> Xml<'a> {
     pub fn names(&mut self, tag: &Tag<'a>) -> Result<Vec<String>> {
         let mut names = Vec::new();
         while let Some(item) = self.child(tag)? {
-            names.extend(Some(self.name(&item)?).filter(|name| !name.is_empty()));
+            let name = self.name(&item)?;
+            if !name.is_empty() {
+                names.push(name);
+            }
         }
         Ok(names)
     }

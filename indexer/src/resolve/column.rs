@@ -44,7 +44,7 @@ impl<'m> Typed<'m> {
         Typed {
             types: known().next().map(|_| Cow::Owned(known().flat_map(TypeSet::iter).cloned().collect())),
             is_partial: known().count() < branches.len() || branches.iter().any(|branch| branch.is_partial),
-            field: branches[0].field.filter(|_| branches.iter().all(is_same_field)),
+            field: if branches.iter().all(is_same_field) { branches[0].field } else { None },
             rows: branches.iter().find_map(|branch| branch.rows.clone()),
         }
     }

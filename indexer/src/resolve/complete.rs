@@ -5,11 +5,12 @@ use super::links::{coded_type, number_type};
 use crate::model::name::{owner, pairs};
 use crate::model::standard::{Condition, StandardAttribute, Typed};
 use crate::model::{Completeness, Facet, Kind, Node, Property, Script, Type, TypeSet, Value, standard};
+use crate::non_empty;
 
 pub fn complete(object: &mut Node, links: &Links, script: Script) {
     for (name, types) in &links.column_types {
         if let Some(column) = object.children.iter_mut().find(|child| child.kind == Kind::Column && child.name == *name) {
-            column.types = Some(types.clone()).filter(|types| !types.is_empty());
+            column.types = non_empty(types.clone());
         }
     }
     lend_to_recalculations(object);
@@ -97,7 +98,7 @@ impl Completion<'_> {
     ) -> Vec<Node> {
         let mut attributes = Vec::new();
         for row in rows {
-            let types = Some(self.types(owner, type_name, row.typed)).filter(|types| !types.is_empty());
+            let types = non_empty(self.types(owner, type_name, row.typed));
             let mut add = |english: &str, russian: &str, types| {
                 attributes.push(Node { types, ..self.member(owner, Kind::StandardAttribute, english, russian, written) });
             };

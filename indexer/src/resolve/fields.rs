@@ -9,6 +9,7 @@ use super::{Column, Metadata, MetadataExt, Presence, Table, Typed};
 use crate::language::ast::Purpose;
 use crate::model::name::same;
 use crate::model::{DataSet, DataSetKind, DynamicList, Node, Schema, SchemaField, SchemaParameter, Text, Type};
+use crate::non_empty;
 
 /// What a field can be used for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,18 +154,22 @@ impl<'m> Fields<'m> {
         let mut fields = Vec::new();
         match data_set.kind {
             DataSetKind::Query if data_set.query.trim().is_empty() => {
-                self.gap = Some(format!("{} has no query, so module code must set one", data_set.name))
+                self.gap = Some(format!("{} has no query, so module code must set one", data_set.name));
             }
             DataSetKind::Query => {
-                fields = self.of_query(metadata, Some(&data_set.name), &data_set.query, parameters, data_set.fills_fields)
+                fields = self.of_query(metadata, Some(&data_set.name), &data_set.query, parameters, data_set.fills_fields);
             }
             DataSetKind::Union => {
-                data_set.members.iter().for_each(|member| merge_into(&mut fields, self.of_data_set(metadata, member, parameters)))
+                for member in &data_set.members {
+                    merge_into(&mut fields, self.of_data_set(metadata, member, parameters));
+                }
             }
             DataSetKind::Object => {}
         }
         apply_overrides(metadata, &mut fields, &data_set.fields, self.gap.is_some() || data_set.kind == DataSetKind::Object);
-        fields.iter_mut().for_each(|field| field.data_set = Some(&data_set.name));
+        for field in &mut fields {
+            field.data_set = Some(&data_set.name);
+        }
         self.gap = earlier_gap.or(self.gap.take());
         fields
     }
@@ -191,7 +196,7 @@ impl<'m> Fields<'m> {
         match &result {
             None => self.gap = Some("its query does not parse, or returns nothing".to_owned()),
             Some(table) if table.is_open => {
-                self.gap = Some("its query takes `*` from a table whose columns are not known".to_owned())
+                self.gap = Some("its query takes `*` from a table whose columns are not known".to_owned());
             }
             Some(_) => {}
         }
@@ -235,7 +240,9 @@ impl<'m> Fields<'m> {
             self.fields.retain(|known| !same(&known.column.name, &declared.path));
             self.fields.push(overridden(field, declared));
         }
-        self.fields.iter_mut().for_each(|field| limit_by_type(metadata, field));
+        for field in &mut self.fields {
+            limit_by_type(metadata, field);
+        }
         self
     }
 }
@@ -276,10 +283,12 @@ fn apply_overrides<'m>(metadata: &'m dyn Metadata, fields: &mut Vec<DataField<'m
 
 fn overridden<'m>(mut field: DataField<'m>, declared: &'m SchemaField) -> DataField<'m> {
     if !field.column.is_called(&declared.path) {
-        (field.column.name, field.column.other_name) = (Cow::Borrowed(declared.path.as_str()), None);
+        field.column.name = Cow::Borrowed(declared.path.as_str());
+        field.column.other_name = None;
     }
     if !declared.types.is_empty() {
-        (field.column.value.types, field.column.value.is_partial) = (Some(Cow::Borrowed(&declared.types)), false);
+        field.column.value.types = Some(Cow::Borrowed(&declared.types));
+        field.column.value.is_partial = false;
     }
     // Declaring a field makes it available even where the query does not.
     let open = if field.uses == Uses::default() { Uses::ALL } else { field.uses };
@@ -291,7 +300,7 @@ fn overridden<'m>(mut field: DataField<'m>, declared: &'m SchemaField) -> DataFi
         order: open.order && !closed.order,
     };
     field.is_declared = true;
-    field.title = Some(&declared.title).filter(|title| !title.is_empty()).or(field.title);
+    field.title = non_empty(&declared.title).or(field.title);
     field
 }
 
@@ -318,7 +327,8 @@ fn limit_by_type(metadata: &dyn Metadata, field: &mut DataField<'_>) {
     let is_declared = value.field.is_some_and(|field| field.line > 0);
     if is_storage || value.rows.is_some() || is_declared && types.iter().any(|one| matches!(one, Type::String { length: 0, .. }))
     {
-        (field.uses.order, field.uses.group) = (false, false);
+        field.uses.order = false;
+        field.uses.group = false;
     }
     field.uses.filter &= !is_storage;
 }

@@ -62,9 +62,13 @@ impl<'w> Linker<'w> {
         let position_of = |reference: &str| owner(reference).and_then(|(kind, name)| world.directory.position(kind, name));
         let mut users: FxHashMap<u32, Vec<&str>> = FxHashMap::default();
         for (user, references) in claims {
-            references.iter().filter_map(|used| position_of(used)).for_each(|used| users.entry(used).or_default().push(user));
+            for used in references.iter().filter_map(|used| position_of(used)) {
+                users.entry(used).or_default().push(user);
+            }
         }
-        users.values_mut().for_each(|users| users.sort_unstable());
+        for users in users.values_mut() {
+            users.sort_unstable();
+        }
         let common = world.of_kind(Kind::CommonAttribute).map(|object| {
             let said = |list, applies| object.list(list).iter().filter_map(move |named| Some((position_of(named)?, applies)));
             let content = said(Property::ExcludedContent, false).chain(said(Property::Content, true)).collect();

@@ -37,7 +37,7 @@ fn owners<'m>(metadata: &'m dyn Metadata, value: &Typed<'m>) -> Owners<'m> {
         match one {
             Type::Metadata { kind, facet: Facet::Ref, name } if name.is_empty() => owners.nodes.extend(all_of(*kind)),
             Type::Platform(name) if name == "AnyRef" => {
-                owners.nodes.extend(Kind::ALL.iter().copied().filter(|kind| kind.has_ref()).flat_map(all_of))
+                owners.nodes.extend(Kind::ALL.iter().copied().filter(|kind| kind.has_ref()).flat_map(all_of));
             }
             Type::Metadata { kind, facet, name } => match metadata.producer(*kind, name).filter(|_| *facet != Facet::Value) {
                 Some(owner) => owners.nodes.push(owner),

@@ -59,7 +59,8 @@ pub trait MetadataExt: Metadata {
             return Cow::Borrowed(declared);
         }
         let mut pending: Vec<Type> = declared.iter().cloned().collect();
-        let (mut expanded, mut entered) = (Vec::new(), Vec::new());
+        let mut expanded = Vec::new();
+        let mut entered = Vec::new();
         while let Some(one) = pending.pop() {
             let content = match &one {
                 _ if !is_indirect(&one) => None,

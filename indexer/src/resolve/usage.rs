@@ -135,7 +135,10 @@ impl Collector<'_> {
     pub fn declaration(&mut self, node: &Node) {
         let via = if std::ptr::eq(node, self.user) { "" } else { node.name_below_object() };
         // A computed type only repeats a property, which is noted as such.
-        if let Some(types) = node.types.as_ref().filter(|_| node.line > 0 && !node.kind.is_section()) {
+        if let Some(types) = node.types.as_ref()
+            && node.line > 0
+            && !node.kind.is_section()
+        {
             self.note_types(types, How::Type, via);
         }
         for (property, value) in node.properties.iter() {
@@ -161,7 +164,9 @@ impl Collector<'_> {
             match (property.shape(), value) {
                 (Shape::Reference, Value::Word(reference)) => self.note_reference(reference, how, via),
                 (Shape::References, Value::List(references)) => {
-                    references.iter().for_each(|reference| self.note_reference(reference, how, via))
+                    for reference in references {
+                        self.note_reference(reference, how, via);
+                    }
                 }
                 (_, Value::Type(types)) => self.note_every_type(types, how, via),
                 _ => {}
@@ -193,11 +198,15 @@ impl Collector<'_> {
                 };
                 self.note_types(&typed.types, How::FormAttribute, &via);
                 self.note_types(&typed.item_types, How::FormAttribute, &via);
-                typed.options.iter().for_each(|option| self.note_reference(option, How::FormAttribute, &via));
+                for option in &typed.options {
+                    self.note_reference(option, How::FormAttribute, &via);
+                }
             }
         }
         for command in &form.commands {
-            command.options.iter().for_each(|option| self.note_reference(option, How::FormCommand, &command.name));
+            for option in &command.options {
+                self.note_reference(option, How::FormCommand, &command.name);
+            }
         }
         for (attribute, fields) in context.lists() {
             self.fields(fields, How::List, &attribute.name);
@@ -263,7 +272,8 @@ impl Collector<'_> {
             let by_kind = after.first().and_then(|name| node.child(Kind::from_word(word)?, name));
             let is_named = |child: &&Node| !child.kind.is_form() && !child.kind.is_template() && child.is_called(word);
             let Some(member) = by_kind.or_else(|| node.children.iter().find(is_named)) else { break };
-            (node, rest) = (member, &after[usize::from(by_kind.is_some())..]);
+            node = member;
+            rest = &after[usize::from(by_kind.is_some())..];
         }
         Some((self.metadata.owner_of(node)?, node.name_below_object().to_owned()))
     }

@@ -29,7 +29,8 @@ impl Directory {
 
     /// `aliases` are the names that extensions know it by.
     pub fn add<'n>(&mut self, kind: Kind, name: &'n str, aliases: impl Iterator<Item = &'n str>, type_ids: &[(Facet, Uuid)]) {
-        let (position, names) = (self.objects.len() as u32, &mut self.by_name[kind as usize]);
+        let position = self.objects.len() as u32;
+        let names = &mut self.by_name[kind as usize];
         names.insert(name.to_owned(), position);
         for name in std::iter::once(name).chain(aliases) {
             names.entry(fold(name)).or_insert(position);

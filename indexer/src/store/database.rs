@@ -9,6 +9,7 @@ use super::info::FORMAT;
 use crate::codec::{decode, encode};
 use crate::model::name::fold;
 use crate::model::{LayerId, Node, Problem};
+use crate::non_empty;
 use crate::resolve::{How, object_key};
 use crate::text::Document;
 use crate::{Error, Result};
@@ -146,7 +147,7 @@ impl DatabaseWriter {
 
     /// In a patch: hides the object in the base, and drops what the patch had of it.
     pub fn replace(&self, id: u32) -> Result<()> {
-        [
+        let deletions = [
             "INSERT OR IGNORE INTO replaced VALUES (?1)",
             "DELETE FROM objects WHERE id = ?1",
             "DELETE FROM keys WHERE object = ?1",
@@ -154,19 +155,21 @@ impl DatabaseWriter {
             "DELETE FROM bodies WHERE object = ?1",
             "DELETE FROM user_usages WHERE user = ?1",
             "DELETE FROM documents WHERE object = ?1",
-        ]
-        .iter()
-        .try_for_each(|statement| self.execute(statement, params![id]))
+        ];
+        for statement in deletions {
+            self.execute(statement, params![id])?;
+        }
+        Ok(())
     }
 
     pub fn add_patched(&self, row: &ObjectRow<'_>, documents: &[u8], usages: &[(u32, How, Vec<u8>)]) -> Result<()> {
         self.replace(row.id)?;
         self.add(row)?;
         self.execute("INSERT INTO documents VALUES (?, ?)", params![row.id, documents])?;
-        let add = |(used, how, data): &(u32, How, Vec<u8>)| {
-            self.execute("INSERT INTO user_usages VALUES (?, ?, ?)", params![usage_id(*used, *how), row.id, data])
-        };
-        usages.iter().try_for_each(add)
+        for (used, how, data) in usages {
+            self.execute("INSERT INTO user_usages VALUES (?, ?, ?)", params![usage_id(*used, *how), row.id, data])?;
+        }
+        Ok(())
     }
 
     /// Those of all the objects in a patch.
@@ -178,7 +181,9 @@ impl DatabaseWriter {
     }
 
     pub fn add(&self, row: &ObjectRow<'_>) -> Result<()> {
-        let (id, object, links) = (row.id, row.object, Some(row.links).filter(|links| !links.is_empty()));
+        let id = row.id;
+        let object = row.object;
+        let links = non_empty(row.links);
         self.execute(
             "INSERT INTO objects VALUES (?, ?, ?, ?, ?)",
             params![id, object.kind_tag(), object.name, object.uuid.map(|uuid| uuid.into_bytes()), links],

@@ -138,7 +138,9 @@ impl Generation {
 
     /// Makes the folder's entries survive a power cut.
     pub fn sync(&self) {
-        self.folder.ancestors().take(2).for_each(sync_folder);
+        for folder in self.folder.ancestors().take(2) {
+            sync_folder(folder);
+        }
     }
 
     /// The bytes that it takes on disk.

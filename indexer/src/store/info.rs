@@ -44,7 +44,9 @@ impl Info {
         self.patched = patched;
         if !ids.is_sorted() {
             self.positions = vec![0; ids.iter().max().map_or(0, |&last| last as usize + 1)];
-            (0..).zip(ids).for_each(|(position, &id)| self.positions[id as usize] = position);
+            for (position, &id) in (0..).zip(ids) {
+                self.positions[id as usize] = position;
+            }
         }
     }
 

@@ -163,7 +163,7 @@ impl Store {
                 Err(TryLockError::Error(error)) => return Err(Error::write(&self.folder)(error)),
                 Err(TryLockError::WouldBlock) if has_waited => std::thread::sleep(LOCK_RETRY),
                 Err(TryLockError::WouldBlock) => {
-                    progress.waiting(fs::read_to_string(&holder).ok().and_then(|pid| pid.parse().ok()))
+                    progress.waiting(fs::read_to_string(&holder).ok().and_then(|pid| pid.parse().ok()));
                 }
             }
             has_waited = true;

@@ -64,7 +64,8 @@ impl Provenance {
 
     /// Looks at every file. The stamps of those that were only touched are brought up to date.
     pub fn survey(&mut self) -> Drift {
-        let (seen, started) = (self.seen, nanos(SystemTime::now()));
+        let seen = self.seen;
+        let started = nanos(SystemTime::now());
         let mut left_out = Vec::new();
         let has_same_sources = self.paths.locate_noting(&mut left_out).is_ok_and(|found| found == self.found);
         let mut drift = Drift { has_other_sources: !has_same_sources || left_out != self.left_out, ..Drift::default() };

@@ -132,7 +132,8 @@ impl Snapshot {
 
     /// A way to open this very snapshot again, on any thread. It works for as long as this one is open.
     pub fn opener(&self) -> impl Fn() -> Result<Snapshot> + Send + Sync + use<> {
-        let (name, generation) = (self.name.clone(), self.generation.clone());
+        let name = self.name.clone();
+        let generation = self.generation.clone();
         move || Snapshot::open_unverified(&name, generation.clone())
     }
 

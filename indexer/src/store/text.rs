@@ -15,7 +15,8 @@ impl Snapshot {
         if let Some(text) = self.text.get() {
             return Ok(text);
         }
-        let (info, generation) = (self.info(), self.generation());
+        let info = self.info();
+        let generation = self.generation();
         let is_patched = |id: u32| info.patched.binary_search(&id).is_ok();
         let mut text =
             self.open_text(&generation.text(), info.base_generation.as_ref().unwrap_or(&info.generation), &|id| !is_patched(id))?;
@@ -53,8 +54,9 @@ impl Snapshot {
             let object = self.object_up_to(id, LayerId::MAX)?;
             let mut documents = Vec::new();
             for (position, member) in object.descendants().enumerate() {
-                let (forms, helps, code) =
-                    (self.all::<Form>(id, member)?, self.all::<Help>(id, member)?, self.all::<Code>(id, member)?);
+                let forms = self.all::<Form>(id, member)?;
+                let helps = self.all::<Help>(id, member)?;
+                let code = self.all::<Code>(id, member)?;
                 documents.extend(Document::of(id, &object, position, member, &forms, &helps));
                 documents.extend(Document::of_methods(id, &object, position, &code));
             }

@@ -33,7 +33,9 @@ impl Watch {
         let folder = |path: &PathBuf| path.canonicalize().ok()?.ancestors().find(|folder| folder.is_dir()).map(Path::to_owned);
         let roots: Vec<PathBuf> = std::iter::once(&paths.main).chain(&paths.extensions).filter_map(folder).collect();
         let (sender, hints) = sync_channel(1);
-        let (watched, hint, store) = (roots.clone(), sender.clone(), std::path::absolute(store.folder()).unwrap_or_default());
+        let watched = roots.clone();
+        let hint = sender.clone();
+        let store = std::path::absolute(store.folder()).unwrap_or_default();
         let handle = move |event: notify::Result<Event>| {
             let is_hidden = |below: &Path| below.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
             let matters = |path: &PathBuf| {
@@ -46,7 +48,9 @@ impl Watch {
             }
         };
         let watcher = notify::recommended_watcher(handle).and_then(|mut watcher| {
-            roots.iter().try_for_each(|root| watcher.watch(root, RecursiveMode::Recursive))?;
+            for root in &roots {
+                watcher.watch(root, RecursiveMode::Recursive)?;
+            }
             Ok(watcher)
         });
         Watch {
@@ -65,7 +69,8 @@ impl Watch {
 
     /// Returns when it is time to look at the sources.
     pub fn wait(&mut self) {
-        let (started, patience) = (Instant::now(), if self.watcher.is_ok() { RESCAN } else { POLL });
+        let started = Instant::now();
+        let patience = if self.watcher.is_ok() { RESCAN } else { POLL };
         while started.elapsed() < patience {
             if let Some(is_whole) = self.reattach() {
                 return std::thread::sleep(if is_whole { QUIET } else { POLL });
@@ -81,12 +86,15 @@ impl Watch {
     /// A folder that was deleted or moved away and made again, as by a new dump, is no longer watched.
     /// If that has happened, tells whether all are watched again.
     fn reattach(&mut self) -> Option<bool> {
-        let (watcher, now) = (self.watcher.as_mut().ok()?, identities(&self.roots));
+        let watcher = self.watcher.as_mut().ok()?;
+        let now = identities(&self.roots);
         if now == self.identities && watcher.watched_paths().ok()?.len() >= self.roots.len() {
             return None;
         }
         self.identities = now;
-        self.roots.iter().for_each(|root| _ = watcher.unwatch(root));
+        for root in &self.roots {
+            let _ = watcher.unwatch(root);
+        }
         Some(self.roots.iter().all(|root| watcher.watch(root, RecursiveMode::Recursive).is_ok()))
     }
 }

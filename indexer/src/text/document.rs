@@ -98,11 +98,11 @@ impl Document {
         for (property, value) in node.properties.iter() {
             match (property, value) {
                 (Property::ToolTip | Property::Explanation | Property::BriefInformation, Value::Text(prose)) => {
-                    push_all(prose.texts(), &mut text)
+                    push_all(prose.texts(), &mut text);
                 }
                 (_, Value::Text(presentation)) => push_all(presentation.texts(), &mut title),
                 (Property::Description, Value::Word(description)) => {
-                    title_words = title_words.max(push_terms(description, &mut title))
+                    title_words = title_words.max(push_terms(description, &mut title));
                 }
                 (
                     Property::Comment | Property::MethodName | Property::Handler | Property::RootURL | Property::Template,

@@ -95,7 +95,8 @@ impl TextIndex {
         let segment =
             self.segments.iter().rfind(|segment| segment.first_document <= document).filter(|_| document < self.documents)?;
         let at = document - segment.first_document;
-        let (first, unpack) = (at - at % BLOCK, |at| Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(at))));
+        let first = at - at % BLOCK;
+        let unpack = |at| Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(at)));
         let block = segment.blocks[(at / BLOCK) as usize]
             .get_or_init(|| (first..segment.documents.min(first + BLOCK)).map(unpack).collect());
         Some(block[(at % BLOCK) as usize])
@@ -144,7 +145,8 @@ impl TextIndex {
         starts: RangeInclusive<&str>,
         mut keep: impl FnMut(&str) -> bool,
     ) -> std::io::Result<Vec<String>> {
-        let (mut terms, end) = (Vec::new(), format!("{}{}", starts.end(), char::MAX));
+        let mut terms = Vec::new();
+        let end = format!("{}{}", starts.end(), char::MAX);
         for segment in &self.segments {
             let mut stream = segment.fields[field as usize].terms().range().ge(starts.start()).lt(&end).into_stream()?;
             while stream.advance() {

@@ -33,7 +33,7 @@ impl Schemas {
     pub fn new(arguments: MakeSchema, result: MakeSchema, shared: SharedArguments) -> Schemas {
         let mut input = input_schema(arguments, shared);
         let description = match input.remove("description") {
-            Some(Value::String(text)) => text.replace('\n', " "),
+            Some(Value::String(text)) => text,
             _ => String::new(),
         };
         let output = output_schema(result, shared);
@@ -76,6 +76,10 @@ fn input_schema(arguments: MakeSchema, shared: SharedArguments) -> JsonObject {
 fn simplify_input(schema: &mut Schema) {
     schema.remove("title");
     schema.remove("format");
+    // A doc comment's line breaks mean nothing.
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
     let empty_values = [json!(null), json!(false), json!(""), json!([])];
     if schema.get("default").is_some_and(|default| empty_values.contains(default)) {
         schema.remove("default");

@@ -74,7 +74,9 @@ pub fn junit(answer: &Answer<Report>) -> String {
     );
     for rule in Rule::ALL {
         let findings: Vec<_> = answer.result.findings.iter().filter(|finding| finding.rule == *rule).collect();
-        let (id, tests, skipped) = (rule.id(), findings.len().max(1), findings.iter().filter(|finding| finding.known).count());
+        let id = rule.id();
+        let tests = findings.len().max(1);
+        let skipped = findings.iter().filter(|finding| finding.known).count();
         xml += &format!(
             "  <testsuite name=\"{id}\" tests=\"{tests}\" failures=\"{}\" errors=\"0\" skipped=\"{skipped}\">\n",
             findings.len() - skipped

@@ -13,7 +13,9 @@ impl Render for Answer<FieldList> {
         page.line(join([all.name.clone(), all.list.clone().unwrap_or_default()]));
         let main_table = all.main_table.as_ref().map(|table| format!("Main table {table}; ")).unwrap_or_default();
         page.line(format!("{main_table}{}snapshot {}", mark(all.manual_query, "manual query; "), self.snapshot));
-        all.incomplete.iter().for_each(|reason| page.line(format!("Note: there may be more fields: {reason}.")));
+        if let Some(reason) = &all.incomplete {
+            page.line(format!("Note: there may be more fields: {reason}."));
+        }
         let rows = all.fields.iter().map(|field| {
             let uses = [(field.select, "select"), (field.filter, "filter"), (field.order, "order"), (field.group, "group")];
             let barred: Vec<_> = uses.iter().filter(|(can, _)| !can).map(|(_, name)| *name).collect();

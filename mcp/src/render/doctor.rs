@@ -37,7 +37,9 @@ impl Render for Inventory {
 
 impl Render for Verdict {
     fn render(&self, page: &mut Page) {
-        self.failures.iter().for_each(|failure| page.line(format!("Failed: {failure}")));
+        for failure in &self.failures {
+            page.line(format!("Failed: {failure}"));
+        }
         let client = if self.rehearsal { "a rehearsal, which is not 1C" } else { &self.platform };
         if self.checks > 0 {
             page.line(format!("{} checks on {client}; failures: {}.", self.checks, self.failures.len()));

@@ -48,7 +48,9 @@ fn row_text(row: &[Cell]) -> String {
 impl Render for Rows {
     fn render(&self, page: &mut Page) {
         page.line(self.columns.join(" | "));
-        self.rows.iter().for_each(|row| page.line(row_text(row)));
+        for row in &self.rows {
+            page.line(row_text(row));
+        }
         let more = if self.truncated { ", and there are more; filter, aggregate or raise the limit" } else { "" };
         page.line(format!("Rows: {}{more}.", self.rows.len()));
     }
@@ -68,7 +70,8 @@ impl Render for Events {
 
 impl Render for BaseInfo {
     fn render(&self, page: &mut Page) {
-        let (own, time) = (&self.configuration, self.time.as_deref().unwrap_or_default());
+        let own = &self.configuration;
+        let time = self.time.as_deref().unwrap_or_default();
         page.line(format!("{} {} on {}; its time is {time}", own.name, own.version, self.platform));
         page.section("Extensions", self.extensions.iter().flatten().map(|one| [one.name.clone(), one.version.clone()]));
     }

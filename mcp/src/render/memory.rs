@@ -10,13 +10,17 @@ impl Render for Note {
     fn render(&self, page: &mut Page) {
         let date = self.date.as_ref().map(|date| format!(", {date}")).unwrap_or_default();
         page.line(format!("  [{} {}{date}] {}{}", self.kind.name(), self.id, self.title, mark(self.cut, " (cut)")));
-        self.stale.iter().for_each(|stale| page.line(format!("    Stale: {stale}")));
+        for stale in &self.stale {
+            page.line(format!("    Stale: {stale}"));
+        }
         if !self.anchors.is_empty() {
             page.line(format!("    On: {}", self.anchors.join(", ")));
         }
         for (label, value) in &self.parts {
             let text = if *label == Label::Details { value.clone() } else { format!("{}: {value}", label.name()) };
-            text.lines().for_each(|line| page.line(format!("    {line}")));
+            for line in text.lines() {
+                page.line(format!("    {line}"));
+            }
         }
     }
 }
@@ -24,7 +28,9 @@ impl Render for Note {
 fn notes(page: &mut Page, heading: &str, notes: &[Note]) {
     if !notes.is_empty() {
         page.line(heading);
-        notes.iter().for_each(|note| note.render(page));
+        for note in notes {
+            note.render(page);
+        }
     }
 }
 
@@ -32,7 +38,9 @@ fn rest(page: &mut Page, more: usize, problems: &[NoteProblem]) {
     if more > 0 {
         page.line(format!("{more} more; `memory list` gives them."));
     }
-    problems.iter().for_each(|problem| page.line(format!("Warning: {}:{}: {}.", problem.file, problem.line, problem.message)));
+    for problem in problems {
+        page.line(format!("Warning: {}:{}: {}.", problem.file, problem.line, problem.message));
+    }
 }
 
 impl Render for Recalled {
@@ -46,7 +54,9 @@ impl Render for Brief {
     fn render(&self, page: &mut Page) {
         let sections =
             [("Plan", &self.plan), ("Open ends", &self.open_ends), ("Dead ends", &self.dead_ends), ("Latest", &self.latest)];
-        sections.iter().for_each(|(heading, section)| notes(page, heading, section));
+        for (heading, section) in &sections {
+            notes(page, heading, section);
+        }
         if self.more == 0 && sections.iter().all(|(_, section)| section.is_empty()) {
             page.line("There are no notes yet; `memory add` saves one.");
         }

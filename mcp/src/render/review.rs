@@ -16,9 +16,13 @@ impl Render for Answer<Report> {
             for finding in group.shown {
                 page.line(format!("{}:{}: {} [{}]", finding.path, finding.line, finding.severity.name(), finding.rule.id()));
                 page.line(format!("  {}: {}", finding.name, finding.message));
-                finding.details.iter().for_each(|line| page.line(format!("    {line}")));
+                for line in &finding.details {
+                    page.line(format!("    {line}"));
+                }
             }
-            group.summary.iter().for_each(|summary| page.line(summary));
+            if let Some(summary) = &group.summary {
+                page.line(summary);
+            }
         }
         let baseline = mark(known + fixed > 0, &format!("; in the baseline: {known} more, and {fixed} fixed"));
         page.line(format!("Errors: {errors}, warnings: {warnings}{baseline}; snapshot {}", self.snapshot));
@@ -50,7 +54,9 @@ impl Render for Answer<Diff> {
                 }
                 ChangeKind::Adopted => format!("= {}, adopted", change.name),
             });
-            change.details.iter().for_each(|detail| page.line(format!("    {}", describe(detail, change.change))));
+            for detail in &change.details {
+                page.line(format!("    {}", describe(detail, change.change)));
+            }
             let other_forms: Vec<_> = change.forms.iter().filter(|form| !change.name.starts_with(*form)).cloned().collect();
             if !other_forms.is_empty() {
                 page.line(format!("    Forms: {}", some_of(&other_forms)));

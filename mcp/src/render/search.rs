@@ -27,7 +27,7 @@ impl Render for Answer<Hits> {
             0 if !memory.notes.is_empty() => {}
             0 => page.line(format!("Nothing found in the snapshot {}; try fewer or other words.", self.snapshot)),
             shown if shown < *total => {
-                page.line(format!("{shown} of {total} in the snapshot {}; a higher limit gives more.", self.snapshot))
+                page.line(format!("{shown} of {total} in the snapshot {}; a higher limit gives more.", self.snapshot));
             }
             shown => page.line(format!("{shown} in the snapshot {}.", self.snapshot)),
         }

@@ -1,5 +1,6 @@
 //! `show` as text.
 
+use onecarta_indexer::non_empty;
 use onecarta_query::Answer;
 use onecarta_query::code::{Interceptor, Method};
 use onecarta_query::show::{Description, Member, Role, Support, SupportStatus};
@@ -23,7 +24,9 @@ impl Render for Answer<Description> {
         if own.incomplete {
             page.line("Known only in part: what is not listed here may still exist.");
         }
-        description.support.iter().for_each(|support| page.line(support_text(support)));
+        if let Some(support) = &description.support {
+            page.line(support_text(support));
+        }
         description.memory.render(page);
         if let Some(method) = &description.method {
             page.section("Declaration", [[method_text(method)]]);
@@ -135,7 +138,7 @@ fn details(member: &Member, around: &str) -> String {
         Some(Role::Attribute | Role::Column) | None => "",
     };
     join([
-        quoted(member.title.as_deref().or(Some(word("Description").as_str()).filter(|text| !text.is_empty()))),
+        quoted(member.title.as_deref().or(non_empty(word("Description").as_str()))),
         role.to_owned(),
         mark(word("FillChecking") == "ShowError", "required"),
         mark(word("Indexing").starts_with("Index"), "indexed"),

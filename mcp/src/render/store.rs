@@ -16,7 +16,8 @@ impl Render for Answer<Stats> {
             "Objects: {}, forms: {}, schemas: {}, problems: {}",
             stats.objects, stats.forms, stats.schemas, stats.problem_count
         ));
-        let (paths, lists) = (stats.paths, stats.lists);
+        let paths = stats.paths;
+        let lists = stats.lists;
         page.line(format!(
             "Resolved: {} of {} data paths, {} of {} dynamic lists",
             paths.resolved, paths.total, lists.resolved, lists.total
@@ -29,7 +30,9 @@ impl Render for Answer<Stats> {
                 mark(!stats.code && stats.layers[0].role == Role::Base, " (not the base's; --code adds those)")
             ));
         }
-        stats.content_hash.iter().for_each(|hash| page.line(format!("Content hash: {hash}")));
+        if let Some(hash) = &stats.content_hash {
+            page.line(format!("Content hash: {hash}"));
+        }
         page.remarks("Note", &stats.notes);
         problems(page, &stats.problems, stats.layers.first().map_or("", |layer| &layer.name));
     }

@@ -146,7 +146,9 @@ impl Render for Catalog {
     fn render(&self, page: &mut Page) {
         for operation in &self.operations {
             page.line(format!("{} ({}): {}", operation.name, operation.tool, operation.description));
-            operation.input_schema.iter().for_each(|schema| page.line(serde_json::json!(schema).to_string()));
+            if let Some(schema) = &operation.input_schema {
+                page.line(serde_json::json!(schema).to_string());
+            }
         }
     }
 }

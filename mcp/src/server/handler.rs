@@ -260,7 +260,8 @@ impl ServerHandler for Handler {
     }
 
     async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Response<ReadResourceResponse> {
-        let (uri, is_tree) = (request.uri.clone(), request.uri.starts_with(tree::URI_START));
+        let uri = request.uri.clone();
+        let is_tree = request.uri.starts_with(tree::URI_START);
         let group = if is_tree { Group::UiSnapshots } else { Group::Index };
         if !self.state.offer.can_call(&self.client(&context), group) {
             return Err(protocol_error(Failure::new(

@@ -30,7 +30,8 @@ impl Server {
 
     /// `headers` replace the usual ones of the same name.
     fn send(&self, line: &str, headers: &[(&str, &str)], body: &str) -> TcpStream {
-        let (bearer, length) = (format!("Bearer {}", self.token), body.len().to_string());
+        let bearer = format!("Bearer {}", self.token);
+        let length = body.len().to_string();
         let usual = [
             ("Host", &*self.address),
             ("Authorization", &bearer),
@@ -216,7 +217,8 @@ fn an_account_has_its_own_sessions_and_logins_and_cannot_reach_the_machine_s_fil
     let scratch = Scratch::with_demo();
     scratch.write("accounts", "other other-token");
     scratch.write("base/1Cv8.1CD", "");
-    let (server, other) = (Server::start(&scratch, &["--http-accounts", "accounts"]), [("Authorization", "Bearer other-token")]);
+    let server = Server::start(&scratch, &["--http-accounts", "accounts"]);
+    let other = [("Authorization", "Bearer other-token")];
     let session = json!({"session_id": server.call(&[], "start_session", json!({"base_url": "rehearsal:"}))["session_id"]});
     server.call(&[], "credentials_save", json!({"url": "srv/base", "username": "a", "password": "b"}));
     assert_eq!(server.call(&other, "credentials_list", json!({}))["result"], json!([]));

@@ -122,7 +122,8 @@ fn smoke_opens_what_is_asked_for() {
     let names = |arguments: &[&str]| -> Vec<String> {
         smoke(arguments)["scenarios"].as_array().unwrap().iter().map(|case| case["name"].as_str().unwrap().to_owned()).collect()
     };
-    let (all, stock) = (smoke(&[]), names(&["--subsystem", "Склад"]));
+    let all = smoke(&[]);
+    let stock = names(&["--subsystem", "Склад"]);
     assert!(all["failed"] == 0 && all["passed"].as_u64() > Some(stock.len() as u64), "{all}");
     assert!(stock.contains(&"e1cib/app/Отчет.ОстаткиТоваров".to_owned()));
     smoke(&["--save", "smoke.yaml"]);

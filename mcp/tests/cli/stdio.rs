@@ -147,9 +147,13 @@ fn malformed_messages_cost_nothing_but_themselves() {
         br#"{"jsonrpc":"2.0","id":2,"result":{}}"#,
         deep.as_bytes(),
     ];
-    lines.iter().for_each(|line| session.send(line));
+    for line in &lines {
+        session.send(line);
+    }
     assert!(session.ask("initialize", hello())["result"].is_object());
-    lines.iter().for_each(|line| session.send(line));
+    for line in &lines {
+        session.send(line);
+    }
     assert!(session.ask("no/such", json!({}))["error"].is_object());
     assert!(session.ask("tools/call", json!({"name": 5}))["error"].is_object());
     assert_eq!(session.call("metadata_stats", json!({}))["objects"], 31);
@@ -207,7 +211,8 @@ fn background_work_gives_a_task_whose_result_is_the_tools() {
 #[test]
 fn groups_are_shown_on_request_and_those_that_the_operator_turned_off_cannot_be_called() {
     let scratch = Scratch::with_demo();
-    let (query, enable) = (json!({"query": "склады"}), json!({"action": "enable", "groups": "rag"}));
+    let query = json!({"query": "склады"});
+    let enable = json!({"action": "enable", "groups": "rag"});
     let has_rag = |session: &mut Session| session.tools().contains(&"rag_query".to_owned());
     let mut session = Session::start(&scratch, &[]);
     assert!(!has_rag(&mut session) && session.call("rag_query", query.clone())["fts"].is_array());
@@ -316,7 +321,8 @@ fn resources_and_prompts_are_listed_and_read() {
 
 #[test]
 fn what_setup_prints_starts_a_server_from_any_folder() {
-    let (scratch, elsewhere) = (Scratch::new(), Scratch::new());
+    let scratch = Scratch::new();
+    let elsewhere = Scratch::new();
     scratch.copy_demo();
     for (client, pointer) in [
         ("claude-code", "/mcpServers"),

@@ -48,7 +48,8 @@ fn calls_of_one_session_run_in_order_and_a_stuck_session_holds_up_no_other() {
         server.send(&request(id + 1, "field_info", json!({"field_name": "Наименование"})));
     }
     for reply in (0..60).map(|_| server.next()) {
-        let (id, result) = (reply["id"].as_u64().unwrap(), &reply["result"]["structuredContent"]);
+        let id = reply["id"].as_u64().unwrap();
+        let result = &reply["result"]["structuredContent"];
         assert!(result["error"].is_null(), "{reply}");
         if id >= 2 && id % 2 == 1 {
             assert_eq!(result["data_text"], (id - 1).to_string());
@@ -110,7 +111,8 @@ fn the_tools_take_answer42_s_arguments_with_its_defaults() {
             continue;
         };
         for parameter in tool["parameters"].as_array().unwrap() {
-            let (name, schema) = (&parameter["name"], &own["inputSchema"]["properties"][parameter["name"].as_str().unwrap()]);
+            let name = &parameter["name"];
+            let schema = &own["inputSchema"]["properties"][parameter["name"].as_str().unwrap()];
             let is_required = own["inputSchema"]["required"].as_array().is_some_and(|all| all.contains(name));
             let plain = |default: &Value| {
                 Some(default.as_f64().map_or(default.clone(), Value::from))
@@ -130,7 +132,8 @@ fn the_tools_take_answer42_s_arguments_with_its_defaults() {
 
 #[test]
 fn a_uuid_a_ref_and_a_link_convert_into_each_other_without_a_session() {
-    let (scratch, link) = (Scratch::new(), "e1cib/data/Справочник.Склады?ref=8899aabbccddeeff6677445500112233");
+    let scratch = Scratch::new();
+    let link = "e1cib/data/Справочник.Склады?ref=8899aabbccddeeff6677445500112233";
     let mut server = Session::start(&scratch, &[]);
     for value in ["00112233-4455-6677-8899-aabbccddeeff", "8899aabbccddeeff6677445500112233", link] {
         let converted = server.call(

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::{Code, Failure, Result};
 
 #[derive(Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "it has no list of findings")]
 enum EarlierReport {
     Gitlab(Vec<Known>),
     Json { findings: Vec<Known> },
@@ -37,8 +37,9 @@ pub fn read_baseline(file: &Path) -> Result<Vec<String>> {
     let message =
         |cause: &str| format!("cannot use the baseline {}: {cause}; `onecarta check --json > FILE` writes one", file.display());
     let text = read_text(file).map_err(|error| Failure::of_file(&error, message(&error.to_string())))?;
-    let report = serde_json::from_str(&text)
-        .map_err(|_| Failure::new(Code::InvalidArgument, message("it is not a whole report of `check`")))?;
+    let report = serde_json::from_str(&text).map_err(|error| {
+        Failure::new(Code::InvalidArgument, message(&format!("it is not a whole report of `check` ({error})")))
+    })?;
     let known = match report {
         EarlierReport::Gitlab(findings) | EarlierReport::Json { findings } => findings,
         EarlierReport::Sarif { runs } => {

@@ -57,7 +57,8 @@ impl Checker<'_> {
 
     /// The method that a subscription, a scheduled job or a service's operation names.
     pub(super) fn handler_property(&mut self, found: &Thing<'_>) -> Result<()> {
-        let (snapshot, node) = (self.viewer.0, found.node);
+        let snapshot = self.viewer.0;
+        let node = found.node;
         let handler = match node.kind {
             Kind::EventSubscription | Kind::Method => node.word(Property::Handler),
             Kind::ScheduledJob => node.word(Property::MethodName),
@@ -107,7 +108,9 @@ impl Checker<'_> {
             let is_rival = |(other, (other_how, other_target)): &&(Located<'_>, &(Interception, String))| {
                 other.layer != layer && other.module.kind == module.kind && other_how.replaces() && same(other_target, target)
             };
-            if let Some((earlier, _)) = interceptors[..position].iter().find(is_rival).filter(|_| how.replaces()) {
+            if let Some((earlier, _)) = interceptors[..position].iter().find(is_rival)
+                && how.replaces()
+            {
                 self.both_replace(spot, earlier.layer, &target_name);
             }
             let is_base_read =
@@ -141,9 +144,11 @@ impl Checker<'_> {
     }
 
     fn drift(&mut self, spot: Spot<'_>, interceptor: Located<'_>, original: Located<'_>, target: &str, is_event: bool) {
-        let (ours, theirs) = (interceptor.method, original.method);
+        let ours = interceptor.method;
+        let theirs = original.method;
         let is_controlling = matches!(ours.intercepts, Some((Interception::ChangeAndValidate, _)));
-        let (own, base) = (ours.parameters.len(), theirs.parameters.len());
+        let own = ours.parameters.len();
+        let base = theirs.parameters.len();
         if own > base || own < base && !is_event {
             let severity = if is_controlling { Severity::Error } else { Severity::Warning };
             self.report(Rule::MethodDrift, severity, spot, format!("it has {own} parameters, and {target} has {base}"));
@@ -159,7 +164,9 @@ impl Checker<'_> {
                 is_controlling && own == base && ours.parameters.iter().map(passing).ne(theirs.parameters.iter().map(passing));
             differs.then(|| format!("its parameters are named or passed otherwise than those of {target}"))
         };
-        remark.into_iter().for_each(|message| _ = self.report(Rule::MethodDrift, Severity::Warning, spot, message));
+        if let Some(message) = remark {
+            self.report(Rule::MethodDrift, Severity::Warning, spot, message);
+        }
         let (Some(expected), Some(actual)) = (ours.lines.as_ref().filter(|_| is_controlling), &theirs.lines) else { return };
         let texts = |lines: &'_ [(u32, String)]| lines.iter().map(|(_, text)| text.clone()).collect::<Vec<_>>();
         let edits = capture_diff_slices(Algorithm::Myers, &texts(expected), &texts(actual));

@@ -48,7 +48,8 @@ impl Checker<'_> {
             && !expected.iter().all(|one| self.is_among(one, actual))
         {
             let names = |types: &TypeSet| self.viewer.type_names(types).join(", ");
-            let (expected, actual) = (names(expected), names(actual));
+            let expected = names(expected);
+            let actual = names(actual);
             differs(self, "the type", expected, actual);
         }
         for member in &stub.children {

@@ -29,7 +29,8 @@ impl Checker<'_> {
         }
         let context = FormContext::new(snapshot, found.object, &form);
         for bound in context.elements() {
-            let (element, spot) = (bound.element, at(bound.element.origin, bound.element.line));
+            let element = bound.element;
+            let spot = at(bound.element.origin, bound.element.line);
             if let (Some(Err(reason)), Some(path)) = (&bound.target, &element.path)
                 && let Some(severity) = self.path_severity(&form, &context, path, reason, element.is_stale)
             {

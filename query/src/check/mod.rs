@@ -153,11 +153,13 @@ impl<'s> Checker<'s> {
     }
 
     fn notes(&mut self, notes: &Notes) -> Result<()> {
-        let (folder, has_base) = (portable_folder(notes.folder()), self.has_base);
+        let folder = portable_folder(notes.folder());
+        let has_base = self.has_base;
         for doubt in notes.doubts(self.viewer.0)?.into_iter().filter(|doubt| has_base || doubt.rule != Rule::NoteAnchorGone) {
             let spot = Spot { name: &doubt.name, layer: LayerId::MAX, file: doubt.file, line: doubt.line };
             let finding = self.report(doubt.rule, Severity::Warning, spot, doubt.message);
-            (finding.origin, finding.details) = ("memory".to_owned(), doubt.names);
+            finding.origin = "memory".to_owned();
+            finding.details = doubt.names;
             finding.path = below(folder.as_deref(), doubt.file);
         }
         Ok(())
@@ -191,7 +193,8 @@ pub fn check_with_notes(
     progress: &dyn Progress,
 ) -> Result<Answer<Report>> {
     Answer::of(snapshot, || {
-        let (listings, open) = (snapshot.listings()?, snapshot.opener());
+        let listings = snapshot.listings()?;
+        let open = snapshot.opener();
         progress.start(Stage::Checking, listings.len());
         let batch_size = listings.len().div_ceil(2 * rayon::current_num_threads()).clamp(1, BATCH);
         let batches = listings.par_chunks(batch_size).with_max_len(1).map(|batch| {
@@ -241,7 +244,8 @@ fn report(
         right.severity.cmp(&left.severity).then((left.layer, &left.file, left.line).cmp(&(right.layer, &right.file, right.line)))
     });
     let folders = if findings.is_empty() { Vec::new() } else { snapshot.source_folders() };
-    let (baseline, mut repeats): (FxHashSet<&String>, FxHashMap<String, u64>) = (baseline.iter().collect(), FxHashMap::default());
+    let baseline: FxHashSet<&String> = baseline.iter().collect();
+    let mut repeats: FxHashMap<String, u64> = FxHashMap::default();
     for finding in &mut findings {
         if finding.path.is_empty() {
             finding.path = below(folders.get(usize::from(finding.layer)).and_then(Option::as_deref), &finding.file);

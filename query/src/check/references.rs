@@ -90,7 +90,9 @@ impl Checker<'_> {
             match (property.shape(), value) {
                 (Shape::Reference, Value::Word(reference)) => self.reference(spot, holder, reference),
                 (Shape::References, Value::List(references)) => {
-                    references.iter().for_each(|reference| self.reference(spot, holder, reference))
+                    for reference in references {
+                        self.reference(spot, holder, reference);
+                    }
                 }
                 (_, Value::Type(types)) => self.types(spot, holder, types),
                 _ => {}
@@ -105,20 +107,29 @@ impl Checker<'_> {
         for attribute in
             form.attributes.iter().chain(&form.parameters).flat_map(|attribute| attribute.all_columns().chain([attribute]))
         {
-            let (spot, holder) = (at(attribute.origin, attribute.line), format!("the attribute {}", attribute.name));
-            [&attribute.types, &attribute.item_types].into_iter().for_each(|types| self.types(spot, &holder, types));
-            attribute.options.iter().for_each(|option| self.reference(spot, &holder, option));
+            let spot = at(attribute.origin, attribute.line);
+            let holder = format!("the attribute {}", attribute.name);
+            for types in [&attribute.types, &attribute.item_types] {
+                self.types(spot, &holder, types);
+            }
+            for option in &attribute.options {
+                self.reference(spot, &holder, option);
+            }
         }
         for command in &form.commands {
-            let (spot, holder) = (at(command.origin, command.line), format!("the command {}", command.name));
-            command.options.iter().for_each(|option| self.reference(spot, &holder, option));
+            let spot = at(command.origin, command.line);
+            let holder = format!("the command {}", command.name);
+            for option in &command.options {
+                self.reference(spot, &holder, option);
+            }
         }
     }
 
     pub(super) fn rights(&mut self, role: &Thing<'_>) -> Result<()> {
-        for (layer, rights) in
-            self.viewer.0.bodies::<Rights>(role.id, role.node)?.into_iter().filter(|_| self.has_base).collect::<Vec<_>>()
-        {
+        if !self.has_base {
+            return Ok(());
+        }
+        for (layer, rights) in self.viewer.0.bodies::<Rights>(role.id, role.node)? {
             for object in &rights.objects {
                 self.reference(
                     Spot { layer, file: &rights.file, line: object.line, ..Spot::of(role) },

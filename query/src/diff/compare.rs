@@ -43,8 +43,12 @@ impl<'s> Side<'s> {
 
     fn facts(self, node: &Node, form: Option<&Form>) -> Result<Facts<'s>> {
         let mut facts = self.blank().node(node);
-        self.all::<Help>(node)?.iter().for_each(|help| facts.help(&help.text));
-        self.all::<Interface>(node)?.iter().for_each(|interface| facts.interface(interface));
+        for help in &self.all::<Help>(node)? {
+            facts.help(&help.text);
+        }
+        for interface in &self.all::<Interface>(node)? {
+            facts.interface(interface);
+        }
         self.all::<Schema>(node)?.last().inspect(|schema| facts.schema(schema));
         facts.rights(&self.all::<Rights>(node)?);
         form.inspect(|form| facts.element(&form.root, None));
@@ -53,7 +57,8 @@ impl<'s> Side<'s> {
 
     /// The forms that show `node`, or anything in it if `is_whole`.
     fn forms_using(self, node: &Node, is_whole: bool) -> Result<Vec<String>> {
-        let (asked, mut forms) = (node.name_below_object(), Vec::new());
+        let asked = node.name_below_object();
+        let mut forms = Vec::new();
         let is_used = |member: &str| {
             member
                 .strip_prefix(asked)
@@ -74,7 +79,8 @@ pub fn pair<T>(
     after: Vec<T>,
     identity: impl Fn(&T) -> (String, Option<Uuid>, String),
 ) -> Vec<(Option<T>, Option<T>)> {
-    let (mut by_uuid, mut by_name) = (FxHashMap::default(), FxHashMap::<_, Vec<usize>>::default());
+    let mut by_uuid = FxHashMap::default();
+    let mut by_name = FxHashMap::<_, Vec<usize>>::default();
     for (at, (kind, uuid, name)) in before.iter().map(&identity).enumerate().rev() {
         by_uuid.extend(uuid.map(|uuid| ((kind.clone(), uuid), at)));
         by_name.entry((kind, name.to_lowercase())).or_default().push(at);
@@ -130,7 +136,12 @@ impl<'c> Comparison<'c> {
             change.details = self.renames.details(side.blank(), side.blank().node(node));
             change.details.retain(|detail| after.is_some() && ["Synonym", "Type"].contains(&detail.property.as_str()));
             self.push(change, before, after)?;
-            return members(node).filter(|_| is_stub).try_for_each(|member| self.nodes(None, Some(member)));
+            if is_stub {
+                for member in members(node) {
+                    self.nodes(None, Some(member))?;
+                }
+            }
+            return Ok(());
         };
         if [old, new].iter().any(|node| node.completeness == Completeness::Unread) {
             let state = |node: &Node| Some((node.completeness != Completeness::Unread).to_string());
@@ -142,7 +153,8 @@ impl<'c> Comparison<'c> {
             });
             return if old.completeness == new.completeness { Ok(()) } else { self.push(change, before, after) };
         }
-        let (old_form, new_form) = (self.before.form(old)?, self.after.form(new)?);
+        let old_form = self.before.form(old)?;
+        let new_form = self.after.form(new)?;
         let forms = old_form.as_ref().zip(new_form.as_ref());
         change.details = self
             .renames
@@ -154,7 +166,8 @@ impl<'c> Comparison<'c> {
             change.details.retain(|detail| Property::FIELD_VALUES.iter().all(|property| property.tag() != detail.property));
         }
         if old.name != new.name {
-            (change.change, change.old_name) = (ChangeKind::Renamed, Some(old.full_name.clone()));
+            change.change = ChangeKind::Renamed;
+            change.old_name = Some(old.full_name.clone());
         }
         if change.change == ChangeKind::Renamed || !change.details.is_empty() {
             self.push(change, before, after)?;
@@ -237,7 +250,8 @@ impl<'c> Comparison<'c> {
 
     /// A module that could not be read has not lost its methods.
     fn code(&mut self, old: &Node, new: &Node, form: Option<&String>) -> Result<()> {
-        let (before, after) = (self.methods(self.before, old, new)?, self.methods(self.after, new, new)?);
+        let before = self.methods(self.before, old, new)?;
+        let after = self.methods(self.after, new, new)?;
         if before.is_empty() && after.is_empty() {
             return Ok(());
         }
@@ -265,15 +279,17 @@ impl<'c> Comparison<'c> {
         let mut parts = Vec::new();
         for (origin, code) in side.bodies::<Code>(node)? {
             let layer = side.snapshot.info().layers.get(usize::from(origin)).filter(|layer| layer.role != LayerRole::Base);
-            for (module, method) in code.indexed().filter(|_| has_base_code || layer.is_some()) {
-                parts.push(Part {
-                    owner: module.kind.full_name(named_as, side.snapshot.script()),
-                    name: method.name.clone(),
-                    kind: Kind::Method.tag().to_owned(),
-                    group: format!("{} {}", module.kind.tag(), layer.map_or("", |layer| &layer.name)),
-                    origin,
-                    facts: side.blank().method(method),
-                });
+            if has_base_code || layer.is_some() {
+                for (module, method) in code.indexed() {
+                    parts.push(Part {
+                        owner: module.kind.full_name(named_as, side.snapshot.script()),
+                        name: method.name.clone(),
+                        kind: Kind::Method.tag().to_owned(),
+                        group: format!("{} {}", module.kind.tag(), layer.map_or("", |layer| &layer.name)),
+                        origin,
+                        facts: side.blank().method(method),
+                    });
+                }
             }
         }
         Ok(parts)
@@ -319,9 +335,12 @@ fn reordering(before: &Form, after: &Form) -> Option<Detail> {
     let old: FxHashMap<_, _> =
         std::iter::once(&before.root).chain(before.elements()).map(|parent| (fold(&parent.name), parent)).collect();
     let is_reordered = |parent: &&Element| {
-        let (mut old, mut new) = (old.get(&fold(&parent.name)).map(|old| names(old)).unwrap_or_default(), names(parent));
+        let mut old = old.get(&fold(&parent.name)).map(|old| names(old)).unwrap_or_default();
+        let mut new = names(parent);
         let both: FxHashSet<String> = old.iter().filter(|name| new.contains(name)).cloned().collect();
-        [&mut old, &mut new].into_iter().for_each(|names| names.retain(|name| both.contains(name)));
+        for names in [&mut old, &mut new] {
+            names.retain(|name| both.contains(name));
+        }
         old != new
     };
     let containers =

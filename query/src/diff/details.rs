@@ -56,7 +56,8 @@ fn detail(property: String, before: Option<Fact>, after: Option<Fact>) -> Option
         Some(Fact::Lines(text)) => text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect(),
         _ => Vec::new(),
     };
-    let (old, new) = (entries(&before), entries(&after));
+    let old = entries(&before);
+    let new = entries(&after);
     match before.as_ref().or(after.as_ref())? {
         Fact::Digest(_) => return (before.is_some() && after.is_some()).then_some(detail),
         Fact::One(_) => {
@@ -64,8 +65,10 @@ fn detail(property: String, before: Option<Fact>, after: Option<Fact>) -> Option
             return Some(Detail { before: text(before), after: text(after), ..detail });
         }
         Fact::Many(_) => {
-            let (old, new): (BTreeSet<_>, BTreeSet<_>) = (old.into_iter().collect(), new.into_iter().collect());
-            (detail.removed, detail.added) = (old.difference(&new).cloned().collect(), new.difference(&old).cloned().collect());
+            let old: BTreeSet<_> = old.into_iter().collect();
+            let new: BTreeSet<_> = new.into_iter().collect();
+            detail.removed = old.difference(&new).cloned().collect();
+            detail.added = new.difference(&old).cloned().collect();
         }
         Fact::Lines(_) => {
             for edit in

@@ -83,7 +83,7 @@ impl<'s> Facts<'s> {
             Value::Type(types) => self.types(name, types),
             Value::Access(access) => self.access(name, access),
             Value::Choices(choices) => {
-                self.put(name, Fact::Many(choices.iter().map(|choice| viewer.reference(&choice.value)).collect()))
+                self.put(name, Fact::Many(choices.iter().map(|choice| viewer.reference(&choice.value)).collect()));
             }
         }
     }
@@ -99,11 +99,13 @@ impl<'s> Facts<'s> {
     pub fn node(mut self, node: &Node) -> Facts<'s> {
         self.text("Synonym", &node.synonym);
         // A section's type only repeats its name.
-        if let Some(types) = node.types.as_ref().filter(|_| !node.kind.is_section()) {
+        if let Some(types) = node.types.as_ref()
+            && !node.kind.is_section()
+        {
             self.types("Type", types);
         }
         for property in node.kind.properties() {
-            let absent = property.absent_value().filter(|_| node.is_whole());
+            let absent = if node.is_whole() { property.absent_value() } else { None };
             if let Some(value) = node.properties.get(property).or(absent.as_ref()) {
                 self.value(property.tag(), value, matches!(property.shape(), Shape::Reference | Shape::References));
             }
@@ -116,7 +118,9 @@ impl<'s> Facts<'s> {
     }
 
     pub fn help(&mut self, text: &Text) {
-        text.iter().for_each(|(language, text)| self.put(&format!("Help ({language})"), Fact::Lines(text.to_owned())));
+        for (language, text) in text.iter() {
+            self.put(&format!("Help ({language})"), Fact::Lines(text.to_owned()));
+        }
     }
 
     /// What the layers grant together, and which rights are restricted by record.
@@ -136,7 +140,9 @@ impl<'s> Facts<'s> {
                 self.put(&format!("Restriction of {} on {name}", right.name), Fact::Lines(conditions.join("\n")));
             }
         }
-        by_object.into_iter().for_each(|(name, rights)| self.put(&format!("Rights on {name}"), Fact::Many(rights)));
+        for (name, rights) in by_object {
+            self.put(&format!("Rights on {name}"), Fact::Many(rights));
+        }
     }
 
     pub fn interface(&mut self, interface: &model::Interface) {
@@ -177,7 +183,9 @@ impl<'s> Facts<'s> {
         self.one("DataPath", element.path.as_deref().unwrap_or_default());
         self.one("Command", self.viewer.reference(element.command.as_deref().unwrap_or_default()));
         self.handlers(&element.handlers);
-        element.settings.iter().for_each(|(setting, value)| self.value(setting.name(), value, false));
+        for (setting, value) in element.settings.iter() {
+            self.value(setting.name(), value, false);
+        }
     }
 
     pub fn attribute(mut self, attribute: &FormAttribute) -> Facts<'s> {

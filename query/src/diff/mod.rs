@@ -32,12 +32,16 @@ pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Res
         let word =
             |one: &Listing| Kind::from_tag(&one.kind_tag).map_or(&*one.kind_tag, |kind| kind.word(before.script())).to_owned();
         let renames = Renames(renamed.map(|(old, new)| (word(old), old.name.clone(), new.name.clone())).collect());
-        let (open_before, open_after) = (before.opener(), after.opener());
+        let open_before = before.opener();
+        let open_after = after.opener();
         progress.start(Stage::Comparing, pairs.len());
         let batches = pairs.par_chunks(BATCH).with_max_len(1).map(|batch| {
-            let (before, after, mut changes) = (open_before()?, open_after()?, Vec::new());
+            let before = open_before()?;
+            let after = open_after()?;
+            let mut changes = Vec::new();
             for (old, new) in batch {
-                let (old, new) = (old.as_ref().map(|one| one.id), new.as_ref().map(|one| one.id));
+                let old = old.as_ref().map(|one| one.id);
+                let new = new.as_ref().map(|one| one.id);
                 if progress.is_cancelled() {
                     return Err(Error::Cancelled.into());
                 }

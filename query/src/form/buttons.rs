@@ -156,7 +156,11 @@ impl<'a> Filler<'a> {
         let is_editable = !table.flag(Setting::ReadOnly);
         let can = |setting| is_editable && table.flag(setting);
         let mut standard = Vec::new();
-        let mut add = |holds: bool, names: &[&'static str]| standard.extend(names.iter().filter(|_| holds));
+        let mut add = |holds: bool, names: &[&'static str]| {
+            if holds {
+                standard.extend(names);
+            }
+        };
         add(table.flag(Setting::ChoiceMode), &["Choose"]);
         if let Some(list) = self.form.attribute(path).filter(|attribute| attribute.list.is_some()) {
             let main = self.main_table(list);

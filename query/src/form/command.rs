@@ -133,7 +133,9 @@ impl Target<'_> {
             Target::Form(command) => Some(viewer.text(&command.title).unwrap_or_else(|| as_title(&command.name))),
             Target::Metadata(node) | Target::OfObject { object: node, .. } => Some(viewer.title(node)),
             Target::Standard { name, .. } => {
-                Some(standard_name(name, script)).filter(|known| script == Script::English || *known != name).map(as_title)
+                let known = standard_name(name, script);
+                let is_in_script = script == Script::English || known != name;
+                is_in_script.then(|| as_title(known))
             }
         }
     }

@@ -30,7 +30,8 @@ pub(crate) fn stored_content(snapshot: &Snapshot, found: &Thing<'_>) -> Result<C
 }
 
 pub(crate) fn conflict_text(snapshot: &Snapshot, conflict: &FormConflict) -> String {
-    let (extension, FormConflict { what, name, .. }) = (snapshot.layer_name(conflict.layer), conflict);
+    let extension = snapshot.layer_name(conflict.layer);
+    let FormConflict { what, name, .. } = conflict;
     match &conflict.remark {
         Remark::NameTaken(earlier) => {
             format!("{extension} adds the {what} {name}, but {} has one of that name", snapshot.layer_name(*earlier))

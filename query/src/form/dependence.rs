@@ -57,7 +57,7 @@ impl<'s> Dependences<'s> {
                 accesses.push(&command.access);
             }
             Some(command::Target::Metadata(node) | command::Target::OfObject { object: node, .. }) => {
-                self.add_of(node, &mut found)?
+                self.add_of(node, &mut found)?;
             }
             _ => {}
         }

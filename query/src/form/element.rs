@@ -61,15 +61,21 @@ impl<'a> Elements<'a> {
 
     fn element(&mut self, bound: BoundElement<'_>, depth: usize, around: State) -> Result<(Element, State)> {
         let BoundElement { element, parent, target } = bound;
-        let (viewer, script) = (self.viewer, self.viewer.0.script());
-        let command = element.command.as_deref().map_or(Ok(None), |command| command::resolve(viewer.0, self.form, command));
+        let viewer = self.viewer;
+        let script = self.viewer.0.script();
+        let command = match element.command.as_deref() {
+            Some(command) => command::resolve(viewer.0, self.form, command),
+            None => Ok(None),
+        };
         let unresolved = target
             .as_ref()
             .and_then(|target| target.as_ref().err())
             .map(ToString::to_string)
             .or_else(|| command.as_ref().err().cloned());
-        let (target, command) = (target.and_then(std::result::Result::ok), command.ok().flatten());
-        let (target, command) = (target.as_ref(), command.as_ref());
+        let target = target.and_then(std::result::Result::ok);
+        let command = command.ok().flatten();
+        let target = target.as_ref();
+        let command = command.as_ref();
 
         let attributes = || target.into_iter().flat_map(|target| [target.root].into_iter().chain(target.attribute));
         let is_barred = matches!(command, Some(command::Target::Form(command)) if !command.access.common);

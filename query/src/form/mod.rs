@@ -37,7 +37,8 @@ pub fn form(snapshot: &Snapshot, name: &str, options: FormOptions<'_>) -> Result
 }
 
 pub(crate) fn describe(viewer: Viewer<'_>, opened: &Opened<'_>, options: FormOptions<'_>) -> Result<FormView> {
-    let (found, node): (_, &Node) = (&opened.found, opened.node());
+    let found = &opened.found;
+    let node: &Node = opened.node();
     let Content { form, notes } = opened.content(viewer.0)?;
     let mut view = FormView {
         name: node.full_name.clone(),

@@ -1,5 +1,6 @@
 //! The syntax of navigation links.
 
+use onecarta_indexer::non_empty;
 use percent_encoding::percent_decode_str;
 use uuid::Uuid;
 
@@ -38,7 +39,7 @@ pub fn parse(text: &str) -> Option<Address> {
         Some((decode(key)?, decode(value)?))
     };
     Some(Address {
-        base: Some(base.trim_end_matches('#').trim_end_matches('/').to_owned()).filter(|base| !base.is_empty()),
+        base: non_empty(base.trim_end_matches('#').trim_end_matches('/').to_owned()),
         scheme: scheme.to_ascii_lowercase(),
         path: decode(path.trim_end_matches('/'))?,
         parameters: parameters.split('&').filter(|pair| !pair.is_empty()).map(parameter).collect::<Option<_>>()?,

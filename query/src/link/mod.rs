@@ -59,7 +59,7 @@ pub(crate) fn links(snapshot: &Snapshot, name: &str, uuid: Option<&str>) -> Resu
     }
     if let Some(uuid) = uuid {
         let wrong = |message: String| Failure::new(Code::InvalidArgument, message);
-        let hyphenated = Uuid::try_parse(uuid).ok().filter(|_| uuid.contains('-'));
+        let hyphenated = if uuid.contains('-') { Uuid::try_parse(uuid).ok() } else { None };
         let uuid = hyphenated.ok_or_else(|| {
             wrong(format!("{uuid} is not a UUID; write it with hyphens, as УникальныйИдентификатор() gives it"))
         })?;

@@ -121,7 +121,8 @@ impl<'s> Opener<'s, '_> {
             .map(|(at, (key, value))| format!("{}{key}={value}", if at == 0 { '?' } else { '&' }))
             .collect();
         let found = self.find(path, &before, &tail)?;
-        let (node, url) = (found.node, format!("{before}{}", found.node.full_name));
+        let node = found.node;
+        let url = format!("{before}{}", found.node.full_name);
         let kind = match &**scheme {
             "app" | "data" if node.kind.is_form() => LinkKind::Form,
             "app" if matches!(node.kind, Kind::Report | Kind::DataProcessor) => LinkKind::App,

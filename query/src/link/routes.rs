@@ -101,7 +101,8 @@ pub fn routes(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Vec<Route>> {
 }
 
 fn commands<'s>(viewer: Viewer<'_>, found: &Thing<'s>) -> Vec<Command<'s>> {
-    let (node, script) = (found.node, viewer.0.script());
+    let node = found.node;
+    let script = viewer.0.script();
     let own = |found: &Thing<'s>| {
         let command = found.node;
         let group = command.word(Property::Group);

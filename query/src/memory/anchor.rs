@@ -103,7 +103,8 @@ impl<'s> Target<'s> {
 
     fn inside(snapshot: &Snapshot, found: Thing<'s>, inside_form: &[&str]) -> Result<Target<'s>> {
         let Some(wanted) = inside_form.last() else { return Ok(Target::Thing(found, None)) };
-        let (form, form_name) = (stored_content(snapshot, &found)?.form.unwrap_or_default(), &found.node.full_name);
+        let form = stored_content(snapshot, &found)?.form.unwrap_or_default();
+        let form_name = &found.node.full_name;
         match names_in(&form).find(|name| same(name, wanted)) {
             Some(name) => Ok(Target::Thing(found, Some(name.clone()))),
             None => Err(Failure::new(Code::NotFound, format!("{form_name} has no {wanted}; `onecarta form` lists what it has"))
@@ -123,7 +124,8 @@ impl<'s> Target<'s> {
 
     /// As a file holds it: the name, and the stamp in a comment that Markdown hides.
     pub fn written(&self, snapshot: &Snapshot) -> Result<String> {
-        let (name, content) = (self.name(snapshot), self.content(snapshot)?);
+        let name = self.name(snapshot);
+        let content = self.content(snapshot)?;
         let (object, member) = match self {
             Target::Thing(found, _) => {
                 (object_identity(found.object.uuid, found.object.kind_tag(), &found.object.name), member_identity(found))
@@ -229,7 +231,9 @@ impl<'s> Locator<'s> {
         let Some(target) = stamp.map(|stamp| self.by_stamp(anchor, stamp)).transpose()?.flatten() else {
             return Ok(Located { target: Target::named(self.snapshot, anchor.name)?, new_name: None, stamp });
         };
-        Ok(Located { new_name: Some(target.name(self.snapshot)).filter(|name| !same(name, anchor.name)), target, stamp })
+        let name = target.name(self.snapshot);
+        let new_name = if same(&name, anchor.name) { None } else { Some(name) };
+        Ok(Located { new_name, target, stamp })
     }
 
     fn by_stamp(&self, anchor: Anchor<'_>, stamp: Stamp) -> Result<Option<Target<'s>>> {

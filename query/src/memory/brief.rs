@@ -65,7 +65,9 @@ impl Notes {
         }
         let Parsed { entries, problems, .. } = self.parse();
         let mut sections: [Vec<&Entry<'_>>; 4] = Default::default();
-        entries.iter().filter(|entry| !entry.is_past()).for_each(|entry| sections[section_of(entry)].push(entry));
+        for entry in entries.iter().filter(|entry| !entry.is_past()) {
+            sections[section_of(entry)].push(entry);
+        }
         let [plan, open_ends, dead_ends, latest] = &mut sections;
         latest.sort_by_cached_key(|entry| (entry.kind != NoteKind::Journal, Reverse(entry.recency())));
         let at_hand: Vec<_> = [&*plan, open_ends, latest].into_iter().flat_map(|all| all.iter().take(RECENT)).copied().collect();
@@ -91,7 +93,8 @@ impl Notes {
                 }
                 continue;
             };
-            (room, brief.more) = (room - bytes(&note), brief.more - 1);
+            room -= bytes(&note);
+            brief.more -= 1;
             [&mut brief.plan, &mut brief.open_ends, &mut brief.dead_ends, &mut brief.latest][section].push(note);
         }
         Ok(brief)

@@ -39,7 +39,8 @@ impl Statement {
 
     /// A word in place of another makes a different statement; a few more words do not.
     pub fn repeats(&self, other: &Statement) -> bool {
-        let (added, dropped) = (self.words_beyond(other), other.words_beyond(self));
+        let added = self.words_beyond(other);
+        let dropped = other.words_beyond(self);
         self.marks == other.marks
             && !self.terms.is_empty()
             && added.min(dropped) == 0

@@ -83,7 +83,9 @@ fn stamped(snapshot: Option<&Snapshot>, names: &[String]) -> Result<Vec<String>>
         let snapshot =
             snapshot.ok_or_else(|| Failure::new(Code::NoSnapshot, "an anchor needs a snapshot; run `onecarta index`"))?;
         let written = Target::named(snapshot, name)?.written(snapshot)?;
-        anchors.extend((!anchors.contains(&written)).then_some(written));
+        if !anchors.contains(&written) {
+            anchors.push(written);
+        }
     }
     Ok(anchors)
 }
@@ -129,7 +131,10 @@ impl Checked {
             if !label.is_prose() {
                 return Err(invalid(format!("{} is not a part that a note is given", label.name())));
             }
-            parts.extend(Some((label, cleaned(value)?)).filter(|(_, value)| !value.is_empty()));
+            let value = cleaned(value)?;
+            if !value.is_empty() {
+                parts.push((label, value));
+            }
         }
         let before = parts.iter().find(|(label, _)| *label == Label::Before);
         if before.is_some_and(|(_, occasions)| draft.kind != NoteKind::Runbook || Occasion::all_in(occasions).is_none()) {
@@ -152,7 +157,8 @@ impl Checked {
     /// The note with the same title, to which this one adds no anchor and no word.
     fn original<'e, 't>(&self, entries: impl Iterator<Item = &'e Entry<'t>>) -> Option<&'e Entry<'t>> {
         let joined = |texts: Vec<&str>| Statement::of(&texts.join("\n"));
-        let (title, rest) = (Statement::of(&self.title), joined(self.parts.iter().map(|(_, value)| value.as_str()).collect()));
+        let title = Statement::of(&self.title);
+        let rest = joined(self.parts.iter().map(|(_, value)| value.as_str()).collect());
         let anchors: Vec<_> = self.anchors.iter().flat_map(|written| Anchor::all_in(written)).collect();
         let has_anchors = |entry: &&Entry<'_>| anchors.iter().all(|new| entry.anchors().any(|(old, _)| same(old.name, new.name)));
         entries.filter(has_anchors).find(|entry| {
@@ -165,7 +171,9 @@ impl Checked {
 impl Notebook {
     /// `snapshot` is needed only for anchors.
     pub fn add(&self, snapshot: Option<&Snapshot>, draft: &Draft<'_>) -> Result<Saved> {
-        let (checked, kind, mut outcome) = (Checked::of(snapshot, draft)?, draft.kind, Outcome::Added);
+        let checked = Checked::of(snapshot, draft)?;
+        let kind = draft.kind;
+        let mut outcome = Outcome::Added;
         let id = format!("{:08x}", xxh3_64(format!("{} {:?}", checked.title, std::time::SystemTime::now()).as_bytes()) as u32);
         let note = self.change(kind, |text, parsed| {
             let old = draft.supersedes.map(|id| with_id(&parsed.entries, id)).transpose().map_err(|failure| Failure {
@@ -185,8 +193,8 @@ impl Notebook {
             }
             let text = old.map_or(text.to_owned(), |old| with_field(text, old, Label::SupersededBy, &id));
             let top = parsed.entries.first().filter(|_| kind == NoteKind::Journal).map(|entry| entry.span.start);
-            let (at, entry) =
-                (top.unwrap_or(text.len()), checked.text(&id, draft.supersedes) + if top.is_some() { "\n" } else { "" });
+            let at = top.unwrap_or(text.len());
+            let entry = checked.text(&id, draft.supersedes) + if top.is_some() { "\n" } else { "" };
             saved(kind, spliced(&text, at..at, &entry, 2), &id)
         })?;
         Ok(Saved { snapshot: snapshot.map(|snapshot| snapshot.name().to_owned()), outcome, note })
@@ -224,13 +232,15 @@ impl Notebook {
 
 fn reanchored(snapshot: Option<&Snapshot>, text: &str, entry: &Entry<'_>, given: &[String]) -> Result<String> {
     let mut names = given.to_vec();
-    let locator = snapshot.filter(|_| given.is_empty()).map(Locator::of_all).transpose()?;
-    for (anchor, _) in entry.anchors().filter(|_| given.is_empty()) {
-        let located = locator.as_ref().map(|locator| locator.locate(anchor)).transpose().map_err(|failure| Failure {
-            message: format!("{}; give the note its anchors anew, or remove it", failure.message),
-            ..failure
-        })?;
-        names.push(located.and_then(|located| located.new_name).unwrap_or_else(|| anchor.name.to_owned()));
+    if given.is_empty() {
+        let locator = snapshot.map(Locator::of_all).transpose()?;
+        for (anchor, _) in entry.anchors() {
+            let located = locator.as_ref().map(|locator| locator.locate(anchor)).transpose().map_err(|failure| Failure {
+                message: format!("{}; give the note its anchors anew, or remove it", failure.message),
+                ..failure
+            })?;
+            names.push(located.and_then(|located| located.new_name).unwrap_or_else(|| anchor.name.to_owned()));
+        }
     }
     let lines: String = stamped(snapshot, &names)?.iter().map(|anchor| field_text(Label::Anchor, anchor)).collect();
     let mut spans: Vec<_> = entry.all(Label::Anchor).map(|field| field.span.clone()).collect();

@@ -108,7 +108,9 @@ impl Notebook {
     pub fn init(&self) -> Result<Created> {
         let _lock = self.lock()?;
         let missing: Vec<_> = NoteKind::ALL.into_iter().filter(|kind| !self.folder.join(kind.file()).exists()).collect();
-        missing.iter().try_for_each(|&kind| self.replace(kind, preamble(kind)))?;
+        for &kind in &missing {
+            self.replace(kind, preamble(kind))?;
+        }
         let name = self.folder.file_name().map_or(FOLDER.into(), |name| name.to_string_lossy());
         let instructions = format!(
             "## Project memory\n\

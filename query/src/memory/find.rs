@@ -22,7 +22,9 @@ const MOST_WORDS: usize = 32;
 pub(super) fn terms(text: &str) -> Vec<String> {
     let mut all: Vec<String> = Vec::new();
     for term in words(text).filter(|word| !is_stop_word(word)).map(term) {
-        all.extend((!all.contains(&term)).then_some(term));
+        if !all.contains(&term) {
+            all.push(term);
+        }
     }
     all
 }
@@ -74,7 +76,8 @@ impl<'t> Finder<'t> {
 
     pub fn scores(&mut self, entries: &[&Entry<'t>]) -> Vec<Score> {
         let found_in_entry = |entry: &&Entry<'t>| {
-            let (mut in_head, mut anywhere) = (self.found_in(entry.title), 0);
+            let mut in_head = self.found_in(entry.title);
+            let mut anywhere = 0;
             for (label, text) in entry.texts() {
                 *if matches!(label, Label::Symptom | Label::Aliases) { &mut in_head } else { &mut anywhere } |=
                     self.found_in(text);
@@ -105,7 +108,8 @@ pub(super) fn spellings<'t>(entry: &Entry<'t>) -> impl Iterator<Item = &'t str> 
 }
 
 fn aliases<'s, 't>(snapshot: &'s Snapshot, entries: &[&Entry<'t>], finder: &mut Finder<'t>) -> Result<Vec<Alias<'s>>> {
-    let (mut aliases, mut all_objects) = (Vec::new(), None);
+    let mut aliases = Vec::new();
+    let mut all_objects = None;
     for entry in entries.iter().filter(|entry| entry.kind == NoteKind::Term) {
         let mentioned: Vec<_> = spellings(entry).filter(|spelling| finder.found_in(spelling) != 0).collect();
         for spelling in mentioned.into_iter().filter(|spelling| terms(spelling).iter().all(|term| finder.terms.contains(term))) {

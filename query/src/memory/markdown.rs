@@ -113,7 +113,8 @@ impl<'t> Entry<'t> {
     }
 
     fn fault_of(&self, field: &Field<'_>) -> Option<String> {
-        let (label, value) = (field.label.name(), field.raw.trim());
+        let label = field.label.name();
+        let value = field.raw.trim();
         match field.label {
             Label::Id | Label::Date if self.all(field.label).next().is_some_and(|first| first.line != field.line) => {
                 Some(format!("a second {label} in one note; a new note starts with a `## ` heading"))
@@ -187,7 +188,9 @@ impl<'t> Reader<'t> {
         let Some(mut entry) = self.entry.take() else { return };
         entry.span.end = end;
         for field in &entry.fields {
-            entry.fault_of(field).into_iter().for_each(|fault| self.report(field.line, fault));
+            if let Some(fault) = entry.fault_of(field) {
+                self.report(field.line, fault);
+            }
         }
         if entry.title.is_empty() {
             self.report(entry.line, "the note has no title, so it is not used; write one after ##");
@@ -197,10 +200,9 @@ impl<'t> Reader<'t> {
     }
 
     fn keep_prose(&mut self, line: &'t str) {
-        self.entry
-            .iter_mut()
-            .filter(|entry| !entry.prose.is_empty() || !line.is_empty())
-            .for_each(|entry| entry.prose.push(line));
+        for entry in self.entry.iter_mut().filter(|entry| !entry.prose.is_empty() || !line.is_empty()) {
+            entry.prose.push(line);
+        }
     }
 
     /// Both sides of a conflict are read, since each is usually a note of its own.
@@ -219,7 +221,8 @@ impl<'t> Reader<'t> {
 
     fn read(&mut self, number: u32, span: Range<usize>) {
         let line = self.text[span.clone()].trim_end();
-        let (indent, content) = (indent_of(line), line.trim_start());
+        let indent = indent_of(line);
+        let content = line.trim_start();
         if self.is_conflict_marker(number, line) {
             self.open_value = None;
         } else if self.code_lines > 0 || line.is_empty() {
@@ -228,13 +231,16 @@ impl<'t> Reader<'t> {
         } else if let (Some(start), Some(entry)) = (self.open_value, &mut self.entry)
             && let Some(field) = entry.fields.last_mut().filter(|field| indent > field.indent)
         {
-            (field.raw, field.span.end, entry.fields_end) = (&self.text[start..span.start + line.len()], span.end, span.end);
+            field.raw = &self.text[start..span.start + line.len()];
+            field.span.end = span.end;
+            entry.fields_end = span.end;
         } else if let Some((label, raw)) = labelled(content) {
             let Some(entry) = &mut self.entry else {
                 return self
                     .report(number, format!("{} stands outside a note; a note starts with a `## ` heading", label.name()));
             };
-            (self.open_value, entry.fields_end) = (Some(span.start + line.len() - raw.len()), span.end);
+            self.open_value = Some(span.start + line.len() - raw.len());
+            entry.fields_end = span.end;
             entry.fields.push(Field { label, line: number, span, raw, indent });
         } else {
             self.open_value = None;
@@ -249,7 +255,9 @@ impl<'t> Reader<'t> {
             1 if title.starts_with(' ') => self.end_entry(span.start),
             2 => {
                 self.end_entry(span.start);
-                let (kind, title, fields_end) = (self.kind, title.trim(), span.end);
+                let kind = self.kind;
+                let title = title.trim();
+                let fields_end = span.end;
                 self.entry = Some(Entry { kind, line: number, span, title, fields: Vec::new(), fields_end, prose: Vec::new() });
             }
             _ => {
@@ -278,7 +286,8 @@ pub(super) fn field_text(label: Label, value: &str) -> String {
 /// `text` with `lines` in place of `span`, in its own line ends, and after at least `gap` of them.
 pub(super) fn spliced(text: &str, span: Range<usize>, lines: &str, gap: usize) -> String {
     let is_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
-    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let before = &text[..span.start];
+    let after = &text[span.end..];
     let present = before.bytes().rev().take_while(|byte| matches!(byte, b'\r' | b'\n')).filter(|byte| *byte == b'\n').count();
     let missing = if before.trim_start_matches(BOM).is_empty() { 0 } else { gap.saturating_sub(present) };
     let added = "\n".repeat(missing) + lines;

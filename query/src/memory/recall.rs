@@ -108,7 +108,9 @@ pub(super) fn matches<'e, 's>(snapshot: &'s Snapshot, entries: &'e [Entry<'e>], 
                 found.anchors.push((anchor.name, located));
             }
         }
-        all.extend((!found.anchors.is_empty()).then_some(found));
+        if !found.anchors.is_empty() {
+            all.push(found);
+        }
     }
     all.sort_by_cached_key(|found| (found.entry.kind, found.distance, Reverse(found.entry.recency())));
     all

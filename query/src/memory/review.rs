@@ -40,8 +40,8 @@ impl Notes {
         let locator = Locator::of_all(snapshot)?;
         for entry in entries.iter().filter(|entry| !entry.is_past()) {
             for (anchor, line) in entry.anchors() {
-                let (note, confirm) =
-                    (format!("the note \"{}\"", entry.title), format!("onecarta memory confirm {}", entry.id()));
+                let note = format!("the note \"{}\"", entry.title);
+                let confirm = format!("onecarta memory confirm {}", entry.id());
                 let (rule, message, names) = match locator.locate(anchor) {
                     Err(failure) if failure.code == Code::Store => return Err(failure),
                     Err(failure) => {

@@ -89,7 +89,9 @@ impl Paged for show::Description {
         self.member.cut(pager);
         pager.list(&mut self.rights);
         pager.list(&mut self.modules);
-        self.method.iter_mut().for_each(|method| method.cut(pager));
+        if let Some(method) = &mut self.method {
+            method.cut(pager);
+        }
         pager.optional_text(&mut self.help);
     }
 }
@@ -121,7 +123,9 @@ impl Paged for form::FormView {
         pager.first_only(&mut self.memory);
         pager.list(&mut self.notes);
         pager.list(&mut self.problems);
-        self.elements.iter_mut().for_each(|elements| pager.list(elements));
+        if let Some(elements) = &mut self.elements {
+            pager.list(elements);
+        }
         pager.list(&mut self.attributes);
         pager.list(&mut self.commands);
         pager.list(&mut self.parameters);
@@ -163,7 +167,9 @@ impl Paged for fields::DataSet {
 /// An entry is a usage, so that the pages count what the answer counts.
 impl Paged for usages::Usages {
     fn cut(&mut self, pager: &mut Pager) {
-        self.usages.iter_mut().for_each(fit_into_page);
+        for usage in &mut self.usages {
+            fit_into_page(usage);
+        }
         pager.whole_entries(&mut self.usages);
     }
 }
@@ -184,7 +190,9 @@ impl Paged for query::CheckedQuery {
     fn cut(&mut self, pager: &mut Pager) {
         pager.list(&mut self.problems);
         pager.list(&mut self.warnings);
-        self.columns.iter_mut().for_each(|columns| pager.list(columns));
+        if let Some(columns) = &mut self.columns {
+            pager.list(columns);
+        }
         pager.list(&mut self.parameters);
     }
 }

@@ -71,7 +71,9 @@ impl Pager {
     fn list<T: Paged>(&mut self, list: &mut Vec<T>) {
         list.retain_mut(|entry| {
             entry.abridge();
-            let (kept, spent, mut size) = (self.kept, self.bytes, bytes(entry));
+            let kept = self.kept;
+            let spent = self.bytes;
+            let mut size = bytes(entry);
             self.admits();
             if size > SPLIT_BYTES {
                 entry.cut(self);
@@ -106,7 +108,8 @@ impl Pager {
 
     /// By lines, and a very long line in parts.
     fn text(&mut self, text: &mut String) {
-        let (mut kept, mut rest) = (String::new(), text.as_str());
+        let mut kept = String::new();
+        let mut rest = text.as_str();
         while !rest.is_empty() {
             let longest = rest.floor_char_boundary(SPLIT_BYTES / 4);
             let part;
@@ -120,7 +123,9 @@ impl Pager {
     }
 
     fn optional_text(&mut self, text: &mut Option<String>) {
-        text.iter_mut().for_each(|text| self.text(text));
+        for text in text.iter_mut() {
+            self.text(text);
+        }
         text.take_if(|text| text.is_empty());
     }
 }

@@ -111,8 +111,10 @@ impl Pen {
 impl Canvas {
     pub fn frame(&mut self, area: Area, radius: f32, fill: Option<Color>, stroke: Option<Color>) {
         // Edges on half pixels give sharp lines.
-        let (x, y) = (area.x.round(), area.y.round());
-        let (width, height) = (((area.x + area.width).round() - x).max(0.0), ((area.y + area.height).round() - y).max(0.0));
+        let x = area.x.round();
+        let y = area.y.round();
+        let width = ((area.x + area.width).round() - x).max(0.0);
+        let height = ((area.y + area.height).round() - y).max(0.0);
         let area = Area { x: x + 0.5, y: y + 0.5, width, height };
         self.shapes.push(Shape::Box { area, radius, fill, stroke });
     }

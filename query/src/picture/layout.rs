@@ -190,7 +190,8 @@ fn place(canvas: &mut Canvas, widget: &Widget, slot: Slot, titles: f32) -> f32 {
 
 fn place_all(canvas: &mut Canvas, children: &[Widget], flow: Flow, slot: Slot) -> f32 {
     let widths: Vec<f32> = children.iter().map(natural_width).collect();
-    let (wanted, gaps) = (widths.iter().sum::<f32>(), children.len().saturating_sub(1) as f32 * 2.0 * GAP);
+    let wanted = widths.iter().sum::<f32>();
+    let gaps = children.len().saturating_sub(1) as f32 * 2.0 * GAP;
     let room = slot.width - gaps;
     let squeeze = if flow == Flow::Horizontal { 0.45 } else { 0.75 };
     if flow == Flow::Vertical || room < wanted * squeeze {
@@ -199,7 +200,8 @@ fn place_all(canvas: &mut Canvas, children: &[Widget], flow: Flow, slot: Slot) -
             .max(0.0);
     }
     let spare = (room - wanted).max(0.0) / children.iter().filter(|child| stretches(child)).count().max(1) as f32;
-    let (mut left, mut height) = (0.0, 0.0_f32);
+    let mut left = 0.0;
+    let mut height = 0.0_f32;
     for (child, natural) in children.iter().zip(widths) {
         let width = natural * (room / wanted).min(1.0) + if stretches(child) { spare } else { 0.0 };
         height = height.max(place(canvas, child, slot.after(left).at_most(width), 0.0));
@@ -210,10 +212,12 @@ fn place_all(canvas: &mut Canvas, children: &[Widget], flow: Flow, slot: Slot) -
 
 /// Items of given widths from left to right, on as many rows as it takes.
 fn flow_rows<T>(slot: Slot, items: impl Iterator<Item = (f32, T)>, gap: f32, mut draw: impl FnMut(Slot, T)) -> f32 {
-    let (mut left, mut top) = (0.0, 0.0);
+    let mut left = 0.0;
+    let mut top = 0.0;
     for (width, item) in items {
         if left > 0.0 && left + width > slot.width + 0.5 {
-            (left, top) = (0.0, top + ROW + 4.0);
+            left = 0.0;
+            top = top + ROW + 4.0;
         }
         draw(slot.below(top).after(left).at_most(width), item);
         left += width + gap;
@@ -252,7 +256,9 @@ fn place_table(canvas: &mut Canvas, columns: &[Column], slot: Slot) -> f32 {
     let rows = columns.iter().map(|column| column.cells.len()).fold(LEAST_ROWS, usize::max);
     let top = |row: usize| header + row as f32 * (ROW - 4.0);
     canvas.frame(slot.area(header), 0.0, Some(SHADE), None);
-    (0..rows).for_each(|row| canvas.frame(slot.below(top(row)).area(ROW - 4.0), 0.0, None, Some(RULE)));
+    for row in 0..rows {
+        canvas.frame(slot.below(top(row)).area(ROW - 4.0), 0.0, None, Some(RULE));
+    }
     let mut left = 0.0;
     for (column, lines) in columns.iter().zip(headings) {
         let cell = slot.after(left).at_most(column_width(column) * scale);

@@ -34,7 +34,9 @@ fn paint(color: Color) -> Paint<'static> {
 }
 
 fn rounded(Area { x, y, width, height }: Area, radius: f32) -> Option<Path> {
-    let (right, bottom, radius) = (x + width, y + height, radius.min(width / 2.0).min(height / 2.0));
+    let right = x + width;
+    let bottom = y + height;
+    let radius = radius.min(width / 2.0).min(height / 2.0);
     let mut path = PathBuilder::new();
     path.move_to(x + radius, y);
     path.line_to(right - radius, y);
@@ -84,12 +86,15 @@ impl ttf_parser::OutlineBuilder for Outline {
     }
 
     fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let ((x1, y1), (x, y)) = (self.place(x1, y1), self.place(x, y));
+        let (x1, y1) = self.place(x1, y1);
+        let (x, y) = self.place(x, y);
         self.path.quad_to(x1, y1, x, y);
     }
 
     fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        let ((x1, y1), (x2, y2), (x, y)) = (self.place(x1, y1), self.place(x2, y2), self.place(x, y));
+        let (x1, y1) = self.place(x1, y1);
+        let (x2, y2) = self.place(x2, y2);
+        let (x, y) = self.place(x, y);
         self.path.cubic_to(x1, y1, x2, y2, x, y);
     }
 

@@ -172,10 +172,8 @@ fn widget(branch: &Branch<'_>) -> Option<Widget> {
         }
         "Page" => group(branch, Flow::Vertical, true)?,
         "UsualGroup" | "ColumnGroup" => group(branch, Flow::HorizontalIfPossible, !branch.is("ShowTitle", false))?,
-        "LabelDecoration" => Widget::Label {
-            text: Some(branch.title()).filter(|text| !text.trim().is_empty())?,
-            is_link: branch.is("Hyperlink", true),
-        },
+        "LabelDecoration" if branch.title().trim().is_empty() => return None,
+        "LabelDecoration" => Widget::Label { text: branch.title(), is_link: branch.is("Hyperlink", true) },
         "PictureDecoration" => Widget::Icon,
         "CheckBoxField" => Widget::Marks {
             title: String::new(),
@@ -193,7 +191,10 @@ fn widget(branch: &Branch<'_>) -> Option<Widget> {
 }
 
 fn group(branch: &Branch<'_>, default: Flow, shows_title: bool) -> Option<Widget> {
-    let children = Some(widgets(&branch.children)).filter(|children| !children.is_empty() || branch.element.kind == "Page")?;
+    let children = widgets(&branch.children);
+    if children.is_empty() && branch.element.kind != "Page" {
+        return None;
+    }
     let title = if shows_title { branch.title() } else { String::new() };
     Some(Widget::Group { is_framed: !title.is_empty(), title, flow: flow(branch.word("Group"), default), children })
 }
@@ -251,7 +252,8 @@ fn bar(branch: &Branch<'_>) -> Option<Widget> {
             }
         }
     }
-    let (mut buttons, mut has_more) = (Vec::new(), false);
+    let mut buttons = Vec::new();
+    let mut has_more = false;
     gather(&branch.children, &mut buttons, &mut has_more);
     (has_more || !buttons.is_empty()).then_some(Widget::Bar { buttons, has_more })
 }

@@ -30,8 +30,12 @@ fn readings(token: &str) -> Vec<String> {
         (false, true) => Some(replaced(token, [CYRILLIC, LATIN])),
         _ => None,
     };
-    let alike = Some(replaced(token, LOOKALIKES)).filter(|alike| alike != token && !has(alike, LATIN));
-    switched.into_iter().chain(alike).collect()
+    let mut readings = Vec::from_iter(switched);
+    let alike = replaced(token, LOOKALIKES);
+    if alike != token && !has(&alike, LATIN) {
+        readings.push(alike);
+    }
+    readings
 }
 
 /// The text as it was meant, if that differs. `familiarity` tells how well the index knows a word, from 0 to 1.
@@ -48,7 +52,8 @@ pub fn as_meant(text: &str, familiarity: impl Fn(&str) -> io::Result<f32>) -> io
         let gains = readings(token).into_iter().map(|other| share(&other).map(|known| (other, known - typed)));
         Ok(gains.collect::<io::Result<Vec<_>>>()?.into_iter().rev().max_by(|left, right| left.1.total_cmp(&right.1)))
     };
-    let (tokens, mut wrong): (Vec<&str>, _) = (text.split_whitespace().take(MOST_TOKENS).collect(), Vec::new());
+    let tokens: Vec<&str> = text.split_whitespace().take(MOST_TOKENS).collect();
+    let mut wrong = Vec::new();
     for &token in &tokens {
         let is_telling = token.chars().count() > 2 || token.chars().count() == 2 && token.chars().all(char::is_uppercase);
         if is_telling && share(token)? < SURE && other(token)?.is_some_and(|(_, gain)| gain > LEAST_GAIN) {

@@ -10,12 +10,12 @@ use serde::Serialize;
 
 use super::spelling;
 use super::spelling::NAMING;
+use super::weights::{self, quality};
 use super::words::{MAX_WORDS, Query, Word};
 use crate::lookup::Thing;
 
 /// A word that so few things have may itself be a slip.
 const RARE: u32 = 3;
-const MINOR_WEIGHT: f32 = 0.15;
 
 /// How a word of the query meets a word of a thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -84,13 +84,23 @@ impl Matched {
             let documents = Seeker { index, matched: &mut matched, word, at, documents: 0 }.seek(query.words.len() == 1)?;
             // A word that nothing has must not outweigh those that something has.
             let rarity = if documents == 0 { 1.0 } else { (1.0 + index.count() as f32 / documents as f32).ln() };
-            matched.weights.push(if word.is_minor { MINOR_WEIGHT * rarity.min(4.0) } else { rarity });
+            matched.weights.push(if word.is_minor {
+                weights::MINOR_WORD * rarity.min(weights::MOST_RARITY_OF_MINOR_WORD)
+            } else {
+                rarity
+            });
         }
         matched.find_acronyms(index, query)?;
         for (whole, field) in query.wholes.iter().flat_map(|whole| NAMING.map(|field| (whole, field))) {
-            index.find(field, whole, |document| matched.of(document).into_iter().for_each(|one| one.is_whole = true))?;
+            index.find(field, whole, |document| {
+                if let Some(one) = matched.of(document) {
+                    one.is_whole = true;
+                }
+            })?;
         }
-        aliases.iter().try_for_each(|alias| matched.add_alias(index, query, alias))?;
+        for alias in aliases {
+            matched.add_alias(index, query, alias)?;
+        }
         if !query.words.is_empty() && query.words.iter().all(|word| !word.kinds.is_empty()) {
             // Nothing but kind words: list that kind.
             let is_listed = |entry: Entry| query.words.iter().all(|word| word.kinds.contains(&entry.kind));
@@ -125,9 +135,11 @@ impl Matched {
         for run in (2..=4).flat_map(|length| spelled_out.windows(length)) {
             let acronym: String = run.iter().filter_map(|(_, word)| word.folded.chars().next()).collect();
             for (nth, &(at, word)) in run.iter().enumerate() {
-                let found = Match { way: Way::Clipped, quality: 80, span: u8::from(nth == 0) };
+                let found = Match { way: Way::Clipped, quality: quality::ACRONYM, span: u8::from(nth == 0) };
                 let mut seeker = Seeker { index, matched: self, word, at, documents: 0 };
-                NAMING.into_iter().try_for_each(|field| seeker.add(field, &term(&acronym), found, |_| true))?;
+                for field in NAMING {
+                    seeker.add(field, &term(&acronym), found, |_| true)?;
+                }
             }
         }
         Ok(())
@@ -160,18 +172,22 @@ struct Seeker<'a> {
 impl Seeker<'_> {
     /// How many documents have the word.
     fn seek(mut self, is_alone: bool) -> io::Result<u32> {
-        let (index, word, letters) = (self.index, self.word, self.word.letters());
-        self.add_terms(Way::Word, 100, |_| Ok(vec![word.term.clone()]))?;
+        let index = self.index;
+        let word = self.word;
+        let letters = self.word.letters();
+        self.add_terms(Way::Word, quality::WORD, |_| Ok(vec![word.term.clone()]))?;
         let is_known = self.documents > 0;
         let is_letters = word.folded.chars().all(char::is_alphabetic);
         if letters >= 3 || letters == 2 && !is_alone && is_letters {
-            let quality = if word.is_piece || !is_known { 88 } else { 75 };
+            let quality = if word.is_piece || !is_known { quality::LIKELY_START } else { quality::START };
             self.add_terms(Way::Start, quality, |field| spelling::longer(index, field, &word.folded))?;
         }
         let closely = self.documents;
         // The stemmer may have cut the term shorter than the word was typed: `set`, of `settings`, for `Sett`.
         if word.is_piece && word.folded.is_ascii() && !is_known {
-            self.add_terms(Way::Start, 80, |_| Ok(spelling::starts(word, letters.saturating_sub(2).max(3)..=letters)))?;
+            self.add_terms(Way::Start, quality::SHORTER_STEM, |_| {
+                Ok(spelling::starts(word, letters.saturating_sub(2).max(3)..=letters))
+            })?;
         }
         if is_letters && !word.is_minor {
             self.seek_initials()?;
@@ -183,29 +199,31 @@ impl Seeker<'_> {
         if is_loose && !is_prose && letters >= 4 && closely <= RARE {
             for field in NAMING {
                 for (term, edits) in spelling::misspelt(index, field, word, closely > 0)? {
-                    let quality = if edits > 1 || closely > 0 { 65 } else { 82 };
+                    let quality = if edits > 1 || closely > 0 { quality::TYPO } else { quality::LIKELY_TYPO };
                     self.add(field, &term, Match { way: Way::Typo, quality, span: 1 }, |_| true)?;
                 }
             }
         }
         if is_loose && !is_prose && letters >= 3 && closely == 0 {
-            self.add_terms(Way::Contraction, 68, |field| spelling::contracted(index, field, word))?;
+            self.add_terms(Way::Contraction, quality::CONTRACTION, |field| spelling::contracted(index, field, word))?;
         }
         let counted = if closely > RARE { closely } else { self.documents };
         if is_letters && word.kinds.is_empty() && letters >= 4 {
             let quality = match (is_prose, is_known) {
-                (true, _) => 52,
-                (_, true) => 60,
-                _ => 72,
+                (true, _) => quality::ROOT_OF_PROSE,
+                (_, true) => quality::ROOT_OF_NAMING,
+                _ => quality::ROOT_OF_UNKNOWN,
             };
             self.add_terms(Way::Root, quality, |field| spelling::kindred(index, field, word))?;
         }
         if is_loose && !is_alone && !word.is_piece {
-            self.add_terms(Way::Clipped, 62, |_| Ok(spelling::starts(word, 3..=4)))?;
+            self.add_terms(Way::Clipped, quality::CLIPPED, |_| Ok(spelling::starts(word, 3..=4)))?;
         }
         let mut in_text = 0;
         index.find(Field::Text, &word.term, |document| {
-            self.matched.of(document).into_iter().for_each(|matches| matches.in_text |= 1 << self.at);
+            if let Some(matches) = self.matched.of(document) {
+                matches.in_text |= 1 << self.at;
+            }
             in_text += 1;
         })?;
         Ok(if counted > RARE { counted } else { self.documents } + in_text)
@@ -213,20 +231,29 @@ impl Seeker<'_> {
 
     fn seek_initials(&mut self) -> io::Result<()> {
         let Some(initials) = self.word.initials() else { return Ok(()) };
-        let quality = if self.word.typed.ends_with(char::is_uppercase) || self.documents == 0 { 90 } else { 72 };
+        let quality = if self.word.typed.ends_with(char::is_uppercase) || self.documents == 0 {
+            quality::LIKELY_INITIALS
+        } else {
+            quality::INITIALS
+        };
         let found = Match { way: Way::Initials, quality, span: initials.chars().count() as u8 };
-        NAMING.into_iter().try_for_each(|field| self.add(field, &Field::initials(&initials), found, |_| true))
+        for field in NAMING {
+            self.add(field, &Field::initials(&initials), found, |_| true)?;
+        }
+        Ok(())
     }
 
     /// `физлица`, `заказпокупателя`; and `КУДиР` in a name, where it is split at its capitals.
     fn seek_compound(&mut self, is_known: bool) -> io::Result<()> {
-        let (folded, least) = (&self.word.folded, if is_known { 3 } else { 2 });
+        let folded = &self.word.folded;
+        let least = if is_known { 3 } else { 2 };
         let cuts = folded.char_indices().skip(least).take(self.word.letters().saturating_sub(least + 2).min(20));
         let mut pairs: Vec<_> = cuts.map(|(at, _)| (folded[..at].to_owned(), term(&folded[at..]))).collect();
         if let [first, .., last] = words(&self.word.typed).collect::<Vec<_>>()[..] {
             pairs.push((fold(first), term(last)));
         }
-        let found = Match { way: Way::Compound, quality: if is_known { 80 } else { 88 }, span: 2 };
+        let found =
+            Match { way: Way::Compound, quality: if is_known { quality::COMPOUND } else { quality::LIKELY_COMPOUND }, span: 2 };
         for ((head, tail), field) in pairs.iter().flat_map(|pair| NAMING.map(|field| (pair, field))) {
             if is_stop_word(head) || !self.index.has(field, tail)? {
                 continue;

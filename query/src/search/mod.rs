@@ -5,10 +5,12 @@ mod matching;
 mod rank;
 mod score;
 mod spelling;
+mod weights;
 mod why;
 mod words;
 
 use onecarta_indexer::model::{Kind, Node, name};
+use onecarta_indexer::non_empty;
 use onecarta_indexer::store::Snapshot;
 use onecarta_indexer::text::{Entry, term};
 use schemars::JsonSchema;
@@ -172,7 +174,7 @@ fn method_hit(snapshot: &Snapshot, id: u32, object: &Node, owner: &Node, positio
         name: modules.full_name(located.module, &located.method.name),
         object: object.full_name.clone(),
         kind: Kind::Method.tag().to_owned(),
-        title: Some(located.method.summary()).filter(|summary| !summary.is_empty()),
+        title: non_empty(located.method.summary()),
         signature: Some(located.method.signature(snapshot.info().script)),
         origin: snapshot.layer_name(located.layer).to_owned(),
         source: located.source(),

@@ -11,6 +11,7 @@ use onecarta_indexer::text::Entry;
 
 use super::matching::{Matched, Way};
 use super::score::{Candidate, Family, Score, Scorer, is_object};
+use super::weights;
 use super::why::Place;
 use super::words::Query;
 use crate::Result;
@@ -43,7 +44,8 @@ pub struct Ranking<'a> {
 }
 
 pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kind: Option<Kind>) -> Result<Ranking<'a>> {
-    let (index, info) = (snapshot.text()?, snapshot.info());
+    let index = snapshot.text()?;
+    let info = snapshot.info();
     let mut candidates = Vec::with_capacity(matched.count());
     candidates
         .extend(matched.in_order().filter_map(|(document, matches)| Some(Candidate { entry: index.entry(document)?, matches })));
@@ -51,7 +53,8 @@ pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kin
     let order = |left: &Ranked, right: &Ranked| order(info, left, right);
 
     // From the objects that may explain most, so that the rest need not be scored once they are known to be noise.
-    let (mut families, mut end) = (Vec::new(), 0);
+    let mut families = Vec::new();
+    let mut end = 0;
     for members in ranking.candidates.chunk_by(|left, right| left.entry.object == right.entry.object) {
         families.push((ranking.scorer.ceiling(members), end..end + members.len()));
         end += members.len();
@@ -64,7 +67,8 @@ pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kin
         }
         most = ranking.scored(family).map(|one| one.score.explained).fold(most, f32::max);
     }
-    let (least, mut best) = (most * LEAST_SHARE_OF_BEST, Vec::new());
+    let least = most * LEAST_SHARE_OF_BEST;
+    let mut best = Vec::new();
     for (_, family) in families.iter().take_while(|(ceiling, _)| *ceiling >= least) {
         let fitting = ranking.scored(family).filter(|one| one.score.explained >= least);
         if kind == Some(Kind::Method) { best.extend(fitting) } else { best.extend(fitting.min_by(order)) }
@@ -84,10 +88,13 @@ pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kin
 
 /// What the text index cannot tell: how much an object is used, and whether its name has the query letter for letter.
 fn favour(snapshot: &Snapshot, query: &Query, entry: &Entry) -> Result<f32> {
-    let usages = TELLING_USAGES.iter().map(|&how| snapshot.usage_count(entry.object, how));
-    let by_use = 1.0 + 0.025 * (usages.sum::<onecarta_indexer::Result<usize>>()? as f32).ln_1p().min(6.0);
+    let mut usages = 0;
+    for how in TELLING_USAGES {
+        usages += snapshot.usage_count(entry.object, how)?;
+    }
+    let by_use = 1.0 + weights::USAGE_STEP * (usages as f32).ln_1p().min(weights::MOST_USAGE_STEPS);
     let is_quoted = is_object(entry) && snapshot.name_of(entry.object)?.is_some_and(|name| fold(&name).contains(&query.joined));
-    let by_letter = if query.words.iter().all(|word| word.is_piece) { 1.35 } else { 1.1 };
+    let by_letter = if query.words.iter().all(|word| word.is_piece) { weights::QUOTED_FROM_CODE } else { weights::QUOTED };
     Ok(if is_quoted { by_use * by_letter } else { by_use })
 }
 

@@ -55,7 +55,8 @@ fn slips(folded: &str, stem: &str, term: &str, allowed: usize) -> Option<usize> 
 /// Terms that have all of the word's letters in order: `accts`, `кнтрг`.
 pub fn contracted(index: &TextIndex, field: Field, word: &Word) -> io::Result<Vec<String>> {
     // Without a vowel the stemmer leaves a plural as it is.
-    let (first, kept) = (start(&word.term, 1), word.term.strip_suffix('s').filter(|kept| kept.len() >= 3).unwrap_or(&word.term));
+    let first = start(&word.term, 1);
+    let kept = word.term.strip_suffix('s').filter(|kept| kept.len() >= 3).unwrap_or(&word.term);
     index.terms(field, first..=first, |term| {
         let mut letters = term.chars();
         term.len() <= 3 * kept.len() && kept.chars().all(|wanted| letters.any(|letter| letter == wanted))
@@ -68,10 +69,11 @@ pub fn kindred(index: &TextIndex, field: Field, word: &Word) -> io::Result<Vec<S
     let bare = VERB_PREFIXES.iter().filter_map(|prefix| word.term.strip_prefix(prefix));
     let mut terms = Vec::new();
     for stem in [word.term.as_str()].into_iter().chain(bare.filter(|stem| is_verb && stem.chars().count() >= 5)) {
-        let (length, root) = (stem.chars().count(), start(stem, 3));
+        let length = stem.chars().count();
+        let root = start(stem, 3);
         let is_kindred = |term: &str| {
-            let (shared, other) =
-                (stem.chars().zip(term.chars()).take_while(|(own, other)| own == other).count(), term.chars().count());
+            let shared = stem.chars().zip(term.chars()).take_while(|(own, other)| own == other).count();
+            let other = term.chars().count();
             if shared == length {
                 length < word.letters() || length >= 5
             } else {
@@ -87,7 +89,8 @@ pub fn kindred(index: &TextIndex, field: Field, word: &Word) -> io::Result<Vec<S
 
 /// How well the index knows a word: 1 as it is, less as the start of one, as initials, or with a slip.
 pub fn familiarity(index: &TextIndex, word: &str) -> io::Result<f32> {
-    let (folded, stem) = (fold(word), term(word));
+    let folded = fold(word);
+    let stem = term(word);
     let letters = folded.chars().count();
     let any = |holds: &dyn Fn(Field) -> io::Result<bool>| Ok::<_, io::Error>(holds(Field::Name)? || holds(Field::Title)?);
     // A term may be left over from an object that an update has replaced.
@@ -101,7 +104,8 @@ pub fn familiarity(index: &TextIndex, word: &str) -> io::Result<f32> {
     } else if letters >= 2 && word.chars().all(char::is_uppercase) && any(&|field| index.has(field, &Field::initials(&folded)))? {
         0.6
     } else if letters >= 5 {
-        let (first, is_near) = (start(&folded, 1), |term: &str| slips(&folded, &stem, term, 1).is_some());
+        let first = start(&folded, 1);
+        let is_near = |term: &str| slips(&folded, &stem, term, 1).is_some();
         if any(&|field| has_one(field, index.terms(field, first..=first, is_near)?))? { 0.5 } else { 0.0 }
     } else {
         0.0

@@ -45,7 +45,7 @@ impl fmt::Display for Reason {
 pub fn reasons(query: &Query, findings: impl IntoIterator<Item = Option<(Place, Way)>>) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
     for (word, (place, way)) in query.words.iter().zip(findings).filter_map(|(word, finding)| Some((word, finding?))) {
-        let way = Some(way).filter(|way| *way != Way::Word);
+        let way = if way == Way::Word { None } else { Some(way) };
         match reasons.iter_mut().find(|known| (known.place, known.way) == (place, way)) {
             Some(known) => known.words.push(word.typed.clone()),
             None => reasons.push(Reason { words: vec![word.typed.clone()], place, way }),

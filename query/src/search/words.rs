@@ -13,25 +13,14 @@ const QUESTION_WORDS: &[&str] = &[
     "какие", "каким", "каком", "какую", "каких", "какого", "where", "how", "what", "which", "who", "when", "why",
 ];
 
-/// How the words of a question start that ask where data lies.
-const STORING: &[&str] = &["хран", "леж", "наход", "содерж", "stor", "kept", "keep"];
-
-/// How those start that only frame a question.
+/// The verbs of storing, finding and showing, and the pronouns, that frame a question about anything.
+/// They count in any form that the stemmer reduces to the same stem.
 #[rustfmt::skip]
-const FRAMING: &[&str] = &[
-    "найти", "найд", "посмотр", "смотре", "увид", "узна", "показа", "получить", "сдела", "зада", "указ", "ввести", "нуж",
-    "надо", "можно", "отвеча", "оформ", "find", "show", "view", "look", "make", "need",
+const FRAMING_WORDS: &[&str] = &[
+    "хранится", "хранятся", "лежит", "лежат", "находится", "содержится", "найти", "посмотреть", "увидеть", "узнать",
+    "показать", "получить", "сделать", "нужно", "можно", "есть", "я", "мы", "мне", "нам", "нас",
+    "stored", "kept", "find", "show", "see", "get", "make", "need", "do", "does", "can", "much", "many", "i", "we", "our", "my",
 ];
-const FRAMING_WORDS: &[&str] =
-    &["я", "мы", "мне", "нам", "нас", "есть", "i", "we", "our", "my", "do", "does", "did", "can", "see", "get", "much", "many"];
-
-/// What a question most likely wants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum KindWanted {
-    Data,
-    Tool,
-    Figures,
-}
 
 pub struct Word {
     pub typed: String,
@@ -47,7 +36,8 @@ pub struct Word {
 
 impl Word {
     fn new(typed: &str, is_piece: bool) -> Word {
-        let (folded, term) = (fold(typed), term(typed));
+        let folded = fold(typed);
+        let term = term(typed);
         let is_minor = is_stop_word(typed) || folded.chars().count() == 1 && folded.chars().all(char::is_alphabetic);
         Word { typed: typed.to_owned(), folded, term, is_minor, is_piece, kinds: Vec::new() }
     }
@@ -74,7 +64,6 @@ pub struct Query {
     pub wholes: Vec<String>,
     /// All of its words, folded and run together.
     pub joined: String,
-    pub kind_wanted: Option<KindWanted>,
 }
 
 impl Query {
@@ -87,7 +76,7 @@ impl Query {
             let is_piece = pieces.len() > 1 && token.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
             all.extend(pieces.into_iter().map(|piece| Word::new(piece, is_piece)));
         }
-        let kind_wanted = mark_question(&mut all);
+        mark_question(&mut all);
         let mut meaningful: Vec<Word> = Vec::new();
         for word in all.into_iter().filter(|word| !is_stop_word(&word.typed) || word.is_piece && word.letters() > 1) {
             if meaningful.len() < MAX_WORDS && meaningful.iter().all(|known| known.term != word.term) {
@@ -99,7 +88,7 @@ impl Query {
         let joined = |skipped: usize| Field::whole_name(&words(text).skip(skipped).collect::<String>());
         let mut wholes = vec![Field::whole_name(text.trim()), joined(0), joined(kind_words)];
         wholes.dedup();
-        Some(Query { words: meaningful, wholes, joined: fold(&words(text).collect::<String>()), kind_wanted })
+        Some(Query { words: meaningful, wholes, joined: fold(&words(text).collect::<String>()) })
     }
 }
 
@@ -117,25 +106,20 @@ fn is_joined_initials(token: &str) -> bool {
     capitals >= 2 && matches!(small[..], ["и" | "в" | "с" | "о" | "по" | "на"]) && token.ends_with(char::is_uppercase)
 }
 
-fn mark_question(all: &mut [Word]) -> Option<KindWanted> {
-    let asking = all.iter().take(2).position(|word| !word.is_piece && QUESTION_WORDS.contains(&word.folded.as_str()))?;
-    if all.len() < 3 || !all[..asking].iter().all(|word| word.is_minor) {
-        return None;
-    }
-    let has = |starts: &[&str], word: &Word| starts.iter().any(|start| word.folded.starts_with(start));
-    let is_verb = |word: &Word| word.folded.is_ascii() || !word.folded.contains("ени") && !word.folded.contains("ач");
-    let stores = |word: &Word| has(STORING, word) && is_verb(word);
-    let kind_wanted = match all[asking].folded.as_str() {
-        _ if all.iter().any(stores) => Some(KindWanted::Data),
-        "как" | "how" if !has(&["much", "many"], &all[asking + 1]) => Some(KindWanted::Tool),
-        "сколько" | "какие" | "how" | "what" => Some(KindWanted::Figures),
-        _ => None,
+/// If the words are a question, marks those that only frame it.
+fn mark_question(all: &mut [Word]) {
+    let is_asking = |word: &Word| !word.is_piece && QUESTION_WORDS.contains(&word.folded.as_str());
+    let asking = match all {
+        [first, _, _, ..] if is_asking(first) => 0,
+        // A preposition may come first, as in "в каком".
+        [first, second, _, ..] if first.is_minor && is_asking(second) => 1,
+        _ => return,
     };
-    for (at, word) in all.iter_mut().enumerate() {
-        word.is_minor |=
-            at == asking || stores(word) || has(FRAMING, word) && is_verb(word) || FRAMING_WORDS.contains(&word.folded.as_str());
+    all[asking].is_minor = true;
+    let framing: Vec<_> = FRAMING_WORDS.iter().map(|word| term(word)).collect();
+    for word in all {
+        word.is_minor |= framing.contains(&word.term);
     }
-    kind_wanted
 }
 
 fn mark_kinds(query: &mut [Word]) {
@@ -162,7 +146,9 @@ fn mark_kinds(query: &mut [Word]) {
             };
             let found: Vec<_> = all.iter().map(|word| position(query, word, all.len())).collect();
             if all.iter().zip(&found).all(|(word, at)| at.is_some() || is_optional(word)) {
-                found.into_iter().flatten().for_each(|at| query[at].kinds.push(kind));
+                for at in found.into_iter().flatten() {
+                    query[at].kinds.push(kind);
+                }
             }
             // `РС`, `ПВХ`.
             if let [leading, _, ..] = query
@@ -182,7 +168,9 @@ mod tests {
 
     fn kinds_of(text: &str) -> Vec<Vec<Kind>> {
         let mut kinds: Vec<_> = Query::parse(text).unwrap().words.into_iter().map(|word| word.kinds).collect();
-        kinds.iter_mut().for_each(Vec::dedup);
+        for kinds in &mut kinds {
+            kinds.dedup();
+        }
         kinds
     }
 
@@ -207,7 +195,6 @@ mod tests {
         let query = Query::parse("в каком регистре хранятся задачи хранения").unwrap();
         let major: Vec<_> = query.words.iter().filter(|word| !word.is_minor).map(|word| &word.typed).collect();
         assert_eq!(major, ["регистре", "задачи", "хранения"]);
-        assert_eq!(query.kind_wanted, Some(KindWanted::Data));
         assert!(Query::parse("места хранятся тут").unwrap().words.iter().all(|word| !word.is_minor));
     }
 }

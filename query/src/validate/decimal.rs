@@ -39,7 +39,8 @@ impl Decimal {
     }
 
     fn new(is_negative: bool, whole: &str, fraction: &str) -> Decimal {
-        let (whole, fraction) = (whole.trim_start_matches('0').to_owned(), fraction.trim_end_matches('0').to_owned());
+        let whole = whole.trim_start_matches('0').to_owned();
+        let fraction = fraction.trim_end_matches('0').to_owned();
         Decimal { is_negative: is_negative && whole.len() + fraction.len() > 0, whole, fraction }
     }
 
@@ -52,10 +53,14 @@ impl Decimal {
     pub fn shown(&self, places: usize) -> String {
         let mut text = String::from(if self.is_negative { "-" } else { "" });
         for (at, digit) in self.whole.chars().enumerate() {
-            text.extend((at > 0 && (self.whole.len() - at).is_multiple_of(3)).then_some(NO_BREAK_SPACE));
+            if at > 0 && (self.whole.len() - at).is_multiple_of(3) {
+                text.push(NO_BREAK_SPACE);
+            }
             text.push(digit);
         }
-        text.extend(self.whole.is_empty().then_some('0'));
+        if self.whole.is_empty() {
+            text.push('0');
+        }
         if places + self.fraction.len() > 0 { format!("{text},{:0<places$}", self.fraction) } else { text }
     }
 

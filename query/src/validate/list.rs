@@ -189,7 +189,8 @@ impl KnownList {
 
     /// By name or by title, with dots through references. `None` if the list may have it although the snapshot does not.
     pub fn field(&self, snapshot: &Snapshot, text: &str, wanted: Use) -> Result<Option<ListField>> {
-        let (text, mut level) = (text.trim(), self.fields.clone());
+        let text = text.trim();
+        let mut level = self.fields.clone();
         let spellings = |field: &ListField| [field.name.clone(), translate_path(&field.name), field.label()];
         let called = |level: &[ListField], text: &str| {
             (0..3)
@@ -203,7 +204,9 @@ impl KnownList {
         let mut is_complete = self.is_complete;
         // A title may have dots of its own.
         for (dot, _) in text.match_indices('.') {
-            if let Some(through) = called(&level, &text[..dot]).filter(|_| called(&level, text).is_none()) {
+            if let Some(through) = called(&level, &text[..dot])
+                && called(&level, text).is_none()
+            {
                 is_complete = !through.types.is_empty() && !through.types.iter().any(|one| matches!(one, ValueType::Other(_)));
                 level = through.members(snapshot);
             }

@@ -61,7 +61,9 @@ impl KnownForm {
         let mut view = form(snapshot, name, FormOptions { all: true, ..FormOptions::default() })?.result;
         let Some(elements) = view.elements.take() else { return Ok(None) };
         let mut known = KnownForm::new(view, elements);
-        known.elements.iter_mut().for_each(|one| one.types = ValueType::all(snapshot, &one.element.data));
+        for one in &mut known.elements {
+            one.types = ValueType::all(snapshot, &one.element.data);
+        }
         Ok(Some(known))
     }
 

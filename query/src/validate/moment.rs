@@ -66,7 +66,7 @@ impl Moment {
     /// With exactly the parts that such a field has.
     pub fn limited_to(self, parts: DateParts) -> Moment {
         Moment {
-            date: self.date.filter(|_| parts != DateParts::Time),
+            date: if parts != DateParts::Time { self.date } else { None },
             time: (parts != DateParts::Date).then(|| self.time.unwrap_or(Time::MIDNIGHT)),
         }
     }

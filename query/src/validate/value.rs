@@ -133,7 +133,7 @@ impl ValueType {
             }
             ValueType::Date(parts) => {
                 // Day and month could be either way round.
-                let moment = Moment::parse(value).filter(|_| !value.contains('/'));
+                let moment = if !value.contains('/') { Moment::parse(value) } else { None };
                 let moment = moment.ok_or("it is not a date that exists, written as 31.12.2026 or 2026-12-31")?;
                 match (parts, moment) {
                     (DateParts::Time, Moment { date: Some(_), .. }) => Err("it holds only a time".to_owned()),

@@ -42,7 +42,8 @@ fn a_damaged_descriptor_or_form_is_one_problem_that_names_file_and_line() {
         (Format::Edt, "base/src", "Catalogs/Склады/Склады.mdo", "Справочник.Склады"),
         (Format::Edt, "base/src", "Catalogs/Контрагенты/Forms/ФормаЭлемента/Form.form", FORM),
     ] {
-        let (mut project, path) = (Project::demo(format), format!("{root}/{file}"));
+        let mut project = Project::demo(format);
+        let path = format!("{root}/{file}");
         for (content, words, line) in damages(&std::fs::read_to_string(project.path(&path)).unwrap()) {
             match content {
                 Some(content) => project.write(&path, content),
@@ -87,10 +88,14 @@ fn absent_optional_files_are_no_problem_but_damaged_ones_are() {
         "Reports/ОстаткиТоваров/Templates/ОсновнаяСхемаКомпоновкиДанных/Ext/Template.xml",
     ];
     let project = Project::demo(Format::Designer);
-    files.iter().for_each(|file| project.write(&format!("base/{file}"), "<a>"));
+    for file in &files {
+        project.write(&format!("base/{file}"), "<a>");
+    }
     let damaged = project.index();
     assert_has(&damaged.stats()["problems"], json!([{"file": files[1]}, {"file": files[2]}, {"file": files[0]}]));
-    files.iter().for_each(|file| std::fs::remove_file(damaged.project.path(&format!("base/{file}"))).unwrap());
+    for file in &files {
+        std::fs::remove_file(damaged.project.path(&format!("base/{file}"))).unwrap();
+    }
     assert_eq!(damaged.project.index().stats()["problems"], json!([]));
 }
 

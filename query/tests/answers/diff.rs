@@ -62,7 +62,7 @@ fn a_renamed_object_is_one_change_however_much_refers_to_it() {
 fn elements_rights_queries_and_methods_are_compared() {
     let form = "Документ.РеализацияТоваров.Форма.ФормаДокумента";
     let element = changes(|project| {
-        project.edit("base/Documents/РеализацияТоваров/Forms/ФормаДокумента/Ext/Form.xml", "Объект.Комментарий", "Объект.Склад")
+        project.edit("base/Documents/РеализацияТоваров/Forms/ФормаДокумента/Ext/Form.xml", "Объект.Комментарий", "Объект.Склад");
     });
     let detail = json!({"property": "DataPath", "before": "Объект.Комментарий", "after": "Объект.Склад"});
     assert_has(
@@ -75,11 +75,11 @@ fn elements_rights_queries_and_methods_are_compared() {
         json!([{"property": "Rights on Справочник.Лояльность_Карты", "removed": ["Insert"], "added": ["Delete"]}]),
     );
     let query = changes(|project| {
-        project.edit("base/Catalogs/Номенклатура/Forms/ФормаСписка/Ext/Form.xml", "ВЫБРАТЬ", "ВЫБРАТЬ РАЗРЕШЕННЫЕ")
+        project.edit("base/Catalogs/Номенклатура/Forms/ФормаСписка/Ext/Form.xml", "ВЫБРАТЬ", "ВЫБРАТЬ РАЗРЕШЕННЫЕ");
     });
     assert_has(&query[0]["details"], json!([{"property": "Query", "removed": ["ВЫБРАТЬ"], "added": ["ВЫБРАТЬ РАЗРЕШЕННЫЕ"]}]));
     let method = changes(|project| {
-        project.edit("base/CommonModules/Ценообразование/Ext/Module.bsl", "Выборка.Цена, 0", "Выборка.Цена, 1")
+        project.edit("base/CommonModules/Ценообразование/Ext/Module.bsl", "Выборка.Цена, 0", "Выборка.Цена, 1");
     });
     assert_has(&method, json!([{"name": "ОбщийМодуль.Ценообразование.ЦенаТовара", "details": [{"property": "Body"}]}]));
 }

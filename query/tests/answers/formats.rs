@@ -13,7 +13,9 @@ fn the_demo_exports_alike_from_every_format_and_sorted() {
     for format in [Format::Flat, Format::Edt] {
         let other = Project::demo(format).index().export();
         assert_eq!(other.len(), designer.len());
-        designer.iter().zip(&other).for_each(|(left, right)| assert_eq!(left, right, "{format:?}"));
+        for (left, right) in designer.iter().zip(&other) {
+            assert_eq!(left, right, "{format:?}");
+        }
     }
 }
 
@@ -28,7 +30,9 @@ fn a_generated_configuration_exports_alike_and_has_no_problems() {
         base.export()
     });
     assert_eq!(designer.len(), edt.len());
-    designer.iter().zip(&edt).for_each(|(left, right)| assert_eq!(left, right));
+    for (left, right) in designer.iter().zip(&edt) {
+        assert_eq!(left, right);
+    }
 }
 
 #[test]

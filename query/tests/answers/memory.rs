@@ -269,13 +269,14 @@ fn any_text_stays_text() {
     let pieces = ["## ", "# ", "\n", "\n", "- Anchor: X", "- Id: 1", "```", "<<<<<<< ", "=======", "<!--", "  ", "**", "слово"];
     let text = || prop::collection::vec(prop::sample::select(pieces.to_vec()), 1..8).prop_map(|pieces| pieces.concat());
     proptest!(seeded(150), |(title in text(), why in text())| {
-        team.write("facts.md", "## До\n");
-        let (title, why) = (title.replace('\n', " ") + ".", why + ".");
-        team.save(Draft { parts: vec![(Label::Why, &why)], force: true, ..draft(NoteKind::Fact, &title) }, &[]).unwrap();
-        let listed = team.notebook.read().list(None, Selection::default()).unwrap().result;
-        prop_assert_eq!((titles(&listed.notes), listed.problems), (vec!["До", title.trim()], vec![]));
-        prop_assert!(listed.notes[1].parts[&Label::Why].lines().eq(why.trim().lines().map(str::trim_end)));
-    });
+            team.write("facts.md", "## До\n");
+            let title = title.replace('\n', " ") + ".";
+    let why = why + ".";
+            team.save(Draft { parts: vec![(Label::Why, &why)], force: true, ..draft(NoteKind::Fact, &title) }, &[]).unwrap();
+            let listed = team.notebook.read().list(None, Selection::default()).unwrap().result;
+            prop_assert_eq!((titles(&listed.notes), listed.problems), (vec!["До", title.trim()], vec![]));
+            prop_assert!(listed.notes[1].parts[&Label::Why].lines().eq(why.trim().lines().map(str::trim_end)));
+        });
 }
 
 #[test]

@@ -80,10 +80,11 @@ fn any_text_gets_an_answer_or_an_error_and_a_found_name_finds_itself() {
     ]);
     let name = prop_oneof![4 => prop::collection::vec(part, 1..8).prop_map(|parts| parts.join(".")), 1 => ".{0,12}"];
     proptest!(seeded(600), |(name in name)| {
-        let (shown, _) = (demo.show(&name), demo.form(&name));
-        match shown["name"].as_str() {
-            Some(full_name) => prop_assert_eq!(&demo.show(full_name)["name"], full_name),
-            None => prop_assert_ne!(&shown["error"]["code"], "store"),
-        }
-    });
+            let shown = demo.show(&name);
+    let _ = demo.form(&name);
+            match shown["name"].as_str() {
+                Some(full_name) => prop_assert_eq!(&demo.show(full_name)["name"], full_name),
+                None => prop_assert_ne!(&shown["error"]["code"], "store"),
+            }
+        });
 }

@@ -23,7 +23,8 @@ fn a_pack_answers_elsewhere_as_its_snapshot_did_and_holds_no_path() {
     demo.project.write("base/Catalogs/Первый.xml", descriptor("Catalog", "Первый", "", ""));
     demo.project.edit("base/Configuration.xml", "<Catalog>", "<Catalog>Первый</Catalog><Catalog>");
     let mut demo = demo.project.index_with_code();
-    let (file, elsewhere) = (packed(&demo), Project::new());
+    let file = packed(&demo);
+    let elsewhere = Project::new();
     let unpacked = elsewhere.store().unpack(&file, None, &Silent).unwrap();
     let database = std::fs::read(only_entry(&elsewhere.store().folder().join("generations")).join("model.sqlite")).unwrap();
     let root = demo.project.path("").to_string_lossy().into_owned();
@@ -66,7 +67,8 @@ fn resealed(pack: &[u8], edit: impl FnOnce(&mut Value)) -> Vec<u8> {
 #[test]
 fn a_cut_altered_newer_or_hostile_pack_is_refused_by_name_and_changes_no_snapshot() {
     let demo = Indexed::demo();
-    let (file, store) = (packed(&demo), demo.project.store());
+    let file = packed(&demo);
+    let store = demo.project.store();
     let good = std::fs::read(&file).unwrap();
     store.open_pack(&file).unwrap();
     let files = || {
@@ -120,7 +122,8 @@ fn packing_and_unpacking_replace_only_packs() {
 fn the_stores_and_packs_of_every_format_still_open_whole() {
     let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
     for format in 1..=onecarta_indexer::store::FORMAT {
-        let (from, project) = (kept.join(format.to_string()), Project::new());
+        let from = kept.join(format.to_string());
+        let project = Project::new();
         for file in walkdir::WalkDir::new(from.join("store")).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
             project.write(file.path().strip_prefix(&from).unwrap().to_str().unwrap(), std::fs::read(file.path()).unwrap());
         }

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn pages<T: Paged + Clone>(answer: Answer<T>) -> Vec<Value> {
-    let (mut pages, mut next) = (Vec::new(), Some(0));
+    let mut pages = Vec::new();
+    let mut next = Some(0);
     while let Some(offset) = next {
         let page = answer.clone().page(offset).unwrap();
         next = page.page.as_ref().and_then(|position| position.next_offset);
@@ -37,7 +38,8 @@ fn lists_tables_and_texts_are_split_with_nothing_lost_or_repeated() {
         .with_file("base/Catalogs/С/Ext/Help/ru.html", &"слово ".repeat(5000))
         .form(&items(&"Элемент ".repeat(300)))
         .index();
-    let (whole, paged) = (base.show("Справочник.С"), pages(show::show(&base.snapshot, "Справочник.С").unwrap()));
+    let whole = base.show("Справочник.С");
+    let paged = pages(show::show(&base.snapshot, "Справочник.С").unwrap());
     assert_eq!(joined(&paged, |page| &page["fields"]), whole["fields"]);
     assert_eq!(joined(&paged, |page| &page["tables"][0]["fields"]), whole["tables"][0]["fields"]);
     assert_eq!(paged.iter().filter_map(|page| page["help"].as_str()).collect::<String>(), whole["help"]);

@@ -204,7 +204,9 @@ fn deep_nesting_is_refused_and_long_chains_are_not() {
         [("(", "1", ")"), ("ВЫБОР КОГДА 1 = 1 ТОГДА ", "1", " КОНЕЦ"), ("ЕСТЬNULL(1, ", "1", ")"), ("* ИЗ (ВЫБРАТЬ ", "1", ") Т")]
             .map(|(open, inside, close)| format!("ВЫБРАТЬ {}{inside}{}", open.repeat(depth), close.repeat(depth)))
     };
-    nested(MAX_NESTING - 2).iter().for_each(|text| assert_eq!(ask(&demo, text)["problems"], json!([])));
+    for text in &nested(MAX_NESTING - 2) {
+        assert_eq!(ask(&demo, text)["problems"], json!([]));
+    }
     let others = [
         format!("ВЫБРАТЬ 1 ИЗ {}", "(".repeat(20_000)),
         format!("ВЫБРАТЬ 1 ИЗ Т{}", " СОЕДИНЕНИЕ Т".repeat(20_000)),

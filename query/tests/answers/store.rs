@@ -82,7 +82,8 @@ fn an_open_snapshot_stays_whole_while_it_is_replaced() {
 
 #[test]
 fn a_text_index_that_is_lost_damaged_or_foreign_is_rebuilt_from_the_database() {
-    let (demo, other) = (Indexed::demo(), Project::new().object("Catalog.Другой", "", "").index());
+    let demo = Indexed::demo();
+    let other = Project::new().object("Catalog.Другой", "", "").index();
     let text = demo.generation().join("text");
     let damages: [&dyn Fn(); 3] =
         [&|| std::fs::remove_dir_all(&text).unwrap(), &|| std::fs::write(text.join("meta.json"), "{").unwrap(), &|| {
@@ -99,7 +100,8 @@ fn a_text_index_that_is_lost_damaged_or_foreign_is_rebuilt_from_the_database() {
 #[test]
 fn a_newer_or_damaged_store_is_refused_by_name_and_a_build_mends_a_damaged_one() {
     let demo = Indexed::demo();
-    let (store, database) = (demo.project.store(), demo.generation().join("model.sqlite"));
+    let store = demo.project.store();
+    let database = demo.generation().join("model.sqlite");
     let Indexed { snapshot, project } = demo;
     drop(snapshot);
 
@@ -122,7 +124,8 @@ fn a_newer_or_damaged_store_is_refused_by_name_and_a_build_mends_a_damaged_one()
 #[test]
 fn one_changed_byte_is_never_served_or_packed_and_a_build_mends_it() {
     let demo = Indexed::demo();
-    let (store, database) = (demo.project.store(), demo.generation().join("model.sqlite"));
+    let store = demo.project.store();
+    let database = demo.generation().join("model.sqlite");
     let mut bytes = std::fs::read(&database).unwrap();
     *bytes.last_mut().unwrap() ^= 1;
     std::fs::write(&database, bytes).unwrap();

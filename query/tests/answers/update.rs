@@ -106,7 +106,8 @@ impl Sources {
                     .inspect(|holder| replace(holder, to, NAMES[from.index(NAMES.len())], NAMES[to.index(NAMES.len())]));
             }
             Edit::Rename(name, everywhere) => {
-                let (old, new) = (*name.get(NAMES), format!("{}Новый", name.get(NAMES)));
+                let old = *name.get(NAMES);
+                let new = format!("{}Новый", name.get(NAMES));
                 for (path, text) in
                     files.iter().chain(&roots).filter(|(path, _)| *everywhere || path.starts_with(self.project.path("base")))
                 {
@@ -143,7 +144,11 @@ impl Sources {
                 Sources::put(path, &lines.concat());
             }
             Edit::Restore(file) => Sources::put(&file.get(&self.original).0, &file.get(&self.original).1),
-            Edit::RestoreAll => self.original.iter().for_each(|(path, text)| Sources::put(path, text)),
+            Edit::RestoreAll => {
+                for (path, text) in &self.original {
+                    Sources::put(path, text);
+                }
+            }
         }
     }
 }
@@ -155,11 +160,12 @@ proptest! {
     fn any_sequence_of_edits_updated_in_steps_equals_a_full_build(steps in edits(), is_edt: bool, code: bool) {
         let project = Project::demo(if is_edt { Format::Edt } else { Format::Designer });
         let paths = SourcePaths { code, ..SourcePaths::of(project.path("")) };
-        let (store, apart) = (project.store(), Store::at(project.store().folder().with_file_name("full")));
+        let store = project.store();
+let apart = Store::at(store.folder().with_file_name("full"));
         let sources = Sources { original: Sources::files(&project), project };
         store.index(&paths, None, &Silent).unwrap();
         for step in &steps {
-            step.iter().for_each(|edit| sources.apply(edit));
+for edit in step { sources.apply(edit); }
             let (updated, work) = store.update(&paths, None, &Silent).unwrap();
             let [mut updated, mut full] = [updated, apart.rebuild(&paths, None, &Silent).unwrap()].map(|snapshot| Indexed { snapshot, project: Project::new() });
             // Only a change of languages calls for a full build here.

@@ -190,7 +190,8 @@ impl Server {
                 Some(values::datum("Predefined", name, name))
             }
             ("ПолучитьНавигационнуюСсылку", [Value::Datum(datum)]) => {
-                let (object, id) = (translate(&datum[0].replacen("Ref.", ".", 1), Script::Russian), datum[1].split('-'));
+                let object = translate(&datum[0].replacen("Ref.", ".", 1), Script::Russian);
+                let id = datum[1].split('-');
                 let groups: Vec<_> = id.collect();
                 let [first, second, third, fourth, fifth] = groups[..] else { return fault(format!("{object} has no link")) };
                 Some(Value::Text(format!("e1cib/data/{object}?ref={fourth}{fifth}{third}{second}{first}")))

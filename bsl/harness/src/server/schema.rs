@@ -21,9 +21,12 @@ impl Word<'_> {
 
 /// The words and semicolons outside brackets, strings and comments.
 fn words(text: &str) -> Vec<Word<'_>> {
-    let (mut all, mut depth, mut at) = (Vec::new(), 0, 0);
+    let mut all = Vec::new();
+    let mut depth = 0;
+    let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
-        let (rest, is_letter) = (&text[at..], |letter: char| letter.is_alphanumeric() || "_.&".contains(letter));
+        let rest = &text[at..];
+        let is_letter = |letter: char| letter.is_alphanumeric() || "_.&".contains(letter);
         let length = match first {
             '"' => rest[1..].find('"').map(|end| end + 2),
             '/' if rest.starts_with("//") => rest.find('\n'),
@@ -51,7 +54,7 @@ fn branches(query: &[Word<'_>]) -> Vec<Branch> {
     let branch = |at: usize| {
         let is_modifier = |word: &&Word<'_>| word.is("РАЗРЕШЕННЫЕ", "ALLOWED") || word.is("РАЗЛИЧНЫЕ", "DISTINCT");
         let last = at + query[at + 1..].iter().take_while(is_modifier).count();
-        let count = query.get(last + 2).filter(|_| query[last + 1].is("ПЕРВЫЕ", "TOP"));
+        let count = if query[last + 1].is("ПЕРВЫЕ", "TOP") { query.get(last + 2) } else { None };
         Branch {
             top: count.and_then(|count| count.text.parse().ok()),
             span: query[last].span.end..count.unwrap_or(&query[last]).span.end,
@@ -104,7 +107,8 @@ pub fn batch(text: &str) -> Done {
 /// `text` with the limits that `batch` now has.
 pub fn limited(text: &str, batch: &Value) -> Done<String> {
     let property = |of: &Value, name: &str| if let Value::Object(object) = of { object.get(&name.into()) } else { None };
-    let (mut written, mut done) = (String::new(), 0);
+    let mut written = String::new();
+    let mut done = 0;
     for (query, model) in queries(&words(text)).zip(items(batch)?) {
         for (at, branch) in (0..).zip(branches(query)) {
             let operator = index(&property(&model, "Операторы").unwrap_or_default(), &Value::Number(at))?;

@@ -89,7 +89,7 @@ fn a_rehearsal_has_the_platform_s_pitfalls() {
     let seed = Seed::read(&root().join("corpora/demo-seed.json")).unwrap();
     let client = &mut Client::new(LABORATORY.snapshot(), &seed).unwrap();
     let raises = |done: Result<Value, Refusal>, words: &str| {
-        assert!(matches!(&done, Err(Refusal::Raised(text)) if text.contains(words)), "{done:?}")
+        assert!(matches!(&done, Err(Refusal::Raised(text)) if text.contains(words)), "{done:?}");
     };
     let find = |client: &mut Client, of, name: &str| {
         client.call(&APPLICATION, Method::FindObject, &[Value::Type { of }, Value::Undefined, name.into()]).unwrap()
@@ -101,7 +101,8 @@ fn a_rehearsal_has_the_platform_s_pitfalls() {
     client.call(&main, Method::ExecuteCommand, &[LAB.into()]).unwrap();
     assert_eq!(client.call(&main, Method::FindObject, &[Value::Undefined, "".into(), "".into()]), Ok(Value::Undefined));
 
-    let (form, field) = (find(client, ObjectType::Form, "*Форма"), find(client, ObjectType::Field, "Товар"));
+    let form = find(client, ObjectType::Form, "*Форма");
+    let field = find(client, ObjectType::Field, "Товар");
     raises(client.call(&field, Method::InputText, &["Сбор".into()]), "состояние");
     client.call(&field, Method::Activate, &[]).unwrap();
     client.call(&field, Method::InputText, &["Сбор".into()]).unwrap();
@@ -116,7 +117,8 @@ fn a_rehearsal_has_the_platform_s_pitfalls() {
     let field = find(client, ObjectType::Field, "Товар");
     assert_eq!(client.call(&field, Method::GetDataPresentation, &[]), Ok("Сборка".into()));
 
-    let (button, column) = (find(client, ObjectType::Button, "СтрокиДобавить"), find(client, ObjectType::Field, "СтрокиЦена"));
+    let button = find(client, ObjectType::Button, "СтрокиДобавить");
+    let column = find(client, ObjectType::Field, "СтрокиЦена");
     assert!(matches!(client.call(&button, Method::GetChildObjects, &[]), Err(Refusal::NoMember(_))));
     raises(client.call(&column, Method::GetDataPresentation, &[]), "состояние");
     raises(client.call(&field, Method::SetCheck, &[]), "Неподходящий тип");

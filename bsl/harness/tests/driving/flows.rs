@@ -199,9 +199,9 @@ fn the_database_refuses_a_taken_code_and_a_taken_key() {
             ui.set("Номенклатура", "Стол", "Стол");
             ui.expect("set_field_value", json!({"field_name": "Цена", "value": 5}), json!({"set": true}));
             if is_first {
-                drop(ui.click("Записать и закрыть"))
+                drop(ui.click("Записать и закрыть"));
             } else {
-                refused(ui, "ключевыми полями")
+                refused(ui, "ключевыми полями");
             }
         }
     });

@@ -16,7 +16,9 @@ fn every_action_is_called_by_some_test() {
     struct Untested(String, Vec<&'static str>);
     impl Visitor for Untested {
         fn visit<A: Action>(&mut self) {
-            self.1.extend((!self.0.contains(&format!("\"{}\",", A::NAME))).then_some(A::NAME));
+            if !self.0.contains(&format!("\"{}\",", A::NAME)) {
+                self.1.push(A::NAME);
+            }
         }
     }
     let files = root().join("bsl/harness/tests/driving").read_dir().unwrap();
@@ -169,7 +171,9 @@ fn several_fields_are_set_in_their_order_past_a_failure() {
         let mut client = ui.client.lock();
         let field =
             client.call(&APPLICATION, Method::FindObject, &[Default::default(), Default::default(), "Уровень".into()]).unwrap();
-        [Method::Activate, Method::OpenDropList].into_iter().for_each(|method| drop(client.call(&field, method, &[]).unwrap()));
+        for method in [Method::Activate, Method::OpenDropList] {
+            drop(client.call(&field, method, &[]).unwrap());
+        }
         drop(client);
         for was_opened in [true, false] {
             ui.expect(

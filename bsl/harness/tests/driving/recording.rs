@@ -106,8 +106,8 @@ fn a_recording_through_the_bridge_gives_reports_and_a_scenario_that_replays_ther
     ] {
         assert!(yaml.contains(line), "{yaml}\nlacks {line}");
     }
-    let (scenario, caller): (_, Arc<dyn Caller>) =
-        (Scenario::read(Path::new(files["scenario"].as_str().unwrap())).unwrap(), Arc::new(()));
+    let scenario = Scenario::read(Path::new(files["scenario"].as_str().unwrap())).unwrap();
+    let caller: Arc<dyn Caller> = Arc::new(());
     let checked = scenario.check(&DEMO.snapshot());
     assert!(checked.findings.is_empty() && checked.unchecked.is_empty(), "{:?} {:?}", checked.findings, checked.unchecked);
     assert_eq!(scenario.replay(&mut setup.clone().start().session, &caller).map(|finding| finding.message), None);

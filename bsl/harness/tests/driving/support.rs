@@ -120,7 +120,8 @@ impl Setup {
     pub fn start(self) -> Ui {
         let mut client = Client::new(self.base.snapshot(), &Seed::parse(&self.seed.to_string()).unwrap()).unwrap();
         client.manner = self.manner;
-        let (client, folder) = (SharedClient::new(client), tempfile::tempdir().unwrap());
+        let client = SharedClient::new(client);
+        let folder = tempfile::tempdir().unwrap();
         let (seam, manager): (Box<dyn Seam>, _) = if self.is_bridged {
             let bridge = Bridge::listen().unwrap();
             let manager = Manager::start(bridge.url(), client.clone(), self.mishap);
@@ -154,7 +155,9 @@ impl Setup {
                 test(&mut ui);
                 std::mem::take(&mut ui.log)
             });
-            straight.iter().zip(&bridged).for_each(|(straight, bridged)| assert_eq!(straight, bridged));
+            for (straight, bridged) in straight.iter().zip(&bridged) {
+                assert_eq!(straight, bridged);
+            }
         }
     }
 }

@@ -135,13 +135,15 @@ fn stored_trees_are_searched_compared_and_acted_on() {
             store.clone(),
             json!({"delivery_reason": "explicit_resource", "preview": {"nodes_count": 3, "truncated": true}}),
         );
-        let (uri, id) = (&before["resource_uri"], &before["snapshot_id"]);
+        let uri = &before["resource_uri"];
+        let id = &before["snapshot_id"];
         let found = ui.expect(
             "ui_tree_resource_search",
             json!({"resource_uri": uri, "text": "действует"}),
             json!({"count": 1, "rehearsal": true}),
         );
-        let (path, index_path) = (&found["objects"][0]["path"], &found["objects"][0]["index_path"]);
+        let path = &found["objects"][0]["path"];
+        let index_path = &found["objects"][0]["index_path"];
         assert_eq!(index_path, "/0/2");
         ui.expect(
             "ui_tree_resource_get_node",

@@ -209,7 +209,8 @@ fn partners() -> Object {
             attribute("Поставщик", "Поставщик|Supplier", Type::Boolean),
             Object::new("TabularSection", "КонтактныеЛица", "Контактные лица|Contacts").holding(contacts),
         ]);
-    let (item, list) = (object_form(&partners, CATALOG), plain_list_form(&partners, CATALOG, 2));
+    let item = object_form(&partners, CATALOG);
+    let list = plain_list_form(&partners, CATALOG, 2);
     partners
         .with_default("DefaultObjectForm", Object::form("ФормаЭлемента", "Форма элемента|Item form", item))
         .with_default("DefaultListForm", Object::form("ФормаСписка", "Форма списка|List form", list))

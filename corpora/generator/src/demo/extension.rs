@@ -50,7 +50,9 @@ pub fn extension() -> Object {
 
 fn adopted_sale_form() -> Form {
     let mut base = Form { bar: sale_form().bar, items: sale_form().items, ..Form::default() };
-    base.bar.iter_mut().chain(&mut base.items).for_each(strip);
+    for item in base.bar.iter_mut().chain(&mut base.items) {
+        strip(item);
+    }
     let mut form = Form {
         attributes: vec![Attribute::new("Объект", "", named("DocumentObject.РеализацияТоваров"))],
         has_main: true,
@@ -69,5 +71,7 @@ fn adopted_sale_form() -> Form {
 fn strip(item: &mut Item) {
     item.target = if item.kind == "Button" { "0" } else { "" }.to_owned();
     item.handlers.clear();
-    item.children.iter_mut().for_each(strip);
+    for child in &mut item.children {
+        strip(child);
+    }
 }

@@ -59,7 +59,11 @@ impl Items<'_> {
 
     fn children(&mut self, out: &mut Markup, items: &[Item]) {
         if !items.is_empty() {
-            out.nest("ChildItems", |out| items.iter().for_each(|item| self.item(out, item)));
+            out.nest("ChildItems", |out| {
+                for item in items {
+                    self.item(out, item);
+                }
+            });
         }
     }
 
@@ -67,7 +71,9 @@ impl Items<'_> {
         let call = if self.form.base.is_some() { r#" callType="After""# } else { "" };
         if !handlers.is_empty() {
             out.nest("Events", |out| {
-                handlers.iter().for_each(|(event, procedure)| out.leaf(&format!(r#"Event name="{event}"{call}"#), procedure))
+                for (event, procedure) in handlers {
+                    out.leaf(&format!(r#"Event name="{event}"{call}"#), procedure);
+                }
             });
         }
     }
@@ -104,13 +110,15 @@ impl Items<'_> {
                 out.leaf(&self.head("AutoCommandBar", &item.name, "КоманднаяПанель"), "");
             }
             out.leaf(&self.head("ExtendedTooltip", &item.name, "РасширеннаяПодсказка"), "");
-            for (tag, ending, shows) in ADDITIONS.iter().filter(|_| is_table) {
-                let name = format!("{}{ending}", item.name);
-                out.nest(&self.head(tag, &name, ""), |out| {
-                    out.nest("AdditionSource", |out| out.leaves(&format!("Item={} Type={shows}", item.name)));
-                    out.leaf(&self.head("ContextMenu", &name, "КонтекстноеМеню"), "");
-                    out.leaf(&self.head("ExtendedTooltip", &name, "РасширеннаяПодсказка"), "");
-                });
+            if is_table {
+                for (tag, ending, shows) in &ADDITIONS {
+                    let name = format!("{}{ending}", item.name);
+                    out.nest(&self.head(tag, &name, ""), |out| {
+                        out.nest("AdditionSource", |out| out.leaves(&format!("Item={} Type={shows}", item.name)));
+                        out.leaf(&self.head("ContextMenu", &name, "КонтекстноеМеню"), "");
+                        out.leaf(&self.head("ExtendedTooltip", &name, "РасширеннаяПодсказка"), "");
+                    });
+                }
             }
             self.events(out, &item.handlers);
             self.children(out, &item.children);
@@ -127,7 +135,9 @@ fn attribute(out: &mut Markup, tag: &str, declared: &Attribute, id: usize, is_ma
         out.optional("MainAttribute", if is_main { "true" } else { "" });
         out.optional("SavedData", if is_main && declared.holds_saved_data() { "true" } else { "" });
         let columns = |out: &mut Markup, columns: &[Attribute]| {
-            (1..).zip(columns).for_each(|(id, column)| attribute(out, "Column", column, id, false))
+            for (id, column) in (1..).zip(columns) {
+                attribute(out, "Column", column, id, false);
+            }
         };
         if !declared.columns.is_empty() {
             out.nest("Columns", |out| columns(out, &declared.columns));

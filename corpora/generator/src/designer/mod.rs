@@ -53,7 +53,7 @@ fn add_files(object: &Object, owner: &str, identity: &Identity, folder: &str, is
     if let Some(help) = &object.help {
         let mut out = Markup::designer();
         out.nest(&format!(r#"Help xmlns="http://v8.1c.ru/8.3/xcf/extrnprops" {XS} {XSI}{VERSION}"#), |out| {
-            out.leaf("Page", "ru")
+            out.leaf("Page", "ru");
         });
         files.extend([(beside("Help.xml"), out.finish()), (beside("Help/ru.html"), shared::help_page(help))]);
     }
@@ -106,8 +106,10 @@ fn internal_info(out: &mut Markup, object: &Object, identity: &Identity) {
             out.leaf("xr:ValueId", &identity.id(&format!("{category} value")));
         });
     }
-    for class in CONTAINED_CLASSES.iter().filter(|_| object.kind == "Configuration") {
-        out.nest("xr:ContainedObject", |out| out.leaves(&format!("xr:ClassId={class} xr:ObjectId={}", identity.id(class))));
+    if object.kind == "Configuration" {
+        for class in &CONTAINED_CLASSES {
+            out.nest("xr:ContainedObject", |out| out.leaves(&format!("xr:ClassId={class} xr:ObjectId={}", identity.id(class))));
+        }
     }
     if object.adopted_from.is_some() && !object.types.is_empty() {
         out.nest("xr:PropertyState", |out| out.leaves("xr:Property=Type xr:State=MultiState"));
@@ -115,13 +117,15 @@ fn internal_info(out: &mut Markup, object: &Object, identity: &Identity) {
     if object.adopted_from.is_some() && matches!(object.body, Body::Form(_)) {
         out.nest("xr:PropertyState", |out| out.leaves("xr:Property=Form xr:State=Extended"));
     }
-    for (tag, _) in object.modules.iter().filter(|_| object.adopted_from.is_some() && object.kind != "Form") {
-        out.nest("xr:PropertyState", |out| out.leaves(&format!("xr:Property={tag} xr:State=Extended")));
+    if object.adopted_from.is_some() && object.kind != "Form" {
+        for (tag, _) in &object.modules {
+            out.nest("xr:PropertyState", |out| out.leaves(&format!("xr:Property={tag} xr:State=Extended")));
+        }
     }
 }
 
 fn all_properties(out: &mut Markup, object: &Object, owner: &str, identity: &Identity) {
-    let stub_of = object.adopted_from.as_ref().filter(|_| object.kind != "Configuration");
+    let stub_of = if object.kind != "Configuration" { object.adopted_from.as_ref() } else { None };
     if object.adopted_from.is_some() {
         out.leaf("ObjectBelonging", "Adopted");
     }
@@ -151,13 +155,17 @@ fn property(out: &mut Markup, object: &Object, tag: &str, default: &str) {
     match (tag, object.property(tag).or(by_string.as_ref())) {
         ("Type", _) => types(out, tag, &object.types),
         ("UsePurposes", _) => {
-            out.nest(tag, |out| out.leaf(r#"v8:Value xsi:type="app:ApplicationUsePurpose""#, "PlatformApplication"))
+            out.nest(tag, |out| out.leaf(r#"v8:Value xsi:type="app:ApplicationUsePurpose""#, "PlatformApplication"));
         }
         (_, Some(Value::Word(word))) => out.leaf(tag, word),
         (_, Some(Value::Text(text))) => localized(out, tag, text),
         (_, Some(Value::Types(listed))) => types(out, tag, listed),
         (_, Some(Value::References(references))) => {
-            out.nest(tag, |out| references.iter().for_each(|one| reference(out, object.kind, tag, one)))
+            out.nest(tag, |out| {
+                for one in references {
+                    reference(out, object.kind, tag, one);
+                }
+            });
         }
         (_, None) if default == "~" => out.leaf(&format!(r#"{tag} xsi:nil="true""#), ""),
         (_, None) => out.leaf(tag, default),
@@ -169,7 +177,7 @@ fn reference(out: &mut Markup, kind: &str, tag: &str, reference: &str) {
         (_, "InputByString") => out.leaf("xr:Field", reference),
         ("FunctionalOption", _) => out.leaf("xr:Object", reference),
         ("CommonAttribute", _) => {
-            out.nest("xr:Item", |out| out.leaves(&format!("xr:Metadata={reference} xr:Use=Use xr:ConditionalSeparation")))
+            out.nest("xr:Item", |out| out.leaves(&format!("xr:Metadata={reference} xr:Use=Use xr:ConditionalSeparation")));
         }
         _ => out.leaf(r#"xr:Item xsi:type="xr:MDObjectRef""#, reference),
     }

@@ -11,10 +11,14 @@ pub fn form(form: &Form) -> String {
     let mut writer = Items { ids: Ids::default(), form };
     let mut out = Markup::edt();
     out.nest(&format!(r#"form:Form {XSI} {CORE} xmlns:form="http://g5.1c.ru/v8/dt/form""#), |out| {
-        form.items.iter().for_each(|item| writer.item(out, item));
+        for item in &form.items {
+            writer.item(out, item);
+        }
         out.nest("autoCommandBar", |out| {
             out.leaves("name=ФормаКоманднаяПанель id=-1");
-            form.bar.iter().for_each(|item| writer.item(out, item));
+            for item in &form.bar {
+                writer.item(out, item);
+            }
             out.leaves("horizontalAlign=Left autoFill=true");
         });
         writer.handlers(out, &form.handlers);
@@ -33,7 +37,7 @@ pub fn form(form: &Form) -> String {
                 localized(out, "toolTip", title);
                 for_everyone(out, "use");
                 out.nest(r#"action xsi:type="form:FormCommandHandlerContainer""#, |out| {
-                    out.nest("handler", |out| out.leaf("name", name))
+                    out.nest("handler", |out| out.leaf("name", name));
                 });
                 out.leaf("currentRowUse", "Auto");
             });
@@ -118,7 +122,9 @@ impl Items<'_> {
         out.nest(&format!(r#"items xsi:type="form:{class}""#), |out| {
             self.name(out, &item.name, "");
             if class == "FormGroup" {
-                item.children.iter().for_each(|child| self.item(out, child));
+                for child in &item.children {
+                    self.item(out, child);
+                }
             } else {
                 localized(out, "title", &item.title);
             }
@@ -176,7 +182,9 @@ impl Items<'_> {
     fn table(&mut self, out: &mut Markup, item: &Item) {
         path(out, "dataPath", &item.target);
         out.leaf("titleLocation", "None");
-        item.children.iter().for_each(|child| self.item(out, child));
+        for child in &item.children {
+            self.item(out, child);
+        }
         out.nest("autoCommandBar", |out| {
             self.name(out, &item.name, "КоманднаяПанель");
             out.leaves("horizontalAlign=Left autoFill=true");
@@ -215,7 +223,9 @@ fn attribute(out: &mut Markup, tag: &str, declared: &Attribute, id: usize, is_ma
         out.optional("main", if is_main { "true" } else { "" });
         out.optional("savedData", if is_main && declared.holds_saved_data() { "true" } else { "" });
         let columns = |out: &mut Markup, columns: &[Attribute]| {
-            (1..).zip(columns).for_each(|(id, column)| attribute(out, "columns", column, id, false))
+            for (id, column) in (1..).zip(columns) {
+                attribute(out, "columns", column, id, false);
+            }
         };
         columns(out, &declared.columns);
         if let Some((table, added)) = &declared.extra_columns {

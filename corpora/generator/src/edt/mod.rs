@@ -15,11 +15,11 @@ pub fn root(configuration: &Object) -> Vec<File> {
     project.nest("projectDescription", |out| {
         out.leaves(&format!("name={} comment projects", configuration.name));
         out.nest("buildSpec", |out| {
-            out.nest("buildCommand", |out| out.leaves("name=org.eclipse.xtext.ui.shared.xtextBuilder arguments"))
+            out.nest("buildCommand", |out| out.leaves("name=org.eclipse.xtext.ui.shared.xtextBuilder arguments"));
         });
         let nature = if base.is_some() { "V8ExtensionNature" } else { "V8ConfigurationNature" };
         out.nest("natures", |out| {
-            out.leaves(&format!("nature=org.eclipse.xtext.ui.shared.xtextNature nature=com._1c.g5.v8.dt.core.{nature}"))
+            out.leaves(&format!("nature=org.eclipse.xtext.ui.shared.xtextNature nature=com._1c.g5.v8.dt.core.{nature}"));
         });
     });
     let identity = Identity::new(&configuration.name, configuration.kind, &configuration.name);
@@ -73,7 +73,7 @@ fn descriptor(object: &Object, identity: &Identity) -> String {
 
 fn node(out: &mut Markup, head: &str, object: &Object, owner: &str, identity: &Identity) {
     let is_root = object.kind == "Configuration";
-    let stub_of = object.adopted_from.as_ref().filter(|_| !is_root);
+    let stub_of = if !is_root { object.adopted_from.as_ref() } else { None };
     let extended =
         stub_of.map(|base| format!(r#" extendedConfigurationObject="{}""#, identity.uuid_in(base))).unwrap_or_default();
     out.nest(&format!(r#"{head} uuid="{}"{extended}"#, identity.uuid()), |out| {
@@ -85,8 +85,10 @@ fn node(out: &mut Markup, head: &str, object: &Object, owner: &str, identity: &I
             out.leaf("objectBelonging", "Adopted");
             extension(out, object);
         }
-        for class in CONTAINED_CLASSES.iter().filter(|_| is_root) {
-            out.leaf(&format!(r#"containedObjects classId="{class}" objectId="{}""#, identity.id(class)), "");
+        if is_root {
+            for class in &CONTAINED_CLASSES {
+                out.leaf(&format!(r#"containedObjects classId="{class}" objectId="{}""#, identity.id(class)), "");
+            }
         }
         for tag in
             properties::edt(owner, properties::table_of(object)).filter(|tag| stub_of.is_none() || object.property(tag).is_some())
@@ -97,7 +99,7 @@ fn node(out: &mut Markup, head: &str, object: &Object, owner: &str, identity: &I
             let tag = small(&plural(child.kind));
             match (object.kind, child.kind) {
                 ("Configuration", "Language") => {
-                    node(out, &tag, child, object.kind, &Identity::new(&object.name, child.kind, &child.name))
+                    node(out, &tag, child, object.kind, &Identity::new(&object.name, child.kind, &child.name));
                 }
                 ("Configuration", _) => out.leaf(&tag, &format!("{}.{}", child.kind, child.name)),
                 ("Subsystem", _) => out.leaf(&tag, &child.name),
@@ -154,11 +156,19 @@ fn extension(out: &mut Markup, object: &Object) {
         if matches!(object.body, Body::Form(_)) {
             out.leaf("form", "Extended");
         }
-        object.modules.iter().filter(|_| object.kind != "Form").for_each(|(tag, _)| out.leaf(&small(tag), "Extended"));
+        if object.kind != "Form" {
+            for (tag, _) in &object.modules {
+                out.leaf(&small(tag), "Extended");
+            }
+        }
         if !object.types.is_empty() {
             let added =
                 |out: &mut Markup, one| out.nest("types", |out| out.leaves(&format!("state=Extended type={}", type_name(one))));
-            out.nest("typeExtension", |out| object.types.iter().for_each(|one| added(out, one)));
+            out.nest("typeExtension", |out| {
+                for one in &object.types {
+                    added(out, one);
+                }
+            });
         }
     });
 }
@@ -175,7 +185,7 @@ fn property(out: &mut Markup, object: &Object, owner: &str, tag: &str, identity:
         ("usePurposes", _) => out.leaf(tag, "PersonalComputer"),
         ("help", _) if object.help.is_some() => out.nest(tag, |out| out.nest("pages", |out| out.leaf("lang", "ru"))),
         ("predefined", _) if !object.predefined.is_empty() => {
-            out.nest(tag, |out| predefined(out, "items", &object.predefined, identity))
+            out.nest(tag, |out| predefined(out, "items", &object.predefined, identity));
         }
         (_, Value::Word(word)) if word == "~" => out.leaf(&format!(r#"{tag} xsi:type="core:UndefinedValue""#), ""),
         (_, Value::Word(word)) if word.starts_with("Version8") => out.leaf(tag, &word["Version".len()..].replace('_', ".")),
@@ -184,9 +194,15 @@ fn property(out: &mut Markup, object: &Object, owner: &str, tag: &str, identity:
         (_, Value::Text(text)) => localized(out, tag, text),
         (_, Value::Types(listed)) => types(out, tag, listed),
         (_, Value::References(references)) if object.kind == "CommonAttribute" => {
-            references.iter().for_each(|reference| out.nest(tag, |out| out.leaves(&format!("metadata={reference} use=Use"))));
+            for reference in references {
+                out.nest(tag, |out| out.leaves(&format!("metadata={reference} use=Use")));
+            }
         }
-        (_, Value::References(references)) => references.iter().for_each(|reference| out.leaf(tag, reference)),
+        (_, Value::References(references)) => {
+            for reference in references {
+                out.leaf(tag, reference);
+            }
+        }
     }
 }
 

@@ -26,7 +26,9 @@ pub fn type_name(one: &Type) -> &str {
 pub fn types(out: &mut Markup, tag: &str, types: &[Type]) {
     let unless_zero = |number: &u32| if *number == 0 { String::new() } else { number.to_string() };
     out.nest(tag, |out| {
-        types.iter().for_each(|one| out.leaf("types", type_name(one)));
+        for one in types {
+            out.leaf("types", type_name(one));
+        }
         for one in types {
             match one {
                 Type::String(length) => out.nest("stringQualifiers", |out| out.optional("length", &unless_zero(length))),

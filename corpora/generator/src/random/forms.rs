@@ -16,10 +16,12 @@ pub(super) fn add_for_object(plan: &Plan, rng: &mut Rng, object: Object) -> Obje
     for field in object.children_of("Attribute").filter(|field| catalog_of(field).is_some()).take(2) {
         form.items.push(Item::bound("LabelField", &format!("{}Код", field.name), &format!("Объект.{}.Code", field.name)));
     }
-    let (form, list, choice) = (enrich(plan, rng, form), list(plan, rng, &object, standard), list(plan, rng, &object, standard));
+    let form = enrich(plan, rng, form);
+    let list_form = list(plan, rng, &object, standard);
+    let choice = list(plan, rng, &object, standard);
     let object = object
         .with_default("DefaultObjectForm", Object::form("ФормаОбъекта", "Форма объекта", form))
-        .with_default("DefaultListForm", Object::form("ФормаСписка", "Форма списка", list))
+        .with_default("DefaultListForm", Object::form("ФормаСписка", "Форма списка", list_form))
         .with_default("DefaultChoiceForm", Object::form("ФормаВыбора", "Форма выбора", choice));
     add_tools(plan, rng, object, 0..=1)
 }
@@ -28,7 +30,8 @@ pub(super) fn add_for_register(plan: &Plan, rng: &mut Rng, register: Object) -> 
     if rng.u8(..7) > 0 {
         return register;
     }
-    let (record, list) = (enrich(plan, rng, wizard::object_form(&register, &[])), list(plan, rng, &register, &[]));
+    let record = enrich(plan, rng, wizard::object_form(&register, &[]));
+    let list = list(plan, rng, &register, &[]);
     register
         .with_default("DefaultRecordForm", Object::form("ФормаЗаписи", "Форма записи", record))
         .with_default("DefaultListForm", Object::form("ФормаСписка", "Форма списка", list))

@@ -29,7 +29,9 @@ pub fn write(objects: usize, seed: u64, format: Format, folder: &Path) -> io::Re
         modules::add(&plan, &mut object);
         crate::output::write_object(&object, NAME, format, folder)
     })?;
-    fixed.iter().try_for_each(|object| crate::output::write_object(object, NAME, format, folder))?;
+    for object in &fixed {
+        crate::output::write_object(object, NAME, format, folder)?;
+    }
     let root = Object::new("Configuration", NAME, NAME)
         .set("Version=1.0.0 DefaultLanguage=Language.Русский")
         .holding(fixed)

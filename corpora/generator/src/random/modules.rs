@@ -27,7 +27,9 @@ pub(super) fn add(plan: &Plan, object: &mut Object) {
         }
     };
     add_to_form(object);
-    object.children.iter_mut().for_each(add_to_form);
+    for child in &mut object.children {
+        add_to_form(child);
+    }
 }
 
 fn handlers(form: &Form) -> Vec<&str> {
@@ -47,11 +49,13 @@ fn module(plan: &Plan, rng: &mut Rng, required: &[&str], directive: &str, most: 
     let mut text = "#Область ПрограммныйИнтерфейс\n\n".to_owned();
     let others: Vec<String> = names(plan, rng, 1..=most).iter().map(|name| format!("Получить{name}")).collect();
     for name in required.iter().copied().chain(others.iter().map(String::as_str)) {
-        let (summary, export) =
-            (plan.words.sentence(rng), if directive.is_empty() && (rng.bool() || name == ENTRY_POINT) { " Экспорт" } else { "" });
+        let summary = plan.words.sentence(rng);
+        let export = if directive.is_empty() && (rng.bool() || name == ENTRY_POINT) { " Экспорт" } else { "" };
         let _ = writeln!(text, "// {summary}.\n//\n// Параметры:\n//  Данные - Структура - исходные данные.\n//");
         let _ = writeln!(text, "{directive}Процедура {name}(Данные, Знач Отказ = Ложь){export}\n");
-        (0..rng.usize(2..18)).for_each(|_| text.push_str(&statement(plan, rng)));
+        for _ in 0..rng.usize(2..18) {
+            text.push_str(&statement(plan, rng));
+        }
         text.push_str("\nКонецПроцедуры\n\n");
     }
     text + "#КонецОбласти\n"

@@ -34,7 +34,8 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(objects: usize, seed: u64) -> Plan {
-        let (words, mut rng) = (Vocabulary::new(), Rng::with_seed(seed));
+        let words = Vocabulary::new();
+        let mut rng = Rng::with_seed(seed);
         let mut counts: Vec<_> = SHARES.iter().map(|&(kind, share)| (kind, (objects * share / 1000).max(1))).collect();
         // The language and the common attribute are objects too.
         counts.push(("CommonModule", objects.saturating_sub(counts.iter().map(|(_, count)| count).sum::<usize>() + 2)));

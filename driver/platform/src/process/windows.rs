@@ -58,9 +58,12 @@ fn job(dies_with_us: bool) -> io::Result<OwnedHandle> {
 fn start_on_desktop(spec: &Spec, desktop: &str) -> io::Result<(u32, OwnedHandle, OwnedHandle)> {
     let words = std::iter::once(spec.program.as_os_str()).chain(spec.args.iter().map(AsRef::as_ref));
     let mut line = wide(words.map(|word| quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" "));
-    let (program, folder, mut desktop) = (wide(&spec.program), wide(&spec.folder), wide(format!("WinSta0\\{desktop}")));
+    let program = wide(&spec.program);
+    let folder = wide(&spec.folder);
+    let mut desktop = wide(format!("WinSta0\\{desktop}"));
     let startup = STARTUPINFOW { cb: size_of::<STARTUPINFOW>() as u32, lpDesktop: desktop.as_mut_ptr(), ..Default::default() };
-    let (mut started, flags) = (PROCESS_INFORMATION::default(), CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
+    let mut started = PROCESS_INFORMATION::default();
+    let flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP;
     // SAFETY: every string ends with a zero and outlives the call, and the command line may be written to.
     if unsafe {
         CreateProcessW(
@@ -113,7 +116,9 @@ impl Child {
                 TerminateProcess(process.as_raw_handle(), 1);
                 return Err(error);
             }
-            thread.iter().for_each(|thread| _ = ResumeThread(thread.as_raw_handle()));
+            for thread in thread.iter() {
+                ResumeThread(thread.as_raw_handle());
+            }
         }
         Ok(Child { pid, process, job })
     }

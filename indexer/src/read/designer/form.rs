@@ -1,6 +1,7 @@
 //! `Form.xml`.
 
 use crate::model::{Element, ElementKind, Form, LayerId};
+use crate::non_empty;
 use crate::read::form_settings::{self, Settings};
 use crate::read::xml::{Result, Tag, Xml};
 use crate::read::{form_parts, interface, values};
@@ -62,7 +63,7 @@ fn element_part<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, owner: &mut Element, setti
         }
         "Title" => values::localized(xml, tag, &mut owner.title)?,
         "DataPath" => (owner.path, owner.is_stale) = form_settings::data_path(xml, tag)?,
-        "CommandName" => owner.command = Some(xml.name(tag)?).filter(|command| !command.is_empty()),
+        "CommandName" => owner.command = non_empty(xml.name(tag)?),
         "Events" => {
             while let Some(event) = xml.child(tag)? {
                 owner.handlers.push(form_parts::handler(xml, &event, owner.origin)?);

@@ -60,11 +60,12 @@ fn properties<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result<(
                 }
             }
             "ExtendedConfigurationObject" => {
-                node.stub.get_or_insert_default().base_uuid = uuid::Uuid::try_parse(&xml.word(&child)?).ok()
+                node.stub.get_or_insert_default().base_uuid = uuid::Uuid::try_parse(&xml.word(&child)?).ok();
             }
             "Type" if node.kind != Kind::StyleItem => {
                 let (declared, added) = values::widened_types(xml, &child)?;
-                node.types = Some(declared).filter(|declared| node.is_whole() || !declared.is_empty());
+                let is_stated = node.is_whole() || !declared.is_empty();
+                node.types = is_stated.then_some(declared);
                 if !added.is_empty() {
                     node.stub.get_or_insert_default().added_types = added;
                 }

@@ -1,6 +1,7 @@
 //! `Predefined.xml`.
 
 use crate::model::{Kind, LayerId, Node, Property, Value};
+use crate::non_empty;
 use crate::read::values;
 use crate::read::xml::{Result, Tag, Xml};
 
@@ -18,7 +19,7 @@ fn level<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, parent: &str, origin: LayerId, it
         while let Some(child) = xml.child(&entry)? {
             match child.name() {
                 "Name" => item.name = xml.name(&child)?,
-                "Type" => item.types = Some(values::types(xml, &child)?).filter(|types| !types.is_empty()),
+                "Type" => item.types = non_empty(values::types(xml, &child)?),
                 "ChildItems" => level(xml, &child, &item.name, origin, &mut below)?,
                 "AccountingFlags" => {
                     while let Some(flag) = xml.child(&child)? {

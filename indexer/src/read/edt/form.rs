@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::model::{Element, ElementKind, Form, LayerId, Setting, Value};
+use crate::non_empty;
 use crate::read::form_settings::{self, Settings};
 use crate::read::xml::{Result, Tag, Xml};
 use crate::read::{form_parts, interface, values};
@@ -100,7 +101,7 @@ fn property<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, owner: &mut Element, settings:
     match tag.name() {
         "title" => values::localized(xml, tag, &mut owner.title)?,
         "dataPath" => (owner.path, owner.is_stale) = form_settings::data_path(xml, tag)?,
-        "commandName" => owner.command = Some(xml.name(tag)?).filter(|command| !command.is_empty()),
+        "commandName" => owner.command = non_empty(xml.name(tag)?),
         "handlers" => owner.handlers.push(form_parts::handler(xml, tag, owner.origin)?),
         "extInfo" => {
             while let Some(child) = xml.child(tag)? {

@@ -2,6 +2,7 @@
 
 use super::predefined;
 use crate::model::{Completeness, Kind, LayerId, Node, Property, Shape, Text, TypeSet};
+use crate::non_empty;
 use crate::read::descriptor::{Descriptor, Listed, note_type_id};
 use crate::read::values;
 use crate::read::xml::{Result, Tag, Xml};
@@ -140,10 +141,11 @@ impl Claims {
         } else if self.controls_type {
             self.checked_types.unite(&written);
         }
-        node.types = Some(self.checked_types).filter(|types| !types.is_empty());
+        node.types = non_empty(self.checked_types);
         if !self.extended.is_empty() || !self.added_types.is_empty() {
             let stub = node.stub.get_or_insert_default();
-            (stub.extended, stub.added_types) = (self.extended, self.added_types);
+            stub.extended = self.extended;
+            stub.added_types = self.added_types;
         }
     }
 }
@@ -171,14 +173,16 @@ fn extension<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &Node) -> Result<Claims
 
 /// The checked and the added types.
 fn type_extension<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<(TypeSet, TypeSet)> {
-    let (mut checked, mut added) = (Vec::new(), Vec::new());
+    let mut checked = Vec::new();
+    let mut added = Vec::new();
     let mut qualifiers = values::AllQualifiers::default();
     while let Some(entry) = xml.child(tag)? {
         if entry.name() != "types" {
             qualifiers.read(xml, &entry)?;
             continue;
         }
-        let (mut is_added, mut named) = (false, None);
+        let mut is_added = false;
+        let mut named = None;
         while let Some(part) = xml.child(&entry)? {
             match part.name() {
                 "state" => is_added = xml.word(&part)? == "Extended",

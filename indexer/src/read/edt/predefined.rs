@@ -1,6 +1,7 @@
 //! The `predefined` block of a descriptor.
 
 use crate::model::{Kind, LayerId, Node, Property, Value};
+use crate::non_empty;
 use crate::read::values;
 use crate::read::xml::{Result, Tag, Xml};
 
@@ -11,7 +12,7 @@ pub fn item<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, parent: &str, origin: LayerId,
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "name" => read.name = xml.name(&child)?,
-            "type" => read.types = Some(values::types(xml, &child)?).filter(|types| !types.is_empty()),
+            "type" => read.types = non_empty(values::types(xml, &child)?),
             "content" | "childItems" => item(xml, &child, &read.name, origin, &mut below)?,
             "code" if xml.has_children(&child) => {
                 if let Some(code) = xml.find(&child, "value")? {

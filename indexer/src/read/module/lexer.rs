@@ -27,7 +27,8 @@ pub struct Lexer<'a> {
 
 /// Every byte of a letter outside ASCII counts, so that words are cut only between letters.
 const IS_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
+    let mut table = [false; 256];
+    let mut byte = 0;
     while byte < 256 {
         // 0xc2 leads the no-break space, guillemets and other signs.
         table[byte] = byte >= 0x80 && byte != 0xc2 || (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
@@ -95,7 +96,10 @@ impl<'a> Iterator for Lexer<'a> {
         let first = loop {
             match *bytes.get(self.at)? {
                 b' ' | b'\t' | b'\r' => self.at += 1,
-                b'\n' => (self.at, self.line) = (self.at + 1, self.line + 1),
+                b'\n' => {
+                    self.at += 1;
+                    self.line += 1;
+                }
                 0xc2 => self.at += 2,
                 first => break first,
             }

@@ -114,7 +114,9 @@ impl<'a> Mentions<'a> {
         let (first, last) = collection.split_once('.').unwrap_or((collection, collection));
         let is_hidden = self.locals.contains(first) || self.globals.contains(first);
         if (first == collection || is_either(first, "Метаданные", "Metadata"))
-            && let Some(kind) = COLLECTIONS.get(last, &mut self.folded).filter(|_| !is_hidden && !name.is_empty())
+            && let Some(kind) = COLLECTIONS.get(last, &mut self.folded)
+            && !is_hidden
+            && !name.is_empty()
         {
             self.add((kind, name, false));
         }

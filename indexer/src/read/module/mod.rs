@@ -70,7 +70,8 @@ fn instruction(line: &str) -> (&str, &str) {
 
 impl<'a> Scanner<'a> {
     fn run(&mut self) {
-        let (mut previous, mut previous_line) = (Token::Mark(b';'), 0);
+        let mut previous = Token::Mark(b';');
+        let mut previous_line = 0;
         while let Some(token) = self.lexer.next() {
             let starts_line = self.lexer.line != previous_line;
             match token {
@@ -184,7 +185,8 @@ impl<'a> Scanner<'a> {
 
     /// From a word that a dot follows, to the last name joined to it.
     fn chain(&mut self) {
-        let (source, start) = (self.lexer.source, self.lexer.start);
+        let source = self.lexer.source;
+        let start = self.lexer.start;
         let mut last = self.lexer.start;
         for _ in 0..=MAX_SEGMENTS {
             let [b'.', rest @ ..] = &source.as_bytes()[self.lexer.at..] else { break };
@@ -220,7 +222,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn method(&mut self, is_function: bool) {
-        let (start, line) = (self.lexer.start, self.lexer.line);
+        let start = self.lexer.start;
+        let line = self.lexer.line;
         self.forget_distant_comments();
         let mut ahead = self.lexer.clone();
         let (Some(Token::Word(name)), Some(Token::Mark(b'('))) = (ahead.code(), ahead.code()) else { return };
@@ -274,7 +277,9 @@ impl<'a> Scanner<'a> {
     }
 
     fn unclosed(&mut self, at: usize) {
-        if let Some(open) = self.methods.last().filter(|_| self.body.is_some()) {
+        if let Some(open) = self.methods.last()
+            && self.body.is_some()
+        {
             self.flaw.get_or_insert((open.line, format!("the method {} has no end; restore the file or correct it", open.name)));
             self.end_method(at);
         }

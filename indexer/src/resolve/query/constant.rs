@@ -48,7 +48,8 @@ impl<'m> Checker<'m> {
             return Typed::default();
         }
         let script = self.metadata.script();
-        let (owner, value) = (&path[..path.len() - 1], path[path.len() - 1]);
+        let owner = &path[..path.len() - 1];
+        let value = path[path.len() - 1];
         if let [enumeration] = owner
             && let Some(((_, english), values)) =
                 SYSTEM.iter().find(|((russian, english), _)| is_either(enumeration.text, russian, english))

@@ -18,7 +18,9 @@ impl<'m> Checker<'m> {
             Form::Literal { of, .. } => Typed::of(of.clone()),
             Form::Parameter(name) => self.parameter(*name),
             Form::Logic(operands) => {
-                operands.iter().for_each(|operand| self.condition(operand));
+                for operand in operands {
+                    self.condition(operand);
+                }
                 Typed::of(Type::Boolean)
             }
             Form::IsNull(value) => {
@@ -91,7 +93,9 @@ impl<'m> Checker<'m> {
             }
         }
         if operator != Operator::Like {
-            others.iter().for_each(|other| self.check_meeting(&subject, other));
+            for other in &others {
+                self.check_meeting(&subject, other);
+            }
         }
     }
 
@@ -106,7 +110,8 @@ impl<'m> Checker<'m> {
         let first = &query.selects[0];
         if table.columns.len() != values.len() {
             if !table.is_open && !values.iter().any(Expression::may_be_replaced) {
-                let (given, selected) = (values.len(), table.columns.len());
+                let given = values.len();
+                let selected = table.columns.len();
                 self.error(first.at, format!("В (IN) compares {given} values, and this query has {selected} columns"));
             }
             return;
@@ -124,7 +129,8 @@ impl<'m> Checker<'m> {
 
     fn check_meeting(&mut self, one: &Operand<'m>, other: &Operand<'m>) {
         if self.all_types(other).is_some_and(|types| self.never_meets(one, &types)) {
-            let (left, right) = (self.spelled_types(one), self.spelled_types(other));
+            let left = self.spelled_types(one);
+            let right = self.spelled_types(other);
             self.warn(other.at, format!("this compares {left} with {right}, which are never equal"));
         }
     }
@@ -151,7 +157,8 @@ impl<'m> Checker<'m> {
     fn check_possible(&mut self, operand: &Operand<'m>, target: &Typed<'m>, taker: &str) {
         let Some(wanted) = target.types.as_deref().and_then(|types| types.iter().next()) else { return };
         if self.never_meets(operand, std::slice::from_ref(wanted)) {
-            let (own, wanted) = (self.spelled_types(operand), wanted.display(self.metadata.script()));
+            let own = self.spelled_types(operand);
+            let wanted = wanted.display(self.metadata.script());
             self.error(operand.at, format!("{taker} takes one of the value's own types, and {own} is never {wanted}"));
         }
     }
@@ -159,7 +166,11 @@ impl<'m> Checker<'m> {
     fn case(&mut self, subject: Option<&Expression<'_>>, conditions: &[Expression<'_>], results: &[Expression<'_>]) -> Typed<'m> {
         match subject {
             Some(subject) => self.comparison(Operator::Compare, subject, conditions),
-            None => conditions.iter().for_each(|condition| self.condition(condition)),
+            None => {
+                for condition in conditions {
+                    self.condition(condition);
+                }
+            }
         }
         let results = self.operands(results);
         self.check_alternatives(&results, "ВЫБОР (CASE)");

@@ -136,7 +136,9 @@ impl<'m> Checker<'m> {
             "ISNULL" => self.check_alternatives(&operands, name.text),
             // Totals are computed after the database has answered.
             "MAX" | "MIN" if self.scope().clause != Clause::Totals => {
-                operands.iter().for_each(|operand| self.check_comparable(operand, name.text));
+                for operand in &operands {
+                    self.check_comparable(operand, name.text);
+                }
             }
             "RECORDAUTONUMBER" if self.scope().clause != Clause::StoredColumns => {
                 self.error(
@@ -147,7 +149,7 @@ impl<'m> Checker<'m> {
             _ => {}
         }
         // An aggregate of a field is called as the field is.
-        let field = operands.first().filter(|_| function.is_aggregate);
+        let field = if function.is_aggregate { operands.first() } else { None };
         let name = field.map(|field| field.name.clone()).unwrap_or_default();
         let value = match function.gives {
             Gives::Number => Typed::of(Type::ANY_NUMBER),

@@ -61,7 +61,9 @@ pub fn check<'m>(metadata: &'m dyn Metadata, text: &str, declared: &'m [SchemaPa
                 checker.warn(doubt.at, doubt.message);
             }
             checker.may_lack_kind = may_lack_kind(&statements);
-            statements.iter().for_each(|statement| checker.statement(statement));
+            for statement in &statements {
+                checker.statement(statement);
+            }
         }
         Err(error) => {
             let SyntaxError { at, message } = *error;

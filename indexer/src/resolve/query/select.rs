@@ -93,7 +93,8 @@ impl<'m> Checker<'m> {
             return result;
         }
         for (select, branch) in query.selects.iter().zip(branches) {
-            let (own, wanted) = (branch.selected.table.columns.len(), result.columns.len());
+            let own = branch.selected.table.columns.len();
+            let wanted = result.columns.len();
             if own != wanted && branch.selected.has_known_width && branches[0].selected.has_known_width {
                 self.error(select.at, format!("this branch of the union has {own} columns and the first has {wanted}"));
             }

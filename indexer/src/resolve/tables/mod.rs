@@ -81,7 +81,8 @@ pub fn find<'m>(metadata: &'m dyn Metadata, parts: &[&str]) -> Result<Named<'m>,
             .filter(|kind| matches!(kind, Kind::Table | Kind::Cube | Kind::DimensionTable))
             .and_then(|kind| node.child(kind, name))
     {
-        (node, rest) = (inner, tail);
+        node = inner;
+        rest = tail;
     }
     let inner_tables = || node.children.iter().filter(|child| child.kind.is_section() || child.kind == Kind::Recalculation);
     match rest {

@@ -175,7 +175,9 @@ pub(super) fn accounting_records<'m>(
     let mut table = Builder { metadata, script: metadata.script(), node: register, columns: Vec::new() };
     for field in register.fields().filter(|field| with_ext_dimensions || !is_ext_dimension(field)) {
         if matches!(field.kind, Kind::Dimension | Kind::Resource) && table.is_two_sided(field) {
-            SIDES.into_iter().for_each(|side| table.suffixed(field, &[side]));
+            for side in SIDES {
+                table.suffixed(field, &[side]);
+            }
         } else {
             table.columns.push(column_of(metadata, register, field));
         }
@@ -268,7 +270,9 @@ impl<'m> Builder<'m> {
         }
         self.keys();
         for resource in self.node.children_of(Kind::Resource) {
-            endings.iter().for_each(|ending| self.suffixed(resource, ending));
+            for ending in endings {
+                self.suffixed(resource, ending);
+            }
         }
     }
 
@@ -279,7 +283,9 @@ impl<'m> Builder<'m> {
             self.periods(periodicity);
         }
         if table == VirtualTable::DrCrTurnovers {
-            SIDES.into_iter().for_each(|side| self.accounts(PLAIN, side));
+            for side in SIDES {
+                self.accounts(PLAIN, side);
+            }
         } else {
             self.accounts(PLAIN, PLAIN);
         }
@@ -293,7 +299,9 @@ impl<'m> Builder<'m> {
         {
             if table == VirtualTable::DrCrTurnovers {
                 self.columns.retain(|column| column.name != dimension.name);
-                SIDES.into_iter().for_each(|side| self.suffixed(dimension, &[side]));
+                for side in SIDES {
+                    self.suffixed(dimension, &[side]);
+                }
             } else if has_corresponding {
                 self.suffixed(dimension, &[CORRESPONDING]);
             }
@@ -303,23 +311,37 @@ impl<'m> Builder<'m> {
             match table {
                 VirtualTable::Balance => self.balances(resource, PLAIN),
                 VirtualTable::DrCrTurnovers if is_two_sided => {
-                    SIDES.into_iter().for_each(|side| self.suffixed(resource, &[TURNOVER, side]))
+                    for side in SIDES {
+                        self.suffixed(resource, &[TURNOVER, side]);
+                    }
                 }
                 VirtualTable::DrCrTurnovers => self.suffixed(resource, &[TURNOVER]),
-                _ => PLAIN_AND_SIDES.into_iter().for_each(|side| self.suffixed(resource, &[TURNOVER, side])),
+                _ => {
+                    for side in PLAIN_AND_SIDES {
+                        self.suffixed(resource, &[TURNOVER, side]);
+                    }
+                }
             }
             if has_corresponding && is_two_sided {
-                PLAIN_AND_SIDES.into_iter().for_each(|side| self.suffixed(resource, &[CORRESPONDING, TURNOVER, side]));
+                for side in PLAIN_AND_SIDES {
+                    self.suffixed(resource, &[CORRESPONDING, TURNOVER, side]);
+                }
             }
             if table == VirtualTable::BalanceAndTurnovers {
-                [OPENING, CLOSING].into_iter().for_each(|moment| self.balances(resource, moment));
+                for moment in [OPENING, CLOSING] {
+                    self.balances(resource, moment);
+                }
             }
         }
     }
 
     fn balances(&mut self, resource: &'m Node, moment: Suffix) {
-        PLAIN_AND_SIDES.into_iter().for_each(|side| self.suffixed(resource, &[moment, BALANCE, side]));
-        SIDES.into_iter().for_each(|side| self.suffixed(resource, &[moment, ("Развернутый", "Splitted"), BALANCE, side]));
+        for side in PLAIN_AND_SIDES {
+            self.suffixed(resource, &[moment, BALANCE, side]);
+        }
+        for side in SIDES {
+            self.suffixed(resource, &[moment, ("Развернутый", "Splitted"), BALANCE, side]);
+        }
     }
 
     /// `Счет` and `Субконто1..N`, with something before or after each.

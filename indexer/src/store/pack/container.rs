@@ -61,19 +61,22 @@ pub fn write(path: &Path, manifest: &Manifest, folder: &Path) -> io::Result<()> 
     let mut names = vec![DATABASE.to_owned()];
     names.extend(fs::read_dir(folder.join("text"))?.flatten().map(|file| format!("text/{}", file.file_name().to_string_lossy())));
     names.sort();
-    let (mut header, mut contents) = (Header { manifest: manifest.clone(), files: Vec::new() }, Vec::new());
+    let mut header = Header { manifest: manifest.clone(), files: Vec::new() };
+    let mut contents = Vec::new();
     for name in names {
         let mut file = PackedFile { name, bytes: 0, packed_bytes: 0 };
         let Some(source) = file.path(folder) else { continue };
         let packed = zstd::encode_all(File::open(&source)?, COMPRESSION_LEVEL)?;
-        (file.bytes, file.packed_bytes) = (source.metadata()?.len(), packed.len() as u64);
+        file.bytes = source.metadata()?.len();
+        file.packed_bytes = packed.len() as u64;
         header.files.push(file);
         contents.push(packed);
     }
     let header = serde_json::to_vec(&header)?;
     let start = [&MAGIC[..], &FORMAT.to_le_bytes(), &(header.len() as u32).to_le_bytes(), &header].concat();
     let draft = folder.join("whole.pack");
-    let (mut out, mut checksum) = (BufWriter::new(File::create_new(&draft)?), Xxh3Default::new());
+    let mut out = BufWriter::new(File::create_new(&draft)?);
+    let mut checksum = Xxh3Default::new();
     for part in std::iter::once(&start).chain(&contents) {
         checksum.update(part);
         out.write_all(part)?;
@@ -120,7 +123,8 @@ impl Verified {
         let header: Option<Header> = serde_json::from_slice(&header).ok();
         let total =
             |size: fn(&PackedFile) -> u64| header.iter().flat_map(|header| &header.files).map(size).fold(0, u64::saturating_add);
-        let (packed_bytes, bytes) = (total(|file| file.packed_bytes), total(|file| file.bytes));
+        let packed_bytes = total(|file| file.packed_bytes);
+        let bytes = total(|file| file.bytes);
         if length < (contents_start + CHECKSUM_BYTES).saturating_add(packed_bytes) {
             return Err(refuse("it is cut off"));
         }
@@ -153,7 +157,8 @@ impl Verified {
             (&self.file).seek(SeekFrom::Start(at)).map_err(|error| self.refuse(error))?;
             at += packed.packed_bytes;
             let decoder = zstd::Decoder::new((&self.file).take(packed.packed_bytes)).map_err(|error| self.refuse(error))?;
-            let (mut plain, mut out) = (decoder.take(packed.bytes + 1), File::create(&path).map_err(Error::write(&path))?);
+            let mut plain = decoder.take(packed.bytes + 1);
+            let mut out = File::create(&path).map_err(Error::write(&path))?;
             let mut buffer = vec![0; 1 << 18];
             while let length @ 1.. = plain.read(&mut buffer).map_err(|error| self.refuse(error))? {
                 out.write_all(&buffer[..length]).map_err(Error::write(&path))?;
@@ -172,11 +177,14 @@ impl Verified {
 /// The checksum at the end of the file, if it matches.
 fn checksum(file: &mut File, length: u64) -> io::Result<Option<u128>> {
     file.rewind()?;
-    let (mut hasher, mut buffer, mut body) = (Xxh3Default::new(), vec![0; 1 << 18], (&mut *file).take(length - CHECKSUM_BYTES));
+    let mut hasher = Xxh3Default::new();
+    let mut buffer = vec![0; 1 << 18];
+    let mut body = (&mut *file).take(length - CHECKSUM_BYTES);
     while let read @ 1.. = body.read(&mut buffer)? {
         hasher.update(&buffer[..read]);
     }
     let mut stated = [0; CHECKSUM_BYTES as usize];
     file.read_exact(&mut stated)?;
-    Ok(Some(hasher.digest128()).filter(|digest| digest.to_le_bytes() == stated))
+    let digest = hasher.digest128();
+    Ok((digest.to_le_bytes() == stated).then_some(digest))
 }

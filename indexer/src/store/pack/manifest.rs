@@ -66,7 +66,9 @@ impl Snapshot {
         };
         add(&encode(&(&self.info().layers, self.problems()?)))?;
         for listing in self.listings()? {
-            self.stored(listing.id)?.declarations.iter().try_for_each(|(_, blob)| add(blob))?;
+            for (_, blob) in &self.stored(listing.id)?.declarations {
+                add(blob)?;
+            }
             for row in self.body_rows(listing.id)? {
                 add(&encode(&(&row.member, &row.part, row.layer)))?;
                 add(&row.data)?;

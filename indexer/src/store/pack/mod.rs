@@ -45,14 +45,16 @@ impl Snapshot {
     /// The snapshot without a patch, and without anything that the patch has replaced.
     fn write_whole(&self, folder: &Path, manifest: &Manifest, progress: &dyn Progress) -> Result<()> {
         let info = Info { base_generation: None, patched: Vec::new(), packed: Some(manifest.clone()), ..self.info().clone() };
-        let (database, mut usages) = (DatabaseWriter::create(&folder.join(DATABASE))?, Vec::new());
+        let database = DatabaseWriter::create(&folder.join(DATABASE))?;
+        let mut usages = Vec::new();
         let mut listings = self.listings()?;
         listings.sort_by_key(|listing| listing.id);
         progress.start(Stage::Writing, listings.len());
         for id in listings.into_iter().map(|listing| listing.id) {
             go_on(progress)?;
             progress.advance(1);
-            let (stored, object) = (self.stored(id)?, self.merged(id, LayerId::MAX)?);
+            let stored = self.stored(id)?;
+            let object = self.merged(id, LayerId::MAX)?;
             database.add(&ObjectRow {
                 id,
                 object: &object,
@@ -61,7 +63,10 @@ impl Snapshot {
                 bodies: self.body_rows(id)?,
             })?;
             for &how in How::ALL {
-                usages.extend(Some(self.usages(id, how)?).filter(|row| !row.is_empty()).map(|row| (id, how, encode(&row))));
+                let row = self.usages(id, how)?;
+                if !row.is_empty() {
+                    usages.push((id, how, encode(&row)));
+                }
             }
         }
         database.finish(&info, self.problems()?, &usages)?;
@@ -70,14 +75,15 @@ impl Snapshot {
         self.text()?;
         let own = self.generation().text();
         let is_usable = self.info().base_generation.is_none() && seal::verify(&own, Depth::Quick).is_ok();
-        let saved = std::fs::read_dir(own).ok().filter(|_| is_usable);
+        let saved = if is_usable { std::fs::read_dir(own).ok() } else { None };
         let Some(saved) = saved else {
             return TextWriter::save(&self.index_text(&info.generation, &|_| true)?, &text).map_err(Error::write(&text));
         };
         std::fs::create_dir(&text).map_err(Error::write(&text))?;
-        saved
-            .flatten()
-            .try_for_each(|file| std::fs::copy(file.path(), text.join(file.file_name())).map(drop).map_err(Error::write(&text)))
+        for file in saved.flatten() {
+            std::fs::copy(file.path(), text.join(file.file_name())).map_err(Error::write(&text))?;
+        }
+        Ok(())
     }
 }
 
@@ -99,7 +105,8 @@ impl Store {
     /// Opens a pack without adding it to the snapshots. It is verified each time, and unpacked once.
     pub fn open_pack(&self, path: &Path) -> Result<Snapshot> {
         let pack = Verified::open(path)?;
-        let (cache, name) = (self.folder.join(CACHE), &pack.manifest().name);
+        let cache = self.folder.join(CACHE);
+        let name = &pack.manifest().name;
         let cached = Generation::at(&cache, &format!("{:024x}", pack.checksum >> 32));
         if let Ok(snapshot) = Snapshot::open(name, cached.clone()) {
             return Ok(snapshot);
@@ -109,7 +116,9 @@ impl Store {
         older.sort_by_cached_key(|generation| {
             std::cmp::Reverse(generation.folder().metadata().and_then(|folder| folder.modified()).ok())
         });
-        older.iter().skip(CACHED_PACKS - 1).for_each(Generation::delete_if_unused);
+        for generation in older.iter().skip(CACHED_PACKS - 1) {
+            generation.delete_if_unused();
+        }
         let draft = extract(&pack, &cache)?;
         if std::fs::rename(draft.folder(), cached.folder()).is_err() && Snapshot::open(name, cached.clone()).is_err() {
             // What is there is damaged, and not another process's copy.

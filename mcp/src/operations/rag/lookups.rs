@@ -179,7 +179,8 @@ struct Hit {
 
 fn query(asked: Query, call: &ToolCall) -> Result<AsJson<Results>> {
     read(call, asked.snapshot, |snapshot| {
-        let (mut terms, mut fts) = (Vec::new(), Vec::new());
+        let mut terms = Vec::new();
+        let mut fts = Vec::new();
         let options = SearchOptions { kind: None, limit: asked.limit };
         for (place, found) in (1..).zip(search(snapshot, &asked.query, options)?.result.hits) {
             let is_query = |text: &str| onecarta_indexer::model::name::same(text, asked.query.trim());
@@ -194,7 +195,9 @@ fn query(asked: Query, call: &ToolCall) -> Result<AsJson<Results>> {
                 kind: found.kind,
                 score: 1.0 / f64::from(place),
             };
-            terms.extend(is_term.then(|| hit.clone()));
+            if is_term {
+                terms.push(hit.clone());
+            }
             fts.push(hit);
         }
         let rag_diagnostic = fts.is_empty().then(|| "nothing matches; try fewer or other words".to_owned());
@@ -262,9 +265,11 @@ fn list_fields(asked: ListFieldsOf, call: &ToolCall) -> Result<AsJson<ListFields
     }
     read(call, asked.rag_snapshot, |snapshot| {
         let shown = show(snapshot, &asked.object)?.result;
-        let (name, is_form) = (shown.member.name, shown.member.kind.ends_with("Form"));
+        let name = shown.member.name;
+        let is_form = shown.member.kind.ends_with("Form");
         let mut list = fields::fields(snapshot, &if is_form { name.clone() } else { format!("{name}.ListForm") }, None)?.result;
-        let (rag_diagnostic, fields) = (list.incomplete.take(), data_fields(list));
+        let rag_diagnostic = list.incomplete.take();
+        let fields = data_fields(list);
         Ok(ListFields {
             object: asked.object,
             rag_object: name,

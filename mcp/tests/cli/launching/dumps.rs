@@ -24,9 +24,11 @@ fn a_session_s_own_base_is_dumped_through_its_server_and_remembered() {
     let started = ok(server.call("start_session", login));
     assert!(started["rag_snapshot"] == "живой" && started["rag_notice"].is_null());
     // A snapshot of the user's own sources is never replaced by a dump.
-    let (runs, bound) =
-        (machine.runs("designer"), ok(server.call("rag_session_autoconfigure", json!({"snapshot_name": "текущий"}))));
-    assert!(bound["session_snapshot"] == "текущий" && machine.runs("designer") == runs);
+    let runs = machine.runs("designer");
+    let bound = ok(server.call("rag_session_autoconfigure", json!({"snapshot_name": "текущий"})));
+    assert_eq!(bound["session_snapshot"], "текущий");
+    assert!(runs > 0, "the first dump is counted");
+    assert_eq!(machine.runs("designer"), runs);
     let web = json!({"snapshot_name": "живой", "dump_connection_value": "http://host.invalid/base"});
     assert!(message(&server.call("rag_session_autoconfigure", web)).contains("web address"));
     server.call("stop_session", json!({}));
@@ -54,6 +56,11 @@ fn index_infobase_gives_what_the_sources_do_and_a_failed_dump_loses_nothing() {
     signal("INT", indexing.0.id());
     assert_eq!(indexing.0.wait().unwrap().code(), Some(130));
     machine.assert_clean();
-    assert!(machine.run(&["stats", "--json"]).json()["stale"].is_null());
+    let after = machine.run(&["stats", "--json"]).json();
+    assert_eq!(after["objects"], built["objects"]);
+    assert!(after["stale"].is_null());
+    // The dump is whole, since indexing it again gives the same.
+    let dump = machine.path(".onecarta/dumps").read_dir().unwrap().next().unwrap().unwrap().path();
+    assert_eq!(Scratch::new().run(&["index", &dump.to_string_lossy(), "--json"]).json()["objects"], sources["objects"]);
     assert_eq!(machine.path(".onecarta/dumps").read_dir().unwrap().count(), 1);
 }

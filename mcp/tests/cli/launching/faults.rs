@@ -48,7 +48,9 @@ fn a_program_that_fails_is_named_with_its_cause() {
         machine.assert_clean();
         machine.fault(step, "");
     }
-    ["manager-server", "server", "client"].iter().for_each(|step| machine.fault(step, "port"));
+    for step in &["manager-server", "server", "client"] {
+        machine.fault(step, "port");
+    }
     let before = machine.runs("client");
     let client = ok(server.call("start_session", json!({})))["test_client"]["pid"].take();
     assert_eq!(machine.runs("client"), before + 2);
@@ -64,7 +66,8 @@ fn a_program_that_fails_is_named_with_its_cause() {
 #[ignore = "needs Xvfb"]
 fn a_display_that_is_missing_or_fails_or_hangs_is_said_to() {
     let machine = Machine::new();
-    let (folder, limit) = (machine.program(""), ("ONEC_MCP_START_SESSION_TIMEOUT", "2"));
+    let folder = machine.program("");
+    let limit = ("ONEC_MCP_START_SESSION_TIMEOUT", "2");
     let mut server = machine.serve(&[], &[("PATH", folder.to_str().unwrap()), limit]);
     assert!(message(&server.call("start_session", json!({}))).contains("install the package xvfb"));
     machine.install(VERSION, &["Xvfb"]);
@@ -148,7 +151,8 @@ fn a_wrong_password_is_named_and_no_password_is_ever_told_or_written() {
     let machine = Machine::new();
     let base = machine.base();
     let arguments = ["--log-level", "debug", "--tool-log", "calls.log", "--session-scope", "a", "--tool-profile", "full"];
-    let (mut server, mut told) = (machine.serve(&arguments, &[]), String::new());
+    let mut server = machine.serve(&arguments, &[]);
+    let mut told = String::new();
     let mut call = |tool: &str, arguments: Value| {
         let mut reply = server.ask("tools/call", json!({"name": tool, "arguments": arguments}));
         told += &reply.to_string();
@@ -183,9 +187,9 @@ fn a_wrong_password_is_named_and_no_password_is_ever_told_or_written() {
     call("credentials_save", json!({"url": base, "username": "Анна", "password": PASSWORD, "title": "Своя"}));
     ok(call("start_session", json!({"base_url": "своя", "session_id": "titled"})));
     ok(call("start_session", json!({"base_url": format!("File=\"{base}\";Usr=Анна;Pwd={PASSWORD}"), "session_id": "inline"})));
-    ["sessions_list", "session_status", "rag_session_autoconfigure", "ui_tree"]
-        .iter()
-        .for_each(|tool| drop(ok(call(tool, json!({})))));
+    for tool in &["sessions_list", "session_status", "rag_session_autoconfigure", "ui_tree"] {
+        drop(ok(call(tool, json!({}))));
+    }
     end(server);
 
     told += &(run.stdout + &machine.run(&["doctor"]).stdout + &machine.run(&["credentials", "list"]).stdout);

@@ -71,7 +71,9 @@ impl Machine {
         assert!(stand_in.is_file(), "run the tests with --workspace, which builds the stand-in");
         let folder = self.path("platforms").join(version);
         std::fs::create_dir_all(&folder).unwrap();
-        programs.iter().for_each(|name| std::os::unix::fs::symlink(&stand_in, folder.join(name)).unwrap());
+        for name in programs {
+            std::os::unix::fs::symlink(&stand_in, folder.join(name)).unwrap();
+        }
     }
 
     fn program(&self, name: &str) -> PathBuf {
@@ -97,7 +99,8 @@ impl Machine {
         let folder = self.path("my base").to_str().unwrap().to_owned();
         self.write("base.cf", &demo("designer/base"));
         self.write("Лояльность.cfe", &demo("designer/extension"));
-        let (main, extension) = (self.path("base.cf"), self.path("Лояльность.cfe"));
+        let main = self.path("base.cf");
+        let extension = self.path("Лояльность.cfe");
         for (command, rest) in [
             ("infobase create", vec!["--create-database"]),
             ("config load", vec![main.to_str().unwrap()]),
@@ -169,6 +172,8 @@ impl Machine {
 
 impl Drop for Machine {
     fn drop(&mut self) {
-        self.processes().iter().for_each(|(pid, _)| signal("TERM", pid));
+        for (pid, _) in &self.processes() {
+            signal("TERM", pid);
+        }
     }
 }

@@ -59,7 +59,9 @@ fn one_call_starts_the_demo_and_stopping_leaves_nothing() {
 fn eight_start_at_once_and_share_their_base_s_server_until_the_last_stops() {
     let machine = Machine::new();
     let mut servers = [(); 2].map(|()| machine.serve(&[], &[]));
-    (0..8).for_each(|id| servers[id % 2].send(&request(id, "start_session", json!({"session_id": id.to_string()}))));
+    for id in 0..8 {
+        servers[id % 2].send(&request(id, "start_session", json!({"session_id": id.to_string()})));
+    }
     let started: Vec<_> = (0..8).map(|id| ok(servers[id % 2].next()["result"]["structuredContent"].take())).collect();
     let distinct = |key: &str| started.iter().map(|one| one[key].to_string()).collect::<BTreeSet<_>>().len();
     assert_eq!(["testclient_port", "client_display", "data_dir", "ibsrv_port"].map(distinct), [8, 8, 8, 1]);
@@ -83,7 +85,8 @@ fn every_kind_of_target_is_reached_on_its_own_version() {
     machine.write(".1C/1cestart/ibases.v8i", &format!("\u{feff}[Моя база]\r\nConnect=File=\"{base}\";\r\n"));
     let mut server = machine.serve(&[], &[]);
     let mut reaches = |mut arguments: Value, expected| {
-        (arguments["username"], arguments["password"]) = (json!("Анна"), json!(PASSWORD));
+        arguments["username"] = json!("Анна");
+        arguments["password"] = json!(PASSWORD);
         expect(server.call("start_session", arguments), expected);
         server.call("stop_session", json!({}));
     };
@@ -149,7 +152,8 @@ fn an_idle_session_stops_by_itself() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_server_of_the_same_scope_takes_the_client_over_after_an_end_or_a_crash() {
-    let (machine, scope) = (Machine::new(), ["--session-scope", "work"]);
+    let machine = Machine::new();
+    let scope = ["--session-scope", "work"];
     let mut server = machine.serve(&scope, &[]);
     assert!(machine.run(&["serve", scope[0], scope[1]]).stderr.contains("another server"));
     let client = ok(server.call("start_session", json!({})))["test_client"].take();

@@ -13,7 +13,8 @@ const JSON: &str = "Content-Type: application/json\r\n";
 impl Published {
     /// The status, the headers and the body.
     fn http(&self, method: &str, route: &str, headers: &str, body: &str) -> (u16, String, String) {
-        let (mut stream, mut reply) = (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), String::new());
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        let mut reply = String::new();
         let start = format!("{method} /demo/hs/onecarta/{route} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n");
         write!(stream, "{start}{headers}Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
         stream.read_to_string(&mut reply).unwrap();
@@ -46,7 +47,8 @@ impl Published {
 #[test]
 fn the_export_indexes_and_checks_clean_over_the_demo_in_both_formats() {
     for format in ["designer", "edt"] {
-        let (scratch, base) = (Scratch::new(), demo(&format!("{format}/base")));
+        let scratch = Scratch::new();
+        let base = demo(&format!("{format}/base"));
         let exported = scratch.run(&["live", "export", "live", "--source", &base, "--json"]).json();
         assert_eq!([&exported["language"], &exported["compatibility_mode"]], ["Русский", "Version8_3_27"]);
         assert_eq!(scratch.run(&["index", &base, "--extension", "live", "--code", "--strict"]).status, 0);
@@ -89,8 +91,8 @@ fn it_speaks_json_rpc_and_lets_no_origin_in() {
     assert_eq!(base.ask("ping", json!({}))["result"], json!({}));
     assert_eq!(base.ask("resources/list", json!({}))["error"]["code"], -32601);
     assert_eq!(base.ask("tools/call", json!({"name": "Onecarta_Значения"}))["error"]["code"], -32602);
-    let (notice, ping) =
-        (r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#, r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#);
+    let notice = r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#;
+    let ping = r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#;
     for (method, route, headers, body, status, part) in [
         ("GET", "health", "", "", 200, "ok"),
         ("GET", "mcp", "", "", 405, ""),
@@ -206,7 +208,8 @@ fn values_keep_their_identity_and_errors_show_no_module_text() {
 
 #[test]
 fn the_manual_s_module_adds_a_tool() {
-    let (scratch, manual) = (exported(), include_str!("../../../../docs/live-data.md"));
+    let scratch = exported();
+    let manual = include_str!("../../../../docs/live-data.md");
     let module = manual.split_once("```bsl").unwrap().1.split_once("```").unwrap().0;
     scratch.write("live/CommonModules/Onecarta_ИнструментПривет/Ext/Module.bsl", module);
     scratch.edit(

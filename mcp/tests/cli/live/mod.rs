@@ -35,7 +35,8 @@ impl Published {
         let mut base: Value = serde_json::from_str(DEMO_BASE).unwrap();
         base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         let service = Service::load(&scratch.path("live"), serde_json::from_value(base).unwrap()).unwrap();
-        let (listener, served) = (TcpListener::bind("127.0.0.1:0").unwrap(), service.clone());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let served = service.clone();
         let port = listener.local_addr().unwrap().port();
         std::thread::spawn(|| served.serve(listener));
         Published { scratch, service, port }

@@ -43,7 +43,8 @@ fn parameters_are_converted_by_their_place_and_a_reference_can_be_opened() {
     assert_eq!([&found["type"], &found["presentation"]], ["СправочникСсылка.Номенклатура", "Стол"], "{result}");
     assert_eq!((&result["rows"][0][1], &result["differences"]), (&json!(12), &Value::Null));
     assert_eq!(server.call("metadata_link", json!({"name": found["link"]}))["uuid"], found["uuid"]);
-    let (stored, empty) = (format!("CatalogRef.Склады:{ID}"), "CatalogRef.Склады:00000000-0000-0000-0000-000000000000");
+    let stored = format!("CatalogRef.Склады:{ID}");
+    let empty = "CatalogRef.Склады:00000000-0000-0000-0000-000000000000";
     let expected = json!({
         "Артикул": "Строка:100",
         "День": "Дата:2026-03-31T00:00:00",
@@ -128,7 +129,9 @@ fn answering(answer: Option<String>) -> String {
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
             BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
-            answer.iter().for_each(|answer| _ = write!(stream, "HTTP/1.1 {answer}"));
+            if let Some(answer) = &answer {
+                let _ = write!(stream, "HTTP/1.1 {answer}");
+            }
             let _ = stream.read_to_end(&mut Vec::new());
         }
     });

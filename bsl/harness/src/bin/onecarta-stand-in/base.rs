@@ -37,8 +37,8 @@ impl Base {
             [false, false, true] => Base::served(line.get("/S"))?,
             _ => return Err("give one of /F, /WS and /S".into()),
         };
-        let (users, login) =
-            (std::fs::read_to_string(base.folder.join("users.txt")), format!("{}:{}", line.get("/N"), line.get("/P")));
+        let users = std::fs::read_to_string(base.folder.join("users.txt"));
+        let login = format!("{}:{}", line.get("/N"), line.get("/P"));
         if users.is_ok_and(|users| !users.lines().any(|user| user == login)) {
             // The password is there to be scrubbed.
             return Err(format!("Пользователь ИБ не идентифицирован ({login})").into());
@@ -51,7 +51,8 @@ impl Base {
             .strip_prefix("127.0.0.1:")
             .and_then(|rest| rest.split('/').next())
             .ok_or("a stand-in calls only 127.0.0.1")?;
-        let (mut stream, mut page) = (TcpStream::connect((Ipv4Addr::LOCALHOST, port.parse()?))?, String::new());
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port.parse()?))?;
+        let mut page = String::new();
         stream.write_all(b"GET / HTTP/1.1\r\n\r\n").and_then(|()| stream.read_to_string(&mut page))?;
         Ok(Base { folder: page.split_once(SERVED).ok_or("that is no stand-in server")?.1.into(), _lock: None })
     }

@@ -64,7 +64,8 @@ impl Tested for Remote {
 }
 
 pub fn run(line: &Line, script: &Script) -> Done {
-    let (is_manager, window) = (line.has("/TESTMANAGER"), Window::open()?);
+    let is_manager = line.has("/TESTMANAGER");
+    let window = Window::open()?;
     script.step(if is_manager { "manager" } else { "client" })?;
     let base = Base::enter(line, true)?;
     let snapshot = Store::at(base.folder.join(STORE)).open(None).map_err(|_| "the base's configuration was never applied")?;

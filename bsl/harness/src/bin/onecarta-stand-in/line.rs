@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::script::Done;
+use onecarta_indexer::non_empty;
 
 /// Each switch with its value, which is empty for a flag.
 pub struct Line(HashMap<String, String>);
@@ -10,11 +11,12 @@ pub struct Line(HashMap<String, String>);
 impl Line {
     /// A name in `valued` that ends with `=` or starts with `-T` has its value joined to it; any other takes the next word.
     pub fn parse(words: &[String], flags: &[&str], valued: &[&str], required: &[&str]) -> Done<Line> {
-        let (mut all, mut words) = (HashMap::new(), words.iter());
+        let mut all = HashMap::new();
+        let mut words = words.iter();
         while let Some(word) = words.next() {
             let is_joined = |name: &&&str| (name.ends_with('=') || name.starts_with("-T")) && word.starts_with(**name);
             let (name, value) = match valued.iter().find(is_joined) {
-                Some(name) => (*name, Some(&word[name.len()..]).filter(|value| !value.is_empty())),
+                Some(name) => (*name, non_empty(&word[name.len()..])),
                 None if valued.contains(&&**word) => (&**word, words.next().map(String::as_str)),
                 None if flags.contains(&&**word) => (&**word, Some("")),
                 None => return Err(format!("unknown argument {word}").into()),
@@ -24,10 +26,10 @@ impl Line {
                 return Err(format!("{name} is given twice").into());
             }
         }
-        required
-            .iter()
-            .find(|name| !all.contains_key(**name))
-            .map_or(Ok(Line(all)), |name| Err(format!("{name} is missing").into()))
+        match required.iter().find(|name| !all.contains_key(**name)) {
+            Some(name) => Err(format!("{name} is missing").into()),
+            None => Ok(Line(all)),
+        }
     }
 
     pub fn enterprise(words: &[String]) -> Done<Line> {

@@ -46,7 +46,8 @@ pub fn ibcmd(words: &[String], script: &Script) -> Done {
                 &Line::parse(&rest, &["--force", "--session-terminate=force"], &[PATH, "--extension"], &[PATH, "--force"])?,
                 "apply",
             )?;
-            let extensions = Some(base.folder.join(EXTENSIONS)).filter(|folder| folder.is_dir()).into_iter().collect();
+            let folder = base.folder.join(EXTENSIONS);
+            let extensions = if folder.is_dir() { vec![folder] } else { Vec::new() };
             let paths = SourcePaths { main: base.folder.join(CONFIGURATION), extensions, code: false };
             Store::at(base.folder.join(STORE)).index(&paths, None, &Silent)?;
         }

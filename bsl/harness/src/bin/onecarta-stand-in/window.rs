@@ -29,8 +29,10 @@ pub struct Window {
 impl Window {
     pub fn open() -> Done<Window> {
         let (link, screen) = x11rb::connect(None)?;
-        let (screen, id, canvas, pen) =
-            (&link.setup().roots[screen], link.generate_id()?, link.generate_id()?, link.generate_id()?);
+        let screen = &link.setup().roots[screen];
+        let id = link.generate_id()?;
+        let canvas = link.generate_id()?;
+        let pen = link.generate_id()?;
         let whole = Rectangle { x: 0, y: 0, width: screen.width_in_pixels, height: screen.height_in_pixels };
         link.create_pixmap(DEPTH, canvas, screen.root, whole.width, whole.height)?;
         link.create_gc(pen, canvas, &CreateGCAux::new().foreground(screen.white_pixel))?;
