@@ -83,6 +83,9 @@ pub struct Files {
 pub(crate) fn unwritable(folder: &Path, error: impl std::fmt::Display) -> Failure {
     Failure::new(
         Code::Store,
-        format!("cannot write the recording in {}: {error}; check the folder, and the free space", folder.display()),
+        format!(
+            "cannot write the recording in {}: {error}; check the folder, and the free space",
+            folder.display()
+        ),
     )
 }

@@ -1,4 +1,5 @@
-//! UI actions on a 1C test client or on a rehearsal of one, checked against a snapshot before they are sent.
+//! UI actions on a 1C test client or on a rehearsal of one, checked against a snapshot before they
+//! are sent.
 
 pub mod actions;
 pub mod bridge;

@@ -11,14 +11,27 @@ pub fn is_secret(name: &str) -> bool {
     SECRET_KEYS.contains(&name.as_str()) || name.contains("password") || name.contains("пароль")
 }
 
-/// The values that their names show to be secret. With `is_meant_for_one`, so is the call's `value`.
+/// The values that their names show to be secret. With `is_meant_for_one`, so is the call's
+/// `value`.
 pub fn secrets_in(arguments: &Arguments, is_meant_for_one: bool) -> Vec<String> {
-    let is_named = |key: &&str| arguments.get(*key).and_then(Value::as_str).is_some_and(is_secret);
+    let is_named = |key: &&str| {
+        arguments
+            .get(*key)
+            .and_then(Value::as_str)
+            .is_some_and(is_secret)
+    };
     let names_one = is_meant_for_one || ["field_name", "field"].iter().any(is_named);
     let of_entry = |(key, value): (&String, &Value)| match value {
         Value::Object(inner) => secrets_in(inner, false),
-        Value::Array(items) => items.iter().filter_map(Value::as_object).flat_map(|inner| secrets_in(inner, false)).collect(),
-        _ => text_of(value).filter(|_| is_secret(key) || names_one && key == "value").into_iter().collect(),
+        Value::Array(items) => items
+            .iter()
+            .filter_map(Value::as_object)
+            .flat_map(|inner| secrets_in(inner, false))
+            .collect(),
+        _ => text_of(value)
+            .filter(|_| is_secret(key) || names_one && key == "value")
+            .into_iter()
+            .collect(),
     };
     arguments.iter().flat_map(of_entry).collect()
 }
@@ -48,7 +61,11 @@ pub fn change_texts(value: &mut Value, change: &impl Fn(&str) -> Option<String>)
 pub fn scrub(text: &str, secrets: &[String]) -> String {
     const TELLING_LETTERS: usize = 6;
     let starts = secrets.iter().flat_map(|secret| {
-        let shorter = secret.char_indices().skip(TELLING_LETTERS).map(|(end, _)| &secret[..end]).collect::<Vec<_>>();
+        let shorter = secret
+            .char_indices()
+            .skip(TELLING_LETTERS)
+            .map(|(end, _)| &secret[..end])
+            .collect::<Vec<_>>();
         std::iter::once(secret.as_str()).chain(shorter.into_iter().rev())
     });
     starts.fold(text.to_owned(), |text, start| text.replace(start, "***"))

@@ -16,7 +16,12 @@ pub fn visit_all(visitor: &mut impl Visitor) {
 }
 
 /// For calls that come from a file. `validate` may be among the arguments.
-pub fn perform(session: &mut Session, name: &str, arguments: Value, caller: Arc<dyn Caller>) -> Result<Value> {
+pub fn perform(
+    session: &mut Session,
+    name: &str,
+    arguments: Value,
+    caller: Arc<dyn Caller>,
+) -> Result<Value> {
     if name == RecordingStart::NAME {
         return perform_with_json::<RecordingStart>(session, arguments, caller);
     }
@@ -27,7 +32,9 @@ pub fn perform(session: &mut Session, name: &str, arguments: Value, caller: Arc<
 /// A list has at least these entries, in any order.
 pub fn has(value: &Value, expected: &Value) -> bool {
     match (value, expected) {
-        (Value::Object(_), Value::Object(keys)) => keys.iter().all(|(key, expected)| has(&value[key], expected)),
+        (Value::Object(_), Value::Object(keys)) => keys
+            .iter()
+            .all(|(key, expected)| has(&value[key], expected)),
         (Value::Array(items), Value::Array(all)) => {
             let is_there = |one| items.iter().any(|item| has(item, one));
             all.is_empty() == items.is_empty() && all.iter().all(is_there)

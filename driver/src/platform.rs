@@ -13,7 +13,8 @@ fn has_any(text: &str, parts: &[&str]) -> bool {
 /// A question or a message of the platform's, or a configuration's own form for one.
 pub fn is_dialog(form_name: &str) -> bool {
     let is_common = form_name.starts_with("ОбщаяФорма.") || form_name.starts_with("CommonForm.");
-    [MESSAGE_FORM, ERROR_FORM].contains(&form_name) || is_common && has_any(form_name, &["вопрос", "question"])
+    [MESSAGE_FORM, ERROR_FORM].contains(&form_name)
+        || is_common && has_any(form_name, &["вопрос", "question"])
 }
 
 pub fn is_type_choice(caption: &str) -> bool {
@@ -21,7 +22,14 @@ pub fn is_type_choice(caption: &str) -> bool {
 }
 
 pub fn is_save_question(text: &str) -> bool {
-    has_any(text, &["данные были изменены", "data has been changed", "data was changed"])
+    has_any(
+        text,
+        &[
+            "данные были изменены",
+            "data has been changed",
+            "data was changed",
+        ],
+    )
 }
 
 pub fn is_creation_item(text: &str) -> bool {
@@ -29,30 +37,53 @@ pub fn is_creation_item(text: &str) -> bool {
 }
 
 pub fn is_connection_lost(error: &str) -> bool {
-    has_any(error, &["ошибка сетевого взаимодействия", "network communication error", "отсутствует подходящий клиент"])
+    has_any(
+        error,
+        &[
+            "ошибка сетевого взаимодействия",
+            "network communication error",
+            "отсутствует подходящий клиент",
+        ],
+    )
 }
 
 pub fn is_held_by_another(error: &str) -> bool {
-    has_any(error, &["другим менеджером тестирования", "another test manager"])
+    has_any(
+        error,
+        &["другим менеджером тестирования", "another test manager"],
+    )
 }
 
 /// The platform refuses an element that is disabled, hidden or covered.
 pub fn is_out_of_reach(error: &str) -> bool {
-    has_any(error, &["недоступный пользователю", "невидимый пользователю"])
+    has_any(
+        error,
+        &["недоступный пользователю", "невидимый пользователю"],
+    )
 }
 
 /// An error's text without the lines that point into the manager's module.
 pub fn cause(error: &str) -> String {
-    let is_cause = |line: &&str| !line.is_empty() && !line.starts_with('{') && !line.starts_with('[') && *line != "по причине:";
+    let is_cause = |line: &&str| {
+        !line.is_empty()
+            && !line.starts_with('{')
+            && !line.starts_with('[')
+            && *line != "по причине:"
+    };
     let lines: Vec<_> = error.lines().map(str::trim).filter(is_cause).collect();
-    if lines.is_empty() { error.trim().to_owned() } else { lines.join(" ") }
+    if lines.is_empty() {
+        error.trim().to_owned()
+    } else {
+        lines.join(" ")
+    }
 }
 
 pub fn is_creation_title(caption: &str) -> bool {
     has_any(caption, &["(создание", "(create"])
 }
 
-/// The pages of a list's settings are this with `Элемент` and a number. Their tables and columns add to the page's name.
+/// The pages of a list's settings are this with `Элемент` and a number. Their tables and columns
+/// add to the page's name.
 pub const SETTINGS: &str = "КомпоновщикНастроекПользовательскиеНастройки";
 pub const AVAILABLE_FIELDS: &str = "ДоступныеПоляТаблица";
 pub const COMPARISON_COLUMN: &str = "ВидСравнения";
@@ -61,7 +92,10 @@ pub const DATE_COLUMN: &str = "Дата";
 pub const DIRECTION_COLUMN: &str = "ТипУпорядочивания";
 pub const FINISH_BUTTON: &str = "ФормаЗакончитьРедактирование";
 /// Ascending and descending, in Russian and in English.
-pub const DIRECTIONS: [[&str; 2]; 2] = [["По возрастанию", "Ascending"], ["По убыванию", "Descending"]];
+pub const DIRECTIONS: [[&str; 2]; 2] = [
+    ["По возрастанию", "Ascending"],
+    ["По убыванию", "Descending"],
+];
 pub const SECTIONS_PANELS: [&str; 2] = ["Панель разделов", "Sections panel"];
 
 pub fn settings_page(number: usize) -> String {

@@ -37,19 +37,29 @@ pub struct Recorder {
     pub secrets: Vec<String>,
     /// Steps that go before the next one's.
     pub(crate) opening: Vec<Step>,
-    /// The first failure to write, which the end reports: it must not make an action that was done look failed.
+    /// The first failure to write, which the end reports: it must not make an action that was done
+    /// look failed.
     fault: Option<std::io::Error>,
-    /// It is passed in, since the reports need the list of actions, and the actions need a recorder.
+    /// It is passed in, since the reports need the list of actions, and the actions need a
+    /// recorder.
     write_reports: fn(&Path) -> Result<Files>,
 }
 
 pub(crate) fn now() -> String {
     let now = time::OffsetDateTime::now_utc();
-    format!("{}T{:02}:{:02}:{:02}Z", now.date(), now.hour(), now.minute(), now.second())
+    format!(
+        "{}T{:02}:{:02}:{:02}Z",
+        now.date(),
+        now.hour(),
+        now.minute(),
+        now.second()
+    )
 }
 
 fn append(journal: &mut File, line: &impl Serialize) -> std::io::Result<()> {
-    journal.write_all(format!("{}\n", serde_json::to_string(line)?).as_bytes()).and_then(|()| journal.sync_data())
+    journal
+        .write_all(format!("{}\n", serde_json::to_string(line)?).as_bytes())
+        .and_then(|()| journal.sync_data())
 }
 
 /// Nothing that is there is ever deleted or replaced.
@@ -86,7 +96,8 @@ impl Recorder {
         write_reports: fn(&Path) -> Result<Files>,
     ) -> Result<Recorder> {
         let failed = |error| unwritable(wanted, error);
-        let (folder, mut journal) = claim(&std::path::absolute(wanted).map_err(failed)?).map_err(failed)?;
+        let (folder, mut journal) =
+            claim(&std::path::absolute(wanted).map_err(failed)?).map_err(failed)?;
         if let Some(seed) = seed {
             std::fs::copy(seed, folder.join(SEED)).map_err(failed)?;
         }
@@ -106,12 +117,19 @@ impl Recorder {
 
     pub(crate) fn write(&mut self, mut entry: Entry, picture: Result<Vec<u8>>) -> Event {
         self.count += 1;
-        let plain: String =
-            entry.event.action.chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_').take(60).collect();
+        let plain: String = entry
+            .event
+            .action
+            .chars()
+            .filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_')
+            .take(60)
+            .collect();
         let frame = format!("{FRAMES}/{:03}_{plain}.png", self.count);
         let stored = picture
             .map_err(|failure| failure.message)
-            .and_then(|bytes| std::fs::write(self.folder.join(&frame), bytes).map_err(|error| error.to_string()));
+            .and_then(|bytes| {
+                std::fs::write(self.folder.join(&frame), bytes).map_err(|error| error.to_string())
+            });
         entry.event = Event {
             index: self.count,
             time: now(),

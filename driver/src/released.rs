@@ -1,8 +1,12 @@
-//! Released items that have moved or been renamed, under their old paths. New code names them where they are now.
+//! Released items that have moved or been renamed, under their old paths. New code names them where
+//! they are now.
 
 pub mod launch {
     #[deprecated(note = "these are in onecarta_platform")]
-    pub use onecarta_platform::{Access, Connection, Label, Target, decode, digest, display, install, listed_bases, number_in};
+    pub use onecarta_platform::{
+        Access, Connection, Label, Target, decode, digest, display, install, listed_bases,
+        number_in,
+    };
 }
 
 #[deprecated(note = "these are in onecarta_platform")]

@@ -8,7 +8,8 @@ use crate::is_false;
 /// A tool's arguments, which only that tool's own type can read.
 pub type Arguments = serde_json::Map<String, Value>;
 
-/// A whole value `${ONECARTA_SECRET_NAME}` is taken from the environment. No other variable is, so a scenario cannot read them.
+/// A whole value `${ONECARTA_SECRET_NAME}` is taken from the environment. No other variable is, so
+/// a scenario cannot read them.
 pub(crate) const SECRET_PREFIX: &str = "ONECARTA_SECRET_";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,11 +38,18 @@ pub struct Place {
 
 impl Step {
     pub fn new(tool: &str, arguments: Value) -> Step {
-        Step { tool: tool.to_owned(), arguments: arguments.as_object().cloned().unwrap_or_default(), ..Step::default() }
+        Step {
+            tool: tool.to_owned(),
+            arguments: arguments.as_object().cloned().unwrap_or_default(),
+            ..Step::default()
+        }
     }
 
     pub(crate) fn text(&self, key: &str) -> Option<String> {
-        self.arguments.get(key).and_then(crate::step::text_of).filter(|text| !text.is_empty())
+        self.arguments
+            .get(key)
+            .and_then(crate::step::text_of)
+            .filter(|text| !text.is_empty())
     }
 
     /// After it, only a look tells which form is active.
@@ -60,14 +68,24 @@ impl Step {
             "wait_form",
         ];
         starts.iter().any(|start| self.tool.starts_with(start))
-            || ["dynamic_list_output", "dynamic_list_open_settings", "form_open_settings"].contains(&&*self.tool)
+            || [
+                "dynamic_list_output",
+                "dynamic_list_open_settings",
+                "form_open_settings",
+            ]
+            .contains(&&*self.tool)
     }
 }
 
 pub(crate) fn variable_in(text: &str) -> Option<&str> {
-    text.strip_prefix("${")?.strip_suffix('}').filter(|name| name.starts_with(SECRET_PREFIX))
+    text.strip_prefix("${")?
+        .strip_suffix('}')
+        .filter(|name| name.starts_with(SECRET_PREFIX))
 }
 
 pub fn text_of(value: &Value) -> Option<String> {
-    value.as_str().map(str::to_owned).or_else(|| value.is_number().then(|| value.to_string()))
+    value
+        .as_str()
+        .map(str::to_owned)
+        .or_else(|| value.is_number().then(|| value.to_string()))
 }

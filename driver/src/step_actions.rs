@@ -6,8 +6,9 @@ use onecarta_query::{Code, Failure, Result};
 use serde_json::{Value, json};
 
 use crate::actions::{
-    application, buttons, cells, client, commands, cursor, editing, expecting, fields, filling, focus, forms, groups, html,
-    labels, list_settings, lists, metadata, objects, recording, screenshot, sheets, tables, waiting, windows,
+    application, buttons, cells, client, commands, cursor, editing, expecting, fields, filling,
+    focus, forms, groups, html, labels, list_settings, lists, metadata, objects, recording,
+    screenshot, sheets, tables, waiting, windows,
 };
 use crate::session::{Action, Caller, Session};
 use crate::tree::{UiTree, stored};
@@ -56,7 +57,8 @@ pub fn visit_steps(visitor: &mut impl Visitor) {
 }
 
 pub fn parse<A: Action>(arguments: &Value) -> Result<A> {
-    A::deserialize(arguments).map_err(|error| Failure::new(Code::InvalidArgument, format!("{}: {error}", A::NAME)))
+    A::deserialize(arguments)
+        .map_err(|error| Failure::new(Code::InvalidArgument, format!("{}: {error}", A::NAME)))
 }
 
 struct Entry {
@@ -66,7 +68,10 @@ struct Entry {
 
 impl Visitor for Vec<Entry> {
     fn visit<A: Action>(&mut self) {
-        self.push(Entry { name: A::NAME, perform: perform_with_json::<A> });
+        self.push(Entry {
+            name: A::NAME,
+            perform: perform_with_json::<A>,
+        });
     }
 }
 
@@ -76,18 +81,34 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     entries
 });
 
-pub fn perform_step(session: &mut Session, name: &str, arguments: Value, caller: Arc<dyn Caller>) -> Result<Value> {
+pub fn perform_step(
+    session: &mut Session,
+    name: &str,
+    arguments: Value,
+    caller: Arc<dyn Caller>,
+) -> Result<Value> {
     match ENTRIES.iter().find(|entry| entry.name == name) {
         Some(entry) => (entry.perform)(session, arguments, caller),
-        None => Err(Failure::new(Code::InvalidArgument, format!("there is no action {name}"))),
+        None => Err(Failure::new(
+            Code::InvalidArgument,
+            format!("there is no action {name}"),
+        )),
     }
 }
 
 /// `validate` may be among the arguments.
-pub fn perform_with_json<A: Action>(session: &mut Session, mut arguments: Value, caller: Arc<dyn Caller>) -> Result<Value> {
-    let validate = arguments.as_object_mut().and_then(|all| all.shift_remove("validate"));
+pub fn perform_with_json<A: Action>(
+    session: &mut Session,
+    mut arguments: Value,
+    caller: Arc<dyn Caller>,
+) -> Result<Value> {
+    let validate = arguments
+        .as_object_mut()
+        .and_then(|all| all.shift_remove("validate"));
     let validates = validate != Some(Value::Bool(false));
     let action = parse::<A>(&arguments)?;
     let given = arguments.as_object().cloned().unwrap_or_default();
-    Ok(json!(session.perform_recorded(action, &given, validates, caller)?))
+    Ok(json!(
+        session.perform_recorded(action, &given, validates, caller)?
+    ))
 }

@@ -1,7 +1,7 @@
 //! Blobs: MessagePack with structs as arrays, compressed with LZ4.
 //!
-//! An array that is shorter than its struct leaves the last fields at their defaults, so a field can be
-//! appended without a new format.
+//! An array that is shorter than its struct leaves the last fields at their defaults, so a field
+//! can be appended without a new format.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -41,7 +41,8 @@ pub fn decode<T: DeserializeOwned>(blob: &[u8]) -> Result<T, String> {
 }
 
 pub fn decompress(blob: &[u8]) -> Result<Vec<u8>, String> {
-    let (size, packed) = lz4_flex::block::uncompressed_size(blob).map_err(|error| error.to_string())?;
+    let (size, packed) =
+        lz4_flex::block::uncompressed_size(blob).map_err(|error| error.to_string())?;
     if size > packed.len().saturating_mul(MAX_EXPANSION) {
         return Err("a record claims an impossible size".to_owned());
     }
@@ -52,13 +53,21 @@ pub fn decompress(blob: &[u8]) -> Result<Vec<u8>, String> {
 pub fn write_file<T: Serialize>(path: &Path, value: &T) -> crate::Result<()> {
     let blob = encode(value);
     let content = [&xxh3_64(&blob).to_le_bytes(), &blob[..]].concat();
-    Replacement::of(path).disposable().write(&content).map_err(Error::write(path))
+    Replacement::of(path)
+        .disposable()
+        .write(&content)
+        .map_err(Error::write(path))
 }
 
 pub fn read_file<T: DeserializeOwned>(path: &Path) -> crate::Result<T> {
     let bytes = std::fs::read(path).map_err(Error::damaged(path))?;
-    let whole = bytes.split_first_chunk().filter(|(sum, blob)| u64::from_le_bytes(**sum) == xxh3_64(blob));
-    whole.ok_or_else(|| "its checksum is wrong".to_owned()).and_then(|(_, blob)| decode(blob)).map_err(Error::damaged(path))
+    let whole = bytes
+        .split_first_chunk()
+        .filter(|(sum, blob)| u64::from_le_bytes(**sum) == xxh3_64(blob));
+    whole
+        .ok_or_else(|| "its checksum is wrong".to_owned())
+        .and_then(|(_, blob)| decode(blob))
+        .map_err(Error::damaged(path))
 }
 
 #[cfg(test)]
@@ -69,7 +78,10 @@ mod tests {
     #[test]
     fn a_record_written_before_a_field_was_appended_still_reads() {
         let older = encode(&(Kind::Catalog, "Товары"));
-        assert_eq!(decode::<Node>(&older), Ok(Node::new(Kind::Catalog, "Товары")));
+        assert_eq!(
+            decode::<Node>(&older),
+            Ok(Node::new(Kind::Catalog, "Товары"))
+        );
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! Plumbing that every crate needs: replacing a file in one step, and turning a file's bytes into text.
+//! Plumbing that every crate needs: replacing a file in one step, and turning a file's bytes into
+//! text.
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -23,13 +24,18 @@ pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
 pub fn read_text(file: &Path) -> io::Result<String> {
     match decode_text(&fs::read(file)?) {
         Some(text) => Ok(text.into_owned()),
-        None => Err(io::Error::new(ErrorKind::InvalidData, "it is not in UTF-8; save it as UTF-8")),
+        None => Err(io::Error::new(
+            ErrorKind::InvalidData,
+            "it is not in UTF-8; save it as UTF-8",
+        )),
     }
 }
 
-/// Writes a draft beside a file and renames it over the file, so that a crash leaves the old content or the new.
+/// Writes a draft beside a file and renames it over the file, so that a crash leaves the old
+/// content or the new.
 ///
-/// The draft has a fixed name, so the next write clears what a killed one has left. The caller must keep other writers out.
+/// The draft has a fixed name, so the next write clears what a killed one has left. The caller must
+/// keep other writers out.
 pub struct Replacement<'a> {
     file: &'a Path,
     draft_name: OsString,
@@ -42,21 +48,36 @@ impl<'a> Replacement<'a> {
     pub fn of(file: &'a Path) -> Replacement<'a> {
         let mut draft_name = file.file_name().unwrap_or_default().to_owned();
         draft_name.push(".draft");
-        Replacement { file, draft_name, is_private: false, is_disposable: false }
+        Replacement {
+            file,
+            draft_name,
+            is_private: false,
+            is_disposable: false,
+        }
     }
 
     /// On Unix, only its owner can read the file and the draft.
     pub fn private(self) -> Self {
-        Replacement { is_private: true, ..self }
+        Replacement {
+            is_private: true,
+            ..self
+        }
     }
 
-    /// For a file that may be lost in a power cut. It is not synced, and may have several writers at once.
+    /// For a file that may be lost in a power cut. It is not synced, and may have several writers
+    /// at once.
     pub fn disposable(self) -> Self {
-        Replacement { is_disposable: true, ..self }
+        Replacement {
+            is_disposable: true,
+            ..self
+        }
     }
 
     pub fn draft_named(self, name: &str) -> Self {
-        Replacement { draft_name: name.into(), ..self }
+        Replacement {
+            draft_name: name.into(),
+            ..self
+        }
     }
 
     pub fn write(self, content: &[u8]) -> io::Result<()> {
@@ -69,7 +90,9 @@ impl<'a> Replacement<'a> {
         let mut draft = draft.into_temp_path();
         for _ in 0..RENAME_RETRIES {
             match draft.persist(self.file) {
-                Err(held) if cfg!(windows) && held.error.kind() == ErrorKind::PermissionDenied => draft = held.path,
+                Err(held) if cfg!(windows) && held.error.kind() == ErrorKind::PermissionDenied => {
+                    draft = held.path
+                }
                 renamed => return Ok(renamed?),
             }
             std::thread::sleep(RETRY_PAUSE);
@@ -102,11 +125,17 @@ mod tests {
 
     #[test]
     fn text_is_utf8_or_marked_utf16_and_nothing_is_guessed() {
-        let wide: Vec<u8> = "\u{feff}Цена".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let wide: Vec<u8> = "\u{feff}Цена"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         for bytes in ["Цена".as_bytes(), "\u{feff}Цена".as_bytes(), &wide] {
             assert_eq!(decode_text(bytes).as_deref(), Some("Цена"));
         }
-        assert_eq!(decode_text(&encoding_rs::WINDOWS_1251.encode("Цена").0), None);
+        assert_eq!(
+            decode_text(&encoding_rs::WINDOWS_1251.encode("Цена").0),
+            None
+        );
     }
 
     #[test]

@@ -6,7 +6,11 @@ use crate::model::{Text, TypeSet};
 
 /// `None` for an empty value.
 pub fn non_empty<T: MayBeEmpty>(value: T) -> Option<T> {
-    if value.has_nothing() { None } else { Some(value) }
+    if value.has_nothing() {
+        None
+    } else {
+        Some(value)
+    }
 }
 
 pub trait MayBeEmpty {

@@ -8,7 +8,9 @@ use crate::progress::go_on;
 use crate::read::{SourcePaths, Stack};
 use crate::store::Work;
 use crate::store::seal::Depth;
-use crate::store::{CatalogEntry, Drift, Generation, Provenance, Snapshot, Store, WriterLock, catalog};
+use crate::store::{
+    CatalogEntry, Drift, Generation, Provenance, Snapshot, Store, WriterLock, catalog,
+};
 use crate::{Error, Progress, Result};
 
 /// The snapshot that a build would replace, and how its sources have moved on.
@@ -19,21 +21,39 @@ struct Surveyed {
 }
 
 impl Store {
-    /// Builds or updates a snapshot of `paths`. Without a name it is the one built from the same main path,
-    /// or else takes the configuration's name.
-    pub fn index(&self, paths: &SourcePaths, name: Option<&str>, progress: &dyn Progress) -> Result<Snapshot> {
+    /// Builds or updates a snapshot of `paths`. Without a name it is the one built from the same
+    /// main path, or else takes the configuration's name.
+    pub fn index(
+        &self,
+        paths: &SourcePaths,
+        name: Option<&str>,
+        progress: &dyn Progress,
+    ) -> Result<Snapshot> {
         Ok(self.update(paths, name, progress)?.0)
     }
 
     /// Like `index`, but reads everything again.
-    pub fn rebuild(&self, paths: &SourcePaths, name: Option<&str>, progress: &dyn Progress) -> Result<Snapshot> {
+    pub fn rebuild(
+        &self,
+        paths: &SourcePaths,
+        name: Option<&str>,
+        progress: &dyn Progress,
+    ) -> Result<Snapshot> {
         name.map(catalog::check_name).transpose()?;
         let stack = Stack::open(&paths.canonical()?)?;
-        Ok(self.publish(&self.lock(progress)?, stack, None, name, progress)?.0)
+        Ok(self
+            .publish(&self.lock(progress)?, stack, None, name, progress)?
+            .0)
     }
 
-    /// The up-to-date snapshot of the source at `main`. One that was built with extensions or with code keeps them.
-    pub fn refresh(&self, main: &Path, name: Option<&str>, progress: &dyn Progress) -> Result<Snapshot> {
+    /// The up-to-date snapshot of the source at `main`. One that was built with extensions or with
+    /// code keeps them.
+    pub fn refresh(
+        &self,
+        main: &Path,
+        name: Option<&str>,
+        progress: &dyn Progress,
+    ) -> Result<Snapshot> {
         self.index(&self.paths_of(main, name)?, name, progress)
     }
 
@@ -41,21 +61,39 @@ impl Store {
     pub fn paths_of(&self, main: &Path, name: Option<&str>) -> Result<SourcePaths> {
         let asked = SourcePaths::of(main).canonical()?;
         let catalog = self.catalog()?;
-        if let Some(other) = name.and_then(|name| catalog.named(name)).filter(|entry| entry.paths.main != asked.main) {
-            return Err(Error::NameTaken { name: other.name.clone(), path: crate::display_path(main) });
+        if let Some(other) = name
+            .and_then(|name| catalog.named(name))
+            .filter(|entry| entry.paths.main != asked.main)
+        {
+            return Err(Error::NameTaken {
+                name: other.name.clone(),
+                path: crate::display_path(main),
+            });
         }
-        Ok(catalog.built_from(&asked.main, name).map_or(asked, |entry| entry.paths.clone()))
+        Ok(catalog
+            .built_from(&asked.main, name)
+            .map_or(asked, |entry| entry.paths.clone()))
     }
 
     /// `index`, with what it took.
-    pub fn update(&self, paths: &SourcePaths, name: Option<&str>, progress: &dyn Progress) -> Result<(Snapshot, Work)> {
+    pub fn update(
+        &self,
+        paths: &SourcePaths,
+        name: Option<&str>,
+        progress: &dyn Progress,
+    ) -> Result<(Snapshot, Work)> {
         name.map(catalog::check_name).transpose()?;
         let paths = paths.canonical()?;
         let mut lock = None;
         loop {
             let surveyed = match self.survey(&paths, name)? {
-                Some(Surveyed { snapshot, provenance, drift }) if drift.is_none() => {
-                    // Only spares the next run some reading, so a store that cannot be written is no failure.
+                Some(Surveyed {
+                    snapshot,
+                    provenance,
+                    drift,
+                }) if drift.is_none() => {
+                    // Only spares the next run some reading, so a store that cannot be written is
+                    // no failure.
                     if drift.has_touched {
                         let _ = write_file(&snapshot.generation().provenance(), &provenance);
                     }
@@ -65,7 +103,8 @@ impl Store {
                 surveyed => surveyed,
             };
             let stack = Stack::open(&paths)?;
-            let (held, has_waited) = lock.map_or_else(|| self.lock_noting_wait(progress), |held| Ok((held, false)))?;
+            let (held, has_waited) =
+                lock.map_or_else(|| self.lock_noting_wait(progress), |held| Ok((held, false)))?;
             // The build that was waited for may have done the work.
             if !has_waited {
                 return self.publish(&held, stack, surveyed, name, progress);
@@ -76,16 +115,24 @@ impl Store {
 
     fn survey(&self, paths: &SourcePaths, name: Option<&str>) -> Result<Option<Surveyed>> {
         let catalog = self.catalog()?;
-        let entry = catalog.built_from(&paths.main, name).filter(|entry| entry.paths == *paths);
+        let entry = catalog
+            .built_from(&paths.main, name)
+            .filter(|entry| entry.paths == *paths);
         Ok(entry.and_then(|entry| {
             let snapshot = Snapshot::open_unverified(&entry.name, self.generation(entry)).ok()?;
-            let mut provenance =
-                snapshot.provenance().ok().filter(|known| known.is_of_this_release() && known.paths == *paths)?;
+            let mut provenance = snapshot
+                .provenance()
+                .ok()
+                .filter(|known| known.is_of_this_release() && known.paths == *paths)?;
             // A snapshot that is damaged, or cannot be shown not to be, is built anew.
             let generation = snapshot.generation();
             let is_sound = || generation.is_sealed() && generation.verify(Depth::Full).is_ok();
             let (is_sound, drift) = rayon::join(is_sound, || provenance.survey());
-            is_sound.then_some(Surveyed { snapshot, provenance, drift })
+            is_sound.then_some(Surveyed {
+                snapshot,
+                provenance,
+                drift,
+            })
         }))
     }
 
@@ -97,17 +144,32 @@ impl Store {
         name: Option<&str>,
         progress: &dyn Progress,
     ) -> Result<(Snapshot, Work)> {
-        let name =
-            self.catalog()?.name_for(name, &stack.paths.main, stack.sources.first().map_or("", |source| &source.layer.name));
-        let built = self.try_update(&mut stack, surveyed, progress).transpose().unwrap_or_else(|| {
-            let generation = Generation::create(&self.folder)?;
-            build(&stack, Previous::default(), &generation, progress).map(|_| (generation, Work::Full))
-        });
+        let name = self.catalog()?.name_for(
+            name,
+            &stack.paths.main,
+            stack
+                .sources
+                .first()
+                .map_or("", |source| &source.layer.name),
+        );
+        let built = self
+            .try_update(&mut stack, surveyed, progress)
+            .transpose()
+            .unwrap_or_else(|| {
+                let generation = Generation::create(&self.folder)?;
+                build(&stack, Previous::default(), &generation, progress)
+                    .map(|_| (generation, Work::Full))
+            });
         let built = built.and_then(|built| go_on(progress).map(|()| built));
         let (entry, work) = match built {
-            Ok((generation, work)) => {
-                (Ok(CatalogEntry { name, generation: generation.id().to_owned(), paths: stack.paths.clone() }), work)
-            }
+            Ok((generation, work)) => (
+                Ok(CatalogEntry {
+                    name,
+                    generation: generation.id().to_owned(),
+                    paths: stack.paths.clone(),
+                }),
+                work,
+            ),
             Err(error) => (Err(error), Work::None),
         };
         Ok((self.enter(lock, entry)?, work))
@@ -120,18 +182,37 @@ impl Store {
         surveyed: Option<Surveyed>,
         progress: &dyn Progress,
     ) -> Result<Option<(Generation, Work)>> {
-        let Some(Surveyed { snapshot, provenance, drift }) = surveyed.filter(|surveyed| !surveyed.drift.has_other_sources) else {
+        let Some(Surveyed {
+            snapshot,
+            provenance,
+            drift,
+        }) = surveyed.filter(|surveyed| !surveyed.drift.has_other_sources)
+        else {
             return Ok(None);
         };
-        if provenance.sources.iter().map(|(location, _)| location).ne(stack.sources.iter().map(|source| &source.location)) {
+        if provenance
+            .sources
+            .iter()
+            .map(|(location, _)| location)
+            .ne(stack.sources.iter().map(|source| &source.location))
+        {
             return Ok(None);
         }
         stack.opened = provenance.surveyed_at();
         let generation = Generation::create(&self.folder)?;
-        match Previous::of(snapshot, provenance, drift.entries).and_then(|previous| build(stack, previous, &generation, progress))
+        match Previous::of(snapshot, provenance, drift.entries)
+            .and_then(|previous| build(stack, previous, &generation, progress))
         {
             Err(Error::Damaged { .. }) | Ok(None) => Ok(None),
-            done => Ok(done?.map(|objects| (generation, Work::Update { files: drift.files.len(), objects }))),
+            done => Ok(done?.map(|objects| {
+                (
+                    generation,
+                    Work::Update {
+                        files: drift.files.len(),
+                        objects,
+                    },
+                )
+            })),
         }
     }
 }

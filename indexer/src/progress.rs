@@ -26,7 +26,11 @@ pub trait Progress: Sync {
 }
 
 pub(crate) fn go_on(progress: &dyn Progress) -> crate::Result<()> {
-    if progress.is_cancelled() { Err(crate::Error::Cancelled) } else { Ok(()) }
+    if progress.is_cancelled() {
+        Err(crate::Error::Cancelled)
+    } else {
+        Ok(())
+    }
 }
 
 pub struct Silent;

@@ -39,7 +39,10 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(result: &(impl Serialize + Render)) -> Reply {
-        Reply { structure: json!(result), text: result.to_text() }
+        Reply {
+            structure: json!(result),
+            text: result.to_text(),
+        }
     }
 }
 
@@ -141,7 +144,10 @@ impl<T: Serialize + JsonSchema> Sendable for AsJson<T> {
 
     fn into_outcome(self) -> Box<dyn Outcome> {
         let structure = json!(self.0);
-        Box::new(Reply { text: structure.to_string(), structure })
+        Box::new(Reply {
+            text: structure.to_string(),
+            structure,
+        })
     }
 }
 
@@ -150,7 +156,10 @@ impl<T: Serialize + JsonSchema> Sendable for JsonList<T> {
 
     fn into_outcome(self) -> Box<dyn Outcome> {
         let structure = json!(self);
-        Box::new(Reply { text: structure["result"].to_string(), structure })
+        Box::new(Reply {
+            text: structure["result"].to_string(),
+            structure,
+        })
     }
 }
 

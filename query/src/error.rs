@@ -52,16 +52,24 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(code: Code, message: impl Into<String>) -> Failure {
-        Failure { code, message: message.into(), suggestions: Vec::new() }
+        Failure {
+            code,
+            message: message.into(),
+            suggestions: Vec::new(),
+        }
     }
 
-    /// A failure to read or write a file that the user has named. A wrong path is their mistake; anything else is the disk's.
+    /// A failure to read or write a file that the user has named. A wrong path is their mistake;
+    /// anything else is the disk's.
     pub fn of_file(error: &io::Error, message: impl Into<String>) -> Failure {
         Failure::new(code_of_file_error(error), message)
     }
 
     pub fn suggesting(self, suggestions: Vec<String>) -> Failure {
-        Failure { suggestions, ..self }
+        Failure {
+            suggestions,
+            ..self
+        }
     }
 }
 
@@ -83,7 +91,9 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         let message = error.to_string();
         let (code, suggestions) = match error {
-            Error::SeveralBases { bases: paths, .. } | Error::TwinExtensions { paths, .. } => (Code::Ambiguous, paths),
+            Error::SeveralBases { bases: paths, .. } | Error::TwinExtensions { paths, .. } => {
+                (Code::Ambiguous, paths)
+            }
             Error::NoSnapshot { known, .. } => (Code::NoSnapshot, known),
             Error::EmptyStore { .. } => (Code::NoSnapshot, Vec::new()),
             Error::BadPack { .. } => (Code::InvalidPack, Vec::new()),
@@ -100,6 +110,10 @@ impl From<Error> for Failure {
             | Error::BrokenRoot { .. } => (Code::InvalidSource, Vec::new()),
             _ => (Code::Store, Vec::new()),
         };
-        Failure { code, message, suggestions }
+        Failure {
+            code,
+            message,
+            suggestions,
+        }
     }
 }

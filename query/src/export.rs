@@ -38,21 +38,39 @@ pub struct Record {
 }
 
 /// Calls `write` with each record until it breaks.
-pub fn export(snapshot: &mut Snapshot, mut write: impl FnMut(&Record) -> ControlFlow<()>) -> Result<()> {
+pub fn export(
+    snapshot: &mut Snapshot,
+    mut write: impl FnMut(&Record) -> ControlFlow<()>,
+) -> Result<()> {
     let mut listings = snapshot.listings()?;
     listings.sort_by_cached_key(|listing| {
-        let word = Kind::from_tag(&listing.kind_tag).map_or(&*listing.kind_tag, |kind| kind.word(snapshot.script()));
+        let word = Kind::from_tag(&listing.kind_tag)
+            .map_or(&*listing.kind_tag, |kind| kind.word(snapshot.script()));
         format!("{word}.{}", listing.name)
     });
     let mut name = Some(snapshot.name().to_owned());
     for batch in listings.chunks(OBJECTS_KEPT) {
         for listing in batch {
             let mut records = Vec::new();
-            collect(Viewer(snapshot), &Thing::object(listing.id, snapshot.load(listing.id)?), &mut records)?;
+            collect(
+                Viewer(snapshot),
+                &Thing::object(listing.id, snapshot.load(listing.id)?),
+                &mut records,
+            )?;
             snapshot.check_lookups()?;
-            records.sort_by(|left, right| left.description.member.name.cmp(&right.description.member.name));
+            records.sort_by(|left, right| {
+                left.description
+                    .member
+                    .name
+                    .cmp(&right.description.member.name)
+            });
             for record in records {
-                if write(&Record { snapshot: name.take(), ..record }).is_break() {
+                if write(&Record {
+                    snapshot: name.take(),
+                    ..record
+                })
+                .is_break()
+                {
                     return Ok(());
                 }
             }
@@ -64,7 +82,11 @@ pub fn export(snapshot: &mut Snapshot, mut write: impl FnMut(&Record) -> Control
 
 /// Writes the records into a new file as JSON Lines, and gives their number.
 /// A file that could not be written whole is removed.
-pub fn export_to_file(snapshot: &mut Snapshot, file: &Path, progress: &dyn Progress) -> Result<usize> {
+pub fn export_to_file(
+    snapshot: &mut Snapshot,
+    file: &Path,
+    progress: &dyn Progress,
+) -> Result<usize> {
     let out = File::create_new(file).map_err(|error| unwritable(file, &error))?;
     let written = write_records(snapshot, BufWriter::new(out), file, progress);
     if written.is_err() {
@@ -73,7 +95,12 @@ pub fn export_to_file(snapshot: &mut Snapshot, file: &Path, progress: &dyn Progr
     written
 }
 
-fn write_records(snapshot: &mut Snapshot, mut out: impl Write, file: &Path, progress: &dyn Progress) -> Result<usize> {
+fn write_records(
+    snapshot: &mut Snapshot,
+    mut out: impl Write,
+    file: &Path,
+    progress: &dyn Progress,
+) -> Result<usize> {
     let mut count = 0;
     let mut written = Ok(());
     export(snapshot, |record| {
@@ -81,12 +108,18 @@ fn write_records(snapshot: &mut Snapshot, mut out: impl Write, file: &Path, prog
         let is_object = record.description.object.is_none();
         progress.advance(usize::from(is_object));
         written = write_line(&mut out, record);
-        if written.is_ok() && !progress.is_cancelled() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if written.is_ok() && !progress.is_cancelled() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     })?;
     if progress.is_cancelled() {
         return Err(Error::Cancelled.into());
     }
-    written.and_then(|()| out.flush()).map_err(|error| unwritable(file, &error))?;
+    written
+        .and_then(|()| out.flush())
+        .map_err(|error| unwritable(file, &error))?;
     Ok(count)
 }
 
@@ -96,7 +129,10 @@ fn write_line(out: &mut impl Write, record: &Record) -> io::Result<()> {
 }
 
 fn unwritable(file: &Path, error: &io::Error) -> Failure {
-    Failure::of_file(error, format!("cannot write {}: {error}; give a new file", file.display()))
+    Failure::of_file(
+        error,
+        format!("cannot write {}: {error}; give a new file", file.display()),
+    )
 }
 
 fn collect(viewer: Viewer<'_>, found: &Thing<'_>, records: &mut Vec<Record>) -> Result<()> {
@@ -104,7 +140,16 @@ fn collect(viewer: Viewer<'_>, found: &Thing<'_>, records: &mut Vec<Record>) -> 
         .node
         .kind
         .is_form()
-        .then(|| form::describe(viewer, &Opened::stored(found.clone()), FormOptions { element: None, all: true }))
+        .then(|| {
+            form::describe(
+                viewer,
+                &Opened::stored(found.clone()),
+                FormOptions {
+                    element: None,
+                    all: true,
+                },
+            )
+        })
         .transpose()?;
     records.push(Record {
         description: show::describe(viewer, found)?,

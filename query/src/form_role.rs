@@ -21,7 +21,17 @@ pub enum FormRole {
 /// In the order of `FORM_ALIASES`.
 const ROLES: [FormRole; FORM_ALIASES.len()] = {
     use FormRole::*;
-    [Object, Folder, Record, List, Choice, FolderChoice, Main, Settings, Variant]
+    [
+        Object,
+        Folder,
+        Record,
+        List,
+        Choice,
+        FolderChoice,
+        Main,
+        Settings,
+        Variant,
+    ]
 };
 
 impl FormRole {
@@ -39,17 +49,30 @@ impl FormRole {
 
     /// The role that `alias` names on this object.
     pub fn named(owner: &Node, alias: &str) -> Option<FormRole> {
-        let role = ROLES[FORM_ALIASES.iter().position(|(russian, english, _)| is_either(alias, russian, english))?];
-        let role = if role == FormRole::List { FormRole::list_of(owner) } else { role };
+        let role = ROLES[FORM_ALIASES
+            .iter()
+            .position(|(russian, english, _)| is_either(alias, russian, english))?];
+        let role = if role == FormRole::List {
+            FormRole::list_of(owner)
+        } else {
+            role
+        };
         role.exists_for(owner).then_some(role)
     }
 
     pub fn list_of(owner: &Node) -> FormRole {
-        if matches!(owner.kind, Kind::DocumentJournal | Kind::FilterCriterion) { FormRole::Main } else { FormRole::List }
+        if matches!(owner.kind, Kind::DocumentJournal | Kind::FilterCriterion) {
+            FormRole::Main
+        } else {
+            FormRole::List
+        }
     }
 
     pub fn exists_for(self, owner: &Node) -> bool {
-        owner.kind.properties().any(|property| property == self.property())
+        owner
+            .kind
+            .properties()
+            .any(|property| property == self.property())
             && match self {
                 _ if !owner.word(self.property()).is_empty() => true,
                 FormRole::Folder => owner.child(Kind::StandardAttribute, "IsFolder").is_some(),

@@ -52,11 +52,18 @@ impl<T> Answer<T> {
     fn of(snapshot: &Snapshot, answer: impl FnOnce() -> Result<T>) -> Result<Answer<T>> {
         let result = answer();
         snapshot.check_lookups()?;
-        Ok(Answer { snapshot: snapshot.name().to_owned(), result: result?, stale: None })
+        Ok(Answer {
+            snapshot: snapshot.name().to_owned(),
+            result: result?,
+            stale: None,
+        })
     }
 
     /// Looks at the snapshot's sources, which takes a `stat` of each file.
     pub fn verified(self, snapshot: &Snapshot) -> Answer<T> {
-        Answer { stale: stale::stale(snapshot), ..self }
+        Answer {
+            stale: stale::stale(snapshot),
+            ..self
+        }
     }
 }

@@ -10,7 +10,9 @@ use crate::view::{Source, is_zero};
 use crate::{Code, Failure};
 
 /// In the order in which answers carry them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum NoteKind {
     #[serde(alias = "dead_end")]
@@ -30,11 +32,21 @@ impl NoteKind {
     };
 
     pub fn name(self) -> &'static str {
-        ["dead-end", "runbook", "decision", "fact", "plan", "term", "journal"][self as usize]
+        [
+            "dead-end", "runbook", "decision", "fact", "plan", "term", "journal",
+        ][self as usize]
     }
 
     pub fn file(self) -> &'static str {
-        ["dead-ends.md", "runbooks.md", "decisions.md", "facts.md", "plan.md", "glossary.md", "journal.md"][self as usize]
+        [
+            "dead-ends.md",
+            "runbooks.md",
+            "decisions.md",
+            "facts.md",
+            "plan.md",
+            "glossary.md",
+            "journal.md",
+        ][self as usize]
     }
 }
 
@@ -43,9 +55,18 @@ impl std::str::FromStr for NoteKind {
 
     fn from_str(word: &str) -> Result<NoteKind, Failure> {
         let spelled = word.to_lowercase().replace(['_', ' '], "-");
-        NoteKind::ALL.into_iter().find(|kind| kind.name() == spelled).ok_or_else(|| {
-            Failure::new(Code::InvalidArgument, format!("the kinds of note are {}", NoteKind::ALL.map(NoteKind::name).join(", ")))
-        })
+        NoteKind::ALL
+            .into_iter()
+            .find(|kind| kind.name() == spelled)
+            .ok_or_else(|| {
+                Failure::new(
+                    Code::InvalidArgument,
+                    format!(
+                        "the kinds of note are {}",
+                        NoteKind::ALL.map(NoteKind::name).join(", ")
+                    ),
+                )
+            })
     }
 }
 
@@ -114,9 +135,15 @@ impl Occasion {
     /// The occasions in the value of `Before`; `None` if it has another word.
     pub(super) fn all_in(value: &str) -> Option<Vec<Occasion>> {
         let occasion = |word: &str| {
-            let starts =
-                [("post", Occasion::Post), ("пров", Occasion::Post), ("delet", Occasion::Delete), ("удал", Occasion::Delete)];
-            starts.into_iter().find_map(|(start, occasion)| strip_prefix(word, start).map(|_| occasion))
+            let starts = [
+                ("post", Occasion::Post),
+                ("пров", Occasion::Post),
+                ("delet", Occasion::Delete),
+                ("удал", Occasion::Delete),
+            ];
+            starts
+                .into_iter()
+                .find_map(|(start, occasion)| strip_prefix(word, start).map(|_| occasion))
         };
         value.split(',').map(|word| occasion(word.trim())).collect()
     }
@@ -154,7 +181,15 @@ impl Note {
             title.push('…');
         }
         let cut = is_long || !self.parts.is_empty();
-        Note { title, date: None, anchors: Vec::new(), parts: BTreeMap::new(), cut, source: None, ..self.clone() }
+        Note {
+            title,
+            date: None,
+            anchors: Vec::new(),
+            parts: BTreeMap::new(),
+            cut,
+            source: None,
+            ..self.clone()
+        }
     }
 }
 

@@ -25,10 +25,18 @@ pub fn pack(snapshot: &Snapshot, file: &Path, progress: &dyn Progress) -> Result
     Answer::of(snapshot, || {
         let manifest = snapshot.pack(file, progress)?;
         let note = if manifest.was_stale {
-            Some("the sources have changed or gone since the snapshot was built, so no commit is recorded")
+            Some(
+                "the sources have changed or gone since the snapshot was built, so no commit is \
+                 recorded",
+            )
         } else {
-            let is_unrecorded = manifest.sources.iter().any(|source| source.folder.is_some() && source.commit.is_none());
-            is_unrecorded.then_some("`git rev-parse HEAD` failed in the sources' repository, so no commit is recorded")
+            let is_unrecorded = manifest
+                .sources
+                .iter()
+                .any(|source| source.folder.is_some() && source.commit.is_none());
+            is_unrecorded.then_some(
+                "`git rev-parse HEAD` failed in the sources' repository, so no commit is recorded",
+            )
         };
         Ok(Packed {
             file: display_path(file),

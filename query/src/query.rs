@@ -12,7 +12,8 @@ use crate::{Answer, Code, Failure, Result};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct CheckedQuery {
-    /// Those of the last query that returns rows. Absent if there is none, or the text does not parse.
+    /// Those of the last query that returns rows. Absent if there is none, or the text does not
+    /// parse.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<Vec<Column>>,
     /// A `*` over a table that is not known may add columns.
@@ -63,8 +64,20 @@ pub struct QueryProblem {
 impl QueryProblem {
     pub(crate) fn new(text: &str, finding: Finding) -> QueryProblem {
         let (line, column) = position(text, finding.at);
-        let Finding { message, suggestions, is_temporary_table, .. } = finding;
-        QueryProblem { line, column, message, suggestions, data_set: None, is_temporary_table }
+        let Finding {
+            message,
+            suggestions,
+            is_temporary_table,
+            ..
+        } = finding;
+        QueryProblem {
+            line,
+            column,
+            message,
+            suggestions,
+            data_set: None,
+            is_temporary_table,
+        }
     }
 }
 
@@ -81,15 +94,30 @@ pub fn query(snapshot: &Snapshot, text: &str) -> Result<Answer<CheckedQuery>> {
         Ok(CheckedQuery {
             columns: checked.result.as_ref().map(|table| columns(viewer, table)),
             more_columns: checked.result.is_some_and(|table| table.is_open),
-            parameters: checked.parameters.iter().map(|(name, value)| column(viewer, name, value)).collect(),
-            problems: checked.findings.into_iter().map(|finding| QueryProblem::new(text, finding)).collect(),
-            warnings: checked.warnings.into_iter().map(|finding| QueryProblem::new(text, finding)).collect(),
+            parameters: checked
+                .parameters
+                .iter()
+                .map(|(name, value)| column(viewer, name, value))
+                .collect(),
+            problems: checked
+                .findings
+                .into_iter()
+                .map(|finding| QueryProblem::new(text, finding))
+                .collect(),
+            warnings: checked
+                .warnings
+                .into_iter()
+                .map(|finding| QueryProblem::new(text, finding))
+                .collect(),
         })
     })
 }
 
 fn columns(viewer: Viewer<'_>, table: &resolve::Table<'_>) -> Vec<Column> {
-    table.certain().map(|one| column(viewer, &one.name, &one.value)).collect()
+    table
+        .certain()
+        .map(|one| column(viewer, &one.name, &one.value))
+        .collect()
 }
 
 pub(crate) fn column(viewer: Viewer<'_>, name: &str, value: &Typed<'_>) -> Column {
@@ -98,6 +126,10 @@ pub(crate) fn column(viewer: Viewer<'_>, name: &str, value: &Typed<'_>) -> Colum
         typing: viewer.typing(value.types.as_deref()),
         partial_type: value.is_partial && value.types.is_some(),
         binding: value.field.map(|field| field.full_name.clone()),
-        columns: value.rows.as_deref().map(|rows| columns(viewer, rows)).unwrap_or_default(),
+        columns: value
+            .rows
+            .as_deref()
+            .map(|rows| columns(viewer, rows))
+            .unwrap_or_default(),
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use onecarta_indexer::model::name::{nearest, same};
-use onecarta_indexer::model::{Completeness, Form, FormAttribute, Help, Kind, Node, Rights, SupportRule, Vendor};
+use onecarta_indexer::model::{
+    Completeness, Form, FormAttribute, Help, Kind, Node, Rights, SupportRule, Vendor,
+};
 use onecarta_indexer::non_empty;
 use onecarta_indexer::resolve::{FormContext, Metadata};
 use onecarta_indexer::store::Snapshot;
@@ -37,7 +39,8 @@ pub struct Member {
     /// The extensions that adopt it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub adopted_by: Vec<String>,
-    /// Its descriptor could not be read, or only an extension's stub was: what is absent here is unknown.
+    /// Its descriptor could not be read, or only an extension's stub was: what is absent here is
+    /// unknown.
     #[serde(skip_serializing_if = "is_false")]
     pub incomplete: bool,
     #[serde(skip_serializing_if = "Properties::is_empty")]
@@ -90,7 +93,8 @@ pub struct Description {
     pub commands: Vec<Member>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub templates: Vec<Member>,
-    /// The full names of its other members: nested subsystems, operations, external tables and so on.
+    /// The full names of its other members: nested subsystems, operations, external tables and so
+    /// on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -172,21 +176,28 @@ pub struct Restriction {
 pub fn show(snapshot: &Snapshot, name: &str) -> Result<Answer<Description>> {
     let viewer = Viewer(snapshot);
     Answer::of(snapshot, || {
-        let in_metadata = reach(snapshot, name, |_| false).and_then(|reached| match &reached.inside_form[..] {
-            [] => describe(viewer, &reached.found),
-            inside => describe_form_attribute(viewer, &reached.found, inside),
-        });
-        in_metadata.or_else(|failure| describe_code(viewer, &InCode::find(snapshot, name, failure)?))
+        let in_metadata =
+            reach(snapshot, name, |_| false).and_then(|reached| match &reached.inside_form[..] {
+                [] => describe(viewer, &reached.found),
+                inside => describe_form_attribute(viewer, &reached.found, inside),
+            });
+        in_metadata
+            .or_else(|failure| describe_code(viewer, &InCode::find(snapshot, name, failure)?))
     })
 }
 
 fn describe_code(viewer: Viewer<'_>, found: &InCode<'_>) -> Result<Description> {
-    let mut description = Description { object: Some(found.owner.object.full_name.clone()), ..Description::default() };
+    let mut description = Description {
+        object: Some(found.owner.object.full_name.clone()),
+        ..Description::default()
+    };
     let node = found.owner.node;
     let module = found.module.unwrap_or_default();
     let origin = if let Some(located) = found.method() {
         description.member = Member {
-            name: found.modules.full_name(located.module, &located.method.name),
+            name: found
+                .modules
+                .full_name(located.module, &located.method.name),
             kind: Kind::Method.tag().to_owned(),
             title: non_empty(located.method.summary()),
             source: located.source(),
@@ -205,22 +216,41 @@ fn describe_code(viewer: Viewer<'_>, found: &InCode<'_>) -> Result<Description> 
         node.origin
     };
     description.member.origin = viewer.origin(origin);
-    description.support = if origin == node.origin { support(viewer.0, &found.owner)? } else { None };
+    description.support = if origin == node.origin {
+        support(viewer.0, &found.owner)?
+    } else {
+        None
+    };
     Ok(description)
 }
 
 /// A standard attribute or a predefined item has no rule of its own, and follows its object.
 fn support(snapshot: &Snapshot, found: &Thing<'_>) -> Result<Option<Support>> {
-    let own = if found.node.kind != Kind::Predefined { found.node.uuid } else { None };
-    let Some(uuid) = own.or(found.object.uuid).filter(|_| found.node.origin == 0) else { return Ok(None) };
+    let own = if found.node.kind != Kind::Predefined {
+        found.node.uuid
+    } else {
+        None
+    };
+    let Some(uuid) = own.or(found.object.uuid).filter(|_| found.node.origin == 0) else {
+        return Ok(None);
+    };
     Ok(snapshot.support(uuid)?.map(|(rule, vendor)| {
-        let Vendor { name, configuration, version } = vendor.unwrap_or_default();
+        let Vendor {
+            name,
+            configuration,
+            version,
+        } = vendor.unwrap_or_default();
         let status = match rule {
             SupportRule::Locked => SupportStatus::Locked,
             SupportRule::Editable => SupportStatus::Editable,
             SupportRule::Removed => SupportStatus::Removed,
         };
-        Support { status, vendor: name, configuration, version }
+        Support {
+            status,
+            vendor: name,
+            configuration,
+            version,
+        }
     }))
 }
 
@@ -240,7 +270,11 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Descript
         fields: members(&found.child(section), &Kind::is_field),
     };
     let full_names = |keep: &dyn Fn(Kind) -> bool| {
-        node.children.iter().filter(|child| keep(child.kind)).map(|child| child.full_name.clone()).collect()
+        node.children
+            .iter()
+            .filter(|child| keep(child.kind))
+            .map(|child| child.full_name.clone())
+            .collect()
     };
     let helps: Vec<(_, Help)> = viewer.0.bodies(found.id, node)?;
     let is_top_level = std::ptr::eq(node, found.object);
@@ -258,7 +292,9 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Descript
         forms: full_names(&Kind::is_form),
         commands: members(found, &|kind| kind == Kind::Command),
         templates: members(found, &Kind::is_template),
-        children: full_names(&|kind| !is_listed_in_full(kind) && !kind.is_form() && !kind.is_template()),
+        children: full_names(&|kind| {
+            !is_listed_in_full(kind) && !kind.is_form() && !kind.is_template()
+        }),
         links: links_to(viewer.0.script(), found),
         rights: viewer
             .0
@@ -286,7 +322,8 @@ pub(crate) fn is_listed_in_full(kind: Kind) -> bool {
 fn member(viewer: Viewer<'_>, node: &Node, outer_file: &str, with_defaults: bool) -> Member {
     let mut properties = viewer.properties(node, with_defaults);
     if node.kind == Kind::CommonAttribute && !with_defaults {
-        properties.retain(|tag, _| !matches!(*tag, "AutoUse" | "DataSeparation" | "SeparatedDataUse"));
+        properties
+            .retain(|tag, _| !matches!(*tag, "AutoUse" | "DataSeparation" | "SeparatedDataUse"));
     }
     Member {
         name: node.name.clone(),
@@ -296,7 +333,11 @@ fn member(viewer: Viewer<'_>, node: &Node, outer_file: &str, with_defaults: bool
         synonyms: viewer.translations(&node.synonym),
         typing: viewer.typing(node.types.as_ref().filter(|_| !node.kind.is_section())),
         origin: viewer.origin(node.origin),
-        adopted_by: node.adoptions.iter().map(|adoption| viewer.origin(adoption.layer)).collect(),
+        adopted_by: node
+            .adoptions
+            .iter()
+            .map(|adoption| viewer.origin(adoption.layer))
+            .collect(),
         incomplete: node.completeness != Completeness::Whole,
         properties,
         uuid: node.uuid.map(|uuid| uuid.to_string()),
@@ -329,12 +370,19 @@ fn role_rights(viewer: Viewer<'_>, origin: String, rights: Rights) -> RoleRights
         };
         for right in object.rights {
             let restrictions = right.restrictions.into_iter();
-            shown.restrictions.extend(restrictions.map(|one| Restriction {
-                right: right.name.clone(),
-                fields: one.fields,
-                condition: one.condition,
-            }));
-            if right.is_granted { &mut shown.granted } else { &mut shown.denied }.push(right.name);
+            shown
+                .restrictions
+                .extend(restrictions.map(|one| Restriction {
+                    right: right.name.clone(),
+                    fields: one.fields,
+                    condition: one.condition,
+                }));
+            if right.is_granted {
+                &mut shown.granted
+            } else {
+                &mut shown.denied
+            }
+            .push(right.name);
         }
         shown
     });
@@ -348,30 +396,63 @@ fn role_rights(viewer: Viewer<'_>, origin: String, rights: Rights) -> RoleRights
     }
 }
 
-/// A form's attribute or a column of one, named as `form` gives it in `binding`, or by its data path.
-fn describe_form_attribute(viewer: Viewer<'_>, found: &Thing<'_>, segments: &[&str]) -> Result<Description> {
-    let form: Form = crate::form::stored_content(viewer.0, found)?.form.unwrap_or_default();
+/// A form's attribute or a column of one, named as `form` gives it in `binding`, or by its data
+/// path.
+fn describe_form_attribute(
+    viewer: Viewer<'_>,
+    found: &Thing<'_>,
+    segments: &[&str],
+) -> Result<Description> {
+    let form: Form = crate::form::stored_content(viewer.0, found)?
+        .form
+        .unwrap_or_default();
     if let [word, name] = segments
         && (same(word, "Элемент") || same(word, "Element"))
         && form.attribute(word).is_none()
     {
-        let message = format!("an element is shown by `onecarta form {} --element {name}`", found.node.full_name);
+        let message = format!(
+            "an element is shown by `onecarta form {} --element {name}`",
+            found.node.full_name
+        );
         return Err(Failure::new(Code::InvalidArgument, message));
     }
-    let is_kind_word =
-        |word: &str| Kind::from_word(word) == Some(Kind::Attribute) || same(word, "Колонка") || same(word, "Column");
-    let is_long = segments.len().is_multiple_of(2) && segments.iter().step_by(2).all(|word| is_kind_word(word));
-    let path: Vec<&str> = segments.iter().copied().skip(usize::from(is_long)).step_by(if is_long { 2 } else { 1 }).collect();
+    let is_kind_word = |word: &str| {
+        Kind::from_word(word) == Some(Kind::Attribute)
+            || same(word, "Колонка")
+            || same(word, "Column")
+    };
+    let is_long = segments.len().is_multiple_of(2)
+        && segments.iter().step_by(2).all(|word| is_kind_word(word));
+    let path: Vec<&str> = segments
+        .iter()
+        .copied()
+        .skip(usize::from(is_long))
+        .step_by(if is_long { 2 } else { 1 })
+        .collect();
     let context = FormContext::new(viewer.0, found.object, &form);
     let missing = |reason: String| {
-        let attributes = form.attributes.iter().map(|one| (&one.name, format!("{}.{}", found.node.full_name, one.name)));
-        let message = format!("{reason}; `onecarta form {}` lists its attributes and elements", found.node.full_name);
-        Failure::new(Code::NotFound, message).suggesting(if path.len() == 1 { nearest(path[0], attributes) } else { Vec::new() })
+        let attributes = form
+            .attributes
+            .iter()
+            .map(|one| (&one.name, format!("{}.{}", found.node.full_name, one.name)));
+        let message = format!(
+            "{reason}; `onecarta form {}` lists its attributes and elements",
+            found.node.full_name
+        );
+        Failure::new(Code::NotFound, message).suggesting(if path.len() == 1 {
+            nearest(path[0], attributes)
+        } else {
+            Vec::new()
+        })
     };
-    let target = context.resolve(&path.join(".")).map_err(|reason| missing(reason.to_string()))?;
+    let target = context
+        .resolve(&path.join("."))
+        .map_err(|reason| missing(reason.to_string()))?;
     let name = crate::form::binding(found.node, &target, viewer.0.script())
         .ok_or_else(|| missing("this path has no declaration of its own".to_owned()))?;
-    let Some(attribute) = target.attribute else { return describe(viewer, &reach(viewer.0, &name, |_| false)?.found) };
+    let Some(attribute) = target.attribute else {
+        return describe(viewer, &reach(viewer.0, &name, |_| false)?.found);
+    };
     let view = |attribute: &FormAttribute, kind: &str| Member {
         name: attribute.name.clone(),
         kind: kind.to_owned(),
@@ -383,9 +464,26 @@ fn describe_form_attribute(viewer: Viewer<'_>, found: &Thing<'_>, segments: &[&s
         ..Member::default()
     };
     Ok(Description {
-        member: Member { name, ..view(attribute, if path.len() == 1 { "Attribute" } else { "Column" }) },
+        member: Member {
+            name,
+            ..view(
+                attribute,
+                if path.len() == 1 {
+                    "Attribute"
+                } else {
+                    "Column"
+                },
+            )
+        },
         object: Some(found.object.full_name.clone()),
-        fields: attribute.columns.iter().map(|column| Member { role: Some(Role::Column), ..view(column, "Column") }).collect(),
+        fields: attribute
+            .columns
+            .iter()
+            .map(|column| Member {
+                role: Some(Role::Column),
+                ..view(column, "Column")
+            })
+            .collect(),
         ..Description::default()
     })
 }

@@ -27,10 +27,20 @@ pub struct Compared {
 
 impl Compared {
     /// `name` is a snapshot's, or else the path of a pack or of sources.
-    pub fn open(store: &Store, name: &str, code: bool, progress: &dyn Progress) -> Result<Compared> {
+    pub fn open(
+        store: &Store,
+        name: &str,
+        code: bool,
+        progress: &dyn Progress,
+    ) -> Result<Compared> {
         let known = match store.open(Some(name)) {
             Err(Error::NoSnapshot { known, .. }) => known,
-            opened => return Ok(Compared { snapshot: opened?, _scratch_store: None }),
+            opened => {
+                return Ok(Compared {
+                    snapshot: opened?,
+                    _scratch_store: None,
+                });
+            }
         };
         let path = Path::new(name);
         if !path.exists() {
@@ -40,17 +50,32 @@ impl Compared {
         let folder = tempfile::Builder::new()
             .prefix("onecarta")
             .tempdir()
-            .map_err(|error| Failure::new(Code::Store, format!("cannot make a temporary folder: {error}; set TMPDIR or TEMP")))?;
+            .map_err(|error| {
+                Failure::new(
+                    Code::Store,
+                    format!("cannot make a temporary folder: {error}; set TMPDIR or TEMP"),
+                )
+            })?;
         let scratch = Store::at(folder.path());
         let snapshot = if path.is_file() && is_pack(path) {
             scratch.open_pack(path)
         } else {
-            match scratch.index(&SourcePaths { code, ..SourcePaths::of(path) }, None, progress) {
+            match scratch.index(
+                &SourcePaths {
+                    code,
+                    ..SourcePaths::of(path)
+                },
+                None,
+                progress,
+            ) {
                 // The file is then refused as a pack, with a message that says more.
                 Err(Error::NoSource { .. }) if path.is_file() => scratch.open_pack(path),
                 built => built,
             }
         };
-        Ok(Compared { snapshot: snapshot?, _scratch_store: Some(folder) })
+        Ok(Compared {
+            snapshot: snapshot?,
+            _scratch_store: Some(folder),
+        })
     }
 }

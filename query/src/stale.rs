@@ -12,7 +12,8 @@ const FILES_NAMED: usize = 10;
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Stale {
     pub message: String,
-    /// How many files were changed, added or removed. A new object counts as the root file that lists it.
+    /// How many files were changed, added or removed. A new object counts as the root file that
+    /// lists it.
     #[serde(skip_serializing_if = "is_zero")]
     pub changed: usize,
     /// The first of them.
@@ -28,7 +29,8 @@ pub fn stale(snapshot: &Snapshot) -> Option<Stale> {
         return None;
     }
     let message = if provenance.paths.main.exists() {
-        "the sources have changed since this snapshot was built; `onecarta index` or --source brings it up to date"
+        "the sources have changed since this snapshot was built; `onecarta index` or --source \
+         brings it up to date"
     } else {
         "the sources that this snapshot was built from are gone"
     };
@@ -36,12 +38,18 @@ pub fn stale(snapshot: &Snapshot) -> Option<Stale> {
     Some(Stale {
         message: message.to_owned(),
         changed,
-        files: drift.files.into_iter().take(FILES_NAMED).map(|(_, file)| file).collect(),
+        files: drift
+            .files
+            .into_iter()
+            .take(FILES_NAMED)
+            .map(|(_, file)| file)
+            .collect(),
     })
 }
 
 impl Failure {
-    /// Adds that the snapshot's sources have moved on, if they have: what was not found may be there now.
+    /// Adds that the snapshot's sources have moved on, if they have: what was not found may be
+    /// there now.
     pub fn verified(mut self, snapshot: &Snapshot) -> Failure {
         if let Some(stale) = stale(snapshot) {
             self.message += &format!("; note that {}", stale.message);

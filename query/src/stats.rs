@@ -77,22 +77,30 @@ pub enum Role {
 }
 
 pub(crate) fn layers(snapshot: &Snapshot, manifest: Option<&Manifest>) -> Vec<Layer> {
-    let layers = snapshot.info().layers.iter().enumerate().map(|(at, layer)| {
-        let (role, purpose) = match layer.role {
-            LayerRole::Base => (Role::Base, None),
-            LayerRole::Extension(purpose) => (Role::Extension, Some(purpose)),
-            LayerRole::External => (Role::External, None),
-        };
-        let source = manifest.and_then(|manifest| manifest.sources.get(at)).cloned().unwrap_or_default();
-        Layer {
-            name: layer.name.clone(),
-            role,
-            purpose,
-            version: layer.version.clone(),
-            commit: source.commit,
-            modified: source.is_modified,
-        }
-    });
+    let layers = snapshot
+        .info()
+        .layers
+        .iter()
+        .enumerate()
+        .map(|(at, layer)| {
+            let (role, purpose) = match layer.role {
+                LayerRole::Base => (Role::Base, None),
+                LayerRole::Extension(purpose) => (Role::Extension, Some(purpose)),
+                LayerRole::External => (Role::External, None),
+            };
+            let source = manifest
+                .and_then(|manifest| manifest.sources.get(at))
+                .cloned()
+                .unwrap_or_default();
+            Layer {
+                name: layer.name.clone(),
+                role,
+                purpose,
+                version: layer.version.clone(),
+                commit: source.commit,
+                modified: source.is_modified,
+            }
+        });
     layers.collect()
 }
 
@@ -112,7 +120,10 @@ pub fn stats(snapshot: &Snapshot) -> Result<Answer<Stats>> {
             code: info.has_base_code,
             modules: info.counts.modules,
             methods: info.counts.methods,
-            content_hash: info.packed.as_ref().map(|manifest| manifest.content_hash.clone()),
+            content_hash: info
+                .packed
+                .as_ref()
+                .map(|manifest| manifest.content_hash.clone()),
             notes: info.notes.clone(),
             problems: Viewer(snapshot).problems(|_| true)?,
             problem_count: snapshot.problems()?.len(),
@@ -168,10 +179,17 @@ pub fn snapshots(store: &Store) -> Result<Snapshots> {
                 .filter(|_| !entry.is_unpacked())
                 .map(|path| display_path(path))
                 .collect(),
-            objects: opened.as_ref().ok().map(|snapshot| snapshot.info().counts.objects),
+            objects: opened
+                .as_ref()
+                .ok()
+                .map(|snapshot| snapshot.info().counts.objects),
             bytes: opened.as_ref().ok().map(Snapshot::size),
             problem: opened.err().map(|error| error.to_string()),
         }
     });
-    Ok(Snapshots { snapshots: snapshots.collect(), store: display_path(store.folder()), snapshot: catalog.default })
+    Ok(Snapshots {
+        snapshots: snapshots.collect(),
+        store: display_path(store.folder()),
+        snapshot: catalog.default,
+    })
 }

@@ -18,14 +18,20 @@ pub trait StoreFile: Clone + Default + PartialEq + Serialize + DeserializeOwned 
     /// A file that is not there yet is the default value.
     fn load(store: &Store) -> Result<Self> {
         let path = store.folder().join(Self::NAME);
-        let unreadable = |cause: &str| Failure::new(Code::Store, format!("cannot read {}: {cause}", display_path(&path)));
+        let unreadable = |cause: &str| {
+            Failure::new(
+                Code::Store,
+                format!("cannot read {}: {cause}", display_path(&path)),
+            )
+        };
         let bytes = match std::fs::read(&path) {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             Err(error) => return Err(unreadable(&format!("{error}; check its permissions"))),
         };
-        let stored: Versioned<Self> = serde_json::from_slice(&bytes)
-            .map_err(|error| unreadable(&format!("{error}; correct it, or delete it and start over")))?;
+        let stored: Versioned<Self> = serde_json::from_slice(&bytes).map_err(|error| {
+            unreadable(&format!("{error}; correct it, or delete it and start over"))
+        })?;
         if stored.format > Self::FORMAT {
             return Err(unreadable("a newer release wrote it; update onecarta"));
         }
@@ -36,7 +42,11 @@ pub trait StoreFile: Clone + Default + PartialEq + Serialize + DeserializeOwned 
     fn change<T>(store: &Store, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let path = store.folder().join(Self::NAME);
         let unwritable = |error: io::Error| {
-            let message = format!("cannot write {}: {error}; {}", display_path(&path), write_advice(&error));
+            let message = format!(
+                "cannot write {}: {error}; {}",
+                display_path(&path),
+                write_advice(&error)
+            );
             Failure::new(Code::Store, message)
         };
         store.create().map_err(unwritable)?;
@@ -47,7 +57,10 @@ pub trait StoreFile: Clone + Default + PartialEq + Serialize + DeserializeOwned 
         let mut content = before.clone();
         let result = change(&mut content)?;
         if content != before {
-            let json = serde_json::to_vec_pretty(&Versioned { format: Self::FORMAT, content });
+            let json = serde_json::to_vec_pretty(&Versioned {
+                format: Self::FORMAT,
+                content,
+            });
             let json = json.map_err(|error| unwritable(error.into()))?;
             Replacement::of(&path).write(&json).map_err(unwritable)?;
         }

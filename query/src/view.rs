@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use onecarta_indexer::model::name::{as_title, same, translate};
-use onecarta_indexer::model::{self, DateParts, Kind, LayerId, Node, ProblemKind, Property, Shape, Text, Type, TypeSet, Value};
+use onecarta_indexer::model::{
+    self, DateParts, Kind, LayerId, Node, ProblemKind, Property, Shape, Text, Type, TypeSet, Value,
+};
 use onecarta_indexer::resolve::{Metadata, MetadataExt};
 use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;
@@ -12,7 +14,9 @@ use serde::Serialize;
 use crate::cause;
 
 fn is_module(file: &str) -> bool {
-    file.rsplit('.').next().is_some_and(|end| same(end, "bsl") || same(end, "txt"))
+    file.rsplit('.')
+        .next()
+        .is_some_and(|end| same(end, "bsl") || same(end, "txt"))
 }
 
 pub(crate) fn is_false(flag: &bool) -> bool {
@@ -33,7 +37,10 @@ pub struct Source {
 impl Source {
     /// `None` for a computed thing, which has no line.
     pub(crate) fn at(file: &str, line: u32) -> Option<Source> {
-        (line > 0).then(|| Source { file: file.to_owned(), line })
+        (line > 0).then(|| Source {
+            file: file.to_owned(),
+            line,
+        })
     }
 }
 
@@ -114,14 +121,24 @@ impl Viewer<'_> {
     /// What users call it: its synonym, or else its name in words.
     pub fn title(self, node: &Node) -> String {
         let is_line_number = node.kind == Kind::StandardAttribute && node.is_called("LineNumber");
-        self.text(&node.synonym)
-            .unwrap_or_else(|| if is_line_number { self.0.script().pick("N", "#").to_owned() } else { as_title(&node.name) })
+        self.text(&node.synonym).unwrap_or_else(|| {
+            if is_line_number {
+                self.0.script().pick("N", "#").to_owned()
+            } else {
+                as_title(&node.name)
+            }
+        })
     }
 
     /// Every language of a text, if it has more than the default one.
     pub fn translations(self, text: &Text) -> BTreeMap<String, String> {
-        let has_others = text.iter().any(|(language, _)| !language.is_empty() && language != self.0.language());
-        text.iter().filter(|_| has_others).map(|(language, text)| (language.to_owned(), text.to_owned())).collect()
+        let has_others = text
+            .iter()
+            .any(|(language, _)| !language.is_empty() && language != self.0.language());
+        text.iter()
+            .filter(|_| has_others)
+            .map(|(language, text)| (language.to_owned(), text.to_owned()))
+            .collect()
     }
 
     pub fn origin(self, layer: LayerId) -> String {
@@ -133,21 +150,31 @@ impl Viewer<'_> {
     }
 
     pub fn references(self, references: &[String]) -> Vec<String> {
-        references.iter().map(|reference| self.reference(reference)).collect()
+        references
+            .iter()
+            .map(|reference| self.reference(reference))
+            .collect()
     }
 
     pub fn type_names(self, types: &TypeSet) -> Vec<String> {
-        types.iter().map(|one| one.display(self.0.script())).collect()
+        types
+            .iter()
+            .map(|one| one.display(self.0.script()))
+            .collect()
     }
 
     pub fn typing(self, declared: Option<&TypeSet>) -> Typing {
-        let Some(declared) = declared else { return Typing::default() };
+        let Some(declared) = declared else {
+            return Typing::default();
+        };
         let expanded = self.0.expand(declared);
         let mut qualifiers = Qualifiers::default();
         for one in expanded.iter() {
             match *one {
                 Type::Date(parts) => qualifiers.date = Some(parts),
-                Type::String { fixed, .. } | Type::Binary { fixed, .. } => qualifiers.fixed_length |= fixed,
+                Type::String { fixed, .. } | Type::Binary { fixed, .. } => {
+                    qualifiers.fixed_length |= fixed
+                }
                 Type::Number { non_negative, .. } => qualifiers.non_negative = non_negative,
                 _ => {}
             }
@@ -155,20 +182,36 @@ impl Viewer<'_> {
         Typing {
             types: self.type_names(&expanded),
             more_types: None,
-            declared: if *expanded == *declared { Vec::new() } else { self.type_names(declared) },
+            declared: if *expanded == *declared {
+                Vec::new()
+            } else {
+                self.type_names(declared)
+            },
             qualifiers: (qualifiers != Qualifiers::default()).then_some(qualifiers),
             any_type: declared.is_empty(),
         }
     }
 
     pub fn access(self, access: &model::Access) -> Option<Access> {
-        let roles = access.roles.iter().map(|(role, value)| (self.reference(role), *value));
-        (!access.is_open()).then(|| Access { common: access.common, roles: roles.collect() })
+        let roles = access
+            .roles
+            .iter()
+            .map(|(role, value)| (self.reference(role), *value));
+        (!access.is_open()).then(|| Access {
+            common: access.common,
+            roles: roles.collect(),
+        })
     }
 
     /// `None` for a value with nothing to show.
     pub fn value(self, value: &Value, holds_references: bool) -> Option<PropertyValue> {
-        let word = |word: &String| if holds_references { self.reference(word) } else { word.clone() };
+        let word = |word: &String| {
+            if holds_references {
+                self.reference(word)
+            } else {
+                word.clone()
+            }
+        };
         Some(match value {
             Value::Flag(flag) => PropertyValue::Flag(*flag),
             Value::Number(number) => PropertyValue::Number(*number),
@@ -184,7 +227,9 @@ impl Viewer<'_> {
 
     /// A value, or a list of `name=value`, with its references in the configuration's language.
     fn field_value(self, value: &Value) -> Option<PropertyValue> {
-        let Value::List(entries) = value else { return self.value(value, true) };
+        let Value::List(entries) = value else {
+            return self.value(value, true);
+        };
         let mut shown = Vec::new();
         for (name, items) in entries.iter().filter_map(|entry| entry.split_once('=')) {
             let items: Vec<String> = items.split(", ").map(|item| self.reference(item)).collect();
@@ -196,10 +241,16 @@ impl Viewer<'_> {
     /// With `defaults`, a complete node also shows the flags and words that its file leaves out.
     pub fn properties(self, node: &Node, defaults: bool) -> Properties {
         let shown = |property: Property| {
-            let absent = || property.absent_value().filter(|_| defaults && node.is_whole());
+            let absent = || {
+                property
+                    .absent_value()
+                    .filter(|_| defaults && node.is_whole())
+            };
             let holds_references = matches!(property.shape(), Shape::Reference | Shape::References);
             let value = match node.properties.get(property) {
-                Some(value) if Property::FIELD_VALUES.contains(&property) => self.field_value(value),
+                Some(value) if Property::FIELD_VALUES.contains(&property) => {
+                    self.field_value(value)
+                }
                 Some(value) => self.value(value, holds_references),
                 None => self.value(&absent()?, holds_references),
             };
@@ -218,15 +269,27 @@ impl Viewer<'_> {
             alike: None,
             cause: cause::of_problem(problem),
         };
-        let mut problems: Vec<Problem> = self.0.problems()?.iter().filter(|problem| keep(problem)).map(view).collect();
-        let counts = cause::alike(&problems.iter().map(|problem| problem.cause.as_str()).collect::<Vec<_>>());
+        let mut problems: Vec<Problem> = self
+            .0
+            .problems()?
+            .iter()
+            .filter(|problem| keep(problem))
+            .map(view)
+            .collect();
+        let counts = cause::alike(
+            &problems
+                .iter()
+                .map(|problem| problem.cause.as_str())
+                .collect::<Vec<_>>(),
+        );
         for (problem, alike) in problems.iter_mut().zip(counts) {
             problem.alike = alike;
         }
         Ok(problems)
     }
 
-    /// Whether a module of `owner` is there and could not be read in full, so that a method that is not found proves nothing.
+    /// Whether a module of `owner` is there and could not be read in full, so that a method that is
+    /// not found proves nothing.
     pub fn has_damaged_module(self, owner: &Node) -> crate::Result<bool> {
         Ok(self.damaged_files(owner)?.into_iter().any(is_module))
     }
@@ -234,13 +297,18 @@ impl Viewer<'_> {
     /// The same for its other files: its rights, schema, form, help or predefined items.
     pub fn has_damaged_body(self, owner: &Node) -> crate::Result<bool> {
         let is_descriptor = |file: &str| owner.file.as_deref() == Some(file);
-        Ok(self.damaged_files(owner)?.into_iter().any(|file| !is_module(file) && !is_descriptor(file)))
+        Ok(self
+            .damaged_files(owner)?
+            .into_iter()
+            .any(|file| !is_module(file) && !is_descriptor(file)))
     }
 
     fn damaged_files(&self, owner: &Node) -> crate::Result<Vec<&str>> {
         let mut files = Vec::new();
         for problem in self.0.problems()? {
-            if problem.kind == ProblemKind::File && same(&self.reference(&problem.subject), &owner.full_name) {
+            if problem.kind == ProblemKind::File
+                && same(&self.reference(&problem.subject), &owner.full_name)
+            {
                 files.push(problem.file.as_str());
             }
         }

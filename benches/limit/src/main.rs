@@ -1,6 +1,7 @@
-//! `onecarta-limit list STORE` prints the XML files that the store's default snapshot was built from.
-//! `onecarta-limit read LIST` reads and tokenises those files on all cores, and keeps nothing.
-//! `onecarta-limit walk FOLDER` walks a folder on all cores and stats each file but the modules, which a plain build leaves alone.
+//! `onecarta-limit list STORE` prints the XML files that the store's default snapshot was built
+//! from. `onecarta-limit read LIST` reads and tokenises those files on all cores, and keeps
+//! nothing. `onecarta-limit walk FOLDER` walks a folder on all cores and stats each file but the
+//! modules, which a plain build leaves alone.
 
 use std::error::Error;
 use std::io::{Read, Write};
@@ -17,14 +18,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     match &arguments[..] {
         [action, store] if action == "list" => {
             for (location, stamps) in Store::at(store).open(None)?.provenance()?.sources {
-                for stamp in stamps
-                    .iter()
-                    .filter(|stamp| stamp.state.is_some() && !is_module(&stamp.path) && !stamp.path.ends_with(".html"))
-                {
+                for stamp in stamps.iter().filter(|stamp| {
+                    stamp.state.is_some()
+                        && !is_module(&stamp.path)
+                        && !stamp.path.ends_with(".html")
+                }) {
                     writeln!(
                         out,
                         "{}",
-                        stamp.path.split('/').fold(location.root.clone(), |path, part| path.join(part)).display()
+                        stamp
+                            .path
+                            .split('/')
+                            .fold(location.root.clone(), |path, part| path.join(part))
+                            .display()
                     )?;
                 }
             }
@@ -39,7 +45,9 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .sum::<std::io::Result<u64>>()?;
             writeln!(out, "{tokens} tokens")?;
         }
-        [action, folder] if action == "walk" => writeln!(out, "{} bytes", walk(Path::new(folder))?)?,
+        [action, folder] if action == "walk" => {
+            writeln!(out, "{} bytes", walk(Path::new(folder))?)?
+        }
         _ => return Err("usage: onecarta-limit list STORE | read LIST | walk FOLDER".into()),
     }
     Ok(out.flush()?)
@@ -55,7 +63,11 @@ fn walk(folder: &Path) -> std::io::Result<u64> {
         false if is_module(&entry.file_name().to_string_lossy()) => Ok(0),
         false => Ok(entry.metadata()?.len()),
     };
-    std::fs::read_dir(folder)?.collect::<std::io::Result<Vec<_>>>()?.par_iter().map(size).sum()
+    std::fs::read_dir(folder)?
+        .collect::<std::io::Result<Vec<_>>>()?
+        .par_iter()
+        .map(size)
+        .sum()
 }
 
 fn tokenise(file: &str, text: &mut String) -> std::io::Result<u64> {

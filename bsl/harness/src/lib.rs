@@ -1,7 +1,8 @@
-//! Runs our BSL, unchanged: the test manager between a real WebSocket and a rehearsal, and the live extension over real HTTP.
-//! It is not 1C.
+//! Runs our BSL, unchanged: the test manager between a real WebSocket and a rehearsal, and the live
+//! extension over real HTTP. It is not 1C.
 //!
-//! It evaluates only the subset of the language that we ship. What it does not know is a fault that `Попытка` cannot catch.
+//! It evaluates only the subset of the language that we ship. What it does not know is a fault that
+//! `Попытка` cannot catch.
 
 mod collections;
 mod library;

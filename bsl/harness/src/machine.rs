@@ -28,7 +28,8 @@ struct Frame<'m> {
     locals: BTreeMap<String, Value>,
 }
 
-/// Runs the function `Проба` of a module, with no client and no connection. For the harness's own tests.
+/// Runs the function `Проба` of a module, with no client and no connection. For the harness's own
+/// tests.
 pub fn run_function(text: &str) -> Result<String, String> {
     let module = Rc::new(Module::parse(text, Place::Application)?);
     match Machine::new(module).call(&mut World::default(), "Проба", Vec::new()) {
@@ -39,16 +40,38 @@ pub fn run_function(text: &str) -> Result<String, String> {
 
 impl Machine {
     pub fn new(module: Rc<Module>) -> Machine {
-        Machine { variables: module.variables.iter().map(|name| (name.clone(), Value::Undefined)).collect(), module }
+        Machine {
+            variables: module
+                .variables
+                .iter()
+                .map(|name| (name.clone(), Value::Undefined))
+                .collect(),
+            module,
+        }
     }
 
     pub fn call(&mut self, world: &mut World, name: &str, arguments: Vec<Value>) -> Done {
         let module = self.module.clone();
-        let Some(routine) = module.routines.get(name).filter(|routine| routine.parameters.len() == arguments.len()) else {
-            return fault(format!("there is no method {name} of {} parameters", arguments.len()));
+        let Some(routine) = module
+            .routines
+            .get(name)
+            .filter(|routine| routine.parameters.len() == arguments.len())
+        else {
+            return fault(format!(
+                "there is no method {name} of {} parameters",
+                arguments.len()
+            ));
         };
-        let mut frame = Frame { machine: self, world, locals: routine.parameters.iter().cloned().zip(arguments).collect() };
-        Ok(if let Flow::Return(value) = frame.run(&routine.body)? { value } else { Value::Undefined })
+        let mut frame = Frame {
+            machine: self,
+            world,
+            locals: routine.parameters.iter().cloned().zip(arguments).collect(),
+        };
+        Ok(if let Flow::Return(value) = frame.run(&routine.body)? {
+            value
+        } else {
+            Value::Undefined
+        })
     }
 }
 
@@ -57,7 +80,9 @@ impl Frame<'_> {
         for (line, statement) in block {
             match self.execute(statement) {
                 Ok(Flow::Next) => {}
-                Err(Stop::Fault(text)) if !text.starts_with("line ") => return fault(format!("line {line}: {text}")),
+                Err(Stop::Fault(text)) if !text.starts_with("line ") => {
+                    return fault(format!("line {line}: {text}"));
+                }
                 other => return other,
             }
         }
@@ -72,9 +97,15 @@ impl Frame<'_> {
             }
             Statement::Call(call) => drop(self.evaluate(call)?),
             Statement::Return(value) => {
-                return Ok(Flow::Return(value.as_ref().map_or(Ok(Value::Undefined), |value| self.evaluate(value))?));
+                return Ok(Flow::Return(
+                    value
+                        .as_ref()
+                        .map_or(Ok(Value::Undefined), |value| self.evaluate(value))?,
+                ));
             }
-            Statement::Raise(text) => return Err(Stop::Raised(self.evaluate(text)?.text()?.to_owned())),
+            Statement::Raise(text) => {
+                return Err(Stop::Raised(self.evaluate(text)?.text()?.to_owned()));
+            }
             Statement::Break => return Ok(Flow::Break),
             Statement::Continue => return Ok(Flow::Continue),
             Statement::If(branches) => {
@@ -84,11 +115,17 @@ impl Frame<'_> {
                     }
                 }
             }
-            Statement::While(condition, block) => return self.repeat(block, |frame| frame.evaluate(condition)?.condition()),
+            Statement::While(condition, block) => {
+                return self.repeat(block, |frame| frame.evaluate(condition)?.condition());
+            }
             Statement::ForEach(name, collection, block) => {
                 let mut items = items(&self.evaluate(collection)?)?.into_iter();
-                return self
-                    .repeat(block, |frame| Ok(items.next().map(|item| frame.locals.insert(name.clone(), item)).is_some()));
+                return self.repeat(block, |frame| {
+                    Ok(items
+                        .next()
+                        .map(|item| frame.locals.insert(name.clone(), item))
+                        .is_some())
+                });
             }
             Statement::Try(tried, handler) => {
                 let text = match self.run(tried) {
@@ -104,7 +141,11 @@ impl Frame<'_> {
         Ok(Flow::Next)
     }
 
-    fn repeat(&mut self, block: &Block, mut goes_on: impl FnMut(&mut Self) -> Done<bool>) -> Done<Flow> {
+    fn repeat(
+        &mut self,
+        block: &Block,
+        mut goes_on: impl FnMut(&mut Self) -> Done<bool>,
+    ) -> Done<Flow> {
         while goes_on(self)? {
             match self.run(block)? {
                 Flow::Break => break,
@@ -117,7 +158,9 @@ impl Frame<'_> {
 
     fn assign(&mut self, target: &Expression, value: Value) -> Done<()> {
         match target {
-            Expression::Name(name) if self.machine.variables.contains_key(name) && !self.locals.contains_key(name) => {
+            Expression::Name(name)
+                if self.machine.variables.contains_key(name) && !self.locals.contains_key(name) =>
+            {
                 self.machine.variables.insert(name.clone(), value);
             }
             Expression::Name(name) => drop(self.locals.insert(name.clone(), value)),
@@ -127,7 +170,9 @@ impl Frame<'_> {
                     let position = array.position(&index)?;
                     array.entries.borrow_mut()[position].1 = value;
                 }
-                (other, _) => return fault(format!("an item of {} is assigned to", other.type_name())),
+                (other, _) => {
+                    return fault(format!("an item of {} is assigned to", other.type_name()));
+                }
             },
             _ => return fault("this cannot be assigned to".to_owned()),
         }
@@ -135,7 +180,10 @@ impl Frame<'_> {
     }
 
     fn list(&mut self, expressions: &[Expression]) -> Done<Vec<Value>> {
-        expressions.iter().map(|expression| self.evaluate(expression)).collect()
+        expressions
+            .iter()
+            .map(|expression| self.evaluate(expression))
+            .collect()
     }
 
     fn evaluate(&mut self, expression: &Expression) -> Done {
@@ -156,7 +204,8 @@ impl Frame<'_> {
                 if self.machine.module.routines.contains_key(name) {
                     self.machine.call(self.world, name, arguments)?
                 } else {
-                    self.world.call(self.machine.module.place, name, &arguments)?
+                    self.world
+                        .call(self.machine.module.place, name, &arguments)?
                 }
             }
             Expression::New(name, arguments) => {
@@ -171,7 +220,8 @@ impl Frame<'_> {
                 let on = self.evaluate(on)?;
                 let values = self.list(arguments)?;
                 if let (Value::Module(module), Some(server)) = (&on, &self.world.server) {
-                    return Machine::new(server.exporting(module, name)?).call(self.world, name, values);
+                    return Machine::new(server.exporting(module, name)?)
+                        .call(self.world, name, values);
                 }
                 match (self.world.method(&on, name, &values)?, arguments.first()) {
                     // It gives its result through its first argument.
@@ -194,21 +244,35 @@ impl Frame<'_> {
         let left = self.evaluate(left)?;
         if let "И" | "Или" = operator {
             let is_decided = left.condition()? == (operator == "Или");
-            return if is_decided { Ok(left) } else { self.evaluate(right)?.condition().map(Value::Flag) };
+            return if is_decided {
+                Ok(left)
+            } else {
+                self.evaluate(right)?.condition().map(Value::Flag)
+            };
         }
         Ok(match (left, operator, self.evaluate(right)?) {
             (left, "=", right) => Value::Flag(left == right),
             (left, "<>", right) => Value::Flag(left != right),
             (Value::Text(left), "+", Value::Text(right)) => Value::Text(left + &right),
-            (Value::Number(left), "+", Value::Number(right)) => Value::Number(left.saturating_add(right)),
-            (Value::Number(left), "-", Value::Number(right)) => Value::Number(left.saturating_sub(right)),
+            (Value::Number(left), "+", Value::Number(right)) => {
+                Value::Number(left.saturating_add(right))
+            }
+            (Value::Number(left), "-", Value::Number(right)) => {
+                Value::Number(left.saturating_sub(right))
+            }
             (Value::Date(left), "+", Value::Number(right)) => Value::Date(left + right),
             (Value::Date(left), "-", Value::Number(right)) => Value::Date(left - right),
             (Value::Number(left), "<", Value::Number(right)) => Value::Flag(left < right),
             (Value::Number(left), "<=", Value::Number(right)) => Value::Flag(left <= right),
             (Value::Number(left), ">", Value::Number(right)) => Value::Flag(left > right),
             (Value::Number(left), ">=", Value::Number(right)) => Value::Flag(left >= right),
-            (left, _, right) => return fault(format!("{} {operator} {} is not evaluated", left.type_name(), right.type_name())),
+            (left, _, right) => {
+                return fault(format!(
+                    "{} {operator} {} is not evaluated",
+                    left.type_name(),
+                    right.type_name()
+                ));
+            }
         })
     }
 }

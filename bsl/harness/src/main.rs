@@ -29,11 +29,13 @@ enum Command {
         #[arg(long)]
         seed: Option<PathBuf>,
     },
-    /// Offer each editable field of each managed form a legal value; exit with 1 if one is refused or does not stay
+    /// Offer each editable field of each managed form a legal value; exit with 1 if one is refused
+    /// or does not stay
     Sweep,
     /// Count round trips and platform calls, and time validation, on each managed form
     Measure,
-    /// Serve the live extension, fitted to the sources, on loopback until it is killed; print its base's address
+    /// Serve the live extension, fitted to the sources, on loopback until it is killed; print its
+    /// base's address
     Live {
         /// JSON: what the base holds
         base: PathBuf,
@@ -47,7 +49,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let snapshot = Store::at(store.path()).index(&SourcePaths::of(source), None, &Silent)?;
     match command {
         Command::Manager { url, seed } => {
-            let seed = seed.as_deref().map(Seed::read).transpose()?.unwrap_or_default();
+            let seed = seed
+                .as_deref()
+                .map(Seed::read)
+                .transpose()?
+                .unwrap_or_default();
             Manager::start(url, SharedClient::new(Client::new(snapshot, &seed)?), None).join()?;
         }
         Command::Live { base } => {
@@ -64,18 +70,40 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
                 writeln!(out, "{fault}")?;
             }
             let set: usize = swept.set.values().sum();
-            writeln!(out, "{} forms, {} editable fields, {set} set, {} faults", swept.forms, swept.fields, swept.faults.len())?;
-            writeln!(out, "set by: {:?}\nvalid and not kept, since: {:?}", swept.set, swept.not_kept)?;
-            return Ok(ExitCode::from(u8::from(!swept.faults.is_empty() || set == 0)));
+            writeln!(
+                out,
+                "{} forms, {} editable fields, {set} set, {} faults",
+                swept.forms,
+                swept.fields,
+                swept.faults.len()
+            )?;
+            writeln!(
+                out,
+                "set by: {:?}\nvalid and not kept, since: {:?}",
+                swept.set, swept.not_kept
+            )?;
+            return Ok(ExitCode::from(u8::from(
+                !swept.faults.is_empty() || set == 0,
+            )));
         }
         Command::Measure => {
-            writeln!(out, "{:48}{:>9}{:>10}{:>10}{:>10}{:>10}", "", "samples", "mean", "median", "p95", "most")?;
+            writeln!(
+                out,
+                "{:48}{:>9}{:>10}{:>10}{:>10}{:>10}",
+                "", "samples", "mean", "median", "p95", "most"
+            )?;
             for (name, mut samples) in measure::measure(&snapshot)? {
                 samples.sort_by(f64::total_cmp);
                 let count = samples.len();
                 let at = |percent: usize| samples[(samples.len() - 1) * percent / 100];
                 let mean = samples.iter().sum::<f64>() / count as f64;
-                writeln!(out, "{name:48}{count:9}{mean:10.3}{:10.3}{:10.3}{:10.3}", at(50), at(95), at(100))?;
+                writeln!(
+                    out,
+                    "{name:48}{count:9}{mean:10.3}{:10.3}{:10.3}{:10.3}",
+                    at(50),
+                    at(95),
+                    at(100)
+                )?;
             }
         }
     }

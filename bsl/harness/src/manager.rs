@@ -38,7 +38,12 @@ impl SharedClient {
 }
 
 impl Tested for SharedClient {
-    fn call(&mut self, on: &seam::Value, method: Method, args: &[seam::Value]) -> Result<seam::Value, Refusal> {
+    fn call(
+        &mut self,
+        on: &seam::Value,
+        method: Method,
+        args: &[seam::Value],
+    ) -> Result<seam::Value, Refusal> {
         self.lock().call(on, method, args)
     }
 
@@ -80,13 +85,26 @@ pub struct Manager {
 }
 
 fn file(path: &str) -> Result<&'static str, String> {
-    FILES.iter().find(|(known, _)| *known == path).map(|(_, text)| *text).ok_or_else(|| format!("the manager has no {path}"))
+    FILES
+        .iter()
+        .find(|(known, _)| *known == path)
+        .map(|(_, text)| *text)
+        .ok_or_else(|| format!("the manager has no {path}"))
 }
 
 /// The shipped modules: the application's, and the form's.
 pub fn modules() -> Result<[Module; 2], String> {
-    let form = Module::parse(file(&format!("{FORM_FOLDER}/Form/Module.bsl"))?, Place::Form)?;
-    Ok([Module::parse(file("Ext/ManagedApplicationModule.bsl")?, Place::Application)?, form])
+    let form = Module::parse(
+        file(&format!("{FORM_FOLDER}/Form/Module.bsl"))?,
+        Place::Form,
+    )?;
+    Ok([
+        Module::parse(
+            file("Ext/ManagedApplicationModule.bsl")?,
+            Place::Application,
+        )?,
+        form,
+    ])
 }
 
 impl Manager {
@@ -96,28 +114,58 @@ impl Manager {
     }
 
     /// `log` is what a real one gets after `/Out`.
-    pub fn start_with_log(url: String, client: impl Tested + 'static, mishap: Option<Mishap>, log: Option<PathBuf>) -> Manager {
+    pub fn start_with_log(
+        url: String,
+        client: impl Tested + 'static,
+        mishap: Option<Mishap>,
+        log: Option<PathBuf>,
+    ) -> Manager {
         let is_ending = Arc::new(AtomicBool::new(false));
         let watched = is_ending.clone();
         let run = move || {
             let [application, form] = modules()?.map(|module| Machine::new(Rc::new(module)));
-            let world = World { launch_parameter: url, client: Some(Box::new(client)), ..World::default() };
-            match (Process { application, form, world, link: None, mishap, log, is_ending: watched }).run() {
+            let world = World {
+                launch_parameter: url,
+                client: Some(Box::new(client)),
+                ..World::default()
+            };
+            match (Process {
+                application,
+                form,
+                world,
+                link: None,
+                mishap,
+                log,
+                is_ending: watched,
+            })
+            .run()
+            {
                 Ok(()) | Err(Stop::Hangs) => Ok(()),
                 Err(Stop::Fault(text) | Stop::Raised(text)) => Err(text),
             }
         };
-        Manager { is_ending, thread: std::thread::Builder::new().stack_size(64 << 20).spawn(run).ok() }
+        Manager {
+            is_ending,
+            thread: std::thread::Builder::new()
+                .stack_size(64 << 20)
+                .spawn(run)
+                .ok(),
+        }
     }
 
     pub fn is_running(&self) -> bool {
-        self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
+        self.thread
+            .as_ref()
+            .is_some_and(|thread| !thread.is_finished())
     }
 
-    /// Waits for it to end by itself. An error is a mistake in the BSL, or an exception that it left uncaught.
+    /// Waits for it to end by itself. An error is a mistake in the BSL, or an exception that it
+    /// left uncaught.
     pub fn join(&mut self) -> Result<(), String> {
         match self.thread.take() {
-            Some(thread) => thread.join().unwrap_or_else(|_| Err("the harness panicked".to_owned())),
+            Some(thread) => thread
+                .join()
+                .unwrap_or_else(|_| Err("the harness panicked".to_owned())),
             None => Ok(()),
         }
     }
@@ -132,9 +180,14 @@ impl Manager {
 impl Drop for Manager {
     fn drop(&mut self) {
         if let Err(mistake) = self.stop() {
-            let _ =
-                std::io::Write::write_all(&mut std::io::stderr(), format!("the manager's BSL failed: {mistake}\n").as_bytes());
-            assert!(std::thread::panicking(), "the manager's BSL failed: {mistake}");
+            let _ = std::io::Write::write_all(
+                &mut std::io::stderr(),
+                format!("the manager's BSL failed: {mistake}\n").as_bytes(),
+            );
+            assert!(
+                std::thread::panicking(),
+                "the manager's BSL failed: {mistake}"
+            );
         }
     }
 }
@@ -153,16 +206,27 @@ struct Process {
 fn connect(url: &str) -> Option<WebSocket<TcpStream>> {
     let stream = TcpStream::connect(url.strip_prefix("ws://")?.split('/').next()?).ok()?;
     stream.set_nodelay(true).ok()?;
-    let unlimited = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
+    let unlimited = WebSocketConfig::default()
+        .max_message_size(None)
+        .max_frame_size(None);
     let (socket, _) = tungstenite::client::client_with_config(url, stream, Some(unlimited)).ok()?;
-    socket.get_ref().set_read_timeout(Some(TICK)).ok().map(|()| socket)
+    socket
+        .get_ref()
+        .set_read_timeout(Some(TICK))
+        .ok()
+        .map(|()| socket)
 }
 
 impl Process {
     fn run(&mut self) -> Done<()> {
-        self.application.call(&mut self.world, "ПриНачалеРаботыСистемы", Vec::new())?;
+        self.application
+            .call(&mut self.world, "ПриНачалеРаботыСистемы", Vec::new())?;
         while !self.is_ending.load(Ordering::Relaxed) {
-            let done = if self.world.errands.is_empty() { self.listen() } else { self.attend() };
+            let done = if self.world.errands.is_empty() {
+                self.listen()
+            } else {
+                self.attend()
+            };
             if let Err(Stop::Hangs) = done {
                 self.sleep(Duration::MAX);
             }
@@ -180,8 +244,17 @@ impl Process {
 
     /// The platform calls by name only what is exported.
     fn call_back(&mut self, place: Place, name: &str, arguments: Vec<Value>) -> Done<()> {
-        let machine = if place == Place::Form { &mut self.form } else { &mut self.application };
-        if machine.module.routines.get(name).is_none_or(|routine| !routine.is_exported || routine.is_function) {
+        let machine = if place == Place::Form {
+            &mut self.form
+        } else {
+            &mut self.application
+        };
+        if machine
+            .module
+            .routines
+            .get(name)
+            .is_none_or(|routine| !routine.is_exported || routine.is_function)
+        {
             return fault(format!("{name} is no exported procedure"));
         }
         machine.call(&mut self.world, name, arguments).map(drop)
@@ -204,26 +277,41 @@ impl Process {
             }
             Errand::OpenForm(name) => {
                 let form = file(&format!("{FORM_FOLDER}/Form.xml")).map_err(Stop::Fault)?;
-                let handler = form.split_once("<Event name=\"OnOpen\">").and_then(|(_, rest)| rest.split('<').next());
-                let Some(handler) = handler.filter(|_| name == "Обработка.Мост.Форма.Форма") else {
+                let handler = form
+                    .split_once("<Event name=\"OnOpen\">")
+                    .and_then(|(_, rest)| rest.split('<').next());
+                let Some(handler) = handler.filter(|_| name == "Обработка.Мост.Форма.Форма")
+                else {
                     return fault(format!("{name} does nothing when opened"));
                 };
-                self.form.call(&mut self.world, handler, vec![Value::Flag(false)]).map(drop)
+                self.form
+                    .call(&mut self.world, handler, vec![Value::Flag(false)])
+                    .map(drop)
             }
             Errand::Connect(url, handlers) => {
                 self.link = connect(&url).map(|socket| (socket, handlers.clone()));
                 match self.link {
                     Some(_) => self.event(&handlers, "ОбработчикОткрытияСоединения", Vec::new()),
-                    None => self.event(&handlers, "ОбработчикОшибки", vec![Value::Number(1), "no connection".into()]),
+                    None => self.event(
+                        &handlers,
+                        "ОбработчикОшибки",
+                        vec![Value::Number(1), "no connection".into()],
+                    ),
                 }
             }
             Errand::Tell(text) => match &self.log {
-                Some(log) => std::fs::write(log, text).map_err(|error| Stop::Fault(error.to_string())),
+                Some(log) => {
+                    std::fs::write(log, text).map_err(|error| Stop::Fault(error.to_string()))
+                }
                 None => Ok(()),
             },
             Errand::Send(text) => {
                 let called = std::mem::take(&mut self.world.called);
-                match self.mishap.take_if(|mishap| called.contains(&mishap.after)).map(|mishap| mishap.accident) {
+                match self
+                    .mishap
+                    .take_if(|mishap| called.contains(&mishap.after))
+                    .map(|mishap| mishap.accident)
+                {
                     Some(Accident::Dies) => {
                         self.is_ending.store(true, Ordering::Relaxed);
                         return Ok(());
@@ -242,8 +330,14 @@ impl Process {
     }
 
     fn hang_up(&mut self) -> Done<()> {
-        let Some((_, handlers)) = self.link.take() else { return Ok(()) };
-        self.event(&handlers, "ОбработчикЗакрытияСоединения", vec![Value::Number(1006)])
+        let Some((_, handlers)) = self.link.take() else {
+            return Ok(());
+        };
+        self.event(
+            &handlers,
+            "ОбработчикЗакрытияСоединения",
+            vec![Value::Number(1006)],
+        )
     }
 
     fn listen(&mut self) -> Done<()> {
@@ -262,7 +356,10 @@ impl Process {
                 self.event(&handlers, "ОбработчикПолученияСообщения", vec![message])
             }
             Err(tungstenite::Error::Io(error))
-                if matches!(error.kind(), std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut) =>
+                if matches!(
+                    error.kind(),
+                    std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut
+                ) =>
             {
                 Ok(())
             }

@@ -1,4 +1,5 @@
-//! What the driver's commonest actions cost, counted at the seam, on every managed form of a snapshot.
+//! What the driver's commonest actions cost, counted at the seam, on every managed form of a
+//! snapshot.
 
 use std::time::Instant;
 
@@ -28,7 +29,10 @@ impl Meter {
     fn on(snapshot: &Snapshot, form: &str, knowledge: Knowledge) -> Result<Meter> {
         let client = SharedClient::new(Client::new(snapshot.opener()()?, &Seed::default())?);
         let mut session = Session::new(Box::new(client.clone()), knowledge, Settings::default());
-        perform::<OpenNavigationLink>(&mut session, json!({"navigation_link": format!("e1cib/app/{form}")}))?;
+        perform::<OpenNavigationLink>(
+            &mut session,
+            json!({"navigation_link": format!("e1cib/app/{form}")}),
+        )?;
         Ok(Meter { session, client })
     }
 
@@ -61,25 +65,46 @@ pub fn measure(snapshot: &Snapshot) -> Result<Samples> {
         note("ui_tree, platform calls", calls);
         note(
             "ui_tree, platform calls without a snapshot",
-            Meter::on(snapshot, &name, Knowledge::default())?.cost::<UiTree>(tree)?.1,
+            Meter::on(snapshot, &name, Knowledge::default())?
+                .cost::<UiTree>(tree)?
+                .1,
         );
         for (at, element) in form.elements.iter().enumerate() {
             if element.kind == "Table" && !element.hidden && !element.disabled {
                 turn_to(&mut meter.session, &form, at)?;
-                note("table_rows, round trips", meter.cost::<TableRows>(json!({"name": element.name}))?.0);
+                note(
+                    "table_rows, round trips",
+                    meter.cost::<TableRows>(json!({"name": element.name}))?.0,
+                );
             }
-            let Some(value) = is_editable(&form, at).then(|| legal(snapshot, element).value) else { continue };
+            let Some(value) = is_editable(&form, at).then(|| legal(snapshot, element).value) else {
+                continue;
+            };
             let started = Instant::now();
-            form.position(&element.name).map(|at| form.elements[at].fit(&value)).transpose()?;
+            form.position(&element.name)
+                .map(|at| form.elements[at].fit(&value))
+                .transpose()?;
             note("validating a value, ms", milliseconds(started));
+            let is_plain = matches!(
+                element.only_type(),
+                Some(ValueType::Text { .. } | ValueType::Number { .. } | ValueType::Date(_))
+            );
             let is_plain =
-                matches!(element.only_type(), Some(ValueType::Text { .. } | ValueType::Number { .. } | ValueType::Date(_)));
-            let is_plain = is_plain && !element.is_list_only() && !element.is_set("TextEdit", false);
-            let is_of_row = form.table_of(at).is_some() || element.path.as_ref().is_some_and(|path| path.starts_with("Items."));
-            if !is_of_row && (element.kind == "CheckBoxField" || is_plain && element.choices.is_empty()) {
+                is_plain && !element.is_list_only() && !element.is_set("TextEdit", false);
+            let is_of_row = form.table_of(at).is_some()
+                || element
+                    .path
+                    .as_ref()
+                    .is_some_and(|path| path.starts_with("Items."));
+            if !is_of_row
+                && (element.kind == "CheckBoxField" || is_plain && element.choices.is_empty())
+            {
                 turn_to(&mut meter.session, &form, at)?;
                 let arguments = json!({"field_name": element.name, "value": value});
-                note("set_field_value on a plain field, round trips", meter.cost::<SetFieldValue>(arguments)?.0);
+                note(
+                    "set_field_value on a plain field, round trips",
+                    meter.cost::<SetFieldValue>(arguments)?.0,
+                );
             }
         }
         let started = Instant::now();

@@ -23,12 +23,18 @@ fn given(value: &Value) -> Done<seam::Value> {
         Value::Number(number) => seam::Value::Number(*number),
         Value::Text(text) => text.as_str().into(),
         Value::Testing(object) => object.clone(),
-        Value::Type(name) => {
-            seam::Value::Type { of: ObjectType::ALL.iter().copied().find(|of| of.russian() == name).unwrap_or_default() }
-        }
+        Value::Type(name) => seam::Value::Type {
+            of: ObjectType::ALL
+                .iter()
+                .copied()
+                .find(|of| of.russian() == name)
+                .unwrap_or_default(),
+        },
         Value::Object(map) if map.is_map() => {
             let pair = |(key, value): &(Value, Value)| Ok((key.text()?.to_owned(), given(value)?));
-            seam::Value::Pairs { pairs: map.entries.borrow().iter().map(pair).collect::<Done<_>>()? }
+            seam::Value::Pairs {
+                pairs: map.entries.borrow().iter().map(pair).collect::<Done<_>>()?,
+            }
         }
         list => seam::Value::List(items(list)?.iter().map(given).collect::<Done<_>>()?),
     })
@@ -39,44 +45,74 @@ fn taken(value: seam::Value) -> Value {
         seam::Value::Flag(flag) => Value::Flag(flag),
         seam::Value::Number(number) => Value::Number(number),
         seam::Value::Text(text) => Value::Text(text),
-        seam::Value::List(items) => Value::array("ФиксированныйМассив", items.into_iter().map(taken)),
-        seam::Value::Pairs { pairs } => {
-            Value::object("Соответствие", pairs.into_iter().map(|(key, value)| (Value::Text(key), taken(value))))
+        seam::Value::List(items) => {
+            Value::array("ФиксированныйМассив", items.into_iter().map(taken))
         }
+        seam::Value::Pairs { pairs } => Value::object(
+            "Соответствие",
+            pairs
+                .into_iter()
+                .map(|(key, value)| (Value::Text(key), taken(value))),
+        ),
         object @ seam::Value::Object { .. } => Value::Testing(object),
         _ => Value::Undefined,
     }
 }
 
 fn type_of(object: &seam::Value) -> ObjectType {
-    if let seam::Value::Object { of, .. } = object { *of } else { ObjectType::Other }
+    if let seam::Value::Object { of, .. } = object {
+        *of
+    } else {
+        ObjectType::Other
+    }
 }
 
 pub fn call(world: &mut World, on: &seam::Value, name: &str, arguments: &[Value]) -> Done {
-    let is_it = |method: &&Method| method.signature().russian == name && method.signature().types.contains(&type_of(on));
+    let is_it = |method: &&Method| {
+        method.signature().russian == name && method.signature().types.contains(&type_of(on))
+    };
     let (Some(&method), Some(client)) = (Method::ALL.iter().find(is_it), &mut world.client) else {
         return fault(format!("{} has no method {name}", type_of(on).russian()));
     };
     world.called.push(method);
-    let result = client.call(on, method, &arguments.iter().map(given).collect::<Done<Vec<_>>>()?).map_err(stop)?;
+    let result = client
+        .call(
+            on,
+            method,
+            &arguments.iter().map(given).collect::<Done<Vec<_>>>()?,
+        )
+        .map_err(stop)?;
     // Its data presentation is reported to be of no use.
     let item = |text: &seam::Value| {
         Value::object(
             "ЭлементСпискаВыбора",
-            [("ПредставлениеДанных".into(), "Структура".into()), ("ОтображаемыйТекст".into(), taken(text.clone()))],
+            [
+                ("ПредставлениеДанных".into(), "Структура".into()),
+                ("ОтображаемыйТекст".into(), taken(text.clone())),
+            ],
         )
     };
     Ok(match (method, result) {
         (Method::GetCurrentErrorInfo, seam::Value::Text(text)) => error_info(&text),
-        (Method::GetChoiceListPresentation, list) => Value::array("ФиксированныйМассив", list.items().iter().map(item)),
+        (Method::GetChoiceListPresentation, list) => {
+            Value::array("ФиксированныйМассив", list.items().iter().map(item))
+        }
         (Method::GetAccumulatedPerformanceIndicators, seam::Value::Pairs { pairs }) => {
-            Value::object("Структура", pairs.into_iter().map(|(key, value)| (Value::Text(key), taken(value))))
+            Value::object(
+                "Структура",
+                pairs
+                    .into_iter()
+                    .map(|(key, value)| (Value::Text(key), taken(value))),
+            )
         }
         (Method::GetStatePresentation, seam::Value::Pairs { pairs }) => {
             let names = ["Текст", "Видимость", "ДополнительныйРежимОтображения"];
             Value::object(
                 "ОтображениеСостояния",
-                names.into_iter().zip(pairs).map(|(name, (_, value))| (name.into(), taken(value))),
+                names
+                    .into_iter()
+                    .zip(pairs)
+                    .map(|(name, (_, value))| (name.into(), taken(value))),
             )
         }
         (_, result) => taken(result),
@@ -84,13 +120,24 @@ pub fn call(world: &mut World, on: &seam::Value, name: &str, arguments: &[Value]
 }
 
 pub fn property(world: &mut World, on: &seam::Value, name: &str) -> Done {
-    let (Some(property), Some(client)) =
-        (Property::ALL.into_iter().find(|property| property.russian() == name), &mut world.client)
-    else {
+    let (Some(property), Some(client)) = (
+        Property::ALL
+            .into_iter()
+            .find(|property| property.russian() == name),
+        &mut world.client,
+    ) else {
         return fault(format!("{} has no property {name}", type_of(on).russian()));
     };
     let value = client.property(on, property).map_err(stop)?;
-    let kind =
-        || KINDS.iter().find(|(_, tag)| Some(*tag) == value.text()).map_or("ВидПоляФормы.ПолеДиаграммы", |(written, _)| written);
-    Ok(if property == Property::Type { Value::Enum(kind().to_owned()) } else { taken(value) })
+    let kind = || {
+        KINDS
+            .iter()
+            .find(|(_, tag)| Some(*tag) == value.text())
+            .map_or("ВидПоляФормы.ПолеДиаграммы", |(written, _)| written)
+    };
+    Ok(if property == Property::Type {
+        Value::Enum(kind().to_owned())
+    } else {
+        taken(value)
+    })
 }

@@ -65,7 +65,8 @@ impl PartialEq for Value {
             | (Value::Type(left), Value::Type(right))
             | (Value::Enum(left), Value::Enum(right)) => left == right,
             (Value::Object(left), Value::Object(right)) => Rc::ptr_eq(left, right),
-            // Whether two testing objects compare equal on the platform is not known, so nothing may rely on it.
+            // Whether two testing objects compare equal on the platform is not known, so nothing
+            // may rely on it.
             _ => false,
         }
     }
@@ -79,12 +80,20 @@ impl From<&str> for Value {
 
 impl Value {
     pub fn object(of: &'static str, entries: impl IntoIterator<Item = (Value, Value)>) -> Value {
-        Value::Object(Rc::new(Object { of, entries: RefCell::new(entries.into_iter().collect()) }))
+        Value::Object(Rc::new(Object {
+            of,
+            entries: RefCell::new(entries.into_iter().collect()),
+        }))
     }
 
     /// An object with these properties.
     pub fn record(of: &'static str, pairs: &[(&str, Value)]) -> Value {
-        Value::object(of, pairs.iter().map(|(key, value)| ((*key).into(), value.clone())))
+        Value::object(
+            of,
+            pairs
+                .iter()
+                .map(|(key, value)| ((*key).into(), value.clone())),
+        )
     }
 
     pub fn array(of: &'static str, items: impl IntoIterator<Item = Value>) -> Value {
@@ -112,11 +121,19 @@ impl Value {
 
     /// The platform would convert a number, and throw on the rest; our modules need neither.
     pub fn condition(&self) -> Done<bool> {
-        if let Value::Flag(flag) = self { Ok(*flag) } else { fault(format!("{} is used as a condition", self.type_name())) }
+        if let Value::Flag(flag) = self {
+            Ok(*flag)
+        } else {
+            fault(format!("{} is used as a condition", self.type_name()))
+        }
     }
 
     pub fn text(&self) -> Done<&str> {
-        if let Value::Text(text) = self { Ok(text) } else { fault(format!("{} is used as a string", self.type_name())) }
+        if let Value::Text(text) = self {
+            Ok(text)
+        } else {
+            fault(format!("{} is used as a string", self.type_name()))
+        }
     }
 }
 
@@ -130,7 +147,11 @@ impl Object {
     }
 
     pub fn get(&self, key: &Value) -> Option<Value> {
-        self.entries.borrow().iter().find(|(known, _)| known == key).map(|(_, value)| value.clone())
+        self.entries
+            .borrow()
+            .iter()
+            .find(|(known, _)| known == key)
+            .map(|(_, value)| value.clone())
     }
 
     pub fn put(&self, key: Value, value: Value) {
@@ -142,8 +163,12 @@ impl Object {
     }
 
     pub fn position(&self, index: &Value) -> Done<usize> {
-        let Value::Number(index) = index else { return fault(format!("an array is indexed by {}", index.type_name())) };
-        let position = usize::try_from(*index).ok().filter(|&position| position < self.entries.borrow().len());
+        let Value::Number(index) = index else {
+            return fault(format!("an array is indexed by {}", index.type_name()));
+        };
+        let position = usize::try_from(*index)
+            .ok()
+            .filter(|&position| position < self.entries.borrow().len());
         position.ok_or_else(|| Stop::Raised("Индекс находится за границами массива".to_owned()))
     }
 }

@@ -11,7 +11,12 @@ use crate::value::Value;
 pub trait Tested: Send {
     /// Where the next connection goes.
     fn aim(&mut self, _port: u16) {}
-    fn call(&mut self, on: &seam::Value, method: Method, args: &[seam::Value]) -> Result<seam::Value, Refusal>;
+    fn call(
+        &mut self,
+        on: &seam::Value,
+        method: Method,
+        args: &[seam::Value],
+    ) -> Result<seam::Value, Refusal>;
     fn property(&mut self, on: &seam::Value, property: Property) -> Result<seam::Value, Refusal>;
 }
 

@@ -11,7 +11,8 @@ use onecarta_generator::{Format, demo, random};
 enum Command {
     /// The demo configuration and its extension, in both formats
     Demo { folder: PathBuf },
-    /// A made-up configuration with the proportions of a large real one; the same seed gives the same files
+    /// A made-up configuration with the proportions of a large real one; the same seed gives the
+    /// same files
     Random {
         folder: PathBuf,
         #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(random::LEAST_OBJECTS as i64..=200_000))]
@@ -26,7 +27,12 @@ enum Command {
 fn main() -> io::Result<()> {
     match Command::parse() {
         Command::Demo { folder } => demo::write(&folder),
-        Command::Random { folder, objects, format, seed } => {
+        Command::Random {
+            folder,
+            objects,
+            format,
+            seed,
+        } => {
             refuse_used(&folder)?;
             random::write(objects as usize, seed, format, &folder)
         }
@@ -35,7 +41,10 @@ fn main() -> io::Result<()> {
 
 fn refuse_used(folder: &Path) -> io::Result<()> {
     if std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(io::Error::other(format!("{} is not empty; give a new folder", folder.display())));
+        return Err(io::Error::other(format!(
+            "{} is not empty; give a new folder",
+            folder.display()
+        )));
     }
     Ok(())
 }

@@ -24,16 +24,23 @@ impl Markup {
     }
 
     fn new(mark: &str, indent: &'static str, line_end: &'static str) -> Markup {
-        Markup { text: format!("{mark}<?xml version=\"1.0\" encoding=\"UTF-8\"?>"), open: Vec::new(), indent, line_end }
+        Markup {
+            text: format!("{mark}<?xml version=\"1.0\" encoding=\"UTF-8\"?>"),
+            open: Vec::new(),
+            indent,
+            line_end,
+        }
     }
 
     fn start_line(&mut self, parts: &[&str]) {
         self.text.push_str(self.line_end);
-        self.text.extend(std::iter::repeat_n(self.indent, self.open.len()));
+        self.text
+            .extend(std::iter::repeat_n(self.indent, self.open.len()));
         self.text.extend(parts.iter().copied());
     }
 
-    /// An element with whatever `content` writes; an empty tag if that is nothing. `head` may hold attributes.
+    /// An element with whatever `content` writes; an empty tag if that is nothing. `head` may hold
+    /// attributes.
     pub fn nest(&mut self, head: &str, content: impl FnOnce(&mut Markup)) {
         self.start_line(&["<", head, ">"]);
         let start = self.text.len();
@@ -52,7 +59,10 @@ impl Markup {
         if text.is_empty() {
             return self.start_line(&["<", head, "/>"]);
         }
-        let escaped = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let escaped = text
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;");
         self.start_line(&["<", head, ">", &escaped, "</", name_of(head), ">"]);
     }
 

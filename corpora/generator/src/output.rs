@@ -28,10 +28,22 @@ pub fn write(configuration: &Object, format: Format, folder: &Path) -> io::Resul
 
 /// Writes the root file, which takes only the kinds and names of its children, and its languages.
 pub(crate) fn write_root(configuration: &Object, format: Format, folder: &Path) -> io::Result<()> {
-    save(if format == Format::Edt { edt::root(configuration) } else { designer::root(configuration) }, folder)
+    save(
+        if format == Format::Edt {
+            edt::root(configuration)
+        } else {
+            designer::root(configuration)
+        },
+        folder,
+    )
 }
 
-pub(crate) fn write_object(object: &Object, configuration: &str, format: Format, folder: &Path) -> io::Result<()> {
+pub(crate) fn write_object(
+    object: &Object,
+    configuration: &str,
+    format: Format,
+    folder: &Path,
+) -> io::Result<()> {
     let files = match format {
         Format::Edt => edt::object(object, configuration),
         _ => designer::object(object, configuration, format == Format::Flat),

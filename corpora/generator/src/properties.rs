@@ -1,23 +1,28 @@
-//! Which properties each kind has, in each format's order, and the values of a newly created object.
+//! Which properties each kind has, in each format's order, and the values of a newly created
+//! object.
 //!
 //! `Tag=word` is a default, `Tag=~` is nil, and a bare `Tag` is empty.
 
 use crate::spec::{Object, Value};
 
-const INPUT: &str = "PasswordMode=false Format EditFormat ToolTip MarkNegatives=false Mask MultiLine=false ExtendedEdit=false MinValue=~ MaxValue=~";
+const INPUT: &str = "PasswordMode=false Format EditFormat ToolTip MarkNegatives=false Mask \
+                     MultiLine=false ExtendedEdit=false MinValue=~ MaxValue=~";
 const FILL: &str = "FillFromFillingValue=false FillValue=~";
-const CHOICE: &str = "FillChecking=DontCheck ChoiceFoldersAndItems=Items ChoiceParameterLinks ChoiceParameters QuickChoice=Auto \
-    CreateOnInput=Auto ChoiceForm LinkByType ChoiceHistoryOnInput=Auto";
+const CHOICE: &str = "FillChecking=DontCheck ChoiceFoldersAndItems=Items ChoiceParameterLinks \
+                      ChoiceParameters QuickChoice=Auto CreateOnInput=Auto ChoiceForm LinkByType \
+                      ChoiceHistoryOnInput=Auto";
 const STORED: &str = "Indexing=DontIndex FullTextSearch=Use DataHistory=Use";
-const HISTORY: &str =
-    "DataHistory=DontUse UpdateDataHistoryImmediatelyAfterWrite=false ExecuteAfterWriteDataHistoryVersionProcessing=false";
-const BY_STRING: &str =
-    "SearchStringModeOnInputByString=Begin FullTextSearchOnInputByString=DontUse ChoiceDataGetModeOnInputByString=Directly";
+const HISTORY: &str = "DataHistory=DontUse UpdateDataHistoryImmediatelyAfterWrite=false \
+                       ExecuteAfterWriteDataHistoryVersionProcessing=false";
+const BY_STRING: &str = "SearchStringModeOnInputByString=Begin \
+                         FullTextSearchOnInputByString=DontUse \
+                         ChoiceDataGetModeOnInputByString=Directly";
 const OBJECT_TEXTS: &str = "ObjectPresentation ExtendedObjectPresentation";
 const LIST_TEXTS: &str = "ListPresentation ExtendedListPresentation Explanation";
 const COMMAND_USE: &str = "CommandParameterType ParameterUseMode=Single ModifiesData=false";
 
-/// The Configurator's properties after `Name`, `Synonym` and `Comment`. `owner` is the parent's kind.
+/// The Configurator's properties after `Name`, `Synonym` and `Comment`. `owner` is the parent's
+/// kind.
 #[rustfmt::skip]
 pub fn designer(owner: &str, kind: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
     let parts: &[&str] = match (owner, kind) {
@@ -140,19 +145,23 @@ pub fn edt(owner: &str, kind: &str) -> impl Iterator<Item = &'static str> + use<
 
 /// Whether EDT leaves this value out.
 pub fn is_omitted_by_edt(tag: &str, word: &str) -> bool {
-    const WORDS: &str =
-        "false 0 DontCheck DontIndex HierarchyFoldersAndItems Nonperiodical Independent Balance Allow SpreadsheetDocument";
+    const WORDS: &str = "false 0 DontCheck DontIndex HierarchyFoldersAndItems Nonperiodical \
+                         Independent Balance Allow SpreadsheetDocument";
     word.is_empty()
         || WORDS.split(' ').any(|omitted| omitted == word)
-        || matches!((tag, word), ("returnValuesReuse", "DontUse") | ("codeType", "Number"))
+        || matches!(
+            (tag, word),
+            ("returnValuesReuse", "DontUse") | ("codeType", "Number")
+        )
 }
 
 /// The kinds of an object's children, in the order of both formats.
 pub fn child_kinds(kind: &str) -> impl Iterator<Item = &'static str> + use<> {
     let kinds = match kind {
         "Configuration" => {
-            "Language Subsystem Role CommonModule CommonAttribute FunctionalOption DefinedType CommonCommand Constant CommonForm Catalog \
-             Document Enum Report DataProcessor InformationRegister AccumulationRegister"
+            "Language Subsystem Role CommonModule CommonAttribute FunctionalOption DefinedType \
+             CommonCommand Constant CommonForm Catalog Document Enum Report DataProcessor \
+             InformationRegister AccumulationRegister"
         }
         "Document" => "Attribute Form TabularSection Template Command",
         "Catalog" | "Report" | "DataProcessor" => "Attribute TabularSection Form Template Command",
@@ -174,9 +183,10 @@ pub fn produced_types(kind: &str) -> [&'static str; 2] {
         "Constant" => ["Manager ValueManager ValueKey"; 2],
         "DefinedType" => ["DefinedType"; 2],
         "TabularSection" => ["TabularSection TabularSectionRow"; 2],
-        "AccumulationRegister" => {
-            ["Record Manager Selection List RecordSet RecordKey", "Selection List Manager RecordSet RecordKey Record"]
-        }
+        "AccumulationRegister" => [
+            "Record Manager Selection List RecordSet RecordKey",
+            "Selection List Manager RecordSet RecordKey Record",
+        ],
         "InformationRegister" => [
             "Record Manager Selection List RecordSet RecordKey RecordManager",
             "Selection List Manager RecordSet RecordKey Record RecordManager",
@@ -187,16 +197,26 @@ pub fn produced_types(kind: &str) -> [&'static str; 2] {
 
 /// The key of an object's property tables: an extension's root has its own.
 pub fn table_of(object: &Object) -> &'static str {
-    if object.kind == "Configuration" && object.adopted_from.is_some() { "Extension" } else { object.kind }
+    if object.kind == "Configuration" && object.adopted_from.is_some() {
+        "Extension"
+    } else {
+        object.kind
+    }
 }
 
 /// The fields by which a new object is looked up as the user types.
 pub fn input_by_string(object: &Object) -> Value {
-    let has_code = !matches!(object.property("CodeLength"), Some(Value::Word(length)) if length == "0");
+    let has_code =
+        !matches!(object.property("CodeLength"), Some(Value::Word(length)) if length == "0");
     let fields: &[&str] = match object.kind {
         "Document" => &["Number"],
         _ if has_code => &["Description", "Code"],
         _ => &["Description"],
     };
-    Value::References(fields.iter().map(|field| format!("{}.{}.StandardAttribute.{field}", object.kind, object.name)).collect())
+    Value::References(
+        fields
+            .iter()
+            .map(|field| format!("{}.{}.StandardAttribute.{field}", object.kind, object.name))
+            .collect(),
+    )
 }

@@ -19,7 +19,8 @@ pub const CONTAINED_CLASSES: [&str; 7] = [
     "fb282519-d103-4dd3-bc12-cb271d631dfc",
 ];
 
-/// The place of an object in its configuration, from which its ids follow, so that both formats get the same.
+/// The place of an object in its configuration, from which its ids follow, so that both formats get
+/// the same.
 #[derive(Clone)]
 pub struct Identity {
     pub configuration: String,
@@ -29,11 +30,17 @@ pub struct Identity {
 
 impl Identity {
     pub fn new(configuration: &str, kind: &str, name: &str) -> Identity {
-        Identity { configuration: configuration.to_owned(), path: format!("{kind}.{name}") }
+        Identity {
+            configuration: configuration.to_owned(),
+            path: format!("{kind}.{name}"),
+        }
     }
 
     pub fn child(&self, kind: &str, name: &str) -> Identity {
-        Identity { configuration: self.configuration.clone(), path: format!("{}.{kind}.{name}", self.path) }
+        Identity {
+            configuration: self.configuration.clone(),
+            path: format!("{}.{kind}.{name}", self.path),
+        }
     }
 
     pub fn uuid(&self) -> String {
@@ -41,13 +48,28 @@ impl Identity {
     }
 
     pub fn uuid_in(&self, configuration: &str) -> String {
-        Identity { configuration: configuration.to_owned(), path: self.path.clone() }.uuid()
+        Identity {
+            configuration: configuration.to_owned(),
+            path: self.path.clone(),
+        }
+        .uuid()
     }
 
     pub fn id(&self, purpose: &str) -> String {
-        let hex =
-            format!("{:032x}", xxhash_rust::xxh3::xxh3_128(format!("{}/{}/{purpose}", self.configuration, self.path).as_bytes()));
-        format!("{}-{}-4{}-a{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..])
+        let hex = format!(
+            "{:032x}",
+            xxhash_rust::xxh3::xxh3_128(
+                format!("{}/{}/{purpose}", self.configuration, self.path).as_bytes()
+            )
+        );
+        format!(
+            "{}-{}-4{}-a{}-{}",
+            &hex[..8],
+            &hex[8..12],
+            &hex[13..16],
+            &hex[17..20],
+            &hex[20..]
+        )
     }
 }
 
@@ -58,34 +80,46 @@ pub fn plural(kind: &str) -> String {
 
 pub fn help_page(text: &str) -> String {
     let head = r#"<!DOCTYPE html PUBLIC "-//W3C//DTD HTML 4.0 Transitional//EN"><html><head><meta http-equiv="Content-Type" content="text/html; charset=utf-8"></meta></head>"#;
-    format!("\u{feff}{head}<body>\n{}</body></html>", text.lines().map(|line| format!("<p>{line}</p>\n")).collect::<String>())
+    format!(
+        "\u{feff}{head}<body>\n{}</body></html>",
+        text.lines()
+            .map(|line| format!("<p>{line}</p>\n"))
+            .collect::<String>()
+    )
 }
 
 pub fn rights(mut out: Markup, version: &str, rights: &Rights) -> String {
-    out.nest(&format!(r#"Rights xmlns="http://v8.1c.ru/8.2/roles" {XS} {XSI} xsi:type="Rights"{version}"#), |out| {
-        out.leaf("setForNewObjects", &rights.for_new_objects.to_string());
-        out.leaves("setForAttributesByDefault=true independentRightsOfChildObjects=false");
-        for (object, names, condition) in &rights.objects {
-            out.nest("object", |out| {
-                out.leaf("name", object);
-                for (at, name) in names.iter().enumerate() {
-                    out.nest("right", |out| {
-                        out.leaf("name", name);
-                        out.leaf("value", &(!rights.for_new_objects).to_string());
-                        if let (0, Some(condition)) = (at, condition) {
-                            out.nest("restrictionByCondition", |out| out.leaf("condition", condition));
-                        }
-                    });
-                }
-            });
-        }
-        for (name, condition) in &rights.templates {
-            out.nest("restrictionTemplate", |out| {
-                out.leaf("name", name);
-                out.leaf("condition", condition);
-            });
-        }
-    });
+    out.nest(
+        &format!(
+            r#"Rights xmlns="http://v8.1c.ru/8.2/roles" {XS} {XSI} xsi:type="Rights"{version}"#
+        ),
+        |out| {
+            out.leaf("setForNewObjects", &rights.for_new_objects.to_string());
+            out.leaves("setForAttributesByDefault=true independentRightsOfChildObjects=false");
+            for (object, names, condition) in &rights.objects {
+                out.nest("object", |out| {
+                    out.leaf("name", object);
+                    for (at, name) in names.iter().enumerate() {
+                        out.nest("right", |out| {
+                            out.leaf("name", name);
+                            out.leaf("value", &(!rights.for_new_objects).to_string());
+                            if let (0, Some(condition)) = (at, condition) {
+                                out.nest("restrictionByCondition", |out| {
+                                    out.leaf("condition", condition)
+                                });
+                            }
+                        });
+                    }
+                });
+            }
+            for (name, condition) in &rights.templates {
+                out.nest("restrictionTemplate", |out| {
+                    out.leaf("name", name);
+                    out.leaf("condition", condition);
+                });
+            }
+        },
+    );
     out.finish()
 }
 
@@ -96,7 +130,9 @@ pub fn schema(mut out: Markup, schema: &Schema) -> String {
         r#"DataCompositionSchema xmlns="{SYSTEM}/schema" xmlns:dcscom="{SYSTEM}/common" xmlns:dcscor="{SYSTEM}/core" xmlns:dcsset="{SYSTEM}/settings" {V8} xmlns:v8ui="http://v8.1c.ru/8.1/data/ui" {XS} {XSI}"#
     );
     out.nest(&root, |out| {
-        out.nest("dataSource", |out| out.leaves("name=ИсточникДанных1 dataSourceType=Local"));
+        out.nest("dataSource", |out| {
+            out.leaves("name=ИсточникДанных1 dataSourceType=Local")
+        });
         out.nest(r#"dataSet xsi:type="DataSetQuery""#, |out| {
             out.leaf("name", "НаборДанных1");
             for (name, title) in &schema.fields {
@@ -131,17 +167,31 @@ pub fn schema(mut out: Markup, schema: &Schema) -> String {
 
 fn main_variant(out: &mut Markup, schema: &Schema) {
     out.leaf("dcsset:name", "Основной");
-    localized(out, r#"dcsset:presentation xsi:type="v8:LocalStringType""#, "Основной");
+    localized(
+        out,
+        r#"dcsset:presentation xsi:type="v8:LocalStringType""#,
+        "Основной",
+    );
     out.nest("dcsset:settings", |out| {
         out.nest("dcsset:selection", |out| {
             for (name, _) in &schema.fields {
-                out.nest(r#"dcsset:item xsi:type="dcsset:SelectedItemField""#, |out| out.leaf("dcsset:field", name));
+                out.nest(
+                    r#"dcsset:item xsi:type="dcsset:SelectedItemField""#,
+                    |out| out.leaf("dcsset:field", name),
+                );
             }
         });
-        out.nest(r#"dcsset:item xsi:type="dcsset:StructureItemGroup""#, |out| {
-            out.nest("dcsset:order", |out| out.leaf(r#"dcsset:item xsi:type="dcsset:OrderItemAuto""#, ""));
-            out.nest("dcsset:selection", |out| out.leaf(r#"dcsset:item xsi:type="dcsset:SelectedItemAuto""#, ""));
-        });
+        out.nest(
+            r#"dcsset:item xsi:type="dcsset:StructureItemGroup""#,
+            |out| {
+                out.nest("dcsset:order", |out| {
+                    out.leaf(r#"dcsset:item xsi:type="dcsset:OrderItemAuto""#, "")
+                });
+                out.nest("dcsset:selection", |out| {
+                    out.leaf(r#"dcsset:item xsi:type="dcsset:SelectedItemAuto""#, "")
+                });
+            },
+        );
     });
 }
 
@@ -158,7 +208,19 @@ impl Ids {
 
 /// A table's additions: the Configurator's tag, the name's ending, and what it shows.
 pub const ADDITIONS: [(&str, &str, &str); 3] = [
-    ("SearchStringAddition", "СтрокаПоиска", "SearchStringRepresentation"),
-    ("ViewStatusAddition", "СостояниеПросмотра", "ViewStatusRepresentation"),
-    ("SearchControlAddition", "УправлениеПоиском", "SearchControl"),
+    (
+        "SearchStringAddition",
+        "СтрокаПоиска",
+        "SearchStringRepresentation",
+    ),
+    (
+        "ViewStatusAddition",
+        "СостояниеПросмотра",
+        "ViewStatusRepresentation",
+    ),
+    (
+        "SearchControlAddition",
+        "УправлениеПоиском",
+        "SearchControl",
+    ),
 ];

@@ -54,25 +54,42 @@ pub enum Body {
 
 impl Object {
     pub fn new(kind: &'static str, name: &str, title: &str) -> Object {
-        Object { kind, name: name.to_owned(), title: title.to_owned(), ..Object::default() }
+        Object {
+            kind,
+            name: name.to_owned(),
+            title: title.to_owned(),
+            ..Object::default()
+        }
     }
 
     pub fn field(kind: &'static str, name: &str, title: &str, one: Type) -> Object {
-        Object { types: vec![one], ..Object::new(kind, name, title) }
+        Object {
+            types: vec![one],
+            ..Object::new(kind, name, title)
+        }
     }
 
     pub fn adopted(kind: &'static str, name: &str, base: &str) -> Object {
-        Object { adopted_from: Some(base.to_owned()), ..Object::new(kind, name, "") }
+        Object {
+            adopted_from: Some(base.to_owned()),
+            ..Object::new(kind, name, "")
+        }
     }
 
     pub fn form(name: &str, title: &str, form: Form) -> Object {
-        Object { body: Body::Form(form), ..Object::new("Form", name, title) }
+        Object {
+            body: Body::Form(form),
+            ..Object::new("Form", name, title)
+        }
     }
 
     /// Sets properties from `Tag=word` pairs with spaces between them.
     pub fn set(mut self, pairs: &'static str) -> Object {
-        let pairs = pairs.split_whitespace().filter_map(|pair| pair.split_once('='));
-        self.properties.extend(pairs.map(|(tag, word)| (tag, Value::Word(word.to_owned()))));
+        let pairs = pairs
+            .split_whitespace()
+            .filter_map(|pair| pair.split_once('='));
+        self.properties
+            .extend(pairs.map(|(tag, word)| (tag, Value::Word(word.to_owned()))));
         self
     }
 
@@ -85,8 +102,15 @@ impl Object {
         self.with(tag, Value::Text(text.to_owned()))
     }
 
-    pub fn refer(self, tag: &'static str, references: impl IntoIterator<Item = impl Into<String>>) -> Object {
-        self.with(tag, Value::References(references.into_iter().map(Into::into).collect()))
+    pub fn refer(
+        self,
+        tag: &'static str,
+        references: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Object {
+        self.with(
+            tag,
+            Value::References(references.into_iter().map(Into::into).collect()),
+        )
     }
 
     pub fn module(mut self, tag: &'static str, text: impl Into<String>) -> Object {
@@ -106,7 +130,10 @@ impl Object {
     }
 
     pub fn property(&self, tag: &str) -> Option<&Value> {
-        self.properties.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(tag)).map(|(_, value)| value)
+        self.properties
+            .iter()
+            .rfind(|(known, _)| known.eq_ignore_ascii_case(tag))
+            .map(|(_, value)| value)
     }
 
     pub fn children_of<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Object> {
@@ -126,7 +153,8 @@ pub struct Predefined {
 #[derive(Clone, Debug, Default)]
 pub struct Rights {
     pub for_new_objects: bool,
-    /// An object, its rights that differ from `for_new_objects`, and a condition on the first of them.
+    /// An object, its rights that differ from `for_new_objects`, and a condition on the first of
+    /// them.
     pub objects: Vec<(String, Vec<&'static str>, Option<String>)>,
     pub templates: Vec<(String, String)>,
 }
@@ -186,11 +214,21 @@ impl Attribute {
 
     /// The name of its type before the dot, such as `CatalogObject`.
     pub fn class(&self) -> &str {
-        if let [Type::Named(name)] = &self.types[..] { name.split('.').next().unwrap_or_default() } else { "" }
+        if let [Type::Named(name)] = &self.types[..] {
+            name.split('.').next().unwrap_or_default()
+        } else {
+            ""
+        }
     }
 
     pub fn holds_saved_data(&self) -> bool {
-        matches!(self.class(), "CatalogObject" | "DocumentObject" | "InformationRegisterRecordManager" | "ConstantsSet")
+        matches!(
+            self.class(),
+            "CatalogObject"
+                | "DocumentObject"
+                | "InformationRegisterRecordManager"
+                | "ConstantsSet"
+        )
     }
 
     pub fn list(main_table: &str, query: Option<&str>) -> Attribute {
@@ -217,15 +255,34 @@ pub struct Item {
 
 impl Item {
     pub fn bound(kind: &'static str, name: &str, target: &str) -> Item {
-        Item { kind, name: name.to_owned(), target: target.to_owned(), ..Item::default() }
+        Item {
+            kind,
+            name: name.to_owned(),
+            target: target.to_owned(),
+            ..Item::default()
+        }
     }
 
-    pub fn group(kind: &'static str, name: &str, title: &str, children: impl IntoIterator<Item = Item>) -> Item {
-        Item { kind, name: name.to_owned(), title: title.to_owned(), children: children.into_iter().collect(), ..Item::default() }
+    pub fn group(
+        kind: &'static str,
+        name: &str,
+        title: &str,
+        children: impl IntoIterator<Item = Item>,
+    ) -> Item {
+        Item {
+            kind,
+            name: name.to_owned(),
+            title: title.to_owned(),
+            children: children.into_iter().collect(),
+            ..Item::default()
+        }
     }
 
     pub fn table(name: &str, path: &str, columns: impl IntoIterator<Item = Item>) -> Item {
-        Item { children: columns.into_iter().collect(), ..Item::bound("Table", name, path) }
+        Item {
+            children: columns.into_iter().collect(),
+            ..Item::bound("Table", name, path)
+        }
     }
 
     pub fn on(mut self, event: &'static str, procedure: &str) -> Item {

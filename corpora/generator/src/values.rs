@@ -22,22 +22,32 @@ pub fn types(out: &mut Markup, head: &str, types: &[Type]) {
                 Type::Number(..) => out.leaf("v8:Type", "xs:decimal"),
                 Type::Date => out.leaf("v8:Type", "xs:dateTime"),
                 Type::Boolean => out.leaf("v8:Type", "xs:boolean"),
-                Type::Named(name) if name.starts_with("DefinedType.") => out.leaf("v8:TypeSet", &format!("cfg:{name}")),
-                Type::Named(name) if name.starts_with("Value") => out.leaf("v8:Type", &format!("v8:{name}")),
+                Type::Named(name) if name.starts_with("DefinedType.") => {
+                    out.leaf("v8:TypeSet", &format!("cfg:{name}"))
+                }
+                Type::Named(name) if name.starts_with("Value") => {
+                    out.leaf("v8:Type", &format!("v8:{name}"))
+                }
                 Type::Named(name) => out.leaf("v8:Type", &format!("cfg:{name}")),
             }
         }
         for one in types {
             match one {
                 Type::String(length) => {
-                    out.nest("v8:StringQualifiers", |out| out.leaves(&format!("v8:Length={length} v8:AllowedLength=Variable")));
+                    out.nest("v8:StringQualifiers", |out| {
+                        out.leaves(&format!("v8:Length={length} v8:AllowedLength=Variable"))
+                    });
                 }
                 Type::Number(digits, fraction) => {
                     out.nest("v8:NumberQualifiers", |out| {
-                        out.leaves(&format!("v8:Digits={digits} v8:FractionDigits={fraction} v8:AllowedSign=Any"));
+                        out.leaves(&format!(
+                            "v8:Digits={digits} v8:FractionDigits={fraction} v8:AllowedSign=Any"
+                        ));
                     });
                 }
-                Type::Date => out.nest("v8:DateQualifiers", |out| out.leaf("v8:DateFractions", "Date")),
+                Type::Date => out.nest("v8:DateQualifiers", |out| {
+                    out.leaf("v8:DateFractions", "Date")
+                }),
                 _ => {}
             }
         }
@@ -46,5 +56,8 @@ pub fn types(out: &mut Markup, head: &str, types: &[Type]) {
 
 /// `(language code, text)` for each language of `Русский|English`.
 pub fn languages(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    ["ru", "en"].into_iter().zip(text.split('|')).filter(|(_, text)| !text.is_empty())
+    ["ru", "en"]
+        .into_iter()
+        .zip(text.split('|'))
+        .filter(|(_, text)| !text.is_empty())
 }

@@ -16,7 +16,8 @@ pub struct Access {
 }
 
 impl Access {
-    /// `text` is an address, or a saved entry's title or alias. A whole login that is given is the only one tried.
+    /// `text` is an address, or a saved entry's title or alias. A whole login that is given is the
+    /// only one tried.
     pub fn find(
         text: &str,
         given: Login,
@@ -34,7 +35,10 @@ impl Access {
         let address = labelled.as_ref().map_or(text, |(entry, _)| &entry.url);
         let (target, login_in_address) = Target::parse(address, may_touch)?;
         if is_login_given {
-            return Ok(Access { target, logins: vec![(given, None)] });
+            return Ok(Access {
+                target,
+                logins: vec![(given, None)],
+            });
         }
 
         let entries = match (&labelled, saved) {
@@ -51,7 +55,11 @@ impl Access {
             }
         }
         if logins.is_empty() {
-            let login = if given.user.is_empty() { login_in_address.unwrap_or_default() } else { given };
+            let login = if given.user.is_empty() {
+                login_in_address.unwrap_or_default()
+            } else {
+                given
+            };
             logins.push((login, None));
         }
         Ok(Access { target, logins })

@@ -11,7 +11,8 @@ pub fn words<const N: usize>(words: [&str; N]) -> Vec<OsString> {
     words.map(OsString::from).to_vec()
 }
 
-/// `start` joined with a path, without the `\\?\` of a canonical one, which the platform does not take.
+/// `start` joined with a path, without the `\\?\` of a canonical one, which the platform does not
+/// take.
 pub fn path_argument(start: &str, path: &Path) -> OsString {
     let mut argument = OsString::from(start);
     if cfg!(windows) {
@@ -27,7 +28,8 @@ pub fn login_arguments(login: &Login) -> Result<Vec<OsString>> {
     let password = login.password.reveal();
     let cannot_be_passed = |text: &str| text.contains('\0') || cfg!(windows) && text.contains('"');
     if cannot_be_passed(&login.user) || cannot_be_passed(password) {
-        let message = "the login has a character that the platform's command line cannot carry, such as a quote; change it";
+        let message = "the login has a character that the platform's command line cannot carry, \
+                       such as a quote; change it";
         return Err(Failure::new(Code::InvalidArgument, message));
     }
     if login.user.is_empty() {

@@ -28,7 +28,9 @@ pub fn needs_xvfb() -> bool {
 }
 
 pub fn find_xvfb() -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join("Xvfb")).find(|program| program.is_file())
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| folder.join("Xvfb"))
+        .find(|program| program.is_file())
 }
 
 impl Display {

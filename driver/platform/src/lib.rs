@@ -1,6 +1,7 @@
 //! Finds, runs and stops the programs of 1C:Enterprise, and knows bases and their logins.
 //!
-//! Start at [`Runner`]. It knows nothing of what a program is run for: switches and answers to prompts come from its caller.
+//! Start at [`Runner`]. It knows nothing of what a program is run for: switches and answers to
+//! prompts come from its caller.
 
 mod access;
 mod arguments;

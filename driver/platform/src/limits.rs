@@ -17,13 +17,23 @@ pub struct TimeLimit {
 
 impl TimeLimit {
     /// `variable` decides; if it is not set, the first of `fallbacks` that is.
-    pub fn from_environment(variable: &'static str, fallbacks: &[&'static str], usual_seconds: u64) -> Result<TimeLimit> {
+    pub fn from_environment(
+        variable: &'static str,
+        fallbacks: &[&'static str],
+        usual_seconds: u64,
+    ) -> Result<TimeLimit> {
         for &variable in std::iter::once(&variable).chain(fallbacks) {
             if let Some(seconds) = number_in(variable)? {
-                return Ok(TimeLimit { time: Duration::from_secs(seconds.min(LONGEST_SECONDS)), variable });
+                return Ok(TimeLimit {
+                    time: Duration::from_secs(seconds.min(LONGEST_SECONDS)),
+                    variable,
+                });
             }
         }
-        Ok(TimeLimit { time: Duration::from_secs(usual_seconds), variable })
+        Ok(TimeLimit {
+            time: Duration::from_secs(usual_seconds),
+            variable,
+        })
     }
 }
 
@@ -36,8 +46,9 @@ pub fn number_in(name: &str) -> Result<Option<u64>> {
     }
     match text.trim().parse() {
         Ok(number) => Ok(Some(number)),
-        Err(error) => {
-            Err(Failure::new(Code::InvalidArgument, format!("{name} must be a whole number ({error}); correct it or unset it")))
-        }
+        Err(error) => Err(Failure::new(
+            Code::InvalidArgument,
+            format!("{name} must be a whole number ({error}); correct it or unset it"),
+        )),
     }
 }

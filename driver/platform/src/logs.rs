@@ -42,27 +42,49 @@ const SIGNS: &[(Cause, &[&str])] = &[
 impl Cause {
     pub fn advice(self) -> &'static str {
         match self {
-            Cause::ServerLicence => "the 1C server has no server licence; have its administrator install one",
-            Cause::Configuring => "the base is locked for configuring; close the Designer that has it open",
-            Cause::Bridge => "it cannot connect to onecarta on 127.0.0.1; let that address past the proxy and the firewall",
-            Cause::Licence => "it has no licence; a session needs two client licences, and a file base a local one",
-            Cause::Login => "the login was refused; have the user save the right one with `onecarta credentials add`",
-            Cause::Lock => "another program has the base locked; close the Designer or the server that holds it",
-            Cause::Version => "the base runs on another version of the platform; install that one, and give it as `version`",
+            Cause::ServerLicence => {
+                "the 1C server has no server licence; have its administrator install one"
+            }
+            Cause::Configuring => {
+                "the base is locked for configuring; close the Designer that has it open"
+            }
+            Cause::Bridge => {
+                "it cannot connect to onecarta on 127.0.0.1; let that address past the proxy and \
+                 the firewall"
+            }
+            Cause::Licence => {
+                "it has no licence; a session needs two client licences, and a file base a local \
+                 one"
+            }
+            Cause::Login => {
+                "the login was refused; have the user save the right one with `onecarta \
+                 credentials add`"
+            }
+            Cause::Lock => {
+                "another program has the base locked; close the Designer or the server that holds \
+                 it"
+            }
+            Cause::Version => {
+                "the base runs on another version of the platform; install that one, and give it \
+                 as `version`"
+            }
             Cause::Module => "a module does not compile",
             Cause::Port => "its port is taken",
         }
     }
 }
 
-/// The platform writes UTF-8, mostly after a byte order mark. What is malformed, as in a log that is still being written, is replaced.
+/// The platform writes UTF-8, mostly after a byte order mark. What is malformed, as in a log that
+/// is still being written, is replaced.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 fn tail(file: &Path, most_bytes: u64) -> std::io::Result<String> {
     let mut file = std::fs::File::open(file)?;
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(most_bytes)))?;
+    file.seek(SeekFrom::Start(
+        file.metadata()?.len().saturating_sub(most_bytes),
+    ))?;
     let mut bytes = Vec::new();
     file.take(most_bytes).read_to_end(&mut bytes)?;
     Ok(decode(&bytes))
@@ -82,7 +104,11 @@ fn lines(files: &[PathBuf], most_bytes: u64) -> Vec<String> {
     let mut lines = Vec::new();
     for file in files {
         // A program that fails early has not made its log.
-        for line in tail(file, most_bytes).unwrap_or_default().lines().map(str::trim) {
+        for line in tail(file, most_bytes)
+            .unwrap_or_default()
+            .lines()
+            .map(str::trim)
+        {
             if !line.is_empty() && !TOOLKITS.iter().any(|toolkit| line.contains(toolkit)) {
                 lines.push(line.to_owned());
             }
@@ -93,16 +119,23 @@ fn lines(files: &[PathBuf], most_bytes: u64) -> Vec<String> {
 
 pub fn cause(lines: &[String]) -> Option<Cause> {
     let text = lines.join("\n").to_lowercase();
-    SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| text.contains(sign))).map(|(cause, _)| *cause)
+    SIGNS
+        .iter()
+        .find(|(_, signs)| signs.iter().any(|sign| text.contains(sign)))
+        .map(|(cause, _)| *cause)
 }
 
-/// The last lines, for a message. Scrub them first, since cutting a line could leave a part of a secret.
+/// The last lines, for a message. Scrub them first, since cutting a line could leave a part of a
+/// secret.
 pub fn excerpt(lines: &[String]) -> String {
     if lines.is_empty() {
         return "Its log is empty".to_owned();
     }
     let last = &lines[lines.len().saturating_sub(EXCERPT_LINES)..];
-    let cut: Vec<String> = last.iter().map(|line| line.chars().take(LINE_LETTERS).collect()).collect();
+    let cut: Vec<String> = last
+        .iter()
+        .map(|line| line.chars().take(LINE_LETTERS).collect())
+        .collect();
     format!("Its log: {}", cut.join(" | "))
 }
 
@@ -115,16 +148,31 @@ mod tests {
         let text = "Пользователь ИБ не идентифицирован\r\n";
         assert_eq!(decode(format!("\u{feff}{text}").as_bytes()), text);
         for (line, expected) in [
-            ("Не найдена лицензия для запуска сервера", Cause::ServerLicence),
-            ("Не найдена лицензия. Не обнаружен ключ защиты программы", Cause::Licence),
-            ("Ошибка блокировки информационной базы для конфигурирования", Cause::Configuring),
-            ("Error locking infobase for configuration", Cause::Configuring),
+            (
+                "Не найдена лицензия для запуска сервера",
+                Cause::ServerLicence,
+            ),
+            (
+                "Не найдена лицензия. Не обнаружен ключ защиты программы",
+                Cause::Licence,
+            ),
+            (
+                "Ошибка блокировки информационной базы для конфигурирования",
+                Cause::Configuring,
+            ),
+            (
+                "Error locking infobase for configuration",
+                Cause::Configuring,
+            ),
         ] {
             assert_eq!(cause(&[line.to_owned()]), Some(expected));
         }
         assert_eq!(cause(&[decode(&text.as_bytes()[1..])]), Some(Cause::Login));
         assert_eq!(
-            cause(&["{Модуль(3,1)}: Процедура или функция с указанным именем не определена (А)".to_owned()]),
+            cause(&[
+                "{Модуль(3,1)}: Процедура или функция с указанным именем не определена (А)"
+                    .to_owned()
+            ]),
             Some(Cause::Module)
         );
     }

@@ -11,7 +11,8 @@ pub const PORT_ATTEMPTS: usize = 3;
 const SEARCHED: u16 = 20_000;
 const CONNECT_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// Consecutive TCP ports. The UDP ports of the same numbers are held meanwhile, which keeps any other onecarta off them.
+/// Consecutive TCP ports. The UDP ports of the same numbers are held meanwhile, which keeps any
+/// other onecarta off them.
 pub struct Ports {
     pub first: u16,
     _held: Vec<UdpSocket>,
@@ -28,13 +29,30 @@ fn hold(port: u16) -> Option<UdpSocket> {
 
 impl Ports {
     pub fn reserve(from: u16, count: u16) -> Result<Ports> {
-        let block =
-            |first: u16| Some(Ports { first, _held: (first..first.checked_add(count)?).map(hold).collect::<Option<_>>()? });
-        let none = || Failure::new(Code::Unavailable, format!("there are no free ports from {from} on; stop some programs"));
-        (from..from.saturating_add(SEARCHED)).find_map(block).ok_or_else(none)
+        let block = |first: u16| {
+            Some(Ports {
+                first,
+                _held: (first..first.checked_add(count)?)
+                    .map(hold)
+                    .collect::<Option<_>>()?,
+            })
+        };
+        let none = || {
+            Failure::new(
+                Code::Unavailable,
+                format!("there are no free ports from {from} on; stop some programs"),
+            )
+        };
+        (from..from.saturating_add(SEARCHED))
+            .find_map(block)
+            .ok_or_else(none)
     }
 }
 
 pub fn is_open(port: u16) -> bool {
-    TcpStream::connect_timeout(&SocketAddr::from((Ipv4Addr::LOCALHOST, port)), CONNECT_TIMEOUT).is_ok()
+    TcpStream::connect_timeout(
+        &SocketAddr::from((Ipv4Addr::LOCALHOST, port)),
+        CONNECT_TIMEOUT,
+    )
+    .is_ok()
 }

@@ -17,7 +17,8 @@ const FILE: &str = "record.json";
 /// A release leaves the workspaces of a later format alone.
 pub const FORMAT: u32 = 1;
 
-/// What a process is for, in the order in which they are stopped. A shared server is stopped before the displays.
+/// What a process is for, in the order in which they are stopped. A shared server is stopped before
+/// the displays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
@@ -80,7 +81,11 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(switch: &str, value: String) -> Connection {
-        Connection { switch: switch.to_owned(), value, ..Connection::default() }
+        Connection {
+            switch: switch.to_owned(),
+            value,
+            ..Connection::default()
+        }
     }
 }
 
@@ -96,8 +101,14 @@ impl Record {
 
 /// The folders of all workspaces on the machine, whoever owns them.
 pub fn workspace_folders(machine: &Machine) -> Vec<PathBuf> {
-    let Ok(entries) = machine.home.join(WORKSPACES).read_dir() else { return Vec::new() };
-    entries.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
+    let Ok(entries) = machine.home.join(WORKSPACES).read_dir() else {
+        return Vec::new();
+    };
+    entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| path.is_dir())
+        .collect()
 }
 
 pub fn read_json<T: DeserializeOwned>(file: &Path) -> Option<T> {
@@ -106,5 +117,7 @@ pub fn read_json<T: DeserializeOwned>(file: &Path) -> Option<T> {
 
 /// It need not be synced, since a power cut also ends the processes that it tells of.
 pub fn write_json(file: &Path, content: &impl Serialize) -> io::Result<()> {
-    Replacement::of(file).disposable().write(&serde_json::to_vec(content)?)
+    Replacement::of(file)
+        .disposable()
+        .write(&serde_json::to_vec(content)?)
 }

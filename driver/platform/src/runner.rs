@@ -55,8 +55,9 @@ pub struct Job<'a> {
 pub enum Interruption {
     /// It is stopped at this limit, or when the work is cancelled.
     After(TimeLimit),
-    /// It changes a base, and killing it could leave that half changed. Once it has started, nothing stops it: no limit, no
-    /// cancellation, not the end of this process, and not another process's sweep.
+    /// It changes a base, and killing it could leave that half changed. Once it has started,
+    /// nothing stops it: no limit, no cancellation, not the end of this process, and not another
+    /// process's sweep.
     Never,
 }
 
@@ -87,7 +88,10 @@ pub struct Watched {
 
 impl From<Failure> for ProgramError {
     fn from(failure: Failure) -> ProgramError {
-        ProgramError { cause: None, failure }
+        ProgramError {
+            cause: None,
+            failure,
+        }
     }
 }
 
@@ -104,10 +108,15 @@ impl ProgramError {
         let (code, what) = match (cause, exit) {
             (Some(cause), _) => (Code::Unavailable, format!("failed: {}", cause.advice())),
             (None, Some(Exit::Killed)) => (Code::Unavailable, "was killed".to_owned()),
-            (None, Some(Exit::Status(status))) => (Code::Unavailable, format!("ended with the status {status}")),
+            (None, Some(Exit::Status(status))) => {
+                (Code::Unavailable, format!("ended with the status {status}"))
+            }
             (None, None) => (otherwise.code, otherwise.message),
         };
-        ProgramError { cause, failure: Failure::new(code, format!("{name} {what}. {}", logs::excerpt(log))) }
+        ProgramError {
+            cause,
+            failure: Failure::new(code, format!("{name} {what}. {}", logs::excerpt(log))),
+        }
     }
 }
 
@@ -117,7 +126,12 @@ impl Finished {
         if self.exit == Exit::Status(0) {
             return Ok(());
         }
-        Err(ProgramError::new(&self.name, Some(self.exit), &self.log, Failure::new(Code::Unavailable, "failed")))
+        Err(ProgramError::new(
+            &self.name,
+            Some(self.exit),
+            &self.log,
+            Failure::new(Code::Unavailable, "failed"),
+        ))
     }
 }
 
@@ -128,11 +142,21 @@ impl Watched {
         // The arguments are left out, since a password may be among them.
         tracing::debug!("Starting {name}: {program}");
         let process = Process::start(spec).map_err(|error| {
-            Failure::new(Code::Unavailable, format!("cannot start {program}: {error}; `onecarta doctor` says what is installed"))
+            Failure::new(
+                Code::Unavailable,
+                format!(
+                    "cannot start {program}: {error}; `onecarta doctor` says what is installed"
+                ),
+            )
         })?;
         let mut logs = vec![spec.output.clone()];
         logs.extend(log);
-        Ok(Watched { name: name.to_owned(), process, logs, is_chatty: false })
+        Ok(Watched {
+            name: name.to_owned(),
+            process,
+            logs,
+            is_chatty: false,
+        })
     }
 
     pub fn has_ended(&self) -> bool {
@@ -141,19 +165,36 @@ impl Watched {
 
     /// It has ended, or its log says that it will not get any further.
     pub fn has_failed(&self) -> bool {
-        self.has_ended() || !self.is_chatty && logs::cause(&logs::recent_lines(&self.logs)).is_some()
+        self.has_ended()
+            || !self.is_chatty && logs::cause(&logs::recent_lines(&self.logs)).is_some()
     }
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(machine: Machine, install: Install, observer: &'a dyn Observer) -> Result<Runner<'a>> {
+    pub fn new(
+        machine: Machine,
+        install: Install,
+        observer: &'a dyn Observer,
+    ) -> Result<Runner<'a>> {
         let workspace = Workspace::create(&machine).map_err(unwritable)?;
         Ok(Runner::in_workspace(machine, install, workspace, observer))
     }
 
     /// For a workspace that `Workspace::sweep` has taken over.
-    pub fn in_workspace(machine: Machine, install: Install, workspace: Workspace, observer: &'a dyn Observer) -> Runner<'a> {
-        Runner { machine, install, workspace, observer, secrets: Vec::new(), desktops: Vec::new() }
+    pub fn in_workspace(
+        machine: Machine,
+        install: Install,
+        workspace: Workspace,
+        observer: &'a dyn Observer,
+    ) -> Runner<'a> {
+        Runner {
+            machine,
+            install,
+            workspace,
+            observer,
+            secrets: Vec::new(),
+            desktops: Vec::new(),
+        }
     }
 
     /// A path in the workspace that no earlier program has written to.
@@ -163,12 +204,15 @@ impl<'a> Runner<'a> {
         file
     }
 
-    /// One of the platform's programs, to run in the workspace with its output in `<output_name>.out`.
+    /// One of the platform's programs, to run in the workspace with its output in
+    /// `<output_name>.out`.
     pub fn spec(&self, program: &str, args: Vec<OsString>, output_name: &str) -> Spec {
         Spec {
             program: self.install.program(program),
             args,
-            env: utf8_locale(|name| std::env::var(name).ok()).into_iter().collect(),
+            env: utf8_locale(|name| std::env::var(name).ok())
+                .into_iter()
+                .collect(),
             folder: self.workspace.folder.clone(),
             output: self.fresh_file(&format!("{output_name}.out")),
             outlives: self.machine.scope.is_some(),
@@ -177,16 +221,31 @@ impl<'a> Runner<'a> {
     }
 
     /// Starts a program that the workspace then owns.
-    pub fn start(&mut self, role: Role, name: &str, spec: &Spec, log: Option<PathBuf>) -> Result<Watched> {
+    pub fn start(
+        &mut self,
+        role: Role,
+        name: &str,
+        spec: &Spec,
+        log: Option<PathBuf>,
+    ) -> Result<Watched> {
         self.check_cancelled()?;
         let watched = Watched::start(name, spec, log)?;
-        self.workspace.add(role, &watched.process.identity).map_err(unwritable)?;
+        self.workspace
+            .add(role, &watched.process.identity)
+            .map_err(unwritable)?;
         Ok(watched)
     }
 
-    /// Runs a program to its end, whatever its status. It fails only if the program did not start, or was interrupted.
+    /// Runs a program to its end, whatever its status. It fails only if the program did not start,
+    /// or was interrupted.
     pub fn run(&mut self, job: Job<'_>) -> std::result::Result<Finished, ProgramError> {
-        let Job { name, mut spec, log, answers, interruption } = job;
+        let Job {
+            name,
+            mut spec,
+            log,
+            answers,
+            interruption,
+        } = job;
         if !answers.is_empty() {
             let input = self.fresh_file("answers.txt");
             std::fs::write(&input, answers.join("\n") + "\n").map_err(unwritable)?;
@@ -197,15 +256,26 @@ impl<'a> Runner<'a> {
             Interruption::Never => Role::UninterruptibleTool,
         };
         spec.outlives = role == Role::UninterruptibleTool;
-        let watched = Watched { is_chatty: true, ..self.start(role, name, &spec, log)? };
+        let watched = Watched {
+            is_chatty: true,
+            ..self.start(role, name, &spec, log)?
+        };
         let ended = self.await_end(&watched, interruption);
         self.workspace.stop(|known| known == role);
         let exit = ended?;
         tracing::debug!("{name} has ended: {exit:?}");
-        Ok(Finished { name: name.to_owned(), exit, log: self.scrub_lines(logs::all_lines(&watched.logs)) })
+        Ok(Finished {
+            name: name.to_owned(),
+            exit,
+            log: self.scrub_lines(logs::all_lines(&watched.logs)),
+        })
     }
 
-    fn await_end(&self, watched: &Watched, interruption: Interruption) -> std::result::Result<Exit, ProgramError> {
+    fn await_end(
+        &self,
+        watched: &Watched,
+        interruption: Interruption,
+    ) -> std::result::Result<Exit, ProgramError> {
         let mut wait = Wait::new();
         loop {
             if let Some(exit) = watched.process.exit() {
@@ -213,18 +283,24 @@ impl<'a> Runner<'a> {
             }
             match interruption {
                 Interruption::Never if self.observer.is_cancelled() => {
-                    wait.pause(self.observer, &format!("{}, which must not be stopped halfway", watched.name));
+                    wait.pause(
+                        self.observer,
+                        &format!("{}, which must not be stopped halfway", watched.name),
+                    );
                     continue;
                 }
                 Interruption::Never => {}
-                Interruption::After(limit) if wait.started.elapsed() > limit.time => return Err(self.timeout_of(watched, limit)),
+                Interruption::After(limit) if wait.started.elapsed() > limit.time => {
+                    return Err(self.timeout_of(watched, limit));
+                }
                 Interruption::After(_) => self.check_cancelled()?,
             }
             wait.pause(self.observer, &watched.name);
         }
     }
 
-    /// Waits until `is_ready`. That is asked last, since a port can be open in a program that is about to fail.
+    /// Waits until `is_ready`. That is asked last, since a port can be open in a program that is
+    /// about to fail.
     pub fn await_ready(
         &self,
         watched: &Watched,
@@ -234,8 +310,11 @@ impl<'a> Runner<'a> {
         let mut wait = Wait::new();
         loop {
             self.check_cancelled()?;
-            let has_failed =
-                if wait.polls.is_multiple_of(POLLS_BETWEEN_LOGS) { watched.has_failed() } else { watched.has_ended() };
+            let has_failed = if wait.polls.is_multiple_of(POLLS_BETWEEN_LOGS) {
+                watched.has_failed()
+            } else {
+                watched.has_ended()
+            };
             if has_failed || wait.started.elapsed() > limit.time {
                 return Err(self.timeout_of(watched, limit));
             }
@@ -247,11 +326,16 @@ impl<'a> Runner<'a> {
     }
 
     fn timeout_of(&self, watched: &Watched, limit: TimeLimit) -> ProgramError {
-        let late = format!("was not ready in {} s; ONEC_MCP_{} sets another limit", limit.time.as_secs(), limit.variable);
+        let late = format!(
+            "was not ready in {} s; ONEC_MCP_{} sets another limit",
+            limit.time.as_secs(),
+            limit.variable
+        );
         self.error_of(watched, Failure::new(Code::Timeout, late))
     }
 
-    /// What went wrong with a program. `otherwise` is what it did, for when it has not ended and its log names no cause.
+    /// What went wrong with a program. `otherwise` is what it did, for when it has not ended and
+    /// its log names no cause.
     pub fn error_of(&self, watched: &Watched, mut otherwise: Failure) -> ProgramError {
         otherwise.message = self.scrub(otherwise.message);
         let log = self.scrub_lines(logs::recent_lines(&watched.logs));
@@ -259,10 +343,15 @@ impl<'a> Runner<'a> {
     }
 
     pub fn check_cancelled(&self) -> Result<()> {
-        if self.observer.is_cancelled() { Err(Failure::new(Code::Cancelled, "the start was cancelled")) } else { Ok(()) }
+        if self.observer.is_cancelled() {
+            Err(Failure::new(Code::Cancelled, "the start was cancelled"))
+        } else {
+            Ok(())
+        }
     }
 
-    /// Keeps other runners, in any process, out of the work that `key` names, for as long as the file is held.
+    /// Keeps other runners, in any process, out of the work that `key` names, for as long as the
+    /// file is held.
     pub fn lock(&self, key: &str) -> Result<File> {
         let file = self.machine.lock_file(key).map_err(unwritable)?;
         loop {
@@ -296,7 +385,11 @@ struct Wait {
 
 impl Wait {
     fn new() -> Wait {
-        Wait { started: Instant::now(), polls: 0, reported_second: None }
+        Wait {
+            started: Instant::now(),
+            polls: 0,
+            reported_second: None,
+        }
     }
 
     fn pause(&mut self, observer: &dyn Observer, awaited: &str) {
@@ -310,10 +403,14 @@ impl Wait {
     }
 }
 
-/// On Linux the platform reads arguments and file names in the locale's encoding, and a container often has none.
+/// On Linux the platform reads arguments and file names in the locale's encoding, and a container
+/// often has none.
 fn utf8_locale(variable: impl Fn(&str) -> Option<String>) -> Option<(&'static str, OsString)> {
-    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| variable(name).filter(|value| !value.is_empty()));
-    let is_utf8 = locale.is_some_and(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .find_map(|name| variable(name).filter(|value| !value.is_empty()));
+    let is_utf8 =
+        locale.is_some_and(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
     (cfg!(target_os = "linux") && !is_utf8).then(|| ("LC_ALL", "C.UTF-8".into()))
 }
 

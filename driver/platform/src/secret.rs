@@ -45,7 +45,12 @@ impl Secret {
 
     /// `text` without this secret, in any letter case that the platform is known to give it.
     pub fn scrub(&self, text: &str) -> String {
-        if self.0.is_empty() { text.to_owned() } else { text.replace(&self.0, "***").replace(&self.0.to_uppercase(), "***") }
+        if self.0.is_empty() {
+            text.to_owned()
+        } else {
+            text.replace(&self.0, "***")
+                .replace(&self.0.to_uppercase(), "***")
+        }
     }
 
     /// An agent that has seen a masked password tends to send the mask back.
@@ -53,7 +58,8 @@ impl Secret {
         if self.0.len() < 3 || self.0.bytes().any(|byte| byte != b'*') {
             return Ok(());
         }
-        let message = "the password is a row of asterisks, which is a mask; have the user save the real one with `onecarta credentials add`";
+        let message = "the password is a row of asterisks, which is a mask; have the user save \
+                       the real one with `onecarta credentials add`";
         Err(Failure::new(Code::InvalidArgument, message))
     }
 }

@@ -1,4 +1,5 @@
-//! The record of an `ibsrv` that several workspaces use. It needs its file base to itself, so all processes must share it.
+//! The record of an `ibsrv` that several workspaces use. It needs its file base to itself, so all
+//! processes must share it.
 
 use std::path::{Path, PathBuf};
 
@@ -29,7 +30,10 @@ impl Standalone {
 
     /// For a client.
     pub fn web_connection(&self) -> Connection {
-        Connection { server_port: Some(self.port), ..Connection::new("/WS", self.url()) }
+        Connection {
+            server_port: Some(self.port),
+            ..Connection::new("/WS", self.url())
+        }
     }
 
     /// For the Designer, which cannot use HTTP.
@@ -45,7 +49,9 @@ impl Standalone {
 /// Takes a workspace off the server's users, which are the workspaces whose record names it.
 /// The last one stops the server and deletes its data, which grows to gigabytes.
 pub fn release(machine: &Machine, workspace: &Path, record: &mut Record) {
-    let Some(key) = record.shared.take() else { return };
+    let Some(key) = record.shared.take() else {
+        return;
+    };
     // The key comes from a file, and becomes a path that is deleted.
     if key.is_empty() || !key.bytes().all(|letter| letter.is_ascii_hexdigit()) {
         return;
@@ -55,8 +61,13 @@ pub fn release(machine: &Machine, workspace: &Path, record: &mut Record) {
         let _ = guard.lock();
     }
     let _ = record.save(workspace);
-    let is_user = |folder: &PathBuf| Record::read(folder).is_some_and(|other| other.shared.as_ref() == Some(&key));
-    if workspace_folders(machine).iter().any(|folder| folder != workspace && is_user(folder)) {
+    let is_user = |folder: &PathBuf| {
+        Record::read(folder).is_some_and(|other| other.shared.as_ref() == Some(&key))
+    };
+    if workspace_folders(machine)
+        .iter()
+        .any(|folder| folder != workspace && is_user(folder))
+    {
         return;
     }
     let folder = machine.home.join(SERVERS).join(&key);

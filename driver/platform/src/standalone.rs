@@ -21,7 +21,8 @@ const FIRST_HTTP_PORT: u16 = 8314;
 const FIRST_DIRECT_PORT: u16 = 1560;
 /// The registration port, and its range of eight.
 const DIRECT_PORTS: u16 = 9;
-/// It takes the base only after its port has opened. If it never says that it is ready, it is taken to be after this time.
+/// It takes the base only after its port has opened. If it never says that it is ready, it is taken
+/// to be after this time.
 const TIME_TO_TAKE_BASE: Duration = Duration::from_secs(10);
 
 /// An extension's HTTP service.
@@ -51,9 +52,18 @@ struct Order<'a> {
 
 impl Runner<'_> {
     /// A server that ends with the workspace, which can have one.
-    pub fn start_own_server(&mut self, base: &Path, service: Option<HttpService>) -> Result<Standalone> {
+    pub fn start_own_server(
+        &mut self,
+        base: &Path,
+        service: Option<HttpService>,
+    ) -> Result<Standalone> {
         let data = self.workspace.folder.join("own-server");
-        Ok(self.serve(&Order { base, data: &data, service, owner: Owner::Workspace })?)
+        Ok(self.serve(&Order {
+            base,
+            data: &data,
+            service,
+            owner: Owner::Workspace,
+        })?)
     }
 
     /// The server that all processes share for this base; `may_start` allows a new one.
@@ -71,9 +81,17 @@ impl Runner<'_> {
             earlier.identity.stop();
         }
         if may_start {
-            match self.serve(&Order { base, data: &folder.join("data"), service: None, owner: Owner::Shared(&folder) }) {
+            match self.serve(&Order {
+                base,
+                data: &folder.join("data"),
+                service: None,
+                owner: Owner::Shared(&folder),
+            }) {
                 Ok(server) => return Ok(Some(server)),
-                Err(ProgramError { cause: Some(Cause::Lock | Cause::Configuring), .. }) => {}
+                Err(ProgramError {
+                    cause: Some(Cause::Lock | Cause::Configuring),
+                    ..
+                }) => {}
                 Err(error) => return Err(error.failure),
             }
         }
@@ -83,7 +101,8 @@ impl Runner<'_> {
     }
 
     fn serve(&mut self, order: &Order<'_>) -> std::result::Result<Standalone, ProgramError> {
-        // Another program may take a port after it was found free. Holding those tried keeps them from being offered again.
+        // Another program may take a port after it was found free. Holding those tried keeps them
+        // from being offered again.
         let mut tried = Vec::new();
         loop {
             let http = Ports::reserve(FIRST_HTTP_PORT, 1)?;
@@ -91,13 +110,21 @@ impl Runner<'_> {
             let served = self.serve_on(order, http.first, direct.first);
             tried.push([http, direct]);
             match served {
-                Err(ProgramError { cause: Some(Cause::Port), .. }) if tried.len() < PORT_ATTEMPTS => {}
+                Err(ProgramError {
+                    cause: Some(Cause::Port),
+                    ..
+                }) if tried.len() < PORT_ATTEMPTS => {}
                 served => return served,
             }
         }
     }
 
-    fn serve_on(&mut self, order: &Order<'_>, port: u16, direct_port: u16) -> std::result::Result<Standalone, ProgramError> {
+    fn serve_on(
+        &mut self,
+        order: &Order<'_>,
+        port: u16,
+        direct_port: u16,
+    ) -> std::result::Result<Standalone, ProgramError> {
         let config = order.data.join("standalone.yaml");
         write_settings(order, port, &config).map_err(unwritable)?;
         let args = vec![
@@ -105,15 +132,28 @@ impl Runner<'_> {
             path_argument("--config=", &config),
             format!("--name={BASE_NAME}").into(),
             format!("--direct-regport={direct_port}").into(),
-            format!("--direct-range={}:{}", direct_port + 1, direct_port + DIRECT_PORTS - 1).into(),
+            format!(
+                "--direct-range={}:{}",
+                direct_port + 1,
+                direct_port + DIRECT_PORTS - 1
+            )
+            .into(),
         ];
-        let mut spec =
-            Spec { folder: order.data.to_owned(), output: order.data.join("ibsrv.out"), ..self.spec("ibsrv", args, "ibsrv") };
+        let mut spec = Spec {
+            folder: order.data.to_owned(),
+            output: order.data.join("ibsrv.out"),
+            ..self.spec("ibsrv", args, "ibsrv")
+        };
         spec.outlives |= matches!(order.owner, Owner::Shared(_));
 
         self.check_cancelled()?;
         let watched = Watched::start("ibsrv", &spec, None)?;
-        let mut server = Standalone { identity: watched.process.identity.clone(), port, direct_port, is_ready: false };
+        let mut server = Standalone {
+            identity: watched.process.identity.clone(),
+            port,
+            direct_port,
+            is_ready: false,
+        };
         if let Err(error) = self.record_and_await(order.owner, &watched, &mut server) {
             server.identity.stop();
             return Err(error);
@@ -141,10 +181,16 @@ impl Runner<'_> {
             if opened.is_none() && is_open(server.port) {
                 opened = Some(Instant::now());
             }
-            has_error || opened.is_some_and(|since| log.contains("server ready") || since.elapsed() > TIME_TO_TAKE_BASE)
+            has_error
+                || opened.is_some_and(|since| {
+                    log.contains("server ready") || since.elapsed() > TIME_TO_TAKE_BASE
+                })
         })?;
         if has_error {
-            return Err(self.error_of(watched, Failure::new(Code::Unavailable, "reported an error")));
+            return Err(self.error_of(
+                watched,
+                Failure::new(Code::Unavailable, "reported an error"),
+            ));
         }
 
         server.is_ready = true;
@@ -159,19 +205,36 @@ fn write_settings(order: &Order<'_>, port: u16, file: &Path) -> io::Result<()> {
     let http = match order.service {
         None => Http::Plain { base: "/" },
         Some(service) => {
-            let http_services = Services { publish_extensions_by_default: true, service: [Service { service, publish: true }] };
-            Http::Publications([Publication { base: "/", http_services }])
+            let http_services = Services {
+                publish_extensions_by_default: true,
+                service: [Service {
+                    service,
+                    publish: true,
+                }],
+            };
+            Http::Publications([Publication {
+                base: "/",
+                http_services,
+            }])
         }
     };
     let settings = Settings {
-        server: Address { address: "127.0.0.1", port },
-        database: Database { path: display_path(order.base) },
+        server: Address {
+            address: "127.0.0.1",
+            port,
+        },
+        database: Database {
+            path: display_path(order.base),
+        },
         infobase: Infobase { name: BASE_NAME },
         http,
     };
     remove_folder(order.data);
     std::fs::create_dir_all(order.data)?;
-    std::fs::write(file, serde_saphyr::to_string(&settings).map_err(io::Error::other)?)
+    std::fs::write(
+        file,
+        serde_saphyr::to_string(&settings).map_err(io::Error::other)?,
+    )
 }
 
 /// The file of settings that `ibsrv` reads.

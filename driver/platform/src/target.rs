@@ -27,10 +27,14 @@ pub enum Target {
 
 /// The text itself is never repeated, since a password may be in it.
 fn wrong<T>(why: &str) -> Result<T> {
-    Err(Failure::new(Code::InvalidArgument, format!("the base's address {why}")))
+    Err(Failure::new(
+        Code::InvalidArgument,
+        format!("the base's address {why}"),
+    ))
 }
 
-/// The host and the path keep their spelling, which a URL parser would change: saved logins and bases are found by it.
+/// The host and the path keep their spelling, which a URL parser would change: saved logins and
+/// bases are found by it.
 fn web(url: &str) -> Result<(Target, Option<Login>)> {
     let (scheme, rest) = url.split_once("://").unwrap_or_default();
     let without_query = rest.split(['?', '#']).next().unwrap_or_default();
@@ -41,12 +45,22 @@ fn web(url: &str) -> Result<(Target, Option<Login>)> {
     };
     let has_odd_letter = |part: &str| part.contains(['*', '\\', '"', ' ']);
     if host.is_empty() || has_odd_letter(host) || has_odd_letter(path) || authority.contains('\\') {
-        return wrong("has no host, or has a wildcard, a backslash, a quote or a space; give one base's URL");
+        return wrong(
+            "has no host, or has a wildcard, a backslash, a quote or a space; give one base's URL",
+        );
     }
 
     // A browser shows the address with the web client's locale at its end.
-    let mut segments: Vec<&str> = path.split('/').filter(|segment| !segment.is_empty()).collect();
-    let is_locale = |segment: &str| matches!(segment.as_bytes(), [b'a'..=b'z', b'a'..=b'z', b'_', b'A'..=b'Z', b'A'..=b'Z']);
+    let mut segments: Vec<&str> = path
+        .split('/')
+        .filter(|segment| !segment.is_empty())
+        .collect();
+    let is_locale = |segment: &str| {
+        matches!(
+            segment.as_bytes(),
+            [b'a'..=b'z', b'a'..=b'z', b'_', b'A'..=b'Z', b'A'..=b'Z']
+        )
+    };
     let has_base = segments.len() > 1;
     segments.pop_if(|last| is_locale(last) || has_base && ["ru", "en"].contains(last));
 
@@ -61,22 +75,30 @@ fn web(url: &str) -> Result<(Target, Option<Login>)> {
 fn login_in_url(written: &str) -> Login {
     let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let (user, password) = written.split_once(':').unwrap_or((written, ""));
-    Login { user: decoded(user), password: Secret::new(decoded(password)) }
+    Login {
+        user: decoded(user),
+        password: Secret::new(decoded(password)),
+    }
 }
 
 /// `Key="value";`, where a quote is doubled. `None` if it is something else.
 fn pairs(mut text: &str) -> Option<Vec<(String, String)>> {
     let mut pairs = Vec::new();
     while !text.trim().is_empty() {
-        let (key, rest) =
-            text.split_once('=').filter(|(key, _)| key.trim().bytes().all(|letter| letter.is_ascii_alphabetic()))?;
+        let (key, rest) = text.split_once('=').filter(|(key, _)| {
+            key.trim()
+                .bytes()
+                .all(|letter| letter.is_ascii_alphabetic())
+        })?;
         let mut value = String::new();
         let mut is_quoted = false;
         let mut letters = rest.char_indices().peekable();
         text = "";
         while let Some((at, letter)) = letters.next() {
             match letter {
-                '"' if is_quoted && letters.next_if(|(_, next)| *next == '"').is_some() => value.push('"'),
+                '"' if is_quoted && letters.next_if(|(_, next)| *next == '"').is_some() => {
+                    value.push('"')
+                }
                 '"' => is_quoted = !is_quoted,
                 ';' if !is_quoted => {
                     text = &rest[at + 1..];
@@ -91,8 +113,15 @@ fn pairs(mut text: &str) -> Option<Vec<(String, String)>> {
 }
 
 fn file(path: &Path) -> Result<Target> {
-    let is_database = |path: &Path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("1Cv8.1CD"));
-    let folder = if is_database(path) { path.parent().unwrap_or(path) } else { path };
+    let is_database = |path: &Path| {
+        path.file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case("1Cv8.1CD"))
+    };
+    let folder = if is_database(path) {
+        path.parent().unwrap_or(path)
+    } else {
+        path
+    };
     if let Ok(folder) = folder.canonicalize()
         && let Ok(entries) = folder.read_dir()
         && entries.flatten().any(|entry| is_database(&entry.path()))
@@ -102,9 +131,20 @@ fn file(path: &Path) -> Result<Target> {
     wrong("is a path with no 1Cv8.1CD in it; give a file base's folder")
 }
 
-fn connection_string(pairs: &[(String, String)], may_touch: &dyn Fn(&Path) -> Result<()>) -> Result<(Target, Option<Login>)> {
-    let value = |key: &str| pairs.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str());
-    let login = value("usr").map(|user| Login { user: user.to_owned(), password: Secret::new(value("pwd").unwrap_or_default()) });
+fn connection_string(
+    pairs: &[(String, String)],
+    may_touch: &dyn Fn(&Path) -> Result<()>,
+) -> Result<(Target, Option<Login>)> {
+    let value = |key: &str| {
+        pairs
+            .iter()
+            .find(|(known, _)| known == key)
+            .map(|(_, value)| value.as_str())
+    };
+    let login = value("usr").map(|user| Login {
+        user: user.to_owned(),
+        password: Secret::new(value("pwd").unwrap_or_default()),
+    });
     if let Some(path) = value("file").map(Path::new) {
         may_touch(path)?;
         return Ok((file(path)?, login));
@@ -123,20 +163,34 @@ fn connection_string(pairs: &[(String, String)], may_touch: &dyn Fn(&Path) -> Re
 
 fn server(text: &str) -> Option<Target> {
     // TCP is the only protocol, and each server of a list may name it.
-    let text = text.split(',').map(|part| strip_prefix(part, "tcp://").unwrap_or(part)).collect::<Vec<_>>().join(",");
+    let text = text
+        .split(',')
+        .map(|part| strip_prefix(part, "tcp://").unwrap_or(part))
+        .collect::<Vec<_>>()
+        .join(",");
     let (host, base) = text.split_once(['/', '\\'])?;
-    let is_plain = |part: &str| !part.is_empty() && !part.starts_with('-') && !part.contains(['/', '\\', '"', '*', ';', '=']);
+    let is_plain = |part: &str| {
+        !part.is_empty()
+            && !part.starts_with('-')
+            && !part.contains(['/', '\\', '"', '*', ';', '='])
+    };
     (is_plain(host) && is_plain(base)).then(|| Target::Server(text.clone()))
 }
 
 impl Target {
     /// With the login that the text holds, if any. `may_touch` is asked before a path is looked at.
-    pub fn parse(text: &str, may_touch: &dyn Fn(&Path) -> Result<()>) -> Result<(Target, Option<Login>)> {
+    pub fn parse(
+        text: &str,
+        may_touch: &dyn Fn(&Path) -> Result<()>,
+    ) -> Result<(Target, Option<Login>)> {
         let text = text.trim();
         if text.is_empty() {
             return Ok((Target::Demo, None));
         }
-        if text.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].contains(&&*scheme.to_lowercase())) {
+        if text
+            .split_once("://")
+            .is_some_and(|(scheme, _)| ["http", "https"].contains(&&*scheme.to_lowercase()))
+        {
             return web(text);
         }
         if let Some(pairs) = pairs(text) {
@@ -148,7 +202,10 @@ impl Target {
             return Ok((file(path)?, None));
         }
         let bases = listed_bases();
-        if let Some((_, listed)) = bases.iter().find(|(name, listed)| same(name, text) && pairs(listed).is_some()) {
+        if let Some((_, listed)) = bases
+            .iter()
+            .find(|(name, listed)| same(name, text) && pairs(listed).is_some())
+        {
             return Target::parse(listed, may_touch);
         }
         if may_touch(path).is_ok()
@@ -160,11 +217,15 @@ impl Target {
             return Ok((target, None));
         }
         let near = nearest(text, bases.iter().map(|(name, _)| (name, name.clone())));
-        wrong("is no URL, folder, server/base, connection string, saved title or name in the launcher's list")
-            .map_err(|failure| failure.suggesting(near))
+        wrong(
+            "is no URL, folder, server/base, connection string, saved title or name in the \
+             launcher's list",
+        )
+        .map_err(|failure| failure.suggesting(near))
     }
 
-    /// The same for every spelling, and without a login. A URL's path keeps its letter case, which a web server may mind.
+    /// The same for every spelling, and without a login. A URL's path keeps its letter case, which
+    /// a web server may mind.
     pub fn address(&self) -> String {
         match self {
             Target::Web(text) => text.clone(),
@@ -178,9 +239,27 @@ impl Target {
     pub fn published_version(&self) -> Option<Version> {
         let Target::Web(url) = self else { return None };
         let tls = tls().ok()?;
-        let agent = ureq::Agent::config_builder().timeout_global(Some(PROBE_TIMEOUT)).tls_config(tls).build().new_agent();
-        let page = agent.get(url).call().ok()?.body_mut().with_config().limit(1 << 20).lossy_utf8(true).read_to_string().ok()?;
-        Version::parse(page.split_once("var VERSION")?.1.split(['"', '\'']).nth(1)?)
+        let agent = ureq::Agent::config_builder()
+            .timeout_global(Some(PROBE_TIMEOUT))
+            .tls_config(tls)
+            .build()
+            .new_agent();
+        let page = agent
+            .get(url)
+            .call()
+            .ok()?
+            .body_mut()
+            .with_config()
+            .limit(1 << 20)
+            .lossy_utf8(true)
+            .read_to_string()
+            .ok()?;
+        Version::parse(
+            page.split_once("var VERSION")?
+                .1
+                .split(['"', '\''])
+                .nth(1)?,
+        )
     }
 }
 
@@ -191,21 +270,53 @@ mod tests {
     #[test]
     fn each_spelling_gives_one_address_without_its_login() {
         let parse = |text: &str| {
-            Target::parse(text, &|_| Ok(()))
-                .map(|(target, login)| (target.address(), login.map(|login| login.password.reveal().to_owned())))
+            Target::parse(text, &|_| Ok(())).map(|(target, login)| {
+                (
+                    target.address(),
+                    login.map(|login| login.password.reveal().to_owned()),
+                )
+            })
         };
         for (text, address, password) in [
-            ("HTTPS://Host.invalid/Trade/ru_RU/?N=a#e1cib/list/X", "https://host.invalid/Trade/", None),
-            ("http://a:p%40ss@host.invalid:81", "http://host.invalid:81/", Some("p@ss")),
-            ("http://host.invalid?x=/y.example.invalid/", "http://host.invalid/", None),
-            (r#"Srvr="srv:1541";Ref="trade";Usr="a";Pwd="x;""y";"#, "srv:1541/trade", Some("x;\"y")),
-            (r#"ws="http://host.invalid/a";"#, "http://host.invalid/a/", None),
+            (
+                "HTTPS://Host.invalid/Trade/ru_RU/?N=a#e1cib/list/X",
+                "https://host.invalid/Trade/",
+                None,
+            ),
+            (
+                "http://a:p%40ss@host.invalid:81",
+                "http://host.invalid:81/",
+                Some("p@ss"),
+            ),
+            (
+                "http://host.invalid?x=/y.example.invalid/",
+                "http://host.invalid/",
+                None,
+            ),
+            (
+                r#"Srvr="srv:1541";Ref="trade";Usr="a";Pwd="x;""y";"#,
+                "srv:1541/trade",
+                Some("x;\"y"),
+            ),
+            (
+                r#"ws="http://host.invalid/a";"#,
+                "http://host.invalid/a/",
+                None,
+            ),
             ("SRV\\Trade", "srv/trade", None),
-            (r#"Srvr="tcp://Srv:1541,TCP://spare";Ref="Торговля";"#, "srv:1541,spare/торговля", None),
+            (
+                r#"Srvr="tcp://Srv:1541,TCP://spare";Ref="Торговля";"#,
+                "srv:1541,spare/торговля",
+                None,
+            ),
             ("tcp://srv/trade", "srv/trade", None),
             (" ", "", None),
         ] {
-            assert_eq!(parse(text).unwrap(), (address.to_owned(), password.map(str::to_owned)), "{text}");
+            assert_eq!(
+                parse(text).unwrap(),
+                (address.to_owned(), password.map(str::to_owned)),
+                "{text}"
+            );
         }
         for text in [
             "https://*.invalid/a",
@@ -214,7 +325,10 @@ mod tests {
             "-x/y",
             "File=\"no such folder\";Pwd=hidden",
         ] {
-            assert!(!parse(text).unwrap_err().message.contains("hidden"), "{text}");
+            assert!(
+                !parse(text).unwrap_err().message.contains("hidden"),
+                "{text}"
+            );
         }
     }
 }

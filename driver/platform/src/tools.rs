@@ -1,4 +1,5 @@
-//! One run of `ibcmd` or of the Designer. Only what every run needs is added to the caller's switches.
+//! One run of `ibcmd` or of the Designer. Only what every run needs is added to the caller's
+//! switches.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -34,7 +35,10 @@ impl Runner<'_> {
         let mut args: Vec<OsString> = run.command.iter().map(OsString::from).collect();
         args.push(path_argument("--db-path=", run.base));
         // Runs that share a data folder lock each other out, even on different bases.
-        args.push(path_argument("--data=", &self.workspace.folder.join("ibcmd-data")));
+        args.push(path_argument(
+            "--data=",
+            &self.workspace.folder.join("ibcmd-data"),
+        ));
         args.extend(run.switches);
         self.run(Job {
             name: &format!("ibcmd {}", run.command.join(" ")),

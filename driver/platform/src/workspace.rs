@@ -1,4 +1,5 @@
-//! The folder of one piece of work, with the record of its processes. Whoever holds the folder's lock owns them.
+//! The folder of one piece of work, with the record of its processes. Whoever holds the folder's
+//! lock owns them.
 
 use std::fs::File;
 use std::io;
@@ -17,20 +18,31 @@ pub struct Workspace {
     machine: Machine,
     pub folder: PathBuf,
     pub(crate) record: Record,
-    /// Beside the folder, since Windows cannot delete a folder that holds an open file. `None` once it has been left.
+    /// Beside the folder, since Windows cannot delete a folder that holds an open file. `None` once
+    /// it has been left.
     lock: Option<File>,
 }
 
 impl Workspace {
     /// Its name is random: a session's id never becomes a path.
     pub(crate) fn create(machine: &Machine) -> io::Result<Workspace> {
-        let folder = machine.folder(WORKSPACES)?.join(&uuid::Uuid::new_v4().simple().to_string()[..12]);
+        let folder = machine
+            .folder(WORKSPACES)?
+            .join(&uuid::Uuid::new_v4().simple().to_string()[..12]);
         // The lock comes first, so that no sweep ever sees the folder without it.
         let lock = File::create(folder.with_extension("lock"))?;
         lock.lock()?;
         std::fs::create_dir(&folder)?;
-        let record = Record { format: FORMAT, ..Record::default() };
-        Ok(Workspace { machine: machine.clone(), folder, record, lock: Some(lock) })
+        let record = Record {
+            format: FORMAT,
+            ..Record::default()
+        };
+        Ok(Workspace {
+            machine: machine.clone(),
+            folder,
+            record,
+            lock: Some(lock),
+        })
     }
 
     /// `None` if its owner still runs, or if a later release has made it.
@@ -41,17 +53,28 @@ impl Workspace {
         if record.format > FORMAT {
             return None;
         }
-        Some(Workspace { machine: machine.clone(), folder, record, lock: Some(lock) })
+        Some(Workspace {
+            machine: machine.clone(),
+            folder,
+            record,
+            lock: Some(lock),
+        })
     }
 
-    /// Clears away what ended processes have left, and gives the kept clients of the machine's own scope.
+    /// Clears away what ended processes have left, and gives the kept clients of the machine's own
+    /// scope.
     ///
-    /// It spares a tool that is still changing a base, and for a while a client that a server of another scope may want.
+    /// It spares a tool that is still changing a base, and for a while a client that a server of
+    /// another scope may want.
     pub fn sweep(machine: &Machine) -> Vec<Workspace> {
-        let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
+        let now = std::time::UNIX_EPOCH
+            .elapsed()
+            .map_or(0, |time| time.as_secs());
         let mut ours = Vec::new();
         for folder in workspace_folders(machine) {
-            let Some(mut orphan) = Workspace::take_over(machine, folder) else { continue };
+            let Some(mut orphan) = Workspace::take_over(machine, folder) else {
+                continue;
+            };
             if orphan.runs(Role::UninterruptibleTool) {
                 orphan.lock = None;
                 continue;
@@ -96,7 +119,11 @@ impl Workspace {
 
     /// The latest process in this role.
     pub fn find(&self, role: Role) -> Option<Identity> {
-        self.record.processes.iter().rfind(|(known, _)| *known == role).map(|(_, identity)| identity.clone())
+        self.record
+            .processes
+            .iter()
+            .rfind(|(known, _)| *known == role)
+            .map(|(_, identity)| identity.clone())
     }
 
     fn runs(&self, role: Role) -> bool {
@@ -106,7 +133,11 @@ impl Workspace {
     /// Stops the processes in the chosen roles. One that must not be interrupted is waited for.
     pub fn stop(&mut self, is_chosen: impl Fn(Role) -> bool) {
         self.record.processes.sort_by_key(|(role, _)| *role);
-        for (role, process) in self.record.processes.extract_if(.., |(role, _)| is_chosen(*role)) {
+        for (role, process) in self
+            .record
+            .processes
+            .extract_if(.., |(role, _)| is_chosen(*role))
+        {
             while role == Role::UninterruptibleTool && process.is_alive() {
                 std::thread::sleep(POLL);
             }
@@ -114,7 +145,8 @@ impl Workspace {
         }
     }
 
-    /// Gives it up as it is, for a later process. If that cannot be written down, it is cleared away after all.
+    /// Gives it up as it is, for a later process. If that cannot be written down, it is cleared
+    /// away after all.
     pub fn leave(mut self) {
         if self.save().is_ok() {
             self.lock = None;

@@ -1,4 +1,5 @@
-//! The client as a whole: moving among its windows, answering its file dialogs, and its instruments.
+//! The client as a whole: moving among its windows, answering its file dialogs, and its
+//! instruments.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,7 +15,9 @@ use crate::session::{Action, LIST_OPENING, Session};
 use crate::shown::node::Shown;
 
 fn ask(session: &mut Session, method: Method, args: impl Into<Vec<Value>>) -> Result<Value> {
-    session.ask(APPLICATION, method, args)?.map_err(|cause| Failure::new(Code::Client, format!("the client refused: {cause}")))
+    session
+        .ask(APPLICATION, method, args)?
+        .map_err(|cause| Failure::new(Code::Client, format!("the client refused: {cause}")))
 }
 
 /// Go to the start page, or to the previous or the next window
@@ -50,11 +53,29 @@ impl Action for GotoWindow {
 
     fn run(self, session: &mut Session) -> Result<Went> {
         let (screens, before) = windows::all(session)?;
-        let method = [Method::GotoStartPage, Method::GotoPreviousWindow, Method::GotoNextWindow][self.action as usize];
-        let main = screens.iter().find(|screen| screen.window.main).unwrap_or(&before);
-        let now = session.act(&main.window, method, [], "switch windows, which a modal one may be blocking")?;
-        let now = session.wait_for_screen(now, LIST_OPENING, |now| !windows::is_alike(now, &before))?;
-        Ok(Went { performed: true, action: self.action, before: Shown::window(&before), active_window: Shown::window(&now) })
+        let method = [
+            Method::GotoStartPage,
+            Method::GotoPreviousWindow,
+            Method::GotoNextWindow,
+        ][self.action as usize];
+        let main = screens
+            .iter()
+            .find(|screen| screen.window.main)
+            .unwrap_or(&before);
+        let now = session.act(
+            &main.window,
+            method,
+            [],
+            "switch windows, which a modal one may be blocking",
+        )?;
+        let now =
+            session.wait_for_screen(now, LIST_OPENING, |now| !windows::is_alike(now, &before))?;
+        Ok(Went {
+            performed: true,
+            action: self.action,
+            before: Shown::window(&before),
+            active_window: Shown::window(&now),
+        })
     }
 }
 
@@ -78,7 +99,11 @@ impl Action for CloseUserMessagesPanel {
     fn run(self, session: &mut Session) -> Result<Dismissed> {
         let has_any = !session.look()?.messages.is_empty();
         let cleared = session.heard().user_messages_cleared;
-        Ok(Dismissed { closed: cleared || !has_any, cleared, reason: (has_any && !cleared).then_some("clear_messages_failed") })
+        Ok(Dismissed {
+            closed: cleared || !has_any,
+            cleared,
+            reason: (has_any && !cleared).then_some("clear_messages_failed"),
+        })
     }
 }
 
@@ -108,16 +133,33 @@ impl Action for SetFileDialogResult {
         }
         // A client on another system has paths that are not absolute here.
         let whole = |path: &PathBuf| {
-            std::path::absolute(path).ok().filter(|_| session.settings.host == "localhost").unwrap_or(path.clone())
+            std::path::absolute(path)
+                .ok()
+                .filter(|_| session.settings.host == "localhost")
+                .unwrap_or(path.clone())
         };
-        let paths: Vec<_> = self.paths.0.iter().map(|path| display_path(&whole(path))).collect();
+        let paths: Vec<_> = self
+            .paths
+            .0
+            .iter()
+            .map(|path| display_path(&whole(path)))
+            .collect();
         let answer = match &paths[..] {
-            [] => return Err(Failure::new(Code::InvalidArgument, "argument `paths`: give at least one")),
+            [] => {
+                return Err(Failure::new(
+                    Code::InvalidArgument,
+                    "argument `paths`: give at least one",
+                ));
+            }
             [only] => only.as_str().into(),
             all => Value::List(all.iter().cloned().map(Value::Text).collect()),
         };
-        ask(session, Method::SetFileDialogResult, [Value::Flag(true), answer, Value::Number(0)])
-            .map(|_| Queued { set: true, paths })
+        ask(
+            session,
+            Method::SetFileDialogResult,
+            [Value::Flag(true), answer, Value::Number(0)],
+        )
+        .map(|_| Queued { set: true, paths })
     }
 }
 
@@ -164,10 +206,21 @@ impl Action for PerformanceMetrics {
     type Output = Metrics;
 
     fn run(self, session: &mut Session) -> Result<Metrics> {
-        let counted = ask(session, Method::GetAccumulatedPerformanceIndicators, [Value::Flag(self.clear)])?;
-        let metrics =
-            counted.pairs().iter().map(|(name, value)| (name.clone(), value.text().unwrap_or_default().to_owned())).collect();
-        Ok(Metrics { metrics, cleared: self.clear, round_trips: session.round_trips })
+        let counted = ask(
+            session,
+            Method::GetAccumulatedPerformanceIndicators,
+            [Value::Flag(self.clear)],
+        )?;
+        let metrics = counted
+            .pairs()
+            .iter()
+            .map(|(name, value)| (name.clone(), value.text().unwrap_or_default().to_owned()))
+            .collect();
+        Ok(Metrics {
+            metrics,
+            cleared: self.clear,
+            round_trips: session.round_trips,
+        })
     }
 }
 
@@ -191,10 +244,22 @@ impl Action for ActionTimeout {
 
     fn run(self, session: &mut Session) -> Result<Limit> {
         self.seconds
-            .map(|seconds| ask(session, Method::SetMaxActionExecutionTime, [Value::Number(seconds.into())]))
+            .map(|seconds| {
+                ask(
+                    session,
+                    Method::SetMaxActionExecutionTime,
+                    [Value::Number(seconds.into())],
+                )
+            })
             .transpose()?;
         Ok(Limit {
-            seconds: if let Value::Number(seconds) = ask(session, Method::GetMaxActionExecutionTime, [])? { seconds } else { 0 },
+            seconds: if let Value::Number(seconds) =
+                ask(session, Method::GetMaxActionExecutionTime, [])?
+            {
+                seconds
+            } else {
+                0
+            },
         })
     }
 }
@@ -231,8 +296,17 @@ impl Action for UserActionLog {
 
     fn run(self, session: &mut Session) -> Result<Logged> {
         use Method::*;
-        let method = [StartUILogRecording, FinishUILogRecording, PauseUILogRecording, ResumeUILogRecording, CancelUILogRecording]
-            [self.action as usize];
-        Ok(Logged { performed: true, action: self.action, xml: ask(session, method, [])?.text().map(str::to_owned) })
+        let method = [
+            StartUILogRecording,
+            FinishUILogRecording,
+            PauseUILogRecording,
+            ResumeUILogRecording,
+            CancelUILogRecording,
+        ][self.action as usize];
+        Ok(Logged {
+            performed: true,
+            action: self.action,
+            xml: ask(session, method, [])?.text().map(str::to_owned),
+        })
     }
 }

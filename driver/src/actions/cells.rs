@@ -9,7 +9,8 @@ use super::tables::{ShownRow, TableName, Texts, only_row};
 use super::{Typed, number};
 use crate::seam::{Batch, Method, Node, ObjectType};
 use crate::session::{
-    Action, Editor, Entered, Entry, LIST_OPENING, Screen, Session, Table, Target, as_refusal, check, is_titled,
+    Action, Editor, Entered, Entry, LIST_OPENING, Screen, Session, Table, Target, as_refusal,
+    check, is_titled,
 };
 use crate::{is_false, platform};
 
@@ -19,7 +20,10 @@ const COUNTED_ROWS: usize = 50;
 pub(super) fn check_changeable(session: &Session, table: &Table) -> Result<()> {
     table.target.check_reachable()?;
     if table.target.is_read_only() {
-        return Err(Failure::new(Code::InvalidArgument, format!("the table {} is read-only", table.target.node.name)));
+        return Err(Failure::new(
+            Code::InvalidArgument,
+            format!("the table {} is read-only", table.target.node.name),
+        ));
     }
     session.check_harmless_to_edit(&table.target)
 }
@@ -66,11 +70,16 @@ pub(super) fn add(
         let editing = batch.call(&table.target.node, Method::CurrentModeIsEdit);
         let row = table.ask_current(&mut batch);
         let (replies, now) = session.observe(batch)?;
-        let error = if is_first { replies.error(step).map(platform::cause) } else { added.take().and_then(|added| added.error) };
+        let error = if is_first {
+            replies.error(step).map(platform::cause)
+        } else {
+            added.take().and_then(|added| added.error)
+        };
         let current = Table::current(&replies, &row);
         let editing = replies.flag(editing) == Some(true);
         let modal_opened = now.is_other_than(before);
-        let has_row = !modal_opened && error.is_none() && current.is_some() && (editing || current != *was);
+        let has_row =
+            !modal_opened && error.is_none() && current.is_some() && (editing || current != *was);
         let reason = match (has_row, modal_opened, &error) {
             (true, ..) => None,
             (_, true, _) => Some("row_form_opened"),
@@ -107,10 +116,19 @@ impl Action for TableAddRow {
         check_changeable(session, &table)?;
         // An earlier row that is still being edited would pass for the new one.
         let mut batch = Batch::default();
-        batch.call_with(&table.target.node, Method::EndEditRow, [crate::seam::Value::Flag(false)]);
+        batch.call_with(
+            &table.target.node,
+            Method::EndEditRow,
+            [crate::seam::Value::Flag(false)],
+        );
         let row = table.ask_current(&mut batch);
         let was = Table::current(&session.send(batch)?, &row);
-        let added = add(session, (&before, &table), &was, (&table.target.node, Method::AddRow))?;
+        let added = add(
+            session,
+            (&before, &table),
+            &was,
+            (&table.target.node, Method::AddRow),
+        )?;
         // Only a refusal proves that there is no new row, so only then is the button tried.
         if added.error.is_none() || session.settings.is_read_only {
             return Ok(added);
@@ -120,9 +138,15 @@ impl Action for TableAddRow {
         let is_add = |node: &Node| {
             node.of == ObjectType::Button
                 && node.name.starts_with(name)
-                && ["Добавить", "Add"].iter().any(|title| is_titled(&node.title, title))
+                && ["Добавить", "Add"]
+                    .iter()
+                    .any(|title| is_titled(&node.title, title))
         };
-        match session.trace_matches(&before, &root, is_add)?.into_iter().find(|button| button.obstacle().is_none()) {
+        match session
+            .trace_matches(&before, &root, is_add)?
+            .into_iter()
+            .find(|button| button.obstacle().is_none())
+        {
             Some(Target { node, .. }) => Ok(Added {
                 method: "button",
                 button_name: Some(node.name.clone()),
@@ -176,7 +200,9 @@ impl Action for TableSetField {
     type Output = CellSet;
 
     fn run(self, session: &mut Session) -> Result<CellSet> {
-        let (screen, table) = session.locate_table(self.table.trim(), "").map_err(as_refusal)?;
+        let (screen, table) = session
+            .locate_table(self.table.trim(), "")
+            .map_err(as_refusal)?;
         table.target.check_reachable()?;
         let at = table.column(&self.field, self.search_by_title)?;
         let name = &table.target.node.name;
@@ -184,7 +210,10 @@ impl Action for TableSetField {
         if session.turn.validates && table.is_list() {
             return Err(Failure::new(
                 Code::InvalidArgument,
-                format!("{name} is a list, whose cells cannot be typed into; open the row with choose_current_row"),
+                format!(
+                    "{name} is a list, whose cells cannot be typed into; open the row with \
+                     choose_current_row"
+                ),
             ));
         }
         session.note_target(&self.field, &field);
@@ -193,20 +222,45 @@ impl Action for TableSetField {
             let rows = session.read_rows(&table, self.search_limit)?.rows;
             session.go_to(&table, only_row(&table, &rows, &self.row.all)?)?;
         }
-        let no_row = || Failure::new(Code::InvalidArgument, format!("{name} has no rows; add one with table_add_row"));
+        let no_row = || {
+            Failure::new(
+                Code::InvalidArgument,
+                format!("{name} has no rows; add one with table_add_row"),
+            )
+        };
         let before = session.current_row(&table)?.ok_or_else(no_row)?;
-        let entry = Entry { value: &self.value.0, create_if_missing: self.create_if_missing, value_type: &self.value_type };
-        let entered =
-            session.enter(Editor { screen: &screen, field: &field, table: Some(&table.target) }, entry, Some(&before[at]))?;
+        let entry = Entry {
+            value: &self.value.0,
+            create_if_missing: self.create_if_missing,
+            value_type: &self.value_type,
+        };
+        let entered = session.enter(
+            Editor {
+                screen: &screen,
+                field: &field,
+                table: Some(&table.target),
+            },
+            entry,
+            Some(&before[at]),
+        )?;
         if !entered.set && !entered.window_opened {
             let shown = entered.verified_value.unwrap_or_default();
             return Err(Failure::new(
                 Code::Client,
-                format!("the cell of {} did not keep the value, and shows \"{shown}\"", field.node.name),
+                format!(
+                    "the cell of {} did not keep the value, and shows \"{shown}\"",
+                    field.node.name
+                ),
             ));
         }
-        let current_row =
-            if entered.window_opened { None } else { Some(ShownRow::raw(&table, session.current_row(&table)?.as_deref())) };
+        let current_row = if entered.window_opened {
+            None
+        } else {
+            Some(ShownRow::raw(
+                &table,
+                session.current_row(&table)?.as_deref(),
+            ))
+        };
         Ok(CellSet {
             table: name.clone(),
             field: self.field,
@@ -214,7 +268,11 @@ impl Action for TableSetField {
             editor_field: field.node.name,
             verified: entered.set,
             verified_key: table.keys().swap_remove(at),
-            row_positioning: if self.row.all.is_empty() { "current_row" } else { "found_by_text" },
+            row_positioning: if self.row.all.is_empty() {
+                "current_row"
+            } else {
+                "found_by_text"
+            },
             current_row,
             entered,
         })
@@ -249,7 +307,13 @@ impl Action for TableDeleteRow {
         check_changeable(session, &table)?;
         let table_name = table.target.node.name.clone();
         let Some(row) = session.current_row(&table)? else {
-            return Ok(Deleted { found: true, deleted: false, table_name, row: None, reason: Some("no_current_row") });
+            return Ok(Deleted {
+                found: true,
+                deleted: false,
+                table_name,
+                row: None,
+                reason: Some("no_current_row"),
+            });
         };
         // Code may refuse in silence, and the next row may read the same, so the rows are counted.
         let count = |session: &mut Session| {
@@ -262,7 +326,8 @@ impl Action for TableDeleteRow {
             return Err(Failure::new(
                 Code::Client,
                 format!(
-                    "the cursor of {table_name} could not be kept on its row, so nothing was deleted; if several rows are selected, go to one first"
+                    "the cursor of {table_name} could not be kept on its row, so nothing was \
+                     deleted; if several rows are selected, go to one first"
                 ),
             ));
         }
@@ -273,14 +338,27 @@ impl Action for TableDeleteRow {
         let step = batch.call(&table.target.node, Method::DeleteRow);
         let (replies, now) = session.observe(batch)?;
         check(&replies, step, "delete the row")?;
-        let now = session
-            .wait_for_screen(now, if is_list { LIST_OPENING } else { Default::default() }, |now| now.is_other_than(&before))?;
+        let now = session.wait_for_screen(
+            now,
+            if is_list {
+                LIST_OPENING
+            } else {
+                Default::default()
+            },
+            |now| now.is_other_than(&before),
+        )?;
         let reason = match was {
             _ if now.is_other_than(&before) => Some("confirmation_required"),
             _ if session.current_row(&table)?.as_ref() != Some(&row) => None,
             Some(was) if count(session)? != Some(was) => None,
             _ => Some("row_is_still_there"),
         };
-        Ok(Deleted { found: true, deleted: reason.is_none(), table_name, row: Some(ShownRow::raw(&table, Some(&row))), reason })
+        Ok(Deleted {
+            found: true,
+            deleted: reason.is_none(),
+            table_name,
+            row: Some(ShownRow::raw(&table, Some(&row))),
+            reason,
+        })
     }
 }

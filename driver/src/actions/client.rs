@@ -10,7 +10,8 @@ use super::duration;
 use crate::session::{Action, Session, seconds};
 use crate::shown::node::Shown;
 
-/// Read the messages of the active window, and close their panel; any other call reports them too, once
+/// Read the messages of the active window, and close their panel; any other call reports them too,
+/// once
 #[derive(Deserialize, JsonSchema)]
 pub struct UserMessages {}
 
@@ -32,7 +33,9 @@ impl Action for UserMessages {
     fn run(self, session: &mut Session) -> Result<Messages> {
         let message_texts = session.look()?.messages;
         let heard = session.heard();
-        let reason = message_texts.is_empty().then_some("user_messages_panel_closed");
+        let reason = message_texts
+            .is_empty()
+            .then_some("user_messages_panel_closed");
         Ok(Messages {
             available: reason.is_none(),
             messages: heard.user_messages.clone(),
@@ -64,8 +67,13 @@ impl Action for CurrentErrorInfo {
     fn run(self, session: &mut Session) -> Result<ErrorInfo> {
         session.look()?;
         let error = session.memory.last_error.clone();
-        let reason = (error.is_some() && session.heard().error_info.is_empty()).then_some("already_reported");
-        Ok(ErrorInfo { has_error: error.is_some(), error_info: error.unwrap_or("no_error".to_owned()), reason })
+        let reason = (error.is_some() && session.heard().error_info.is_empty())
+            .then_some("already_reported");
+        Ok(ErrorInfo {
+            has_error: error.is_some(),
+            error_info: error.unwrap_or("no_error".to_owned()),
+            reason,
+        })
     }
 }
 
@@ -99,7 +107,8 @@ pub struct Probe {
 impl Probe {
     /// Of a client that is inside an earlier call.
     pub fn busy(error: String) -> Probe {
-        let suggested_action = Some("wait with wait_client_idle, and do not repeat the last action");
+        let suggested_action =
+            Some("wait with wait_client_idle, and do not repeat the last action");
         let reason = "bridge_probe_timeout";
         let probe_method = "GetActiveWindow";
         let probe_error = Some(error);
@@ -135,12 +144,19 @@ fn probe(session: &mut Session, timeout: u64) -> Result<Probe> {
                 can_continue: true,
                 ..Probe::busy(String::new())
             };
-            Probe { probe_error: None, active_window: Some(Shown::window(&screen)), suggested_action: None, ..answered }
+            Probe {
+                probe_error: None,
+                active_window: Some(Shown::window(&screen)),
+                suggested_action: None,
+                ..answered
+            }
         }
         Err(failure) => match failure.code {
             Code::Cancelled => return Err(failure),
             Code::Timeout => Probe::busy(failure.message),
-            Code::Unavailable if !session.has_manager() => absent("bridge_not_connected", failure.message),
+            Code::Unavailable if !session.has_manager() => {
+                absent("bridge_not_connected", failure.message)
+            }
             _ => absent("bridge_probe_failed", failure.message),
         },
     })
@@ -184,13 +200,21 @@ impl Action for WaitClientIdle {
         let started = Instant::now();
         let mut attempts = 0;
         let mut status = Probe::busy(String::new());
-        session.wait_every(seconds(self.interval.clamp(1, self.timeout.max(1))), seconds(self.timeout), |session| {
-            session.turn.caller.waiting("Waiting for the client");
-            attempts += 1;
-            status = probe(session, self.probe_timeout)?;
-            Ok(status.responsive.then_some(()))
-        })?;
-        let reason = if status.responsive { "client_idle" } else { "timeout_waiting_for_client_idle" };
+        session.wait_every(
+            seconds(self.interval.clamp(1, self.timeout.max(1))),
+            seconds(self.timeout),
+            |session| {
+                session.turn.caller.waiting("Waiting for the client");
+                attempts += 1;
+                status = probe(session, self.probe_timeout)?;
+                Ok(status.responsive.then_some(()))
+            },
+        )?;
+        let reason = if status.responsive {
+            "client_idle"
+        } else {
+            "timeout_waiting_for_client_idle"
+        };
         Ok(Idle {
             idle: status.responsive,
             responsive: status.responsive,

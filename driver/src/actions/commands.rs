@@ -32,52 +32,107 @@ pub struct Command {
 }
 
 fn commands_in(node: &Node, path: &[String], found: &mut Vec<Command>) {
-    let path: Vec<_> = path.iter().cloned().chain(non_empty(node.title.clone())).collect();
+    let path: Vec<_> = path
+        .iter()
+        .cloned()
+        .chain(non_empty(node.title.clone()))
+        .collect();
     for child in &node.children {
         commands_in(child, &path, found);
     }
     if node.of == ObjectType::Command {
-        found.push(Command { title: node.title.clone(), navigation_url: node.url.clone(), path });
+        found.push(Command {
+            title: node.title.clone(),
+            navigation_url: node.url.clone(),
+            path,
+        });
     }
 }
 
 impl Interface {
     fn of(session: &mut Session, title: &str) -> Result<Interface> {
         let (screens, active) = windows::all(session)?;
-        let window = screens
-            .iter()
-            .find(|screen| if title.is_empty() { screen.window.main } else { contains(&screen.window.title, title) });
-        let titles = || screens.iter().map(|screen| screen.window.title.clone()).collect();
+        let window = screens.iter().find(|screen| {
+            if title.is_empty() {
+                screen.window.main
+            } else {
+                contains(&screen.window.title, title)
+            }
+        });
+        let titles = || {
+            screens
+                .iter()
+                .map(|screen| screen.window.title.clone())
+                .collect()
+        };
         let window = window
-            .ok_or_else(|| Failure::new(Code::InvalidArgument, format!("there is no window \"{title}\"")).suggesting(titles()))?
+            .ok_or_else(|| {
+                Failure::new(
+                    Code::InvalidArgument,
+                    format!("there is no window \"{title}\""),
+                )
+                .suggesting(titles())
+            })?
             .clone();
-        Ok(Interface { root: session.follow(&window.window, Method::GetCommandInterface, survey())?, window, active })
+        Ok(Interface {
+            root: session.follow(&window.window, Method::GetCommandInterface, survey())?,
+            window,
+            active,
+        })
     }
 
     fn sections(&self) -> impl Iterator<Item = &Node> {
-        let panels = self.root.iter().flat_map(Node::descendants).filter(|node| SECTIONS_PANELS.contains(&&*node.title));
-        panels.flat_map(Node::descendants).filter(|node| node.of == ObjectType::Command)
+        let panels = self
+            .root
+            .iter()
+            .flat_map(Node::descendants)
+            .filter(|node| SECTIONS_PANELS.contains(&&*node.title));
+        panels
+            .flat_map(Node::descendants)
+            .filter(|node| node.of == ObjectType::Command)
     }
 
     /// The panels that opening a section has added.
     fn added(&self, session: &mut Session) -> Result<Vec<Node>> {
-        let now = session.follow(&self.window.window, Method::GetCommandInterface, survey())?.unwrap_or_default();
+        let now = session
+            .follow(&self.window.window, Method::GetCommandInterface, survey())?
+            .unwrap_or_default();
         Ok(now
             .children
             .into_iter()
-            .filter(|panel| self.root.iter().flat_map(|root| &root.children).all(|was| was.title != panel.title))
+            .filter(|panel| {
+                self.root
+                    .iter()
+                    .flat_map(|root| &root.children)
+                    .all(|was| was.title != panel.title)
+            })
             .collect())
     }
 
-    /// A section lists them only while it is open, and then it covers the forms; so each is closed again.
+    /// A section lists them only while it is open, and then it covers the forms; so each is closed
+    /// again.
     fn commands(&self, session: &mut Session, wanted: &str) -> Result<Vec<Command>> {
-        let has_exact = self.sections().any(|section| is_titled(&section.title, wanted));
-        let fits = |section: &&Node| if has_exact { is_titled(&section.title, wanted) } else { contains(&section.title, wanted) };
+        let has_exact = self
+            .sections()
+            .any(|section| is_titled(&section.title, wanted));
+        let fits = |section: &&Node| {
+            if has_exact {
+                is_titled(&section.title, wanted)
+            } else {
+                contains(&section.title, wanted)
+            }
+        };
         let sections: Vec<_> = self.sections().filter(fits).collect();
         let mut found = Vec::new();
         if sections.is_empty() && !wanted.is_empty() {
-            let titles = self.sections().map(|section| section.title.clone()).collect();
-            return Err(Failure::new(Code::NotFound, format!("there is no section \"{wanted}\"")).suggesting(titles));
+            let titles = self
+                .sections()
+                .map(|section| section.title.clone())
+                .collect();
+            return Err(
+                Failure::new(Code::NotFound, format!("there is no section \"{wanted}\""))
+                    .suggesting(titles),
+            );
         }
         // A form's own navigation, or that of a configuration without sections, is always there.
         if sections.is_empty()
@@ -87,12 +142,20 @@ impl Interface {
         }
         for section in &sections {
             session.turn.caller.waiting(&section.title);
-            session.act(*section, Method::Click, [], "open the section, which a modal window may be blocking")?;
-            let panels = session.wait(LIST_OPENING, |session| Ok(non_empty(self.added(session)?)))?;
+            session.act(
+                *section,
+                Method::Click,
+                [],
+                "open the section, which a modal window may be blocking",
+            )?;
+            let panels =
+                session.wait(LIST_OPENING, |session| Ok(non_empty(self.added(session)?)))?;
             for node in panels.iter().flatten().flat_map(|panel| &panel.children) {
                 commands_in(node, std::slice::from_ref(&section.title), &mut found);
             }
-            panels.map(|_| session.act(*section, Method::Click, [], "close the section")).transpose()?;
+            panels
+                .map(|_| session.act(*section, Method::Click, [], "close the section"))
+                .transpose()?;
         }
         if !sections.is_empty() {
             let _ = session.ask(&self.active.window, Method::Activate, [])?;
@@ -140,7 +203,10 @@ impl Action for WindowCommandInterface {
 
     fn run(self, session: &mut Session) -> Result<RawInterface> {
         let interface = Interface::of(session, &self.window_title)?;
-        Ok(RawInterface { interface: interface.root.as_ref().map(Shown::of_tree), ..RawInterface::of(&interface) })
+        Ok(RawInterface {
+            interface: interface.root.as_ref().map(Shown::of_tree),
+            ..RawInterface::of(&interface)
+        })
     }
 }
 
@@ -159,11 +225,15 @@ impl Action for CommandInterfaceSections {
 
     fn run(self, session: &mut Session) -> Result<RawInterface> {
         let interface = Interface::of(session, &self.window_title)?;
-        Ok(RawInterface { sections: Some(interface.sections().map(Shown::of_tree).collect()), ..RawInterface::of(&interface) })
+        Ok(RawInterface {
+            sections: Some(interface.sections().map(Shown::of_tree).collect()),
+            ..RawInterface::of(&interface)
+        })
     }
 }
 
-/// List the commands of one section or of all, with their links; each section is opened and closed again
+/// List the commands of one section or of all, with their links; each section is opened and closed
+/// again
 #[derive(Deserialize, JsonSchema)]
 pub struct CommandInterfaceCommands {
     #[serde(default)]
@@ -239,15 +309,34 @@ pub struct Match {
 fn scored(command: Command, query: &str) -> Option<Match> {
     let path_text = command.path.join(" > ");
     let weight = |word: &str| {
-        let stem: String = word.chars().take(word.chars().count().saturating_sub(2).max(4)).collect();
-        [(&command.title, 10), (&path_text, 3), (&command.navigation_url, 2)]
-            .into_iter()
-            .find(|(text, _)| contains(text, &stem))
-            .map(|(_, weight)| weight)
+        let stem: String = word
+            .chars()
+            .take(word.chars().count().saturating_sub(2).max(4))
+            .collect();
+        [
+            (&command.title, 10),
+            (&path_text, 3),
+            (&command.navigation_url, 2),
+        ]
+        .into_iter()
+        .find(|(text, _)| contains(text, &stem))
+        .map(|(_, weight)| weight)
     };
-    let whole = if is_titled(&command.title, query) { 100 } else { 20 * usize::from(contains(&command.title, query)) };
-    let score = whole + fold(query).split_whitespace().map(weight).sum::<Option<usize>>()?;
-    Some(Match { command, path_text, score })
+    let whole = if is_titled(&command.title, query) {
+        100
+    } else {
+        20 * usize::from(contains(&command.title, query))
+    };
+    let score = whole
+        + fold(query)
+            .split_whitespace()
+            .map(weight)
+            .sum::<Option<usize>>()?;
+    Some(Match {
+        command,
+        path_text,
+        score,
+    })
 }
 
 impl Action for CommandInterfaceSearch {
@@ -264,8 +353,11 @@ impl Action for CommandInterfaceSearch {
         }
         let started = Instant::now();
         let interface = Interface::of(session, &self.window_title)?;
-        let mut matches: Vec<_> =
-            interface.commands(session, &self.section)?.into_iter().filter_map(|command| scored(command, &self.query)).collect();
+        let mut matches: Vec<_> = interface
+            .commands(session, &self.section)?
+            .into_iter()
+            .filter_map(|command| scored(command, &self.query))
+            .collect();
         matches.sort_by_key(|one| (std::cmp::Reverse(one.score), one.command.title.len()));
         matches.truncate(self.max_results);
         let available = interface.root.is_some();
@@ -299,14 +391,38 @@ fn buttons(session: &mut Session, selector: &Selector, method: Method) -> Result
     let owner = if selector.is_empty() && is_bar {
         screen.form.clone()
     } else {
-        selector.choose(session, &screen, has_it)?.map(|found| found.node)
+        selector
+            .choose(session, &screen, has_it)?
+            .map(|found| found.node)
     };
-    let how = Walk { state: true, skip: Vec::new(), bars: false, hidden: false, ..survey() };
-    let tree = owner.as_ref().map(|owner| session.follow(owner, method, how)).transpose()?.flatten().as_ref().map(Shown::of_tree);
+    let how = Walk {
+        state: true,
+        skip: Vec::new(),
+        bars: false,
+        hidden: false,
+        ..survey()
+    };
+    let tree = owner
+        .as_ref()
+        .map(|owner| session.follow(owner, method, how))
+        .transpose()?
+        .flatten()
+        .as_ref()
+        .map(Shown::of_tree);
     let found = tree.is_some();
-    let reason = tree.is_none().then_some(if owner.is_some() { "not_supported" } else { "object_not_found" });
+    let reason = tree.is_none().then_some(if owner.is_some() {
+        "not_supported"
+    } else {
+        "object_not_found"
+    });
     let (panel, menu) = if is_bar { (tree, None) } else { (None, tree) };
-    Ok(Buttons { found, panel, menu, reason, timings: None })
+    Ok(Buttons {
+        found,
+        panel,
+        menu,
+        reason,
+        timings: None,
+    })
 }
 
 /// Give an element's command bar; with no name, title or type, the form's
@@ -325,8 +441,10 @@ impl Action for ObjectCommandPanel {
 
     fn run(self, session: &mut Session) -> Result<Buttons> {
         let started = Instant::now();
-        buttons(session, &self.selector, Method::GetCommandBar)
-            .map(|bar| Buttons { timings: Timings::since(started, self.include_timings), ..bar })
+        buttons(session, &self.selector, Method::GetCommandBar).map(|bar| Buttons {
+            timings: Timings::since(started, self.include_timings),
+            ..bar
+        })
     }
 }
 

@@ -49,12 +49,20 @@ impl Action for TableGotoRow {
     fn run(self, session: &mut Session) -> Result<AtRow> {
         let (_, table) = self.table.locate(session).map_err(as_refusal)?;
         let rows = session.read_rows(&table, self.limit.min(MAX_ROWS))?.rows;
-        let matches: Vec<_> =
-            (0..rows.len()).filter(|&at| rows[at].cells.iter().any(|cell| contains(cell, &self.text))).collect();
+        let matches: Vec<_> = (0..rows.len())
+            .filter(|&at| rows[at].cells.iter().any(|cell| contains(cell, &self.text)))
+            .collect();
         let index = matches.get(self.occurrence.saturating_sub(1)).copied();
         // By position, since an equal row may come before it.
-        if index.map(|at| session.step_to(&table, &rows[at])).transpose()? == Some(false) {
-            return Err(Failure::new(Code::Client, "the rows changed while they were read; try again"));
+        if index
+            .map(|at| session.step_to(&table, &rows[at]))
+            .transpose()?
+            == Some(false)
+        {
+            return Err(Failure::new(
+                Code::Client,
+                "the rows changed while they were read; try again",
+            ));
         }
         let row = index.map(|at| ShownRow::raw(&table, Some(&rows[at].cells)));
         Ok(AtRow {
@@ -104,7 +112,8 @@ pub struct Moved {
     pub moved: bool,
     pub direction: Direction,
     pub steps: usize,
-    /// A step onto a row that reads the same is not counted, since the client does not tell it from the end.
+    /// A step onto a row that reads the same is not counted, since the client does not tell it from
+    /// the end.
     pub steps_done: usize,
     pub current_row: ShownRow,
     pub stopped_reason: Option<String>,
@@ -119,10 +128,22 @@ impl Action for TableMoveRow {
     fn run(self, session: &mut Session) -> Result<Moved> {
         use Method::*;
         let (_, table) = self.table.locate(session).map_err(as_refusal)?;
-        let method = [GotoFirstRow, GotoLastRow, GotoNextRow, GotoPreviousRow, Expand, Collapse, GoOneLevelDown, GoOneLevelUp]
-            [self.direction as usize];
+        let method = [
+            GotoFirstRow,
+            GotoLastRow,
+            GotoNextRow,
+            GotoPreviousRow,
+            Expand,
+            Collapse,
+            GoOneLevelDown,
+            GoOneLevelUp,
+        ][self.direction as usize];
         let is_step = [Direction::Next, Direction::Previous].contains(&self.direction);
-        let steps = if is_step || self.direction == Direction::LevelUp { self.steps.clamp(1, MAX_STEPS) } else { 1 };
+        let steps = if is_step || self.direction == Direction::LevelUp {
+            self.steps.clamp(1, MAX_STEPS)
+        } else {
+            1
+        };
         let mut row = session.current_row(&table)?;
         let mut steps_done = 0;
         let mut refusal = None;
@@ -134,7 +155,11 @@ impl Action for TableMoveRow {
             }
             steps_done += usize::from(!is_step || row != before);
         }
-        let stopped_reason = (steps_done < steps).then(|| refusal.filter(|_| !is_step).unwrap_or_else(|| "edge".to_owned()));
+        let stopped_reason = (steps_done < steps).then(|| {
+            refusal
+                .filter(|_| !is_step)
+                .unwrap_or_else(|| "edge".to_owned())
+        });
         Ok(Moved {
             found: true,
             moved: steps_done > 0,
@@ -173,20 +198,36 @@ impl Action for TableCellText {
         Found::of("cell_not_found", || {
             let (_, table) = self.table.locate(session)?;
             let Typed(cell) = self.cell;
-            let by_index = |failure| cell.parse().ok().filter(|&at: &usize| at < table.columns.len()).ok_or(failure);
-            let column = (!cell.is_empty()).then(|| table.column(&cell, false).or_else(by_index)).transpose()?;
-            let row = session.current_row(&table)?.ok_or_else(|| Failure::new(Code::NotFound, "the table has no rows"))?;
+            let by_index = |failure| {
+                cell.parse()
+                    .ok()
+                    .filter(|&at: &usize| at < table.columns.len())
+                    .ok_or(failure)
+            };
+            let column = (!cell.is_empty())
+                .then(|| table.column(&cell, false).or_else(by_index))
+                .transpose()?;
+            let row = session
+                .current_row(&table)?
+                .ok_or_else(|| Failure::new(Code::NotFound, "the table has no rows"))?;
             let cell_text = match column {
                 Some(at) => row[at].clone(),
                 None => {
-                    let text = session.ask(&table.target.node, Method::GetCellText, [Value::Undefined])?;
-                    text.map_err(|_| Failure::new(Code::NotFound, "no cell is current; name its column"))?
-                        .text()
-                        .unwrap_or_default()
-                        .to_owned()
+                    let text =
+                        session.ask(&table.target.node, Method::GetCellText, [Value::Undefined])?;
+                    text.map_err(|_| {
+                        Failure::new(Code::NotFound, "no cell is current; name its column")
+                    })?
+                    .text()
+                    .unwrap_or_default()
+                    .to_owned()
                 }
             };
-            Ok(Cell { cell_text, cell_param: cell, current_row: ShownRow::raw(&table, Some(&row)) })
+            Ok(Cell {
+                cell_text,
+                cell_param: cell,
+                current_row: ShownRow::raw(&table, Some(&row)),
+            })
         })
     }
 }
@@ -208,18 +249,40 @@ pub struct Selected {
 fn selected(session: &mut Session, table: &Table) -> Result<Selected> {
     table.target.check_reachable()?;
     let rows = session.ask(&table.target.node, Method::GetSelectedRows, [])?;
-    let rows = rows.map_err(|cause| Failure::new(Code::Client, format!("the client refused to give the selection: {cause}")))?;
+    let rows = rows.map_err(|cause| {
+        Failure::new(
+            Code::Client,
+            format!("the client refused to give the selection: {cause}"),
+        )
+    })?;
     // The platform gives cells in no order.
     let shown = |row: &Value| {
         let mut pairs: Vec<_> = row
             .pairs()
             .iter()
-            .map(|(key, value)| Pair { key: key.clone(), value: value.text().unwrap_or_default().to_owned() })
+            .map(|(key, value)| Pair {
+                key: key.clone(),
+                value: value.text().unwrap_or_default().to_owned(),
+            })
             .collect();
-        pairs.sort_by_key(|pair| (table.columns.iter().position(|column| column.title == pair.key), pair.key.clone()));
-        ShownRow::Raw { available: true, pairs }
+        pairs.sort_by_key(|pair| {
+            (
+                table
+                    .columns
+                    .iter()
+                    .position(|column| column.title == pair.key),
+                pair.key.clone(),
+            )
+        });
+        ShownRow::Raw {
+            available: true,
+            pairs,
+        }
     };
-    Ok(Selected { count: rows.items().len(), selected_rows: rows.items().iter().take(SCANNED_ROWS).map(shown).collect() })
+    Ok(Selected {
+        count: rows.items().len(),
+        selected_rows: rows.items().iter().take(SCANNED_ROWS).map(shown).collect(),
+    })
 }
 
 impl Action for TableSelectedRows {
@@ -269,7 +332,10 @@ impl Action for TableSelection {
             session.act(node, Method::SelectAllRows, [], "select the rows")?;
         } else if row.is_some() {
             // The platform has no call for it before 8.5, but a move drops the selection.
-            for (away, back) in [(Method::GotoNextRow, Method::GotoPreviousRow), (Method::GotoPreviousRow, Method::GotoNextRow)] {
+            for (away, back) in [
+                (Method::GotoNextRow, Method::GotoPreviousRow),
+                (Method::GotoPreviousRow, Method::GotoNextRow),
+            ] {
                 if session.ask(node, away, [])?.is_ok() && session.current_row(&table)? != row {
                     session.act(node, back, [], "move back")?;
                     break;

@@ -17,8 +17,15 @@ fn is_editing(session: &mut Session, table: &Table) -> Result<bool> {
 }
 
 fn check_has_row(session: &mut Session, table: &Table) -> Result<()> {
-    let none =
-        || Failure::new(Code::InvalidArgument, format!("{} has no rows; add one with table_add_row", table.target.node.name));
+    let none = || {
+        Failure::new(
+            Code::InvalidArgument,
+            format!(
+                "{} has no rows; add one with table_add_row",
+                table.target.node.name
+            ),
+        )
+    };
     session.current_row(table)?.map(drop).ok_or_else(none)
 }
 
@@ -26,7 +33,13 @@ fn check_has_row(session: &mut Session, table: &Table) -> Result<()> {
 fn begin(session: &mut Session, table: &Table) -> Result<()> {
     check_changeable(session, table)?;
     check_has_row(session, table)?;
-    if is_editing(session, table)? { Ok(()) } else { session.ask(&table.target.node, Method::ChangeRow, []).map(drop) }
+    if is_editing(session, table)? {
+        Ok(())
+    } else {
+        session
+            .ask(&table.target.node, Method::ChangeRow, [])
+            .map(drop)
+    }
 }
 
 /// Copy a table's current row; on a list, this opens the copy's form
@@ -60,11 +73,23 @@ impl Action for TableCopyRow {
         // A row that is still being edited would pass for the copy.
         let _ = session.ask(&table.target.node, Method::EndEditRow, [Value::Flag(false)])?;
         let row = session.current_row(&table)?;
-        let result = Copied { found: true, table_name: table.target.node.name.clone(), ..Copied::default() };
+        let result = Copied {
+            found: true,
+            table_name: table.target.node.name.clone(),
+            ..Copied::default()
+        };
         if row.is_none() {
-            return Ok(Copied { reason: Some("no_current_row"), ..result });
+            return Ok(Copied {
+                reason: Some("no_current_row"),
+                ..result
+            });
         }
-        let added = add(session, (&before, &table), &row, (&table.target.node, Method::CopyRow))?;
+        let added = add(
+            session,
+            (&before, &table),
+            &row,
+            (&table.target.node, Method::CopyRow),
+        )?;
         Ok(Copied {
             copied: added.added,
             current_row: added.current_row,
@@ -105,12 +130,29 @@ impl Action for TableToggleDeleteMark {
         check_changeable(session, &table)?;
         let table_name = table.target.node.name.clone();
         if session.current_row(&table)?.is_none() {
-            return Ok(Marked { found: true, toggled: false, table_name, reason: Some("no_current_row") });
+            return Ok(Marked {
+                found: true,
+                toggled: false,
+                table_name,
+                reason: Some("no_current_row"),
+            });
         }
         session.note_occasion(Occasion::Delete, &before);
-        let now = session.act(&table.target.node, Method::SwitchRowDeleteMark, [], "mark the row")?;
-        let asks = session.wait_for_screen(now, LIST_OPENING, |now| now.is_other_than(&before))?.is_other_than(&before);
-        Ok(Marked { found: true, toggled: true, table_name, reason: asks.then_some("confirmation_required") })
+        let now = session.act(
+            &table.target.node,
+            Method::SwitchRowDeleteMark,
+            [],
+            "mark the row",
+        )?;
+        let asks = session
+            .wait_for_screen(now, LIST_OPENING, |now| now.is_other_than(&before))?
+            .is_other_than(&before);
+        Ok(Marked {
+            found: true,
+            toggled: true,
+            table_name,
+            reason: asks.then_some("confirmation_required"),
+        })
     }
 }
 
@@ -155,7 +197,12 @@ impl Action for TableEdit {
         match self.action {
             Editing::Begin => begin(session, &table)?,
             Editing::End if was_editing => {
-                drop(session.act(&table.target.node, Method::EndEditRow, [Value::Flag(false)], "end the editing")?);
+                drop(session.act(
+                    &table.target.node,
+                    Method::EndEditRow,
+                    [Value::Flag(false)],
+                    "end the editing",
+                )?);
             }
             _ => {}
         }
@@ -194,18 +241,37 @@ impl Action for TableEditInfo {
     type Output = EditorInfo;
 
     fn run(self, session: &mut Session) -> Result<EditorInfo> {
-        let (_, table) = session.locate_table(self.table.trim(), "").map_err(as_refusal)?;
-        if table.target.node.name.starts_with(crate::platform::SETTINGS) {
+        let (_, table) = session
+            .locate_table(self.table.trim(), "")
+            .map_err(as_refusal)?;
+        if table
+            .target
+            .node
+            .name
+            .starts_with(crate::platform::SETTINGS)
+        {
             return Err(Failure::new(
                 Code::InvalidArgument,
-                "a table of settings can hang the client when asked for its editor; use table_set_field",
+                "a table of settings can hang the client when asked for its editor; use \
+                 table_set_field",
             ));
         }
         begin(session, &table)?;
-        let current =
-            session.follow(&table.target.node, Method::GetCurrentItem, Walk { state: true, data: true, ..Walk::default() })?;
+        let current = session.follow(
+            &table.target.node,
+            Method::GetCurrentItem,
+            Walk {
+                state: true,
+                data: true,
+                ..Walk::default()
+            },
+        )?;
         let current_error = current.is_none().then_some("the client names no editor");
-        Ok(EditorInfo { table: table.target.node.name, current: current.as_ref().map(Shown::of_tree), current_error })
+        Ok(EditorInfo {
+            table: table.target.node.name,
+            current: current.as_ref().map(Shown::of_tree),
+            current_error,
+        })
     }
 }
 
@@ -236,12 +302,24 @@ impl Action for TableChooseFieldFromList {
     type Output = CellChoice;
 
     fn run(self, session: &mut Session) -> Result<CellChoice> {
-        let (screen, table) = session.locate_table(self.table.trim(), "").map_err(as_refusal)?;
+        let (screen, table) = session
+            .locate_table(self.table.trim(), "")
+            .map_err(as_refusal)?;
         let field = table.column_target(table.column(&self.field, self.search_by_title)?);
         session.note_target(&self.field, &field);
         check_has_row(session, &table)?;
-        let choice =
-            open_choice(session, Editor { screen: &screen, field: &field, table: Some(&table.target) }, &self.value_type)?;
-        Ok(CellChoice { table: table.target.node.name, choice })
+        let choice = open_choice(
+            session,
+            Editor {
+                screen: &screen,
+                field: &field,
+                table: Some(&table.target),
+            },
+            &self.value_type,
+        )?;
+        Ok(CellChoice {
+            table: table.target.node.name,
+            choice,
+        })
     }
 }

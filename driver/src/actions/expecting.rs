@@ -23,7 +23,10 @@ pub struct Held {
 }
 
 /// Looks until `look` finds no fault, or the time is up.
-fn expect(session: &mut Session, mut look: impl FnMut(&mut Session) -> Result<Option<Failure>>) -> Result<Held> {
+fn expect(
+    session: &mut Session,
+    mut look: impl FnMut(&mut Session) -> Result<Option<Failure>>,
+) -> Result<Held> {
     let mut fault = None;
     session.wait(PATIENCE, |session| {
         fault = look(session)?;
@@ -38,10 +41,16 @@ fn mismatch(message: String) -> Failure {
 
 /// A number, a date or a mark may be written in any of the ways that setting it takes.
 fn shows(field: &Target, expected: &str, shown: &str) -> bool {
-    let of =
-        if field.node.kind == CHECK_BOX { Some(&ValueType::Boolean) } else { field.element().and_then(KnownElement::only_type) };
-    let typed = field.element().and_then(|element| element.fit(expected).ok());
-    is_same_text(expected, shown) || ValueType::shows(of, typed.as_ref().map_or(expected, |fit| &fit.text), shown)
+    let of = if field.node.kind == CHECK_BOX {
+        Some(&ValueType::Boolean)
+    } else {
+        field.element().and_then(KnownElement::only_type)
+    };
+    let typed = field
+        .element()
+        .and_then(|element| element.fit(expected).ok());
+    is_same_text(expected, shown)
+        || ValueType::shows(of, typed.as_ref().map_or(expected, |fit| &fit.text), shown)
 }
 
 /// Assert that a field shows a value
@@ -65,11 +74,20 @@ impl Action for ExpectValue {
             let unread = || {
                 Failure::new(
                     Code::Client,
-                    format!("the client gives no value for {}; for a column, use expect_row", field.node.name),
+                    format!(
+                        "the client gives no value for {}; for a column, use expect_row",
+                        field.node.name
+                    ),
                 )
             };
-            let shown = field.node.data.as_ref().filter(|_| field.table().is_none()).ok_or_else(unread)?;
-            Ok((!shows(&field, expected, shown)).then(|| mismatch(format!("{name} shows \"{shown}\", not \"{expected}\""))))
+            let shown = field
+                .node
+                .data
+                .as_ref()
+                .filter(|_| field.table().is_none())
+                .ok_or_else(unread)?;
+            Ok((!shows(&field, expected, shown))
+                .then(|| mismatch(format!("{name} shows \"{shown}\", not \"{expected}\""))))
         })
     }
 }
@@ -98,14 +116,27 @@ impl Action for ExpectRow {
             let mut cells = Vec::new();
             for (name, Typed(value)) in &self.values.0 {
                 let at = table.column(name, false)?;
-                session.note_target(name, &cells.push_mut((at, table.column_target(at), value)).1);
-                // No cell could show a value that its column cannot hold, so its absence would prove nothing.
-                table.column_target(at).element().filter(|_| self.absent).map(|column| column.fit(value)).transpose()?;
+                session.note_target(
+                    name,
+                    &cells.push_mut((at, table.column_target(at), value)).1,
+                );
+                // No cell could show a value that its column cannot hold, so its absence would
+                // prove nothing.
+                table
+                    .column_target(at)
+                    .element()
+                    .filter(|_| self.absent)
+                    .map(|column| column.fit(value))
+                    .transpose()?;
             }
-            let has_text =
-                |cell: &String| contains(cell, &self.text) || contains(&cell.replace(char::is_whitespace, ""), &self.text);
+            let has_text = |cell: &String| {
+                contains(cell, &self.text)
+                    || contains(&cell.replace(char::is_whitespace, ""), &self.text)
+            };
             let fits = |row: &Row| {
-                cells.iter().all(|(at, column, value)| shows(column, value, &row.cells[*at]))
+                cells
+                    .iter()
+                    .all(|(at, column, value)| shows(column, value, &row.cells[*at]))
                     && (self.text.is_empty() || row.cells.iter().any(has_text))
             };
             // Each cell is a call, so a long list is read further only if it must be.
@@ -115,17 +146,27 @@ impl Action for ExpectRow {
             }
             let name = &table.target.node.name;
             let label = |row: &Row| row.cells.join(" | ");
-            Ok(match (read.rows.iter().find(|row| fits(row)), self.absent) {
-                (None, _) if read.is_cut => {
-                    return Err(Failure::new(Code::Client, format!("{name} has too many rows to tell; filter it first")));
-                }
-                (Some(row), true) => Some(mismatch(format!("{name} has such a row: {}", label(row)))),
-                (None, false) => Some(
-                    mismatch(format!("none of the {} rows of {name} fits", read.rows.len()))
+            Ok(
+                match (read.rows.iter().find(|row| fits(row)), self.absent) {
+                    (None, _) if read.is_cut => {
+                        return Err(Failure::new(
+                            Code::Client,
+                            format!("{name} has too many rows to tell; filter it first"),
+                        ));
+                    }
+                    (Some(row), true) => {
+                        Some(mismatch(format!("{name} has such a row: {}", label(row))))
+                    }
+                    (None, false) => Some(
+                        mismatch(format!(
+                            "none of the {} rows of {name} fits",
+                            read.rows.len()
+                        ))
                         .suggesting(read.rows.iter().take(LISTED_ROWS).map(label).collect()),
-                ),
-                _ => None,
-            })
+                    ),
+                    _ => None,
+                },
+            )
         })
     }
 }
@@ -153,11 +194,21 @@ impl Action for ExpectMessage {
                 .into_iter()
                 .chain(session.memory.messages.clone())
                 .collect();
-            Ok(match (said.iter().find(|text| contains(text, &self.text)), self.absent) {
-                (Some(text), true) => Some(mismatch(format!("there is the message \"{text}\""))),
-                (None, false) => Some(mismatch(format!("there is no message with \"{}\"", self.text)).suggesting(said)),
-                _ => None,
-            })
+            Ok(
+                match (
+                    said.iter().find(|text| contains(text, &self.text)),
+                    self.absent,
+                ) {
+                    (Some(text), true) => {
+                        Some(mismatch(format!("there is the message \"{text}\"")))
+                    }
+                    (None, false) => Some(
+                        mismatch(format!("there is no message with \"{}\"", self.text))
+                            .suggesting(said),
+                    ),
+                    _ => None,
+                },
+            )
         })
     }
 }
@@ -179,12 +230,19 @@ impl Action for ExpectWindow {
 
     fn run(self, session: &mut Session) -> Result<Held> {
         if self.form.is_empty() && self.title.is_empty() {
-            return Err(Failure::new(Code::InvalidArgument, "give the window's `form` or `title`"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "give the window's `form` or `title`",
+            ));
         }
-        let form = session.knowledge.form(&self.form)?.map_or(self.form, |known| known.view.name.clone());
+        let form = session
+            .knowledge
+            .form(&self.form)?
+            .map_or(self.form, |known| known.view.name.clone());
         expect(session, |session| {
             let now = session.look()?;
-            let holds = (form.is_empty() || is_same_text(now.form_name(), &form)) && contains(&now.window.title, &self.title);
+            let holds = (form.is_empty() || is_same_text(now.form_name(), &form))
+                && contains(&now.window.title, &self.title);
             Ok((!holds).then(|| {
                 mismatch(format!(
                     "the active window is \"{}\" ({}), not \"{}\" ({form})",

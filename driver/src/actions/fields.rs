@@ -9,7 +9,8 @@ use super::{Found, Typed, duration, yes};
 use crate::seam::member::{CHECK_BOX, INPUT, KINDS};
 use crate::seam::{Batch, Method, ObjectType, Value};
 use crate::session::{
-    Action, Editor, Entered, Entry, LIST_OPENING, Screen, Session, Target, Wanted, WindowChange, as_refusal, seconds,
+    Action, Editor, Entered, Entry, LIST_OPENING, Screen, Session, Target, Wanted, WindowChange,
+    as_refusal, seconds,
 };
 use crate::shown::node::Facts;
 use crate::{is_false, platform};
@@ -25,8 +26,14 @@ pub struct FieldName {
 impl FieldName {
     pub(crate) fn locate(&self, session: &mut Session) -> Result<(Screen, Target)> {
         let screen = session.look()?;
-        let field =
-            session.locate(&screen, Wanted { of: ObjectType::Field, text: &self.field_name, by_title: self.search_by_title })?;
+        let field = session.locate(
+            &screen,
+            Wanted {
+                of: ObjectType::Field,
+                text: &self.field_name,
+                by_title: self.search_by_title,
+            },
+        )?;
         Ok((screen, field))
     }
 }
@@ -60,7 +67,14 @@ pub struct FieldSet {
 
 /// What a result may repeat of a value.
 pub(super) fn echo(field: &Target, value: String) -> String {
-    if field.element().is_some_and(|element| element.is_set("PasswordMode", true)) { "***".to_owned() } else { value }
+    if field
+        .element()
+        .is_some_and(|element| element.is_set("PasswordMode", true))
+    {
+        "***".to_owned()
+    } else {
+        value
+    }
 }
 
 impl Action for SetFieldValue {
@@ -70,11 +84,29 @@ impl Action for SetFieldValue {
 
     fn run(self, session: &mut Session) -> Result<FieldSet> {
         let (screen, field) = self.field.locate(session).map_err(as_refusal)?;
-        let entry = Entry { value: &self.value.0, create_if_missing: self.create_if_missing, value_type: &self.value_type };
-        let entered = session.enter(Editor { screen: &screen, field: &field, table: None }, entry, field.node.data.as_deref())?;
+        let entry = Entry {
+            value: &self.value.0,
+            create_if_missing: self.create_if_missing,
+            value_type: &self.value_type,
+        };
+        let entered = session.enter(
+            Editor {
+                screen: &screen,
+                field: &field,
+                table: None,
+            },
+            entry,
+            field.node.data.as_deref(),
+        )?;
         let post_verified = entered.set;
         let post_verified_value = entered.verified_value.clone();
-        Ok(FieldSet { value: echo(&field, self.value.0), field: field.node.name, entered, post_verified, post_verified_value })
+        Ok(FieldSet {
+            value: echo(&field, self.value.0),
+            field: field.node.name,
+            entered,
+            post_verified,
+            post_verified_value,
+        })
     }
 }
 
@@ -108,13 +140,33 @@ impl Action for ToggleField {
     type Output = Toggled;
 
     fn run(self, session: &mut Session) -> Result<Toggled> {
-        let (screen, field) =
-            FieldName { field_name: self.field_name, search_by_title: false }.locate(session).map_err(as_refusal)?;
-        if field.node.kind != CHECK_BOX && field.element().and_then(|element| element.only_type()) != Some(&ValueType::Boolean) {
-            return Err(Failure::new(Code::InvalidArgument, format!("{} is no check box; use set_field_value", field.node.name)));
+        let (screen, field) = FieldName {
+            field_name: self.field_name,
+            search_by_title: false,
         }
-        let entry = Entry { value: if self.value { "Да" } else { "Нет" }, ..Entry::default() };
-        let entered = session.enter(Editor { screen: &screen, field: &field, table: None }, entry, field.node.data.as_deref())?;
+        .locate(session)
+        .map_err(as_refusal)?;
+        if field.node.kind != CHECK_BOX
+            && field.element().and_then(|element| element.only_type()) != Some(&ValueType::Boolean)
+        {
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                format!("{} is no check box; use set_field_value", field.node.name),
+            ));
+        }
+        let entry = Entry {
+            value: if self.value { "Да" } else { "Нет" },
+            ..Entry::default()
+        };
+        let entered = session.enter(
+            Editor {
+                screen: &screen,
+                field: &field,
+                table: None,
+            },
+            entry,
+            field.node.data.as_deref(),
+        )?;
         Ok(Toggled {
             toggled: entered.set && !entered.input_skipped,
             field: field.node.name,
@@ -166,18 +218,30 @@ impl Action for FieldInfo {
             let mut batch = Batch::default();
             let tooltip = batch.call(&field.node, Method::GetToolTipText);
             // A column gives its data only while its row is edited.
-            let cell = field.table().map(|table| batch.call_with(table, Method::GetCellText, [field.node.name.as_str().into()]));
+            let cell = field.table().map(|table| {
+                batch.call_with(
+                    table,
+                    Method::GetCellText,
+                    [field.node.name.as_str().into()],
+                )
+            });
             let replies = session.send(batch)?;
-            let data_text = cell.and_then(|cell| replies.text(cell)).or(field.node.data.clone());
+            let data_text = cell
+                .and_then(|cell| replies.text(cell))
+                .or(field.node.data.clone());
             Ok(Info {
                 russian_kind: KINDS
                     .iter()
                     .find(|(_, tag)| *tag == field.node.kind)
                     .and_then(|(value, _)| value.rsplit('.').next()),
-                data_text_error: data_text.is_none().then_some("the client gives no text for it now"),
+                data_text_error: data_text
+                    .is_none()
+                    .then_some("the client gives no text for it now"),
                 data_text,
                 tooltip: replies.text(tooltip).filter(|text| !text.is_empty()),
-                visible: std::iter::once(&field.node).chain(&field.node.parents).all(|node| node.visible != Some(false)),
+                visible: std::iter::once(&field.node)
+                    .chain(&field.node.parents)
+                    .all(|node| node.visible != Some(false)),
                 available: field.obstacle().is_none(),
                 readonly: field.is_read_only(),
                 obstacle: field.obstacle(),
@@ -231,10 +295,18 @@ impl Action for FieldDropdown {
         Found::of("field_not_found", || {
             let (screen, field) = self.field.locate(session)?;
             field.check_reachable()?;
-            let editor = Editor { screen: &screen, field: &field, table: None };
+            let editor = Editor {
+                screen: &screen,
+                field: &field,
+                table: None,
+            };
             let mut batch = Batch::default();
             let items = if field.node.kind == INPUT {
-                let ready = if self.open { batch.call(&field.node, Method::Activate) } else { batch.describe(&field.node) };
+                let ready = if self.open {
+                    batch.call(&field.node, Method::Activate)
+                } else {
+                    batch.describe(&field.node)
+                };
                 if self.open {
                     let live = editor.live(&mut batch);
                     batch.after(ready, live, Method::OpenDropList, []);
@@ -242,14 +314,22 @@ impl Action for FieldDropdown {
                 session.await_list(
                     editor,
                     (batch, ready),
-                    if self.open { seconds(self.timeout).min(LIST_OPENING * 2) } else { Default::default() },
+                    if self.open {
+                        seconds(self.timeout).min(LIST_OPENING * 2)
+                    } else {
+                        Default::default()
+                    },
                 )?
             } else {
                 let step = batch.call(&field.node, Method::GetChoiceListPresentation);
-                session
-                    .send(batch)?
-                    .value(step)
-                    .map(|items| items.items().iter().filter_map(Value::text).map(str::to_owned).collect())
+                session.send(batch)?.value(step).map(|items| {
+                    items
+                        .items()
+                        .iter()
+                        .filter_map(Value::text)
+                        .map(str::to_owned)
+                        .collect()
+                })
             };
             // An open list would take the next field's input.
             if self.open && field.node.kind == INPUT {
@@ -267,8 +347,18 @@ impl Action for FieldDropdown {
                 opened,
                 formed: opened,
                 count: items.len(),
-                items: items.into_iter().map(|text| Item { presentation: text.clone(), text }).collect(),
-                source: if field.node.kind == INPUT { "drop_list" } else { "choice_list" },
+                items: items
+                    .into_iter()
+                    .map(|text| Item {
+                        presentation: text.clone(),
+                        text,
+                    })
+                    .collect(),
+                source: if field.node.kind == INPUT {
+                    "drop_list"
+                } else {
+                    "choice_list"
+                },
                 value: field.node.data,
             })
         })
@@ -298,25 +388,49 @@ pub struct ChoiceOpened {
     pub change: WindowChange,
 }
 
-pub(super) fn open_choice(session: &mut Session, editor: Editor<'_>, value_type: &str) -> Result<ChoiceOpened> {
+pub(super) fn open_choice(
+    session: &mut Session,
+    editor: Editor<'_>,
+    value_type: &str,
+) -> Result<ChoiceOpened> {
     let name = &editor.field.node.name;
     let element = editor.field.element();
     session.check_editable(editor)?;
     // Code may open a form of its own for a field of any type.
-    let has_own = element.is_some_and(|element| element.handlers.iter().any(|handler| handler.event == "StartChoice"));
-    let why = match element.and_then(|element| element.only_type()).filter(|_| session.turn.validates && !has_own) {
+    let has_own = element.is_some_and(|element| {
+        element
+            .handlers
+            .iter()
+            .any(|handler| handler.event == "StartChoice")
+    });
+    let why = match element
+        .and_then(|element| element.only_type())
+        .filter(|_| session.turn.validates && !has_own)
+    {
         _ if editor.field.node.kind != INPUT => Some("it is no input field"),
-        Some(ValueType::Number { .. }) => Some("on a number that button opens a calculator, which blocks the client"),
-        Some(ValueType::Enum { .. } | ValueType::Boolean | ValueType::Reference { is_quick: true, .. }) => {
-            Some("it has a drop-down list instead, which field_dropdown reads")
+        Some(ValueType::Number { .. }) => {
+            Some("on a number that button opens a calculator, which blocks the client")
         }
+        Some(
+            ValueType::Enum { .. }
+            | ValueType::Boolean
+            | ValueType::Reference { is_quick: true, .. },
+        ) => Some("it has a drop-down list instead, which field_dropdown reads"),
         _ => None,
     };
     if let Some(why) = why {
-        return Err(Failure::new(Code::InvalidArgument, format!("{name} has no choice form: {why}; use set_field_value")));
+        return Err(Failure::new(
+            Code::InvalidArgument,
+            format!("{name} has no choice form: {why}; use set_field_value"),
+        ));
     }
-    let is_composite = !value_type.is_empty() && element.is_none_or(|element| element.only_type().is_none());
-    let now = if is_composite { Some(session.give_type(editor, value_type)?) } else { session.start_choosing(editor)? };
+    let is_composite =
+        !value_type.is_empty() && element.is_none_or(|element| element.only_type().is_none());
+    let now = if is_composite {
+        Some(session.give_type(editor, value_type)?)
+    } else {
+        session.start_choosing(editor)?
+    };
     let now = now.unwrap_or(editor.screen.clone());
     let opened = now.is_other_than(editor.screen);
     let types = session.type_choice(&now)?.map(|choice| choice.titles());
@@ -338,7 +452,15 @@ impl Action for ChooseFieldFromList {
 
     fn run(self, session: &mut Session) -> Result<ChoiceOpened> {
         let (screen, field) = self.field.locate(session).map_err(as_refusal)?;
-        open_choice(session, Editor { screen: &screen, field: &field, table: None }, &self.value_type)
+        open_choice(
+            session,
+            Editor {
+                screen: &screen,
+                field: &field,
+                table: None,
+            },
+            &self.value_type,
+        )
     }
 }
 
@@ -367,15 +489,31 @@ impl Action for ChooseValueType {
 
     fn run(self, session: &mut Session) -> Result<TypeChosen> {
         let screen = session.look()?;
-        let Some(choice) = session.type_choice(&screen)? else { return Ok(TypeChosen::default()) };
-        let listed = TypeChosen { dialog_open: true, available_types: choice.titles(), ..TypeChosen::default() };
-        let Some(position) = choice.position(&self.value_type).filter(|_| !self.value_type.is_empty()) else {
-            return Ok(TypeChosen { error: (!self.value_type.is_empty()).then_some("type_not_found"), ..listed });
+        let Some(choice) = session.type_choice(&screen)? else {
+            return Ok(TypeChosen::default());
+        };
+        let listed = TypeChosen {
+            dialog_open: true,
+            available_types: choice.titles(),
+            ..TypeChosen::default()
+        };
+        let Some(position) = choice
+            .position(&self.value_type)
+            .filter(|_| !self.value_type.is_empty())
+        else {
+            return Ok(TypeChosen {
+                error: (!self.value_type.is_empty()).then_some("type_not_found"),
+                ..listed
+            });
         };
         session.check_harmless_to_choose(&screen, choice.table())?;
         let now = session.choose_type(&choice, position)?;
         let dialog_open = platform::is_type_choice(&now.window.title);
-        session.memory.harmless_choice = session.memory.harmless_choice.take().map(|_| now.form_name().to_owned());
+        session.memory.harmless_choice = session
+            .memory
+            .harmless_choice
+            .take()
+            .map(|_| now.form_name().to_owned());
         Ok(TypeChosen {
             dialog_open,
             selected: !dialog_open,

@@ -48,24 +48,48 @@ impl Action for SetFormFields {
         let mut failed = Vec::new();
         let mut results = Vec::<FieldSet>::new();
         for (name, value) in self.values.0 {
-            let field = FieldName { field_name: name.clone(), search_by_title: self.search_by_title };
+            let field = FieldName {
+                field_name: name.clone(),
+                search_by_title: self.search_by_title,
+            };
             // The rest would go into the window that has opened.
             let done = if results.iter().any(|earlier| earlier.entered.window_opened) {
-                Err(Failure::new(Code::Client, "not tried, since an earlier field has opened a window"))
+                Err(Failure::new(
+                    Code::Client,
+                    "not tried, since an earlier field has opened a window",
+                ))
             } else {
-                SetFieldValue { field, value, create_if_missing: self.create_if_missing, value_type: String::new() }.run(session)
+                SetFieldValue {
+                    field,
+                    value,
+                    create_if_missing: self.create_if_missing,
+                    value_type: String::new(),
+                }
+                .run(session)
             };
             match done {
                 Err(error) if !crate::seam::is_answering(&error) => return Err(error),
                 Err(error) => failed.push(Unset { field: name, error }),
                 Ok(result) => {
-                    let reason = if !result.entered.set { result.entered.reason } else { None };
-                    failed.extend(reason.map(|reason| Unset { field: name, error: Failure::new(Code::Client, reason) }));
+                    let reason = if !result.entered.set {
+                        result.entered.reason
+                    } else {
+                        None
+                    };
+                    failed.extend(reason.map(|reason| Unset {
+                        field: name,
+                        error: Failure::new(Code::Client, reason),
+                    }));
                     results.push(result);
                 }
             }
         }
-        Ok(FieldsSet { set: failed.is_empty(), count, failed, results })
+        Ok(FieldsSet {
+            set: failed.is_empty(),
+            count,
+            failed,
+            results,
+        })
     }
 }
 
@@ -97,9 +121,14 @@ impl Action for TableSetRowValues {
     type Output = RowSet;
 
     fn run(self, session: &mut Session) -> Result<RowSet> {
-        let (_, table) = session.locate_table(self.table.trim(), "").map_err(as_refusal)?;
+        let (_, table) = session
+            .locate_table(self.table.trim(), "")
+            .map_err(as_refusal)?;
         for (name, value) in &self.values.0 {
-            session.fit(&table.column_target(table.column(name, self.search_by_title)?), &value.0)?;
+            session.fit(
+                &table.column_target(table.column(name, self.search_by_title)?),
+                &value.0,
+            )?;
         }
         let count = self.values.0.len();
         let mut results = Vec::<CellSet>::new();
@@ -117,7 +146,11 @@ impl Action for TableSetRowValues {
                 value_type: String::new(),
             };
             let partly = |failure: Failure| Failure {
-                message: format!("{}; the {} cells before it are set", failure.message, results.len()),
+                message: format!(
+                    "{}; the {} cells before it are set",
+                    failure.message,
+                    results.len()
+                ),
                 ..failure
             };
             let result = cell.run(session).map_err(partly)?;
@@ -125,7 +158,10 @@ impl Action for TableSetRowValues {
                 break;
             }
         }
-        let values = results.iter().map(|result| (result.field.clone(), result.value.clone())).collect();
+        let values = results
+            .iter()
+            .map(|result| (result.field.clone(), result.value.clone()))
+            .collect();
         Ok(RowSet {
             set: results.iter().filter(|result| result.verified).count() == count,
             table: table.target.node.name,
@@ -159,21 +195,43 @@ impl Action for ChooseFieldFirstRow {
     type Output = FirstChosen;
 
     fn run(self, session: &mut Session) -> Result<FirstChosen> {
-        let opened = ChooseFieldFromList { field: self.field, value_type: String::new() }.run(session)?;
+        let opened = ChooseFieldFromList {
+            field: self.field,
+            value_type: String::new(),
+        }
+        .run(session)?;
         let field = opened.field;
         let source_window = opened.change.window_title_after;
         let reason = match opened.reason {
             None if opened.type_selection_required => Some("type_selection_required"),
-            None => (!ChooseCurrentRow { name: list(), expected_text: String::new() }.run(session)?.selected)
+            None => (!ChooseCurrentRow {
+                name: list(),
+                expected_text: String::new(),
+            }
+            .run(session)?
+            .selected)
                 .then_some("choice_form_still_open"),
             reason => reason,
         };
         let value = if reason.is_none() {
-            FieldName { field_name: field.clone(), search_by_title: false }.locate(session)?.1.node.data
+            FieldName {
+                field_name: field.clone(),
+                search_by_title: false,
+            }
+            .locate(session)?
+            .1
+            .node
+            .data
         } else {
             None
         };
-        Ok(FirstChosen { selected: reason.is_none(), field, source_window, value, reason })
+        Ok(FirstChosen {
+            selected: reason.is_none(),
+            field,
+            source_window,
+            value,
+            reason,
+        })
     }
 }
 
@@ -204,6 +262,11 @@ impl Action for FieldDropdownClose {
         // One that is still opening is reported as closed, so closing is tried whatever it says.
         let was_opened = session.ask(&field.node, Method::CloseDropList, [])?.is_ok();
         let closed = session.ask(&field.node, Method::DropListIsOpen, [])? != Ok(Value::Flag(true));
-        Ok(ListClosed { field: field.node.name, closed, was_opened, value: field.node.data })
+        Ok(ListClosed {
+            field: field.node.name,
+            closed,
+            was_opened,
+            value: field.node.data,
+        })
     }
 }

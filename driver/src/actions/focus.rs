@@ -10,13 +10,28 @@ use crate::session::{Action, Screen, Session};
 use crate::shown::node::Shown;
 
 fn form_of(screen: &Screen) -> Result<&Node> {
-    screen.form.as_ref().ok_or_else(|| Failure::new(Code::InvalidArgument, "the active window has no form; open one"))
+    screen.form.as_ref().ok_or_else(|| {
+        Failure::new(
+            Code::InvalidArgument,
+            "the active window has no form; open one",
+        )
+    })
 }
 
 fn focused(session: &mut Session, screen: &Screen) -> Result<Option<Shown>> {
-    let Some(form) = &screen.form else { return Ok(None) };
+    let Some(form) = &screen.form else {
+        return Ok(None);
+    };
     Ok(session
-        .follow(form, Method::GetCurrentItem, Walk { state: true, data: true, ..Walk::default() })?
+        .follow(
+            form,
+            Method::GetCurrentItem,
+            Walk {
+                state: true,
+                data: true,
+                ..Walk::default()
+            },
+        )?
         .as_ref()
         .map(Shown::of_tree))
 }
@@ -61,7 +76,10 @@ pub struct FocusMoved {
 fn move_focus(session: &mut Session, method: Method) -> Result<FocusMoved> {
     let screen = session.look()?;
     let now = session.act(form_of(&screen)?, method, [], "move the focus")?;
-    Ok(FocusMoved { performed: true, current_element: focused(session, &now)? })
+    Ok(FocusMoved {
+        performed: true,
+        current_element: focused(session, &now)?,
+    })
 }
 
 /// Move the focus to the next element
@@ -111,9 +129,18 @@ impl Action for FormDefaultButton {
     fn run(self, session: &mut Session) -> Result<Found<DefaultButton>> {
         Found::of("default_button_not_found", || {
             let screen = session.look()?;
-            let button = session.follow(form_of(&screen)?, Method::FindDefaultButton, Walk { state: true, ..Walk::default() })?;
+            let button = session.follow(
+                form_of(&screen)?,
+                Method::FindDefaultButton,
+                Walk {
+                    state: true,
+                    ..Walk::default()
+                },
+            )?;
             Ok(DefaultButton {
-                button: Shown::of_tree(&button.ok_or_else(|| Failure::new(Code::NotFound, "the form has no default button"))?),
+                button: Shown::of_tree(&button.ok_or_else(|| {
+                    Failure::new(Code::NotFound, "the form has no default button")
+                })?),
             })
         })
     }

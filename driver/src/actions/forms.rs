@@ -39,7 +39,10 @@ impl Action for FormState {
     fn run(self, session: &mut Session) -> Result<Found<State>> {
         Found::of("form_not_found", || {
             let screen = session.look()?;
-            let form = screen.form.as_ref().ok_or_else(|| Failure::new(Code::NotFound, "the active window has no form"))?;
+            let form = screen
+                .form
+                .as_ref()
+                .ok_or_else(|| Failure::new(Code::NotFound, "the active window has no form"))?;
             let mut batch = Batch::default();
             let enabled = batch.call(form, Method::CurrentEnable);
             let read_only = batch.call(form, Method::CurrentReadOnly);
@@ -86,19 +89,33 @@ impl Action for WaitForm {
     fn run(self, session: &mut Session) -> Result<Awaited> {
         let started = Instant::now();
         let now = session.look()?;
-        let name = session.knowledge.form(&self.form_name)?.map_or(self.form_name, |known| known.view.name.clone());
+        let name = session
+            .knowledge
+            .form(&self.form_name)?
+            .map_or(self.form_name, |known| known.view.name.clone());
         let fits = |screen: &Screen| {
-            let ends = std::iter::successors(Some(screen.form_name()), |name| Some(name.split_once('.')?.1));
+            let ends = std::iter::successors(Some(screen.form_name()), |name| {
+                Some(name.split_once('.')?.1)
+            });
             let has_name = name.is_empty() || ends.into_iter().any(|end| is_same_text(end, &name));
             screen.form.as_ref().is_some_and(|form| {
-                has_name && (contains(&form.title, &self.title) || contains(&screen.window.title, &self.title))
+                has_name
+                    && (contains(&form.title, &self.title)
+                        || contains(&screen.window.title, &self.title))
             })
         };
         // What is waited for will not come from behind a dialog.
-        let now = session.wait_for_screen(now, seconds(self.timeout), |now| fits(now) || now.is_dialog())?;
+        let now = session.wait_for_screen(now, seconds(self.timeout), |now| {
+            fits(now) || now.is_dialog()
+        })?;
         let form = now.form.as_ref().filter(|_| fits(&now)).map(Shown::of_node);
         let reason = form.is_none().then_some("form_not_found");
-        Ok(Awaited { found: form.is_some(), elapsed_seconds: started.elapsed().as_secs_f32(), form, reason })
+        Ok(Awaited {
+            found: form.is_some(),
+            elapsed_seconds: started.elapsed().as_secs_f32(),
+            form,
+            reason,
+        })
     }
 }
 
@@ -141,10 +158,20 @@ impl Action for CloseForm {
             let step = batch.call(&before.window, Method::Close);
             let (replies, after) = session.observe(batch)?;
             close_error = replies.error(step).map(platform::cause);
-            let longest = if close_error.is_some() { Default::default() } else { CLOSING };
-            now = session.wait_for_screen(after, longest, |now| now.is_other_than(&before) || !now.messages.is_empty())?;
+            let longest = if close_error.is_some() {
+                Default::default()
+            } else {
+                CLOSING
+            };
+            now = session.wait_for_screen(after, longest, |now| {
+                now.is_other_than(&before) || !now.messages.is_empty()
+            })?;
         }
-        if self.discard && session.dialog(&now)?.is_some_and(|dialog| platform::is_save_question(&dialog.modal_text)) {
+        if self.discard
+            && session
+                .dialog(&now)?
+                .is_some_and(|dialog| platform::is_save_question(&dialog.modal_text))
+        {
             let no = super::standard::titled(session, &now, &["Нет", "No"])?;
             let after = session.act(&no.node, Method::Click, [], "decline to save")?;
             now = session.wait_for_screen(after, CLOSING, |now| now.has_closed(&before))?;
@@ -159,7 +186,8 @@ impl Action for CloseForm {
             _ if is_asked => "close_blocked_by_modal_dialog",
             _ => "close_failed",
         };
-        let warning = is_asked.then_some("the form is still open behind a question; answer it with click_button");
+        let warning = is_asked
+            .then_some("the form is still open behind a question; answer it with click_button");
         Ok(Closed {
             closed,
             reason,
@@ -173,7 +201,8 @@ impl Action for CloseForm {
 }
 
 impl Session {
-    /// After a failure in a dialog that the action has opened itself, that is closed again, with nothing applied.
+    /// After a failure in a dialog that the action has opened itself, that is closed again, with
+    /// nothing applied.
     pub(crate) fn tidy<T>(&mut self, dialog: &Screen, done: Result<T>) -> Result<T> {
         if done.as_ref().is_err_and(is_answering) && !self.look()?.is_other_than(dialog) {
             CloseForm { discard: true }.run(self)?;

@@ -13,13 +13,27 @@ use crate::session::{Action, Session, Target, Wanted, as_refusal};
 fn locate(element: &ElementName, session: &mut Session) -> Result<Target> {
     let selector = element.selector()?;
     let screen = session.look()?;
-    let text = if selector.name.is_empty() { &selector.title } else { &selector.name };
-    session.locate(&screen, Wanted { of: ObjectType::Group, text, by_title: selector.name.is_empty() })
+    let text = if selector.name.is_empty() {
+        &selector.title
+    } else {
+        &selector.name
+    };
+    session.locate(
+        &screen,
+        Wanted {
+            of: ObjectType::Group,
+            text,
+            by_title: selector.name.is_empty(),
+        },
+    )
 }
 
 /// `None` for one that cannot be collapsed.
 fn is_expanded(session: &mut Session, group: &Target) -> Result<Option<bool>> {
-    Ok(session.ask(&group.node, Method::CurrentOpened, [])?.ok().map(|value| value == Value::Flag(true)))
+    Ok(session
+        .ask(&group.node, Method::CurrentOpened, [])?
+        .ok()
+        .map(|value| value == Value::Flag(true)))
 }
 
 /// Give a group's state, and its current page
@@ -56,13 +70,18 @@ impl Action for GroupState {
             };
             Ok(Grouped {
                 expanded: is_expanded(session, &group)?,
-                visible: std::iter::once(&group.node).chain(&group.node.parents).all(|node| node.visible != Some(false)),
+                visible: std::iter::once(&group.node)
+                    .chain(&group.node.parents)
+                    .all(|node| node.visible != Some(false)),
                 available: group.obstacle().is_none(),
                 russian_kind: KINDS
                     .iter()
                     .find(|(_, tag)| *tag == group.node.kind)
                     .and_then(|(value, _)| value.rsplit('.').next()),
-                current_page: page.map(|page| Page { name: page.name, title: page.title }),
+                current_page: page.map(|page| Page {
+                    name: page.name,
+                    title: page.title,
+                }),
                 name: group.node.name,
             })
         })
@@ -96,14 +115,25 @@ impl Action for GroupSetExpanded {
         if is_expanded(session, &group)? != Some(self.expanded) {
             session.act(
                 &group.node,
-                if self.expanded { Method::Expand } else { Method::Collapse },
+                if self.expanded {
+                    Method::Expand
+                } else {
+                    Method::Collapse
+                },
                 [],
                 "expand or collapse the group, which may not be collapsible",
             )?;
         }
         if is_expanded(session, &group)? == Some(!self.expanded) {
-            return Err(Failure::new(Code::Client, format!("the group {} has stayed as it was", group.node.name)));
+            return Err(Failure::new(
+                Code::Client,
+                format!("the group {} has stayed as it was", group.node.name),
+            ));
         }
-        Ok(Expanded { found: true, expanded: self.expanded, collapsed: !self.expanded })
+        Ok(Expanded {
+            found: true,
+            expanded: self.expanded,
+            collapsed: !self.expanded,
+        })
     }
 }

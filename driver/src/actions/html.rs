@@ -1,4 +1,5 @@
-//! HTML fields, as the testing API has them: the document as it was given, without what scripts have built.
+//! HTML fields, as the testing API has them: the document as it was given, without what scripts
+//! have built.
 
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
@@ -15,10 +16,22 @@ use crate::session::{Action, Screen, Session, Target, as_refusal};
 fn read(field: &FieldName, session: &mut Session) -> Result<(Screen, Target, String)> {
     let (screen, field) = field.locate(session)?;
     if field.node.kind != HTML {
-        return Err(Failure::new(Code::InvalidArgument, format!("{} is no HTML field; field_info reads it", field.node.name)));
+        return Err(Failure::new(
+            Code::InvalidArgument,
+            format!("{} is no HTML field; field_info reads it", field.node.name),
+        ));
     }
-    let html = session.ask(&field.node, Method::GetDocumentHTML, ["".into(), Value::Undefined])?;
-    let html = html.map_err(|cause| Failure::new(Code::Client, format!("the client refused to give the document: {cause}")))?;
+    let html = session.ask(
+        &field.node,
+        Method::GetDocumentHTML,
+        ["".into(), Value::Undefined],
+    )?;
+    let html = html.map_err(|cause| {
+        Failure::new(
+            Code::Client,
+            format!("the client refused to give the document: {cause}"),
+        )
+    })?;
     Ok((screen, field, html.text().unwrap_or_default().to_owned()))
 }
 
@@ -62,7 +75,11 @@ impl Action for HtmlFieldContent {
                 links: links.into_iter().map(|(text, _)| text).collect(),
                 text_length,
                 html_length,
-                truncated: if self.include_html { html_length } else { text_length } > self.max_chars,
+                truncated: if self.include_html {
+                    html_length
+                } else {
+                    text_length
+                } > self.max_chars,
             })
         })
     }
@@ -91,11 +108,28 @@ impl Action for HtmlFieldClickLink {
 
     fn run(self, session: &mut Session) -> Result<Clicked> {
         let (screen, field, html) = read(&self.field, session).map_err(as_refusal)?;
-        let links: Vec<_> = Markup::read(&html).links.into_iter().map(|(text, _)| text).collect();
+        let links: Vec<_> = Markup::read(&html)
+            .links
+            .into_iter()
+            .map(|(text, _)| text)
+            .collect();
         let at = usize::try_from(self.link_index).or_else(|_| only_link(&links, &self.link))?;
-        let beyond =
-            || Failure::new(Code::InvalidArgument, format!("argument `link_index`: the document has {} links", links.len()));
-        click(session, &screen, &field, Method::ClickHTMLDocumentHyperlink, Some((at, links.get(at).ok_or_else(beyond)?.clone())))
+        let beyond = || {
+            Failure::new(
+                Code::InvalidArgument,
+                format!(
+                    "argument `link_index`: the document has {} links",
+                    links.len()
+                ),
+            )
+        };
+        click(
+            session,
+            &screen,
+            &field,
+            Method::ClickHTMLDocumentHyperlink,
+            Some((at, links.get(at).ok_or_else(beyond)?.clone())),
+        )
     }
 }
 
@@ -124,7 +158,12 @@ impl Action for HtmlFieldInput {
         let (_, field, _) = read(&self.field, session).map_err(as_refusal)?;
         field.check_reachable()?;
         session.check_harmless_to_edit(&field)?;
-        session.act(&field.node, Method::InputDocumentHTML, [self.html.as_str().into()], "take the document")?;
+        session.act(
+            &field.node,
+            Method::InputDocumentHTML,
+            [self.html.as_str().into()],
+            "take the document",
+        )?;
         Ok(Replaced {
             set: Markup::read(&read(&self.field, session)?.2).text == Markup::read(&self.html).text,
             field: field.node.name,

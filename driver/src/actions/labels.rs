@@ -9,36 +9,70 @@ use super::objects::ElementName;
 use super::{Found, contains};
 use crate::seam::member::{LABEL, PICTURE};
 use crate::seam::{Method, ObjectType, Value};
-use crate::session::{Action, LIST_OPENING, Screen, Session, Target, Wanted, WindowChange, as_refusal};
+use crate::session::{
+    Action, LIST_OPENING, Screen, Session, Target, Wanted, WindowChange, as_refusal,
+};
 
 /// A decoration, or a field that shows a label or a picture.
 fn locate(element: &ElementName, session: &mut Session) -> Result<(Screen, Target)> {
     let selector = element.selector()?;
     let screen = session.look()?;
-    let found =
-        selector.choose(session, &screen, |node| node.of == ObjectType::Decoration || [LABEL, PICTURE].contains(&&*node.kind))?;
+    let found = selector.choose(session, &screen, |node| {
+        node.of == ObjectType::Decoration || [LABEL, PICTURE].contains(&&*node.kind)
+    })?;
     let wanted = Wanted {
         of: ObjectType::Decoration,
-        text: if selector.name.is_empty() { &selector.title } else { &selector.name },
+        text: if selector.name.is_empty() {
+            &selector.title
+        } else {
+            &selector.name
+        },
         by_title: selector.name.is_empty(),
     };
-    found.map_or_else(|| session.locate(&screen, wanted), Ok).map(|label| (screen, label))
+    found
+        .map_or_else(|| session.locate(&screen, wanted), Ok)
+        .map(|label| (screen, label))
 }
 
 fn links(session: &mut Session, label: &Target) -> Result<Vec<String>> {
-    let links = session.ask(&label.node, Method::GetFormattedStringHyperlinksPresentations, [])?;
-    let links = links
-        .map_err(|cause| Failure::new(Code::Client, format!("the client lists no links for {}: {cause}", label.node.name)))?;
-    Ok(links.items().iter().filter_map(Value::text).map(str::to_owned).collect())
+    let links = session.ask(
+        &label.node,
+        Method::GetFormattedStringHyperlinksPresentations,
+        [],
+    )?;
+    let links = links.map_err(|cause| {
+        Failure::new(
+            Code::Client,
+            format!("the client lists no links for {}: {cause}", label.node.name),
+        )
+    })?;
+    Ok(links
+        .items()
+        .iter()
+        .filter_map(Value::text)
+        .map(str::to_owned)
+        .collect())
 }
 
 /// By its whole text, else by a part that only one has. With no text, the only one.
 pub(super) fn only_link(links: &[String], text: &str) -> Result<usize> {
-    let containing: Vec<_> = (0..links.len()).filter(|&at| contains(&links[at], text)).collect();
-    match (links.iter().position(|link| is_same_text(link, text)), &containing[..]) {
+    let containing: Vec<_> = (0..links.len())
+        .filter(|&at| contains(&links[at], text))
+        .collect();
+    match (
+        links.iter().position(|link| is_same_text(link, text)),
+        &containing[..],
+    ) {
         (Some(at), _) | (_, &[at]) => Ok(at),
-        (_, []) => Err(Failure::new(Code::InvalidArgument, format!("there is no link \"{text}\"")).suggesting(links.to_vec())),
-        _ => Err(Failure::new(Code::Ambiguous, "several links fit; give one's whole text").suggesting(links.to_vec())),
+        (_, []) => Err(Failure::new(
+            Code::InvalidArgument,
+            format!("there is no link \"{text}\""),
+        )
+        .suggesting(links.to_vec())),
+        _ => Err(
+            Failure::new(Code::Ambiguous, "several links fit; give one's whole text")
+                .suggesting(links.to_vec()),
+        ),
     }
 }
 
@@ -60,10 +94,25 @@ pub(super) fn click(
     link: Option<(usize, String)>,
 ) -> Result<Clicked> {
     target.check_reachable()?;
-    session.check_may_change(&format!("clicking {}", target.node.name), "the configuration's code may handle it")?;
-    let now = session.act(&target.node, method, Vec::from_iter(link.as_ref().map(|(at, _)| Value::from(*at))), "click it")?;
-    let now = session.wait_for_screen(now, LIST_OPENING, |now| now.is_other_than(before) || !now.messages.is_empty())?;
-    Ok(Clicked { found: true, clicked: true, link: link.map(|(_, text)| text), change: WindowChange::new(before, &now) })
+    session.check_may_change(
+        &format!("clicking {}", target.node.name),
+        "the configuration's code may handle it",
+    )?;
+    let now = session.act(
+        &target.node,
+        method,
+        Vec::from_iter(link.as_ref().map(|(at, _)| Value::from(*at))),
+        "click it",
+    )?;
+    let now = session.wait_for_screen(now, LIST_OPENING, |now| {
+        now.is_other_than(before) || !now.messages.is_empty()
+    })?;
+    Ok(Clicked {
+        found: true,
+        clicked: true,
+        link: link.map(|(_, text)| text),
+        change: WindowChange::new(before, &now),
+    })
 }
 
 /// List the links in a label's text
@@ -86,7 +135,9 @@ impl Action for DecorationLinks {
     fn run(self, session: &mut Session) -> Result<Found<Links>> {
         Found::of("decoration_not_found", || {
             let (_, label) = locate(&self.element, session)?;
-            Ok(Links { links: links(session, &label)? })
+            Ok(Links {
+                links: links(session, &label)?,
+            })
         })
     }
 }
@@ -111,7 +162,13 @@ impl Action for DecorationClickLink {
         let (screen, label) = locate(&self.element, session).map_err(as_refusal)?;
         let mut links = links(session, &label)?;
         let at = only_link(&links, &self.presentation)?;
-        click(session, &screen, &label, Method::ClickFormattedStringHyperlink, Some((at, links.swap_remove(at))))
+        click(
+            session,
+            &screen,
+            &label,
+            Method::ClickFormattedStringHyperlink,
+            Some((at, links.swap_remove(at))),
+        )
     }
 }
 

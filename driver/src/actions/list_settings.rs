@@ -1,7 +1,10 @@
-//! A list's filters and order. They are checked against the list's fields before its settings are opened.
+//! A list's filters and order. They are checked against the list's fields before its settings are
+//! opened.
 
 use onecarta_indexer::store::Snapshot;
-use onecarta_query::validate::{Comparison, KnownForm, KnownList, ListField, Moment, Use, ValueType, is_same_text};
+use onecarta_query::validate::{
+    Comparison, KnownForm, KnownList, ListField, Moment, Use, ValueType, is_same_text,
+};
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,7 +14,9 @@ use super::lists::DynamicListClearSettings;
 use super::standard::{self, enter_by, titled};
 use super::tables::ShownRow;
 use super::{Json, Typed, number, yes};
-use crate::platform::{self, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, VALUE_COLUMN};
+use crate::platform::{
+    self, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, VALUE_COLUMN,
+};
 use crate::seam::Method;
 use crate::session::{Action, CLOSING, Screen, Session, SettingsPage};
 
@@ -23,9 +28,19 @@ pub enum Section {
     #[default]
     #[serde(alias = "filters", alias = "отбор")]
     Filter,
-    #[serde(alias = "orders", alias = "sort", alias = "sorting", alias = "сортировка", alias = "порядок")]
+    #[serde(
+        alias = "orders",
+        alias = "sort",
+        alias = "sorting",
+        alias = "сортировка",
+        alias = "порядок"
+    )]
     Order,
-    #[serde(alias = "conditional_appearance", alias = "appearance", alias = "условное оформление")]
+    #[serde(
+        alias = "conditional_appearance",
+        alias = "appearance",
+        alias = "условное оформление"
+    )]
     Conditional,
     #[serde(alias = "groups", alias = "grouping", alias = "группировка")]
     Group,
@@ -48,11 +63,16 @@ fn on_page<T>(
     read: impl FnOnce(&mut Session, SettingsPage<'_>) -> Result<T>,
 ) -> Result<T> {
     let dialog = open(session)?;
-    let result = SettingsPage::show(session, &dialog, section as usize).and_then(|page| read(session, page))?;
-    closes.then(|| CloseForm { discard: true }.run(session)).transpose().map(|_| result)
+    let result = SettingsPage::show(session, &dialog, section as usize)
+        .and_then(|page| read(session, page))?;
+    closes
+        .then(|| CloseForm { discard: true }.run(session))
+        .transpose()
+        .map(|_| result)
 }
 
-/// List the fields that a page of the list's settings offers; metadata_fields gives them without opening it
+/// List the fields that a page of the list's settings offers; metadata_fields gives them without
+/// opening it
 #[derive(Deserialize, JsonSchema)]
 pub struct DynamicListSettingsAvailableFields {
     #[serde(default)]
@@ -134,7 +154,10 @@ impl Action for DynamicListCurrentSettings {
     fn run(self, session: &mut Session) -> Result<Entries> {
         on_page(session, self.section, self.close, |session, page| {
             let (table, rows) = page.entries(session)?;
-            let items: Vec<_> = rows.iter().map(|row| ShownRow::raw(&table, Some(&row.cells))).collect();
+            let items: Vec<_> = rows
+                .iter()
+                .map(|row| ShownRow::raw(&table, Some(&row.cells)))
+                .collect();
             Ok(Entries {
                 found: true,
                 section: self.section,
@@ -147,7 +170,8 @@ impl Action for DynamicListCurrentSettings {
     }
 }
 
-/// Add filters to the form's main list, and set its order; they are checked against its fields first
+/// Add filters to the form's main list, and set its order; they are checked against its fields
+/// first
 #[derive(Deserialize, JsonSchema)]
 pub struct DynamicListSetSettings {
     #[serde(default)]
@@ -170,7 +194,8 @@ pub struct Filter {
     pub field: String,
     #[serde(default)]
     pub value: Typed,
-    /// Равно if left out; also Не равно, Больше, Меньше или равно, Содержит, Начинается с, Заполнено, В группе, or a sign
+    /// Равно if left out; also Не равно, Больше, Меньше или равно, Содержит, Начинается с,
+    /// Заполнено, В группе, or a sign
     #[serde(default)]
     pub comparison: String,
 }
@@ -222,28 +247,68 @@ impl DynamicListSetSettings {
     pub fn plan(&self, known: Option<(&Snapshot, &KnownForm)>) -> Result<Vec<Planned>> {
         let wrong = |message: String| Failure::new(Code::InvalidArgument, message);
         let of_form = |(snapshot, form): (_, &KnownForm)| {
-            Some(KnownList::of(snapshot, &form.view.name, &form.elements[form.main_list()?].name).map(|list| (snapshot, list)))
+            Some(
+                KnownList::of(
+                    snapshot,
+                    &form.view.name,
+                    &form.elements[form.main_list()?].name,
+                )
+                .map(|list| (snapshot, list)),
+            )
         };
         let list = known.and_then(of_form).transpose()?;
         let find = |text: &str, wanted| {
-            let found = list.as_ref().map(|(snapshot, list)| list.field(snapshot, text, wanted)).transpose()?.flatten();
-            Ok::<_, Failure>((found.is_some(), found.unwrap_or_else(|| ListField::titled(text))))
+            let found = list
+                .as_ref()
+                .map(|(snapshot, list)| list.field(snapshot, text, wanted))
+                .transpose()?
+                .flatten();
+            Ok::<_, Failure>((
+                found.is_some(),
+                found.unwrap_or_else(|| ListField::titled(text)),
+            ))
         };
         let mut plan = Vec::new();
-        for Filter { field, value: Typed(value), comparison } in &self.filters.0 {
+        for Filter {
+            field,
+            value: Typed(value),
+            comparison,
+        } in &self.filters.0
+        {
             let (is_known, field) = find(field, Use::Filter)?;
-            let (comparison, value) = field.condition(list.as_ref().map(|(snapshot, _)| *snapshot), comparison, value)?;
-            plan.push(Planned { field, is_known, wish: Wish::Condition(comparison, value) });
+            let (comparison, value) = field.condition(
+                list.as_ref().map(|(snapshot, _)| *snapshot),
+                comparison,
+                value,
+            )?;
+            plan.push(Planned {
+                field,
+                is_known,
+                wish: Wish::Condition(comparison, value),
+            });
         }
         for Order { field, direction } in &self.orders.0 {
             let words = [["", "asc", "возр"], ["desc", "убыв", "по убыв."]];
-            let at = (0..2).find(|&at| words[at].iter().chain(&DIRECTIONS[at]).any(|word| is_same_text(word, direction)));
-            let wish = Wish::Direction(at.ok_or_else(|| wrong(format!("\"{direction}\" is no direction; give asc or desc")))?);
+            let at = (0..2).find(|&at| {
+                words[at]
+                    .iter()
+                    .chain(&DIRECTIONS[at])
+                    .any(|word| is_same_text(word, direction))
+            });
+            let wish = Wish::Direction(at.ok_or_else(|| {
+                wrong(format!("\"{direction}\" is no direction; give asc or desc"))
+            })?);
             let (is_known, field) = find(field, Use::Order)?;
-            plan.push(Planned { field, is_known, wish });
+            plan.push(Planned {
+                field,
+                is_known,
+                wish,
+            });
         }
         if plan.is_empty() && !self.clear_first {
-            Err(wrong("give `filters`, `orders` or `clear_first`".to_owned()))
+            Err(wrong(
+                "give `filters`, `orders` or `clear_first`".to_owned(),
+            ))
         } else {
             Ok(plan)
         }
@@ -251,7 +316,12 @@ impl DynamicListSetSettings {
 }
 
 impl Planned {
-    fn enter(self, session: &mut Session, page: &SettingsPage<'_>, is_english: bool) -> Result<Setting> {
+    fn enter(
+        self,
+        session: &mut Session,
+        page: &SettingsPage<'_>,
+        is_english: bool,
+    ) -> Result<Setting> {
         let at = page.add(session, &self.field.titles)?;
         let pick = |session: &mut Session, column, caption: &str| {
             page.set(
@@ -259,7 +329,9 @@ impl Planned {
                 at,
                 column,
                 caption,
-                vec![ValueType::Enum { values: vec![(caption.to_owned(), caption.to_owned())] }],
+                vec![ValueType::Enum {
+                    values: vec![(caption.to_owned(), caption.to_owned())],
+                }],
             )
         };
         let setting = Setting {
@@ -282,37 +354,75 @@ impl Planned {
             }
             Wish::Condition(comparison, value) => {
                 pick(session, COMPARISON_COLUMN, comparison.caption(is_english))?;
-                let is_day = self.field.types.is_empty() && Moment::parse(&value).is_some_and(|moment| moment.date.is_some());
-                let types = if is_day { vec![ValueType::Date(Default::default())] } else { self.field.types };
-                let column = if let [ValueType::Date(_)] = types[..] { DATE_COLUMN } else { VALUE_COLUMN };
+                let is_day = self.field.types.is_empty()
+                    && Moment::parse(&value).is_some_and(|moment| moment.date.is_some());
+                let types = if is_day {
+                    vec![ValueType::Date(Default::default())]
+                } else {
+                    self.field.types
+                };
+                let column = if let [ValueType::Date(_)] = types[..] {
+                    DATE_COLUMN
+                } else {
+                    VALUE_COLUMN
+                };
                 let value = comparison.takes_value().then_some(value);
                 for value in value.iter().filter(|value| !value.is_empty()) {
                     page.set(session, at, column, value, types.clone())?;
                 }
-                Ok(Setting { value, comparison: Some(comparison.caption(is_english)), ..setting })
+                Ok(Setting {
+                    value,
+                    comparison: Some(comparison.caption(is_english)),
+                    ..setting
+                })
             }
         }
     }
 }
 
-fn apply(session: &mut Session, dialog: &Screen, plan: Vec<Planned>, closes: bool) -> Result<Applied> {
+fn apply(
+    session: &mut Session,
+    dialog: &Screen,
+    plan: Vec<Planned>,
+    closes: bool,
+) -> Result<Applied> {
     let is_english = dialog.window.title.is_ascii();
     let mut items = Vec::new();
-    let (filters, orders): (Vec<_>, Vec<_>) = plan.into_iter().partition(|planned| matches!(planned.wish, Wish::Condition(..)));
-    for (number, all) in [filters, orders].into_iter().enumerate().filter(|(_, all)| !all.is_empty()) {
+    let (filters, orders): (Vec<_>, Vec<_>) = plan
+        .into_iter()
+        .partition(|planned| matches!(planned.wish, Wish::Condition(..)));
+    for (number, all) in [filters, orders]
+        .into_iter()
+        .enumerate()
+        .filter(|(_, all)| !all.is_empty())
+    {
         let page = SettingsPage::show(session, dialog, number)?;
         // An order that is added after the standard one decides nothing.
-        (number == Section::Order as usize).then(|| page.clear(session)).transpose()?;
+        (number == Section::Order as usize)
+            .then(|| page.clear(session))
+            .transpose()?;
         for planned in all {
             items.push(planned.enter(session, &page, is_english)?);
         }
     }
     if !closes {
-        return Ok(Applied { applied: false, items });
+        return Ok(Applied {
+            applied: false,
+            items,
+        });
     }
-    let finish = titled(session, dialog, &["Завершить редактирование", "Finish editing"])?;
+    let finish = titled(
+        session,
+        dialog,
+        &["Завершить редактирование", "Finish editing"],
+    )?;
     let now = session.act(&finish.node, Method::Click, [], "apply the settings")?;
-    Ok(Applied { applied: session.wait_for_screen(now, CLOSING, |now| now.is_other_than(dialog))?.has_closed(dialog), items })
+    Ok(Applied {
+        applied: session
+            .wait_for_screen(now, CLOSING, |now| now.is_other_than(dialog))?
+            .has_closed(dialog),
+        items,
+    })
 }
 
 impl Action for DynamicListSetSettings {
@@ -328,9 +438,17 @@ impl Action for DynamicListSetSettings {
             Err(_) if !session.turn.validates => self.plan(None),
             plan => plan,
         }?;
-        let is_cleared = !self.clear_first || DynamicListClearSettings { button: String::new() }.run(session)?.cleared;
+        let is_cleared = !self.clear_first
+            || DynamicListClearSettings {
+                button: String::new(),
+            }
+            .run(session)?
+            .cleared;
         if plan.is_empty() || !is_cleared {
-            return Ok(Applied { applied: is_cleared, items: Vec::new() });
+            return Ok(Applied {
+                applied: is_cleared,
+                items: Vec::new(),
+            });
         }
         let dialog = open(session)?;
         // Half of a filter would show the wrong rows.

@@ -12,15 +12,21 @@ use super::standard::{self, Standard, enter_by, open_by, titled};
 use super::tables::{ShownRow, list};
 use super::{contains, duration, number, yes};
 use crate::seam::{Method, ObjectType, Value};
-use crate::session::{Action, CLOSING, Editor, Entry, OPENING, Screen, Session, Table, Wanted, as_refusal, seconds};
+use crate::session::{
+    Action, CLOSING, Editor, Entry, OPENING, Screen, Session, Table, Wanted, as_refusal, seconds,
+};
 
 /// The default name is only the usual one.
 fn locate(session: &mut Session, name: &str, title: &str) -> Result<(Screen, Table)> {
     let found = match session.locate_table(if title.is_empty() { name } else { "" }, title) {
-        Err(failure) if failure.code == Code::NotFound && name == list() && title.is_empty() => session.locate_table("", ""),
+        Err(failure) if failure.code == Code::NotFound && name == list() && title.is_empty() => {
+            session.locate_table("", "")
+        }
         found => found,
     };
-    found.map_err(as_refusal).and_then(|(screen, table)| table.target.check_reachable().map(|()| (screen, table)))
+    found
+        .map_err(as_refusal)
+        .and_then(|(screen, table)| table.target.check_reachable().map(|()| (screen, table)))
 }
 
 /// Search a list with its advanced search; the list then shows only what was found
@@ -92,35 +98,89 @@ pub struct Searched {
 
 impl DynamicListFind {
     fn fill(&self, session: &mut Session, dialog: &Screen, column: Option<&str>) -> Result<Screen> {
-        let field = |session: &mut Session, text| session.locate(dialog, Wanted { of: ObjectType::Field, text, by_title: false });
+        let field = |session: &mut Session, text| {
+            session.locate(
+                dialog,
+                Wanted {
+                    of: ObjectType::Field,
+                    text,
+                    by_title: false,
+                },
+            )
+        };
         let set = |session: &mut Session, name, value: &str, types| {
             let field = field(session, name)?.taking(types);
             let entered = session.enter(
-                Editor { screen: dialog, field: &field, table: None },
-                Entry { value, ..Entry::default() },
+                Editor {
+                    screen: dialog,
+                    field: &field,
+                    table: None,
+                },
+                Entry {
+                    value,
+                    ..Entry::default()
+                },
                 field.node.data.as_deref(),
             )?;
-            if entered.set { Ok(()) } else { Err(Failure::new(Code::Client, format!("the search did not take \"{value}\""))) }
+            if entered.set {
+                Ok(())
+            } else {
+                Err(Failure::new(
+                    Code::Client,
+                    format!("the search did not take \"{value}\""),
+                ))
+            }
         };
         if let Some(title) = column {
-            set(session, "FieldSelector", title, vec![ValueType::Enum { values: vec![(title.to_owned(), title.to_owned())] }])?;
+            set(
+                session,
+                "FieldSelector",
+                title,
+                vec![ValueType::Enum {
+                    values: vec![(title.to_owned(), title.to_owned())],
+                }],
+            )?;
         }
-        set(session, "Pattern", &self.text, vec![ValueType::Text { length: 0 }])?;
+        set(
+            session,
+            "Pattern",
+            &self.text,
+            vec![ValueType::Text { length: 0 }],
+        )?;
         if self.compare_type != Matching::AsItIs {
             let switch = field(session, "CompareType")?;
-            let options = session.ask(&switch.node, Method::GetChoiceListPresentation, [])?.unwrap_or_default();
-            let none =
-                || Failure::new(Code::Client, "the search has no such way to compare in this column; leave compare_type out");
+            let options = session
+                .ask(&switch.node, Method::GetChoiceListPresentation, [])?
+                .unwrap_or_default();
+            let none = || {
+                Failure::new(
+                    Code::Client,
+                    "the search has no such way to compare in this column; leave compare_type out",
+                )
+            };
             set(
                 session,
                 "CompareType",
-                options.items().get(self.compare_type as usize).and_then(Value::text).ok_or_else(none)?,
+                options
+                    .items()
+                    .get(self.compare_type as usize)
+                    .and_then(Value::text)
+                    .ok_or_else(none)?,
                 Vec::new(),
             )?;
         }
-        let button = session.locate(dialog, Wanted { of: ObjectType::Button, text: "Find", by_title: false })?;
+        let button = session.locate(
+            dialog,
+            Wanted {
+                of: ObjectType::Button,
+                text: "Find",
+                by_title: false,
+            },
+        )?;
         let now = session.act(&button.node, Method::Click, [], "start the search")?;
-        session.wait_for_screen(now, CLOSING, |now| now.has_closed(dialog) || now.is_dialog())
+        session.wait_for_screen(now, CLOSING, |now| {
+            now.has_closed(dialog) || now.is_dialog()
+        })
     }
 }
 
@@ -132,10 +192,15 @@ impl Action for DynamicListFind {
 
     fn run(self, session: &mut Session) -> Result<Searched> {
         if self.text.trim().is_empty() {
-            return Err(Failure::new(Code::InvalidArgument, "argument `text`: give what to search for"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "argument `text`: give what to search for",
+            ));
         }
         let (screen, table) = locate(session, &self.name, &self.title)?;
-        let column = (!self.field.is_empty()).then(|| table.column(&self.field, false)).transpose()?;
+        let column = (!self.field.is_empty())
+            .then(|| table.column(&self.field, false))
+            .transpose()?;
         let name = table.target.node.name.clone();
         let button = standard::FIND.button(session, &screen, "", Some(&name))?;
         let dialog = enter_by(session, &screen, &button)?;
@@ -143,11 +208,9 @@ impl Action for DynamicListFind {
         session.tidy(&dialog, filled)?;
         let (_, table) = session.locate_table(&name, "")?;
         let row = session.current_row(&table)?;
-        let matched = row
-            .iter()
-            .flatten()
-            .enumerate()
-            .any(|(at, cell)| column.is_none_or(|column| column == at) && contains(cell, &self.text));
+        let matched = row.iter().flatten().enumerate().any(|(at, cell)| {
+            column.is_none_or(|column| column == at) && contains(cell, &self.text)
+        });
         let match_reason = if matched {
             "current_row_has_text"
         } else if row.is_some() {
@@ -196,12 +259,23 @@ impl Action for DynamicListSortByColumn {
 
     fn run(self, session: &mut Session) -> Result<Ordered> {
         let (_, table) = locate(session, &self.name, &self.title)?;
-        let column_title = table.columns[table.column(&self.column_title, false)?].title.clone();
+        let column_title = table.columns[table.column(&self.column_title, false)?]
+            .title
+            .clone();
         if !table.is_list() {
             session.check_harmless_to_edit(&table.target)?;
         }
-        session.act(&table.target.node, Method::SetOrder, [column_title.as_str().into()], "sort by that column")?;
-        Ok(Ordered { ordered: true, column_title, table: table.target.node.name })
+        session.act(
+            &table.target.node,
+            Method::SetOrder,
+            [column_title.as_str().into()],
+            "sort by that column",
+        )?;
+        Ok(Ordered {
+            ordered: true,
+            column_title,
+            table: table.target.node.name,
+        })
     }
 }
 
@@ -240,7 +314,9 @@ pub struct Timings {
 
 impl Timings {
     pub(super) fn since(started: Instant, is_wanted: bool) -> Option<Timings> {
-        is_wanted.then(|| Timings { total_ms: started.elapsed().as_millis() as u64 })
+        is_wanted.then(|| Timings {
+            total_ms: started.elapsed().as_millis() as u64,
+        })
     }
 }
 
@@ -255,8 +331,8 @@ impl Action for DynamicListOutput {
         let screen = session.look()?;
         let button = standard::OUTPUT.button(session, &screen, &self.button, None)?;
         let dialog = enter_by(session, &screen, &button)?;
-        let confirmed =
-            titled(session, &dialog, &["ОК", "Ok"]).and_then(|ok| session.act(&ok.node, Method::Click, [], "output the list"));
+        let confirmed = titled(session, &dialog, &["ОК", "Ok"])
+            .and_then(|ok| session.act(&ok.node, Method::Click, [], "output the list"));
         let has_come = |now: &Screen| now.is_other_than(&dialog) && now.is_other_than(&screen);
         let now = session.tidy(&dialog, confirmed)?;
         let now = session.wait_for_screen(now, OPENING + seconds(self.wait_seconds), has_come)?;
@@ -272,7 +348,11 @@ impl Action for DynamicListOutput {
             max_columns: self.max_columns,
             compact: None,
         };
-        let tabular_documents = if has_come(&now) && !now.is_dialog() { sheets.run(session)?.result } else { None };
+        let tabular_documents = if has_come(&now) && !now.is_dialog() {
+            sheets.run(session)?.result
+        } else {
+            None
+        };
         Ok(Output {
             executed: tabular_documents.is_some(),
             button: button.node.name,
@@ -291,7 +371,10 @@ pub struct SettingsOpened {
 fn open(session: &mut Session, command: &Standard, given: &str) -> Result<SettingsOpened> {
     let screen = session.look()?;
     let button = command.button(session, &screen, given, None)?;
-    Ok(SettingsOpened { opened: open_by(session, &screen, &button)?.is_other_than(&screen), button: button.node.name })
+    Ok(SettingsOpened {
+        opened: open_by(session, &screen, &button)?.is_other_than(&screen),
+        button: button.node.name,
+    })
 }
 
 /// Open a list's settings
@@ -361,6 +444,9 @@ impl Action for DynamicListClearSettings {
         }
         let button = standard::STANDARD_SETTINGS.button(session, &screen, &self.button, None)?;
         let now = super::buttons::press(session, &screen, &button, session.settings.timeout)?.1;
-        Ok(SettingsCleared { cleared: !now.is_other_than(&screen), button: button.node.name })
+        Ok(SettingsCleared {
+            cleared: !now.is_other_than(&screen),
+            button: button.node.name,
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! Answer42's readers of the configuration. They answer from the session's snapshot, and do not touch the client.
+//! Answer42's readers of the configuration. They answer from the session's snapshot, and do not
+//! touch the client.
 
 use std::collections::BTreeMap;
 
@@ -25,22 +26,39 @@ pub struct Sourced<T> {
 fn read<T>(session: &mut Session, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<Sourced<T>> {
     session.turn.is_silent = true;
     let snapshot = session.knowledge.snapshot();
-    let none = || Failure::new(Code::NotFound, "the session has no snapshot; rag_session_autoconfigure makes one from the base");
-    let answer = Found::of("metadata_source_unavailable", || read(snapshot.ok_or_else(none)?))?;
-    Ok(Sourced { source: "snapshot", source_available: snapshot.is_some(), answer })
+    let none = || {
+        Failure::new(
+            Code::NotFound,
+            "the session has no snapshot; rag_session_autoconfigure makes one from the base",
+        )
+    };
+    let answer = Found::of("metadata_source_unavailable", || {
+        read(snapshot.ok_or_else(none)?)
+    })?;
+    Ok(Sourced {
+        source: "snapshot",
+        source_available: snapshot.is_some(),
+        answer,
+    })
 }
 
 /// Each layer's own root.
 fn roots(snapshot: &Snapshot) -> Result<Vec<(Node, bool)>> {
-    let roots = snapshot.root()?.map(|(id, _)| snapshot.declarations(id)).transpose()?.unwrap_or_default();
+    let roots = snapshot
+        .root()?
+        .map(|(id, _)| snapshot.declarations(id))
+        .transpose()?
+        .unwrap_or_default();
     let is_extension = |root: &Node| {
-        snapshot
-            .info()
-            .layers
-            .iter()
-            .any(|layer| layer.name == snapshot.layer_name(root.origin) && matches!(layer.role, LayerRole::Extension(_)))
+        snapshot.info().layers.iter().any(|layer| {
+            layer.name == snapshot.layer_name(root.origin)
+                && matches!(layer.role, LayerRole::Extension(_))
+        })
     };
-    Ok(roots.into_iter().map(|root| (root.clone(), is_extension(&root))).collect())
+    Ok(roots
+        .into_iter()
+        .map(|root| (root.clone(), is_extension(&root)))
+        .collect())
 }
 
 /// List the configuration's objects whose name or synonym has a text; metadata_search finds more
@@ -97,14 +115,32 @@ impl Action for MetadataObjectsFromCatalog {
             let mut type_counts = BTreeMap::new();
             for listing in snapshot.listings()? {
                 let node = snapshot.load(listing.id)?;
-                let kind = node.full_name.split('.').next().unwrap_or_default().to_owned();
+                let kind = node
+                    .full_name
+                    .split('.')
+                    .next()
+                    .unwrap_or_default()
+                    .to_owned();
                 let synonym = node.synonym.get(snapshot.language()).unwrap_or_default();
                 let is_listed = node.kind != Kind::Configuration
                     && (self.include_groups || ![Kind::Subsystem, Kind::Role].contains(&node.kind));
-                if is_listed && (contains(&node.full_name, &self.query) || contains(synonym, &self.query)) {
+                if is_listed
+                    && (contains(&node.full_name, &self.query) || contains(synonym, &self.query))
+                {
                     *type_counts.entry(kind.clone()).or_default() += 1;
-                    let presentation = format!("{} ({kind})", if synonym.is_empty() { &node.name } else { synonym });
-                    let is_group = if node.kind == Kind::Subsystem { "Да" } else { "Нет" };
+                    let presentation = format!(
+                        "{} ({kind})",
+                        if synonym.is_empty() {
+                            &node.name
+                        } else {
+                            synonym
+                        }
+                    );
+                    let is_group = if node.kind == Kind::Subsystem {
+                        "Да"
+                    } else {
+                        "Нет"
+                    };
                     objects.push(Object {
                         presentation,
                         full_name: node.full_name.clone(),
@@ -152,7 +188,10 @@ impl Action for MetadataObjectsCatalogCacheClear {
     fn run(self, session: &mut Session) -> Result<Forgotten> {
         session.turn.is_silent = true;
         session.knowledge.forget();
-        Ok(Forgotten { cleared: session.knowledge.snapshot().is_some(), cache_key: session.knowledge.name() })
+        Ok(Forgotten {
+            cleared: session.knowledge.snapshot().is_some(),
+            cache_key: session.knowledge.name(),
+        })
     }
 }
 
@@ -177,9 +216,16 @@ impl Action for ConfigurationNameVersion {
 
     fn run(self, session: &mut Session) -> Result<Sourced<Configuration>> {
         read(session, |snapshot| {
-            let base = roots(snapshot)?.into_iter().find(|(_, is_extension)| !is_extension);
-            let (root, _) = base.ok_or_else(|| Failure::new(Code::NotFound, "the snapshot has no base configuration"))?;
-            Ok(Configuration { configuration_version: root.word(Property::Version).to_owned(), configuration_name: root.name })
+            let base = roots(snapshot)?
+                .into_iter()
+                .find(|(_, is_extension)| !is_extension);
+            let (root, _) = base.ok_or_else(|| {
+                Failure::new(Code::NotFound, "the snapshot has no base configuration")
+            })?;
+            Ok(Configuration {
+                configuration_version: root.word(Property::Version).to_owned(),
+                configuration_name: root.name,
+            })
         })
     }
 }
@@ -215,9 +261,15 @@ impl Action for InstalledExtensions {
                 name: snapshot.layer_name(root.origin).to_owned(),
                 version: root.word(Property::Version).to_owned(),
             };
-            let extensions: Vec<_> =
-                roots(snapshot)?.into_iter().filter(|(_, is_extension)| *is_extension).map(extension).collect();
-            Ok(Extensions { extensions_count: extensions.len(), extensions })
+            let extensions: Vec<_> = roots(snapshot)?
+                .into_iter()
+                .filter(|(_, is_extension)| *is_extension)
+                .map(extension)
+                .collect();
+            Ok(Extensions {
+                extensions_count: extensions.len(),
+                extensions,
+            })
         })
     }
 }
@@ -262,21 +314,34 @@ impl ConvertGuid {
     pub fn run(self) -> Result<Converted> {
         let text = self.value.trim();
         let link = address::parse(self.value.trim());
-        let is_guid = text.contains('-') || matches!(self.direction, Conversion::GuidToRef | Conversion::GuidToNavigation);
+        let is_guid = text.contains('-')
+            || matches!(
+                self.direction,
+                Conversion::GuidToRef | Conversion::GuidToNavigation
+            );
         let (input_type, uuid) = match &link {
             Some(link) => (
                 "navigation_link",
-                link.parameters.iter().find(|(name, _)| name == "ref").and_then(|(_, digits)| address::from_ref(digits)),
+                link.parameters
+                    .iter()
+                    .find(|(name, _)| name == "ref")
+                    .and_then(|(_, digits)| address::from_ref(digits)),
             ),
             None if is_guid => ("guid", Uuid::try_parse(text).ok()),
             None => ("ref", address::from_ref(text)),
         };
         let uuid = uuid.ok_or_else(|| {
-            Failure::new(Code::InvalidArgument, "argument `value`: give a UUID, 32 hexadecimal digits, or a link with ?ref=")
+            Failure::new(
+                Code::InvalidArgument,
+                "argument `value`: give a UUID, 32 hexadecimal digits, or a link with ?ref=",
+            )
         })?;
-        let metadata_name = link.filter(|_| self.metadata_name.is_empty()).map_or(self.metadata_name, |link| link.path);
+        let metadata_name = link
+            .filter(|_| self.metadata_name.is_empty())
+            .map_or(self.metadata_name, |link| link.path);
         let reference = address::to_ref(uuid);
-        let navigation_link = (!metadata_name.is_empty()).then(|| format!("e1cib/data/{metadata_name}?ref={reference}"));
+        let navigation_link = (!metadata_name.is_empty())
+            .then(|| format!("e1cib/data/{metadata_name}?ref={reference}"));
         Ok(Converted {
             input: self.value,
             input_type,

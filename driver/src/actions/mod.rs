@@ -62,9 +62,17 @@ impl<T> Found<T> {
             Err(failure) if failure.code == Code::NotFound => Ok(Found {
                 found: false,
                 result: None,
-                miss: Some(Miss { reason, message: failure.message, suggestions: failure.suggestions }),
+                miss: Some(Miss {
+                    reason,
+                    message: failure.message,
+                    suggestions: failure.suggestions,
+                }),
             }),
-            result => Ok(Found { found: true, result: Some(result?), miss: None }),
+            result => Ok(Found {
+                found: true,
+                result: Some(result?),
+                miss: None,
+            }),
         }
     }
 }
@@ -75,7 +83,9 @@ impl<T> Found<T> {
 pub struct Typed(pub String);
 
 impl<'de> Deserialize<'de> for Typed {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Typed, D::Error> {
+    fn deserialize<D: serde::Deserializer<'de>>(
+        deserializer: D,
+    ) -> std::result::Result<Typed, D::Error> {
         #[derive(Deserialize)]
         #[serde(untagged, expecting = "a text, as a user would type it")]
         enum Given {
@@ -91,16 +101,20 @@ impl<'de> Deserialize<'de> for Typed {
     }
 }
 
-/// A list or a map, as JSON or as a text with that JSON in it. Where a list is wanted, one item will do.
+/// A list or a map, as JSON or as a text with that JSON in it. Where a list is wanted, one item
+/// will do.
 #[derive(Clone, Debug, Default)]
 pub struct Json<T>(pub T);
 
 impl<'de, T: serde::de::DeserializeOwned + Default> Deserialize<'de> for Json<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Json<T>, D::Error> {
+    fn deserialize<D: serde::Deserializer<'de>>(
+        deserializer: D,
+    ) -> std::result::Result<Json<T>, D::Error> {
         let value = match serde_json::Value::deserialize(deserializer)? {
             serde_json::Value::String(text) if text.trim().is_empty() => return Ok(Json::default()),
             serde_json::Value::String(text) if text.trim_start().starts_with(['[', '{']) => {
-                serde_json::from_str(&text).map_err(|error| serde::de::Error::custom(format!("it is not JSON: {error}")))?
+                serde_json::from_str(&text)
+                    .map_err(|error| serde::de::Error::custom(format!("it is not JSON: {error}")))?
             }
             value => value,
         };
@@ -108,7 +122,10 @@ impl<'de, T: serde::de::DeserializeOwned + Default> Deserialize<'de> for Json<T>
             Ok(_) if !value.is_array() => T::deserialize(&serde_json::json!([value])),
             _ => Err(error),
         };
-        T::deserialize(&value).or_else(as_item).map(Json).map_err(serde::de::Error::custom)
+        T::deserialize(&value)
+            .or_else(as_item)
+            .map(Json)
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -143,6 +160,8 @@ fn yes() -> bool {
 
 /// Whether `part` is in `text`, in any letter case and spacing.
 pub(crate) fn contains(text: &str, part: &str) -> bool {
-    let plain = |text: &str| onecarta_indexer::model::name::fold(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let plain = |text: &str| {
+        onecarta_indexer::model::name::fold(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+    };
     plain(text).contains(&plain(part))
 }

@@ -37,15 +37,26 @@ impl Selector {
     /// `types` are the ways to call its type.
     pub fn fits(&self, name: &str, title: &str, types: &[&str]) -> bool {
         let is_type = |known: &&str| contains(&known.replace(' ', ""), &self.of.replace(' ', ""));
-        (self.name.is_empty() || same(name, self.name.trim())) && contains(title, &self.title) && types.iter().any(is_type)
+        (self.name.is_empty() || same(name, self.name.trim()))
+            && contains(title, &self.title)
+            && types.iter().any(is_type)
     }
 
     fn fits_node(&self, node: &Node) -> bool {
-        self.fits(&node.name, &node.title, &[node.of.shown(), node.of.english(), &node.kind])
+        self.fits(
+            &node.name,
+            &node.title,
+            &[node.of.shown(), node.of.english(), &node.kind],
+        )
     }
 
     /// The one that is meant, where a whole title beats a part of one.
-    pub(crate) fn choose(&self, session: &mut Session, screen: &Screen, fits: impl Fn(&Node) -> bool) -> Result<Option<Target>> {
+    pub(crate) fn choose(
+        &self,
+        session: &mut Session,
+        screen: &Screen,
+        fits: impl Fn(&Node) -> bool,
+    ) -> Result<Option<Target>> {
         let mut found = self.search(session, screen)?.0;
         found.retain(|one| fits(&one.node));
         let is_exact = |one: &Target| is_titled(&one.node.title, &self.title);
@@ -56,14 +67,26 @@ impl Selector {
     }
 
     /// Those that a user could use first, and how many elements were looked at.
-    pub(crate) fn search(&self, session: &mut Session, screen: &Screen) -> Result<(Vec<Target>, usize)> {
+    pub(crate) fn search(
+        &self,
+        session: &mut Session,
+        screen: &Screen,
+    ) -> Result<(Vec<Target>, usize)> {
         if self.is_empty() {
-            return Err(Failure::new(Code::InvalidArgument, "give a name, a title or a type; ui_tree lists everything"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "give a name, a title or a type; ui_tree lists everything",
+            ));
         }
         let mut found = Vec::new();
         if !self.name.is_empty() {
             let mut batch = Batch::default();
-            let step = Session::ask_by_name(&mut batch, screen.window.object(), ObjectType::Other, Some(self.name.trim()));
+            let step = Session::ask_by_name(
+                &mut batch,
+                screen.window.object(),
+                ObjectType::Other,
+                Some(self.name.trim()),
+            );
             let replies = session.send(batch)?;
             found = session.targets(screen, &replies, step, Some(self.name.trim()))?;
             found.retain(|one| self.fits_node(&one.node));
@@ -72,12 +95,20 @@ impl Selector {
         if found.is_empty() {
             let root = session.survey(screen)?;
             let left = std::cell::Cell::new(MAX_TRACED);
-            found = session
-                .trace_matches(screen, &root, |node| self.fits_node(node) && left.replace(left.get().saturating_sub(1)) > 0)?;
+            found = session.trace_matches(screen, &root, |node| {
+                self.fits_node(node) && left.replace(left.get().saturating_sub(1)) > 0
+            })?;
             visited = root.descendants().count();
         }
-        found.dedup_by(|later, earlier| later.node.name == earlier.node.name && later.table().is_some());
-        found.sort_by_cached_key(|one| (one.obstacle().is_some(), !is_titled(&one.node.title, &self.title)));
+        found.dedup_by(|later, earlier| {
+            later.node.name == earlier.node.name && later.table().is_some()
+        });
+        found.sort_by_cached_key(|one| {
+            (
+                one.obstacle().is_some(),
+                !is_titled(&one.node.title, &self.title),
+            )
+        });
         Ok((found, visited))
     }
 }
@@ -117,8 +148,17 @@ fn timed(session: &mut Session, selector: &Selector) -> Result<(Vec<Target>, Cos
     let trips = session.round_trips;
     let screen = session.look()?;
     let (found, nodes_visited) = selector.search(session, &screen)?;
-    let search_stats = SearchStats { round_trips: session.round_trips - trips };
-    Ok((found, Cost { search_ms: started.elapsed().as_millis() as u64, nodes_visited, search_stats }))
+    let search_stats = SearchStats {
+        round_trips: session.round_trips - trips,
+    };
+    Ok((
+        found,
+        Cost {
+            search_ms: started.elapsed().as_millis() as u64,
+            nodes_visited,
+            search_stats,
+        },
+    ))
 }
 
 impl Action for FindObject {
@@ -129,8 +169,16 @@ impl Action for FindObject {
         let (found, cost) = timed(session, &self.selector)?;
         let object = found.first().map(Shown::of_target);
         let Selector { name, title, .. } = self.selector;
-        let (name, title) = object.as_ref().map_or((name, title), |object| (object.name.clone(), object.title.clone()));
-        Ok(FoundObject { found: object.is_some(), object, name, title, cost })
+        let (name, title) = object.as_ref().map_or((name, title), |object| {
+            (object.name.clone(), object.title.clone())
+        });
+        Ok(FoundObject {
+            found: object.is_some(),
+            object,
+            name,
+            title,
+            cost,
+        })
     }
 }
 
@@ -161,9 +209,20 @@ impl Action for SearchObjects {
 
     fn run(self, session: &mut Session) -> Result<FoundObjects> {
         let (found, cost) = timed(session, &self.selector)?;
-        let objects: Vec<_> = found.iter().take(self.limit).map(Shown::of_target).collect();
+        let objects: Vec<_> = found
+            .iter()
+            .take(self.limit)
+            .map(Shown::of_target)
+            .collect();
         let truncated = found.len() > self.limit || found.len() == MAX_TRACED;
-        Ok(FoundObjects { found: !found.is_empty(), count: objects.len(), limit: self.limit, truncated, objects, cost })
+        Ok(FoundObjects {
+            found: !found.is_empty(),
+            count: objects.len(),
+            limit: self.limit,
+            truncated,
+            objects,
+            cost,
+        })
     }
 }
 
@@ -198,8 +257,14 @@ impl Action for FocusObject {
     fn run(self, session: &mut Session) -> Result<Focused> {
         let screen = session.look()?;
         let target = self.selector.choose(session, &screen, |_| true)?;
-        target.as_ref().map(|target| activate(session, target)).transpose()?;
-        Ok(Focused { found: target.is_some(), activated: target.is_some() })
+        target
+            .as_ref()
+            .map(|target| activate(session, target))
+            .transpose()?;
+        Ok(Focused {
+            found: target.is_some(),
+            activated: target.is_some(),
+        })
     }
 }
 
@@ -224,7 +289,10 @@ impl Action for ActivateField {
 
     fn run(self, session: &mut Session) -> Result<FieldActivated> {
         let (_, field) = self.field.locate(session).map_err(as_refusal)?;
-        activate(session, &field).map(|()| FieldActivated { activated: true, field: field.node.name })
+        activate(session, &field).map(|()| FieldActivated {
+            activated: true,
+            field: field.node.name,
+        })
     }
 }
 
@@ -265,24 +333,53 @@ impl Action for GroupActivatePage {
     fn run(self, session: &mut Session) -> Result<PageActivated> {
         let wanted = Wanted {
             of: ObjectType::Group,
-            text: if self.page_name.is_empty() { &self.page_title } else { &self.page_name },
+            text: if self.page_name.is_empty() {
+                &self.page_title
+            } else {
+                &self.page_name
+            },
             by_title: self.page_name.is_empty(),
         };
         if wanted.text.is_empty() {
-            return Err(Failure::new(Code::InvalidArgument, "give page_name or page_title"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "give page_name or page_title",
+            ));
         }
         let screen = session.look()?;
-        let group = Selector { name: self.name.clone(), title: self.title.clone(), of: String::new() };
+        let group = Selector {
+            name: self.name.clone(),
+            title: self.title.clone(),
+            of: String::new(),
+        };
         let root = session.survey(&screen)?;
-        let groups: Vec<&Node> = root.descendants().filter(|node| node.kind == "Pages" && group.fits_node(node)).collect();
-        let pages = || groups.iter().flat_map(|group| &group.children).filter(|page| page.kind == "Page");
+        let groups: Vec<&Node> = root
+            .descendants()
+            .filter(|node| node.kind == "Pages" && group.fits_node(node))
+            .collect();
+        let pages = || {
+            groups
+                .iter()
+                .flat_map(|group| &group.children)
+                .filter(|page| page.kind == "Page")
+        };
         let fits = |node: &Node| {
             pages().any(|page| std::ptr::eq(page, node))
-                && (is_titled(&node.title, wanted.text) || !wanted.by_title && same(&node.name, wanted.text))
+                && (is_titled(&node.title, wanted.text)
+                    || !wanted.by_title && same(&node.name, wanted.text))
         };
-        let page = |node: &Node| Page { name: node.name.clone(), title: node.title.clone() };
-        let Some(target) = crate::session::choose(session.trace_matches(&screen, &root, fits)?, wanted.text)? else {
-            let reason = Some(if groups.is_empty() { "group_not_found" } else { "page_not_found" });
+        let page = |node: &Node| Page {
+            name: node.name.clone(),
+            title: node.title.clone(),
+        };
+        let Some(target) =
+            crate::session::choose(session.trace_matches(&screen, &root, fits)?, wanted.text)?
+        else {
+            let reason = Some(if groups.is_empty() {
+                "group_not_found"
+            } else {
+                "page_not_found"
+            });
             return Ok(PageActivated {
                 activated: false,
                 page: None,
@@ -297,9 +394,16 @@ impl Action for GroupActivatePage {
             let mut batch = Batch::default();
             let found = batch.find_all(&screen.window, ObjectType::Group, group.as_deref());
             let step = batch.describe(found);
-            Ok(session.send(batch)?.nodes(step).iter().any(|group| group.page.as_ref() == Some(&target.node.name)).then_some(()))
+            Ok(session
+                .send(batch)?
+                .nodes(step)
+                .iter()
+                .any(|group| group.page.as_ref() == Some(&target.node.name))
+                .then_some(()))
         };
-        let activated = session.wait(crate::session::LIST_OPENING, is_current)?.is_some();
+        let activated = session
+            .wait(crate::session::LIST_OPENING, is_current)?
+            .is_some();
         Ok(PageActivated {
             activated,
             page: Some(page(&target.node)),
@@ -320,9 +424,16 @@ pub struct ElementName {
 
 impl ElementName {
     pub(super) fn selector(&self) -> Result<Selector> {
-        let selector = Selector { name: self.name.clone(), title: self.title.clone(), of: String::new() };
+        let selector = Selector {
+            name: self.name.clone(),
+            title: self.title.clone(),
+            of: String::new(),
+        };
         if selector.is_empty() {
-            Err(onecarta_query::Failure::new(Code::InvalidArgument, "give a name or a title; ui_tree lists them"))
+            Err(onecarta_query::Failure::new(
+                Code::InvalidArgument,
+                "give a name or a title; ui_tree lists them",
+            ))
         } else {
             Ok(selector)
         }

@@ -23,7 +23,12 @@ pub struct Recording {
     pub files: Option<Files>,
 }
 
-pub(crate) const INACTIVE: Recording = Recording { active: false, output_dir: None, event: None, files: None };
+pub(crate) const INACTIVE: Recording = Recording {
+    active: false,
+    output_dir: None,
+    event: None,
+    files: None,
+};
 
 /// Add a step with a note and a screenshot to the recording
 #[derive(Deserialize, JsonSchema)]
@@ -43,8 +48,16 @@ impl Action for RecordingCapture {
 
     fn run(self, session: &mut Session) -> Result<Recording> {
         session.turn.is_silent = true;
-        let event = session.capture(Event { action: self.action, note: self.note, ..Event::default() });
-        Ok(Recording { active: event.is_some(), event, ..INACTIVE })
+        let event = session.capture(Event {
+            action: self.action,
+            note: self.note,
+            ..Event::default()
+        });
+        Ok(Recording {
+            active: event.is_some(),
+            event,
+            ..INACTIVE
+        })
     }
 }
 
@@ -61,7 +74,14 @@ impl Action for RecordingStop {
 
     fn run(self, session: &mut Session) -> Result<Recording> {
         session.turn.is_silent = true;
-        let output_dir = session.recorder.as_ref().map(|recorder| display_path(&recorder.folder));
-        Ok(Recording { output_dir, files: session.recorder.take().map(Recorder::finish).transpose()?, ..INACTIVE })
+        let output_dir = session
+            .recorder
+            .as_ref()
+            .map(|recorder| display_path(&recorder.folder));
+        Ok(Recording {
+            output_dir,
+            files: session.recorder.take().map(Recorder::finish).transpose()?,
+            ..INACTIVE
+        })
     }
 }

@@ -20,18 +20,32 @@ const MAX_CELLS: usize = 10_000;
 const LAST_FILTER: usize = 30;
 const FILE_DELAY: Duration = Duration::from_secs(2);
 
-pub(super) fn sheets(session: &mut Session, name: &str, title: &str) -> Result<(Screen, Vec<Target>)> {
+pub(super) fn sheets(
+    session: &mut Session,
+    name: &str,
+    title: &str,
+) -> Result<(Screen, Vec<Target>)> {
     let screen = session.look()?;
     let root = session.survey(&screen)?;
     let is_sheet = |node: &Node| node.kind == SPREADSHEET;
     let fits = |node: &Node| {
-        is_sheet(node) && (name.is_empty() || same(&node.name, name)) && (title.is_empty() || is_titled(&node.title, title))
+        is_sheet(node)
+            && (name.is_empty() || same(&node.name, name))
+            && (title.is_empty() || is_titled(&node.title, title))
     };
     let mut found = session.trace_matches(&screen, &root, fits)?;
     found.sort_by_key(|sheet| sheet.obstacle().is_some());
     if found.is_empty() && name.len() + title.len() > 0 {
-        let names = root.descendants().filter(|node| is_sheet(node)).map(|node| node.name.clone()).collect();
-        return Err(Failure::new(Code::NotFound, format!("the window has no spreadsheet \"{name}{title}\"")).suggesting(names));
+        let names = root
+            .descendants()
+            .filter(|node| is_sheet(node))
+            .map(|node| node.name.clone())
+            .collect();
+        return Err(Failure::new(
+            Code::NotFound,
+            format!("the window has no spreadsheet \"{name}{title}\""),
+        )
+        .suggesting(names));
     }
     Ok((screen, found))
 }
@@ -98,20 +112,42 @@ pub struct Range {
 }
 
 impl TabularDocuments {
-    fn read(&self, session: &mut Session, node: Node, with_cells: bool, is_compact: bool) -> Result<Sheet> {
+    fn read(
+        &self,
+        session: &mut Session,
+        node: Node,
+        with_cells: bool,
+        is_compact: bool,
+    ) -> Result<Sheet> {
         let mut batch = Batch::default();
-        let sizes = [Method::GetDocumentDataAreaVerticalSize, Method::GetDocumentDataAreaHorizontalSize]
-            .map(|method| batch.call(&node, method));
+        let sizes = [
+            Method::GetDocumentDataAreaVerticalSize,
+            Method::GetDocumentDataAreaHorizontalSize,
+        ]
+        .map(|method| batch.call(&node, method));
         let replies = session.send(batch)?;
         crate::session::check(&replies, sizes[0], "measure the spreadsheet")?;
         let [rows, columns] = sizes.map(|step| replies.number(step).unwrap_or(0));
         let span = |start: usize, end: usize, size: usize, most: usize| {
-            start.max(1)..=(if end == 0 { size } else { end.min(size) }).min((start.max(1) - 1).saturating_add(most))
+            start.max(1)
+                ..=(if end == 0 { size } else { end.min(size) })
+                    .min((start.max(1) - 1).saturating_add(most))
         };
         let down = span(self.row_start, self.row_end, rows, self.max_rows);
-        let across = span(self.column_start, self.column_end, columns, self.max_columns);
-        let mut sheet =
-            Sheet { of: node.of.shown(), rows, columns, range: None, name: node.name.clone(), title: node.title.clone() };
+        let across = span(
+            self.column_start,
+            self.column_end,
+            columns,
+            self.max_columns,
+        );
+        let mut sheet = Sheet {
+            of: node.of.shown(),
+            rows,
+            columns,
+            range: None,
+            name: node.name.clone(),
+            title: node.title.clone(),
+        };
         if !with_cells {
             return Ok(sheet);
         }
@@ -122,14 +158,32 @@ impl TabularDocuments {
             ));
         }
         let mut batch = Batch::default();
-        let mut ask =
-            |row, column| batch.call_with(&node, Method::GetAreaText, [Value::Text(format!("R{row}C{column}:R{row}C{column}"))]);
-        let steps: Vec<Vec<_>> = down.clone().map(|row| across.clone().map(|column| ask(row, column)).collect()).collect();
+        let mut ask = |row, column| {
+            batch.call_with(
+                &node,
+                Method::GetAreaText,
+                [Value::Text(format!("R{row}C{column}:R{row}C{column}"))],
+            )
+        };
+        let steps: Vec<Vec<_>> = down
+            .clone()
+            .map(|row| across.clone().map(|column| ask(row, column)).collect())
+            .collect();
         let replies = session.send(batch)?;
-        let cells: Vec<Vec<String>> =
-            steps.iter().map(|row| row.iter().map(|&step| replies.text(step).unwrap_or_default()).collect()).collect();
-        let line =
-            |row: &Vec<String>| row.iter().map(|cell| cell.replace(['\t', '\r', '\n'], " ")).collect::<Vec<_>>().join("\t");
+        let cells: Vec<Vec<String>> = steps
+            .iter()
+            .map(|row| {
+                row.iter()
+                    .map(|&step| replies.text(step).unwrap_or_default())
+                    .collect()
+            })
+            .collect();
+        let line = |row: &Vec<String>| {
+            row.iter()
+                .map(|cell| cell.replace(['\t', '\r', '\n'], " "))
+                .collect::<Vec<_>>()
+                .join("\t")
+        };
         let (row_start, row_end) = down.into_inner();
         let (column_start, column_end) = across.into_inner();
         sheet.range = Some(Range {
@@ -156,14 +210,22 @@ impl Action for TabularDocuments {
             let mut found = sheets(session, &self.name, &self.title)?.1;
             if self.name.len() + self.title.len() > 0 {
                 let is_compact = self.compact.unwrap_or(session.settings.is_compact);
-                return Ok(Sheets::One(Box::new(self.read(session, found.swap_remove(0).node, true, is_compact)?)));
+                return Ok(Sheets::One(Box::new(self.read(
+                    session,
+                    found.swap_remove(0).node,
+                    true,
+                    is_compact,
+                )?)));
             }
             found.retain(|sheet| sheet.obstacle().is_none());
             let items = found
                 .into_iter()
                 .map(|sheet| self.read(session, sheet.node, self.include_text, false))
                 .collect::<Result<Vec<_>>>()?;
-            Ok(Sheets::List { count: items.len(), items })
+            Ok(Sheets::List {
+                count: items.len(),
+                items,
+            })
         })
     }
 }
@@ -195,11 +257,20 @@ impl Action for TabularDocumentStateDisplay {
 
     fn run(self, session: &mut Session) -> Result<Found<Overlay>> {
         Found::of("tabular_document_not_found", || {
-            let sheet = sheets(session, &self.element.name, &self.element.title)?.1.into_iter().next();
-            let sheet = sheet.ok_or_else(|| Failure::new(Code::NotFound, "the window has no spreadsheet"))?.node;
+            let sheet = sheets(session, &self.element.name, &self.element.title)?
+                .1
+                .into_iter()
+                .next();
+            let sheet = sheet
+                .ok_or_else(|| Failure::new(Code::NotFound, "the window has no spreadsheet"))?
+                .node;
             let state = session.ask(&sheet, Method::GetStatePresentation, [])?;
-            let state =
-                state.map_err(|cause| Failure::new(Code::Client, format!("the client refused to give the state: {cause}")))?;
+            let state = state.map_err(|cause| {
+                Failure::new(
+                    Code::Client,
+                    format!("the client refused to give the state: {cause}"),
+                )
+            })?;
             let text = |key: &str| {
                 state
                     .pairs()
@@ -212,7 +283,11 @@ impl Action for TabularDocumentStateDisplay {
             let visible = onecarta_query::validate::truth(&text("visible")) == Some(true);
             Ok(Overlay {
                 name: sheet.name,
-                state_display: StateDisplay { visible, text: text("text"), additional_show_mode: text("mode") },
+                state_display: StateDisplay {
+                    visible,
+                    text: text("text"),
+                    additional_show_mode: text("mode"),
+                },
             })
         })
     }
@@ -254,15 +329,24 @@ impl FileFormat {
     /// By the content, since the extension proves nothing.
     fn of(bytes: &[u8]) -> Option<FileFormat> {
         let has = |part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
-        let start: Vec<u8> = bytes.iter().take(1024).filter(|&&byte| byte != 0 && byte < 0xef).copied().collect();
-        let text = String::from_utf8_lossy(start.strip_prefix(b"\xbb\xbf").unwrap_or(&start)).trim_start().to_lowercase();
+        let start: Vec<u8> = bytes
+            .iter()
+            .take(1024)
+            .filter(|&&byte| byte != 0 && byte < 0xef)
+            .copied()
+            .collect();
+        let text = String::from_utf8_lossy(start.strip_prefix(b"\xbb\xbf").unwrap_or(&start))
+            .trim_start()
+            .to_lowercase();
         Some(match bytes {
             [b'%', b'P', b'D', b'F', ..] => FileFormat::Pdf,
             [b'P', b'K', ..] if has(b"xl/workbook.xml") => FileFormat::Xlsx,
             [b'P', b'K', ..] => has(b"word/document.xml").then_some(FileFormat::Docx)?,
             [0xd0, 0xcf, 0x11, 0xe0, ..] => FileFormat::Xls,
             _ if text.starts_with("moxcel") || text.starts_with("{8,") => FileFormat::Mxl,
-            _ if text.starts_with("<!doctype html") || text.starts_with("<html") => FileFormat::Html,
+            _ if text.starts_with("<!doctype html") || text.starts_with("<html") => {
+                FileFormat::Html
+            }
             _ => FileFormat::Txt,
         })
     }
@@ -312,9 +396,18 @@ fn export(
     let queued = batch.call_with(
         APPLICATION,
         Method::SetFileDialogResult,
-        [Value::Flag(true), Value::Text(display_path(file)), filter.into()],
+        [
+            Value::Flag(true),
+            Value::Text(display_path(file)),
+            filter.into(),
+        ],
     );
-    let written = batch.after(queued, &sheet.node, Method::WriteContentToFile, [Value::Flag(true)]);
+    let written = batch.after(
+        queued,
+        &sheet.node,
+        Method::WriteContentToFile,
+        [Value::Flag(true)],
+    );
     batch.call(APPLICATION, Method::ClearFileDialogResult);
     let (replies, now) = session.observe(batch)?;
     // An error window that a wrong filter leaves would break the next attempt.
@@ -322,7 +415,9 @@ fn export(
         let text = session.dialog(&now)?.map(|dialog| dialog.modal_text);
         let mut batch = Batch::default();
         batch.call(&now.window, Method::Close);
-        return session.observe(batch).map(|_| Err(text.unwrap_or_default()));
+        return session
+            .observe(batch)
+            .map(|_| Err(text.unwrap_or_default()));
     }
     if let Some(error) = replies.error(queued).or(replies.error(written)) {
         return Ok(Err(platform::cause(error)));
@@ -333,12 +428,24 @@ fn export(
             && path
                 .file_stem()
                 .zip(file.file_stem())
-                .is_some_and(|(own, wanted)| own.as_encoded_bytes().starts_with(wanted.as_encoded_bytes()))
+                .is_some_and(|(own, wanted)| {
+                    own.as_encoded_bytes()
+                        .starts_with(wanted.as_encoded_bytes())
+                })
     };
     let look = |_: &mut Session| {
-        Ok(file.parent().and_then(|folder| folder.read_dir().ok()?.flatten().map(|entry| entry.path()).find(is_it)))
+        Ok(file.parent().and_then(|folder| {
+            folder
+                .read_dir()
+                .ok()?
+                .flatten()
+                .map(|entry| entry.path())
+                .find(is_it)
+        }))
     };
-    Ok(session.wait(FILE_DELAY, look)?.ok_or_else(|| "the client wrote no file".to_owned()))
+    Ok(session
+        .wait(FILE_DELAY, look)?
+        .ok_or_else(|| "the client wrote no file".to_owned()))
 }
 
 impl Action for TabularDocumentSave {
@@ -349,13 +456,25 @@ impl Action for TabularDocumentSave {
     fn run(self, session: &mut Session) -> Result<Found<SheetSaved>> {
         Found::of("tabular_document_not_found", || {
             let (screen, found) = sheets(session, &self.name, &self.title)?;
-            let sheet = found.first().ok_or_else(|| Failure::new(Code::NotFound, "the window has no spreadsheet"))?;
+            let sheet = found
+                .first()
+                .ok_or_else(|| Failure::new(Code::NotFound, "the window has no spreadsheet"))?;
             sheet.check_reachable()?;
-            let by_path = FileFormat::ALL
-                .iter()
-                .find(|(_, extension, _)| self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)));
-            let format = self.format.or(by_path.map(|(format, ..)| *format)).unwrap_or_default();
-            let name: String = sheet.node.name.chars().filter(|letter| letter.is_alphanumeric()).collect();
+            let by_path = FileFormat::ALL.iter().find(|(_, extension, _)| {
+                self.path
+                    .extension()
+                    .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+            });
+            let format = self
+                .format
+                .or(by_path.map(|(format, ..)| *format))
+                .unwrap_or_default();
+            let name: String = sheet
+                .node
+                .name
+                .chars()
+                .filter(|letter| letter.is_alphanumeric())
+                .collect();
             let path = if self.path.as_os_str().is_empty() {
                 format!("build/exports/{name}.{}", format.extension()).into()
             } else {
@@ -363,29 +482,47 @@ impl Action for TabularDocumentSave {
             };
             let (path, unwritable) = super::screenshot::prepare(session, &path)?;
             // Trials go to a folder of their own, so that none replaces the user's file.
-            let trials =
-                tempfile::Builder::new().prefix(".onecarta").tempdir_in(path.parent().unwrap_or(&path)).map_err(&unwritable)?;
+            let trials = tempfile::Builder::new()
+                .prefix(".onecarta")
+                .tempdir_in(path.parent().unwrap_or(&path))
+                .map_err(&unwritable)?;
 
-            let first = session.memory.filters.get(format.extension()).copied().unwrap_or(FileFormat::ALL[format as usize].2);
-            let others = (1..=LAST_FILTER).filter(|&filter| filter != first && !self.exact_filter_only);
+            let first = session
+                .memory
+                .filters
+                .get(format.extension())
+                .copied()
+                .unwrap_or(FileFormat::ALL[format as usize].2);
+            let others =
+                (1..=LAST_FILTER).filter(|&filter| filter != first && !self.exact_filter_only);
             let mut tried = Vec::new();
             let mut error = None;
-            session.turn.timeout = (self.watchdog_timeout > 0).then(|| seconds(self.watchdog_timeout));
+            session.turn.timeout =
+                (self.watchdog_timeout > 0).then(|| seconds(self.watchdog_timeout));
             for filter in std::iter::once(first).chain(others) {
                 tried.push(filter);
                 match export(
                     session,
                     (&screen, sheet),
-                    &trials.path().join(format!("trial{filter:02}.{}", format.extension())),
+                    &trials
+                        .path()
+                        .join(format!("trial{filter:02}.{}", format.extension())),
                     filter,
                 )? {
-                    Ok(file) if FileFormat::of(&std::fs::read(&file).map_err(&unwritable)?) == Some(format) => {
+                    Ok(file)
+                        if FileFormat::of(&std::fs::read(&file).map_err(&unwritable)?)
+                            == Some(format) =>
+                    {
                         std::fs::rename(file, &path).map_err(&unwritable)?;
                         session.memory.filters.insert(format.extension(), filter);
                         error = None;
                         break;
                     }
-                    Ok(_) => _ = error.get_or_insert_with(|| format!("no filter gives {}", format.extension())),
+                    Ok(_) => {
+                        _ = error.get_or_insert_with(|| {
+                            format!("no filter gives {}", format.extension())
+                        })
+                    }
                     Err(cause) => _ = error.get_or_insert(cause),
                 }
             }
@@ -422,7 +559,16 @@ mod tests {
         ];
         assert_eq!(
             samples.map(FileFormat::of),
-            [Some(Pdf), Some(Xlsx), Some(Docx), None, Some(Xls), Some(Mxl), Some(Html), Some(Txt)]
+            [
+                Some(Pdf),
+                Some(Xlsx),
+                Some(Docx),
+                None,
+                Some(Xls),
+                Some(Mxl),
+                Some(Html),
+                Some(Txt)
+            ]
         );
     }
 }

@@ -11,7 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::{Found, contains, number};
 use crate::is_false;
 use crate::seam::{Batch, Method};
-use crate::session::{Action, LIST_OPENING, Row, SCANNED_ROWS, Screen, Session, Table, WindowChange, as_refusal, check};
+use crate::session::{
+    Action, LIST_OPENING, Row, SCANNED_ROWS, Screen, Session, Table, WindowChange, as_refusal,
+    check,
+};
 
 /// The most rows that one call reads.
 pub(super) const MAX_ROWS: usize = 100_000;
@@ -49,9 +52,18 @@ pub struct Pair {
 impl ShownRow {
     /// `None` is the row of an empty table.
     pub(super) fn raw(table: &Table, cells: Option<&[String]>) -> ShownRow {
-        let pairs =
-            table.keys().into_iter().zip(cells.unwrap_or_default()).map(|(key, value)| Pair { key, value: value.clone() });
-        ShownRow::Raw { available: cells.is_some(), pairs: pairs.collect() }
+        let pairs = table
+            .keys()
+            .into_iter()
+            .zip(cells.unwrap_or_default())
+            .map(|(key, value)| Pair {
+                key,
+                value: value.clone(),
+            });
+        ShownRow::Raw {
+            available: cells.is_some(),
+            pairs: pairs.collect(),
+        }
     }
 }
 
@@ -80,37 +92,69 @@ impl From<GivenTexts> for Texts {
             // Answer42 takes JSON inside a string.
             GivenTexts::One(text) => match serde_json::from_str::<GivenTexts>(&text) {
                 Ok(inner @ (GivenTexts::Many(_) | GivenTexts::Named(_))) => inner.into(),
-                _ => Texts { all: vec![text], is_plain: true },
+                _ => Texts {
+                    all: vec![text],
+                    is_plain: true,
+                },
             },
-            GivenTexts::Many(all) => Texts { all, is_plain: false },
-            GivenTexts::Named(named) => {
-                Texts { all: named.into_values().flat_map(|one| Texts::from(one).all).collect(), is_plain: false }
-            }
+            GivenTexts::Many(all) => Texts {
+                all,
+                is_plain: false,
+            },
+            GivenTexts::Named(named) => Texts {
+                all: named
+                    .into_values()
+                    .flat_map(|one| Texts::from(one).all)
+                    .collect(),
+                is_plain: false,
+            },
         };
         texts.all.retain(|text| !text.trim().is_empty());
         texts
     }
 }
 
-/// The one row that has each text in some cell. Whole cells beat parts of them, and of equal rows the first will do.
+/// The one row that has each text in some cell. Whole cells beat parts of them, and of equal rows
+/// the first will do.
 pub(super) fn only_row<'r>(table: &Table, rows: &'r [Row], texts: &[String]) -> Result<&'r Row> {
     let all = |fits: fn(&str, &str) -> bool| {
-        let found: Vec<_> =
-            rows.iter().filter(|row| texts.iter().all(|text| row.cells.iter().any(|cell| fits(cell, text)))).collect();
+        let found: Vec<_> = rows
+            .iter()
+            .filter(|row| {
+                texts
+                    .iter()
+                    .all(|text| row.cells.iter().any(|cell| fits(cell, text)))
+            })
+            .collect();
         non_empty(found)
     };
-    let label = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).cloned().collect::<Vec<_>>().join(" | ");
+    let label = |row: &Row| {
+        row.cells
+            .iter()
+            .filter(|cell| !cell.is_empty())
+            .cloned()
+            .collect::<Vec<_>>()
+            .join(" | ")
+    };
     let name = &table.target.node.name;
     let wanted = texts.join("\", \"");
     match all(is_same_text).or_else(|| all(contains)) {
         Some(found) if found.iter().all(|row| row.cells == found[0].cells) => Ok(found[0]),
         Some(found) => {
-            let message = format!("{} rows of {name} have \"{wanted}\"; give more of one's cells", found.len());
-            Err(Failure::new(Code::Ambiguous, message).suggesting(found.into_iter().take(MAX_LISTED).map(label).collect()))
+            let message = format!(
+                "{} rows of {name} have \"{wanted}\"; give more of one's cells",
+                found.len()
+            );
+            Err(Failure::new(Code::Ambiguous, message)
+                .suggesting(found.into_iter().take(MAX_LISTED).map(label).collect()))
         }
         None => {
-            let message = format!("none of the {} rows read from {name} has \"{wanted}\"", rows.len());
-            Err(Failure::new(Code::NotFound, message).suggesting(rows.iter().take(MAX_LISTED).map(label).collect()))
+            let message = format!(
+                "none of the {} rows read from {name} has \"{wanted}\"",
+                rows.len()
+            );
+            Err(Failure::new(Code::NotFound, message)
+                .suggesting(rows.iter().take(MAX_LISTED).map(label).collect()))
         }
     }
 }
@@ -158,24 +202,48 @@ impl Action for TableRows {
             table.target.check_reachable()?;
             // A title may have a comma in it.
             let names = match &self.columns.all[..] {
-                [text] if self.columns.is_plain && table.column(text, false).is_err() => text.split(',').map(str::trim).collect(),
+                [text] if self.columns.is_plain && table.column(text, false).is_err() => {
+                    text.split(',').map(str::trim).collect()
+                }
                 all => all.iter().map(String::as_str).collect::<Vec<_>>(),
             };
             if !names.is_empty() {
-                table = table.narrowed(names.into_iter().map(|name| table.column(name, false)).collect::<Result<Vec<_>>>()?);
+                table = table.narrowed(
+                    names
+                        .into_iter()
+                        .map(|name| table.column(name, false))
+                        .collect::<Result<Vec<_>>>()?,
+                );
             }
             let read = session.read_rows(&table, self.limit.min(MAX_ROWS))?;
             let keys = table.keys();
             let shown = |row: Row| match self.compact.unwrap_or(session.settings.is_compact) {
-                true => ShownRow::Compact { values: keys.iter().cloned().zip(row.cells).collect() },
+                true => ShownRow::Compact {
+                    values: keys.iter().cloned().zip(row.cells).collect(),
+                },
                 false => ShownRow::raw(&table, Some(&row.cells)),
             };
             let rows: Vec<_> = read.rows.into_iter().map(shown).collect();
-            let columns =
-                table.columns.into_iter().zip(keys).map(|(column, title)| Column { name: column.name, title }).collect();
+            let columns = table
+                .columns
+                .into_iter()
+                .zip(keys)
+                .map(|(column, title)| Column {
+                    name: column.name,
+                    title,
+                })
+                .collect();
             let name = table.target.node.name;
             let title = table.target.node.title;
-            Ok(Rows { name, title, count: rows.len(), rows_count: rows.len(), truncated: read.is_cut, columns, rows })
+            Ok(Rows {
+                name,
+                title,
+                count: rows.len(),
+                rows_count: rows.len(),
+                truncated: read.is_cut,
+                columns,
+                rows,
+            })
         })
     }
 }
@@ -207,11 +275,15 @@ impl Action for TableFindRow {
     const NAME: &str = "table_find_row";
     type Output = FoundRow;
 
-    /// A table that is not there is a failure, so that "it has no such row" never passes for that reason.
+    /// A table that is not there is a failure, so that "it has no such row" never passes for that
+    /// reason.
     fn run(self, session: &mut Session) -> Result<FoundRow> {
         let (_, table) = self.table.locate(session)?;
         let read = session.read_rows(&table, self.limit.min(MAX_ROWS))?;
-        let index = read.rows.iter().position(|row| row.cells.iter().any(|cell| contains(cell, &self.text)));
+        let index = read
+            .rows
+            .iter()
+            .position(|row| row.cells.iter().any(|cell| contains(cell, &self.text)));
         let row = index.map(|at| ShownRow::raw(&table, Some(&read.rows[at].cells)));
         Ok(FoundRow {
             found: index.is_some(),
@@ -242,7 +314,9 @@ impl Action for TableCurrentRow {
     fn run(self, session: &mut Session) -> Result<Found<Current>> {
         Found::of("table_not_found", || {
             let (_, table) = self.table.locate(session)?;
-            Ok(Current { current_row: ShownRow::raw(&table, session.current_row(&table)?.as_deref()) })
+            Ok(Current {
+                current_row: ShownRow::raw(&table, session.current_row(&table)?.as_deref()),
+            })
         })
     }
 }
@@ -288,18 +362,32 @@ impl Action for ChooseCurrentRow {
     fn run(self, session: &mut Session) -> Result<Chosen> {
         let (before, table) = match session.locate_table(&self.name, "") {
             // The default name is only the usual one.
-            Err(failure) if failure.code == Code::NotFound && self.name == list() => session.locate_table("", ""),
+            Err(failure) if failure.code == Code::NotFound && self.name == list() => {
+                session.locate_table("", "")
+            }
             found => found,
         }
         .map_err(as_refusal)?;
         session.check_harmless_to_choose(&before, &table.target)?;
         let is_searched = !self.expected_text.trim().is_empty();
-        let limit = if is_searched { SCANNED_ROWS } else { MAX_LISTED };
+        let limit = if is_searched {
+            SCANNED_ROWS
+        } else {
+            MAX_LISTED
+        };
         let rows = session.read_rows(&table, limit)?.rows;
         if is_searched {
-            session.go_to(&table, only_row(&table, &rows, std::slice::from_ref(&self.expected_text))?)?;
+            session.go_to(
+                &table,
+                only_row(&table, &rows, std::slice::from_ref(&self.expected_text))?,
+            )?;
         }
-        let empty = || Failure::new(Code::NotFound, format!("{} has no row to choose", table.target.node.name));
+        let empty = || {
+            Failure::new(
+                Code::NotFound,
+                format!("{} has no row to choose", table.target.node.name),
+            )
+        };
         let current = session.current_row(&table)?.ok_or_else(empty)?;
 
         let mut batch = Batch::default();
@@ -308,7 +396,8 @@ impl Action for ChooseCurrentRow {
         check(&replies, step, "choose the row")?;
         let now = session.wait_for_screen(now, LIST_OPENING, |now| now.is_other_than(&before))?;
         let selected = now.is_other_than(&before);
-        // Rows do not tell whether they are folders: entering one leaves the window, and changes its rows.
+        // Rows do not tell whether they are folders: entering one leaves the window, and changes
+        // its rows.
         let entered_group = !selected
             && session
                 .read_rows(&table, MAX_LISTED)?
@@ -322,10 +411,16 @@ impl Action for ChooseCurrentRow {
             table: table.target.node.name.clone(),
             expected_text: self.expected_text,
             current_row: ShownRow::raw(&table, Some(&current)),
-            positioning: if is_searched { "found_by_text" } else { "current_row" },
+            positioning: if is_searched {
+                "found_by_text"
+            } else {
+                "current_row"
+            },
             selection_confirmed: selected,
             entered_group,
-            hint: entered_group.then_some("the list has gone into a folder, or back out of it; read the rows again"),
+            hint: entered_group.then_some(
+                "the list has gone into a folder, or back out of it; read the rows again",
+            ),
             reason: (!selected && !entered_group).then_some("window_did_not_change"),
             change: WindowChange::new(&before, &now),
         })

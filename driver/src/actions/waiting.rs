@@ -42,30 +42,62 @@ impl Action for GetObject {
 
     fn run(self, session: &mut Session) -> Result<Got> {
         let is_meant = |of: &&ObjectType| {
-            [of.shown(), of.english(), of.noun()].iter().any(|word| contains(&word.replace(' ', ""), &self.of.replace(' ', "")))
+            [of.shown(), of.english(), of.noun()]
+                .iter()
+                .any(|word| contains(&word.replace(' ', ""), &self.of.replace(' ', "")))
         };
         let of = match ObjectType::ALL[1..].iter().find(is_meant) {
             _ if self.of.is_empty() && self.name.is_empty() && self.title.is_empty() => {
-                return Err(Failure::new(Code::InvalidArgument, "give a name, a title or a type"));
+                return Err(Failure::new(
+                    Code::InvalidArgument,
+                    "give a name, a title or a type",
+                ));
             }
             _ if self.of.is_empty() => Value::Undefined,
             Some(&of) => Value::Type { of },
             None => {
-                let types = ObjectType::ALL[1..].iter().map(|of| of.noun().to_owned()).collect();
-                return Err(Failure::new(Code::InvalidArgument, format!("argument `type`: there is no type {}", self.of))
-                    .suggesting(types));
+                let types = ObjectType::ALL[1..]
+                    .iter()
+                    .map(|of| of.noun().to_owned())
+                    .collect();
+                return Err(Failure::new(
+                    Code::InvalidArgument,
+                    format!("argument `type`: there is no type {}", self.of),
+                )
+                .suggesting(types));
             }
         };
         let filter = |text: &str| non_empty(text).map(Value::from).unwrap_or_default();
         let node = session.wait(seconds(self.timeout), |session| {
             let mut batch = Batch::default();
-            let found = batch.call_with(APPLICATION, Method::FindObject, [of.clone(), filter(&self.title), filter(&self.name)]);
-            let step = batch.walk(found, Walk { state: true, data: true, ..Walk::default() });
-            Ok(session.observe(batch)?.0.nodes(step).first().map(Shown::of_tree))
+            let found = batch.call_with(
+                APPLICATION,
+                Method::FindObject,
+                [of.clone(), filter(&self.title), filter(&self.name)],
+            );
+            let step = batch.walk(
+                found,
+                Walk {
+                    state: true,
+                    data: true,
+                    ..Walk::default()
+                },
+            );
+            Ok(session
+                .observe(batch)?
+                .0
+                .nodes(step)
+                .first()
+                .map(Shown::of_tree))
         })?;
         Ok(Got {
             found: node.is_some(),
-            object: node.unwrap_or(Shown { name: self.name, title: self.title, of: self.of, ..Shown::default() }),
+            object: node.unwrap_or(Shown {
+                name: self.name,
+                title: self.title,
+                of: self.of,
+                ..Shown::default()
+            }),
         })
     }
 }
@@ -98,10 +130,22 @@ impl Action for WaitObject {
         let started = Instant::now();
         let object = session.wait(seconds(self.timeout), |session| {
             let screen = session.look()?;
-            Ok(self.selector.search(session, &screen)?.0.first().filter(|found| found.obstacle().is_none()).map(Shown::of_target))
+            Ok(self
+                .selector
+                .search(session, &screen)?
+                .0
+                .first()
+                .filter(|found| found.obstacle().is_none())
+                .map(Shown::of_target))
         })?;
         let reason = object.is_none().then_some("object_not_found");
-        Ok(Arrived { found: object.is_some(), elapsed_seconds: started.elapsed().as_secs_f32(), object, window: None, reason })
+        Ok(Arrived {
+            found: object.is_some(),
+            elapsed_seconds: started.elapsed().as_secs_f32(),
+            object,
+            window: None,
+            reason,
+        })
     }
 }
 
@@ -125,17 +169,35 @@ impl Action for WaitWindow {
 
     fn run(self, session: &mut Session) -> Result<Arrived> {
         if self.title.is_empty() && self.name.is_empty() {
-            return Err(Failure::new(Code::InvalidArgument, "give the window's title, or its form's name"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "give the window's title, or its form's name",
+            ));
         }
         let started = Instant::now();
-        let name = session.knowledge.form(&self.name)?.map_or(self.name, |known| known.view.name.clone());
+        let name = session
+            .knowledge
+            .form(&self.name)?
+            .map_or(self.name, |known| known.view.name.clone());
         let fits = |screen: &&Screen| {
-            contains(&screen.window.title, &self.title) && (name.is_empty() || is_same_text(screen.form_name(), &name))
+            contains(&screen.window.title, &self.title)
+                && (name.is_empty() || is_same_text(screen.form_name(), &name))
         };
-        let window =
-            session.wait(seconds(self.timeout), |session| Ok(windows::all(session)?.0.iter().find(fits).map(Shown::window)))?;
+        let window = session.wait(seconds(self.timeout), |session| {
+            Ok(windows::all(session)?
+                .0
+                .iter()
+                .find(fits)
+                .map(Shown::window))
+        })?;
         let reason = window.is_none().then_some("window_not_found");
-        Ok(Arrived { found: window.is_some(), elapsed_seconds: started.elapsed().as_secs_f32(), object: None, window, reason })
+        Ok(Arrived {
+            found: window.is_some(),
+            elapsed_seconds: started.elapsed().as_secs_f32(),
+            object: None,
+            window,
+            reason,
+        })
     }
 }
 
@@ -167,7 +229,15 @@ impl Action for WaitFormClosed {
         let now = session.wait_for_screen(before.clone(), seconds(self.timeout), |now| {
             is_gone(now) || now.is_dialog() && !before.is_dialog()
         })?;
-        let reason = if before.form.is_none() { Some("no_active_form") } else { (!is_gone(&now)).then_some("form_still_open") };
-        Ok(Gone { closed: is_gone(&now), elapsed_seconds: started.elapsed().as_secs_f32(), reason })
+        let reason = if before.form.is_none() {
+            Some("no_active_form")
+        } else {
+            (!is_gone(&now)).then_some("form_still_open")
+        };
+        Ok(Gone {
+            closed: is_gone(&now),
+            elapsed_seconds: started.elapsed().as_secs_f32(),
+            reason,
+        })
     }
 }

@@ -34,10 +34,20 @@ impl Action for ActiveWindow {
     type Output = Active;
 
     fn run(self, session: &mut Session) -> Result<Active> {
-        let (replies, screen, children) =
-            session.observe_with(Batch::default(), |batch, window| batch.call(window, Method::GetChildObjects))?;
-        let window = if self.include_children { subtree(session, &screen)? } else { Shown::window(&screen) };
-        Ok(Active { window, children_count: replies.items(children).len(), source: "GetActiveWindow" })
+        let (replies, screen, children) = session
+            .observe_with(Batch::default(), |batch, window| {
+                batch.call(window, Method::GetChildObjects)
+            })?;
+        let window = if self.include_children {
+            subtree(session, &screen)?
+        } else {
+            Shown::window(&screen)
+        };
+        Ok(Active {
+            window,
+            children_count: replies.items(children).len(),
+            source: "GetActiveWindow",
+        })
     }
 }
 
@@ -73,7 +83,13 @@ pub(super) fn all(session: &mut Session) -> Result<(Vec<Screen>, Screen)> {
         let form = batch.call_with(
             window,
             Method::FindObject,
-            [Value::Type { of: ObjectType::Form }, Value::Undefined, Value::Undefined],
+            [
+                Value::Type {
+                    of: ObjectType::Form,
+                },
+                Value::Undefined,
+                Value::Undefined,
+            ],
         );
         (batch.describe(window), batch.describe(form))
     };
@@ -91,7 +107,8 @@ pub(super) fn all(session: &mut Session) -> Result<(Vec<Screen>, Screen)> {
 
 /// Windows have no identity that the platform tells.
 pub(super) fn is_alike(one: &Screen, other: &Screen) -> bool {
-    (&one.window.title, &one.window.url, one.form_name()) == (&other.window.title, &other.window.url, other.form_name())
+    (&one.window.title, &one.window.url, one.form_name())
+        == (&other.window.title, &other.window.url, other.form_name())
 }
 
 impl Action for WindowsList {
@@ -103,8 +120,17 @@ impl Action for WindowsList {
         let position = screens.iter().rposition(|screen| is_alike(screen, &active));
         let mut windows = Vec::new();
         for (index, screen) in screens.iter().enumerate() {
-            let window = if self.include_children { subtree(session, screen)? } else { Shown::window(screen) };
-            windows.push(Listed { index, active: position == Some(index), navigation_link: screen.window.url.clone(), window });
+            let window = if self.include_children {
+                subtree(session, screen)?
+            } else {
+                Shown::window(screen)
+            };
+            windows.push(Listed {
+                index,
+                active: position == Some(index),
+                navigation_link: screen.window.url.clone(),
+                window,
+            });
         }
         Ok(Windows {
             count: windows.len(),
@@ -126,7 +152,11 @@ pub struct ActivateWindow {
 
 impl Default for ActivateWindow {
     fn default() -> ActivateWindow {
-        ActivateWindow { index: -1, title: String::new(), name: String::new() }
+        ActivateWindow {
+            index: -1,
+            title: String::new(),
+            name: String::new(),
+        }
     }
 }
 
@@ -148,22 +178,40 @@ impl Action for ActivateWindow {
 
     fn run(self, session: &mut Session) -> Result<Activated> {
         if self.index < 0 && self.title.is_empty() && self.name.is_empty() {
-            return Err(Failure::new(Code::InvalidArgument, "give the window's index, title or name; windows_list has them"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "give the window's index, title or name; windows_list has them",
+            ));
         }
         let (screens, active) = all(session)?;
-        let name = session.knowledge.form(&self.name)?.map_or(self.name.clone(), |known| known.view.name.clone());
+        let name = session
+            .knowledge
+            .form(&self.name)?
+            .map_or(self.name.clone(), |known| known.view.name.clone());
         let titles = |screen: &Screen| {
-            [screen.window.title.clone(), screen.form.as_ref().map(|form| form.title.clone()).unwrap_or_default()]
+            [
+                screen.window.title.clone(),
+                screen
+                    .form
+                    .as_ref()
+                    .map(|form| form.title.clone())
+                    .unwrap_or_default(),
+            ]
         };
         let fits = |&at: &usize| {
             let has_name = name.is_empty() || is_same_text(screens[at].form_name(), &name);
             (self.index < 0 || self.index == at as i64)
                 && has_name
-                && titles(&screens[at]).iter().any(|title| contains(title, &self.title))
+                && titles(&screens[at])
+                    .iter()
+                    .any(|title| contains(title, &self.title))
         };
         let mut found: Vec<usize> = (0..screens.len()).filter(fits).collect();
-        let is_exact =
-            |&at: &usize| titles(&screens[at]).iter().any(|title| is_same_text(title.trim_end_matches('*'), &self.title));
+        let is_exact = |&at: &usize| {
+            titles(&screens[at])
+                .iter()
+                .any(|title| is_same_text(title.trim_end_matches('*'), &self.title))
+        };
         if found.iter().any(is_exact) {
             found.retain(is_exact);
         }
@@ -180,20 +228,37 @@ impl Action for ActivateWindow {
             [] => return Ok(result),
             [only] => only,
             _ => {
-                let labels = found.iter().map(|&at| format!("{at}: {}", screens[at].window.title)).collect();
-                return Err(Failure::new(Code::Ambiguous, "several windows fit; give one's index").suggesting(labels));
+                let labels = found
+                    .iter()
+                    .map(|&at| format!("{at}: {}", screens[at].window.title))
+                    .collect();
+                return Err(
+                    Failure::new(Code::Ambiguous, "several windows fit; give one's index")
+                        .suggesting(labels),
+                );
             }
         };
         let mut batch = Batch::default();
         let step = batch.call(&screens[index].window, Method::Activate);
         let (replies, now) = session.observe(batch)?;
         result.error = replies.error(step).map(platform::cause);
-        let longest = if result.error.is_some() { Default::default() } else { OPENING };
+        let longest = if result.error.is_some() {
+            Default::default()
+        } else {
+            OPENING
+        };
         let now = session.wait_for_screen(now, longest, |now| is_alike(now, &screens[index]))?;
         let activated = is_alike(&now, &screens[index]);
         let window = Some(Shown::window(&screens[index]));
         let reason = (!activated).then_some("blocked_by_modal_window");
-        Ok(Activated { activated, index: Some(index), window, active_window: Shown::window(&now), reason, ..result })
+        Ok(Activated {
+            activated,
+            index: Some(index),
+            window,
+            active_window: Shown::window(&now),
+            reason,
+            ..result
+        })
     }
 }
 
@@ -223,14 +288,31 @@ impl OpenNavigationLink {
             Some(Opening::List) => &[LinkKind::List],
             Some(Opening::New) => &[LinkKind::Data],
             Some(Opening::Form) => &[LinkKind::App, LinkKind::Form, LinkKind::Data],
-            // A form that is its owner's default one needs the parameters that the owner's link gives it.
-            None => &[LinkKind::List, LinkKind::App, LinkKind::Data, LinkKind::Form, LinkKind::Command, LinkKind::Section],
+            // A form that is its owner's default one needs the parameters that the owner's link
+            // gives it.
+            None => &[
+                LinkKind::List,
+                LinkKind::App,
+                LinkKind::Data,
+                LinkKind::Form,
+                LinkKind::Command,
+                LinkKind::Section,
+            ],
         };
-        let chosen = kinds.iter().find_map(|kind| links.links.iter().find(|link| link.kind == *kind));
-        match chosen.map(|chosen| link(snapshot, &chosen.url, None)).transpose()?.map(|answer| answer.result) {
+        let chosen = kinds
+            .iter()
+            .find_map(|kind| links.links.iter().find(|link| link.kind == *kind));
+        match chosen
+            .map(|chosen| link(snapshot, &chosen.url, None))
+            .transpose()?
+            .map(|answer| answer.result)
+        {
             Some(Linked::Opens(destination)) => Ok(destination),
-            _ => Err(Failure::new(Code::InvalidArgument, format!("{} has nothing of that kind to open", links.name))
-                .suggesting(links.links.into_iter().map(|link| link.url).collect())),
+            _ => Err(Failure::new(
+                Code::InvalidArgument,
+                format!("{} has nothing of that kind to open", links.name),
+            )
+            .suggesting(links.links.into_iter().map(|link| link.url).collect())),
         }
     }
 }
@@ -253,46 +335,74 @@ impl Action for OpenNavigationLink {
 
     fn run(self, session: &mut Session) -> Result<Opened> {
         let text = self.navigation_link.trim();
-        let linked = session.knowledge.snapshot().map(|snapshot| self.destination(snapshot));
-        let wrong = |message: String, suggestions| Err(Failure::new(Code::InvalidArgument, message).suggesting(suggestions));
+        let linked = session
+            .knowledge
+            .snapshot()
+            .map(|snapshot| self.destination(snapshot));
+        let wrong = |message: String, suggestions| {
+            Err(Failure::new(Code::InvalidArgument, message).suggesting(suggestions))
+        };
         let destination = match linked {
             Some(Ok(destination)) => Some(destination),
-            Some(Err(failure)) if !address::is_link(text) => return wrong(failure.message, failure.suggestions),
+            Some(Err(failure)) if !address::is_link(text) => {
+                return wrong(failure.message, failure.suggestions);
+            }
             Some(Err(failure)) if session.turn.validates => {
-                return wrong(format!("{failure}; `validate: false` sends the link all the same"), failure.suggestions);
+                return wrong(
+                    format!("{failure}; `validate: false` sends the link all the same"),
+                    failure.suggestions,
+                );
             }
             _ if address::parse(text).is_none() => {
-                return wrong(format!("\"{text}\" is not a navigation link: one starts with e1cib/"), Vec::new());
+                return wrong(
+                    format!("\"{text}\" is not a navigation link: one starts with e1cib/"),
+                    Vec::new(),
+                );
             }
             _ => None,
         };
         session.check_harmless_to_open(text, destination.as_ref())?;
-        let url = destination.as_ref().map_or(text, |destination| &destination.link.url);
+        let url = destination
+            .as_ref()
+            .map_or(text, |destination| &destination.link.url);
         let before = session.look()?;
         if before.is_dialog() {
-            return Err(Failure::new(Code::InvalidArgument, "no window is opened over a dialog"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "no window is opened over a dialog",
+            ));
         }
         let now = execute(session, &before, url)?;
-        let form = destination.as_ref().and_then(|destination| destination.form.as_deref());
+        let form = destination
+            .as_ref()
+            .and_then(|destination| destination.form.as_deref());
         session.memory.trail.expected_form = form.map(str::to_owned);
         let has_come = |now: &Screen| {
-            now.is_other_than(&before) || now.window.url != before.window.url || is_same_text(&now.window.url, url)
+            now.is_other_than(&before)
+                || now.window.url != before.window.url
+                || is_same_text(&now.window.url, url)
         };
         let now = session.wait_for_screen(now, OPENING, |now| {
             has_come(now) || !now.messages.is_empty() || destination.is_some() && form.is_none()
         })?;
         if now.form_name() == platform::ERROR_FORM {
-            let text = session.dialog(&now)?.map(|dialog| dialog.modal_text).unwrap_or_default();
+            let text = session
+                .dialog(&now)?
+                .map(|dialog| dialog.modal_text)
+                .unwrap_or_default();
             let mut batch = Batch::default();
             batch.call(&now.window, Method::Close);
             let after = session.observe(batch)?.1;
             session.wait_for_screen(after, CLOSING, |after| after.is_other_than(&now))?;
             return Err(Failure::new(
                 Code::Client,
-                format!("the client could not open {url}, and its error window has been closed: {text}"),
+                format!(
+                    "the client could not open {url}, and its error window has been closed: {text}"
+                ),
             ));
         }
-        let opened = has_come(&now) || form.is_none_or(|form| is_same_text(form, now.form_name())) && destination.is_some();
+        let opened = has_come(&now)
+            || form.is_none_or(|form| is_same_text(form, now.form_name())) && destination.is_some();
         Ok(Opened {
             opened,
             navigation_link: url.to_owned(),
@@ -302,7 +412,8 @@ impl Action for OpenNavigationLink {
     }
 }
 
-/// Some windows refuse a link, and then another is tried. One that has taken it is never asked again.
+/// Some windows refuse a link, and then another is tried. One that has taken it is never asked
+/// again.
 fn execute(session: &mut Session, before: &Screen, url: &str) -> Result<Screen> {
     let mut window = before.window.object();
     let mut others = before.windows.iter();
@@ -310,10 +421,20 @@ fn execute(session: &mut Session, before: &Screen, url: &str) -> Result<Screen> 
         let mut batch = Batch::default();
         let step = batch.call_with(window, Method::ExecuteCommand, [url.into()]);
         let (replies, now) = session.observe(batch)?;
-        match others.next().filter(|_| replies.error(step).is_some() && !now.is_other_than(before)) {
+        match others
+            .next()
+            .filter(|_| replies.error(step).is_some() && !now.is_other_than(before))
+        {
             Some(other) => window = other.clone(),
             None if now.is_other_than(before) => return Ok(now),
-            None => return check(&replies, step, "open the link, which a modal window may be blocking").map(|()| now),
+            None => {
+                return check(
+                    &replies,
+                    step,
+                    "open the link, which a modal window may be blocking",
+                )
+                .map(|()| now);
+            }
         }
     }
 }

@@ -69,8 +69,16 @@ impl Line {
         result
     }
 
-    pub(super) fn wait(&self, longest: Duration, is_over: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
-        let waited = self.changed.wait_timeout_while(self.state(), longest, |state| !state.is_closed && !is_over(state));
+    pub(super) fn wait(
+        &self,
+        longest: Duration,
+        is_over: impl Fn(&State) -> bool,
+    ) -> MutexGuard<'_, State> {
+        let waited = self
+            .changed
+            .wait_timeout_while(self.state(), longest, |state| {
+                !state.is_closed && !is_over(state)
+            });
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
 
@@ -85,7 +93,10 @@ impl Line {
 
     /// Whether the manager owes an answer.
     pub fn is_busy(&self) -> bool {
-        self.state().link.as_ref().is_some_and(|link| link.pending.is_some())
+        self.state()
+            .link
+            .as_ref()
+            .is_some_and(|link| link.pending.is_some())
     }
 
     /// Ends the listener, and any wait for an answer.

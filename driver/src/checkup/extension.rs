@@ -14,9 +14,15 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A check's `tool` is one of the extension's, or else a method of the protocol.
 pub fn run_checks(url: &str) -> Result<Vec<Check>> {
-    let mut checks: Vec<Check> =
-        serde_json::from_str(include_str!("extension.json")).map_err(|error| Failure::new(Code::Internal, error.to_string()))?;
-    let mut connection = Connection::open(Access { target: Target::Web(format!("{url}/")), logins: Vec::new() }, PATIENCE)?;
+    let mut checks: Vec<Check> = serde_json::from_str(include_str!("extension.json"))
+        .map_err(|error| Failure::new(Code::Internal, error.to_string()))?;
+    let mut connection = Connection::open(
+        Access {
+            target: Target::Web(format!("{url}/")),
+            logins: Vec::new(),
+        },
+        PATIENCE,
+    )?;
     for check in &mut checks {
         let result: Result<Value> = match check.tool.as_str() {
             method @ ("initialize" | "tools/list") => connection.request(method, &check.arguments),

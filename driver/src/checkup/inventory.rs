@@ -11,8 +11,13 @@ use crate::launch::Launcher;
 const PROGRAMS: [&str; 4] = ["1cv8c", "ibcmd", "ibsrv", "1cv8"];
 const NEEDED_PROGRAMS: [&str; 2] = ["1cv8c", "ibcmd"];
 /// What is lost without each of the other programs.
-const LOSSES: [(&str, &str); 2] =
-    [("ibsrv", "file bases open directly, which takes a local licence"), ("1cv8", "a base cannot be dumped and indexed")];
+const LOSSES: [(&str, &str); 2] = [
+    (
+        "ibsrv",
+        "file bases open directly, which takes a local licence",
+    ),
+    ("1cv8", "a base cannot be dumped and indexed"),
+];
 
 #[derive(Default, Serialize)]
 #[non_exhaustive]
@@ -44,7 +49,10 @@ impl Inventory {
     pub fn take(launcher: &Launcher) -> Inventory {
         let logins = Credentials::of_user();
         let mut inventory = Inventory {
-            searched: install::roots().iter().map(|root| display_path(root)).collect(),
+            searched: install::roots()
+                .iter()
+                .map(|root| display_path(root))
+                .collect(),
             data_dir: display_path(&launcher.home),
             credentials_file: display_path(&logins.file),
             listed_bases: listed_bases().len(),
@@ -61,7 +69,9 @@ impl Inventory {
             Err(failure) => inventory.problems.push(failure.message),
         }
         if cfg!(target_os = "macos") {
-            inventory.notes.push("on macOS a screenshot is a wireframe".to_owned());
+            inventory
+                .notes
+                .push("on macOS a screenshot is a wireframe".to_owned());
         }
         inventory
     }
@@ -71,8 +81,13 @@ impl Inventory {
         for install in Install::all() {
             self.platforms.push(Platform {
                 version: install.version.map(|version| version.to_string()),
-                programs: PROGRAMS.into_iter().filter(|name| install.has(name)).collect(),
-                chosen: chosen.as_ref().is_ok_and(|chosen| chosen.folder == install.folder),
+                programs: PROGRAMS
+                    .into_iter()
+                    .filter(|name| install.has(name))
+                    .collect(),
+                chosen: chosen
+                    .as_ref()
+                    .is_ok_and(|chosen| chosen.folder == install.folder),
                 folder: display_path(&install.folder),
             });
         }
@@ -94,7 +109,8 @@ impl Inventory {
             self.display = format!("a private one from {}", display_path(&program));
         } else {
             self.display = "none".to_owned();
-            let problem = "there is no display and no Xvfb; install the package xvfb, or set DISPLAY";
+            let problem =
+                "there is no display and no Xvfb; install the package xvfb, or set DISPLAY";
             self.problems.push(problem.to_owned());
         }
     }

@@ -39,7 +39,9 @@ pub struct Report {
 }
 
 fn anonymous(text: &str) -> String {
-    let home = std::env::home_dir().map(|home| home.to_string_lossy().into_owned()).filter(|home| home.len() > 1);
+    let home = std::env::home_dir()
+        .map(|home| home.to_string_lossy().into_owned())
+        .filter(|home| home.len() > 1);
     match home {
         Some(home) => text.replace(&home, "~"),
         None => text.to_owned(),
@@ -50,8 +52,13 @@ fn anonymous(text: &str) -> String {
 fn run(session: &mut Session, checks: &mut [Check], caller: &Arc<dyn Caller>) {
     for check in checks {
         caller.waiting(&check.tool);
-        check.result = perform(session, &check.tool, check.arguments.clone(), caller.clone())
-            .unwrap_or_else(|failure| json!({"error": failure}));
+        check.result = perform(
+            session,
+            &check.tool,
+            check.arguments.clone(),
+            caller.clone(),
+        )
+        .unwrap_or_else(|failure| json!({"error": failure}));
         check.passed = has(&check.result, &check.expected);
     }
 }
@@ -61,7 +68,11 @@ impl Report {
         self.start_failure.is_none()
             && !self.checks.is_empty()
             && self.checks.iter().all(|check| check.passed)
-            && self.extension.iter().all(|checks| checks.as_ref().is_ok_and(|all| all.iter().all(|check| check.passed)))
+            && self.extension.iter().all(|checks| {
+                checks
+                    .as_ref()
+                    .is_ok_and(|all| all.iter().all(|check| check.passed))
+            })
             && !matches!(self.screenshot, Some(Err(_)))
     }
 
@@ -81,23 +92,51 @@ impl Report {
                 .map_err(|failure| anonymous(&failure.message))
                 .transpose(),
         };
-        let access = Access { target: Target::Demo, logins: vec![(Login::default(), None)] };
-        let order =
-            Order { access, version: None, extras: Extras::default(), is_throwaway: true, saved: None, label: Label::default() };
-        let Started { session, line, running } =
-            match launcher.start(order, Knowledge::of(launcher.demo_snapshot()?), Settings::default(), &*caller) {
-                Ok(started) => started,
-                Err(failure) => return Ok(Report { start_failure: Some(anonymous(&failure.message)), ..report }),
-            };
+        let access = Access {
+            target: Target::Demo,
+            logins: vec![(Login::default(), None)],
+        };
+        let order = Order {
+            access,
+            version: None,
+            extras: Extras::default(),
+            is_throwaway: true,
+            saved: None,
+            label: Label::default(),
+        };
+        let Started {
+            session,
+            line,
+            running,
+        } = match launcher.start(
+            order,
+            Knowledge::of(launcher.demo_snapshot()?),
+            Settings::default(),
+            &*caller,
+        ) {
+            Ok(started) => started,
+            Err(failure) => {
+                return Ok(Report {
+                    start_failure: Some(anonymous(&failure.message)),
+                    ..report
+                });
+            }
+        };
         let trace = Trace::default();
         let mut session = session.traced(trace.clone());
         report.platform = line.peer().map(|peer| peer.platform).unwrap_or_default();
-        report.checks =
-            serde_json::from_str(include_str!("driver.json")).map_err(|error| Failure::new(Code::Internal, error.to_string()))?;
+        report.checks = serde_json::from_str(include_str!("driver.json"))
+            .map_err(|error| Failure::new(Code::Internal, error.to_string()))?;
         run(&mut session, &mut report.checks, &caller);
-        let size = |(_, place): (_, crate::camera::Geometry)| format!("{} by {}", place.width, place.height);
-        report.screenshot =
-            session.camera.as_ref().map(|camera| camera.capture().map(size).map_err(|failure| anonymous(&failure.message)));
+        let size = |(_, place): (_, crate::camera::Geometry)| {
+            format!("{} by {}", place.width, place.height)
+        };
+        report.screenshot = session.camera.as_ref().map(|camera| {
+            camera
+                .capture()
+                .map(size)
+                .map_err(|failure| anonymous(&failure.message))
+        });
         report.trace = trace.lock().map(|trace| trace.clone()).unwrap_or_default();
         running.close_client(&mut session);
         session.detach();
@@ -107,15 +146,30 @@ impl Report {
 
     pub fn read(file: &Path) -> Result<Report> {
         let wrong = |cause: String| {
-            Failure::new(Code::InvalidArgument, format!("{} is no report of `doctor --live`: {cause}", file.display()))
+            Failure::new(
+                Code::InvalidArgument,
+                format!(
+                    "{} is no report of `doctor --live`: {cause}",
+                    file.display()
+                ),
+            )
         };
-        let text =
-            read_text(file).map_err(|error| Failure::of_file(&error, format!("cannot read {}: {error}", file.display())))?;
-        let report: Report = serde_json::from_str(&text).map_err(|error| wrong(error.to_string()))?;
-        if report.format > FORMAT { Err(wrong("a later release wrote it; update onecarta".to_owned())) } else { Ok(report) }
+        let text = read_text(file).map_err(|error| {
+            Failure::of_file(&error, format!("cannot read {}: {error}", file.display()))
+        })?;
+        let report: Report =
+            serde_json::from_str(&text).map_err(|error| wrong(error.to_string()))?;
+        if report.format > FORMAT {
+            Err(wrong(
+                "a later release wrote it; update onecarta".to_owned(),
+            ))
+        } else {
+            Ok(report)
+        }
     }
 
-    /// Runs its checks again, with this release's driver and the answers in its trace. It needs no platform.
+    /// Runs its checks again, with this release's driver and the answers in its trace. It needs no
+    /// platform.
     pub fn replay(mut self, knowledge: Knowledge) -> Report {
         /// A report comes from someone else, and must not make us write files.
         struct Reader;
@@ -124,9 +178,19 @@ impl Report {
                 Err(Failure::new(Code::Refused, "a replay writes no files"))
             }
         }
-        let mut session =
-            Session::new(Box::new(Replay::new(self.platform.clone(), self.trace.clone())), knowledge, Settings::default());
-        run(&mut session, &mut self.checks, &(Arc::new(Reader) as Arc<dyn Caller>));
-        Report { screenshot: None, ..self }
+        let mut session = Session::new(
+            Box::new(Replay::new(self.platform.clone(), self.trace.clone())),
+            knowledge,
+            Settings::default(),
+        );
+        run(
+            &mut session,
+            &mut self.checks,
+            &(Arc::new(Reader) as Arc<dyn Caller>),
+        );
+        Report {
+            screenshot: None,
+            ..self
+        }
     }
 }

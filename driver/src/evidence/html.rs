@@ -18,10 +18,17 @@ struct Report<'m> {
 
 impl Report<'_> {
     fn picture(&self, event: &Event) -> Option<String> {
-        event.picture(self.folder).map(|bytes| base64::engine::general_purpose::STANDARD.encode(bytes))
+        event
+            .picture(self.folder)
+            .map(|bytes| base64::engine::general_purpose::STANDARD.encode(bytes))
     }
 }
 
 pub fn render(manifest: &Manifest, folder: &Path) -> askama::Result<String> {
-    Report { manifest, folder, notice: manifest.meta.rehearsal.then_some(REHEARSAL_NOTICE) }.render()
+    Report {
+        manifest,
+        folder,
+        notice: manifest.meta.rehearsal.then_some(REHEARSAL_NOTICE),
+    }
+    .render()
 }

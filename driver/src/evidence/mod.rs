@@ -1,4 +1,5 @@
-//! Evidence of a session: a journal that is written as it goes, and the reports that are made from that alone.
+//! Evidence of a session: a journal that is written as it goes, and the reports that are made from
+//! that alone.
 
 mod html;
 mod manifest;

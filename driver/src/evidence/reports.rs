@@ -10,29 +10,52 @@ use super::{html, pdf};
 use crate::journal::{Entry, FORMAT, Files, Heading, JOURNAL, SEED, unwritable};
 use crate::scenario::Scenario;
 
-/// From a recording's journal, also one that a crash has cut short. A scenario that is there already is kept.
+/// From a recording's journal, also one that a crash has cut short. A scenario that is there
+/// already is kept.
 pub fn write_reports(folder: &Path) -> Result<Files> {
-    let wrong =
-        |cause: &str| Failure::new(Code::InvalidArgument, format!("cannot read {}: {cause}", folder.join(JOURNAL).display()));
-    let bytes = std::fs::read(folder.join(JOURNAL))
-        .map_err(|error| Failure::of_file(&error, wrong(&format!("{error}; give a recording's folder")).message))?;
-    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
-    let meta: Heading =
-        lines.next().and_then(|line| serde_json::from_slice(line).ok()).ok_or_else(|| wrong("it has no heading"))?;
+    let wrong = |cause: &str| {
+        Failure::new(
+            Code::InvalidArgument,
+            format!("cannot read {}: {cause}", folder.join(JOURNAL).display()),
+        )
+    };
+    let bytes = std::fs::read(folder.join(JOURNAL)).map_err(|error| {
+        Failure::of_file(
+            &error,
+            wrong(&format!("{error}; give a recording's folder")).message,
+        )
+    })?;
+    let mut lines = bytes
+        .split_inclusive(|&byte| byte == b'\n')
+        .filter(|line| line.ends_with(b"\n"));
+    let meta: Heading = lines
+        .next()
+        .and_then(|line| serde_json::from_slice(line).ok())
+        .ok_or_else(|| wrong("it has no heading"))?;
     if meta.format > FORMAT {
         return Err(wrong("a later release wrote it; update onecarta"));
     }
-    let mut scenario =
-        Scenario { title: meta.title.clone(), seed: folder.join(SEED).exists().then(|| SEED.into()), ..Scenario::default() };
+    let mut scenario = Scenario {
+        title: meta.title.clone(),
+        seed: folder.join(SEED).exists().then(|| SEED.into()),
+        ..Scenario::default()
+    };
     let mut events = Vec::new();
     for (number, line) in (2..).zip(lines) {
-        let entry: Entry = serde_json::from_slice(line)
-            .map_err(|error| wrong(&format!("line {number} is damaged ({error}); delete that line")))?;
+        let entry: Entry = serde_json::from_slice(line).map_err(|error| {
+            wrong(&format!(
+                "line {number} is damaged ({error}); delete that line"
+            ))
+        })?;
         scenario.steps.extend(entry.steps);
         scenario.fields.extend(entry.fields);
         events.push(entry.event);
     }
-    let manifest = Manifest { title: meta.title.clone(), meta, events };
+    let manifest = Manifest {
+        title: meta.title.clone(),
+        meta,
+        events,
+    };
     let write = |name: &str, content: &[u8]| {
         std::fs::write(folder.join(name), content)
             .map(|()| display_path(&folder.join(name)))
@@ -50,8 +73,19 @@ pub fn write_reports(folder: &Path) -> Result<Files> {
         events: manifest.events.len(),
         failures: manifest.failures(),
         scenario: scenario_file,
-        manifest: write("manifest.json", &serde_json::to_vec_pretty(&manifest).map_err(|error| unwritable(folder, error))?)?,
-        html: write("recording.html", html::render(&manifest, folder).map_err(|error| unwritable(folder, error))?.as_bytes())?,
-        pdf: write("recording.pdf", &pdf::render(&manifest, folder).map_err(|error| unwritable(folder, error))?)?,
+        manifest: write(
+            "manifest.json",
+            &serde_json::to_vec_pretty(&manifest).map_err(|error| unwritable(folder, error))?,
+        )?,
+        html: write(
+            "recording.html",
+            html::render(&manifest, folder)
+                .map_err(|error| unwritable(folder, error))?
+                .as_bytes(),
+        )?,
+        pdf: write(
+            "recording.pdf",
+            &pdf::render(&manifest, folder).map_err(|error| unwritable(folder, error))?,
+        )?,
     })
 }

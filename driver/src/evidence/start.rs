@@ -45,13 +45,21 @@ impl Action for RecordingStart {
 
     fn run(self, session: &mut Session) -> Result<Recording> {
         if session.recorder.is_some() {
-            return Err(Failure::new(Code::InvalidArgument, "a recording is running; call recording_stop first"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "a recording is running; call recording_stop first",
+            ));
         }
         session.turn.caller.check_write(&self.output_dir)?;
         let screen = session.look()?;
-        let mut recorder = Recorder::start(&self.output_dir, &self.title, Keeping::Scenario, session)?;
+        let mut recorder =
+            Recorder::start(&self.output_dir, &self.title, Keeping::Scenario, session)?;
         recorder.opening = steps_to_reach(&screen);
-        Ok(Recording { active: true, output_dir: Some(display_path(&session.recorder.insert(recorder).folder)), ..INACTIVE })
+        Ok(Recording {
+            active: true,
+            output_dir: Some(display_path(&session.recorder.insert(recorder).folder)),
+            ..INACTIVE
+        })
     }
 }
 
@@ -62,16 +70,27 @@ fn steps_to_reach(screen: &Screen) -> Vec<Step> {
         return steps;
     }
     if !screen.window.url.is_empty() {
-        steps.push(Step::new("open_navigation_link", json!({"navigation_link": screen.window.url})));
+        steps.push(Step::new(
+            "open_navigation_link",
+            json!({"navigation_link": screen.window.url}),
+        ));
     }
     if !screen.form_name().is_empty() {
-        steps.push(Step::new("expect_window", json!({"form": screen.form_name()})));
+        steps.push(Step::new(
+            "expect_window",
+            json!({"form": screen.form_name()}),
+        ));
     }
     steps
 }
 
 impl Recorder {
-    pub fn start(wanted: &Path, title: &str, keeping: Keeping, session: &Session) -> Result<Recorder> {
+    pub fn start(
+        wanted: &Path,
+        title: &str,
+        keeping: Keeping,
+        session: &Session,
+    ) -> Result<Recorder> {
         let heading = Heading {
             format: FORMAT,
             title: if title.is_empty() { "Recording" } else { title }.to_owned(),
@@ -82,7 +101,11 @@ impl Recorder {
             snapshot: session.knowledge.name(),
             only_failures: keeping == Keeping::Failures,
         };
-        let seed = if keeping == Keeping::Scenario { session.settings.seed.as_deref() } else { None };
+        let seed = if keeping == Keeping::Scenario {
+            session.settings.seed.as_deref()
+        } else {
+            None
+        };
         Recorder::open(wanted, &heading, keeping, seed, write_reports)
     }
 }

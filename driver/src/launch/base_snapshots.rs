@@ -28,7 +28,9 @@ pub fn remembered(store: &Store, target: &Target) -> Result<Option<String>> {
     let mut name = known.get(&address);
     // A stored address may have the letter case in which it was typed.
     if name.is_none() && matches!(target, Target::Server(_) | Target::Web(_)) {
-        let same = known.iter().find(|(other, _)| other.to_lowercase() == address.to_lowercase());
+        let same = known
+            .iter()
+            .find(|(other, _)| other.to_lowercase() == address.to_lowercase());
         name = same.map(|(_, name)| name);
     }
     let catalog = store.catalog()?;
@@ -37,13 +39,20 @@ pub fn remembered(store: &Store, target: &Target) -> Result<Option<String>> {
 
 pub fn remember(store: &Store, target: &Target, snapshot: &str) -> Result<()> {
     Bases::change(store, |bases| {
-        bases.snapshots.insert(target.address(), snapshot.to_owned());
+        bases
+            .snapshots
+            .insert(target.address(), snapshot.to_owned());
         Ok(())
     })
 }
 
 /// Where the dumps of bases go, unless the user names a folder. Makes the store if need be.
 pub fn dump_folder(store: &Store) -> Result<PathBuf> {
-    store.create().map_err(|error| Failure::new(Code::Store, format!("cannot make the store: {error}; give another --store")))?;
+    store.create().map_err(|error| {
+        Failure::new(
+            Code::Store,
+            format!("cannot make the store: {error}; give another --store"),
+        )
+    })?;
     Ok(store.folder().join("dumps"))
 }

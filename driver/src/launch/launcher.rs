@@ -32,8 +32,16 @@ impl Launcher {
             home: machine.home.clone(),
             scope: machine.scope.clone(),
             machine,
-            manager_limit: TimeLimit::from_environment("BRIDGE_CONNECT_TIMEOUT", &manager_fallbacks, 99)?,
-            client_limit: TimeLimit::from_environment("TEST_CLIENT_READY_TIMEOUT", &client_fallbacks, 150)?,
+            manager_limit: TimeLimit::from_environment(
+                "BRIDGE_CONNECT_TIMEOUT",
+                &manager_fallbacks,
+                99,
+            )?,
+            client_limit: TimeLimit::from_environment(
+                "TEST_CLIENT_READY_TIMEOUT",
+                &client_fallbacks,
+                150,
+            )?,
             dump_limit: TimeLimit::from_environment("DUMP_TIMEOUT", &[], 3600)?,
         })
     }
@@ -55,7 +63,11 @@ impl Launcher {
         machine
     }
 
-    pub(super) fn runner<'a>(&self, install: Install, caller: &'a &dyn Caller) -> Result<Runner<'a>> {
+    pub(super) fn runner<'a>(
+        &self,
+        install: Install,
+        caller: &'a &dyn Caller,
+    ) -> Result<Runner<'a>> {
         Runner::new(self.machine(), install, caller)
     }
 }

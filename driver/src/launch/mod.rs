@@ -1,4 +1,5 @@
-//! Test sessions and dumps on a real platform. `onecarta_platform` runs the programs; this says which, and with what.
+//! Test sessions and dumps on a real platform. `onecarta_platform` runs the programs; this says
+//! which, and with what.
 
 mod arguments;
 pub mod base_snapshots;

@@ -11,7 +11,11 @@ use crate::session::Caller;
 
 impl Launcher {
     /// Gives its address to `ask`, and then stops it. `None` if the platform has no `ibsrv`.
-    pub(crate) fn with_published_demo<T>(&self, caller: &dyn Caller, ask: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    pub(crate) fn with_published_demo<T>(
+        &self,
+        caller: &dyn Caller,
+        ask: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
         let install = Install::choose(None, &["ibcmd"], Some(OLDEST))?;
         if !install.has("ibsrv") {
             return Ok(None);
@@ -21,7 +25,11 @@ impl Launcher {
         let sources = runner.workspace.folder.join("extension");
         export(&self.demo_snapshot()?, &sources)?;
         import(&mut runner, &sources, &base, Some(EXTENSION))?;
-        let service = HttpService { name: SERVICE, extension_name: EXTENSION, root: ROOT_URL };
+        let service = HttpService {
+            name: SERVICE,
+            extension_name: EXTENSION,
+            root: ROOT_URL,
+        };
         let server = runner.start_own_server(&base, Some(service))?;
         Ok(Some(ask(&server.url())?))
     }

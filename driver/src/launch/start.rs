@@ -12,8 +12,8 @@ use onecarta_platform::display::Display;
 use onecarta_platform::install::{Install, OLDEST, Version};
 use onecarta_platform::secret::{Login, Secret};
 use onecarta_platform::{
-    Access, Cause, Connection, Desktop, Identity, KeptClient, Label, PORT_ATTEMPTS, Ports, ProgramError, Role, Runner, Target,
-    TimeLimit, Watched, Workspace, is_open, unwritable,
+    Access, Cause, Connection, Desktop, Identity, KeptClient, Label, PORT_ATTEMPTS, Ports,
+    ProgramError, Role, Runner, Target, TimeLimit, Watched, Workspace, is_open, unwritable,
 };
 use onecarta_query::{Code, Failure, Result};
 
@@ -71,13 +71,19 @@ impl Running {
     }
 
     fn camera(&self) -> Option<Camera> {
-        Camera::of(self.displays[1].clone(), self.workspace.find(Role::TestClient)?.pid)
+        Camera::of(
+            self.displays[1].clone(),
+            self.workspace.find(Role::TestClient)?.pid,
+        )
     }
 
     /// The id of each, and whether it runs.
     pub fn manager_and_client(&self) -> [(u32, bool); 2] {
-        [Role::Manager, Role::TestClient]
-            .map(|role| self.workspace.find(role).map_or((0, false), |one| (one.pid, one.is_alive())))
+        [Role::Manager, Role::TestClient].map(|role| {
+            self.workspace
+                .find(role)
+                .map_or((0, false), |one| (one.pid, one.is_alive()))
+        })
     }
 
     pub fn note_snapshot(&mut self, name: &str) {
@@ -105,7 +111,8 @@ impl Running {
     /// For the end of this process: under a scope the client stays, and else nothing does.
     pub fn leave(mut self) {
         if self.is_kept() {
-            self.workspace.stop(|role| matches!(role, Role::Manager | Role::OwnServer));
+            self.workspace
+                .stop(|role| matches!(role, Role::Manager | Role::OwnServer));
             self.workspace.leave();
         }
     }
@@ -130,15 +137,35 @@ impl Launcher {
     }
 
     /// On a failure, nothing is left.
-    pub fn start(&self, order: Order, knowledge: Knowledge, settings: Settings, caller: &dyn Caller) -> Result<Started> {
+    pub fn start(
+        &self,
+        order: Order,
+        knowledge: Knowledge,
+        settings: Settings,
+        caller: &dyn Caller,
+    ) -> Result<Started> {
         if let Some(file) = &order.extras.execute
             && !file.is_file()
         {
-            return Err(Failure::new(Code::InvalidArgument, format!("argument `execute`: there is no file {}", file.display())));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                format!("argument `execute`: there is no file {}", file.display()),
+            ));
         }
-        let version = order.version.or_else(|| order.access.target.published_version());
-        let mut runner = self.runner(Install::choose(version, &["1cv8c", "ibcmd"], Some(OLDEST))?, &caller)?;
-        runner.secrets.extend(order.access.logins.iter().map(|(login, _)| login.password.clone()));
+        let version = order
+            .version
+            .or_else(|| order.access.target.published_version());
+        let mut runner = self.runner(
+            Install::choose(version, &["1cv8c", "ibcmd"], Some(OLDEST))?,
+            &caller,
+        )?;
+        runner.secrets.extend(
+            order
+                .access
+                .logins
+                .iter()
+                .map(|(login, _)| login.password.clone()),
+        );
         runner.secrets.extend(order.extras.secrets());
 
         let displays = runner.displays()?;
@@ -148,7 +175,13 @@ impl Launcher {
         let connection = open_base(&mut runner, &order)?;
         manager.await_connection(&runner)?;
         let mut session = Session::new(Box::new(bridge), knowledge, settings);
-        let login = manager.start_client(&mut runner, &order, &connection, client_display, &mut session)?;
+        let login = manager.start_client(
+            &mut runner,
+            &order,
+            &connection,
+            client_display,
+            &mut session,
+        )?;
 
         let client = KeptClient {
             scope: self.scope.clone().unwrap_or_default(),
@@ -159,7 +192,10 @@ impl Launcher {
             displays,
         };
         if self.scope.is_some() {
-            runner.workspace.keep_client(client.clone()).map_err(unwritable)?;
+            runner
+                .workspace
+                .keep_client(client.clone())
+                .map_err(unwritable)?;
         }
         let started = manager.started(runner, client, login, session);
         if let Some(camera) = &started.session.camera {
@@ -169,9 +205,20 @@ impl Launcher {
     }
 
     /// Gives the client a new manager. If that fails, the client is stopped too.
-    pub fn adopt(&self, orphan: Orphan, knowledge: Knowledge, settings: Settings, caller: &dyn Caller) -> Result<Started> {
+    pub fn adopt(
+        &self,
+        orphan: Orphan,
+        knowledge: Knowledge,
+        settings: Settings,
+        caller: &dyn Caller,
+    ) -> Result<Started> {
         let Orphan { workspace, kept } = orphan;
-        let mut runner = Runner::in_workspace(self.machine(), Install::at(&kept.platform), workspace, &caller);
+        let mut runner = Runner::in_workspace(
+            self.machine(),
+            Install::at(&kept.platform),
+            workspace,
+            &caller,
+        );
         let [manager_display, _] = &kept.displays;
         // The manager's hidden desktop has gone with the earlier manager.
         if let Display::Desktop(name) = manager_display {
@@ -179,9 +226,18 @@ impl Launcher {
         }
         let (bridge, manager) = Manager::start(self, &mut runner, manager_display)?;
         manager.await_connection(&runner)?;
-        let mut session = Session::new(Box::new(bridge), knowledge, Settings { port: kept.client_port, ..settings });
+        let mut session = Session::new(
+            Box::new(bridge),
+            knowledge,
+            Settings {
+                port: kept.client_port,
+                ..settings
+            },
+        );
         let client = runner.workspace.find(Role::TestClient);
-        manager.attach(&runner, &mut session, &|| !client.as_ref().is_some_and(Identity::is_alive))?;
+        manager.attach(&runner, &mut session, &|| {
+            !client.as_ref().is_some_and(Identity::is_alive)
+        })?;
         Ok(manager.started(runner, kept, Login::default(), session))
     }
 }
@@ -197,7 +253,10 @@ fn open_base(runner: &mut Runner<'_>, order: &Order) -> Result<Connection> {
     let has_server = runner.install.has("ibsrv");
     Ok(match runner.share_server(&folder, has_server)? {
         Some(server) => server.web_connection(),
-        None => Connection { is_fallback: has_server, ..Connection::new("/F", display_path(&folder)) },
+        None => Connection {
+            is_fallback: has_server,
+            ..Connection::new("/F", display_path(&folder))
+        },
     })
 }
 
@@ -210,7 +269,11 @@ struct Manager<'a> {
 }
 
 impl<'a> Manager<'a> {
-    fn start(launcher: &'a Launcher, runner: &mut Runner<'_>, display: &Display) -> Result<(Bridge, Manager<'a>)> {
+    fn start(
+        launcher: &'a Launcher,
+        runner: &mut Runner<'_>,
+        display: &Display,
+    ) -> Result<(Bridge, Manager<'a>)> {
         let base = own_copy(runner, OwnBase::Manager, "manager")?;
         // Opening a file base directly takes a local licence.
         let connection = if runner.install.has("ibsrv") {
@@ -218,13 +281,28 @@ impl<'a> Manager<'a> {
         } else {
             Connection::new("/F", display_path(&base))
         };
-        let bridge =
-            Bridge::listen().map_err(|error| Failure::new(Code::Unavailable, format!("cannot listen on loopback: {error}")))?;
-        runner.secrets.extend(bridge.url().rsplit('/').next().map(Secret::new));
+        let bridge = Bridge::listen().map_err(|error| {
+            Failure::new(
+                Code::Unavailable,
+                format!("cannot listen on loopback: {error}"),
+            )
+        })?;
+        runner
+            .secrets
+            .extend(bridge.url().rsplit('/').next().map(Secret::new));
         let log = runner.fresh_file("manager.log");
-        let spec = display.place(runner.spec("1cv8c", arguments::manager(&connection, &log, &bridge.url()), "manager"));
+        let spec = display.place(runner.spec(
+            "1cv8c",
+            arguments::manager(&connection, &log, &bridge.url()),
+            "manager",
+        ));
         let program = runner.start(Role::Manager, "the test manager", &spec, Some(log))?;
-        let manager = Manager { launcher, program, line: bridge.line(), bridge_port: bridge.port() };
+        let manager = Manager {
+            launcher,
+            program,
+            line: bridge.line(),
+            bridge_port: bridge.port(),
+        };
         Ok((bridge, manager))
     }
 
@@ -232,7 +310,10 @@ impl<'a> Manager<'a> {
         let has_called = || self.line.peer().is_some() || self.line.refusal().is_some();
         runner.await_ready(&self.program, self.launcher.manager_limit, has_called)?;
         match self.line.refusal() {
-            Some(why) => Err(Failure::new(Code::Unavailable, format!("the test manager was turned away: {why}"))),
+            Some(why) => Err(Failure::new(
+                Code::Unavailable,
+                format!("the test manager was turned away: {why}"),
+            )),
             None => Ok(()),
         }
     }
@@ -254,24 +335,37 @@ impl<'a> Manager<'a> {
             let log = runner.fresh_file("client.log");
             let args = arguments::client(connection, &log, &order.extras, port.first, login)?;
             let mut spec = display.place(runner.spec("1cv8c", args, "client"));
-            if let Some(path) = path_without_browser(&runner.workspace.folder).map_err(unwritable)? {
+            if let Some(path) =
+                path_without_browser(&runner.workspace.folder).map_err(unwritable)?
+            {
                 spec.env.push(("PATH", path));
             }
             let client = runner.start(Role::TestClient, "the test client", &spec, Some(log))?;
             session.settings.port = port.first;
             let outcome = self.await_client(runner, &client, session);
 
-            let is_refused = matches!(outcome, Err(ProgramError { cause: Some(Cause::Login), .. }));
+            let is_refused = matches!(
+                outcome,
+                Err(ProgramError {
+                    cause: Some(Cause::Login),
+                    ..
+                })
+            );
             if let (Some(saved), Some(url)) = (&order.saved, saved_url)
                 && (outcome.is_ok() || is_refused)
             {
                 // The session is worth more than the note.
                 let _ = saved.note(url, login, outcome.is_ok());
             }
-            let Err(error) = outcome else { return Ok(login.clone()) };
+            let Err(error) = outcome else {
+                return Ok(login.clone());
+            };
             runner.workspace.stop(|role| role == Role::TestClient);
             if error.cause == Some(Cause::Port) && taken_ports.len() + 1 < PORT_ATTEMPTS {
-                taken_ports.push(std::mem::replace(&mut port, Ports::reserve(FIRST_CLIENT_PORT, 1)?));
+                taken_ports.push(std::mem::replace(
+                    &mut port,
+                    Ports::reserve(FIRST_CLIENT_PORT, 1)?,
+                ));
             } else if is_refused && !later_logins.is_empty() {
                 logins = later_logins;
             } else {
@@ -288,16 +382,31 @@ impl<'a> Manager<'a> {
         session: &mut Session,
     ) -> std::result::Result<(), ProgramError> {
         let port = session.settings.port;
-        runner.await_ready(client, self.launcher.client_limit, || self.program.has_ended() || is_open(port))?;
-        let Err(failure) = self.attach(runner, session, &|| client.has_failed()) else { return Ok(()) };
+        runner.await_ready(client, self.launcher.client_limit, || {
+            self.program.has_ended() || is_open(port)
+        })?;
+        let Err(failure) = self.attach(runner, session, &|| client.has_failed()) else {
+            return Ok(());
+        };
         if runner.observer.is_cancelled() || self.program.has_ended() {
             return Err(failure.into());
         }
-        Err(runner.error_of(client, Failure::new(failure.code, format!("did not take the manager's connection: {failure}"))))
+        Err(runner.error_of(
+            client,
+            Failure::new(
+                failure.code,
+                format!("did not take the manager's connection: {failure}"),
+            ),
+        ))
     }
 
     /// An attempt can hang for minutes, so the programs are watched from another thread meanwhile.
-    fn attach(&self, runner: &Runner<'_>, session: &mut Session, has_client_failed: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+    fn attach(
+        &self,
+        runner: &Runner<'_>,
+        session: &mut Session,
+        has_client_failed: &(dyn Fn() -> bool + Sync),
+    ) -> Result<()> {
         let is_over = AtomicBool::new(false);
         let has_failed = AtomicBool::new(false);
         let observer = runner.observer;
@@ -313,19 +422,40 @@ impl<'a> Manager<'a> {
                 }
             });
             let limit = self.launcher.client_limit.time;
-            let attached = session.attach_within(limit, &|| has_failed.load(Ordering::Relaxed), &|what| observer.waiting(what));
+            let attached =
+                session.attach_within(limit, &|| has_failed.load(Ordering::Relaxed), &|what| {
+                    observer.waiting(what)
+                });
             is_over.store(true, Ordering::Relaxed);
             attached
         });
         runner.check_cancelled()?;
         if attached.is_err() && self.line.peer().is_none() {
-            let _ = runner.await_ready(&self.program, TimeLimit { time: TIME_TO_END, ..self.launcher.manager_limit }, || false);
-            return Err(runner.error_of(&self.program, Failure::new(Code::Unavailable, "lost its connection")).failure);
+            let _ = runner.await_ready(
+                &self.program,
+                TimeLimit {
+                    time: TIME_TO_END,
+                    ..self.launcher.manager_limit
+                },
+                || false,
+            );
+            return Err(runner
+                .error_of(
+                    &self.program,
+                    Failure::new(Code::Unavailable, "lost its connection"),
+                )
+                .failure);
         }
         attached
     }
 
-    fn started(self, runner: Runner<'_>, client: KeptClient, login: Login, mut session: Session) -> Started {
+    fn started(
+        self,
+        runner: Runner<'_>,
+        client: KeptClient,
+        login: Login,
+        mut session: Session,
+    ) -> Started {
         let running = Running {
             workspace: runner.workspace,
             _desktops: runner.desktops,
@@ -337,17 +467,25 @@ impl<'a> Manager<'a> {
             login,
         };
         session.camera = running.camera();
-        Started { session, line: self.line, running }
+        Started {
+            session,
+            line: self.line,
+            running,
+        }
     }
 }
 
-/// On Linux the client waits for `xdg-open`, which waits for the browser. So its `PATH` starts with one that returns at once.
+/// On Linux the client waits for `xdg-open`, which waits for the browser. So its `PATH` starts with
+/// one that returns at once.
 #[cfg(target_os = "linux")]
 fn path_without_browser(workspace: &Path) -> std::io::Result<Option<OsString>> {
     let folder = workspace.join("bin");
     std::fs::create_dir_all(&folder)?;
     std::fs::write(folder.join("xdg-open"), "#!/bin/sh\n")?;
-    std::fs::set_permissions(folder.join("xdg-open"), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    std::fs::set_permissions(
+        folder.join("xdg-open"),
+        std::os::unix::fs::PermissionsExt::from_mode(0o700),
+    )?;
     let usual = std::env::var_os("PATH").unwrap_or_default();
     Ok(std::env::join_paths(std::iter::once(folder).chain(std::env::split_paths(&usual))).ok())
 }

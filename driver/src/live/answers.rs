@@ -108,7 +108,9 @@ impl Cell {
     /// The extension names types in English, and answers use the configuration's language.
     pub(super) fn translate(&mut self, script: Script) {
         match self {
-            Cell::Typed(cell) => cell.type_name = Type::from_english(&cell.type_name).display(script),
+            Cell::Typed(cell) => {
+                cell.type_name = Type::from_english(&cell.type_name).display(script)
+            }
             Cell::Rows(nested) => {
                 for cell in nested.rows.iter_mut().flatten() {
                     cell.translate(script);
@@ -122,7 +124,8 @@ impl Cell {
 impl BaseInfo {
     pub(super) fn differences(&self, snapshot: &Snapshot) -> Vec<String> {
         let layers = &snapshot.info().layers;
-        let version = |layer: &onecarta_indexer::model::Layer| layer.version.clone().unwrap_or_default();
+        let version =
+            |layer: &onecarta_indexer::model::Layer| layer.version.clone().unwrap_or_default();
         let own = &self.configuration;
         let mut all = Vec::new();
         if let Some(base) = layers.iter().find(|layer| layer.role == LayerRole::Base)
@@ -143,17 +146,37 @@ impl BaseInfo {
             ));
             return all;
         };
-        let indexed = || layers.iter().filter(|layer| matches!(layer.role, LayerRole::Extension(_)));
-        for Versioned { name, version: live } in active.iter().filter(|one| one.name != EXTENSION) {
-            all.extend(match indexed().find(|layer| same(&layer.name, name)).map(version) {
-                None => Some(format!("the base has the extension {name}, which the snapshot lacks")),
-                Some(known) => {
-                    (known != *live).then(|| format!("the base has the extension {name} {live}, and the snapshot {known}"))
-                }
-            });
+        let indexed = || {
+            layers
+                .iter()
+                .filter(|layer| matches!(layer.role, LayerRole::Extension(_)))
+        };
+        for Versioned {
+            name,
+            version: live,
+        } in active.iter().filter(|one| one.name != EXTENSION)
+        {
+            all.extend(
+                match indexed().find(|layer| same(&layer.name, name)).map(version) {
+                    None => Some(format!(
+                        "the base has the extension {name}, which the snapshot lacks"
+                    )),
+                    Some(known) => (known != *live).then(|| {
+                        format!(
+                            "the base has the extension {name} {live}, and the snapshot {known}"
+                        )
+                    }),
+                },
+            );
         }
-        let absent = indexed().filter(|layer| !active.iter().any(|one| same(&one.name, &layer.name)));
-        all.extend(absent.map(|layer| format!("the snapshot has the extension {}, which is not active in the base", layer.name)));
+        let absent =
+            indexed().filter(|layer| !active.iter().any(|one| same(&one.name, &layer.name)));
+        all.extend(absent.map(|layer| {
+            format!(
+                "the snapshot has the extension {}, which is not active in the base",
+                layer.name
+            )
+        }));
         all
     }
 }

@@ -24,7 +24,11 @@ const OLDEST_MODE: Mode = [8, 3, 10];
 /// The one that the sources have.
 const USUAL_MODE: Mode = [8, 3, 15];
 /// A platform refuses a newer format than its own, and is never older than its base's mode.
-const FORMATS: &[(Mode, &str)] = &[([8, 3, 27], "2.20"), ([8, 3, 24], "2.17"), ([8, 3, 20], "2.13")];
+const FORMATS: &[(Mode, &str)] = &[
+    ([8, 3, 27], "2.20"),
+    ([8, 3, 24], "2.17"),
+    ([8, 3, 20], "2.13"),
+];
 /// That of the sources, which the platform 8.3.15 writes.
 const OLDEST_FORMAT: &str = "2.9";
 /// A root file of that format has six contained objects, and later ones have this too.
@@ -48,18 +52,36 @@ pub struct Exported {
 
 /// From `Version8_3_21` or `8.3.21`.
 fn mode(word: &str) -> Option<Mode> {
-    let mut numbers = word.trim_start_matches("Version").split(['_', '.']).map(|number| number.parse().ok());
-    Some([numbers.next()??, numbers.next()??, numbers.next().flatten().unwrap_or(0)])
+    let mut numbers = word
+        .trim_start_matches("Version")
+        .split(['_', '.'])
+        .map(|number| number.parse().ok());
+    Some([
+        numbers.next()??,
+        numbers.next()??,
+        numbers.next().flatten().unwrap_or(0),
+    ])
 }
 
 fn write(from: &Dir<'_>, to: &Path, changes: &[(&str, String)]) -> io::Result<()> {
-    let fitted = |text: &str| changes.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
+    let fitted = |text: &str| {
+        changes
+            .iter()
+            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
+    };
     for file in from.files() {
         let name = file.path().to_string_lossy();
         let text = file.contents_utf8().unwrap_or_default();
         let path = to.join(fitted(&name));
         std::fs::create_dir_all(path.parent().unwrap_or(to))?;
-        std::fs::write(path, if name.ends_with(".xml") { fitted(text) } else { text.to_owned() })?;
+        std::fs::write(
+            path,
+            if name.ends_with(".xml") {
+                fitted(text)
+            } else {
+                text.to_owned()
+            },
+        )?;
     }
     for folder in from.dirs() {
         write(folder, to, changes)?;
@@ -69,38 +91,91 @@ fn write(from: &Dir<'_>, to: &Path, changes: &[(&str, String)]) -> io::Result<()
 
 pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
     let unfit = |cause: String| Failure::new(Code::InvalidArgument, cause);
-    let has_base = snapshot.info().layers.first().is_some_and(|layer| layer.role == LayerRole::Base);
+    let has_base = snapshot
+        .info()
+        .layers
+        .first()
+        .is_some_and(|layer| layer.role == LayerRole::Base);
     let Some((id, _)) = snapshot.root()?.filter(|_| has_base) else {
-        return Err(unfit(format!("the snapshot {} has no base to fit the extension to; index one", snapshot.name())));
+        return Err(unfit(format!(
+            "the snapshot {} has no base to fit the extension to; index one",
+            snapshot.name()
+        )));
     };
     let root = snapshot.object_up_to(id, 0)?;
-    let modes = [Property::CompatibilityMode, Property::ConfigurationExtensionCompatibilityMode];
-    let own_mode = modes.into_iter().find_map(|property| mode(root.word(property))).unwrap_or(USUAL_MODE);
-    let compatibility_mode = format!("Version{}", own_mode.map(|number| number.to_string()).join("_"));
+    let modes = [
+        Property::CompatibilityMode,
+        Property::ConfigurationExtensionCompatibilityMode,
+    ];
+    let own_mode = modes
+        .into_iter()
+        .find_map(|property| mode(root.word(property)))
+        .unwrap_or(USUAL_MODE);
+    let compatibility_mode = format!(
+        "Version{}",
+        own_mode.map(|number| number.to_string()).join("_")
+    );
     if own_mode < OLDEST_MODE {
-        return Err(unfit(format!("the base's compatibility mode is {compatibility_mode}; the extension needs 8.3.10 or later")));
+        return Err(unfit(format!(
+            "the base's compatibility mode is {compatibility_mode}; the extension needs 8.3.10 or \
+             later"
+        )));
     }
     let named = owner(root.word(Property::DefaultLanguage)).map(|(_, name)| name.to_owned());
     let language = named.or_else(|| snapshot.names(Kind::Language).into_iter().next());
-    let language = language.and_then(|name| snapshot.object(Kind::Language, &name)).filter(|found| is_identifier(&found.name));
-    let language =
-        language.ok_or_else(|| unfit("the base's default language is not in the snapshot; index its whole dump".to_owned()))?;
-    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(unfit(format!("{} is not empty, and may have tools of your own; give a new folder", display_path(folder))));
+    let language = language
+        .and_then(|name| snapshot.object(Kind::Language, &name))
+        .filter(|found| is_identifier(&found.name));
+    let language = language.ok_or_else(|| {
+        unfit("the base's default language is not in the snapshot; index its whole dump".to_owned())
+    })?;
+    if folder
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some())
+    {
+        return Err(unfit(format!(
+            "{} is not empty, and may have tools of your own; give a new folder",
+            display_path(folder)
+        )));
     }
 
-    let format = FORMATS.iter().find(|(since, _)| own_mode >= *since).map_or(OLDEST_FORMAT, |(_, format)| format);
-    let later_part = if format == OLDEST_FORMAT { "" } else { SEVENTH_PART };
+    let format = FORMATS
+        .iter()
+        .find(|(since, _)| own_mode >= *since)
+        .map_or(OLDEST_FORMAT, |(_, format)| format);
+    let later_part = if format == OLDEST_FORMAT {
+        ""
+    } else {
+        SEVENTH_PART
+    };
     let changes = [
         ("version=\"2.9\"", format!("version=\"{format}\"")),
-        ("</xr:ContainedObject>\n\t\t</InternalInfo>", format!("</xr:ContainedObject>{later_part}\n\t\t</InternalInfo>")),
+        (
+            "</xr:ContainedObject>\n\t\t</InternalInfo>",
+            format!("</xr:ContainedObject>{later_part}\n\t\t</InternalInfo>"),
+        ),
         ("Version8_3_15", compatibility_mode.clone()),
-        (">Russian<", snapshot.script().pick(">Russian<", ">English<").to_owned()),
-        (">ru<", format!(">{}<", html_escape::encode_text(language.word(Property::LanguageCode)))),
+        (
+            ">Russian<",
+            snapshot.script().pick(">Russian<", ">English<").to_owned(),
+        ),
+        (
+            ">ru<",
+            format!(
+                ">{}<",
+                html_escape::encode_text(language.word(Property::LanguageCode))
+            ),
+        ),
         ("Русский", language.name.clone()),
     ];
     write(&SOURCES, folder, &changes).map_err(|error| {
-        Failure::of_file(&error, format!("cannot write {}: {error}; give another folder", display_path(folder)))
+        Failure::of_file(
+            &error,
+            format!(
+                "cannot write {}: {error}; give another folder",
+                display_path(folder)
+            ),
+        )
     })?;
     Ok(Exported {
         snapshot: snapshot.name().to_owned(),

@@ -13,7 +13,13 @@ pub struct Installation {
 
 impl Installation {
     pub fn of(exported: Exported) -> Installation {
-        let Exported { folder, extension, role, endpoint, .. } = &exported;
+        let Exported {
+            folder,
+            extension,
+            role,
+            endpoint,
+            ..
+        } = &exported;
         let instructions = format!(
             r#"1. Load it, with DIR being {folder}. Leave its safe mode on. With the Designer:
      1cv8 DESIGNER /F BASE /N USER /LoadConfigFromFiles DIR -Extension {extension} /UpdateDBCfg
@@ -37,6 +43,9 @@ impl Installation {
      onecarta credentials add --url https://HOST/BASE --username USER --title TITLE
    Any MCP client can also use https://HOST/BASE/{endpoint} directly, with a Basic Authorization header."#
         );
-        Installation { exported, instructions }
+        Installation {
+            exported,
+            instructions,
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Live data: the extension that answers inside 1C, and the client that checks a question before it asks.
+//! Live data: the extension that answers inside 1C, and the client that checks a question before it
+//! asks.
 
 mod answers;
 mod connection;

@@ -1,4 +1,5 @@
-//! The three things to ask a live base. Each is checked against the snapshot before anything is sent.
+//! The three things to ask a live base. Each is checked against the snapshot before anything is
+//! sent.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -46,20 +47,43 @@ pub trait Question: DeserializeOwned + JsonSchema + Send + 'static {
     fn place(&self) -> &Place;
     /// With no snapshot, the arguments go as they were given.
     fn prepare(&self, snapshot: Option<&Snapshot>) -> Result<Self::Sent>;
-    fn send(sent: &Self::Sent, connection: &mut Connection, info: &BaseInfo, script: Script) -> Result<Self::Output>;
+    fn send(
+        sent: &Self::Sent,
+        connection: &mut Connection,
+        info: &BaseInfo,
+        script: Script,
+    ) -> Result<Self::Output>;
 
     /// Without `validates`, the snapshot is only compared with the base.
-    fn ask(&self, connection: &mut Connection, snapshot: Option<&Snapshot>, validates: bool) -> Result<Live<Self::Output>> {
+    fn ask(
+        &self,
+        connection: &mut Connection,
+        snapshot: Option<&Snapshot>,
+        validates: bool,
+    ) -> Result<Live<Self::Output>> {
         let sent = self.prepare(snapshot.filter(|_| validates))?;
         let info: BaseInfo = connection.call("base_info", &BTreeMap::<String, String>::new())?;
-        let unchecked = || vec!["there is no snapshot, so nothing was checked or converted; run `onecarta index`".to_owned()];
+        let unchecked = || {
+            vec![
+                "there is no snapshot, so nothing was checked or converted; run `onecarta index`"
+                    .to_owned(),
+            ]
+        };
         let differences = snapshot.map_or_else(unchecked, |snapshot| info.differences(snapshot));
         let with_differences = |failure: Failure| match differences.join("; ") {
             all if all.is_empty() || failure.code != Code::Client => failure,
-            all => Failure { message: format!("{}; note that {all}", failure.message), ..failure },
+            all => Failure {
+                message: format!("{}; note that {all}", failure.message),
+                ..failure
+            },
         };
-        let result =
-            Self::send(&sent, connection, &info, snapshot.map_or(Script::English, Snapshot::script)).map_err(with_differences)?;
+        let result = Self::send(
+            &sent,
+            connection,
+            &info,
+            snapshot.map_or(Script::English, Snapshot::script),
+        )
+        .map_err(with_differences)?;
         Ok(Live {
             base: connection.address(),
             snapshot: snapshot.map(|snapshot| snapshot.name().to_owned()),
@@ -71,7 +95,8 @@ pub trait Question: DeserializeOwned + JsonSchema + Send + 'static {
 
 fn checked_limit(limit: u32) -> Result<u32> {
     if !(1..=MOST_ROWS).contains(&limit) {
-        let message = format!("`limit` must be from 1 to {MOST_ROWS}; for more, aggregate or filter");
+        let message =
+            format!("`limit` must be from 1 to {MOST_ROWS}; for more, aggregate or filter");
         return Err(Failure::new(Code::InvalidArgument, message));
     }
     Ok(limit)
@@ -83,7 +108,8 @@ pub struct DataQuery {
     #[serde(flatten)]
     pub place: Place,
     pub text: String,
-    /// By name. A date is 2026-12-31; a reference, its link, UUID or predefined name; a list is for В (&Список)
+    /// By name. A date is 2026-12-31; a reference, its link, UUID or predefined name; a list is for
+    /// В (&Список)
     #[serde(default)]
     #[schemars(with = "Json<serde_json::Map<String, serde_json::Value>>")]
     pub parameters: Json<BTreeMap<String, Argument>>,
@@ -104,9 +130,20 @@ impl DataQuery {
         let checked = onecarta_query::query::query(snapshot, &self.text)?.result;
         let mut problems = checked.problems;
         // The base runs the text alone, so no temporary-table manager holds a table for it.
-        problems.extend(checked.warnings.into_iter().filter(|warning| warning.is_temporary_table));
-        let Some(first) = problems.first() else { return Ok(()) };
-        let listed: Vec<_> = problems.iter().take(5).map(|one| format!("{}:{}: {}", one.line, one.column, one.message)).collect();
+        problems.extend(
+            checked
+                .warnings
+                .into_iter()
+                .filter(|warning| warning.is_temporary_table),
+        );
+        let Some(first) = problems.first() else {
+            return Ok(());
+        };
+        let listed: Vec<_> = problems
+            .iter()
+            .take(5)
+            .map(|one| format!("{}:{}: {}", one.line, one.column, one.message))
+            .collect();
         let advice = "if the base is newer than the snapshot, repeat it with validate: false";
         let message = format!("the query was not sent: {}; {advice}", listed.join("; "));
         Err(Failure::new(Code::InvalidArgument, message).suggesting(first.suggestions.clone()))
@@ -116,18 +153,42 @@ impl DataQuery {
         let wanted = check(snapshot, &self.text, &[]).parameters;
         let given = &self.parameters.0;
         let is_for = |key: &str, name: &str| same(key.trim_start_matches('&'), name);
-        if let Some(extra) = given.keys().find(|key| !wanted.iter().any(|(name, _)| is_for(key, name))) {
+        if let Some(extra) = given
+            .keys()
+            .find(|key| !wanted.iter().any(|(name, _)| is_for(key, name)))
+        {
             let near = nearest(extra, wanted.iter().map(|(name, _)| (name, name.clone())));
-            return Err(Failure::new(Code::InvalidArgument, format!("the query has no &{extra}; leave it out")).suggesting(near));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                format!("the query has no &{extra}; leave it out"),
+            )
+            .suggesting(near));
         }
         let argument = |(name, like): &(String, onecarta_indexer::resolve::Typed<'_>)| {
-            let known = if !like.is_partial { like.types.as_deref() } else { None };
-            let types: Vec<Type> = known.map(|types| snapshot.expand(types).iter().cloned().collect()).unwrap_or_default();
-            let missing = || Failure::new(Code::InvalidArgument, "it has no value; give one in `parameters`");
-            let value = given.iter().find(|(key, _)| is_for(key, name)).ok_or_else(missing);
+            let known = if !like.is_partial {
+                like.types.as_deref()
+            } else {
+                None
+            };
+            let types: Vec<Type> = known
+                .map(|types| snapshot.expand(types).iter().cloned().collect())
+                .unwrap_or_default();
+            let missing = || {
+                Failure::new(
+                    Code::InvalidArgument,
+                    "it has no value; give one in `parameters`",
+                )
+            };
+            let value = given
+                .iter()
+                .find(|(key, _)| is_for(key, name))
+                .ok_or_else(missing);
             match value.and_then(|(_, value)| converted(snapshot, &types, value)) {
                 Ok(value) => Ok((name.clone(), value)),
-                Err(failure) => Err(Failure { message: format!("the parameter &{name}: {}", failure.message), ..failure }),
+                Err(failure) => Err(Failure {
+                    message: format!("the parameter &{name}: {}", failure.message),
+                    ..failure
+                }),
             }
         };
         wanted.iter().map(argument).collect()
@@ -144,12 +205,26 @@ impl Question for DataQuery {
     }
 
     fn prepare(&self, snapshot: Option<&Snapshot>) -> Result<SentQuery> {
-        let checked = snapshot.map(|snapshot| self.check_text(snapshot).and_then(|()| self.arguments(snapshot))).transpose()?;
+        let checked = snapshot
+            .map(|snapshot| {
+                self.check_text(snapshot)
+                    .and_then(|()| self.arguments(snapshot))
+            })
+            .transpose()?;
         let parameters = checked.unwrap_or_else(|| self.parameters.0.clone());
-        Ok(SentQuery { text: self.text.clone(), parameters, limit: checked_limit(self.limit)? })
+        Ok(SentQuery {
+            text: self.text.clone(),
+            parameters,
+            limit: checked_limit(self.limit)?,
+        })
     }
 
-    fn send(sent: &SentQuery, connection: &mut Connection, _: &BaseInfo, script: Script) -> Result<Rows> {
+    fn send(
+        sent: &SentQuery,
+        connection: &mut Connection,
+        _: &BaseInfo,
+        script: Script,
+    ) -> Result<Rows> {
         let mut rows: Rows = connection.call("query", sent)?;
         for cell in rows.rows.iter_mut().flatten() {
             cell.translate(script);
@@ -203,18 +278,34 @@ impl Question for DataEventLog {
     }
 
     fn prepare(&self, snapshot: Option<&Snapshot>) -> Result<EventFilter> {
-        let mut filter = EventFilter { limit: checked_limit(self.filter.limit)?, ..self.filter.clone() };
-        for moment in filter.start.iter_mut().chain(&mut filter.end).filter(|moment| !moment.is_empty()) {
+        let mut filter = EventFilter {
+            limit: checked_limit(self.filter.limit)?,
+            ..self.filter.clone()
+        };
+        for moment in filter
+            .start
+            .iter_mut()
+            .chain(&mut filter.end)
+            .filter(|moment| !moment.is_empty())
+        {
             *moment = date(moment)?;
         }
-        if let (Some(name), Some(snapshot)) = (filter.metadata.as_mut().filter(|name| !name.is_empty()), snapshot) {
+        if let (Some(name), Some(snapshot)) = (
+            filter.metadata.as_mut().filter(|name| !name.is_empty()),
+            snapshot,
+        ) {
             let found = onecarta_query::show::show(snapshot, name)?.result;
             *name = found.object.unwrap_or(found.member.name);
         }
         Ok(filter)
     }
 
-    fn send(sent: &EventFilter, connection: &mut Connection, _: &BaseInfo, script: Script) -> Result<Events> {
+    fn send(
+        sent: &EventFilter,
+        connection: &mut Connection,
+        _: &BaseInfo,
+        script: Script,
+    ) -> Result<Events> {
         let mut log: Events = connection.call("event_log", sent)?;
         for cell in log.events.iter_mut().flat_map(|event| &mut event.data) {
             cell.translate(script);
@@ -249,6 +340,9 @@ impl Question for DataInfo {
             time: String,
         }
         let clock: Clock = connection.call("server_time", &BTreeMap::<String, String>::new())?;
-        Ok(BaseInfo { time: Some(clock.time), ..info.clone() })
+        Ok(BaseInfo {
+            time: Some(clock.time),
+            ..info.clone()
+        })
     }
 }

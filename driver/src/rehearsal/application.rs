@@ -21,20 +21,33 @@ impl Client {
                 self.handle(self.whole(self.windows.len() - 1, ObjectType::Window))
             }
             Method::GetChildObjects => {
-                let mut windows: Vec<_> = (0..self.windows.len()).map(|place| self.whole(place, ObjectType::Window)).collect();
+                let mut windows: Vec<_> = (0..self.windows.len())
+                    .map(|place| self.whole(place, ObjectType::Window))
+                    .collect();
                 windows.sort_by_key(|object| object.window);
                 self.handles(windows)
             }
             Method::FindObject | Method::FindObjects => {
-                let found =
-                    (0..self.windows.len()).flat_map(|place| self.find(place, self.whole(place, ObjectType::Window), args));
+                let found = (0..self.windows.len()).flat_map(|place| {
+                    self.find(place, self.whole(place, ObjectType::Window), args)
+                });
                 let found = self.handles(found.collect::<Vec<_>>());
-                if method == Method::FindObjects { found } else { found.items().first().cloned().unwrap_or_default() }
+                if method == Method::FindObjects {
+                    found
+                } else {
+                    found.items().first().cloned().unwrap_or_default()
+                }
             }
-            Method::GetCurrentErrorInfo => self.last_error.clone().map(Value::Text).unwrap_or_default(),
+            Method::GetCurrentErrorInfo => {
+                self.last_error.clone().map(Value::Text).unwrap_or_default()
+            }
             Method::SetFileDialogResult => {
-                let [Value::Flag(true), paths, Value::Number(filter)] = args else { return raise(NOT_HERE) };
-                let Some(path) = paths.items().first().unwrap_or(paths).text() else { return raise(NOT_HERE) };
+                let [Value::Flag(true), paths, Value::Number(filter)] = args else {
+                    return raise(NOT_HERE);
+                };
+                let Some(path) = paths.items().first().unwrap_or(paths).text() else {
+                    return raise(NOT_HERE);
+                };
                 self.file_answers.push_back((path.into(), *filter));
                 Value::Undefined
             }
@@ -54,24 +67,40 @@ impl Client {
 impl Client {
     pub(super) fn command_interface(&mut self) -> Done {
         if self.interface.entries.is_empty() {
-            let mut routes = all_routes(&self.snapshot).map_err(|failure| Refusal::Raised(failure.message))?;
+            let mut routes =
+                all_routes(&self.snapshot).map_err(|failure| Refusal::Raised(failure.message))?;
             routes.sort_by_cached_key(|route| route.sections.first().map(|title| fold(title)));
             let root = self.interface.entry(None, ObjectType::Interface, "", "");
-            self.interface.entry(Some(root), ObjectType::Panel, SECTIONS_PANELS[0], "");
+            self.interface
+                .entry(Some(root), ObjectType::Panel, SECTIONS_PANELS[0], "");
             for route in routes.iter().filter(|route| route.visible.common) {
                 self.interface.add(route);
             }
         }
-        Ok(self.handle(Object { of: ObjectType::Interface, ..Object::default() }))
+        Ok(self.handle(Object {
+            of: ObjectType::Interface,
+            ..Object::default()
+        }))
     }
 
     pub(super) fn of_interface(&mut self, Object { at, .. }: Object, method: Method) -> Done {
         let Interface { entries, open } = &mut self.interface;
         match method {
             Method::GetChildObjects => {
-                let is_child = |entry: &Entry| entry.parent == Some(at) || at == 0 && open.is_some() && entry.parent == *open;
-                let children = entries.iter().enumerate().filter(|(_, entry)| is_child(entry));
-                let children: Vec<_> = children.map(|(at, entry)| Object { of: entry.of, at, ..Object::default() }).collect();
+                let is_child = |entry: &Entry| {
+                    entry.parent == Some(at) || at == 0 && open.is_some() && entry.parent == *open
+                };
+                let children = entries
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, entry)| is_child(entry));
+                let children: Vec<_> = children
+                    .map(|(at, entry)| Object {
+                        of: entry.of,
+                        at,
+                        ..Object::default()
+                    })
+                    .collect();
                 return Ok(self.handles(children));
             }
             Method::Click if entries[at].parent == Some(SECTIONS) => {

@@ -28,12 +28,22 @@ pub struct Arrangement {
 }
 
 pub fn row<const N: usize>(cells: [(&str, &str); N]) -> Row {
-    cells.into_iter().chain([(USED, YES)]).map(|(key, text)| (key.to_owned(), text.into())).collect()
+    cells
+        .into_iter()
+        .chain([(USED, YES)])
+        .map(|(key, text)| (key.to_owned(), text.into()))
+        .collect()
 }
 
 impl Arrangement {
     /// The standard one leaves nothing for a later one to decide.
     pub fn orders(&self) -> Vec<Row> {
-        self.orders.clone().unwrap_or_else(|| vec![row([(FIELD, "Ссылка"), (KEY, REF), (DIRECTION, DIRECTIONS[0][0])])])
+        self.orders.clone().unwrap_or_else(|| {
+            vec![row([
+                (FIELD, "Ссылка"),
+                (KEY, REF),
+                (DIRECTION, DIRECTIONS[0][0]),
+            ])]
+        })
     }
 }

@@ -4,7 +4,9 @@ use onecarta_query::Result;
 use onecarta_query::fields::fields;
 use onecarta_query::link::address;
 
-use super::data::{CODE, Content, DELETION_MARK, Datum, IS_FOLDER, NO, NUMBER, PARENT, POSTED, REF, YES};
+use super::data::{
+    CODE, Content, DELETION_MARK, Datum, IS_FOLDER, NO, NUMBER, PARENT, POSTED, REF, YES,
+};
 use super::refusal::{Done, WRONG_STATE, raise};
 use super::window::{Purpose, Window};
 use super::writing::Posting;
@@ -19,25 +21,39 @@ impl Client {
         let form = self.windows[place].form.clone();
         let purpose = self.windows[place].purpose.clone();
         let button = &form.elements[at];
-        let (owner, _) =
-            button.command.as_deref().and_then(|command| command.split_once(".StandardCommand.")).unwrap_or_default();
+        let (owner, _) = button
+            .command
+            .as_deref()
+            .and_then(|command| command.split_once(".StandardCommand."))
+            .unwrap_or_default();
         let main_list = form.main_list();
-        let table = owner
-            .strip_prefix("Form.Item.")
-            .map_or(main_list, |name| form.position(name).filter(|&at| form.elements[at].kind == "Table"));
+        let table = owner.strip_prefix("Form.Item.").map_or(main_list, |name| {
+            form.position(name)
+                .filter(|&at| form.elements[at].kind == "Table")
+        });
         let sheet = owner
             .strip_prefix("Form.Item.")
             .and_then(|name| form.position(name))
             .filter(|&at| form.elements[at].kind == SPREADSHEET);
         let is_handled = match (button.standard_command(), purpose) {
-            (None, Purpose::ListSettings(_) | Purpose::Search(_) | Purpose::Output(_)) => self.press_in_list_dialog(place, at),
-            (Some("Save" | "SaveAs"), _) if sheet.is_some() => {
-                sheet.map_or(Ok(false), |sheet| self.of_sheet(place, sheet, Method::WriteContentToFile, "").map(|_| true))?
+            (None, Purpose::ListSettings(_) | Purpose::Search(_) | Purpose::Output(_)) => {
+                self.press_in_list_dialog(place, at)
             }
-            (None, Purpose::TypeChoice(_)) if button.name == "OK" => self.choose_row(place, 0).map(|()| true)?,
+            (Some("Save" | "SaveAs"), _) if sheet.is_some() => {
+                sheet.map_or(Ok(false), |sheet| {
+                    self.of_sheet(place, sheet, Method::WriteContentToFile, "")
+                        .map(|_| true)
+                })?
+            }
+            (None, Purpose::TypeChoice(_)) if button.name == "OK" => {
+                self.choose_row(place, 0).map(|()| true)?
+            }
             (
                 None,
-                purpose @ (Purpose::SaveQuestion(_) | Purpose::MarkQuestion(_) | Purpose::Notice | Purpose::TypeChoice(_)),
+                purpose @ (Purpose::SaveQuestion(_)
+                | Purpose::MarkQuestion(_)
+                | Purpose::Notice
+                | Purpose::TypeChoice(_)),
             ) => {
                 self.windows.remove(place);
                 self.answer(&purpose, button.title.as_deref().unwrap_or_default());
@@ -56,7 +72,9 @@ impl Client {
         };
         if !is_handled {
             let what = button.action.target.as_deref().unwrap_or(&button.name);
-            self.tell(format!("A rehearsal does not run {what}, so nothing has happened."));
+            self.tell(format!(
+                "A rehearsal does not run {what}, so nothing has happened."
+            ));
         }
         Ok(Value::Undefined)
     }
@@ -64,16 +82,23 @@ impl Client {
     fn answer(&mut self, question: &Purpose, answer: &str) {
         match (question, answer) {
             (&Purpose::SaveQuestion(id), YES | NO) => {
-                if let Some(place) = self.position(id).filter(|&place| answer == NO || self.write(place, Posting::AsItIs)) {
+                if let Some(place) = self
+                    .position(id)
+                    .filter(|&place| answer == NO || self.write(place, Posting::AsItIs))
+                {
                     self.windows.remove(place);
                 }
             }
             (&Purpose::MarkQuestion(record), YES) => {
                 let is_marked = self.data.field(record, DELETION_MARK) == YES;
                 let record = &mut self.data.records[record];
-                let has_ref = super::data::node(&self.snapshot, &record.object).is_some_and(|node| node.kind.has_ref());
+                let has_ref = super::data::node(&self.snapshot, &record.object)
+                    .is_some_and(|node| node.kind.has_ref());
                 record.is_deleted = !has_ref;
-                record.content.fields.insert(DELETION_MARK.to_owned(), if is_marked { NO } else { YES }.into());
+                record.content.fields.insert(
+                    DELETION_MARK.to_owned(),
+                    if is_marked { NO } else { YES }.into(),
+                );
                 record.content.fields.remove(POSTED);
             }
             _ => {}
@@ -110,7 +135,8 @@ impl Client {
             ("Generate", _) => self.generate(place),
             ("SetDeletionMark" | "Delete", Some((_, Some(record)))) => self.ask_to_delete(record),
             ("Copy", Some((object, _))) => {
-                let opened = self.create(&object, "ObjectForm", copy_of(self.windows[place].main()));
+                let opened =
+                    self.create(&object, "ObjectForm", copy_of(self.windows[place].main()));
                 self.report(opened);
             }
             _ => return false,
@@ -127,18 +153,33 @@ impl Client {
         match (command, record) {
             ("Add" | "Create", _) => self.add_row(place, table, Default::default())?,
             ("CreateFolder", _) => {
-                let folder = Content { fields: [(IS_FOLDER.to_owned(), YES.into())].into(), ..Content::default() };
+                let folder = Content {
+                    fields: [(IS_FOLDER.to_owned(), YES.into())].into(),
+                    ..Content::default()
+                };
                 self.create_in_list(place, table, "FolderForm", folder)?;
             }
             ("Refresh", _) => {}
             ("LevelUp", _) => drop(self.of_folder(place, table, Method::GoOneLevelUp)?),
             ("LevelDown", _) => drop(self.of_folder(place, table, Method::GoOneLevelDown)?),
-            ("Find" | "ListSettings" | "OutputList", _) => self.open_list_dialog(place, table, command),
+            ("Find" | "ListSettings" | "OutputList", _) => {
+                self.open_list_dialog(place, table, command)
+            }
             ("CancelSearch", _) => self.windows[place].cursor_mut(table).arrangement.search = None,
-            ("DynamicListStandardSettings", _) => self.windows[place].cursor_mut(table).arrangement = Default::default(),
-            ("Copy" | "Change" | "Delete" | "Choose" | "SetDeletionMark" | "MoveUp" | "MoveDown", _) if count == 0 => {}
+            ("DynamicListStandardSettings", _) => {
+                self.windows[place].cursor_mut(table).arrangement = Default::default()
+            }
+            (
+                "Copy" | "Change" | "Delete" | "Choose" | "SetDeletionMark" | "MoveUp" | "MoveDown",
+                _,
+            ) if count == 0 => {}
             ("Copy", Some(record)) => {
-                self.create_in_list(place, table, "ObjectForm", copy_of(self.data.records[record].content.clone()))?;
+                self.create_in_list(
+                    place,
+                    table,
+                    "ObjectForm",
+                    copy_of(self.data.records[record].content.clone()),
+                )?;
             }
             ("Copy", None) => self.add_row(place, table, window.rows(table)[row].clone())?,
             ("Change", _) => self.change_row(place, table)?,
@@ -146,7 +187,11 @@ impl Client {
             ("Choose", _) => self.choose_row(place, table)?,
             ("MoveUp" | "MoveDown", None) => {
                 let window = &mut self.windows[place];
-                let other = if command == "MoveUp" { row.saturating_sub(1) } else { (row + 1).min(count - 1) };
+                let other = if command == "MoveUp" {
+                    row.saturating_sub(1)
+                } else {
+                    (row + 1).min(count - 1)
+                };
                 window.rows_mut(table).swap(row, other);
                 window.cursor_mut(table).row = other;
                 window.touch(window.path(table).starts_with(&window.main_prefix()));
@@ -157,29 +202,49 @@ impl Client {
     }
 
     pub(super) fn ask_to_delete(&mut self, record: usize) {
-        let has_ref =
-            super::data::node(&self.snapshot, &self.data.records[record].object).is_some_and(|node| node.kind.has_ref());
-        let text = match (self.data.show(&Datum::Link(record)), self.data.field(record, DELETION_MARK)) {
+        let has_ref = super::data::node(&self.snapshot, &self.data.records[record].object)
+            .is_some_and(|node| node.kind.has_ref());
+        let text = match (
+            self.data.show(&Datum::Link(record)),
+            self.data.field(record, DELETION_MARK),
+        ) {
             _ if !has_ref => "Удалить запись?".to_owned(),
             (name, YES) => format!("Снять с \"{name}\" пометку на удаление?"),
             (name, _) => format!("Пометить \"{name}\" на удаление?"),
         };
-        self.show(Window { purpose: Purpose::MarkQuestion(record), ..dialogs::question(&text, &[YES, NO]) });
+        self.show(Window {
+            purpose: Purpose::MarkQuestion(record),
+            ..dialogs::question(&text, &[YES, NO])
+        });
     }
 
     fn record_form(&self, object: &str, alias: &str) -> String {
-        let is_register = super::data::node(&self.snapshot, object).is_some_and(|node| node.kind.is_register());
-        format!("{object}.{}", if is_register { "RecordForm" } else { alias })
+        let is_register =
+            super::data::node(&self.snapshot, object).is_some_and(|node| node.kind.is_register());
+        format!(
+            "{object}.{}",
+            if is_register { "RecordForm" } else { alias }
+        )
     }
 
     pub(super) fn open_record(&mut self, at: usize) {
         let record = &self.data.records[at];
-        let url = format!("e1cib/data/{}?ref={}", record.object, address::to_ref(record.id));
+        let url = format!(
+            "e1cib/data/{}?ref={}",
+            record.object,
+            address::to_ref(record.id)
+        );
         if let Some(place) = self.windows.iter().position(|window| window.url == url) {
             return self.windows[place..].rotate_left(1);
         }
-        let form =
-            self.record_form(&record.object, if self.data.field(at, IS_FOLDER) == YES { "FolderForm" } else { "ObjectForm" });
+        let form = self.record_form(
+            &record.object,
+            if self.data.field(at, IS_FOLDER) == YES {
+                "FolderForm"
+            } else {
+                "ObjectForm"
+            },
+        );
         let opened = self.window(&form, Some(at)).map(|window| self.show(window));
         self.report(opened);
     }
@@ -194,9 +259,22 @@ impl Client {
         Ok(())
     }
 
-    pub(super) fn create_in_list(&mut self, place: usize, table: usize, alias: &str, mut content: Content) -> Done<()> {
-        let Some(object) = self.windows[place].listed_object(table).map(str::to_owned) else { return raise(WRONG_STATE) };
-        content.fields.extend(self.windows[place].cursor(table).folder.map(|folder| (PARENT.to_owned(), Datum::Link(folder))));
+    pub(super) fn create_in_list(
+        &mut self,
+        place: usize,
+        table: usize,
+        alias: &str,
+        mut content: Content,
+    ) -> Done<()> {
+        let Some(object) = self.windows[place].listed_object(table).map(str::to_owned) else {
+            return raise(WRONG_STATE);
+        };
+        content.fields.extend(
+            self.windows[place]
+                .cursor(table)
+                .folder
+                .map(|folder| (PARENT.to_owned(), Datum::Link(folder))),
+        );
         let opened = self.create(&object, alias, content);
         self.report(opened);
         Ok(())
@@ -207,16 +285,30 @@ impl Client {
         let window = &mut self.windows[place];
         let report = super::data::node(&self.snapshot, &window.form.view.name)
             .and_then(|report| fields(&self.snapshot, &report.full_name, None).ok());
-        let columns =
-            report.into_iter().flat_map(|report| report.result.fields).filter(|field| field.select).map(|field| field.title);
-        let rows = vec![vec![window.title.clone()], columns.collect(), vec!["A rehearsal runs no queries.".to_owned()]];
-        window
-            .sheets
-            .extend(window.form.elements.iter().position(|element| element.kind == SPREADSHEET).map(|sheet| (sheet, rows)));
+        let columns = report
+            .into_iter()
+            .flat_map(|report| report.result.fields)
+            .filter(|field| field.select)
+            .map(|field| field.title);
+        let rows = vec![
+            vec![window.title.clone()],
+            columns.collect(),
+            vec!["A rehearsal runs no queries.".to_owned()],
+        ];
+        window.sheets.extend(
+            window
+                .form
+                .elements
+                .iter()
+                .position(|element| element.kind == SPREADSHEET)
+                .map(|sheet| (sheet, rows)),
+        );
     }
 }
 
 fn copy_of(mut content: Content) -> Content {
-    content.fields.retain(|key, _| ![REF, CODE, NUMBER, POSTED, DELETION_MARK].contains(&key.as_str()));
+    content
+        .fields
+        .retain(|key, _| ![REF, CODE, NUMBER, POSTED, DELETION_MARK].contains(&key.as_str()));
     content
 }

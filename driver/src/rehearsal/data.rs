@@ -84,7 +84,10 @@ pub fn title(snapshot: &Snapshot, node: &Node, presentations: &[Property]) -> St
         onecarta_indexer::model::Value::Text(text) => text.get(snapshot.language()),
         _ => None,
     };
-    let title = presentations.iter().find_map(presentation).or_else(|| node.synonym.get(snapshot.language()));
+    let title = presentations
+        .iter()
+        .find_map(presentation)
+        .or_else(|| node.synonym.get(snapshot.language()));
     title.map_or_else(|| as_title(&node.name), str::to_owned)
 }
 
@@ -94,7 +97,8 @@ pub fn type_title(snapshot: &Snapshot, object: &Node) -> String {
 }
 
 impl Data {
-    /// The records of an object, oldest first. Its predefined items are made when it is first asked for.
+    /// The records of an object, oldest first. Its predefined items are made when it is first asked
+    /// for.
     pub fn of(&mut self, snapshot: &Snapshot, object: &str) -> Vec<usize> {
         if let Entry::Vacant(vacant) = self.by_object.entry(fold(object)) {
             vacant.insert(Table::default());
@@ -102,7 +106,12 @@ impl Data {
                 self.predefine(snapshot, node);
             }
         }
-        self.by_object[&fold(object)].records.iter().copied().filter(|&at| !self.records[at].is_deleted).collect()
+        self.by_object[&fold(object)]
+            .records
+            .iter()
+            .copied()
+            .filter(|&at| !self.records[at].is_deleted)
+            .collect()
     }
 
     fn predefine(&mut self, snapshot: &Snapshot, object: &Node) {
@@ -110,17 +119,40 @@ impl Data {
         table.title = type_title(snapshot, object);
         table.is_by_code = object.kind == Kind::ChartOfAccounts;
         let mut made: Vec<(&str, usize)> = Vec::new();
-        for item in object.children.iter().filter(|child| matches!(child.kind, Kind::Predefined | Kind::EnumValue)) {
+        for item in object
+            .children
+            .iter()
+            .filter(|child| matches!(child.kind, Kind::Predefined | Kind::EnumValue))
+        {
             let description = match item.word(Property::Description) {
                 "" => title(snapshot, item, &[]),
                 description => description.to_owned(),
             };
             let mut fields = Row::from([(DESCRIPTION.to_owned(), Datum::Text(description))]);
             fields.insert(CODE.to_owned(), item.word(Property::Code).into());
-            fields.insert(IS_FOLDER.to_owned(), if item.flag(Property::IsFolder) { YES } else { NO }.into());
-            let parent = made.iter().find(|(name, _)| same(name, item.word(Property::Parent)));
+            fields.insert(
+                IS_FOLDER.to_owned(),
+                if item.flag(Property::IsFolder) {
+                    YES
+                } else {
+                    NO
+                }
+                .into(),
+            );
+            let parent = made
+                .iter()
+                .find(|(name, _)| same(name, item.word(Property::Parent)));
             fields.extend(parent.map(|(_, at)| (PARENT.to_owned(), Datum::Link(*at))));
-            made.push((&item.name, self.push(&object.full_name, Content { fields, ..Content::default() })));
+            made.push((
+                &item.name,
+                self.push(
+                    &object.full_name,
+                    Content {
+                        fields,
+                        ..Content::default()
+                    },
+                ),
+            ));
         }
     }
 
@@ -128,8 +160,17 @@ impl Data {
         let at = self.records.len();
         content.fields.insert(REF.to_owned(), Datum::Link(at));
         // The same rehearsal gives the same links.
-        self.records.push(Record { object: object.to_owned(), id: Uuid::from_u128(at as u128 + 1), content, is_deleted: false });
-        self.by_object.entry(fold(object)).or_default().records.push(at);
+        self.records.push(Record {
+            object: object.to_owned(),
+            id: Uuid::from_u128(at as u128 + 1),
+            content,
+            is_deleted: false,
+        });
+        self.by_object
+            .entry(fold(object))
+            .or_default()
+            .records
+            .push(at);
         at
     }
 
@@ -137,21 +178,38 @@ impl Data {
     pub fn add(&mut self, snapshot: &Snapshot, object: &str, mut content: Content) -> usize {
         let others = self.of(snapshot, object);
         let numbered = node(snapshot, object).filter(|node| node.flag(Property::Autonumbering));
-        for (field, length, kind) in
-            [(CODE, Property::CodeLength, Property::CodeType), (NUMBER, Property::NumberLength, Property::NumberType)]
-        {
-            let Some(node) = numbered.filter(|node| node.number(length) > 0 && is_blank(&self.text(&content.fields, field)))
-            else {
+        for (field, length, kind) in [
+            (CODE, Property::CodeLength, Property::CodeType),
+            (NUMBER, Property::NumberLength, Property::NumberType),
+        ] {
+            let Some(node) = numbered.filter(|node| {
+                node.number(length) > 0 && is_blank(&self.text(&content.fields, field))
+            }) else {
                 continue;
             };
-            let taken = others.iter().filter_map(|&other| self.field(other, field).parse::<u64>().ok());
-            let width = if node.word(kind) == "String" { node.number(length).min(50) as usize } else { 0 };
+            let taken = others
+                .iter()
+                .filter_map(|&other| self.field(other, field).parse::<u64>().ok());
+            let width = if node.word(kind) == "String" {
+                node.number(length).min(50) as usize
+            } else {
+                0
+            };
+            content.fields.insert(
+                field.to_owned(),
+                Datum::Text(format!(
+                    "{:0width$}",
+                    taken.max().unwrap_or(0).saturating_add(1)
+                )),
+            );
+        }
+        if node(snapshot, object)
+            .is_some_and(|node| node.child(Kind::StandardAttribute, "Date").is_some())
+        {
             content
                 .fields
-                .insert(field.to_owned(), Datum::Text(format!("{:0width$}", taken.max().unwrap_or(0).saturating_add(1))));
-        }
-        if node(snapshot, object).is_some_and(|node| node.child(Kind::StandardAttribute, "Date").is_some()) {
-            content.fields.entry(DATE.to_owned()).or_insert_with(|| Datum::Text(Moment::now().typed()));
+                .entry(DATE.to_owned())
+                .or_insert_with(|| Datum::Text(Moment::now().typed()));
         }
         self.push(object, content)
     }
@@ -162,20 +220,31 @@ impl Data {
             Datum::Link(record) => self.get(&self.records[*record].content.fields, &key[dot + 1..]),
             Datum::Text(_) => None,
         };
-        row.get(key).or_else(|| key.match_indices('.').find_map(through))
+        row.get(key)
+            .or_else(|| key.match_indices('.').find_map(through))
     }
 
     pub fn text(&self, row: &Row, key: &str) -> String {
-        self.get(row, key).map(|datum| self.show(datum)).unwrap_or_default()
+        self.get(row, key)
+            .map(|datum| self.show(datum))
+            .unwrap_or_default()
     }
 
     /// A record's own text; empty for a reference.
     pub fn field(&self, record: usize, key: &str) -> &str {
-        if let Some(Datum::Text(text)) = self.records[record].content.fields.get(key) { text } else { "" }
+        if let Some(Datum::Text(text)) = self.records[record].content.fields.get(key) {
+            text
+        } else {
+            ""
+        }
     }
 
     pub fn parent(&self, record: usize) -> Option<usize> {
-        if let Datum::Link(parent) = self.records[record].content.fields.get(PARENT)? { Some(*parent) } else { None }
+        if let Datum::Link(parent) = self.records[record].content.fields.get(PARENT)? {
+            Some(*parent)
+        } else {
+            None
+        }
     }
 
     pub fn show(&self, datum: &Datum) -> String {
@@ -183,11 +252,21 @@ impl Data {
             Datum::Text(ref text) => return text.clone(),
             Datum::Link(at) => at,
         };
-        let Some(table) = self.by_object.get(&fold(&self.records[at].object)) else { return String::new() };
-        match (self.field(at, DESCRIPTION), self.field(at, CODE), self.field(at, NUMBER)) {
+        let Some(table) = self.by_object.get(&fold(&self.records[at].object)) else {
+            return String::new();
+        };
+        match (
+            self.field(at, DESCRIPTION),
+            self.field(at, CODE),
+            self.field(at, NUMBER),
+        ) {
             ("", "", "") => table.title.clone(),
             ("", "", number) => format!("{} {number} от {}", table.title, self.field(at, DATE)),
-            (description, code, _) if description.is_empty() || table.is_by_code && !code.is_empty() => code.to_owned(),
+            (description, code, _)
+                if description.is_empty() || table.is_by_code && !code.is_empty() =>
+            {
+                code.to_owned()
+            }
             (description, ..) => description.to_owned(),
         }
     }

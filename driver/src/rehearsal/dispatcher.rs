@@ -1,12 +1,13 @@
-//! The seam straight onto a rehearsal. It does what the manager's BSL does, call for call; a test holds the two together.
+//! The seam straight onto a rehearsal. It does what the manager's BSL does, call for call; a test
+//! holds the two together.
 
 use std::time::Duration;
 
 use super::Client;
 use super::refusal::{NOT_FOUND, Refusal, raise};
 use crate::seam::{
-    APPLICATION, Fault, Method, Node, ObjectType, Operation, Outcome, Peer, Property, REHEARSAL, Readings, Request, Seam, Value,
-    Walk,
+    APPLICATION, Fault, Method, Node, ObjectType, Operation, Outcome, Peer, Property, REHEARSAL,
+    Readings, Request, Seam, Value, Walk,
 };
 
 type Done<T> = Result<T, Refusal>;
@@ -22,7 +23,9 @@ impl Seam for Client {
         let mut results: Vec<Option<Value>> = Vec::new();
         let mut outcomes = Vec::new();
         for step in &request.steps {
-            let is_due = step.after.is_none_or(|earlier| results.get(earlier).is_some_and(Option::is_some));
+            let is_due = step
+                .after
+                .is_none_or(|earlier| results.get(earlier).is_some_and(Option::is_some));
             let outcome = match is_due.then(|| self.step(&step.operation, &results)) {
                 None => Outcome::Skipped(true),
                 Some(Ok(outcome)) => outcome,
@@ -48,15 +51,31 @@ impl Seam for Client {
     }
 
     fn peer(&self) -> Option<Peer> {
-        Some(Peer { platform: REHEARSAL.to_owned(), is_attached: self.is_connected })
+        Some(Peer {
+            platform: REHEARSAL.to_owned(),
+            is_attached: self.is_connected,
+        })
     }
 }
 
 fn unpack(value: &Value, results: &[Option<Value>]) -> Done<Value> {
-    let Value::Result { step, item, is_last } = *value else { return Ok(value.clone()) };
+    let Value::Result {
+        step,
+        item,
+        is_last,
+    } = *value
+    else {
+        return Ok(value.clone());
+    };
     let whole = results.get(step).and_then(Option::as_ref);
-    let item = whole.filter(|_| is_last).map(|whole| whole.items().len().saturating_sub(1)).or(item);
-    whole.and_then(|whole| item.map_or(Some(whole), |item| whole.items().get(item))).cloned().map_or_else(|| raise(NOT_FOUND), Ok)
+    let item = whole
+        .filter(|_| is_last)
+        .map(|whole| whole.items().len().saturating_sub(1))
+        .or(item);
+    whole
+        .and_then(|whole| item.map_or(Some(whole), |item| whole.items().get(item)))
+        .cloned()
+        .map_or_else(|| raise(NOT_FOUND), Ok)
 }
 
 /// As `Попытка` does.
@@ -69,8 +88,24 @@ fn attempt<T>(done: Done<T>) -> Done<Option<T>> {
 
 impl Client {
     fn step(&mut self, operation: &Operation, results: &[Option<Value>]) -> Done<Outcome> {
-        let target = |on| unpack(on, results).and_then(|on| if on == Value::Undefined { raise(NOT_FOUND) } else { Ok(on) });
-        let each = |on| target(on).map(|on| if let Value::List(all) = on { all } else { vec![on] });
+        let target = |on| {
+            unpack(on, results).and_then(|on| {
+                if on == Value::Undefined {
+                    raise(NOT_FOUND)
+                } else {
+                    Ok(on)
+                }
+            })
+        };
+        let each = |on| {
+            target(on).map(|on| {
+                if let Value::List(all) = on {
+                    all
+                } else {
+                    vec![on]
+                }
+            })
+        };
         Ok(match operation {
             Operation::Attach { .. } => {
                 if self.is_connected {
@@ -80,25 +115,43 @@ impl Client {
             }
             Operation::Call { on, method, args } => {
                 let on = target(on)?;
-                let args = args.iter().map(|one| unpack(one, results)).collect::<Done<Vec<_>>>()?;
+                let args = args
+                    .iter()
+                    .map(|one| unpack(one, results))
+                    .collect::<Done<Vec<_>>>()?;
                 Outcome::Value(self.call(&on, *method, &args)?)
             }
             Operation::Walk { on, how } => {
-                let nodes = each(on)?.into_iter().map(|one| self.walk(&one, how, how.depth, &Node::default(), false));
+                let nodes = each(on)?
+                    .into_iter()
+                    .map(|one| self.walk(&one, how, how.depth, &Node::default(), false));
                 Outcome::Nodes(nodes.filter_map(Done::transpose).collect::<Done<_>>()?)
             }
-            Operation::Trace { on } => Outcome::Nodes(each(on)?.into_iter().map(|one| self.trace(one)).collect::<Done<_>>()?),
-            Operation::Rows { on, columns, limit, patience } => {
-                Outcome::Rows(self.read_rows(&target(on)?, columns, *limit, *patience)?)
-            }
+            Operation::Trace { on } => Outcome::Nodes(
+                each(on)?
+                    .into_iter()
+                    .map(|one| self.trace(one))
+                    .collect::<Done<_>>()?,
+            ),
+            Operation::Rows {
+                on,
+                columns,
+                limit,
+                patience,
+            } => Outcome::Rows(self.read_rows(&target(on)?, columns, *limit, *patience)?),
         })
     }
 
     fn text_of(&mut self, on: &Value, property: Property) -> Done<String> {
-        Ok(self.property(on, property)?.text().unwrap_or_default().to_owned())
+        Ok(self
+            .property(on, property)?
+            .text()
+            .unwrap_or_default()
+            .to_owned())
     }
 
-    /// For what a node can do without. What tells which object it is still raises, as it must once the object is gone.
+    /// For what a node can do without. What tells which object it is still raises, as it must once
+    /// the object is gone.
     fn optional(&mut self, on: &Value, node: &mut Node, property: Property) -> Done<Value> {
         let value = attempt(self.property(on, property))?;
         node.is_incomplete |= value.is_none();
@@ -106,7 +159,11 @@ impl Client {
     }
 
     fn optional_text(&mut self, on: &Value, node: &mut Node, property: Property) -> Done<String> {
-        Ok(self.optional(on, node, property)?.text().unwrap_or_default().to_owned())
+        Ok(self
+            .optional(on, node, property)?
+            .text()
+            .unwrap_or_default()
+            .to_owned())
     }
 
     /// Undefined if the object refuses.
@@ -119,12 +176,28 @@ impl Client {
         if decided.is_some() {
             return Ok(decided);
         }
-        Ok(if let Value::Flag(flag) = self.ask(on, method)? { Some(flag) } else { None })
+        Ok(if let Value::Flag(flag) = self.ask(on, method)? {
+            Some(flag)
+        } else {
+            None
+        })
     }
 
-    fn describe(&mut self, on: &Value, how: &Walk, above: &Node, is_in_table: bool) -> Done<Option<Node>> {
-        let Value::Object { handle, of } = *on else { return Ok(Some(Node::default())) };
-        let mut node = Node { handle, of, ..Node::default() };
+    fn describe(
+        &mut self,
+        on: &Value,
+        how: &Walk,
+        above: &Node,
+        is_in_table: bool,
+    ) -> Done<Option<Node>> {
+        let Value::Object { handle, of } = *on else {
+            return Ok(Some(Node::default()));
+        };
+        let mut node = Node {
+            handle,
+            of,
+            ..Node::default()
+        };
         match of {
             ObjectType::Window => {
                 node.main = self.property(on, Property::IsMain)? == Value::Flag(true);
@@ -136,7 +209,9 @@ impl Client {
                 node.form_name = self.text_of(on, Property::FormName)?;
                 node.title = self.optional_text(on, &mut node, Property::TitleText)?;
             }
-            ObjectType::Panel => node.title = self.optional_text(on, &mut node, Property::TitleText)?,
+            ObjectType::Panel => {
+                node.title = self.optional_text(on, &mut node, Property::TitleText)?
+            }
             ObjectType::Command => {
                 node.title = self.optional_text(on, &mut node, Property::TitleText)?;
                 node.url = self.optional_text(on, &mut node, Property::Url)?;
@@ -164,57 +239,107 @@ impl Client {
         }
         if node.kind == "Pages" && node.visible != Some(false) {
             let page = self.ask(on, Method::GetCurrentPage)?;
-            node.page = if page == Value::Undefined { None } else { attempt(self.text_of(&page, Property::Name))? };
+            node.page = if page == Value::Undefined {
+                None
+            } else {
+                attempt(self.text_of(&page, Property::Name))?
+            };
         } else if how.data && of == ObjectType::Field && !is_in_table {
-            node.data = self.ask(on, Method::GetDataPresentation)?.text().map(str::to_owned);
+            node.data = self
+                .ask(on, Method::GetDataPresentation)?
+                .text()
+                .map(str::to_owned);
         }
         Ok(Some(node))
     }
 
-    fn read_state(&mut self, on: &Value, node: &mut Node, above: &Node, is_fixed: bool) -> Done<()> {
-        node.visible = self.holds(on, Method::CurrentVisible, above.visible.filter(|visible| !visible))?;
+    fn read_state(
+        &mut self,
+        on: &Value,
+        node: &mut Node,
+        above: &Node,
+        is_fixed: bool,
+    ) -> Done<()> {
+        node.visible = self.holds(
+            on,
+            Method::CurrentVisible,
+            above.visible.filter(|visible| !visible),
+        )?;
         if node.visible == Some(false) || node.of == ObjectType::Decoration {
             return Ok(());
         }
-        node.enabled = self.holds(on, Method::CurrentEnable, above.enabled.filter(|enabled| !enabled))?;
+        node.enabled = self.holds(
+            on,
+            Method::CurrentEnable,
+            above.enabled.filter(|enabled| !enabled),
+        )?;
         if node.enabled != Some(false) && node.of != ObjectType::Button {
-            node.read_only =
-                self.holds(on, Method::CurrentReadOnly, (is_fixed || above.read_only == Some(true)).then_some(true))?;
+            node.read_only = self.holds(
+                on,
+                Method::CurrentReadOnly,
+                (is_fixed || above.read_only == Some(true)).then_some(true),
+            )?;
         }
         Ok(())
     }
 
-    fn walk(&mut self, on: &Value, how: &Walk, depth: u32, above: &Node, is_in_table: bool) -> Done<Option<Node>> {
-        let Some(mut node) = self.describe(on, how, above, is_in_table)? else { return Ok(None) };
+    fn walk(
+        &mut self,
+        on: &Value,
+        how: &Walk,
+        depth: u32,
+        above: &Node,
+        is_in_table: bool,
+    ) -> Done<Option<Node>> {
+        let Some(mut node) = self.describe(on, how, above, is_in_table)? else {
+            return Ok(None);
+        };
         let has_bar = matches!(node.of, ObjectType::Form | ObjectType::Table);
-        let has_children =
-            has_bar || matches!(node.of, ObjectType::Group | ObjectType::Window | ObjectType::Interface | ObjectType::Panel);
+        let has_children = has_bar
+            || matches!(
+                node.of,
+                ObjectType::Group | ObjectType::Window | ObjectType::Interface | ObjectType::Panel
+            );
         if depth == 0 || !has_children || node.visible == Some(false) && !how.hidden {
             return Ok(Some(node));
         }
         let inside = self.call(on, Method::GetChildObjects, &[])?;
-        if node.kind == "Page" && above.page.as_ref().is_some_and(|page| *page != node.name) && !how.hidden {
-            return Ok(Some(Node { omitted: inside.items().len(), ..node }));
+        if node.kind == "Page"
+            && above.page.as_ref().is_some_and(|page| *page != node.name)
+            && !how.hidden
+        {
+            return Ok(Some(Node {
+                omitted: inside.items().len(),
+                ..node
+            }));
         }
         let is_in_table = is_in_table || node.of == ObjectType::Table;
         // A child that cannot be read costs only itself.
-        let walk_child = |client: &mut Client, child: &Value, node: &mut Node| -> Done<Option<Node>> {
-            let walked = attempt(client.walk(child, how, depth - 1, node, is_in_table))?;
-            if walked.is_none() {
-                // This raises if the parent is gone too, and then the whole reading is void.
-                client.call(on, Method::GetChildObjects, &[])?;
-                node.is_incomplete = true;
-            }
-            Ok(walked.flatten())
-        };
+        let walk_child =
+            |client: &mut Client, child: &Value, node: &mut Node| -> Done<Option<Node>> {
+                let walked = attempt(client.walk(child, how, depth - 1, node, is_in_table))?;
+                if walked.is_none() {
+                    // This raises if the parent is gone too, and then the whole reading is void.
+                    client.call(on, Method::GetChildObjects, &[])?;
+                    node.is_incomplete = true;
+                }
+                Ok(walked.flatten())
+            };
         let mut children = Vec::new();
         for child in inside.items() {
             children.extend(walk_child(self, child, &mut node)?);
         }
-        let bar = if has_bar && how.bars { self.ask(on, Method::GetCommandBar)? } else { Value::Undefined };
+        let bar = if has_bar && how.bars {
+            self.ask(on, Method::GetCommandBar)?
+        } else {
+            Value::Undefined
+        };
         if bar != Value::Undefined {
             let name = attempt(self.text_of(&bar, Property::Name))?;
-            if children.iter().all(|child| Some(&child.name) != name.as_ref()) {
+            if children
+                .iter()
+                .all(|child| Some(&child.name) != name.as_ref())
+            {
                 children.splice(..0, walk_child(self, &bar, &mut node)?);
             }
         }
@@ -223,44 +348,78 @@ impl Client {
     }
 
     fn trace(&mut self, mut on: Value) -> Done<Node> {
-        let how = Walk { state: true, data: true, ..Walk::default() };
-        let mut node = self.describe(&on, &how, &Node::default(), false)?.unwrap_or_default();
+        let how = Walk {
+            state: true,
+            data: true,
+            ..Walk::default()
+        };
+        let mut node = self
+            .describe(&on, &how, &Node::default(), false)?
+            .unwrap_or_default();
         let mut last = node.of;
         while last.is_element() && last != ObjectType::Button {
             on = self.ask(&on, Method::GetParent)?;
             if on == Value::Undefined {
                 break;
             }
-            let parent = self.describe(&on, &how, &Node::default(), false)?.unwrap_or_default();
+            let parent = self
+                .describe(&on, &how, &Node::default(), false)?
+                .unwrap_or_default();
             last = parent.of;
             node.parents.push(parent);
         }
         Ok(node)
     }
 
-    fn read_rows(&mut self, table: &Value, columns: &[String], limit: usize, patience: usize) -> Done<Readings> {
+    fn read_rows(
+        &mut self,
+        table: &Value,
+        columns: &[String],
+        limit: usize,
+        patience: usize,
+    ) -> Done<Readings> {
         let mut readings = Readings::default();
         let mut has_selected = false;
         let mut repeats = 0;
         while readings.rows.len() < limit {
-            let cell = |name: &String| attempt(self.call(table, Method::GetCellText, &[name.as_str().into()]));
+            let cell = |name: &String| {
+                attempt(self.call(table, Method::GetCellText, &[name.as_str().into()]))
+            };
             let cells = columns.iter().map(cell).collect::<Done<Vec<_>>>()?;
-            let row: Vec<_> = cells.into_iter().map(|cell| Some(cell?.text()?.to_owned())).collect();
-            repeats = if readings.rows.last() == Some(&row) { repeats + 1 } else { 0 };
+            let row: Vec<_> = cells
+                .into_iter()
+                .map(|cell| Some(cell?.text()?.to_owned()))
+                .collect();
+            repeats = if readings.rows.last() == Some(&row) {
+                repeats + 1
+            } else {
+                0
+            };
             readings.rows.push(row);
             if repeats > 0 && !std::mem::replace(&mut has_selected, true) {
-                let all =
-                    self.call(table, Method::SelectAllRows, &[]).and_then(|_| self.call(table, Method::GetSelectedRows, &[]));
-                readings.selected = attempt(all)?.unwrap_or_default().items().iter().take(limit).cloned().collect();
+                let all = self
+                    .call(table, Method::SelectAllRows, &[])
+                    .and_then(|_| self.call(table, Method::GetSelectedRows, &[]));
+                readings.selected = attempt(all)?
+                    .unwrap_or_default()
+                    .items()
+                    .iter()
+                    .take(limit)
+                    .cloned()
+                    .collect();
                 if readings.selected.len() == 1 {
                     readings.selected.clear();
                 }
             }
-            let is_still = repeats >= patience.max(1) && readings.rows.len() >= readings.selected.len() + patience;
+            let is_still = repeats >= patience.max(1)
+                && readings.rows.len() >= readings.selected.len() + patience;
             if is_still || attempt(self.call(table, Method::GotoNextRow, &[]))?.is_none() {
                 return Ok(readings);
             }
         }
-        Ok(Readings { is_cut: true, ..readings })
+        Ok(Readings {
+            is_cut: true,
+            ..readings
+        })
     }
 }

@@ -5,7 +5,9 @@ use onecarta_query::validate::{ValueType, is_same_text, truth};
 
 use super::data::{CODE, Datum, IS_FOLDER, NO, NUMBER, PARENT, YES};
 use super::object::Object;
-use super::refusal::{Done, NO_SUCH_VALUE, NOT_HERE, Refusal, UNAVAILABLE, WRONG_STATE, WRONG_TYPE, raise};
+use super::refusal::{
+    Done, NO_SUCH_VALUE, NOT_HERE, Refusal, UNAVAILABLE, WRONG_STATE, WRONG_TYPE, raise,
+};
 use super::typing::accept;
 use super::window::{Asker, DropList, Edit, Purpose, Window};
 use super::{Client, data, dialogs};
@@ -19,41 +21,76 @@ const LIST_DELAY: u8 = 2;
 type Items = Vec<(String, Option<Datum>)>;
 
 impl Client {
-    pub(super) fn of_field(&mut self, place: usize, object: Object, method: Method, args: &[Value]) -> Done {
+    pub(super) fn of_field(
+        &mut self,
+        place: usize,
+        object: Object,
+        method: Method,
+        args: &[Value],
+    ) -> Done {
         let at = object.at;
         let form = self.windows[place].form.clone();
         let element = &form.elements[at];
         let table = form.table_of(at);
         let text = args.first().and_then(Value::text).unwrap_or_default();
-        let is_edited = table.is_none_or(|table| self.windows[place].cursor(table).editing.is_some());
+        let is_edited =
+            table.is_none_or(|table| self.windows[place].cursor(table).editing.is_some());
         match method {
             Method::Activate => return self.focus(place, at),
-            Method::GetDataPresentation if element.kind == SPREADSHEET => return Ok("ТабличныйДокумент".into()),
-            Method::GetDataPresentation if is_edited => return Ok(Value::Text(self.windows[place].shown(&self.data, at, None))),
+            Method::GetDataPresentation if element.kind == SPREADSHEET => {
+                return Ok("ТабличныйДокумент".into());
+            }
+            Method::GetDataPresentation if is_edited => {
+                return Ok(Value::Text(self.windows[place].shown(&self.data, at, None)));
+            }
             Method::GetDataPresentation => return raise(WRONG_STATE),
             _ if element.kind == SPREADSHEET => return self.of_sheet(place, at, method, text),
             _ if element.kind == HTML => return self.of_html(place, at, method, args),
-            _ if [LABEL, PICTURE].contains(&&*element.kind) => return self.of_label(place, at, method, args),
+            _ if [LABEL, PICTURE].contains(&&*element.kind) => {
+                return self.of_label(place, at, method, args);
+            }
             Method::SetCheck => {}
             _ if table.is_some() && !object.is_editor => return raise(WRONG_TYPE),
             _ if !is_edited => return raise(WRONG_STATE),
             _ => {}
         }
         self.reach(place, at)?;
-        let edit = self.windows[place].edit.as_mut().filter(|edit| edit.field == at);
+        let edit = self.windows[place]
+            .edit
+            .as_mut()
+            .filter(|edit| edit.field == at);
         match (method, edit) {
-            (Method::GetChoiceListPresentation, _) if element.kind == RADIO => Ok(texts(&self.offered(place, at))),
-            (Method::DropListIsOpen, Some(Edit { list: Some(list), .. })) => {
+            (Method::GetChoiceListPresentation, _) if element.kind == RADIO => {
+                Ok(texts(&self.offered(place, at)))
+            }
+            (
+                Method::DropListIsOpen,
+                Some(Edit {
+                    list: Some(list), ..
+                }),
+            ) => {
                 let is_open = list.delay == 0;
                 list.delay = list.delay.saturating_sub(1);
                 Ok(Value::Flag(is_open))
             }
-            (Method::WaitForDropListGeneration, Some(Edit { list: Some(list), .. })) => {
+            (
+                Method::WaitForDropListGeneration,
+                Some(Edit {
+                    list: Some(list), ..
+                }),
+            ) => {
                 list.is_formed = list.delay == 0;
                 Ok(Value::Flag(list.is_formed))
             }
-            (Method::DropListIsOpen | Method::WaitForDropListGeneration, _) => Ok(Value::Flag(false)),
-            (Method::GetChoiceListPresentation, Some(Edit { list: Some(list), .. })) if list.is_formed => Ok(texts(&list.items)),
+            (Method::DropListIsOpen | Method::WaitForDropListGeneration, _) => {
+                Ok(Value::Flag(false))
+            }
+            (
+                Method::GetChoiceListPresentation,
+                Some(Edit {
+                    list: Some(list), ..
+                }),
+            ) if list.is_formed => Ok(texts(&list.items)),
             (Method::GetChoiceListPresentation, _) => Ok(Value::List(Vec::new())),
             (Method::CloseDropList, Some(edit @ Edit { list: Some(_), .. })) => {
                 edit.list = None;
@@ -66,16 +103,29 @@ impl Client {
             (Method::CloseDropList | Method::CancelEdit, _) => raise(WRONG_STATE),
             // It is reported to do nothing, and to say nothing.
             (Method::SetCheck, _) if element.read_only => Ok(Value::Undefined),
-            _ if element.read_only || table.is_some_and(|table| form.is_list(table)) => raise(UNAVAILABLE),
-            _ => self.change_field(place, at, method, args).map(|()| Value::Undefined),
+            _ if element.read_only || table.is_some_and(|table| form.is_list(table)) => {
+                raise(UNAVAILABLE)
+            }
+            _ => self
+                .change_field(place, at, method, args)
+                .map(|()| Value::Undefined),
         }
     }
 
-    fn change_field(&mut self, place: usize, at: usize, method: Method, args: &[Value]) -> Done<()> {
+    fn change_field(
+        &mut self,
+        place: usize,
+        at: usize,
+        method: Method,
+        args: &[Value],
+    ) -> Done<()> {
         let window = &self.windows[place];
         let has_focus = window.form.table_of(at).is_some() || window.focus == Some(at);
         // An open list of another field takes the input.
-        let is_blocked = window.edit.as_ref().is_some_and(|edit| edit.field != at && edit.list.is_some());
+        let is_blocked = window
+            .edit
+            .as_ref()
+            .is_some_and(|edit| edit.field != at && edit.list.is_some());
         match method {
             Method::SetCheck => {
                 let is_checked = truth(&window.shown(&self.data, at, None)) == Some(true);
@@ -84,7 +134,13 @@ impl Client {
             }
             Method::SelectOption => return self.select_option(place, at, args),
             _ if !has_focus || is_blocked => return raise(WRONG_STATE),
-            Method::InputText => return self.type_text(place, at, args.first().and_then(Value::text).unwrap_or_default()),
+            Method::InputText => {
+                return self.type_text(
+                    place,
+                    at,
+                    args.first().and_then(Value::text).unwrap_or_default(),
+                );
+            }
             Method::Clear => {
                 let window = &mut self.windows[place];
                 window.edit = None;
@@ -93,9 +149,20 @@ impl Client {
             }
             Method::OpenDropList => {
                 let items = self.offered(place, at);
-                let is_searched = matches!(self.windows[place].value_type(at), Some(ValueType::Reference { .. }));
-                let list = (is_searched || !items.is_empty()).then_some(DropList { delay: LIST_DELAY, is_formed: false, items });
-                self.windows[place].edit = Some(Edit { field: at, text: None, list });
+                let is_searched = matches!(
+                    self.windows[place].value_type(at),
+                    Some(ValueType::Reference { .. })
+                );
+                let list = (is_searched || !items.is_empty()).then_some(DropList {
+                    delay: LIST_DELAY,
+                    is_formed: false,
+                    items,
+                });
+                self.windows[place].edit = Some(Edit {
+                    field: at,
+                    text: None,
+                    list,
+                });
             }
             Method::ExecuteChoiceFromChoiceList => return self.choose_item(place, at, args),
             Method::StartChoosing => return self.start_choosing(place, at),
@@ -110,14 +177,28 @@ impl Client {
         let element = &self.windows[place].form.elements[at];
         let plain = |text: &str| (text.to_owned(), Some(text.into()));
         match window.value_type(at).cloned() {
-            _ if !element.choices.is_empty() => {
-                element.choices.iter().map(|choice| plain(choice.title.as_ref().unwrap_or(&choice.value))).collect()
-            }
+            _ if !element.choices.is_empty() => element
+                .choices
+                .iter()
+                .map(|choice| plain(choice.title.as_ref().unwrap_or(&choice.value)))
+                .collect(),
             Some(ValueType::Boolean) => vec![plain(YES), plain(NO)],
-            Some(ValueType::Enum { values }) => values.iter().map(|(_, title)| plain(title)).collect(),
-            Some(ValueType::Reference { object, is_quick: true }) => {
+            Some(ValueType::Enum { values }) => {
+                values.iter().map(|(_, title)| plain(title)).collect()
+            }
+            Some(ValueType::Reference {
+                object,
+                is_quick: true,
+            }) => {
                 let records = self.candidates(place, at, &object).into_iter();
-                records.map(|record| (self.data.show(&Datum::Link(record)), Some(Datum::Link(record)))).collect()
+                records
+                    .map(|record| {
+                        (
+                            self.data.show(&Datum::Link(record)),
+                            Some(Datum::Link(record)),
+                        )
+                    })
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -132,7 +213,11 @@ impl Client {
     }
 
     fn candidates(&mut self, place: usize, at: usize, object: &str) -> Vec<usize> {
-        self.data.of(&self.snapshot, object).into_iter().filter(|&record| self.takes(place, at, record)).collect()
+        self.data
+            .of(&self.snapshot, object)
+            .into_iter()
+            .filter(|&record| self.takes(place, at, record))
+            .collect()
     }
 
     /// The records whose name, code or number starts so.
@@ -140,9 +225,13 @@ impl Client {
         let candidates = self.candidates(place, at, object);
         let data = &self.data;
         let fits = |&record: &usize| {
-            [&data.show(&Datum::Link(record)), data.field(record, CODE), data.field(record, NUMBER)]
-                .iter()
-                .any(|own| fold(own).starts_with(&fold(text)))
+            [
+                &data.show(&Datum::Link(record)),
+                data.field(record, CODE),
+                data.field(record, NUMBER),
+            ]
+            .iter()
+            .any(|own| fold(own).starts_with(&fold(text)))
         };
         candidates.into_iter().filter(fits).collect()
     }
@@ -159,44 +248,100 @@ impl Client {
             && !text.is_empty()
         {
             let found = self.matches(place, at, &object, text);
-            let item = |record: usize| match (self.data.show(&Datum::Link(record)), self.data.field(record, CODE)) {
+            let item = |record: usize| match (
+                self.data.show(&Datum::Link(record)),
+                self.data.field(record, CODE),
+            ) {
                 (name, "") => (name, Some(Datum::Link(record))),
                 (name, code) => (format!("{name} ({code})"), Some(Datum::Link(record))),
             };
-            let items =
-                found.into_iter().take(LISTED_MATCHES).map(item).chain([(format!("Создать: \"{text}\""), None)]).collect();
-            list = Some(DropList { delay: LIST_DELAY, is_formed: false, items });
+            let items = found
+                .into_iter()
+                .take(LISTED_MATCHES)
+                .map(item)
+                .chain([(format!("Создать: \"{text}\""), None)])
+                .collect();
+            list = Some(DropList {
+                delay: LIST_DELAY,
+                is_formed: false,
+                items,
+            });
         }
-        self.windows[place].edit = Some(Edit { field: at, text: Some(text.to_owned()), list });
+        self.windows[place].edit = Some(Edit {
+            field: at,
+            text: Some(text.to_owned()),
+            list,
+        });
         // It is reported to throw although the text has been taken.
-        if self.manner.is_contrary { raise(WRONG_STATE) } else { Ok(()) }
+        if self.manner.is_contrary {
+            raise(WRONG_STATE)
+        } else {
+            Ok(())
+        }
     }
 
-    /// Text that names no record, or several, leaves a reference empty. No text at all leaves it as it was.
+    /// Text that names no record, or several, leaves a reference empty. No text at all leaves it as
+    /// it was.
     pub(super) fn accept_edit(&mut self, place: usize) {
-        let Some(Edit { field, text: Some(text), .. }) = self.windows[place].edit.take() else { return };
-        let listed = self.offered(place, field).into_iter().find(|(title, _)| is_same_text(title, &text));
+        let Some(Edit {
+            field,
+            text: Some(text),
+            ..
+        }) = self.windows[place].edit.take()
+        else {
+            return;
+        };
+        let listed = self
+            .offered(place, field)
+            .into_iter()
+            .find(|(title, _)| is_same_text(title, &text));
         let datum = match (listed, self.windows[place].value_type(field).cloned()) {
             (Some((_, datum)), _) => datum,
             (_, Some(ValueType::Reference { .. })) if text.is_empty() => return,
-            (_, Some(ValueType::Reference { object, .. })) => match self.matches(place, field, &object, &text)[..] {
-                [only] => Some(Datum::Link(only)),
-                _ => None,
-            },
+            (_, Some(ValueType::Reference { object, .. })) => {
+                match self.matches(place, field, &object, &text)[..] {
+                    [only] => Some(Datum::Link(only)),
+                    _ => None,
+                }
+            }
             (_, one) => accept(one.as_ref(), &text),
         };
         self.windows[place].set(field, datum);
     }
 
     fn choose_item(&mut self, place: usize, at: usize, args: &[Value]) -> Done<()> {
-        let Some(Edit { text, list: Some(DropList { is_formed: true, items, .. }), .. }) = self.windows[place].edit.take() else {
+        let Some(Edit {
+            text,
+            list:
+                Some(DropList {
+                    is_formed: true,
+                    items,
+                    ..
+                }),
+            ..
+        }) = self.windows[place].edit.take()
+        else {
             return raise(WRONG_STATE);
         };
-        match (position(&items, args).map(|position| items[position].1.clone()), self.windows[place].value_type(at).cloned()) {
+        match (
+            position(&items, args).map(|position| items[position].1.clone()),
+            self.windows[place].value_type(at).cloned(),
+        ) {
             (None, _) => return Err(Refusal::Hangs),
             (Some(None), Some(ValueType::Reference { object, .. })) => {
-                let fields = [(data::DESCRIPTION.to_owned(), Datum::Text(text.unwrap_or_default()))].into();
-                let opened = self.create(&object, "ObjectForm", data::Content { fields, ..Default::default() });
+                let fields = [(
+                    data::DESCRIPTION.to_owned(),
+                    Datum::Text(text.unwrap_or_default()),
+                )]
+                .into();
+                let opened = self.create(
+                    &object,
+                    "ObjectForm",
+                    data::Content {
+                        fields,
+                        ..Default::default()
+                    },
+                );
                 self.report(opened);
             }
             (Some(datum), _) => self.windows[place].set(at, datum),
@@ -207,28 +352,58 @@ impl Client {
     fn select_option(&mut self, place: usize, at: usize, args: &[Value]) -> Done<()> {
         let items = self.offered(place, at);
         let shown = self.windows[place].shown(&self.data, at, None);
-        let Some(wanted) = position(&items, args) else { return raise(NO_SUCH_VALUE) };
-        let next = items.iter().position(|(title, _)| *title == shown).map_or(0, |current| (current + 1) % items.len());
+        let Some(wanted) = position(&items, args) else {
+            return raise(NO_SUCH_VALUE);
+        };
+        let next = items
+            .iter()
+            .position(|(title, _)| *title == shown)
+            .map_or(0, |current| (current + 1) % items.len());
         self.focus(place, at)?;
         // It is reported to go only one step at a time.
-        self.windows[place].set(at, items[if self.manner.is_contrary { next } else { wanted }].1.clone());
+        self.windows[place].set(
+            at,
+            items[if self.manner.is_contrary {
+                next
+            } else {
+                wanted
+            }]
+            .1
+            .clone(),
+        );
         Ok(())
     }
 
     pub(super) fn start_choosing(&mut self, place: usize, at: usize) -> Done<()> {
         let window = &mut self.windows[place];
         window.edit = None;
-        let asker = Asker { window: window.id, field: at };
+        let asker = Asker {
+            window: window.id,
+            field: at,
+        };
         let form = window.form.clone();
         match window.value_type(at).cloned() {
             None if form.elements[at].types.len() > 1 => {
-                let titles = form.elements[at].types.iter().map(|one| self.type_title(one)).collect();
+                let titles = form.elements[at]
+                    .types
+                    .iter()
+                    .map(|one| self.type_title(one))
+                    .collect();
                 self.show(dialogs::type_choice(asker, titles));
             }
             Some(ValueType::Number { .. }) => self.show(dialogs::calculator()),
-            Some(ValueType::Reference { object, is_quick: false }) => match self.window(&format!("{object}.ChoiceForm"), None) {
+            Some(ValueType::Reference {
+                object,
+                is_quick: false,
+            }) => match self.window(&format!("{object}.ChoiceForm"), None) {
                 // A cell's choice form comes late.
-                Ok(choice) => self.show_after(Window { purpose: Purpose::Choice(asker), ..choice }, form.table_of(at).map(|_| 1)),
+                Ok(choice) => self.show_after(
+                    Window {
+                        purpose: Purpose::Choice(asker),
+                        ..choice
+                    },
+                    form.table_of(at).map(|_| 1),
+                ),
                 Err(failure) => self.report(Err(failure)),
             },
             _ => return raise(NOT_HERE),
@@ -238,9 +413,10 @@ impl Client {
 
     fn type_title(&self, one: &ValueType) -> String {
         match one {
-            ValueType::Reference { object, .. } => {
-                data::node(&self.snapshot, object).map_or(object.clone(), |node| data::type_title(&self.snapshot, node))
-            }
+            ValueType::Reference { object, .. } => data::node(&self.snapshot, object)
+                .map_or(object.clone(), |node| {
+                    data::type_title(&self.snapshot, node)
+                }),
             _ => one.word().to_owned(),
         }
     }
@@ -253,7 +429,11 @@ fn texts(items: &Items) -> Value {
 /// A number is an index from 0, and a string is the text shown.
 fn position(items: &Items, args: &[Value]) -> Option<usize> {
     match args.first()? {
-        Value::Number(index) => usize::try_from(*index).ok().filter(|&index| index < items.len()),
-        wanted => items.iter().position(|(text, _)| Some(text.as_str()) == wanted.text()),
+        Value::Number(index) => usize::try_from(*index)
+            .ok()
+            .filter(|&index| index < items.len()),
+        wanted => items
+            .iter()
+            .position(|(text, _)| Some(text.as_str()) == wanted.text()),
     }
 }

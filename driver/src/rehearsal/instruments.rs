@@ -18,18 +18,34 @@ pub struct Instruments {
 impl Instruments {
     pub(super) fn run(&mut self, method: Method, args: &[Value], calls: usize) -> Done {
         match (method, args, self.log) {
-            (Method::GetMaxActionExecutionTime, ..) => return Ok(Value::Number(self.longest_action)),
-            (Method::SetMaxActionExecutionTime, [Value::Number(seconds)], _) => self.longest_action = *seconds,
+            (Method::GetMaxActionExecutionTime, ..) => {
+                return Ok(Value::Number(self.longest_action));
+            }
+            (Method::SetMaxActionExecutionTime, [Value::Number(seconds)], _) => {
+                self.longest_action = *seconds
+            }
             (Method::GetAccumulatedPerformanceIndicators, ..) => {
-                let pairs = vec![("КоличествоВызовов".to_owned(), Value::Text((calls - self.calls_before).to_string()))];
-                self.calls_before = if args == [Value::Flag(true)] { calls } else { self.calls_before };
+                let pairs = vec![(
+                    "КоличествоВызовов".to_owned(),
+                    Value::Text((calls - self.calls_before).to_string()),
+                )];
+                self.calls_before = if args == [Value::Flag(true)] {
+                    calls
+                } else {
+                    self.calls_before
+                };
                 return Ok(Value::Pairs { pairs });
             }
-            (Method::StartUILogRecording, _, None) | (Method::ResumeUILogRecording, _, Some(true)) => self.log = Some(false),
+            (Method::StartUILogRecording, _, None)
+            | (Method::ResumeUILogRecording, _, Some(true)) => self.log = Some(false),
             (Method::PauseUILogRecording, _, Some(false)) => self.log = Some(true),
             (Method::CancelUILogRecording, _, Some(_)) => self.log = None,
             (Method::FinishUILogRecording, _, Some(_)) => {
-                return Ok(self.log.take().map(|_| EMPTY_LOG.into()).unwrap_or_default());
+                return Ok(self
+                    .log
+                    .take()
+                    .map(|_| EMPTY_LOG.into())
+                    .unwrap_or_default());
             }
             _ => return raise(WRONG_STATE),
         }

@@ -1,4 +1,5 @@
-//! The main window's command interface. A section's commands are there only while it is open, and then they cover the forms.
+//! The main window's command interface. A section's commands are there only while it is open, and
+//! then they cover the forms.
 
 use onecarta_query::link::Route;
 
@@ -33,18 +34,39 @@ fn group_title(group: &str) -> &str {
 }
 
 impl Interface {
-    pub(super) fn entry(&mut self, parent: Option<usize>, of: ObjectType, title: &str, url: &str) -> usize {
-        let known = self.entries.iter().position(|entry| (entry.parent, &*entry.title, &*entry.url) == (parent, title, url));
+    pub(super) fn entry(
+        &mut self,
+        parent: Option<usize>,
+        of: ObjectType,
+        title: &str,
+        url: &str,
+    ) -> usize {
+        let known = self
+            .entries
+            .iter()
+            .position(|entry| (entry.parent, &*entry.title, &*entry.url) == (parent, title, url));
         known.unwrap_or_else(|| {
-            self.entries.push(Entry { of, title: title.to_owned(), url: url.to_owned(), parent });
+            self.entries.push(Entry {
+                of,
+                title: title.to_owned(),
+                url: url.to_owned(),
+                parent,
+            });
             self.entries.len() - 1
         })
     }
 
     pub(super) fn add(&mut self, route: &Route) {
-        let url = route.url.rsplit_once('/').map_or("", |(section, _)| section);
-        let section =
-            self.entry(Some(SECTIONS), ObjectType::Command, route.sections.first().map_or("Главное", String::as_str), url);
+        let url = route
+            .url
+            .rsplit_once('/')
+            .map_or("", |(section, _)| section);
+        let section = self.entry(
+            Some(SECTIONS),
+            ObjectType::Command,
+            route.sections.first().map_or("Главное", String::as_str),
+            url,
+        );
         let groups = route
             .sections
             .iter()
@@ -55,11 +77,19 @@ impl Interface {
         let group = ["Меню функций"]
             .into_iter()
             .chain(groups)
-            .fold(section, |above, title| self.entry(Some(above), ObjectType::Panel, title, ""));
+            .fold(section, |above, title| {
+                self.entry(Some(above), ObjectType::Panel, title, "")
+            });
         self.entry(Some(group), ObjectType::Command, &route.title, &route.url);
     }
 
     pub fn property(&self, at: usize, property: Property) -> Value {
-        if property == Property::Url { &self.entries[at].url } else { &self.entries[at].title }.as_str().into()
+        if property == Property::Url {
+            &self.entries[at].url
+        } else {
+            &self.entries[at].title
+        }
+        .as_str()
+        .into()
     }
 }

@@ -13,8 +13,8 @@ use super::dialogs::{dialog, element};
 use super::refusal::{Done, WRONG_STATE, raise};
 use super::window::{Asker, Purpose, Window};
 use crate::platform::{
-    AVAILABLE_FIELDS, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, FINISH_BUTTON, SETTINGS, VALUE_COLUMN,
-    settings_page,
+    AVAILABLE_FIELDS, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, FINISH_BUTTON,
+    SETTINGS, VALUE_COLUMN, settings_page,
 };
 use crate::seam::member::{CHECK_BOX, INPUT, LABEL, RADIO, SPREADSHEET};
 use crate::seam::{Method, Value};
@@ -36,11 +36,20 @@ const SEARCHES: [(&str, Comparison); 3] = [
 static NO_VALUE: ValueType = ValueType::Enum { values: Vec::new() };
 
 fn one_of<'t>(titles: impl IntoIterator<Item = &'t str>) -> ValueType {
-    ValueType::Enum { values: titles.into_iter().map(|title| (title.to_owned(), title.to_owned())).collect() }
+    ValueType::Enum {
+        values: titles
+            .into_iter()
+            .map(|title| (title.to_owned(), title.to_owned()))
+            .collect(),
+    }
 }
 
 fn text_of<'r>(row: &'r Row, key: &str) -> &'r str {
-    if let Some(Datum::Text(text)) = row.get(key) { text } else { "" }
+    if let Some(Datum::Text(text)) = row.get(key) {
+        text
+    } else {
+        ""
+    }
 }
 
 fn settings_elements() -> Vec<Element> {
@@ -66,11 +75,17 @@ fn settings_elements() -> Vec<Element> {
         elements.extend([
             element("Page", &page, title, 1),
             element("Button", &format!("{offered}Выбрать"), "Выбрать", 2),
-            Element { read_only: true, ..element("Table", &offered, "", 2) },
+            Element {
+                read_only: true,
+                ..element("Table", &offered, "", 2)
+            },
             column(&offered, (LABEL, "Заголовок", "Доступные поля", FIELD)),
             element("Table", &entries, "", 2),
         ]);
-        let usual = [(CHECK_BOX, "Использование", "Использование", USED), (LABEL, "Поле", "Поле", FIELD)];
+        let usual = [
+            (CHECK_BOX, "Использование", "Использование", USED),
+            (LABEL, "Поле", "Поле", FIELD),
+        ];
         elements.extend(usual.iter().chain(own).map(|one| column(&entries, *one)));
     }
     elements
@@ -84,7 +99,16 @@ impl Window {
     }
 
     fn settings_table(&self, number: usize, is_offered: bool) -> usize {
-        self.form.position(&(settings_page(number) + if is_offered { AVAILABLE_FIELDS } else { PAGES[number].0 })).unwrap_or(0)
+        self.form
+            .position(
+                &(settings_page(number)
+                    + if is_offered {
+                        AVAILABLE_FIELDS
+                    } else {
+                        PAGES[number].0
+                    }),
+            )
+            .unwrap_or(0)
     }
 
     /// It is reported to hang when asked for its current column.
@@ -94,9 +118,17 @@ impl Window {
 
     /// A condition's value has its field's type, but for a date, which has a column of its own.
     pub fn type_of_condition(&self, column: usize) -> Option<&ValueType> {
-        let table =
-            self.form.table_of(column).filter(|&table| self.is_filter_table(table) && self.column_key(table, column) == VALUE)?;
-        match &self.list_fields.get(text_of(self.rows(table).get(self.cursor(table).row)?, FIELD))?.types[..] {
+        let table = self.form.table_of(column).filter(|&table| {
+            self.is_filter_table(table) && self.column_key(table, column) == VALUE
+        })?;
+        match &self
+            .list_fields
+            .get(text_of(
+                self.rows(table).get(self.cursor(table).row)?,
+                FIELD,
+            ))?
+            .types[..]
+        {
             [ValueType::Date(_)] => Some(&NO_VALUE),
             [only] => Some(only),
             _ => None,
@@ -104,27 +136,37 @@ impl Window {
     }
 
     fn offer(&mut self, field: ListField, key: &str) -> Row {
-        let offered = row([(FIELD, field.titles.last().map_or("", String::as_str)), (PATH, &field.label()), (KEY, key)]);
+        let offered = row([
+            (FIELD, field.titles.last().map_or("", String::as_str)),
+            (PATH, &field.label()),
+            (KEY, key),
+        ]);
         self.list_fields.insert(field.label(), field);
         offered
     }
 
-    /// The offered field that is current on the page of `at`. The new row does not become the current one.
+    /// The offered field that is current on the page of `at`. The new row does not become the
+    /// current one.
     pub fn add_setting(&mut self, at: usize) {
-        let Some(number) =
-            (0..PAGES.len()).find(|&number| self.form.elements[at].name.starts_with(&(settings_page(number) + AVAILABLE_FIELDS)))
-        else {
+        let Some(number) = (0..PAGES.len()).find(|&number| {
+            self.form.elements[at]
+                .name
+                .starts_with(&(settings_page(number) + AVAILABLE_FIELDS))
+        }) else {
             return;
         };
         let table = self.settings_table(number, true);
-        let Some(offered) = self.rows(table).get(self.cursor(table).row) else { return };
+        let Some(offered) = self.rows(table).get(self.cursor(table).row) else {
+            return;
+        };
         let entry = row([
             (FIELD, text_of(offered, PATH)),
             (KEY, text_of(offered, KEY)),
             (COMPARISON, "Равно"),
             (DIRECTION, DIRECTIONS[0][0]),
         ]);
-        self.rows_mut(self.settings_table(number, false)).push(entry);
+        self.rows_mut(self.settings_table(number, false))
+            .push(entry);
         self.touch(false);
     }
 }
@@ -132,14 +174,28 @@ impl Window {
 impl Client {
     pub(super) fn open_list_dialog(&mut self, place: usize, table: usize, command: &str) {
         let window = &self.windows[place];
-        let asker = Asker { window: window.id, field: table };
+        let asker = Asker {
+            window: window.id,
+            field: table,
+        };
         let opened = match command {
-            "Find" => Ok(Window { purpose: Purpose::Search(asker), ..search_dialog(window, table) }),
+            "Find" => Ok(Window {
+                purpose: Purpose::Search(asker),
+                ..search_dialog(window, table)
+            }),
             "OutputList" => Ok(Window {
                 purpose: Purpose::Output(asker),
-                ..dialog("ListOutput", "Вывести список", Vec::new(), &[("Ok", "ОК"), ("Cancel", "Отмена")])
+                ..dialog(
+                    "ListOutput",
+                    "Вывести список",
+                    Vec::new(),
+                    &[("Ok", "ОК"), ("Cancel", "Отмена")],
+                )
             }),
-            _ => self.settings_dialog(window, table).map(|dialog| Window { purpose: Purpose::ListSettings(asker), ..dialog }),
+            _ => self.settings_dialog(window, table).map(|dialog| Window {
+                purpose: Purpose::ListSettings(asker),
+                ..dialog
+            }),
         };
         // The platform's dialogs come late.
         let shown = opened.map(|dialog| self.show_after(dialog, Some(1)));
@@ -147,13 +203,31 @@ impl Client {
     }
 
     fn settings_dialog(&self, list: &Window, table: usize) -> Result<Window> {
-        let known = KnownList::of(&self.snapshot, &list.form.view.name, &list.form.elements[table].name)?;
-        let buttons = [(FINISH_BUTTON, "Завершить редактирование"), ("ФормаОтмена", "Отмена")];
-        let mut window = dialog("DynamicListSettings", "Настройка списка", settings_elements(), &buttons);
+        let known = KnownList::of(
+            &self.snapshot,
+            &list.form.view.name,
+            &list.form.elements[table].name,
+        )?;
+        let buttons = [
+            (FINISH_BUTTON, "Завершить редактирование"),
+            ("ФормаОтмена", "Отмена"),
+        ];
+        let mut window = dialog(
+            "DynamicListSettings",
+            "Настройка списка",
+            settings_elements(),
+            &buttons,
+        );
         window.give_types(|name| match name {
-            _ if name.ends_with(COMPARISON_COLUMN) => Some(one_of(Comparison::all().map(|one| one.caption(false)))),
-            _ if name.ends_with(DIRECTION_COLUMN) => Some(one_of(DIRECTIONS.map(|[direction, _]| direction))),
-            _ => name.ends_with(DATE_COLUMN).then_some(ValueType::Date(Default::default())),
+            _ if name.ends_with(COMPARISON_COLUMN) => {
+                Some(one_of(Comparison::all().map(|one| one.caption(false))))
+            }
+            _ if name.ends_with(DIRECTION_COLUMN) => {
+                Some(one_of(DIRECTIONS.map(|[direction, _]| direction)))
+            }
+            _ => name
+                .ends_with(DATE_COLUMN)
+                .then_some(ValueType::Date(Default::default())),
         });
         // A list's query may give a field of its main table another name.
         let key_of = |field: &ListField| {
@@ -161,7 +235,12 @@ impl Client {
                 .binding
                 .as_deref()
                 .zip(list.listed_object(table))
-                .and_then(|(binding, object)| binding.strip_prefix(object)?.strip_prefix('.')?.split_once('.'));
+                .and_then(|(binding, object)| {
+                    binding
+                        .strip_prefix(object)?
+                        .strip_prefix('.')?
+                        .split_once('.')
+                });
             key(own.map_or(&field.name, |(_, name)| name))
         };
         for (number, (.., wanted)) in PAGES.into_iter().enumerate() {
@@ -180,14 +259,26 @@ impl Client {
     }
 
     /// A reference among the offered fields opens into its own.
-    pub(super) fn of_available_field(&mut self, place: usize, table: usize, method: Method) -> Done {
+    pub(super) fn of_available_field(
+        &mut self,
+        place: usize,
+        table: usize,
+        method: Method,
+    ) -> Done {
         let window = &mut self.windows[place];
         let at = window.cursor(table).row;
         let mut rows = window.rows(table).to_vec();
         let path = text_of(&rows[at], PATH);
         let own_key = text_of(&rows[at], KEY);
-        let members = window.list_fields.get(path).map(|field| field.members(&self.snapshot)).unwrap_or_default();
-        let inside = rows[at + 1..].iter().take_while(|row| text_of(row, KEY).starts_with(&format!("{own_key}."))).count();
+        let members = window
+            .list_fields
+            .get(path)
+            .map(|field| field.members(&self.snapshot))
+            .unwrap_or_default();
+        let inside = rows[at + 1..]
+            .iter()
+            .take_while(|row| text_of(row, KEY).starts_with(&format!("{own_key}.")))
+            .count();
         let shown = match method {
             Method::CanBeExpanded => return Ok(Value::Flag(!members.is_empty())),
             Method::Expanded => return Ok(Value::Flag(inside > 0)),
@@ -196,8 +287,13 @@ impl Client {
             _ => members
                 .into_iter()
                 .map(|member| {
-                    window
-                        .offer(member.clone(), &format!("{own_key}.{}", key(member.name.rsplit('.').next().unwrap_or_default())))
+                    window.offer(
+                        member.clone(),
+                        &format!(
+                            "{own_key}.{}",
+                            key(member.name.rsplit('.').next().unwrap_or_default())
+                        ),
+                    )
                 })
                 .collect(),
         };
@@ -213,30 +309,54 @@ impl Client {
             return true;
         }
         let dialog = self.windows.remove(place);
-        let (Purpose::ListSettings(asker) | Purpose::Search(asker) | Purpose::Output(asker)) = dialog.purpose else {
+        let (Purpose::ListSettings(asker) | Purpose::Search(asker) | Purpose::Output(asker)) =
+            dialog.purpose
+        else {
             return false;
         };
-        let Some(list) = self.position(asker.window).map(|place| &mut self.windows[place]) else { return false };
+        let Some(list) = self
+            .position(asker.window)
+            .map(|place| &mut self.windows[place])
+        else {
+            return false;
+        };
         let table = asker.field;
         let given = |name: &str| text_of(&dialog.content.fields, &key(name));
-        let title = |list: &Window, at: usize| list.form.elements[at].title.clone().unwrap_or_default();
+        let title =
+            |list: &Window, at: usize| list.form.elements[at].title.clone().unwrap_or_default();
         match name.as_str() {
             FINISH_BUTTON => {
-                let [filters, orders] = [0, 1].map(|number| dialog.rows(dialog.settings_table(number, false)).to_vec());
+                let [filters, orders] =
+                    [0, 1].map(|number| dialog.rows(dialog.settings_table(number, false)).to_vec());
                 let arrangement = &mut list.cursor_mut(table).arrangement;
                 arrangement.filters = filters;
                 arrangement.orders = Some(orders);
             }
             "Find" => {
-                let column = list.columns(table).into_iter().find(|&at| title(list, at) == given("FieldSelector"));
-                let comparison =
-                    SEARCHES.iter().find(|(title, _)| *title == given("CompareType")).map_or("", |(_, one)| one.caption(false));
-                list.cursor_mut(table).arrangement.search = column
-                    .map(|at| row([(KEY, &list.key_in_row(table, at)), (COMPARISON, comparison), (VALUE, given("Pattern"))]));
+                let column = list
+                    .columns(table)
+                    .into_iter()
+                    .find(|&at| title(list, at) == given("FieldSelector"));
+                let comparison = SEARCHES
+                    .iter()
+                    .find(|(title, _)| *title == given("CompareType"))
+                    .map_or("", |(_, one)| one.caption(false));
+                list.cursor_mut(table).arrangement.search = column.map(|at| {
+                    row([
+                        (KEY, &list.key_in_row(table, at)),
+                        (COMPARISON, comparison),
+                        (VALUE, given("Pattern")),
+                    ])
+                });
             }
             "Ok" => {
                 let columns = list.columns(table);
-                let cells = |row| columns.iter().map(|&at| list.shown(&self.data, at, Some(row))).collect();
+                let cells = |row| {
+                    columns
+                        .iter()
+                        .map(|&at| list.shown(&self.data, at, Some(row)))
+                        .collect()
+                };
                 let rows = std::iter::once(columns.iter().map(|&at| title(list, at)).collect())
                     .chain((0..list.rows(table).len()).map(cells))
                     .collect();
@@ -250,7 +370,14 @@ impl Client {
                     vec![element(SPREADSHEET, "Document", "", 0), save],
                     &[],
                 );
-                self.show_after(Window { purpose: Purpose::Plain, sheets: [(0, rows)].into_iter().collect(), ..sheet }, Some(2));
+                self.show_after(
+                    Window {
+                        purpose: Purpose::Plain,
+                        sheets: [(0, rows)].into_iter().collect(),
+                        ..sheet
+                    },
+                    Some(2),
+                );
             }
             _ => {}
         }
@@ -264,8 +391,17 @@ fn search_dialog(list: &Window, table: usize) -> Window {
         element(INPUT, "Pattern", "Что искать", 0),
         element(RADIO, "CompareType", "Как искать", 0),
     ];
-    let mut window = dialog("UniversalListFindExtForm", "Найти", fields, &[("Find", "Найти"), ("Cancel", "Отмена")]);
-    let titles: Vec<_> = list.columns(table).into_iter().filter_map(|at| list.form.elements[at].title.as_deref()).collect();
+    let mut window = dialog(
+        "UniversalListFindExtForm",
+        "Найти",
+        fields,
+        &[("Find", "Найти"), ("Cancel", "Отмена")],
+    );
+    let titles: Vec<_> = list
+        .columns(table)
+        .into_iter()
+        .filter_map(|at| list.form.elements[at].title.as_deref())
+        .collect();
     window.give_types(|name| match name {
         "FieldSelector" => Some(one_of(titles.iter().copied())),
         "CompareType" => Some(one_of(SEARCHES.map(|(title, _)| title))),

@@ -15,10 +15,23 @@ use crate::seam::{Method, Value};
 
 /// Values are kept as they are shown.
 fn compare(left: &str, right: &str) -> Ordering {
-    let number =
-        |text: &str| if is_blank(text) { Some(0.0) } else { Decimal::parse(text)?.typed().replace(',', ".").parse::<f64>().ok() };
-    let moment = |text: &str| Moment::parse(text).map(|moment| moment.limited_to(Default::default()));
-    match (number(left).zip(number(right)), moment(left).zip(moment(right))) {
+    let number = |text: &str| {
+        if is_blank(text) {
+            Some(0.0)
+        } else {
+            Decimal::parse(text)?
+                .typed()
+                .replace(',', ".")
+                .parse::<f64>()
+                .ok()
+        }
+    };
+    let moment =
+        |text: &str| Moment::parse(text).map(|moment| moment.limited_to(Default::default()));
+    match (
+        number(left).zip(number(right)),
+        moment(left).zip(moment(right)),
+    ) {
         (Some((left, right)), _) => left.total_cmp(&right),
         (_, Some((left, right))) => left.cmp(&right),
         _ => fold(left).cmp(&fold(right)),
@@ -27,9 +40,18 @@ fn compare(left: &str, right: &str) -> Ordering {
 
 /// A total order, which `compare` is not among texts of mixed kinds.
 fn rank(text: &str) -> (Option<Moment>, Option<i128>, String) {
-    let number = Decimal::parse(text)
-        .and_then(|number| number.shown(10).replace(|letter: char| letter != '-' && !letter.is_ascii_digit(), "").parse().ok());
-    (Moment::parse(text).filter(|_| number.is_none()), number, fold(text))
+    let number = Decimal::parse(text).and_then(|number| {
+        number
+            .shown(10)
+            .replace(|letter: char| letter != '-' && !letter.is_ascii_digit(), "")
+            .parse()
+            .ok()
+    });
+    (
+        Moment::parse(text).filter(|_| number.is_none()),
+        number,
+        fold(text),
+    )
 }
 
 fn passes(data: &Data, record: usize, condition: &Row) -> bool {
@@ -37,14 +59,19 @@ fn passes(data: &Data, record: usize, condition: &Row) -> bool {
     let key = data.text(condition, KEY);
     let own = data.get(fields, &key);
     let given = condition.get(DAY).or(condition.get(VALUE));
-    let [left, right] = [own, given].map(|datum| datum.map(|datum| data.show(datum)).unwrap_or_default());
+    let [left, right] =
+        [own, given].map(|datum| datum.map(|datum| data.show(datum)).unwrap_or_default());
     let is_equal = || match given {
         Some(Datum::Link(_)) => own == given,
         _ if [YES, NO].contains(&&*right) => truth(&left) == truth(&right),
         _ => compare(&left, &right).is_eq(),
     };
     let is_inside = || {
-        let start = if let Some(Datum::Link(own)) = own { Some(*own) } else { None };
+        let start = if let Some(Datum::Link(own)) = own {
+            Some(*own)
+        } else {
+            None
+        };
         std::iter::successors(start, |&inner| data.parent(inner))
             .take(data.records.len())
             .any(|above| given == Some(&Datum::Link(above)))
@@ -69,7 +96,11 @@ fn passes(data: &Data, record: usize, condition: &Row) -> bool {
 
 /// The way to its folder, and then that folder's records. With a filter or a search it is flat.
 pub fn shown(data: &Data, mut all: Vec<usize>, cursor: &Cursor) -> Vec<usize> {
-    let Arrangement { filters, orders, search } = &cursor.arrangement;
+    let Arrangement {
+        filters,
+        orders,
+        search,
+    } = &cursor.arrangement;
     let is_used = |setting: &&Row| data.text(setting, USED) == YES;
     for order in orders.iter().flatten().filter(is_used).rev() {
         let key = data.text(order, KEY);
@@ -88,23 +119,37 @@ pub fn shown(data: &Data, mut all: Vec<usize>, cursor: &Cursor) -> Vec<usize> {
     }
     let conditions: Vec<_> = filters.iter().chain(search).filter(is_used).collect();
     if !conditions.is_empty() {
-        all.retain(|&at| conditions.iter().all(|condition| passes(data, at, condition)));
+        all.retain(|&at| {
+            conditions
+                .iter()
+                .all(|condition| passes(data, at, condition))
+        });
         return all;
     }
     let inside = |folder| {
-        all.iter()
-            .copied()
-            .rev()
-            .filter(move |&at| data.parent(at).filter(|&parent| data.field(parent, IS_FOLDER) == YES) == folder)
+        all.iter().copied().rev().filter(move |&at| {
+            data.parent(at)
+                .filter(|&parent| data.field(parent, IS_FOLDER) == YES)
+                == folder
+        })
     };
-    let mut records: Vec<_> = std::iter::successors(cursor.folder, |&inner| data.parent(inner)).take(all.len()).collect();
+    let mut records: Vec<_> = std::iter::successors(cursor.folder, |&inner| data.parent(inner))
+        .take(all.len())
+        .collect();
     records.reverse();
     let mut pending: Vec<_> = inside(cursor.folder).collect();
     while let Some(at) = pending.pop()
         && records.len() < all.len()
     {
         records.push(at);
-        pending.extend(cursor.expanded.contains(&at).then(|| inside(Some(at))).into_iter().flatten());
+        pending.extend(
+            cursor
+                .expanded
+                .contains(&at)
+                .then(|| inside(Some(at)))
+                .into_iter()
+                .flatten(),
+        );
     }
     records
 }
@@ -113,24 +158,42 @@ impl Client {
     /// As a click on its heading does: again, and the order turns round.
     pub(super) fn sort_by_column(&mut self, place: usize, table: usize, title: &str) -> Done<()> {
         let window = &mut self.windows[place];
-        let Some(column) = window.columns(table).into_iter().find(|&at| window.form.elements[at].title.as_deref() == Some(title))
+        let Some(column) = window
+            .columns(table)
+            .into_iter()
+            .find(|&at| window.form.elements[at].title.as_deref() == Some(title))
         else {
             return raise(NO_SUCH_VALUE);
         };
         let key = window.key_in_row(table, column);
-        let [ascending, descending] =
-            DIRECTIONS.map(|[direction, _]| Some(vec![row([(FIELD, title), (KEY, &key), (DIRECTION, direction)])]));
+        let [ascending, descending] = DIRECTIONS.map(|[direction, _]| {
+            Some(vec![row([
+                (FIELD, title),
+                (KEY, &key),
+                (DIRECTION, direction),
+            ])])
+        });
         let orders = &mut window.cursor_mut(table).arrangement.orders;
-        *orders = if *orders == ascending { descending } else { ascending };
+        *orders = if *orders == ascending {
+            descending
+        } else {
+            ascending
+        };
         Ok(())
     }
 
     pub(super) fn of_folder(&mut self, place: usize, table: usize, method: Method) -> Done {
-        let folder = self.current_record(place, table).filter(|&record| self.data.field(record, IS_FOLDER) == YES);
+        let folder = self
+            .current_record(place, table)
+            .filter(|&record| self.data.field(record, IS_FOLDER) == YES);
         let cursor = self.windows[place].cursor_mut(table);
         match (method, folder, cursor.folder) {
             (Method::CanBeExpanded, ..) => return Ok(Value::Flag(folder.is_some())),
-            (Method::Expanded, ..) => return Ok(Value::Flag(folder.is_some_and(|folder| cursor.expanded.contains(&folder)))),
+            (Method::Expanded, ..) => {
+                return Ok(Value::Flag(
+                    folder.is_some_and(|folder| cursor.expanded.contains(&folder)),
+                ));
+            }
             (Method::Expand, Some(folder), _) => cursor.expanded.push(folder),
             (Method::Collapse, Some(folder), _) => cursor.expanded.retain(|&other| other != folder),
             (Method::GoOneLevelDown, Some(_), _) => {

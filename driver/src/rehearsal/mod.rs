@@ -1,4 +1,5 @@
-//! A model of the 1C test client, built from a snapshot. It runs none of the configuration's code, and its data is in memory.
+//! A model of the 1C test client, built from a snapshot. It runs none of the configuration's code,
+//! and its data is in memory.
 //!
 //! It is strict: it fails, lags and loses input where the platform is reported to.
 
@@ -110,7 +111,10 @@ impl Client {
             data,
             opened: 0,
             late: None,
-            handles: vec![Object { of: ObjectType::Application, ..Object::default() }],
+            handles: vec![Object {
+                of: ObjectType::Application,
+                ..Object::default()
+            }],
             last_error: None,
             file_answers: VecDeque::new(),
             interface: Default::default(),
@@ -129,7 +133,10 @@ impl Client {
         if !signature.types.contains(&object.of) || !signature.arguments.contains(&args.len()) {
             let name = object.of.russian();
             let count = args.len();
-            return Err(Refusal::NoMember(format!("{name} has no method {} of {count} arguments", signature.russian)));
+            return Err(Refusal::NoMember(format!(
+                "{name} has no method {} of {count} arguments",
+                signature.russian
+            )));
         }
         self.counts.calls += 1;
         self.counts.changes += usize::from(signature.effect == Effect::Changes);
@@ -152,8 +159,9 @@ impl Client {
                 return raise(WRONG_TYPE);
             }
         }
-        self.is_hung =
-            method == Method::GetCurrentItem && object.of == ObjectType::Table && self.windows[place].is_filter_table(object.at);
+        self.is_hung = method == Method::GetCurrentItem
+            && object.of == ObjectType::Table
+            && self.windows[place].is_filter_table(object.at);
         if self.is_hung {
             return Err(Refusal::Hangs);
         }
@@ -174,7 +182,11 @@ impl Client {
     pub fn property(&mut self, on: &Value, property: Property) -> Done {
         let object = self.object(on)?;
         if !property.exists_on(object.of) {
-            return Err(Refusal::NoMember(format!("{} has no property {}", object.of.russian(), property.russian())));
+            return Err(Refusal::NoMember(format!(
+                "{} has no property {}",
+                object.of.russian(),
+                property.russian()
+            )));
         }
         self.counts.properties += 1;
         if object.of == ObjectType::Button && self.manner.hides == Some(property) {
@@ -198,18 +210,32 @@ impl Client {
         })
     }
 
-    /// The active form with its fields' values, to draw. Unlike a look through the seam, it moves nothing on.
+    /// The active form with its fields' values, to draw. Unlike a look through the seam, it moves
+    /// nothing on.
     pub fn sketch(&self) -> Option<FormView> {
         let window = self.windows.last()?;
         let drawn = |at: usize| {
             let mut element = window.form.elements[at].element.clone();
-            let rows = window.form.table_of(at).map_or(1, |table| window.rows(table).len().min(DRAWN_ROWS));
-            element.data.shown =
-                element.kind.ends_with("Field").then(|| (0..rows).map(|row| window.shown(&self.data, at, Some(row))).collect());
+            let rows = window
+                .form
+                .table_of(at)
+                .map_or(1, |table| window.rows(table).len().min(DRAWN_ROWS));
+            element.data.shown = element.kind.ends_with("Field").then(|| {
+                (0..rows)
+                    .map(|row| window.shown(&self.data, at, Some(row)))
+                    .collect()
+            });
             element
         };
-        let elements = (0..window.form.elements.len()).filter(|&at| window.is_on_current_pages(at)).map(drawn).collect();
-        Some(FormView { title: Some(window.caption()), elements: Some(elements), ..window.form.view.clone() })
+        let elements = (0..window.form.elements.len())
+            .filter(|&at| window.is_on_current_pages(at))
+            .map(drawn)
+            .collect();
+        Some(FormView {
+            title: Some(window.caption()),
+            elements: Some(elements),
+            ..window.form.view.clone()
+        })
     }
 
     fn connect(&mut self) -> Done {
@@ -218,25 +244,46 @@ impl Client {
             return raise(NO_CLIENT);
         }
         self.is_connected = !self.manner.is_held;
-        if self.is_connected { Ok(Value::Undefined) } else { raise(HELD) }
+        if self.is_connected {
+            Ok(Value::Undefined)
+        } else {
+            raise(HELD)
+        }
     }
 
     fn object(&self, value: &Value) -> Done<Object> {
         match value {
-            Value::Object { handle, .. } => self.handles.get(*handle as usize).copied().map_or_else(|| raise(NOT_FOUND), Ok),
+            Value::Object { handle, .. } => self
+                .handles
+                .get(*handle as usize)
+                .copied()
+                .map_or_else(|| raise(NOT_FOUND), Ok),
             _ => Err(Refusal::NoMember(format!("{value:?} is no testing object"))),
         }
     }
 
     /// The position of a live object's window.
     fn place(&self, object: Object) -> Done<usize> {
-        let Some(place) = self.windows.iter().position(|window| window.id == object.window) else { return raise(NOT_FOUND) };
+        let Some(place) = self
+            .windows
+            .iter()
+            .position(|window| window.id == object.window)
+        else {
+            return raise(NOT_FOUND);
+        };
         let goes_stale = object.of.is_element() && object.of != ObjectType::Table;
-        if goes_stale && object.epoch != self.windows[place].epoch { raise(WRONG_TYPE) } else { Ok(place) }
+        if goes_stale && object.epoch != self.windows[place].epoch {
+            raise(WRONG_TYPE)
+        } else {
+            Ok(place)
+        }
     }
 
     fn handle(&mut self, object: Object) -> Value {
         self.handles.push(object);
-        Value::Object { handle: self.handles.len() as u32 - 1, of: object.of }
+        Value::Object {
+            handle: self.handles.len() as u32 - 1,
+            of: object.of,
+        }
     }
 }

@@ -4,9 +4,11 @@ use crate::seam::Value;
 
 pub(super) const NOT_FOUND: &str = "Объект не может быть найден";
 
-pub(super) const UNAVAILABLE: &str = "Недоступный пользователю элемент управления не может выполнять интерактивные действия";
+pub(super) const UNAVAILABLE: &str =
+    "Недоступный пользователю элемент управления не может выполнять интерактивные действия";
 
-pub(super) const INVISIBLE: &str = "Невидимый пользователю элемент управления не может выполнять интерактивные действия";
+pub(super) const INVISIBLE: &str =
+    "Невидимый пользователю элемент управления не может выполнять интерактивные действия";
 
 pub(super) const WRONG_TYPE: &str = "Неподходящий тип элемента управления для вызванного действия";
 
@@ -20,7 +22,8 @@ pub const NO_NETWORK: &str = "Ошибка сетевого взаимодейс
 
 pub const NO_CLIENT: &str = "Отсутствует подходящий клиент тестирования";
 
-pub(super) const HELD: &str = "Тестируемый клиент уже установил соединение с другим менеджером тестирования";
+pub(super) const HELD: &str =
+    "Тестируемый клиент уже установил соединение с другим менеджером тестирования";
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Refusal {

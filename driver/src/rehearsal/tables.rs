@@ -15,7 +15,13 @@ const PORTION: usize = 100;
 const LOST_MOVES: u8 = 2;
 
 impl Client {
-    pub(super) fn of_table(&mut self, place: usize, table: usize, method: Method, args: &[Value]) -> Done {
+    pub(super) fn of_table(
+        &mut self,
+        place: usize,
+        table: usize,
+        method: Method,
+        args: &[Value],
+    ) -> Done {
         self.reach(place, table)?;
         self.refresh(place, table);
         let window = &self.windows[place];
@@ -27,13 +33,25 @@ impl Client {
             Method::Activate => return self.focus(place, table),
             Method::CurrentModeIsEdit => return Ok(Value::Flag(cursor.editing.is_some())),
             Method::GetSelectedRows => {
-                let rows = if cursor.is_all_selected { 0..count } else { cursor.row..count.min(cursor.row + 1) };
-                return Ok(Value::List(rows.map(|row| self.by_caption(place, table, row)).collect()));
+                let rows = if cursor.is_all_selected {
+                    0..count
+                } else {
+                    cursor.row..count.min(cursor.row + 1)
+                };
+                return Ok(Value::List(
+                    rows.map(|row| self.by_caption(place, table, row)).collect(),
+                ));
             }
             Method::AddRow => self.add_row(place, table, Row::new())?,
-            Method::EndEditRow => self.end_edit(place, table, args.first() == Some(&Value::Flag(true)))?,
+            Method::EndEditRow => {
+                self.end_edit(place, table, args.first() == Some(&Value::Flag(true)))?
+            }
             Method::SetOrder if is_list => {
-                self.sort_by_column(place, table, args.first().and_then(Value::text).unwrap_or_default())?;
+                self.sort_by_column(
+                    place,
+                    table,
+                    args.first().and_then(Value::text).unwrap_or_default(),
+                )?;
             }
             // It is reported to say nothing.
             Method::CopyRow if count == 0 => {}
@@ -41,9 +59,13 @@ impl Client {
             Method::CopyRow => drop(self.run_on_table(place, table, "Copy")?),
             Method::SwitchRowDeleteMark if is_list => self.delete_row(place, table)?,
             Method::GotoLastRow => self.go(place, table, count - 1),
-            Method::GotoPreviousRow if cursor.row == 0 && is_list == is_contrary => return raise(WRONG_STATE),
+            Method::GotoPreviousRow if cursor.row == 0 && is_list == is_contrary => {
+                return raise(WRONG_STATE);
+            }
             Method::GotoPreviousRow => self.go(place, table, cursor.row.saturating_sub(1)),
-            Method::Expand | Method::Collapse | Method::Expanded | Method::CanBeExpanded if !is_list => {
+            Method::Expand | Method::Collapse | Method::Expanded | Method::CanBeExpanded
+                if !is_list =>
+            {
                 return self.of_available_field(place, table, method);
             }
             Method::Expand
@@ -56,9 +78,13 @@ impl Client {
                 let is_asked = |&at: &usize| {
                     args.first()
                         .and_then(Value::text)
-                        .map_or(cursor.column == Some(at), |name| window.form.elements[at].name == name)
+                        .map_or(cursor.column == Some(at), |name| {
+                            window.form.elements[at].name == name
+                        })
                 };
-                let Some(column) = window.columns(table).into_iter().find(is_asked) else { return raise(NO_SUCH_VALUE) };
+                let Some(column) = window.columns(table).into_iter().find(is_asked) else {
+                    return raise(NO_SUCH_VALUE);
+                };
                 return Ok(Value::Text(window.shown(&self.data, column, None)));
             }
             Method::SelectAllRows => self.windows[place].cursor_mut(table).is_all_selected = true,
@@ -67,8 +93,12 @@ impl Client {
                 self.windows[place].cursor_mut(table).stalls = 0;
             }
             // Past the end a list stays and a table throws, or the other way round.
-            Method::GotoNextRow if cursor.row + 1 == count && is_list == is_contrary => return raise(WRONG_STATE),
-            Method::GotoNextRow if is_list && cursor.row + 1 == PORTION && cursor.stalls < LOST_MOVES => {
+            Method::GotoNextRow if cursor.row + 1 == count && is_list == is_contrary => {
+                return raise(WRONG_STATE);
+            }
+            Method::GotoNextRow
+                if is_list && cursor.row + 1 == PORTION && cursor.stalls < LOST_MOVES =>
+            {
                 self.windows[place].cursor_mut(table).stalls += 1;
             }
             Method::GotoNextRow => self.go(place, table, (cursor.row + 1).min(count - 1)),
@@ -99,7 +129,10 @@ impl Client {
         if let Some(object) = window.listed_object(table) {
             let all = self.data.of(&self.snapshot, object);
             let records = super::lists::shown(&self.data, all, &window.cursor(table));
-            *window.rows_mut(table) = records.into_iter().map(|at| Row::from([(REF.to_owned(), Datum::Link(at))])).collect();
+            *window.rows_mut(table) = records
+                .into_iter()
+                .map(|at| Row::from([(REF.to_owned(), Datum::Link(at))]))
+                .collect();
         }
         let last = window.rows(table).len().saturating_sub(1);
         let cursor = window.cursor_mut(table);
@@ -108,18 +141,31 @@ impl Client {
 
     pub(super) fn current_record(&self, place: usize, table: usize) -> Option<usize> {
         let window = &self.windows[place];
-        let row = window.rows(table).get(window.cursor(table).row).filter(|_| window.form.is_list(table))?;
-        if let Datum::Link(record) = row.get(REF)? { Some(*record) } else { None }
+        let row = window
+            .rows(table)
+            .get(window.cursor(table).row)
+            .filter(|_| window.form.is_list(table))?;
+        if let Datum::Link(record) = row.get(REF)? {
+            Some(*record)
+        } else {
+            None
+        }
     }
 
     /// In no order that a caller could rely on; of equal captions, one is left.
     fn by_caption(&self, place: usize, table: usize, row: usize) -> Value {
         let window = &self.windows[place];
         let cell = |at: usize| {
-            (window.form.elements[at].title.clone().unwrap_or_default(), Value::Text(window.shown(&self.data, at, Some(row))))
+            (
+                window.form.elements[at].title.clone().unwrap_or_default(),
+                Value::Text(window.shown(&self.data, at, Some(row))),
+            )
         };
-        let cells: std::collections::BTreeMap<_, _> = window.columns(table).into_iter().map(cell).collect();
-        Value::Pairs { pairs: cells.into_iter().collect() }
+        let cells: std::collections::BTreeMap<_, _> =
+            window.columns(table).into_iter().map(cell).collect();
+        Value::Pairs {
+            pairs: cells.into_iter().collect(),
+        }
     }
 
     fn go(&mut self, place: usize, table: usize, row: usize) {
@@ -132,7 +178,11 @@ impl Client {
 
     fn check_rows_change(&self, place: usize, table: usize) -> Done<()> {
         let element = &self.windows[place].form.elements[table];
-        if element.read_only || element.is_set("ChangeRowSet", false) { raise(UNAVAILABLE) } else { Ok(()) }
+        if element.read_only || element.is_set("ChangeRowSet", false) {
+            raise(UNAVAILABLE)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn add_row(&mut self, place: usize, table: usize, mut row: Row) -> Done<()> {
@@ -143,12 +193,19 @@ impl Client {
         self.focus(place, table)?;
         self.go(place, table, self.windows[place].rows(table).len());
         let window = &mut self.windows[place];
-        let section = window.form.elements[table].binding.as_deref().and_then(|name| self.snapshot.node(name));
-        if let Some(section) = section.filter(|section| section.kind.is_section() && row.is_empty()) {
+        let section = window.form.elements[table]
+            .binding
+            .as_deref()
+            .and_then(|name| self.snapshot.node(name));
+        if let Some(section) = section.filter(|section| section.kind.is_section() && row.is_empty())
+        {
             row = fill_values(&self.snapshot, &mut self.data, section);
         }
         window.rows_mut(table).push(row);
-        let column = window.columns(table).into_iter().find(|&at| !window.form.elements[at].read_only);
+        let column = window
+            .columns(table)
+            .into_iter()
+            .find(|&at| !window.form.elements[at].read_only);
         let cursor = window.cursor_mut(table);
         cursor.editing = Some(Editing::New);
         cursor.column = column;
@@ -163,8 +220,16 @@ impl Client {
         }
         let window = &mut self.windows[place];
         let cursor = window.cursor(table);
-        let Some(column) = cursor.column.or_else(|| window.columns(table).first().copied()) else { return raise(WRONG_STATE) };
-        let (element, Some(row)) = (&window.form.elements[column], window.rows(table).get(cursor.row).cloned()) else {
+        let Some(column) = cursor
+            .column
+            .or_else(|| window.columns(table).first().copied())
+        else {
+            return raise(WRONG_STATE);
+        };
+        let (element, Some(row)) = (
+            &window.form.elements[column],
+            window.rows(table).get(cursor.row).cloned(),
+        ) else {
             return raise(WRONG_STATE);
         };
         if element.read_only {
@@ -172,10 +237,17 @@ impl Client {
         }
         // Such a column is edited at once, and the call that is not needed fails.
         let is_direct = element.word("EditMode") == "Directly";
-        *window.cursor_mut(table) =
-            super::window::Cursor { column: Some(column), editing: cursor.editing.clone().or(Some(Editing::Old(row))), ..cursor };
+        *window.cursor_mut(table) = super::window::Cursor {
+            column: Some(column),
+            editing: cursor.editing.clone().or(Some(Editing::Old(row))),
+            ..cursor
+        };
         window.touch(false);
-        if is_direct || cursor.editing.is_some() { raise(WRONG_STATE) } else { Ok(()) }
+        if is_direct || cursor.editing.is_some() {
+            raise(WRONG_STATE)
+        } else {
+            Ok(())
+        }
     }
 
     fn end_edit(&mut self, place: usize, table: usize, cancels: bool) -> Done<()> {
@@ -216,7 +288,11 @@ impl Client {
     pub(super) fn choose_row(&mut self, place: usize, table: usize) -> Done<()> {
         let record = self.current_record(place, table);
         let window = &self.windows[place];
-        let asker = if let Purpose::Choice(asker) | Purpose::TypeChoice(asker) = window.purpose { Some(asker) } else { None };
+        let asker = if let Purpose::Choice(asker) | Purpose::TypeChoice(asker) = window.purpose {
+            Some(asker)
+        } else {
+            None
+        };
         let asker = asker.and_then(|asker| Some((self.position(asker.window)?, asker.field)));
         match (&window.purpose, asker, record) {
             (Purpose::ListSettings(_), ..) => self.windows[place].add_setting(table),
@@ -224,7 +300,13 @@ impl Client {
                 let chosen = window.cursor(table).row;
                 self.windows.remove(place);
                 self.windows[owner].chosen_types.insert(field, chosen);
-                if matches!(self.windows[owner].value_type(field), Some(ValueType::Reference { is_quick: false, .. })) {
+                if matches!(
+                    self.windows[owner].value_type(field),
+                    Some(ValueType::Reference {
+                        is_quick: false,
+                        ..
+                    })
+                ) {
                     self.start_choosing(owner, field)?;
                 }
             }
@@ -233,11 +315,17 @@ impl Client {
                 self.windows[owner].set(field, Some(Datum::Link(record)));
             }
             (_, _, Some(record)) if self.data.field(record, IS_FOLDER) == YES => {
-                let is_above = std::iter::successors(window.cursor(table).folder, |&inner| self.data.parent(inner))
-                    .take(window.rows(table).len())
-                    .any(|at| at == record);
+                let is_above = std::iter::successors(window.cursor(table).folder, |&inner| {
+                    self.data.parent(inner)
+                })
+                .take(window.rows(table).len())
+                .any(|at| at == record);
                 let cursor = self.windows[place].cursor_mut(table);
-                cursor.folder = if is_above { self.data.parent(record) } else { Some(record) };
+                cursor.folder = if is_above {
+                    self.data.parent(record)
+                } else {
+                    Some(record)
+                };
                 cursor.row = 0;
             }
             (_, Some(_), _) => {}

@@ -106,11 +106,18 @@ pub enum Editing {
 
 impl Window {
     pub fn caption(&self) -> String {
-        [self.title.as_str(), if self.is_modified { " *" } else { "" }].concat()
+        [
+            self.title.as_str(),
+            if self.is_modified { " *" } else { "" },
+        ]
+        .concat()
     }
 
     pub fn is_modal(&self) -> bool {
-        !matches!(self.purpose, Purpose::Plain | Purpose::Item { .. } | Purpose::Constants)
+        !matches!(
+            self.purpose,
+            Purpose::Plain | Purpose::Item { .. } | Purpose::Constants
+        )
     }
 
     pub fn path(&self, at: usize) -> String {
@@ -120,13 +127,21 @@ impl Window {
 
     /// The main attribute's key, with its dot.
     pub fn main_prefix(&self) -> String {
-        self.form.view.attributes.iter().find(|attribute| attribute.main).map(|main| key(&main.name) + ".").unwrap_or_default()
+        self.form
+            .view
+            .attributes
+            .iter()
+            .find(|attribute| attribute.main)
+            .map(|main| key(&main.name) + ".")
+            .unwrap_or_default()
     }
 
     /// A column's key within a row.
     pub fn column_key(&self, table: usize, column: usize) -> String {
         let path = self.path(column);
-        path.strip_prefix(&(self.path(table) + ".")).map(str::to_owned).unwrap_or(path)
+        path.strip_prefix(&(self.path(table) + "."))
+            .map(str::to_owned)
+            .unwrap_or(path)
     }
 
     pub fn cursor(&self, table: usize) -> Cursor {
@@ -138,7 +153,10 @@ impl Window {
     }
 
     pub fn rows(&self, table: usize) -> &[Row] {
-        self.content.tables.get(&self.path(table)).map_or(&[], Vec::as_slice)
+        self.content
+            .tables
+            .get(&self.path(table))
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn rows_mut(&mut self, table: usize) -> &mut Vec<Row> {
@@ -147,16 +165,29 @@ impl Window {
 
     /// Of a table or a column group: the visible fields.
     pub fn columns(&self, table: usize) -> Vec<usize> {
-        let is_column = |&at: &usize| self.form.elements[at].kind.ends_with("Field") && !self.form.elements[at].hidden;
+        let is_column = |&at: &usize| {
+            self.form.elements[at].kind.ends_with("Field") && !self.form.elements[at].hidden
+        };
         self.form.inside(table).filter(is_column).collect()
     }
 
     /// The object whose records a list shows.
     pub fn listed_object(&self, table: usize) -> Option<&str> {
         let path = self.path(table);
-        let main_table =
-            self.form.view.attributes.iter().find(|attribute| key(&attribute.name) == path)?.main_table.as_deref()?;
-        Some(main_table.match_indices('.').nth(1).map_or(main_table, |(end, _)| &main_table[..end]))
+        let main_table = self
+            .form
+            .view
+            .attributes
+            .iter()
+            .find(|attribute| key(&attribute.name) == path)?
+            .main_table
+            .as_deref()?;
+        Some(
+            main_table
+                .match_indices('.')
+                .nth(1)
+                .map_or(main_table, |(end, _)| &main_table[..end]),
+        )
     }
 
     pub fn current_page(&self, pages: usize) -> Option<usize> {
@@ -164,13 +195,18 @@ impl Window {
             let page = &self.form.elements[at];
             page.parent == Some(pages) && page.kind == "Page" && !page.hidden
         };
-        self.pages.get(&pages).copied().or_else(|| self.form.inside(pages).find(is_page))
+        self.pages
+            .get(&pages)
+            .copied()
+            .or_else(|| self.form.inside(pages).find(is_page))
     }
 
     pub fn is_on_current_pages(&self, at: usize) -> bool {
         self.form.ancestors(at).all(|above| {
             let page = &self.form.elements[above];
-            let pages = page.parent.filter(|&pages| page.kind == "Page" && self.form.elements[pages].kind == "Pages");
+            let pages = page
+                .parent
+                .filter(|&pages| page.kind == "Page" && self.form.elements[pages].kind == "Pages");
             pages.is_none_or(|pages| self.current_page(pages) == Some(above))
         })
     }
@@ -178,48 +214,82 @@ impl Window {
     /// The one type of a field, or the one that it has been given.
     pub fn value_type(&self, at: usize) -> Option<&ValueType> {
         let element = &self.form.elements[at];
-        self.type_of_condition(at).or(element.only_type()).or_else(|| element.types.get(*self.chosen_types.get(&at)?))
+        self.type_of_condition(at)
+            .or(element.only_type())
+            .or_else(|| element.types.get(*self.chosen_types.get(&at)?))
     }
 
     /// What a field shows; a column, in its table's row `row`.
     pub fn shown(&self, data: &Data, at: usize, row: Option<usize>) -> String {
         let element = &self.form.elements[at];
         let datum = match self.form.table_of(at) {
-            Some(table) => self.cell(data, table, row.unwrap_or(self.cursor(table).row), &self.key_in_row(table, at)),
+            Some(table) => self.cell(
+                data,
+                table,
+                row.unwrap_or(self.cursor(table).row),
+                &self.key_in_row(table, at),
+            ),
             None => self.value(data, &self.path(at)),
         };
         let empty = || match element.only_type() {
             _ if element.kind == "CheckBoxField" => Some(NO.into()),
             // A table leaves a zero and a date's mask out.
-            Some(ValueType::Number { .. } | ValueType::Date(_)) if self.form.table_of(at).is_some() => None,
+            Some(ValueType::Number { .. } | ValueType::Date(_))
+                if self.form.table_of(at).is_some() =>
+            {
+                None
+            }
             one => accept(one, ""),
         };
-        let text = datum.or_else(empty).map(|datum| data.show(&datum)).unwrap_or_default();
-        if element.is_set("PasswordMode", true) { "*".repeat(text.chars().count()) } else { text.replace('\n', "¶") }
+        let text = datum
+            .or_else(empty)
+            .map(|datum| data.show(&datum))
+            .unwrap_or_default();
+        if element.is_set("PasswordMode", true) {
+            "*".repeat(text.chars().count())
+        } else {
+            text.replace('\n', "¶")
+        }
     }
 
     /// A list's query may give a field of its main table another name.
     pub fn key_in_row(&self, table: usize, column: usize) -> String {
         let own = self.column_key(table, column);
-        let field = self.listed_object(table).zip(self.form.elements[column].binding.as_deref());
-        let field = field.and_then(|(object, binding)| binding.strip_prefix(object)?.strip_prefix('.')?.split_once('.'));
-        field.filter(|_| !own.contains('.')).map_or(own, |(_, name)| key(name))
+        let field = self
+            .listed_object(table)
+            .zip(self.form.elements[column].binding.as_deref());
+        let field = field.and_then(|(object, binding)| {
+            binding
+                .strip_prefix(object)?
+                .strip_prefix('.')?
+                .split_once('.')
+        });
+        field
+            .filter(|_| !own.contains('.'))
+            .map_or(own, |(_, name)| key(name))
     }
 
     fn cell(&self, data: &Data, table: usize, row: usize, key: &str) -> Option<Datum> {
         let cells = self.rows(table).get(row)?;
-        let fields = if let (true, Some(Datum::Link(record))) = (self.form.is_list(table), cells.get(REF)) {
-            &data.records[*record].content.fields
-        } else {
-            cells
-        };
-        data.get(fields, key).cloned().or_else(|| (key == LINE_NUMBER).then(|| Datum::Text((row + 1).to_string())))
+        let fields =
+            if let (true, Some(Datum::Link(record))) = (self.form.is_list(table), cells.get(REF)) {
+                &data.records[*record].content.fields
+            } else {
+                cells
+            };
+        data.get(fields, key)
+            .cloned()
+            .or_else(|| (key == LINE_NUMBER).then(|| Datum::Text((row + 1).to_string())))
     }
 
     /// The table and the key that a path through `Items.X.CurrentData` leads to.
     fn in_current_row(&self, path: &str) -> Option<(usize, String)> {
         let (table, rest) = path.strip_prefix("items.")?.split_once(".currentdata.")?;
-        let table = self.form.elements.iter().position(|element| element.kind == "Table" && key(&element.name) == table)?;
+        let table = self
+            .form
+            .elements
+            .iter()
+            .position(|element| element.kind == "Table" && key(&element.name) == table)?;
         Some((table, rest.to_owned()))
     }
 
@@ -229,20 +299,41 @@ impl Window {
         }
         let total = || {
             let (table, column) = path.rsplit_once(".total")?;
-            let cells: Vec<String> = self.content.tables.get(table)?.iter().map(|row| data.text(row, column)).collect();
-            let places = cells.iter().filter_map(|cell| Some(cell.split_once(',')?.1.len())).max().unwrap_or(0);
-            let terms: Vec<Decimal> = cells.iter().filter_map(|cell| Decimal::parse(cell)).collect();
+            let cells: Vec<String> = self
+                .content
+                .tables
+                .get(table)?
+                .iter()
+                .map(|row| data.text(row, column))
+                .collect();
+            let places = cells
+                .iter()
+                .filter_map(|cell| Some(cell.split_once(',')?.1.len()))
+                .max()
+                .unwrap_or(0);
+            let terms: Vec<Decimal> = cells
+                .iter()
+                .filter_map(|cell| Decimal::parse(cell))
+                .collect();
             Some(Datum::Text(Decimal::sum(terms.iter())?.shown(places)))
         };
         data.get(&self.content.fields, path).cloned().or_else(total)
     }
 
-    /// Puts a value into a field, or into a column's current cell. The form is drawn anew, so its handles go stale.
+    /// Puts a value into a field, or into a column's current cell. The form is drawn anew, so its
+    /// handles go stale.
     pub fn set(&mut self, at: usize, datum: Option<Datum>) {
         let prefix = self.main_prefix();
         let path = self.path(at);
-        let cell = self.form.table_of(at).map(|table| (table, self.column_key(table, at))).or_else(|| self.in_current_row(&path));
-        let is_saved_data = cell.as_ref().map_or(path.clone(), |(table, _)| self.path(*table)).starts_with(&prefix);
+        let cell = self
+            .form
+            .table_of(at)
+            .map(|table| (table, self.column_key(table, at)))
+            .or_else(|| self.in_current_row(&path));
+        let is_saved_data = cell
+            .as_ref()
+            .map_or(path.clone(), |(table, _)| self.path(*table))
+            .starts_with(&prefix);
         let (row, key) = match cell {
             Some((table, key)) => {
                 let row = self.cursor(table).row;
@@ -261,7 +352,8 @@ impl Window {
     }
 
     pub fn touch(&mut self, is_saved_data: bool) {
-        self.is_modified |= is_saved_data && matches!(self.purpose, Purpose::Item { .. } | Purpose::Constants);
+        self.is_modified |=
+            is_saved_data && matches!(self.purpose, Purpose::Item { .. } | Purpose::Constants);
         self.epoch += 1;
     }
 
@@ -270,17 +362,41 @@ impl Window {
         let prefix = self.main_prefix();
         let own = |key: &String| key.strip_prefix(&prefix).map(str::to_owned);
         Content {
-            fields: self.content.fields.iter().filter_map(|(key, datum)| Some((own(key)?, datum.clone()))).collect(),
-            tables: self.content.tables.iter().filter_map(|(key, rows)| Some((own(key)?, rows.clone()))).collect(),
+            fields: self
+                .content
+                .fields
+                .iter()
+                .filter_map(|(key, datum)| Some((own(key)?, datum.clone())))
+                .collect(),
+            tables: self
+                .content
+                .tables
+                .iter()
+                .filter_map(|(key, rows)| Some((own(key)?, rows.clone())))
+                .collect(),
         }
     }
 
     pub fn put_main(&mut self, content: Content) {
         let prefix = self.main_prefix();
-        self.content.fields.retain(|key, _| !key.starts_with(&prefix));
-        self.content.tables.retain(|key, _| !key.starts_with(&prefix));
-        self.content.fields.extend(content.fields.into_iter().map(|(key, datum)| (format!("{prefix}{key}"), datum)));
-        self.content.tables.extend(content.tables.into_iter().map(|(key, rows)| (format!("{prefix}{key}"), rows)));
+        self.content
+            .fields
+            .retain(|key, _| !key.starts_with(&prefix));
+        self.content
+            .tables
+            .retain(|key, _| !key.starts_with(&prefix));
+        self.content.fields.extend(
+            content
+                .fields
+                .into_iter()
+                .map(|(key, datum)| (format!("{prefix}{key}"), datum)),
+        );
+        self.content.tables.extend(
+            content
+                .tables
+                .into_iter()
+                .map(|(key, rows)| (format!("{prefix}{key}"), rows)),
+        );
         self.epoch += 1;
     }
 }

@@ -23,8 +23,16 @@ impl Client {
         let is_covered = self.is_covered(place);
         let window = &mut self.windows[place];
         match method {
-            Method::GetUserMessageTexts | Method::CloseUserMessagesPanel if window.messages.is_empty() => return raise(NOT_HERE),
-            Method::GetUserMessageTexts => return Ok(Value::List(window.messages.iter().cloned().map(Value::Text).collect())),
+            Method::GetUserMessageTexts | Method::CloseUserMessagesPanel
+                if window.messages.is_empty() =>
+            {
+                return raise(NOT_HERE);
+            }
+            Method::GetUserMessageTexts => {
+                return Ok(Value::List(
+                    window.messages.iter().cloned().map(Value::Text).collect(),
+                ));
+            }
             Method::CloseUserMessagesPanel => window.messages.clear(),
             Method::Activate => return self.activate(place),
             Method::GetCommandInterface if window.id == 0 => return self.command_interface(),
@@ -33,14 +41,28 @@ impl Client {
             Method::GotoNextWindow | Method::GotoPreviousWindow if window.id == 0 => {
                 let mut ids: Vec<_> = self.windows.iter().map(|window| window.id).collect();
                 ids.sort_unstable();
-                let active = ids.iter().position(|id| self.windows.last().is_some_and(|last| last.id == *id)).unwrap_or(0);
-                let step = if method == Method::GotoNextWindow { 1 } else { ids.len() - 1 };
-                return self.activate(self.position(ids[(active + step) % ids.len()]).unwrap_or(place));
+                let active = ids
+                    .iter()
+                    .position(|id| self.windows.last().is_some_and(|last| last.id == *id))
+                    .unwrap_or(0);
+                let step = if method == Method::GotoNextWindow {
+                    1
+                } else {
+                    ids.len() - 1
+                };
+                return self.activate(
+                    self.position(ids[(active + step) % ids.len()])
+                        .unwrap_or(place),
+                );
             }
             Method::Close if window.id == 0 => return raise(NOT_HERE),
             Method::Close => self.close(place),
             // Only the main window takes a link from a contrary client.
-            Method::ExecuteCommand if window.is_modal() || self.manner.is_contrary && window.id != 0 => return raise(NOT_HERE),
+            Method::ExecuteCommand
+                if window.is_modal() || self.manner.is_contrary && window.id != 0 =>
+            {
+                return raise(NOT_HERE);
+            }
             Method::ExecuteCommand => {
                 let opened = self.follow(args.first().and_then(Value::text).unwrap_or_default());
                 self.report(opened);
@@ -96,8 +118,14 @@ impl Client {
     pub(super) fn close(&mut self, place: usize) {
         self.accept_edit(place);
         if self.windows[place].is_modified {
-            let question = dialogs::question("Данные были изменены. Сохранить изменения?", &["Да", "Нет", "Отмена"]);
-            self.show(Window { purpose: Purpose::SaveQuestion(self.windows[place].id), ..question });
+            let question = dialogs::question(
+                "Данные были изменены. Сохранить изменения?",
+                &["Да", "Нет", "Отмена"],
+            );
+            self.show(Window {
+                purpose: Purpose::SaveQuestion(self.windows[place].id),
+                ..question
+            });
         } else {
             self.windows.remove(place);
         }
@@ -105,21 +133,30 @@ impl Client {
 
     pub(super) fn follow(&mut self, url: &str) -> Result<()> {
         let Linked::Opens(destination) = link(&self.snapshot, url, None)?.result else {
-            return Err(Failure::new(Code::InvalidLink, format!("{url} is not a navigation link")));
+            return Err(Failure::new(
+                Code::InvalidLink,
+                format!("{url} is not a navigation link"),
+            ));
         };
         let url = destination.link.url;
         let Some(form) = destination.form else {
-            self.tell(format!("A rehearsal runs no code, so {url} has opened nothing."));
+            self.tell(format!(
+                "A rehearsal runs no code, so {url} has opened nothing."
+            ));
             return Ok(());
         };
         let object = destination.target.unwrap_or_default();
         let record = destination.uuid.map(|uuid| {
-            let found =
-                self.data.of(&self.snapshot, &object).into_iter().find(|&at| self.data.records[at].id.to_string() == uuid);
+            let found = self
+                .data
+                .of(&self.snapshot, &object)
+                .into_iter()
+                .find(|&at| self.data.records[at].id.to_string() == uuid);
             found.ok_or_else(|| Failure::new(Code::NotFound, format!("Объект не найден: {url}")))
         });
         let record = record.transpose()?;
-        let is_new = record.is_none() && matches!(destination.link.kind, LinkKind::Data | LinkKind::Create);
+        let is_new =
+            record.is_none() && matches!(destination.link.kind, LinkKind::Data | LinkKind::Create);
         if let Some(place) = self.windows.iter().position(|window| window.url == url)
             && !is_new
         {
@@ -140,19 +177,41 @@ impl Client {
             self.forms.clear();
         }
         if !self.forms.contains_key(&fold(name)) {
-            let unknown = || Failure::new(Code::NotFound, format!("a rehearsal cannot open {name}, whose content is not known"));
-            self.forms.insert(fold(name), Arc::new(KnownForm::of(&self.snapshot, name)?.ok_or_else(unknown)?));
+            let unknown = || {
+                Failure::new(
+                    Code::NotFound,
+                    format!("a rehearsal cannot open {name}, whose content is not known"),
+                )
+            };
+            self.forms.insert(
+                fold(name),
+                Arc::new(KnownForm::of(&self.snapshot, name)?.ok_or_else(unknown)?),
+            );
         }
         let form = self.forms[&fold(name)].clone();
-        let mut window = Window { title: form.view.title.clone().unwrap_or_default(), form: form.clone(), ..Window::default() };
-        let owner = data::node(&self.snapshot, &form.view.name).filter(|owner| !owner.kind.is_form());
+        let mut window = Window {
+            title: form.view.title.clone().unwrap_or_default(),
+            form: form.clone(),
+            ..Window::default()
+        };
+        let owner =
+            data::node(&self.snapshot, &form.view.name).filter(|owner| !owner.kind.is_form());
         let main = form.view.attributes.iter().find(|attribute| attribute.main);
-        let main_type = main.and_then(|main| main.typing.types.first()).map_or("", String::as_str);
+        let main_type = main
+            .and_then(|main| main.typing.types.first())
+            .map_or("", String::as_str);
         if let Some(owner) = owner {
             let holds_records = owner.kind.has_ref() || owner.kind == Kind::InformationRegister;
             window.title = data::title(&self.snapshot, owner, &[Property::ListPresentation]);
-            if holds_records && main_type.split_once('.').is_some_and(|(_, name)| name == owner.name) {
-                window.purpose = Purpose::Item { object: owner.full_name.clone(), record };
+            if holds_records
+                && main_type
+                    .split_once('.')
+                    .is_some_and(|(_, name)| name == owner.name)
+            {
+                window.purpose = Purpose::Item {
+                    object: owner.full_name.clone(),
+                    record,
+                };
             }
         }
         if ["КонстантыНабор", "ConstantsSet"].contains(&main_type) {
@@ -165,24 +224,47 @@ impl Client {
     /// Fills a window from its record, and names it after it.
     pub(super) fn load(&mut self, window: &mut Window) {
         let content = match &window.purpose {
-            Purpose::Constants => Content { fields: self.data.constants.clone(), ..Content::default() },
-            Purpose::Item { object, record: Some(at) } => {
+            Purpose::Constants => Content {
+                fields: self.data.constants.clone(),
+                ..Content::default()
+            },
+            Purpose::Item {
+                object,
+                record: Some(at),
+            } => {
                 let record = &self.data.records[*at];
                 window.title = self.data.show(&Datum::Link(*at));
                 window.url = format!("e1cib/data/{object}?ref={}", address::to_ref(record.id));
                 record.content.clone()
             }
-            Purpose::Item { object, record: None } => {
-                let Some(node) = data::node(&self.snapshot, object) else { return };
-                let title = data::title(&self.snapshot, node, &[Property::ObjectPresentation, Property::RecordPresentation]);
+            Purpose::Item {
+                object,
+                record: None,
+            } => {
+                let Some(node) = data::node(&self.snapshot, object) else {
+                    return;
+                };
+                let title = data::title(
+                    &self.snapshot,
+                    node,
+                    &[Property::ObjectPresentation, Property::RecordPresentation],
+                );
                 window.title = format!("{title} (создание)");
-                let today = Moment { time: None, ..Moment::now() }.limited_to(Default::default()).typed();
+                let today = Moment {
+                    time: None,
+                    ..Moment::now()
+                }
+                .limited_to(Default::default())
+                .typed();
                 let dated = [("Date", DATE), ("Period", "период")]
                     .into_iter()
                     .filter(|(name, _)| node.child(Kind::StandardAttribute, name).is_some());
                 let mut fields = fill_values(&self.snapshot, &mut self.data, node);
                 fields.extend(dated.map(|(_, key)| (key.to_owned(), today.as_str().into())));
-                Content { fields, ..Content::default() }
+                Content {
+                    fields,
+                    ..Content::default()
+                }
             }
             _ => return,
         };

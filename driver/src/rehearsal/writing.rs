@@ -16,21 +16,36 @@ pub enum Posting {
 }
 
 impl Client {
-    /// Whether it was saved. If not, the messages say why, and the first faulty field has the focus.
+    /// Whether it was saved. If not, the messages say why, and the first faulty field has the
+    /// focus.
     pub(super) fn write(&mut self, place: usize, posting: Posting) -> bool {
         let mut content = self.windows[place].main();
         if posting != Posting::AsItIs {
-            content.fields.insert(POSTED.to_owned(), if posting == Posting::Post { YES } else { NO }.into());
+            content.fields.insert(
+                POSTED.to_owned(),
+                if posting == Posting::Post { YES } else { NO }.into(),
+            );
         }
         let window = &mut self.windows[place];
-        let object = if let Purpose::Item { object, .. } = &window.purpose { data::node(&self.snapshot, object) } else { None };
+        let object = if let Purpose::Item { object, .. } = &window.purpose {
+            data::node(&self.snapshot, object)
+        } else {
+            None
+        };
         // A document that can be posted is checked only when it is.
-        let is_draft = object.is_some_and(|node| node.kind == Kind::Document && node.word(Property::Posting) == "Allow")
-            && self.data.text(&content.fields, POSTED) != YES;
-        let faults = if is_draft { Vec::new() } else { unfilled(window, &self.data) };
+        let is_draft = object.is_some_and(|node| {
+            node.kind == Kind::Document && node.word(Property::Posting) == "Allow"
+        }) && self.data.text(&content.fields, POSTED) != YES;
+        let faults = if is_draft {
+            Vec::new()
+        } else {
+            unfilled(window, &self.data)
+        };
         if let Some((first, _)) = faults.first() {
             window.focus = Some(*first);
-            window.messages.extend(faults.into_iter().map(|(_, message)| message));
+            window
+                .messages
+                .extend(faults.into_iter().map(|(_, message)| message));
             return false;
         }
         if let Purpose::Item { object, record } = window.purpose.clone()
@@ -40,26 +55,47 @@ impl Client {
             return false;
         }
         match &mut self.windows[place].purpose {
-            Purpose::Item { record: Some(at), .. } => self.data.records[*at].content = content,
-            Purpose::Item { object, record } => *record = Some(self.data.add(&self.snapshot, object, content)),
+            Purpose::Item {
+                record: Some(at), ..
+            } => self.data.records[*at].content = content,
+            Purpose::Item { object, record } => {
+                *record = Some(self.data.add(&self.snapshot, object, content))
+            }
             _ => self.data.constants = content.fields,
         }
         self.reload(place);
         true
     }
 
-    /// What the database itself refuses. A code is taken to be unique only where every setting makes it so.
+    /// What the database itself refuses. A code is taken to be unique only where every setting
+    /// makes it so.
     fn conflict(&mut self, object: &str, record: Option<usize>, fields: &Row) -> Option<String> {
-        let others: Vec<_> = self.data.of(&self.snapshot, object).into_iter().filter(|&other| Some(other) != record).collect();
+        let others: Vec<_> = self
+            .data
+            .of(&self.snapshot, object)
+            .into_iter()
+            .filter(|&other| Some(other) != record)
+            .collect();
         let node = data::node(&self.snapshot, object)?;
         let data = &self.data;
         let is_same = |other: usize, key: &str| {
             let theirs = &data.records[other].content.fields;
-            fields.get(key) == theirs.get(key) || is_blank(&data.text(fields, key)) && is_blank(&data.text(theirs, key))
+            fields.get(key) == theirs.get(key)
+                || is_blank(&data.text(fields, key)) && is_blank(&data.text(theirs, key))
         };
-        let is_taken = |keys: &[&str]| others.iter().any(|&other| keys.iter().all(|key| is_same(other, key)));
-        let parent = if let Some(Datum::Link(parent)) = fields.get(PARENT) { Some(*parent) } else { None };
-        if std::iter::successors(parent, |&above| data.parent(above)).take(data.records.len()).any(|above| Some(above) == record)
+        let is_taken = |keys: &[&str]| {
+            others
+                .iter()
+                .any(|&other| keys.iter().all(|key| is_same(other, key)))
+        };
+        let parent = if let Some(Datum::Link(parent)) = fields.get(PARENT) {
+            Some(*parent)
+        } else {
+            None
+        };
+        if std::iter::successors(parent, |&above| data.parent(above))
+            .take(data.records.len())
+            .any(|above| Some(above) == record)
         {
             return Some("Зацикливание уровней!".to_owned());
         }
@@ -67,18 +103,27 @@ impl Client {
             return Some("Документ, помеченный на удаление, не может быть проведен".to_owned());
         }
         if node.kind == Kind::InformationRegister {
-            let dimensions =
-                node.children.iter().filter(|child| child.kind == Kind::Dimension).map(|child| data::key(&child.name));
+            let dimensions = node
+                .children
+                .iter()
+                .filter(|child| child.kind == Kind::Dimension)
+                .map(|child| data::key(&child.name));
             let keys: Vec<String> = dimensions.chain([data::key("Период")]).collect();
             let is_taken = is_taken(&keys.iter().map(String::as_str).collect::<Vec<_>>());
             return is_taken.then(|| "Запись с такими ключевыми полями существует!".to_owned());
         }
-        let number: &[&str] = if node.word(Property::NumberPeriodicity) == "Nonperiodical" { &[NUMBER] } else { &[NUMBER, DATE] };
-        [("Код", &[CODE, PARENT, "владелец"][..]), ("Номер", number)].into_iter().find_map(|(title, keys)| {
-            let value = data.text(fields, keys[0]);
-            (node.flag(Property::CheckUnique) && !is_blank(&value) && is_taken(keys))
-                .then(|| format!("Значение \"{value}\" поля \"{title}\" не уникально"))
-        })
+        let number: &[&str] = if node.word(Property::NumberPeriodicity) == "Nonperiodical" {
+            &[NUMBER]
+        } else {
+            &[NUMBER, DATE]
+        };
+        [("Код", &[CODE, PARENT, "владелец"][..]), ("Номер", number)]
+            .into_iter()
+            .find_map(|(title, keys)| {
+                let value = data.text(fields, keys[0]);
+                (node.flag(Property::CheckUnique) && !is_blank(&value) && is_taken(keys))
+                    .then(|| format!("Значение \"{value}\" поля \"{title}\" не уникально"))
+            })
     }
 
     pub(super) fn reload(&mut self, place: usize) {
@@ -91,24 +136,41 @@ impl Client {
     }
 }
 
-/// Each with the element to focus. Only what a user can fill in counts, since code would fill the rest.
+/// Each with the element to focus. Only what a user can fill in counts, since code would fill the
+/// rest.
 fn unfilled(window: &Window, data: &data::Data) -> Vec<(usize, String)> {
     let form = &window.form;
     let mut faults = Vec::new();
     let title = |at: usize| form.elements[at].title.as_deref().unwrap_or_default();
-    for (at, element) in
-        form.elements.iter().enumerate().filter(|(_, one)| one.required && !one.hidden && !one.read_only && !one.disabled)
+    for (at, element) in form
+        .elements
+        .iter()
+        .enumerate()
+        .filter(|(_, one)| one.required && !one.hidden && !one.read_only && !one.disabled)
     {
-        let is_empty = |row| ValueType::is_empty(window.value_type(at), &window.shown(data, at, row));
+        let is_empty =
+            |row| ValueType::is_empty(window.value_type(at), &window.shown(data, at, row));
         match form.table_of(at) {
             _ if element.kind == "Table" && window.rows(at).is_empty() => {
-                faults.push((at, format!("Не введено ни одной строки в список \"{}\"", title(at))));
+                faults.push((
+                    at,
+                    format!("Не введено ни одной строки в список \"{}\"", title(at)),
+                ));
             }
             Some(table) if !form.is_list(table) => {
                 let message = |row: usize| {
-                    format!("Не заполнена колонка \"{}\" в строке {} списка \"{}\"", title(at), row + 1, title(table))
+                    format!(
+                        "Не заполнена колонка \"{}\" в строке {} списка \"{}\"",
+                        title(at),
+                        row + 1,
+                        title(table)
+                    )
                 };
-                faults.extend((0..window.rows(table).len()).filter(|&row| is_empty(Some(row))).map(|row| (table, message(row))));
+                faults.extend(
+                    (0..window.rows(table).len())
+                        .filter(|&row| is_empty(Some(row)))
+                        .map(|row| (table, message(row))),
+                );
             }
             None if element.kind != "Table" && is_empty(None) => {
                 faults.push((at, format!("Поле \"{}\" не заполнено", title(at))));

@@ -1,4 +1,5 @@
-//! Scenarios: steps in a YAML file that a person can edit, to check against a snapshot and to replay.
+//! Scenarios: steps in a YAML file that a person can edit, to check against a snapshot and to
+//! replay.
 
 mod check;
 mod file;

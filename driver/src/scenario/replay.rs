@@ -24,22 +24,40 @@ impl Step {
         let read = RefCell::new(Vec::new());
         change_texts(&mut arguments, &|text| {
             let name = variable_in(text)?;
-            read.borrow_mut().push_mut((name.to_owned(), std::env::var(name).ok())).1.clone()
+            read.borrow_mut()
+                .push_mut((name.to_owned(), std::env::var(name).ok()))
+                .1
+                .clone()
         });
         let secret = |(name, value): (String, Option<String>)| {
             value.ok_or_else(|| {
-                Failure::new(Code::InvalidArgument, format!("the variable {name} is not set; put the secret there"))
+                Failure::new(
+                    Code::InvalidArgument,
+                    format!("the variable {name} is not set; put the secret there"),
+                )
             })
         };
-        let secrets = read.into_inner().into_iter().map(secret).collect::<Result<Vec<_>>>()?;
-        Ok((arguments, secrets.into_iter().filter(|secret| !secret.is_empty()).collect()))
+        let secrets = read
+            .into_inner()
+            .into_iter()
+            .map(secret)
+            .collect::<Result<Vec<_>>>()?;
+        Ok((
+            arguments,
+            secrets
+                .into_iter()
+                .filter(|secret| !secret.is_empty())
+                .collect(),
+        ))
     }
 }
 
 impl Scenario {
     /// The first step whose secret is not in the environment.
     pub fn missing_secret(&self) -> Option<Finding> {
-        (1..).zip(&self.steps).find_map(|(number, step)| Some(step.finding(number, step.filled().err()?)))
+        (1..)
+            .zip(&self.steps)
+            .find_map(|(number, step)| Some(step.finding(number, step.filled().err()?)))
     }
 
     /// `None` if every step has passed.
@@ -48,29 +66,46 @@ impl Scenario {
         let mut run = |step: &Step| {
             let (arguments, own) = step.filled()?;
             if let Some(recorder) = &mut session.recorder {
-                recorder.remark = Some(Remark { scenario: self.title.clone(), note: step.note.clone(), must_fail: step.fails });
+                recorder.remark = Some(Remark {
+                    scenario: self.title.clone(),
+                    note: step.note.clone(),
+                    must_fail: step.fails,
+                });
                 recorder.secrets.extend(own.iter().cloned());
             }
             secrets.extend(own);
             let outcome = perform_step(session, &step.tool, arguments, caller.clone());
-            match fault(&step.arguments, outcome.as_ref(), step.fails, session.memory.has_acted) {
+            match fault(
+                &step.arguments,
+                outcome.as_ref(),
+                step.fails,
+                session.memory.has_acted,
+            ) {
                 Some(fault) => Err(Failure::new(Code::Mismatch, scrub(&fault, &secrets))),
                 None => Ok(()),
             }
         };
-        (1..).zip(&self.steps).find_map(|(number, step)| Some(step.finding(number, run(step).err()?)))
+        (1..)
+            .zip(&self.steps)
+            .find_map(|(number, step)| Some(step.finding(number, run(step).err()?)))
     }
 }
 
-/// Closes what a scenario has left open, without saving it. Fails if the next one could not start from the start page.
+/// Closes what a scenario has left open, without saving it. Fails if the next one could not start
+/// from the start page.
 pub fn close_all(session: &mut Session, caller: &Arc<dyn Caller>) -> Result<()> {
     let mut title = String::new();
     for _ in 0..MAX_WINDOWS {
-        let closed = session.perform(CloseForm { discard: true }, true, caller.clone())?.result;
+        let closed = session
+            .perform(CloseForm { discard: true }, true, caller.clone())?
+            .result;
         if closed.reason == "nothing_to_close" {
             return Ok(());
         }
         title = closed.change.window_title_after;
     }
-    Err(Failure::new(Code::Client, format!("the window \"{title}\" will not close")))
+    Err(Failure::new(
+        Code::Client,
+        format!("the window \"{title}\" will not close"),
+    ))
 }

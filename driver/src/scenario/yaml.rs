@@ -1,4 +1,5 @@
-//! YAML with each node's place. A scalar stays the text that was written, so that `007` is never the number 7.
+//! YAML with each node's place. A scalar stays the text that was written, so that `007` is never
+//! the number 7.
 
 use serde_json::Value;
 use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle};
@@ -20,19 +21,35 @@ pub enum Content {
 }
 
 fn place(marker: &Marker) -> Place {
-    Place { line: marker.line(), column: marker.col() + 1 }
+    Place {
+        line: marker.line(),
+        column: marker.col() + 1,
+    }
 }
 
 pub fn parse(text: &str) -> Result<Node, (Place, String)> {
     let mut open = vec![(Place { line: 1, column: 1 }, Vec::new())];
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| (place(error.marker()), format!("this is not YAML: {}", error.info())))?;
+        let (event, span) = event.map_err(|error| {
+            (
+                place(error.marker()),
+                format!("this is not YAML: {}", error.info()),
+            )
+        })?;
         let here = place(&span.start);
         let node = match event {
-            Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } if ["", "~", "null"].contains(&&*value) => {
-                Node { place: here, content: Content::Nothing }
-            }
-            Event::Scalar { value, .. } => Node { place: here, content: Content::Text(value.into_owned()) },
+            Event::Scalar {
+                value,
+                style: ScalarStyle::Plain { .. },
+                ..
+            } if ["", "~", "null"].contains(&&*value) => Node {
+                place: here,
+                content: Content::Nothing,
+            },
+            Event::Scalar { value, .. } => Node {
+                place: here,
+                content: Content::Text(value.into_owned()),
+            },
             Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() > MAX_DEPTH => {
                 return Err((here, "this is nested too deep".to_owned()));
             }
@@ -40,23 +57,36 @@ pub fn parse(text: &str) -> Result<Node, (Place, String)> {
                 open.push((here, Vec::new()));
                 continue;
             }
-            Event::SequenceEnd { .. } => {
-                open.pop().map(|(place, items)| Node { place, content: Content::List(items) }).ok_or((here, String::new()))?
-            }
+            Event::SequenceEnd { .. } => open
+                .pop()
+                .map(|(place, items)| Node {
+                    place,
+                    content: Content::List(items),
+                })
+                .ok_or((here, String::new()))?,
             Event::MappingEnd { .. } => {
                 let (place, items) = open.pop().unwrap_or_default();
                 let mut items = items.into_iter();
                 let mut pairs = Vec::<(Node, Node)>::new();
                 while let Some((key, value)) = items.next().zip(items.next()) {
-                    if pairs.iter().any(|(earlier, _)| earlier.text() == key.text()) {
+                    if pairs
+                        .iter()
+                        .any(|(earlier, _)| earlier.text() == key.text())
+                    {
                         return Err((key.place, format!("`{}` is given twice", key.text())));
                     }
                     pairs.push((key, value));
                 }
-                Node { place, content: Content::Map(pairs) }
+                Node {
+                    place,
+                    content: Content::Map(pairs),
+                }
             }
             Event::Alias { .. } | Event::UnresolvedAlias { .. } => {
-                return Err((here, "a scenario has no aliases; put a text that starts with * in quotes".to_owned()));
+                return Err((
+                    here,
+                    "a scenario has no aliases; put a text that starts with * in quotes".to_owned(),
+                ));
             }
             _ => continue,
         };
@@ -65,26 +95,41 @@ pub fn parse(text: &str) -> Result<Node, (Place, String)> {
         }
     }
     let (place, documents) = open.pop().unwrap_or_default();
-    let mut documents = documents.into_iter().filter(|node| !matches!(node.content, Content::Nothing));
+    let mut documents = documents
+        .into_iter()
+        .filter(|node| !matches!(node.content, Content::Nothing));
     match (documents.next(), documents.next()) {
-        (_, Some(second)) => Err((second.place, "a file holds one scenario; put this one into another".to_owned())),
-        (first, _) => Ok(first.unwrap_or(Node { place, content: Content::Nothing })),
+        (_, Some(second)) => Err((
+            second.place,
+            "a file holds one scenario; put this one into another".to_owned(),
+        )),
+        (first, _) => Ok(first.unwrap_or(Node {
+            place,
+            content: Content::Nothing,
+        })),
     }
 }
 
 impl Node {
     /// Empty for all but a scalar.
     pub fn text(&self) -> &str {
-        if let Content::Text(text) = &self.content { text } else { "" }
+        if let Content::Text(text) = &self.content {
+            text
+        } else {
+            ""
+        }
     }
 
     /// With every scalar as a text.
     pub fn to_json(&self) -> Value {
         match &self.content {
             Content::List(items) => items.iter().map(Node::to_json).collect(),
-            Content::Map(pairs) => {
-                Value::Object(pairs.iter().map(|(key, value)| (key.text().to_owned(), value.to_json())).collect())
-            }
+            Content::Map(pairs) => Value::Object(
+                pairs
+                    .iter()
+                    .map(|(key, value)| (key.text().to_owned(), value.to_json()))
+                    .collect(),
+            ),
             _ => self.text().into(),
         }
     }
@@ -96,11 +141,16 @@ pub fn flow(value: &Value) -> String {
         text.starts_with(char::is_alphanumeric)
             && text != "null"
             && !text.ends_with(' ')
-            && text.chars().all(|letter| letter.is_alphanumeric() || " ._/-".contains(letter))
+            && text
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || " ._/-".contains(letter))
     };
     match value {
         Value::String(text) if is_plain(text) => text.clone(),
-        Value::Array(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(flow).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(map) => format!(
             "{{{}}}",
             map.iter()

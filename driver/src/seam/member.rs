@@ -1,4 +1,5 @@
-//! The types and members of the platform's testing object model that the driver uses. The manager runs no others.
+//! The types and members of the platform's testing object model that the driver uses. The manager
+//! runs no others.
 
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +55,9 @@ impl ObjectType {
             "Table" => ObjectType::Table,
             "Button" => ObjectType::Button,
             _ if kind.ends_with("Field") => ObjectType::Field,
-            _ if kind.ends_with("Decoration") || kind == "ExtendedTooltip" => ObjectType::Decoration,
+            _ if kind.ends_with("Decoration") || kind == "ExtendedTooltip" => {
+                ObjectType::Decoration
+            }
             _ if kind.ends_with("Addition") => ObjectType::Addition,
             _ => ObjectType::Group,
         }
@@ -66,7 +69,10 @@ impl ObjectType {
     }
 
     pub fn is_of_interface(self) -> bool {
-        matches!(self, ObjectType::Interface | ObjectType::Panel | ObjectType::Command)
+        matches!(
+            self,
+            ObjectType::Interface | ObjectType::Panel | ObjectType::Command
+        )
     }
 
     /// In messages.
@@ -98,7 +104,8 @@ pub const HTML: &str = "HTMLDocumentField";
 pub const TEXT_DOCUMENT: &str = "TextDocumentField";
 pub const SPREADSHEET: &str = "SpreadSheetDocumentField";
 
-/// The values of `Вид` that the manager tells apart, each with the Configurator's tag under which it reports it.
+/// The values of `Вид` that the manager tells apart, each with the Configurator's tag under which
+/// it reports it.
 pub const KINDS: &[(&str, &str)] = &[
     ("ВидПоляФормы.ПолеВвода", INPUT),
     ("ВидПоляФормы.ПолеФлажка", CHECK_BOX),
@@ -108,7 +115,10 @@ pub const KINDS: &[(&str, &str)] = &[
     ("ВидПоляФормы.ПолеТекстовогоДокумента", TEXT_DOCUMENT),
     ("ВидПоляФормы.ПолеТабличногоДокумента", SPREADSHEET),
     ("ВидПоляФормы.ПолеHTMLДокумента", HTML),
-    ("ВидПоляФормы.ПолеФорматированногоДокумента", "FormattedDocumentField"),
+    (
+        "ВидПоляФормы.ПолеФорматированногоДокумента",
+        "FormattedDocumentField",
+    ),
     ("ВидГруппыФормы.ОбычнаяГруппа", "UsualGroup"),
     ("ВидГруппыФормы.Страницы", "Pages"),
     ("ВидГруппыФормы.Страница", "Page"),
@@ -128,7 +138,10 @@ pub fn live_kind(tag: &str) -> &'static str {
         "ExtendedTooltip" => "LabelDecoration",
         tag => tag,
     };
-    KINDS.iter().find(|(_, known)| *known == tag).map_or("", |(_, known)| known)
+    KINDS
+        .iter()
+        .find(|(_, known)| *known == tag)
+        .map_or("", |(_, known)| known)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -286,12 +299,22 @@ pub enum Property {
 impl Property {
     pub const ALL: [Property; 8] = {
         use Property::*;
-        [Caption, Url, IsMain, HomePage, FormName, Name, TitleText, Type]
+        [
+            Caption, Url, IsMain, HomePage, FormName, Name, TitleText, Type,
+        ]
     };
 
     pub fn russian(self) -> &'static str {
-        ["Заголовок", "НавигационнаяСсылка", "Основное", "НачальнаяСтраница", "ИмяФормы", "Имя", "ТекстЗаголовка", "Вид"]
-            [self as usize]
+        [
+            "Заголовок",
+            "НавигационнаяСсылка",
+            "Основное",
+            "НачальнаяСтраница",
+            "ИмяФормы",
+            "Имя",
+            "ТекстЗаголовка",
+            "Вид",
+        ][self as usize]
     }
 
     pub fn exists_on(self, of: ObjectType) -> bool {
@@ -300,7 +323,13 @@ impl Property {
             Property::Caption | Property::IsMain | Property::HomePage => of == ObjectType::Window,
             Property::FormName => of == ObjectType::Form,
             Property::Name => of.is_element(),
-            Property::TitleText => of.is_element() || matches!(of, ObjectType::Form | ObjectType::Panel | ObjectType::Command),
+            Property::TitleText => {
+                of.is_element()
+                    || matches!(
+                        of,
+                        ObjectType::Form | ObjectType::Panel | ObjectType::Command
+                    )
+            }
             Property::Type => of.is_element() && of != ObjectType::Table,
         }
     }

@@ -1,4 +1,5 @@
-//! The client seam: batches of calls on the platform's testing objects. These types are also the bridge's wire format.
+//! The client seam: batches of calls on the platform's testing objects. These types are also the
+//! bridge's wire format.
 
 mod answering;
 mod batch;
@@ -15,7 +16,10 @@ pub use self::batch::{Batch, Replies, StepId};
 pub use self::member::{Effect, Method, ObjectType, Property};
 
 /// The handle of the tested application, which is never freed.
-pub const APPLICATION: Value = Value::Object { handle: 0, of: ObjectType::Application };
+pub const APPLICATION: Value = Value::Object {
+    handle: 0,
+    of: ObjectType::Application,
+};
 
 /// What a rehearsal gives in place of a platform's version.
 pub const REHEARSAL: &str = "rehearsal";
@@ -99,15 +103,27 @@ pub enum Value {
 
 impl Value {
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = self { Some(text) } else { None }
+        if let Value::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn items(&self) -> &[Value] {
-        if let Value::List(items) = self { items } else { &[] }
+        if let Value::List(items) = self {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn pairs(&self) -> &[(String, Value)] {
-        if let Value::Pairs { pairs } = self { pairs } else { &[] }
+        if let Value::Pairs { pairs } = self {
+            pairs
+        } else {
+            &[]
+        }
     }
 }
 
@@ -142,26 +158,20 @@ pub struct Step {
 #[serde(tag = "op", rename_all = "snake_case")]
 pub enum Operation {
     /// Connects the manager to a test client.
-    Attach {
-        host: String,
-        port: u16,
-    },
+    Attach { host: String, port: u16 },
     Call {
         on: Value,
         method: Method,
         args: Vec<Value>,
     },
     /// Describes an object, or each of a list, and what is inside.
-    Walk {
-        on: Value,
-        how: Walk,
-    },
-    /// Describes an object, or each of a list, with its state and data, and with its parents up to the form.
-    Trace {
-        on: Value,
-    },
-    /// Reads cells from the current row on, by moving the cursor. It gives up at the end, after `limit` readings, or when
-    /// the same row has been read `patience` more times and there are that many more readings than rows.
+    Walk { on: Value, how: Walk },
+    /// Describes an object, or each of a list, with its state and data, and with its parents up to
+    /// the form.
+    Trace { on: Value },
+    /// Reads cells from the current row on, by moving the cursor. It gives up at the end, after
+    /// `limit` readings, or when the same row has been read `patience` more times and there are
+    /// that many more readings than rows.
     Rows {
         on: Value,
         columns: Vec<String>,
@@ -215,7 +225,8 @@ pub struct Node {
     pub of: ObjectType,
     pub name: String,
     pub title: String,
-    /// The Configurator's tag; empty for a type without kinds, and for a kind that the manager does not tell apart.
+    /// The Configurator's tag; empty for a type without kinds, and for a kind that the manager does
+    /// not tell apart.
     pub kind: String,
     pub form_name: String,
     pub url: String,
@@ -238,7 +249,10 @@ pub struct Node {
 
 impl Node {
     pub fn object(&self) -> Value {
-        Value::Object { handle: self.handle, of: self.of }
+        Value::Object {
+            handle: self.handle,
+            of: self.of,
+        }
     }
 
     /// This node and all below it, parents first.
@@ -254,10 +268,12 @@ impl Node {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Readings {
-    /// A row is here again each time that the cursor failed to move. A cell that cannot be read is `None`.
+    /// A row is here again each time that the cursor failed to move. A cell that cannot be read is
+    /// `None`.
     pub rows: Vec<Vec<Option<String>>>,
     /// It stopped at `limit`.
     pub is_cut: bool,
-    /// If a reading equalled the one before it: the first `limit` rows as selecting them all gives them, by caption.
+    /// If a reading equalled the one before it: the first `limit` rows as selecting them all gives
+    /// them, by caption.
     pub selected: Vec<Value>,
 }

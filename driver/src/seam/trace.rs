@@ -27,7 +27,10 @@ impl Seam for Tracing {
         self.trace
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .push(Exchange { request: request.clone(), answer: answer.clone() });
+            .push(Exchange {
+                request: request.clone(),
+                answer: answer.clone(),
+            });
         answer
     }
 
@@ -48,22 +51,41 @@ pub struct Replay {
 
 impl Replay {
     pub fn new(platform: String, trace: Vec<Exchange>) -> Replay {
-        Replay { platform, left: trace.into(), last: None }
+        Replay {
+            platform,
+            left: trace.into(),
+            last: None,
+        }
     }
 }
 
 impl Seam for Replay {
-    /// A wait that ran out looked fewer times than it does here, where looks take no time; so its last look may be repeated.
+    /// A wait that ran out looked fewer times than it does here, where looks take no time; so its
+    /// last look may be repeated.
     fn run(&mut self, request: &Request, _: Duration) -> Result<Vec<Outcome>, Fault> {
         let is_it = |exchange: &Exchange| exchange.request == *request;
-        self.last = self.left.pop_front_if(|next| is_it(next)).or(self.last.take());
-        let differs = || Err(Fault::Garbled(format!("the trace has another request here, with {} left", self.left.len())));
-        self.last.as_ref().filter(|last| is_it(last)).map_or_else(differs, |last| last.answer.clone())
+        self.last = self
+            .left
+            .pop_front_if(|next| is_it(next))
+            .or(self.last.take());
+        let differs = || {
+            Err(Fault::Garbled(format!(
+                "the trace has another request here, with {} left",
+                self.left.len()
+            )))
+        };
+        self.last
+            .as_ref()
+            .filter(|last| is_it(last))
+            .map_or_else(differs, |last| last.answer.clone())
     }
 
     fn pause(&mut self, _: Duration) {}
 
     fn peer(&self) -> Option<Peer> {
-        Some(Peer { platform: self.platform.clone(), is_attached: true })
+        Some(Peer {
+            platform: self.platform.clone(),
+            is_attached: true,
+        })
     }
 }

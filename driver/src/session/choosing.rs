@@ -1,4 +1,5 @@
-//! Entering a value that has to be chosen: from a drop-down list, in a choice form, or after its type.
+//! Entering a value that has to be chosen: from a drop-down list, in a choice form, or after its
+//! type.
 
 use std::time::Duration;
 
@@ -36,26 +37,44 @@ impl TypeChoice {
     /// By its whole title, else by a part that only one has.
     pub fn position(&self, wanted: &str) -> Option<usize> {
         let titles = self.titles();
-        let containing: Vec<_> = (0..titles.len()).filter(|&at| fold(&titles[at]).contains(&fold(wanted.trim()))).collect();
-        titles.iter().position(|title| is_same_text(title, wanted)).or(if let [only] = containing[..] {
-            Some(only)
-        } else {
-            None
-        })
+        let containing: Vec<_> = (0..titles.len())
+            .filter(|&at| fold(&titles[at]).contains(&fold(wanted.trim())))
+            .collect();
+        titles
+            .iter()
+            .position(|title| is_same_text(title, wanted))
+            .or(if let [only] = containing[..] {
+                Some(only)
+            } else {
+                None
+            })
     }
 }
 
-/// An item is meant if it is the text, or has it as its name or its code: `Name (code)`, `Kind number от date`.
-/// A longer name is another item's.
+/// An item is meant if it is the text, or has it as its name or its code: `Name (code)`,
+/// `Kind number от date`. A longer name is another item's.
 fn is_meant(item: &str, text: &str) -> bool {
-    let parts = item.strip_suffix(')').and_then(|item| item.rsplit_once(" ("));
-    let is_number = [" от ", " dated "].iter().any(|word| item.contains(&format!(" {}{word}", text.trim())));
+    let parts = item
+        .strip_suffix(')')
+        .and_then(|item| item.rsplit_once(" ("));
+    let is_number = [" от ", " dated "]
+        .iter()
+        .any(|word| item.contains(&format!(" {}{word}", text.trim())));
     !platform::is_creation_item(item)
-        && (is_number || parts.is_some_and(|(name, code)| is_same_text(name, text) || is_same_text(code, text)))
+        && (is_number
+            || parts
+                .is_some_and(|(name, code)| is_same_text(name, text) || is_same_text(code, text)))
 }
 
 fn several(text: &str, items: Vec<String>) -> Failure {
-    Failure::new(Code::Ambiguous, format!("{} values are called \"{text}\"; give one's code", items.len())).suggesting(items)
+    Failure::new(
+        Code::Ambiguous,
+        format!(
+            "{} values are called \"{text}\"; give one's code",
+            items.len()
+        ),
+    )
+    .suggesting(items)
 }
 
 impl Session {
@@ -81,42 +100,88 @@ impl Session {
             }
             let mut batch = Batch::default();
             let live = editor.live(&mut batch);
-            let formed = batch.call_with(&live, Method::WaitForDropListGeneration, [LIST_FORMING_SECONDS.into()]);
+            let formed = batch.call_with(
+                &live,
+                Method::WaitForDropListGeneration,
+                [LIST_FORMING_SECONDS.into()],
+            );
             let items = batch.after(formed, live, Method::GetChoiceListPresentation, []);
-            Ok(Some(session.send(batch)?.items(items).iter().filter_map(Value::text).map(str::to_owned).collect()))
+            Ok(Some(
+                session
+                    .send(batch)?
+                    .items(items)
+                    .iter()
+                    .filter_map(Value::text)
+                    .map(str::to_owned)
+                    .collect(),
+            ))
         })
     }
 
     /// Only what the open list has is ever chosen: anything else can hang the client.
-    fn choose_item(&mut self, editor: Editor<'_>, items: &[String], text: &str) -> Result<Option<Entered>> {
-        let all = |fits: &dyn Fn(&str) -> bool| non_empty((0..items.len()).filter(|&at| fits(&items[at])).collect::<Vec<_>>());
-        let position = match all(&|item| is_same_text(item, text)).or_else(|| all(&|item| is_meant(item, text))).as_deref() {
+    fn choose_item(
+        &mut self,
+        editor: Editor<'_>,
+        items: &[String],
+        text: &str,
+    ) -> Result<Option<Entered>> {
+        let all = |fits: &dyn Fn(&str) -> bool| {
+            non_empty(
+                (0..items.len())
+                    .filter(|&at| fits(&items[at]))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let position = match all(&|item| is_same_text(item, text))
+            .or_else(|| all(&|item| is_meant(item, text)))
+            .as_deref()
+        {
             None => return Ok(None),
             Some(&[only]) => only,
             Some(found) => {
                 self.abandon(editor)?;
-                return Err(several(text, found.iter().map(|&at| items[at].clone()).collect()));
+                return Err(several(
+                    text,
+                    found.iter().map(|&at| items[at].clone()).collect(),
+                ));
             }
         };
         let mut batch = Batch::default();
         let item = &items[position];
         let live = editor.live(&mut batch);
         let is_open = batch.call(&live, Method::DropListIsOpen);
-        let chosen = batch.after(is_open, live, Method::ExecuteChoiceFromChoiceList, [item.as_str().into()]);
+        let chosen = batch.after(
+            is_open,
+            live,
+            Method::ExecuteChoiceFromChoiceList,
+            [item.as_str().into()],
+        );
         editor.commit(&mut batch, chosen);
         // The field may show less than the item did, or more.
         let is_right = |shown: &str| {
-            editor.shows(text, shown) || !is_blank(shown) && (item.starts_with(shown) || shown.starts_with(item.as_str()))
+            editor.shows(text, shown)
+                || !is_blank(shown) && (item.starts_with(shown) || shown.starts_with(item.as_str()))
         };
         let entered = self.settle(editor, (batch, is_open), Way::DropList, is_right)?;
-        Ok(Some(Entered { selected: true, list_item_text: Some(item.clone()), ..entered }))
+        Ok(Some(Entered {
+            selected: true,
+            list_item_text: Some(item.clone()),
+            ..entered
+        }))
     }
 
     /// From the field's own list. `offered` gets the items, if none is the one.
-    pub(super) fn pick(&mut self, editor: Editor<'_>, text: &str, offered: &mut Vec<String>) -> Result<Option<Entered>> {
+    pub(super) fn pick(
+        &mut self,
+        editor: Editor<'_>,
+        text: &str,
+        offered: &mut Vec<String>,
+    ) -> Result<Option<Entered>> {
         let (mut batch, focused) = self.open_editor(editor)?;
         editor.act(&mut batch, focused, Method::OpenDropList, []);
-        let items = self.await_list(editor, (batch, focused), LIST_OPENING)?.unwrap_or_default();
+        let items = self
+            .await_list(editor, (batch, focused), LIST_OPENING)?
+            .unwrap_or_default();
         let entered = self.choose_item(editor, &items, text)?;
         if entered.is_none() {
             offer(offered, items);
@@ -126,17 +191,31 @@ impl Session {
     }
 
     /// Types the text, and takes what the client then offers for it.
-    pub(super) fn search(&mut self, editor: Editor<'_>, entry: Entry<'_>, offered: &mut Vec<String>) -> Result<Option<Entered>> {
-        let key = (editor.field.form_name().to_owned(), editor.field.node.name.clone());
+    pub(super) fn search(
+        &mut self,
+        editor: Editor<'_>,
+        entry: Entry<'_>,
+        offered: &mut Vec<String>,
+    ) -> Result<Option<Entered>> {
+        let key = (
+            editor.field.form_name().to_owned(),
+            editor.field.node.name.clone(),
+        );
         let (mut batch, focused) = self.open_editor(editor)?;
         editor.act(&mut batch, focused, Method::InputText, [entry.value.into()]);
-        let longest = if self.memory.listless.contains(&key) { Duration::ZERO } else { LIST_OPENING };
+        let longest = if self.memory.listless.contains(&key) {
+            Duration::ZERO
+        } else {
+            LIST_OPENING
+        };
         let Some(items) = self.await_list(editor, (batch, focused), longest)? else {
             let mut batch = Batch::default();
             let live = editor.live(&mut batch);
             let always = batch.describe(live);
             editor.commit(&mut batch, always);
-            let entered = self.settle(editor, (batch, always), Way::InputText, |shown| editor.shows(entry.value, shown))?;
+            let entered = self.settle(editor, (batch, always), Way::InputText, |shown| {
+                editor.shows(entry.value, shown)
+            })?;
             if entered.set && editor.only_type().is_none() {
                 self.memory.listless.insert(key);
             }
@@ -145,15 +224,29 @@ impl Session {
         if let Some(entered) = self.choose_item(editor, &items, entry.value)? {
             return Ok(Some(entered));
         }
-        if let Some(item) = items.iter().find(|item| entry.create_if_missing && platform::is_creation_item(item)) {
+        if let Some(item) = items
+            .iter()
+            .find(|item| entry.create_if_missing && platform::is_creation_item(item))
+        {
             let mut batch = Batch::default();
             let live = editor.live(&mut batch);
-            let chosen = batch.call_with(live, Method::ExecuteChoiceFromChoiceList, [item.as_str().into()]);
+            let chosen = batch.call_with(
+                live,
+                Method::ExecuteChoiceFromChoiceList,
+                [item.as_str().into()],
+            );
             let (replies, now) = self.observe(batch)?;
             check(&replies, chosen, "create the item")?;
             let now = self.wait_for_screen(now, OPENING, |now| now.is_other_than(editor.screen))?;
-            let entered = Entered { method: Way::DropList, list_item_text: Some(item.clone()), ..Entered::default() };
-            return Ok(Some(Entered { reason: Some("creation_form_opened"), ..entered.with_window(editor.screen, &now) }));
+            let entered = Entered {
+                method: Way::DropList,
+                list_item_text: Some(item.clone()),
+                ..Entered::default()
+            };
+            return Ok(Some(Entered {
+                reason: Some("creation_form_opened"),
+                ..entered.with_window(editor.screen, &now)
+            }));
         }
         offer(offered, items);
         self.abandon(editor).map(|_| None)
@@ -168,20 +261,34 @@ impl Session {
         offered: &mut Vec<String>,
     ) -> Result<Option<Entered>> {
         let searched = self.search(editor, entry, offered)?;
-        let entered = if searched.is_some() || !offered.is_empty() { searched } else { self.pick(editor, entry.value, offered)? };
-        let is_untyped = before.is_empty() && editor.element().is_some_and(|element| element.types.len() > 1);
+        let entered = if searched.is_some() || !offered.is_empty() {
+            searched
+        } else {
+            self.pick(editor, entry.value, offered)?
+        };
+        let is_untyped = before.is_empty()
+            && editor
+                .element()
+                .is_some_and(|element| element.types.len() > 1);
         if entered.is_some() || !is_untyped || !offered.is_empty() {
             return Ok(entered);
         }
-        let Some(now) = self.start_choosing(editor)? else { return Ok(None) };
-        let Some(choice) = self.type_choice(&now)? else { return self.choose_in(editor, entry.value, offered) };
+        let Some(now) = self.start_choosing(editor)? else {
+            return Ok(None);
+        };
+        let Some(choice) = self.type_choice(&now)? else {
+            return self.choose_in(editor, entry.value, offered);
+        };
         let entered = Entered {
             method: Way::ChoiceForm,
             type_selection_required: true,
             available_types: Some(choice.titles()),
             ..Entered::default()
         };
-        Ok(Some(Entered { reason: Some("type_selection_required"), ..entered.with_window(editor.screen, &now) }))
+        Ok(Some(Entered {
+            reason: Some("type_selection_required"),
+            ..entered.with_window(editor.screen, &now)
+        }))
     }
 
     /// A field keeps its type until it is cleared.
@@ -192,21 +299,35 @@ impl Session {
         offered: &mut Vec<String>,
     ) -> Result<Option<Entered>> {
         let types = editor.element().map_or(&[][..], |element| &element.types);
-        if let Some((one, Err(misfit))) =
-            types.iter().find(|one| is_same_text(one.word(), entry.value_type)).map(|one| (one, one.read(entry.value)))
+        if let Some((one, Err(misfit))) = types
+            .iter()
+            .find(|one| is_same_text(one.word(), entry.value_type))
+            .map(|one| (one, one.read(entry.value)))
             && self.turn.validates
         {
-            return Err(Failure::new(Code::InvalidArgument, format!("\"{}\" is no {}: {misfit}", entry.value, one.word())));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                format!("\"{}\" is no {}: {misfit}", entry.value, one.word()),
+            ));
         }
-        let typed =
-            types.iter().find(|one| is_same_text(one.word(), entry.value_type)).and_then(|one| one.read(entry.value).ok());
-        let entry = Entry { value: typed.as_deref().unwrap_or(entry.value), ..entry };
+        let typed = types
+            .iter()
+            .find(|one| is_same_text(one.word(), entry.value_type))
+            .and_then(|one| one.read(entry.value).ok());
+        let entry = Entry {
+            value: typed.as_deref().unwrap_or(entry.value),
+            ..entry
+        };
         let now = self.give_type(editor, entry.value_type)?;
         if now.is_other_than(editor.screen) {
             return self.choose_in(editor, entry.value, offered);
         }
         let searched = self.search(editor, entry, offered)?;
-        if searched.is_some() { Ok(searched) } else { self.pick(editor, entry.value, offered) }
+        if searched.is_some() {
+            Ok(searched)
+        } else {
+            self.pick(editor, entry.value, offered)
+        }
     }
 
     /// Gives the screen after it, which for a reference is its choice form.
@@ -214,24 +335,37 @@ impl Session {
         let (mut batch, focused) = self.open_editor(editor)?;
         editor.act(&mut batch, focused, Method::Clear, []);
         self.send(batch)?;
-        let Some(now) = self.start_choosing(editor)? else { return self.look() };
-        let Some(choice) = self.type_choice(&now)? else { return Ok(now) };
+        let Some(now) = self.start_choosing(editor)? else {
+            return self.look();
+        };
+        let Some(choice) = self.type_choice(&now)? else {
+            return Ok(now);
+        };
         let Some(position) = choice.position(value_type) else {
             self.leave(&now)?;
             self.abandon(editor)?;
-            let message = format!("{} has no type \"{value_type}\", and has been cleared", editor.field.node.name);
+            let message = format!(
+                "{} has no type \"{value_type}\", and has been cleared",
+                editor.field.node.name
+            );
             return Err(Failure::new(Code::NotFound, message).suggesting(choice.titles()));
         };
         let now = self.choose_type(&choice, position)?;
         let is_reference = editor.element().is_none_or(|element| {
-            element
-                .types
-                .iter()
-                .all(|one| matches!(one, ValueType::Reference { .. }) || !is_same_text(one.word(), &choice.titles()[position]))
+            element.types.iter().all(|one| {
+                matches!(one, ValueType::Reference { .. })
+                    || !is_same_text(one.word(), &choice.titles()[position])
+            })
         });
-        self.wait_for_screen(now, if is_reference { LIST_OPENING } else { Duration::ZERO }, |now| {
-            now.is_other_than(editor.screen)
-        })
+        self.wait_for_screen(
+            now,
+            if is_reference {
+                LIST_OPENING
+            } else {
+                Duration::ZERO
+            },
+            |now| now.is_other_than(editor.screen),
+        )
     }
 
     /// `None` if the screen is not the dialog of types.
@@ -240,7 +374,11 @@ impl Session {
             return Ok(None);
         }
         let (screen, table) = self.locate_table(platform::TYPE_TABLE, "")?;
-        Ok(Some(TypeChoice { rows: self.read_rows(&table, SCANNED_ROWS * 4)?.rows, screen, table }))
+        Ok(Some(TypeChoice {
+            rows: self.read_rows(&table, SCANNED_ROWS * 4)?.rows,
+            screen,
+            table,
+        }))
     }
 
     pub(crate) fn choose_type(&mut self, choice: &TypeChoice, position: usize) -> Result<Screen> {
@@ -261,7 +399,8 @@ impl Session {
         let mut batch = Batch::default();
         batch.call(&screen.window, Method::Close);
         let now = self.observe(batch)?.1;
-        self.wait_for_screen(now, CLOSING, |now| now.is_other_than(screen)).map(drop)
+        self.wait_for_screen(now, CLOSING, |now| now.is_other_than(screen))
+            .map(drop)
     }
 
     /// The window that opens, which may be late; `None` if none does.
@@ -270,9 +409,15 @@ impl Session {
         let started = editor.act(&mut batch, focused, Method::StartChoosing, []);
         let (replies, now) = self.observe(batch)?;
         check(&replies, focused, "move to the field")?;
-        let longest = if replies.error(started).is_some() { Duration::ZERO } else { OPENING };
-        Ok(Some(self.wait_for_screen(now, longest, |now| now.is_other_than(editor.screen))?)
-            .filter(|now| now.is_other_than(editor.screen)))
+        let longest = if replies.error(started).is_some() {
+            Duration::ZERO
+        } else {
+            OPENING
+        };
+        Ok(
+            Some(self.wait_for_screen(now, longest, |now| now.is_other_than(editor.screen))?)
+                .filter(|now| now.is_other_than(editor.screen)),
+        )
     }
 
     pub(super) fn choose_in_form(
@@ -281,19 +426,38 @@ impl Session {
         text: &str,
         offered: &mut Vec<String>,
     ) -> Result<Option<Entered>> {
-        if self.start_choosing(editor)?.is_none() { Ok(None) } else { self.choose_in(editor, text, offered) }
+        if self.start_choosing(editor)?.is_none() {
+            Ok(None)
+        } else {
+            self.choose_in(editor, text, offered)
+        }
     }
 
     /// In the choice form that is open, which is closed whatever comes of it.
-    fn choose_in(&mut self, editor: Editor<'_>, text: &str, offered: &mut Vec<String>) -> Result<Option<Entered>> {
+    fn choose_in(
+        &mut self,
+        editor: Editor<'_>,
+        text: &str,
+        offered: &mut Vec<String>,
+    ) -> Result<Option<Entered>> {
         let (form, table) = match self.locate_table("", "") {
             Err(failure) if failure.code == Code::NotFound => {
-                return Ok(Some(Entered::default().with_window(editor.screen, &self.look()?)));
+                return Ok(Some(
+                    Entered::default().with_window(editor.screen, &self.look()?),
+                ));
             }
             found => found?,
         };
         let rows = self.read_rows(&table, SCANNED_ROWS)?.rows;
-        let label = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).take(2).cloned().collect::<Vec<_>>().join(", ");
+        let label = |row: &Row| {
+            row.cells
+                .iter()
+                .filter(|cell| !cell.is_empty())
+                .take(2)
+                .cloned()
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let naming = table.naming_columns();
         let is_meant = |row: &&Row| naming.iter().any(|&at| is_same_text(&row.cells[at], text));
         let found: Vec<_> = rows.iter().filter(is_meant).collect();
@@ -321,9 +485,17 @@ impl Session {
         let mut batch = Batch::default();
         let always = batch.describe(&editor.field.window);
         editor.commit(&mut batch, always);
-        let is_right =
-            |shown: &str| !is_blank(shown) && row.cells.iter().any(|cell| !is_blank(cell) && shown.contains(cell.as_str()));
-        Ok(Some(Entered { selected: true, ..self.settle(editor, (batch, always), Way::ChoiceForm, is_right)? }))
+        let is_right = |shown: &str| {
+            !is_blank(shown)
+                && row
+                    .cells
+                    .iter()
+                    .any(|cell| !is_blank(cell) && shown.contains(cell.as_str()))
+        };
+        Ok(Some(Entered {
+            selected: true,
+            ..self.settle(editor, (batch, always), Way::ChoiceForm, is_right)?
+        }))
     }
 }
 

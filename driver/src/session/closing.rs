@@ -1,4 +1,5 @@
-//! Asking the client to close. One that is killed keeps its licence, and its session on the server, for minutes.
+//! Asking the client to close. One that is killed keeps its licence, and its session on the server,
+//! for minutes.
 
 use std::time::Duration;
 
@@ -18,8 +19,13 @@ impl Session {
         if !seam.peer().is_some_and(|peer| peer.is_attached) {
             return false;
         }
-        let windows = found(seam, |batch| batch.call(APPLICATION, Method::GetChildObjects)).unwrap_or_default();
-        let Some(main) = windows.iter().find(|window| window.main) else { return false };
+        let windows = found(seam, |batch| {
+            batch.call(APPLICATION, Method::GetChildObjects)
+        })
+        .unwrap_or_default();
+        let Some(main) = windows.iter().find(|window| window.main) else {
+            return false;
+        };
         call(seam, main, Method::Close);
         for _ in 0..LOOKS {
             let buttons = found(seam, |batch| {
@@ -28,8 +34,11 @@ impl Session {
             });
             // No answer means that it has gone.
             let Some(buttons) = buttons else { break };
-            // The platform's question calls its buttons so; a form's own `Завершить` may finish a task.
-            let is_exit = |button: &&Node| button.name.starts_with("Button") && EXIT_CAPTIONS.contains(&button.title.as_str());
+            // The platform's question calls its buttons so; a form's own `Завершить` may finish a
+            // task.
+            let is_exit = |button: &&Node| {
+                button.name.starts_with("Button") && EXIT_CAPTIONS.contains(&button.title.as_str())
+            };
             if let Some(exit) = buttons.iter().find(is_exit) {
                 call(seam, exit, Method::Click);
                 break;
@@ -45,7 +54,17 @@ fn found(seam: &mut dyn Seam, find: impl FnOnce(&mut Batch) -> StepId) -> Option
     let mut batch = Batch::default();
     let objects = find(&mut batch);
     batch.describe(objects);
-    match seam.run(&Request { free: true, steps: batch.steps }, PATIENCE).ok()?.pop()? {
+    match seam
+        .run(
+            &Request {
+                free: true,
+                steps: batch.steps,
+            },
+            PATIENCE,
+        )
+        .ok()?
+        .pop()?
+    {
         Outcome::Nodes(nodes) => Some(nodes),
         _ => None,
     }
@@ -55,5 +74,11 @@ fn found(seam: &mut dyn Seam, find: impl FnOnce(&mut Batch) -> StepId) -> Option
 fn call(seam: &mut dyn Seam, on: &Node, method: Method) {
     let mut batch = Batch::default();
     batch.call(on.object(), method);
-    let _ = seam.run(&Request { free: false, steps: batch.steps }, PATIENCE);
+    let _ = seam.run(
+        &Request {
+            free: false,
+            steps: batch.steps,
+        },
+        PATIENCE,
+    );
 }

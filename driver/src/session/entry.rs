@@ -1,4 +1,5 @@
-//! Entering a value into a field or a cell, by the method that its type calls for, and reading it back.
+//! Entering a value into a field or a cell, by the method that its type calls for, and reading it
+//! back.
 
 use std::time::Duration;
 
@@ -82,7 +83,13 @@ impl Entered {
         }
         let modal_title = Some(after.window.title.clone());
         let modal_form_name = Some(after.form_name().to_owned());
-        Entered { window_opened: true, modal_title, modal_form_name, reason: (!self.set).then_some("window_opened"), ..self }
+        Entered {
+            window_opened: true,
+            modal_title,
+            modal_form_name,
+            reason: (!self.set).then_some("window_opened"),
+            ..self
+        }
     }
 }
 
@@ -92,34 +99,52 @@ impl Editor<'_> {
     }
 
     pub(super) fn only_type(&self) -> Option<&ValueType> {
-        if self.field.node.kind == CHECK_BOX { Some(&ValueType::Boolean) } else { self.element()?.only_type() }
+        if self.field.node.kind == CHECK_BOX {
+            Some(&ValueType::Boolean)
+        } else {
+            self.element()?.only_type()
+        }
     }
 
     fn is_secret(&self) -> bool {
-        self.element().is_some_and(|element| element.is_set("PasswordMode", true))
+        self.element()
+            .is_some_and(|element| element.is_set("PasswordMode", true))
     }
 
     /// The field, found anew, since handles go stale after input.
     pub(crate) fn element_now(&self, batch: &mut Batch) -> Value {
-        let within = self.table.map_or(self.field.window.clone(), |table| table.node.object());
+        let within = self
+            .table
+            .map_or(self.field.window.clone(), |table| table.node.object());
         batch
             .find_all(within, ObjectType::Field, Some(&self.field.node.name))
-            .item(self.field.item.filter(|_| self.table.is_none()).unwrap_or(0))
+            .item(
+                self.field
+                    .item
+                    .filter(|_| self.table.is_none())
+                    .unwrap_or(0),
+            )
     }
 
     /// What takes the input. In a table that is not the column, but its live editor.
     pub(crate) fn live(&self, batch: &mut Batch) -> Value {
         match self.table {
             // There, asking for the current column is reported to hang.
-            Some(table) if table.node.name.starts_with(platform::SETTINGS) => {
-                batch.find_all(&table.node, ObjectType::Field, Some(&self.field.node.name)).last()
-            }
+            Some(table) if table.node.name.starts_with(platform::SETTINGS) => batch
+                .find_all(&table.node, ObjectType::Field, Some(&self.field.node.name))
+                .last(),
             Some(table) => batch.call(&table.node, Method::GetCurrentItem).into(),
             None => self.element_now(batch),
         }
     }
 
-    pub(super) fn act(&self, batch: &mut Batch, after: StepId, method: Method, args: impl Into<Vec<Value>>) -> StepId {
+    pub(super) fn act(
+        &self,
+        batch: &mut Batch,
+        after: StepId,
+        method: Method,
+        args: impl Into<Vec<Value>>,
+    ) -> StepId {
         let live = self.live(batch);
         batch.after(after, live, method, args)
     }
@@ -127,12 +152,18 @@ impl Editor<'_> {
     /// Typed text is accepted only when the focus leaves it.
     pub(super) fn commit(&self, batch: &mut Batch, after: StepId) {
         match self.table {
-            Some(table) => batch.after(after, &table.node, Method::EndEditRow, [Value::Flag(false)]),
+            Some(table) => {
+                batch.after(after, &table.node, Method::EndEditRow, [Value::Flag(false)])
+            }
             None => {
                 let form = [
-                    Value::Type { of: ObjectType::Form },
+                    Value::Type {
+                        of: ObjectType::Form,
+                    },
                     Value::Undefined,
-                    non_empty(self.field.form_name()).map(Value::from).unwrap_or_default(),
+                    non_empty(self.field.form_name())
+                        .map(Value::from)
+                        .unwrap_or_default(),
                 ];
                 let form = batch.call_with(&self.field.window, Method::FindObject, form);
                 batch.after(after, form, Method::GotoNextItem, [])
@@ -142,7 +173,11 @@ impl Editor<'_> {
 
     fn read(&self, batch: &mut Batch) -> StepId {
         match self.table {
-            Some(table) => batch.call_with(&table.node, Method::GetCellText, [self.field.node.name.as_str().into()]),
+            Some(table) => batch.call_with(
+                &table.node,
+                Method::GetCellText,
+                [self.field.node.name.as_str().into()],
+            ),
             None => {
                 let field = self.element_now(batch);
                 batch.call(field, Method::GetDataPresentation)
@@ -152,7 +187,9 @@ impl Editor<'_> {
 
     pub(super) fn shows(&self, text: &str, shown: &str) -> bool {
         // A password is shown as asterisks.
-        self.is_secret() && shown.chars().all(|letter| "*•".contains(letter)) && shown.is_empty() == text.is_empty()
+        self.is_secret()
+            && shown.chars().all(|letter| "*•".contains(letter))
+            && shown.is_empty() == text.is_empty()
             || ValueType::shows(self.only_type(), text, shown)
     }
 }
@@ -160,11 +197,16 @@ impl Editor<'_> {
 impl Session {
     /// Fails if the snapshot shows that the value cannot be right.
     pub(crate) fn fit(&mut self, field: &Target, value: &str) -> Result<Fit> {
-        self.memory
-            .trail
-            .secrets
-            .extend(field.element().filter(|element| element.is_set("PasswordMode", true)).map(|_| value.to_owned()));
-        let unchecked = Fit { text: value.to_owned(), is_checked: false };
+        self.memory.trail.secrets.extend(
+            field
+                .element()
+                .filter(|element| element.is_set("PasswordMode", true))
+                .map(|_| value.to_owned()),
+        );
+        let unchecked = Fit {
+            text: value.to_owned(),
+            is_checked: false,
+        };
         match field.element().map(|element| element.fit(value)) {
             Some(Err(_)) if !self.turn.validates => Ok(unchecked),
             fit => fit.unwrap_or(Ok(unchecked)),
@@ -172,13 +214,24 @@ impl Session {
     }
 
     /// `shown` is what the field shows now.
-    pub(crate) fn enter(&mut self, editor: Editor<'_>, entry: Entry<'_>, shown: Option<&str>) -> Result<Entered> {
+    pub(crate) fn enter(
+        &mut self,
+        editor: Editor<'_>,
+        entry: Entry<'_>,
+        shown: Option<&str>,
+    ) -> Result<Entered> {
         let field = editor.field;
         let Fit { text, is_checked } = self.fit(editor.field, entry.value)?;
-        let is_textual = matches!(editor.only_type(), None | Some(ValueType::Text { .. })) || editor.is_secret();
+        let is_textual =
+            matches!(editor.only_type(), None | Some(ValueType::Text { .. })) || editor.is_secret();
         // A value that is filled in by code may be there only in a hidden or read-only field.
-        if shown.is_some_and(|shown| if is_textual { shown == text && !editor.is_secret() } else { editor.shows(&text, shown) })
-            && entry.value_type.is_empty()
+        if shown.is_some_and(|shown| {
+            if is_textual {
+                shown == text && !editor.is_secret()
+            } else {
+                editor.shows(&text, shown)
+            }
+        }) && entry.value_type.is_empty()
         {
             return Ok(Entered {
                 set: true,
@@ -192,24 +245,47 @@ impl Session {
             CHECK_BOX => self.toggle(editor, &text, shown)?,
             RADIO => self.select_option(editor, &text)?,
             TEXT_DOCUMENT => self.type_text(editor, &text)?,
-            _ => self.enter_input(editor, Entry { value: &text, ..entry }, shown.unwrap_or_default())?,
+            _ => self.enter_input(
+                editor,
+                Entry {
+                    value: &text,
+                    ..entry
+                },
+                shown.unwrap_or_default(),
+            )?,
         };
-        let reason = entered.reason.or((!entered.set).then_some("value_did_not_stay"));
-        Ok(Entered { unchecked: !is_checked, reason, ..entered })
+        let reason = entered
+            .reason
+            .or((!entered.set).then_some("value_did_not_stay"));
+        Ok(Entered {
+            unchecked: !is_checked,
+            reason,
+            ..entered
+        })
     }
 
     pub(crate) fn check_editable(&mut self, editor: Editor<'_>) -> Result<()> {
         let field = editor.field;
         let name = &editor.field.node.name;
         field.check_reachable()?;
-        let refusal = |why: String| Err(Failure::new(Code::InvalidArgument, format!("the field {name} cannot be set: {why}")));
+        let refusal = |why: String| {
+            Err(Failure::new(
+                Code::InvalidArgument,
+                format!("the field {name} cannot be set: {why}"),
+            ))
+        };
         if let Some(table) = field.table()
             && editor.table.is_none()
         {
-            return refusal(format!("it is a column of {}; use table_set_field", table.name));
+            return refusal(format!(
+                "it is a column of {}; use table_set_field",
+                table.name
+            ));
         }
         if ![INPUT, CHECK_BOX, RADIO, TEXT_DOCUMENT].contains(&&*field.node.kind) {
-            return refusal("it is a label, a picture or a document, which takes no value".to_owned());
+            return refusal(
+                "it is a label, a picture or a document, which takes no value".to_owned(),
+            );
         }
         if field.is_read_only() {
             return refusal("it is read-only".to_owned());
@@ -217,12 +293,15 @@ impl Session {
         self.check_harmless_to_edit(field)
     }
 
-    /// Gives a batch, and the step after which the editor has the focus. A cell's editor is first confirmed to be its own.
+    /// Gives a batch, and the step after which the editor has the focus. A cell's editor is first
+    /// confirmed to be its own.
     pub(crate) fn open_editor(&mut self, editor: Editor<'_>) -> Result<(Batch, StepId)> {
         let mut batch = Batch::default();
         let field = editor.element_now(&mut batch);
         let focused = batch.call(field, Method::Activate);
-        let Some(table) = editor.table else { return Ok((batch, focused)) };
+        let Some(table) = editor.table else {
+            return Ok((batch, focused));
+        };
         // It fails in a row that is being edited, and in a column that is edited directly.
         batch.after(focused, &table.node, Method::ChangeRow, []);
         let live = editor.live(&mut batch);
@@ -233,18 +312,29 @@ impl Session {
         if screen.is_other_than(editor.screen) {
             return Err(Failure::new(
                 Code::Client,
-                format!("the table edits its rows in another window, \"{}\"; set the value there", screen.window.title),
+                format!(
+                    "the table edits its rows in another window, \"{}\"; set the value there",
+                    screen.window.title
+                ),
             ));
         }
-        if replies.nodes(described).first().is_none_or(|node| node.name != *name) {
-            return Err(Failure::new(Code::Client, format!("the client does not edit the cell of {name}; nothing was typed")));
+        if replies
+            .nodes(described)
+            .first()
+            .is_none_or(|node| node.name != *name)
+        {
+            return Err(Failure::new(
+                Code::Client,
+                format!("the client does not edit the cell of {name}; nothing was typed"),
+            ));
         }
         let mut batch = Batch::default();
         let ready = batch.call(&table.node, Method::CurrentModeIsEdit);
         Ok((batch, ready))
     }
 
-    /// Sends `batch`, and reads the field until it shows what `is_right` wants. The client may throw although the value is in.
+    /// Sends `batch`, and reads the field until it shows what `is_right` wants. The client may
+    /// throw although the value is in.
     pub(super) fn settle(
         &mut self,
         editor: Editor<'_>,
@@ -257,17 +347,24 @@ impl Session {
         let mut entered = Entered::default();
         self.wait(SETTLING, |session| {
             let read = editor.read(&mut batch);
-            let editing = editor.table.map(|table| batch.call(&table.node, Method::CurrentModeIsEdit));
+            let editing = editor
+                .table
+                .map(|table| batch.call(&table.node, Method::CurrentModeIsEdit));
             let (replies, screen) = session.observe(std::mem::take(&mut batch))?;
             if std::mem::take(&mut is_first) {
                 check(&replies, focused, "move to the field")?;
             }
             let shown = replies.text(read);
-            entered =
-                Entered { set: shown.as_deref().is_some_and(&is_right), method, verified_value: shown, ..Entered::default() }
-                    .with_window(editor.screen, &screen);
+            entered = Entered {
+                set: shown.as_deref().is_some_and(&is_right),
+                method,
+                verified_value: shown,
+                ..Entered::default()
+            }
+            .with_window(editor.screen, &screen);
             // An open list keeps a row from being committed, and so the whole table locked.
-            let is_locked = editing.is_some_and(|editing| replies.flag(editing) == Some(true)) && !entered.window_opened;
+            let is_locked = editing.is_some_and(|editing| replies.flag(editing) == Some(true))
+                && !entered.window_opened;
             if is_locked {
                 let live = editor.live(&mut batch);
                 batch.call(live, Method::CloseDropList);
@@ -291,16 +388,27 @@ impl Session {
             editor.act(&mut batch, focused, Method::InputText, [text.into()])
         };
         editor.commit(&mut batch, focused);
-        self.settle(editor, (batch, focused), if clears { Way::Clear } else { Way::InputText }, |shown| editor.shows(text, shown))
+        self.settle(
+            editor,
+            (batch, focused),
+            if clears { Way::Clear } else { Way::InputText },
+            |shown| editor.shows(text, shown),
+        )
     }
 
     /// The platform's only method flips the mark, and the caller has seen that it is the other way.
     fn toggle(&mut self, editor: Editor<'_>, text: &str, shown: Option<&str>) -> Result<Entered> {
-        let wanted =
-            truth(text).ok_or_else(|| Failure::new(Code::InvalidArgument, format!("\"{text}\" is neither yes nor no")))?;
+        let wanted = truth(text).ok_or_else(|| {
+            Failure::new(
+                Code::InvalidArgument,
+                format!("\"{text}\" is neither yes nor no"),
+            )
+        })?;
         if shown.is_none() {
-            let message =
-                format!("the client does not tell the state of {}, which could only be flipped", editor.field.node.name);
+            let message = format!(
+                "the client does not tell the state of {}, which could only be flipped",
+                editor.field.node.name
+            );
             return Err(Failure::new(Code::Client, message));
         }
         let mut batch = Batch::default();
@@ -311,7 +419,9 @@ impl Session {
         if editor.table.is_some() {
             editor.commit(&mut batch, focused);
         }
-        self.settle(editor, (batch, focused), Way::SetCheck, |shown| truth(shown) == Some(wanted))
+        self.settle(editor, (batch, focused), Way::SetCheck, |shown| {
+            truth(shown) == Some(wanted)
+        })
     }
 
     /// A switch may go only one position at a call.
@@ -320,70 +430,131 @@ impl Session {
         let field = editor.element_now(&mut batch);
         let listed = batch.call(field, Method::GetChoiceListPresentation);
         // Where the snapshot has the option, the list need not be asked for.
-        let items =
-            match editor.element().filter(|element| element.choices.iter().any(|choice| choice.title.as_deref() == Some(text))) {
-                Some(_) => vec![text.to_owned()],
-                None => self.send(batch)?.items(listed).iter().filter_map(Value::text).map(str::to_owned).collect(),
-            };
+        let items = match editor.element().filter(|element| {
+            element
+                .choices
+                .iter()
+                .any(|choice| choice.title.as_deref() == Some(text))
+        }) {
+            Some(_) => vec![text.to_owned()],
+            None => self
+                .send(batch)?
+                .items(listed)
+                .iter()
+                .filter_map(Value::text)
+                .map(str::to_owned)
+                .collect(),
+        };
         let Some(item) = items.iter().find(|item| is_same_text(item, text)) else {
-            return Err(
-                Failure::new(Code::NotFound, format!("{} has no option \"{text}\"", editor.field.node.name)).suggesting(items)
-            );
+            return Err(Failure::new(
+                Code::NotFound,
+                format!("{} has no option \"{text}\"", editor.field.node.name),
+            )
+            .suggesting(items));
         };
         let mut seen = vec![editor.field.node.data.clone()];
         loop {
             let (mut batch, focused) = self.open_editor(editor)?;
-            editor.act(&mut batch, focused, Method::SelectOption, [item.as_str().into()]);
+            editor.act(
+                &mut batch,
+                focused,
+                Method::SelectOption,
+                [item.as_str().into()],
+            );
             if editor.table.is_some() {
                 editor.commit(&mut batch, focused);
             }
             let moved = self.settle(editor, (batch, focused), Way::SelectOption, |shown| {
                 is_same_text(shown, item) || seen.last() != Some(&Some(shown.to_owned()))
             })?;
-            let set = moved.verified_value.as_deref().is_some_and(|shown| is_same_text(shown, item));
-            if set || moved.window_opened || seen.contains(&moved.verified_value) || seen.len() > MAX_RADIO_STEPS {
-                return Ok(Entered { set, selected: set, list_item_text: Some(item.clone()), ..moved });
+            let set = moved
+                .verified_value
+                .as_deref()
+                .is_some_and(|shown| is_same_text(shown, item));
+            if set
+                || moved.window_opened
+                || seen.contains(&moved.verified_value)
+                || seen.len() > MAX_RADIO_STEPS
+            {
+                return Ok(Entered {
+                    set,
+                    selected: set,
+                    list_item_text: Some(item.clone()),
+                    ..moved
+                });
             }
             seen.push(moved.verified_value);
         }
     }
 
-    fn enter_input(&mut self, editor: Editor<'_>, entry: Entry<'_>, before: &str) -> Result<Entered> {
+    fn enter_input(
+        &mut self,
+        editor: Editor<'_>,
+        entry: Entry<'_>,
+        before: &str,
+    ) -> Result<Entered> {
         let text = entry.value;
         let element = editor.element();
-        let is_typed = element.is_none_or(|element| !element.is_list_only() && !element.is_set("TextEdit", false));
-        let is_listed = element.is_some_and(|element| element.choices.iter().any(|choice| choice.title.as_deref() == Some(text)));
+        let is_typed = element
+            .is_none_or(|element| !element.is_list_only() && !element.is_set("TextEdit", false));
+        let is_listed = element.is_some_and(|element| {
+            element
+                .choices
+                .iter()
+                .any(|choice| choice.title.as_deref() == Some(text))
+        });
         let mut offered = Vec::new();
         let entered = match editor.only_type() {
             _ if !entry.value_type.is_empty() && editor.only_type().is_none() => {
                 self.enter_as_type(editor, entry, &mut offered)?
             }
             _ if text.is_empty() => Some(self.type_text(editor, text)?),
-            Some(ValueType::Reference { is_quick: false, .. })
-                if element.is_some_and(|element| !element.is_list_only()) && !is_listed =>
-            {
-                let found = if is_typed { self.search(editor, entry, &mut offered)? } else { None };
-                found.map_or_else(|| self.choose_in_form(editor, text, &mut offered), |found| Ok(Some(found)))?
+            Some(ValueType::Reference {
+                is_quick: false, ..
+            }) if element.is_some_and(|element| !element.is_list_only()) && !is_listed => {
+                let found = if is_typed {
+                    self.search(editor, entry, &mut offered)?
+                } else {
+                    None
+                };
+                found.map_or_else(
+                    || self.choose_in_form(editor, text, &mut offered),
+                    |found| Ok(Some(found)),
+                )?
             }
             Some(ValueType::Reference { .. }) => match self.pick(editor, text, &mut offered)? {
                 // A long list reports only some of its items.
                 None if is_typed => self.search(editor, entry, &mut offered)?,
                 picked => picked,
             },
-            Some(ValueType::Enum { .. } | ValueType::Boolean) => self.pick(editor, text, &mut offered)?,
+            Some(ValueType::Enum { .. } | ValueType::Boolean) => {
+                self.pick(editor, text, &mut offered)?
+            }
             _ if !is_typed || is_listed => self.pick(editor, text, &mut offered)?,
-            Some(ValueType::Other(_)) | None => self.enter_unknown(editor, entry, before, &mut offered)?,
+            Some(ValueType::Other(_)) | None => {
+                self.enter_unknown(editor, entry, before, &mut offered)?
+            }
             Some(_) => Some(self.type_text(editor, text)?),
         };
         if let Some(entered) = entered {
             return Ok(entered);
         }
         let now = self.restore(editor, before)?;
-        let state = if now == before { "it is as it was".to_owned() } else { format!("it now shows \"{now}\"") };
+        let state = if now == before {
+            "it is as it was".to_owned()
+        } else {
+            format!("it now shows \"{now}\"")
+        };
         offered.retain(|item| !platform::is_creation_item(item));
         let advice = "give a whole name or a code, or open its list with choose_field_from_list";
-        Err(Failure::new(Code::NotFound, format!("{} offers no \"{text}\", and {state}; {advice}", editor.field.node.name))
-            .suggesting(offered))
+        Err(Failure::new(
+            Code::NotFound,
+            format!(
+                "{} offers no \"{text}\", and {state}; {advice}",
+                editor.field.node.name
+            ),
+        )
+        .suggesting(offered))
     }
 
     /// Leaves no open list or editor to break the next action. Gives what the field then shows.
@@ -404,6 +575,9 @@ impl Session {
         if now == before || is_blank(before) && is_blank(&now) {
             return Ok(before.to_owned());
         }
-        Ok(self.type_text(editor, if is_blank(before) { "" } else { before })?.verified_value.unwrap_or(now))
+        Ok(self
+            .type_text(editor, if is_blank(before) { "" } else { before })?
+            .verified_value
+            .unwrap_or(now))
     }
 }

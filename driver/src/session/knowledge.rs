@@ -18,7 +18,10 @@ pub struct Knowledge {
 
 impl Knowledge {
     pub fn of(snapshot: Snapshot) -> Knowledge {
-        Knowledge { snapshot: Some(snapshot), ..Knowledge::default() }
+        Knowledge {
+            snapshot: Some(snapshot),
+            ..Knowledge::default()
+        }
     }
 
     pub fn snapshot(&self) -> Option<&Snapshot> {
@@ -36,9 +39,12 @@ impl Knowledge {
         }
     }
 
-    /// By the client's name for it. `None` for the platform's own forms, and for one that the snapshot lacks.
+    /// By the client's name for it. `None` for the platform's own forms, and for one that the
+    /// snapshot lacks.
     pub fn form(&mut self, name: &str) -> Result<Option<Arc<KnownForm>>> {
-        let Some(snapshot) = self.snapshot.as_mut().filter(|_| name.contains('.')) else { return Ok(None) };
+        let Some(snapshot) = self.snapshot.as_mut().filter(|_| name.contains('.')) else {
+            return Ok(None);
+        };
         if let Some(known) = self.forms.get(name) {
             return Ok(known.clone());
         }
@@ -47,7 +53,14 @@ impl Knowledge {
             snapshot.forget();
         }
         let known = match KnownForm::of(snapshot, name) {
-            Err(failure) if matches!(failure.code, Code::NotFound | Code::Ambiguous | Code::InvalidArgument) => None,
+            Err(failure)
+                if matches!(
+                    failure.code,
+                    Code::NotFound | Code::Ambiguous | Code::InvalidArgument
+                ) =>
+            {
+                None
+            }
             known => known?.map(Arc::new),
         };
         self.forms.insert(name.to_owned(), known.clone());

@@ -19,7 +19,10 @@ pub struct SettingsPage<'s> {
 }
 
 fn changed() -> Failure {
-    Failure::new(Code::Client, "the settings' rows changed while they were read; try again")
+    Failure::new(
+        Code::Client,
+        "the settings' rows changed while they were read; try again",
+    )
 }
 
 fn title_of(row: &Row) -> String {
@@ -28,24 +31,42 @@ fn title_of(row: &Row) -> String {
 
 impl<'s> SettingsPage<'s> {
     /// Only the structure is read, since the state of this form takes minutes.
-    pub fn show(session: &mut Session, dialog: &'s Screen, number: usize) -> Result<SettingsPage<'s>> {
+    pub fn show(
+        session: &mut Session,
+        dialog: &'s Screen,
+        number: usize,
+    ) -> Result<SettingsPage<'s>> {
         let root = session.survey(dialog)?;
         let name = platform::settings_page(number);
         let absent = || {
             Failure::new(
                 Code::Client,
                 format!(
-                    "the window \"{}\" has no page {name} with a table; the list may not offer that setting",
+                    "the window \"{}\" has no page {name} with a table; the list may not offer \
+                     that setting",
                     dialog.window.title
                 ),
             )
         };
-        let page = root.descendants().find(|node| node.name == name).ok_or_else(absent)?;
-        let named = |fits: &dyn Fn(&Node) -> bool| page.descendants().find(|node| fits(node)).map(|node| node.name.clone());
-        let table =
-            |is_offered| named(&|node| node.of == ObjectType::Table && node.name.ends_with(AVAILABLE_FIELDS) == is_offered);
+        let page = root
+            .descendants()
+            .find(|node| node.name == name)
+            .ok_or_else(absent)?;
+        let named = |fits: &dyn Fn(&Node) -> bool| {
+            page.descendants()
+                .find(|node| fits(node))
+                .map(|node| node.name.clone())
+        };
+        let table = |is_offered| {
+            named(&|node| {
+                node.of == ObjectType::Table && node.name.ends_with(AVAILABLE_FIELDS) == is_offered
+            })
+        };
         let choose = named(&|node| {
-            node.of == ObjectType::Button && ["Выбрать", "Select"].iter().any(|title| is_titled(&node.title, title))
+            node.of == ObjectType::Button
+                && ["Выбрать", "Select"]
+                    .iter()
+                    .any(|title| is_titled(&node.title, title))
         });
         session.act(page, Method::Activate, [], "show the page")?;
         Ok(SettingsPage {
@@ -58,33 +79,52 @@ impl<'s> SettingsPage<'s> {
     }
 
     pub fn offered(&self, session: &mut Session) -> Result<Table> {
-        let none = || Failure::new(Code::Client, format!("the page \"{}\" offers no fields", self.title));
-        Ok(session.locate_table(self.offered.as_ref().ok_or_else(none)?, "")?.1)
+        let none = || {
+            Failure::new(
+                Code::Client,
+                format!("the page \"{}\" offers no fields", self.title),
+            )
+        };
+        Ok(session
+            .locate_table(self.offered.as_ref().ok_or_else(none)?, "")?
+            .1)
     }
 
     pub fn entries(&self, session: &mut Session) -> Result<(Table, Vec<Row>)> {
         let (_, table) = session.locate_table(&self.entries, "")?;
-        session.read_rows(&table, SCANNED_ROWS).map(|read| (table, read.rows))
+        session
+            .read_rows(&table, SCANNED_ROWS)
+            .map(|read| (table, read.rows))
     }
 
-    /// Expands the row `at` of `rows`, and gives all rows after that with the places of its members. `None` if it has none.
+    /// Expands the row `at` of `rows`, and gives all rows after that with the places of its
+    /// members. `None` if it has none.
     fn expand(
         session: &mut Session,
         table: &Table,
         rows: &[Row],
         at: usize,
     ) -> Result<Option<(Vec<Row>, std::ops::Range<usize>)>> {
-        session.step_to(table, &rows[at])?.then_some(()).ok_or_else(changed)?;
+        session
+            .step_to(table, &rows[at])?
+            .then_some(())
+            .ok_or_else(changed)?;
         if session.ask(&table.target.node, Method::CanBeExpanded, [])? != Ok(Value::Flag(true)) {
             return Ok(None);
         }
-        let count = if session.ask(&table.target.node, Method::Expanded, [])? == Ok(Value::Flag(true)) {
-            session.act(&table.target.node, Method::Collapse, [], "collapse the field")?;
-            let count = session.read_rows(table, usize::MAX)?.rows.len();
-            session.step_to(table, &rows[at]).map(|_| count)?
-        } else {
-            rows.len()
-        };
+        let count =
+            if session.ask(&table.target.node, Method::Expanded, [])? == Ok(Value::Flag(true)) {
+                session.act(
+                    &table.target.node,
+                    Method::Collapse,
+                    [],
+                    "collapse the field",
+                )?;
+                let count = session.read_rows(table, usize::MAX)?.rows.len();
+                session.step_to(table, &rows[at]).map(|_| count)?
+            } else {
+                rows.len()
+            };
         session.act(&table.target.node, Method::Expand, [], "expand the field")?;
         let all = session.read_rows(table, usize::MAX)?.rows;
         let members = at + 1..at + 1 + all.len().saturating_sub(count);
@@ -92,12 +132,27 @@ impl<'s> SettingsPage<'s> {
     }
 
     fn collapse(session: &mut Session, table: &Table, row: &Row) -> Result<()> {
-        session.step_to(table, row)?.then_some(()).ok_or_else(changed)?;
-        session.act(&table.target.node, Method::Collapse, [], "collapse the field").map(drop)
+        session
+            .step_to(table, row)?
+            .then_some(())
+            .ok_or_else(changed)?;
+        session
+            .act(
+                &table.target.node,
+                Method::Collapse,
+                [],
+                "collapse the field",
+            )
+            .map(drop)
     }
 
     /// Their labels; with `expands`, those of references' members too, one level down.
-    pub fn offered_fields(&self, session: &mut Session, expands: bool, limit: usize) -> Result<Vec<String>> {
+    pub fn offered_fields(
+        &self,
+        session: &mut Session,
+        expands: bool,
+        limit: usize,
+    ) -> Result<Vec<String>> {
         let table = self.offered(session)?;
         let rows = session.read_rows(&table, usize::MAX)?.rows;
         let mut labels = Vec::new();
@@ -106,9 +161,16 @@ impl<'s> SettingsPage<'s> {
             if labels.len() > limit {
                 break;
             }
-            if let Some((all, members)) = expands.then(|| SettingsPage::expand(session, &table, &rows, at)).transpose()?.flatten()
+            if let Some((all, members)) = expands
+                .then(|| SettingsPage::expand(session, &table, &rows, at))
+                .transpose()?
+                .flatten()
             {
-                labels.extend(all[members].iter().map(|member| format!("{}.{}", title_of(row), title_of(member))));
+                labels.extend(
+                    all[members]
+                        .iter()
+                        .map(|member| format!("{}.{}", title_of(row), title_of(member))),
+                );
                 SettingsPage::collapse(session, &table, row)?;
             }
         }
@@ -123,36 +185,74 @@ impl<'s> SettingsPage<'s> {
         let mut level = 0..rows.len();
         let mut opened = Vec::new();
         for (depth, title) in titles.iter().enumerate() {
-            let Some(at) = level.clone().find(|&at| is_same_text(&title_of(&rows[at]), title)) else {
-                let near = nearest(title, rows[level].iter().map(|row| (title_of(row), title_of(row))));
+            let Some(at) = level
+                .clone()
+                .find(|&at| is_same_text(&title_of(&rows[at]), title))
+            else {
+                let near = nearest(
+                    title,
+                    rows[level].iter().map(|row| (title_of(row), title_of(row))),
+                );
                 return Err(Failure::new(
                     Code::NotFound,
-                    format!("the settings do not offer \"{title}\"; an option or a right may hide it"),
+                    format!(
+                        "the settings do not offer \"{title}\"; an option or a right may hide it"
+                    ),
                 )
                 .suggesting(near));
             };
             if depth + 1 == titles.len() {
-                session.step_to(&table, &rows[at])?.then_some(()).ok_or_else(changed)?;
+                session
+                    .step_to(&table, &rows[at])?
+                    .then_some(())
+                    .ok_or_else(changed)?;
             } else {
                 opened.push(rows[at].clone());
-                (rows, level) = SettingsPage::expand(session, &table, &rows, at)?.unwrap_or_default();
+                (rows, level) =
+                    SettingsPage::expand(session, &table, &rows, at)?.unwrap_or_default();
             }
         }
         let button = self
             .choose
             .as_ref()
-            .map(|name| session.locate(self.dialog, super::Wanted { of: ObjectType::Button, text: name, by_title: false }))
+            .map(|name| {
+                session.locate(
+                    self.dialog,
+                    super::Wanted {
+                        of: ObjectType::Button,
+                        text: name,
+                        by_title: false,
+                    },
+                )
+            })
             .transpose()?;
-        let (on, method) = button.as_ref().map_or((&table.target.node, Method::Choose), |button| (&button.node, Method::Click));
+        let (on, method) = button
+            .as_ref()
+            .map_or((&table.target.node, Method::Choose), |button| {
+                (&button.node, Method::Click)
+            });
         session.act(on, method, [], "add the field")?;
-        opened.first().map(|row| SettingsPage::collapse(session, &table, row)).transpose()?;
+        opened
+            .first()
+            .map(|row| SettingsPage::collapse(session, &table, row))
+            .transpose()?;
         // The new row is not always the current one.
         let position = session.wait(LIST_OPENING, |session| {
             let after = self.entries(session)?.1;
-            Ok((after.len() > before.len())
-                .then(|| after.iter().zip(&before).take_while(|(now, was)| now.cells == was.cells).count()))
+            Ok((after.len() > before.len()).then(|| {
+                after
+                    .iter()
+                    .zip(&before)
+                    .take_while(|(now, was)| now.cells == was.cells)
+                    .count()
+            }))
         })?;
-        position.ok_or_else(|| Failure::new(Code::Client, format!("no entry was added for \"{}\"", titles.join("."))))
+        position.ok_or_else(|| {
+            Failure::new(
+                Code::Client,
+                format!("no entry was added for \"{}\"", titles.join(".")),
+            )
+        })
     }
 
     pub fn clear(&self, session: &mut Session) -> Result<()> {
@@ -164,21 +264,52 @@ impl<'s> SettingsPage<'s> {
     }
 
     /// Sets the cell of the entry `at` whose column's name has this ending.
-    pub fn set(&self, session: &mut Session, at: usize, ending: &str, value: &str, types: Vec<ValueType>) -> Result<()> {
+    pub fn set(
+        &self,
+        session: &mut Session,
+        at: usize,
+        ending: &str,
+        value: &str,
+        types: Vec<ValueType>,
+    ) -> Result<()> {
         let (table, rows) = self.entries(session)?;
-        let column = table.columns.iter().position(|column| column.name.ends_with(ending) && column.kind != CHECK_BOX);
-        let column =
-            column.ok_or_else(|| Failure::new(Code::Client, format!("the page \"{}\" has no column {ending}", self.title)))?;
+        let column = table
+            .columns
+            .iter()
+            .position(|column| column.name.ends_with(ending) && column.kind != CHECK_BOX);
+        let column = column.ok_or_else(|| {
+            Failure::new(
+                Code::Client,
+                format!("the page \"{}\" has no column {ending}", self.title),
+            )
+        })?;
         let row = rows.get(at).ok_or_else(changed)?;
-        session.step_to(&table, row)?.then_some(()).ok_or_else(changed)?;
+        session
+            .step_to(&table, row)?
+            .then_some(())
+            .ok_or_else(changed)?;
         let field = table.column_target(column).taking(types);
-        let editor = Editor { screen: self.dialog, field: &field, table: Some(&table.target) };
-        let entered = session.enter(editor, Entry { value, ..Entry::default() }, Some(&row.cells[column]))?;
+        let editor = Editor {
+            screen: self.dialog,
+            field: &field,
+            table: Some(&table.target),
+        };
+        let entered = session.enter(
+            editor,
+            Entry {
+                value,
+                ..Entry::default()
+            },
+            Some(&row.cells[column]),
+        )?;
         let shown = entered.verified_value.unwrap_or_default();
         if entered.set {
             Ok(())
         } else {
-            Err(Failure::new(Code::Client, format!("the setting did not keep \"{value}\", and shows \"{shown}\"")))
+            Err(Failure::new(
+                Code::Client,
+                format!("the setting did not keep \"{value}\", and shows \"{shown}\""),
+            ))
         }
     }
 }

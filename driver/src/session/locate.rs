@@ -36,16 +36,32 @@ pub struct Target {
 
 /// Structure only, since each reading of state is a round trip inside the platform.
 pub fn survey() -> Walk {
-    Walk { depth: DEPTH, bars: true, hidden: true, skip: vec!["ContextMenu".to_owned()], ..Walk::default() }
+    Walk {
+        depth: DEPTH,
+        bars: true,
+        hidden: true,
+        skip: vec!["ContextMenu".to_owned()],
+        ..Walk::default()
+    }
 }
 
 /// For an action that changes things, a name that is not there is a wrong argument.
 pub fn as_refusal(failure: Failure) -> Failure {
-    if failure.code == Code::NotFound { Failure { code: Code::InvalidArgument, ..failure } } else { failure }
+    if failure.code == Code::NotFound {
+        Failure {
+            code: Code::InvalidArgument,
+            ..failure
+        }
+    } else {
+        failure
+    }
 }
 
 fn words(text: &str) -> Vec<String> {
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(fold).collect()
+    text.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(fold)
+        .collect()
 }
 
 /// Quotes, dots and line breaks in a title are easy to get wrong, and tell nothing apart.
@@ -55,14 +71,23 @@ pub fn is_titled(title: &str, text: &str) -> bool {
 
 fn has_words(title: &str, text: &str) -> bool {
     let wanted = words(text);
-    !wanted.is_empty() && words(title).windows(wanted.len()).any(|part| part == wanted)
+    !wanted.is_empty()
+        && words(title)
+            .windows(wanted.len())
+            .any(|part| part == wanted)
 }
 
 /// By its whole data path or by the end of it, in either language.
 pub fn is_bound_to(element: &KnownElement, text: &str) -> bool {
     let wanted = fold(&translate_path(text.trim()));
-    let path = element.path.as_deref().map(|path| fold(&translate_path(path)));
-    path.is_some_and(|path| path.strip_suffix(&wanted).is_some_and(|start| start.is_empty() || start.ends_with('.')))
+    let path = element
+        .path
+        .as_deref()
+        .map(|path| fold(&translate_path(path)));
+    path.is_some_and(|path| {
+        path.strip_suffix(&wanted)
+            .is_some_and(|start| start.is_empty() || start.ends_with('.'))
+    })
 }
 
 impl Target {
@@ -72,13 +97,30 @@ impl Target {
 
     /// For a field in a dialog of the platform's, whose types the caller knows.
     pub fn taking(self, types: Vec<ValueType>) -> Target {
-        let element = Element { name: self.node.name.clone(), kind: self.node.kind.clone(), ..Element::default() };
-        let form = KnownForm { elements: vec![KnownElement { element, parent: None, types }], ..KnownForm::default() };
-        Target { known: Some((Arc::new(form), 0)), ..self }
+        let element = Element {
+            name: self.node.name.clone(),
+            kind: self.node.kind.clone(),
+            ..Element::default()
+        };
+        let form = KnownForm {
+            elements: vec![KnownElement {
+                element,
+                parent: None,
+                types,
+            }],
+            ..KnownForm::default()
+        };
+        Target {
+            known: Some((Arc::new(form), 0)),
+            ..self
+        }
     }
 
     pub fn table(&self) -> Option<&Node> {
-        self.node.parents.iter().find(|parent| parent.of == ObjectType::Table)
+        self.node
+            .parents
+            .iter()
+            .find(|parent| parent.of == ObjectType::Table)
     }
 
     pub fn form_name(&self) -> &str {
@@ -86,24 +128,42 @@ impl Target {
     }
 
     pub fn is_read_only(&self) -> bool {
-        std::iter::once(&self.node).chain(&self.node.parents).any(|node| node.read_only == Some(true))
+        std::iter::once(&self.node)
+            .chain(&self.node.parents)
+            .any(|node| node.read_only == Some(true))
     }
 
     /// Why a user could not get at it now.
     pub fn obstacle(&self) -> Option<String> {
         let line = || std::iter::once(&self.node).chain(&self.node.parents);
-        let label =
-            |node: &Node| if node.title.is_empty() { node.name.clone() } else { format!("{} \"{}\"", node.name, node.title) };
+        let label = |node: &Node| {
+            if node.title.is_empty() {
+                node.name.clone()
+            } else {
+                format!("{} \"{}\"", node.name, node.title)
+            }
+        };
         let state = |node: &Node, word: &str| match &*node.kind {
             _ if std::ptr::eq(node, &self.node) => format!("it is {word}"),
             "Page" => format!("it is on the page {}, which is {word}", label(node)),
             _ => format!("it is in {}, which is {word}", label(node)),
         };
         // The outermost is the cause.
-        let hidden = line().rfind(|node| node.visible == Some(false)).map(|node| state(node, "hidden"));
-        let disabled = || line().rfind(|node| node.enabled == Some(false)).map(|node| state(node, "disabled"));
-        let is_inactive =
-            |pair: &&[Node]| pair[0].kind == "Page" && pair[1].page.as_ref().is_some_and(|page| *page != pair[0].name);
+        let hidden = line()
+            .rfind(|node| node.visible == Some(false))
+            .map(|node| state(node, "hidden"));
+        let disabled = || {
+            line()
+                .rfind(|node| node.enabled == Some(false))
+                .map(|node| state(node, "disabled"))
+        };
+        let is_inactive = |pair: &&[Node]| {
+            pair[0].kind == "Page"
+                && pair[1]
+                    .page
+                    .as_ref()
+                    .is_some_and(|page| *page != pair[0].name)
+        };
         let inactive = || {
             let pair = self.node.parents.windows(2).rfind(is_inactive)?;
             Some(format!(
@@ -117,7 +177,14 @@ impl Target {
 
     pub fn check_reachable(&self) -> Result<()> {
         let refusal = |why| {
-            Failure::new(Code::InvalidArgument, format!("the {} {} cannot be used: {why}", self.node.of.noun(), self.node.name))
+            Failure::new(
+                Code::InvalidArgument,
+                format!(
+                    "the {} {} cannot be used: {why}",
+                    self.node.of.noun(),
+                    self.node.name
+                ),
+            )
         };
         match self.obstacle() {
             Some(why) => Err(refusal(why)),
@@ -126,7 +193,11 @@ impl Target {
     }
 
     fn label(&self) -> String {
-        let parent = self.node.parents.first().filter(|parent| !parent.name.is_empty());
+        let parent = self
+            .node
+            .parents
+            .first()
+            .filter(|parent| !parent.name.is_empty());
         match parent {
             Some(parent) => format!("{} (in {})", self.node.name, parent.name),
             None => self.node.name.clone(),
@@ -137,17 +208,31 @@ impl Target {
     fn meaning(&self) -> Option<String> {
         let form = &self.known.as_ref()?.0;
         let element = self.element()?;
-        let main = form.view.attributes.iter().find(|attribute| attribute.main && attribute.main_table.is_some());
-        let list = main
-            .and_then(|main| form.elements.iter().find(|table| table.kind == "Table" && table.path.as_ref() == Some(&main.name)));
+        let main = form
+            .view
+            .attributes
+            .iter()
+            .find(|attribute| attribute.main && attribute.main_table.is_some());
+        let list = main.and_then(|main| {
+            form.elements
+                .iter()
+                .find(|table| table.kind == "Table" && table.path.as_ref() == Some(&main.name))
+        });
         let of_list = |command: &String| {
-            list.map_or(command.clone(), |list| command.replace(&format!("Form.Item.{}.", list.name), "Form."))
+            list.map_or(command.clone(), |list| {
+                command.replace(&format!("Form.Item.{}.", list.name), "Form.")
+            })
         };
-        element.command.as_ref().map(of_list).or(element.path.clone())
+        element
+            .command
+            .as_ref()
+            .map(of_list)
+            .or(element.path.clone())
     }
 
     fn is_like(&self, other: &Target) -> bool {
-        self.node.name == other.node.name || self.meaning().is_some() && self.meaning() == other.meaning()
+        self.node.name == other.node.name
+            || self.meaning().is_some() && self.meaning() == other.meaning()
     }
 }
 
@@ -165,34 +250,57 @@ pub fn choose(mut found: Vec<Target>, wanted: &str) -> Result<Option<Target>> {
         }
     }
     if is_any_usable && found.iter().any(|one| !one.is_like(&found[0])) {
-        let message = format!("{} elements are called \"{wanted}\"; give one's name", found.len());
-        return Err(Failure::new(Code::Ambiguous, message).suggesting(found.iter().take(MAX_LISTED).map(Target::label).collect()));
+        let message = format!(
+            "{} elements are called \"{wanted}\"; give one's name",
+            found.len()
+        );
+        return Err(Failure::new(Code::Ambiguous, message)
+            .suggesting(found.iter().take(MAX_LISTED).map(Target::label).collect()));
     }
-    Ok(found.iter().find(|one| preferences[2](one)).or(found.first()).cloned())
+    Ok(found
+        .iter()
+        .find(|one| preferences[2](one))
+        .or(found.first())
+        .cloned())
 }
 
 impl Session {
     /// A miss is `not_found`.
     pub(crate) fn locate(&mut self, screen: &Screen, wanted: Wanted<'_>) -> Result<Target> {
-        self.seek(screen, wanted).inspect(|target| self.note_target(wanted.text, target))
+        self.seek(screen, wanted)
+            .inspect(|target| self.note_target(wanted.text, target))
     }
 
     fn seek(&mut self, screen: &Screen, wanted: Wanted<'_>) -> Result<Target> {
         if wanted.text.trim().is_empty() {
             return Err(Failure::new(
                 Code::InvalidArgument,
-                format!("name the {}; ui_tree lists the form's elements", wanted.of.noun()),
+                format!(
+                    "name the {}; ui_tree lists the form's elements",
+                    wanted.of.noun()
+                ),
             ));
         }
         let known = self.knowledge.form(screen.form_name())?;
         let mut batch = Batch::default();
         let names = likely_names(known.as_deref(), wanted);
-        let steps: Vec<_> =
-            names.iter().map(|name| Session::ask_by_name(&mut batch, screen.window.object(), wanted.of, Some(name))).collect();
+        let steps: Vec<_> = names
+            .iter()
+            .map(|name| {
+                Session::ask_by_name(&mut batch, screen.window.object(), wanted.of, Some(name))
+            })
+            .collect();
         if !steps.is_empty() {
             let replies = self.send(batch)?;
-            for (name, step) in names.iter().zip(&steps).filter(|(name, _)| !wanted.by_title && same(name, wanted.text)) {
-                if let Some(target) = choose(self.targets(screen, &replies, *step, Some(name))?, wanted.text)? {
+            for (name, step) in names
+                .iter()
+                .zip(&steps)
+                .filter(|(name, _)| !wanted.by_title && same(name, wanted.text))
+            {
+                if let Some(target) = choose(
+                    self.targets(screen, &replies, *step, Some(name))?,
+                    wanted.text,
+                )? {
                     return Ok(target);
                 }
             }
@@ -203,7 +311,10 @@ impl Session {
             // Code may have changed a title.
             found.retain(|one| {
                 is_titled(&one.node.title, wanted.text)
-                    || !wanted.by_title && one.element().is_some_and(|one| is_bound_to(one, wanted.text))
+                    || !wanted.by_title
+                        && one
+                            .element()
+                            .is_some_and(|one| is_bound_to(one, wanted.text))
             });
             if let Some(target) = choose(found, wanted.text)? {
                 return Ok(target);
@@ -213,7 +324,12 @@ impl Session {
     }
 
     /// The step whose result `targets` takes.
-    pub(crate) fn ask_by_name(batch: &mut Batch, window: Value, of: ObjectType, name: Option<&str>) -> StepId {
+    pub(crate) fn ask_by_name(
+        batch: &mut Batch,
+        window: Value,
+        of: ObjectType,
+        name: Option<&str>,
+    ) -> StepId {
         let found = batch.find_all(window, of, name);
         batch.trace(found)
     }
@@ -226,31 +342,50 @@ impl Session {
         name: Option<&str>,
     ) -> Result<Vec<Target>> {
         // The platform takes a `*` in a name for a wildcard.
-        let named = replies
-            .nodes(step)
-            .iter()
-            .enumerate()
-            .filter(|(_, node)| node.of.is_element() && name.is_none_or(|name| same(name, &node.name)));
-        named.map(|(item, node)| self.target(screen, node.clone(), name.map(|_| item))).collect()
+        let named = replies.nodes(step).iter().enumerate().filter(|(_, node)| {
+            node.of.is_element() && name.is_none_or(|name| same(name, &node.name))
+        });
+        named
+            .map(|(item, node)| self.target(screen, node.clone(), name.map(|_| item)))
+            .collect()
     }
 
     fn target(&mut self, screen: &Screen, node: Node, item: Option<usize>) -> Result<Target> {
-        let form_name =
-            node.parents.iter().find(|parent| parent.of == ObjectType::Form).map_or(screen.form_name(), |form| &form.form_name);
+        let form_name = node
+            .parents
+            .iter()
+            .find(|parent| parent.of == ObjectType::Form)
+            .map_or(screen.form_name(), |form| &form.form_name);
         let known = self.knowledge.form(form_name)?.and_then(|form| {
-            let is_it = |one: &KnownElement| same(&one.name, &node.name) && ObjectType::of_kind(&one.kind) == node.of;
+            let is_it = |one: &KnownElement| {
+                same(&one.name, &node.name) && ObjectType::of_kind(&one.kind) == node.of
+            };
             form.elements.iter().position(is_it).map(|at| (form, at))
         });
-        Ok(Target { node, window: screen.window.object(), item, known })
+        Ok(Target {
+            node,
+            window: screen.window.object(),
+            item,
+            known,
+        })
     }
 
-    /// Goes over the whole live form, which finds what code has added or renamed, and what the platform's search overlooks.
-    pub(crate) fn locate_by_survey(&mut self, screen: &Screen, wanted: Wanted<'_>) -> Result<Target> {
+    /// Goes over the whole live form, which finds what code has added or renamed, and what the
+    /// platform's search overlooks.
+    pub(crate) fn locate_by_survey(
+        &mut self,
+        screen: &Screen,
+        wanted: Wanted<'_>,
+    ) -> Result<Target> {
         let root = self.survey(screen)?;
         let known = self.knowledge.form(screen.form_name())?;
         let is_bound = |node: &Node| {
-            known.as_ref().and_then(|form| Some(is_bound_to(&form.elements[form.position(&node.name)?], wanted.text)))
-                == Some(true)
+            known.as_ref().and_then(|form| {
+                Some(is_bound_to(
+                    &form.elements[form.position(&node.name)?],
+                    wanted.text,
+                ))
+            }) == Some(true)
         };
         let tiers: [&dyn Fn(&Node) -> bool; 4] = [
             &|node| !wanted.by_title && same(&node.name, wanted.text),
@@ -259,8 +394,9 @@ impl Session {
             &|node| node.of == ObjectType::Button && has_words(&node.title, wanted.text),
         ];
         for fits in tiers {
-            let found =
-                self.trace_matches(screen, &root, |node| (wanted.of == ObjectType::Other || node.of == wanted.of) && fits(node))?;
+            let found = self.trace_matches(screen, &root, |node| {
+                (wanted.of == ObjectType::Other || node.of == wanted.of) && fits(node)
+            })?;
             if let Some(target) = choose(found, wanted.text)? {
                 return Ok(target);
             }
@@ -276,14 +412,31 @@ impl Session {
         Ok(replies.nodes(step).first().cloned().unwrap_or_default())
     }
 
-    /// The elements of a survey that fit, in document order, with their state. A button's parents are the survey's.
-    pub(crate) fn trace_matches(&mut self, screen: &Screen, root: &Node, fits: impl Fn(&Node) -> bool) -> Result<Vec<Target>> {
-        let pairs = root.descendants().flat_map(|parent| parent.children.iter().map(move |child| (parent, child)));
-        let mut matches: Vec<_> = pairs.filter(|(_, node)| node.of.is_element() && fits(node)).collect();
-        matches.sort_by_cached_key(|(_, node)| root.descendants().position(|known| std::ptr::eq(known, *node)));
+    /// The elements of a survey that fit, in document order, with their state. A button's parents
+    /// are the survey's.
+    pub(crate) fn trace_matches(
+        &mut self,
+        screen: &Screen,
+        root: &Node,
+        fits: impl Fn(&Node) -> bool,
+    ) -> Result<Vec<Target>> {
+        let pairs = root
+            .descendants()
+            .flat_map(|parent| parent.children.iter().map(move |child| (parent, child)));
+        let mut matches: Vec<_> = pairs
+            .filter(|(_, node)| node.of.is_element() && fits(node))
+            .collect();
+        matches.sort_by_cached_key(|(_, node)| {
+            root.descendants()
+                .position(|known| std::ptr::eq(known, *node))
+        });
         let mut batch = Batch::default();
-        let ask =
-            |(parent, node): &(&Node, &Node)| (batch.trace(*node), (node.of == ObjectType::Button).then(|| batch.trace(*parent)));
+        let ask = |(parent, node): &(&Node, &Node)| {
+            (
+                batch.trace(*node),
+                (node.of == ObjectType::Button).then(|| batch.trace(*parent)),
+            )
+        };
         let steps: Vec<_> = matches.iter().map(ask).collect();
         if steps.is_empty() {
             return Ok(Vec::new());
@@ -291,7 +444,9 @@ impl Session {
         let replies = self.send(batch)?;
         let traced = steps.into_iter().filter_map(|(own, parent)| {
             let mut node = replies.nodes(own).first()?.clone();
-            if let Some(mut parent) = parent.and_then(|parent| replies.nodes(parent).first().cloned()) {
+            if let Some(mut parent) =
+                parent.and_then(|parent| replies.nodes(parent).first().cloned())
+            {
                 node.parents = std::mem::take(&mut parent.parents);
                 node.parents.insert(0, parent);
             }
@@ -301,24 +456,44 @@ impl Session {
     }
 }
 
-/// The names worth asking the client for. Buttons that share a title are many, and the snapshot does not know them all.
+/// The names worth asking the client for. Buttons that share a title are many, and the snapshot
+/// does not know them all.
 fn likely_names(known: Option<&KnownForm>, wanted: Wanted<'_>) -> Vec<String> {
     let of_type = || {
         known
             .into_iter()
             .flat_map(|form| &form.elements)
-            .filter(|one| wanted.of == ObjectType::Other || ObjectType::of_kind(&one.kind) == wanted.of)
+            .filter(|one| {
+                wanted.of == ObjectType::Other || ObjectType::of_kind(&one.kind) == wanted.of
+            })
     };
     let all = |fits: &dyn Fn(&KnownElement) -> bool| {
-        non_empty(of_type().filter(|one| fits(one)).map(|one| one.name.clone()).collect::<Vec<_>>())
+        non_empty(
+            of_type()
+                .filter(|one| fits(one))
+                .map(|one| one.name.clone())
+                .collect::<Vec<_>>(),
+        )
     };
-    let by_title =
-        || all(&|one| wanted.of != ObjectType::Button && one.title.as_deref().is_some_and(|title| is_titled(title, wanted.text)));
+    let by_title = || {
+        all(&|one| {
+            wanted.of != ObjectType::Button
+                && one
+                    .title
+                    .as_deref()
+                    .is_some_and(|title| is_titled(title, wanted.text))
+        })
+    };
     let mut names = match all(&|one| same(&one.name, wanted.text)) {
         _ if wanted.by_title => by_title().unwrap_or_default(),
         Some(names) => names,
-        None => [vec![wanted.text.to_owned()], all(&|one| is_bound_to(one, wanted.text)).or_else(by_title).unwrap_or_default()]
-            .concat(),
+        None => [
+            vec![wanted.text.to_owned()],
+            all(&|one| is_bound_to(one, wanted.text))
+                .or_else(by_title)
+                .unwrap_or_default(),
+        ]
+        .concat(),
     };
     names.dedup();
     names
@@ -327,23 +502,48 @@ fn likely_names(known: Option<&KnownForm>, wanted: Wanted<'_>) -> Vec<String> {
 fn missing(screen: &Screen, root: &Node, known: Option<&KnownForm>, wanted: Wanted<'_>) -> Failure {
     let noun = wanted.of.noun();
     let text = wanted.text;
-    let place = if screen.form.is_some() { screen.form_name() } else { "the active window" };
+    let place = if screen.form.is_some() {
+        screen.form_name()
+    } else {
+        "the active window"
+    };
     let in_snapshot = known
         .and_then(|form| Some(&form.elements[form.position(text)?]))
         .filter(|one| ObjectType::of_kind(&one.kind) == wanted.of);
-    let message = match (root.descendants().find(|node| same(&node.name, text)), in_snapshot) {
-        (Some(other), _) if other.of != wanted.of => format!("{text} is a {}, not a {noun}", other.of.noun()),
+    let message = match (
+        root.descendants().find(|node| same(&node.name, text)),
+        in_snapshot,
+    ) {
+        (Some(other), _) if other.of != wanted.of => {
+            format!("{text} is a {}, not a {noun}", other.of.noun())
+        }
         (None, Some(_)) => {
-            format!("{place} does not show the {noun} {text}; a functional option, a right or code has taken it away")
+            format!(
+                "{place} does not show the {noun} {text}; a functional option, a right or code \
+                 has taken it away"
+            )
         }
         _ => format!("{place} has no {noun} \"{text}\"; ui_tree lists what it has"),
     };
-    let candidates =
-        || root.descendants().filter(|node| node.of.is_element() && (wanted.of == ObjectType::Other || node.of == wanted.of));
-    let mut suggestions =
-        nearest(text, candidates().flat_map(|node| [(&node.name, node.name.clone()), (&node.title, node.name.clone())]));
+    let candidates = || {
+        root.descendants().filter(|node| {
+            node.of.is_element() && (wanted.of == ObjectType::Other || node.of == wanted.of)
+        })
+    };
+    let mut suggestions = nearest(
+        text,
+        candidates().flat_map(|node| {
+            [
+                (&node.name, node.name.clone()),
+                (&node.title, node.name.clone()),
+            ]
+        }),
+    );
     if suggestions.is_empty() {
-        suggestions = candidates().take(MAX_LISTED).map(|node| node.name.clone()).collect();
+        suggestions = candidates()
+            .take(MAX_LISTED)
+            .map(|node| node.name.clone())
+            .collect();
     }
     let mut seen = rustc_hash::FxHashSet::default();
     suggestions.retain(|name| seen.insert(name.clone()));
@@ -352,10 +552,19 @@ fn missing(screen: &Screen, root: &Node, known: Option<&KnownForm>, wanted: Want
 
 impl Session {
     pub(crate) fn note_target(&mut self, given: &str, target: &Target) {
-        let is_form_known = self.knowledge.form(&self.memory.trail.form).is_ok_and(|form| form.is_some());
-        self.memory.trail.has_password |= target.element().is_some_and(|element| element.is_set("PasswordMode", true));
+        let is_form_known = self
+            .knowledge
+            .form(&self.memory.trail.form)
+            .is_ok_and(|form| form.is_some());
+        self.memory.trail.has_password |= target
+            .element()
+            .is_some_and(|element| element.is_set("PasswordMode", true));
         match target.element() {
-            Some(element) => self.memory.trail.elements.push((given.to_owned(), element.name.clone(), element.binding.clone())),
+            Some(element) => self.memory.trail.elements.push((
+                given.to_owned(),
+                element.name.clone(),
+                element.binding.clone(),
+            )),
             None => self.memory.trail.has_unknown |= is_form_known,
         }
     }

@@ -14,7 +14,8 @@ const MAX_DIALOG_TEXTS: usize = 30;
 impl Session {
     /// Sends `batch` and then looks, in one round trip.
     pub(crate) fn observe(&mut self, batch: Batch) -> Result<(Replies, Screen)> {
-        self.observe_with(batch, |_, _| ()).map(|(replies, screen, ())| (replies, screen))
+        self.observe_with(batch, |_, _| ())
+            .map(|(replies, screen, ())| (replies, screen))
     }
 
     pub(crate) fn look(&mut self) -> Result<Screen> {
@@ -45,11 +46,20 @@ impl Session {
         let mut batch = Batch::default();
         let step = batch.call_with(on, method, args);
         let replies = self.send(batch)?;
-        Ok(replies.value(step).cloned().ok_or_else(|| platform::cause(replies.error(step).unwrap_or_default())))
+        Ok(replies
+            .value(step)
+            .cloned()
+            .ok_or_else(|| platform::cause(replies.error(step).unwrap_or_default())))
     }
 
-    /// The object that a call gives, with what is in it. `None` if there is none, or the client refuses.
-    pub(crate) fn follow(&mut self, on: impl Into<Value>, method: Method, how: Walk) -> Result<Option<Node>> {
+    /// The object that a call gives, with what is in it. `None` if there is none, or the client
+    /// refuses.
+    pub(crate) fn follow(
+        &mut self,
+        on: impl Into<Value>,
+        method: Method,
+        how: Walk,
+    ) -> Result<Option<Node>> {
         let mut batch = Batch::default();
         let given = batch.call(on, method);
         let step = batch.walk(given, how);
@@ -67,7 +77,13 @@ impl Session {
         let found = batch.call_with(
             active,
             Method::FindObject,
-            [Value::Type { of: ObjectType::Form }, Value::Undefined, Value::Undefined],
+            [
+                Value::Type {
+                    of: ObjectType::Form,
+                },
+                Value::Undefined,
+                Value::Undefined,
+            ],
         );
         let form = batch.describe(found);
         let windows = batch.call(APPLICATION, Method::GetChildObjects);
@@ -85,25 +101,50 @@ impl Session {
             window: replies.nodes(window).first().cloned().unwrap_or_default(),
             form: replies.nodes(form).first().cloned(),
             windows: replies.items(windows).to_vec(),
-            messages: replies.items(messages).iter().filter_map(Value::text).map(str::to_owned).collect(),
+            messages: replies
+                .items(messages)
+                .iter()
+                .filter_map(Value::text)
+                .map(str::to_owned)
+                .collect(),
         };
-        let Sightings { first, current, dialog, heard } = &mut self.turn.sightings;
+        let Sightings {
+            first,
+            current,
+            dialog,
+            heard,
+        } = &mut self.turn.sightings;
         // A panel that would not close is read again by each look.
-        let is_new =
-            |text: &&String| replies.value(cleared).is_some() || heard.user_messages.iter().all(|known| known.text != **text);
-        for text in screen.messages.iter().filter(is_new).cloned().collect::<Vec<_>>() {
-            let about = replies.nodes(focused).first().filter(|node| !node.title.is_empty() && text.contains(&node.title));
-            heard.validation_messages.extend(about.map(|node| ValidationMessage {
-                name: node.name.clone(),
-                title: node.title.clone(),
-                text: text.clone(),
-            }));
+        let is_new = |text: &&String| {
+            replies.value(cleared).is_some()
+                || heard.user_messages.iter().all(|known| known.text != **text)
+        };
+        for text in screen
+            .messages
+            .iter()
+            .filter(is_new)
+            .cloned()
+            .collect::<Vec<_>>()
+        {
+            let about = replies
+                .nodes(focused)
+                .first()
+                .filter(|node| !node.title.is_empty() && text.contains(&node.title));
+            heard
+                .validation_messages
+                .extend(about.map(|node| ValidationMessage {
+                    name: node.name.clone(),
+                    title: node.title.clone(),
+                    text: text.clone(),
+                }));
             self.memory.messages.push(text.clone());
             heard.user_messages.push(Message { text });
             heard.user_messages_cleared = replies.value(cleared).is_some();
         }
         let error = replies.text(error).filter(|error| !error.is_empty());
-        if error.is_some() && (error != self.memory.last_error || screen.form_name() == platform::ERROR_FORM) {
+        if error.is_some()
+            && (error != self.memory.last_error || screen.form_name() == platform::ERROR_FORM)
+        {
             heard.error_info = error.clone().unwrap_or_default();
         }
         self.memory.last_error = error;
@@ -135,28 +176,51 @@ impl Session {
     pub(crate) fn ask_dialog(batch: &mut Batch, screen: &Screen) -> StepId {
         batch.walk(
             &screen.window,
-            Walk { depth: 12, state: true, data: true, bars: true, skip: vec!["ContextMenu".to_owned()], ..Walk::default() },
+            Walk {
+                depth: 12,
+                state: true,
+                data: true,
+                bars: true,
+                skip: vec!["ContextMenu".to_owned()],
+                ..Walk::default()
+            },
         )
     }
 
     pub(crate) fn keep_dialog(&mut self, screen: &Screen, nodes: &[Node]) -> Dialog {
-        let shown = || nodes.iter().flat_map(Node::descendants).filter(|node| node.visible != Some(false));
+        let shown = || {
+            nodes
+                .iter()
+                .flat_map(Node::descendants)
+                .filter(|node| node.visible != Some(false))
+        };
         // The captions of groups and pictures say nothing.
         let text = |node: &Node| {
             if node.kind == "LabelDecoration" {
                 Some(node.title.clone())
             } else {
-                node.data.clone().filter(|_| node.kind != "CheckBoxField" && node.kind != "PictureField")
+                node.data
+                    .clone()
+                    .filter(|_| node.kind != "CheckBoxField" && node.kind != "PictureField")
             }
         };
-        let texts: Vec<String> = shown().filter_map(text).filter(|text| !text.trim().is_empty()).take(MAX_DIALOG_TEXTS).collect();
+        let texts: Vec<String> = shown()
+            .filter_map(text)
+            .filter(|text| !text.trim().is_empty())
+            .take(MAX_DIALOG_TEXTS)
+            .collect();
         let buttons = shown().filter(|node| node.of == ObjectType::Button);
         let dialog = Dialog {
             modal_title: screen.window.title.clone(),
             modal_form_name: screen.form_name().to_owned(),
             modal_text: texts.join("\n"),
             modal_texts: texts,
-            modal_buttons: buttons.map(|node| Named { name: node.name.clone(), title: node.title.clone() }).collect(),
+            modal_buttons: buttons
+                .map(|node| Named {
+                    name: node.name.clone(),
+                    title: node.title.clone(),
+                })
+                .collect(),
         };
         self.turn.sightings.dialog.insert(dialog).clone()
     }
@@ -164,7 +228,12 @@ impl Session {
     /// What the screen says, if it is a dialog.
     pub(crate) fn dialog(&mut self, screen: &Screen) -> Result<Option<Dialog>> {
         if !screen.is_dialog() || self.turn.sightings.dialog.is_some() {
-            return Ok(self.turn.sightings.dialog.clone().filter(|_| screen.is_dialog()));
+            return Ok(self
+                .turn
+                .sightings
+                .dialog
+                .clone()
+                .filter(|_| screen.is_dialog()));
         }
         let mut batch = Batch::default();
         let step = Session::ask_dialog(&mut batch, screen);
@@ -177,7 +246,12 @@ impl Session {
     }
 
     pub(super) fn diagnostics(&mut self) -> Result<Diagnostics> {
-        let screen = self.turn.sightings.current.clone().map_or_else(|| self.look(), Ok)?;
+        let screen = self
+            .turn
+            .sightings
+            .current
+            .clone()
+            .map_or_else(|| self.look(), Ok)?;
         let dialog = self.dialog(&screen)?;
         let Sightings { first, heard, .. } = std::mem::take(&mut self.turn.sightings);
         let has_changed = first.is_some_and(|first| screen.is_other_than(&first));
@@ -197,19 +271,33 @@ impl Session {
         })
     }
 
-    /// Adds what the client has said, which would else be lost, and the dialog that is likely the cause.
+    /// Adds what the client has said, which would else be lost, and the dialog that is likely the
+    /// cause.
     pub(super) fn explained(&mut self, mut failure: Failure) -> Failure {
-        let screen = if crate::seam::is_answering(&failure) { self.turn.sightings.current.clone() } else { None };
+        let screen = if crate::seam::is_answering(&failure) {
+            self.turn.sightings.current.clone()
+        } else {
+            None
+        };
         if let Some(dialog) = screen.and_then(|screen| self.dialog(&screen).ok()?) {
-            let buttons: Vec<_> = dialog.modal_buttons.iter().map(|button| button.title.as_str()).collect();
+            let buttons: Vec<_> = dialog
+                .modal_buttons
+                .iter()
+                .map(|button| button.title.as_str())
+                .collect();
             let text = &dialog.modal_text;
             let buttons = buttons.join(", ");
-            failure.message += &format!(". A dialog is open: \"{text}\"; answer it with click_button: {buttons}");
+            failure.message +=
+                &format!(". A dialog is open: \"{text}\"; answer it with click_button: {buttons}");
         }
         for message in &self.heard().user_messages {
             failure.message += &format!(". The client said: \"{}\"", message.text);
         }
-        failure.message += if self.is_rehearsal() { " (rehearsal)" } else { "" };
+        failure.message += if self.is_rehearsal() {
+            " (rehearsal)"
+        } else {
+            ""
+        };
         failure
     }
 }

@@ -1,4 +1,5 @@
-//! One UI session: a client behind a seam, and the snapshot that explains it. Actions run on it one at a time.
+//! One UI session: a client behind a seam, and the snapshot that explains it. Actions run on it one
+//! at a time.
 
 mod choosing;
 mod closing;
@@ -42,7 +43,10 @@ pub use self::screen::{Diagnostics, Dialog, Message, WindowChange};
 pub use self::settings::{Settings, Shelf};
 pub(crate) use self::trail::Trail;
 use crate::seam::trace::{Trace, Tracing};
-use crate::seam::{APPLICATION, Batch, Effect, Fault, Method, Operation, Outcome, REHEARSAL, Replies, Request, Seam, StepId};
+use crate::seam::{
+    APPLICATION, Batch, Effect, Fault, Method, Operation, Outcome, REHEARSAL, Replies, Request,
+    Seam, StepId,
+};
 use crate::{is_false, platform};
 
 const POLL: Duration = Duration::from_millis(100);
@@ -82,7 +86,10 @@ pub trait Caller: Send + Sync {
 
     /// Another snapshot than the session's.
     fn knowledge(&self, name: &str) -> Result<Knowledge> {
-        Err(Failure::new(Code::NoSnapshot, format!("only the session's snapshot is at hand, not {name}")))
+        Err(Failure::new(
+            Code::NoSnapshot,
+            format!("only the session's snapshot is at hand, not {name}"),
+        ))
     }
 }
 
@@ -169,7 +176,10 @@ impl Turn {
 
 impl Session {
     pub fn new(seam: Box<dyn Seam>, knowledge: Knowledge, settings: Settings) -> Session {
-        let memory = Memory { is_rehearsal: seam.peer().is_some_and(|peer| peer.platform == REHEARSAL), ..Memory::default() };
+        let memory = Memory {
+            is_rehearsal: seam.peer().is_some_and(|peer| peer.platform == REHEARSAL),
+            ..Memory::default()
+        };
         Session {
             seam,
             knowledge,
@@ -184,7 +194,13 @@ impl Session {
 
     /// From now on, everything at its seam goes into `trace`.
     pub fn traced(self, trace: Trace) -> Session {
-        Session { seam: Box::new(Tracing { inner: self.seam, trace }), ..self }
+        Session {
+            seam: Box::new(Tracing {
+                inner: self.seam,
+                trace,
+            }),
+            ..self
+        }
     }
 
     pub fn bind(&mut self, knowledge: Knowledge) {
@@ -196,7 +212,10 @@ impl Session {
     }
 
     pub(crate) fn platform(&self) -> String {
-        self.seam.peer().map(|peer| peer.platform).unwrap_or_default()
+        self.seam
+            .peer()
+            .map(|peer| peer.platform)
+            .unwrap_or_default()
     }
 
     pub(crate) fn sketch(&self) -> Option<onecarta_query::form::FormView> {
@@ -208,19 +227,39 @@ impl Session {
     }
 
     /// Without `validates`, what the snapshot shows to be wrong is sent all the same.
-    pub fn perform<A: Action>(&mut self, action: A, validates: bool, caller: Arc<dyn Caller>) -> Result<Performed<A::Output>> {
+    pub fn perform<A: Action>(
+        &mut self,
+        action: A,
+        validates: bool,
+        caller: Arc<dyn Caller>,
+    ) -> Result<Performed<A::Output>> {
         self.turn = Turn::new(caller, validates);
         self.memory.trail = Trail::default();
         if A::ACTS {
             self.memory.messages.clear();
         }
-        let done =
-            action.run(self).and_then(|result| Ok((result, if self.turn.is_silent { None } else { Some(self.diagnostics()?) })));
+        let done = action.run(self).and_then(|result| {
+            Ok((
+                result,
+                if self.turn.is_silent {
+                    None
+                } else {
+                    Some(self.diagnostics()?)
+                },
+            ))
+        });
         let done = done.map_err(|failure| self.explained(failure));
-        self.memory.has_acted = std::mem::replace(&mut self.turn, Turn::new(Arc::new(()), true)).has_changed;
+        self.memory.has_acted =
+            std::mem::replace(&mut self.turn, Turn::new(Arc::new(()), true)).has_changed;
         let (result, client_diagnostics) = done?;
         let memory = self.recall();
-        Ok(Performed { result, rehearsal: self.is_rehearsal(), snapshot: self.knowledge.name(), client_diagnostics, memory })
+        Ok(Performed {
+            result,
+            rehearsal: self.is_rehearsal(),
+            snapshot: self.knowledge.name(),
+            client_diagnostics,
+            memory,
+        })
     }
 
     /// Lets the client go, so that another manager can have it.
@@ -229,27 +268,44 @@ impl Session {
             let mut batch = Batch::default();
             batch.call(APPLICATION, Method::Disconnect);
             // The session ends whether or not the client hears of it.
-            let _ = self.seam.run(&Request { free: true, steps: batch.steps }, DISCONNECT_TIMEOUT);
+            let _ = self.seam.run(
+                &Request {
+                    free: true,
+                    steps: batch.steps,
+                },
+                DISCONNECT_TIMEOUT,
+            );
         }
     }
 
     /// One round trip.
     pub(crate) fn send(&mut self, batch: Batch) -> Result<Replies> {
-        // An action that has begun to change things is seen through, so that it leaves no half-typed value.
+        // An action that has begun to change things is seen through, so that it leaves no
+        // half-typed value.
         if self.turn.caller.is_cancelled() && !self.turn.has_changed {
             return Err(onecarta_indexer::Error::Cancelled.into());
         }
         if !self.turn.has_sent {
             self.attach()?;
         }
-        let first_change = batch.steps.iter().position(|step| step.effect() == Effect::Changes);
-        let request = Request { free: !std::mem::replace(&mut self.turn.has_sent, true), steps: batch.steps };
-        let outcomes =
-            self.exchange(&request).map_err(|fault| self.lost(fault.clone(), fault.was_sent() && first_change.is_some()))?;
+        let first_change = batch
+            .steps
+            .iter()
+            .position(|step| step.effect() == Effect::Changes);
+        let request = Request {
+            free: !std::mem::replace(&mut self.turn.has_sent, true),
+            steps: batch.steps,
+        };
+        let outcomes = self.exchange(&request).map_err(|fault| {
+            self.lost(fault.clone(), fault.was_sent() && first_change.is_some())
+        })?;
         let is_lost = |outcome: &Outcome| matches!(outcome, Outcome::Error(error) if platform::is_connection_lost(error));
         if let Some(position) = outcomes.iter().position(is_lost) {
             self.memory.has_lost_client = true;
-            let failure = Failure::new(Code::Unavailable, "the test client has ended or lost its connection; start it again");
+            let failure = Failure::new(
+                Code::Unavailable,
+                "the test client has ended or lost its connection; start it again",
+            );
             return Err(self.doubting(failure, first_change.is_some_and(|first| first <= position)));
         }
         if first_change.is_some() {
@@ -259,37 +315,64 @@ impl Session {
         Ok(Replies(outcomes))
     }
 
-    /// The active window, between two actions. Unlike a look, it leaves the messages for the next one.
+    /// The active window, between two actions. Unlike a look, it leaves the messages for the next
+    /// one.
     pub(crate) fn glance(&mut self, how: crate::seam::Walk) -> Result<crate::seam::Node> {
         let mut batch = Batch::default();
         let active = batch.call(APPLICATION, Method::GetActiveWindow);
         let step = batch.walk(active, how);
-        let replies =
-            Replies(self.seam.run(&Request { free: true, steps: batch.steps }, GLANCE).map_err(|fault| self.lost(fault, false))?);
-        check(&replies, step, "describe its window").map(|()| replies.nodes(step).first().cloned().unwrap_or_default())
+        let replies = Replies(
+            self.seam
+                .run(
+                    &Request {
+                        free: true,
+                        steps: batch.steps,
+                    },
+                    GLANCE,
+                )
+                .map_err(|fault| self.lost(fault, false))?,
+        );
+        check(&replies, step, "describe its window")
+            .map(|()| replies.nodes(step).first().cloned().unwrap_or_default())
     }
 
     fn exchange(&mut self, request: &Request) -> std::result::Result<Vec<Outcome>, Fault> {
         self.round_trips += 1;
-        let outcomes = self.seam.run(request, self.turn.timeout.unwrap_or(self.settings.timeout));
-        self.memory.is_rehearsal |= self.seam.peer().is_some_and(|peer| peer.platform == REHEARSAL);
+        let outcomes = self
+            .seam
+            .run(request, self.turn.timeout.unwrap_or(self.settings.timeout));
+        self.memory.is_rehearsal |= self
+            .seam
+            .peer()
+            .is_some_and(|peer| peer.platform == REHEARSAL);
         outcomes
     }
 
     fn lost(&self, fault: Fault, has_sent_change: bool) -> Failure {
         let (code, advice) = match fault {
-            Fault::Busy | Fault::Silent(_) => (Code::Timeout, "wait_client_idle waits until it is free"),
-            Fault::Absent(_) | Fault::Lost => (Code::Unavailable, "session_status tells how the manager is started"),
+            Fault::Busy | Fault::Silent(_) => {
+                (Code::Timeout, "wait_client_idle waits until it is free")
+            }
+            Fault::Absent(_) | Fault::Lost => (
+                Code::Unavailable,
+                "session_status tells how the manager is started",
+            ),
             Fault::Garbled(_) => (Code::Internal, "this is a bug in onecarta to report"),
         };
-        self.doubting(Failure::new(code, format!("{fault}; {advice}")), has_sent_change)
+        self.doubting(
+            Failure::new(code, format!("{fault}; {advice}")),
+            has_sent_change,
+        )
     }
 
     fn doubting(&self, failure: Failure, has_sent_change: bool) -> Failure {
         if !has_sent_change && !self.turn.has_changed {
             return failure;
         }
-        let message = format!("the action was sent and may have taken effect, so look before you repeat it: {}", failure.message);
+        let message = format!(
+            "the action was sent and may have taken effect, so look before you repeat it: {}",
+            failure.message
+        );
         Failure::new(Code::InDoubt, message)
     }
 
@@ -297,14 +380,22 @@ impl Session {
         if self.seam.peer().is_some_and(|peer| peer.is_attached) && !self.memory.has_lost_client {
             return Ok(());
         }
-        let longest =
-            if self.memory.was_attached { Duration::ZERO } else { self.turn.timeout.unwrap_or(self.settings.attach_timeout) };
+        let longest = if self.memory.was_attached {
+            Duration::ZERO
+        } else {
+            self.turn.timeout.unwrap_or(self.settings.attach_timeout)
+        };
         let caller = self.turn.caller.clone();
         self.try_to_attach(longest, &|| false, &|what| caller.waiting(what))
     }
 
     /// For the start of a session. No single attempt takes longer than all may.
-    pub(crate) fn attach_within(&mut self, longest: Duration, gives_up: &dyn Fn() -> bool, waiting: &dyn Fn(&str)) -> Result<()> {
+    pub(crate) fn attach_within(
+        &mut self,
+        longest: Duration,
+        gives_up: &dyn Fn() -> bool,
+        waiting: &dyn Fn(&str),
+    ) -> Result<()> {
         self.turn.timeout = Some(longest);
         let attached = self.try_to_attach(longest, gives_up, waiting);
         self.turn.timeout = None;
@@ -312,19 +403,38 @@ impl Session {
     }
 
     /// A client refuses connections for a while after its port has opened.
-    fn try_to_attach(&mut self, longest: Duration, gives_up: &dyn Fn() -> bool, waiting: &dyn Fn(&str)) -> Result<()> {
+    fn try_to_attach(
+        &mut self,
+        longest: Duration,
+        gives_up: &dyn Fn() -> bool,
+        waiting: &dyn Fn(&str),
+    ) -> Result<()> {
         let host = self.settings.host.clone();
         let port = self.settings.port;
         let mut batch = Batch::default();
-        let step = batch.push(Operation::Attach { host: host.clone(), port });
-        let request = Request { free: true, steps: batch.steps };
+        let step = batch.push(Operation::Attach {
+            host: host.clone(),
+            port,
+        });
+        let request = Request {
+            free: true,
+            steps: batch.steps,
+        };
         let mut last = String::new();
         let attached = self.wait_every(ATTACH_RETRY, longest, |session| {
-            let replies = Replies(session.exchange(&request).map_err(|fault| session.lost(fault, false))?);
-            let Some(error) = replies.error(step) else { return Ok(Some(true)) };
+            let replies = Replies(
+                session
+                    .exchange(&request)
+                    .map_err(|fault| session.lost(fault, false))?,
+            );
+            let Some(error) = replies.error(step) else {
+                return Ok(Some(true));
+            };
             if platform::is_held_by_another(error) {
-                let message =
-                    format!("another test manager holds the client at {host}:{port}; close that one, or use another client");
+                let message = format!(
+                    "another test manager holds the client at {host}:{port}; close that one, or \
+                     use another client"
+                );
                 return Err(Failure::new(Code::Unavailable, message));
             }
             last = platform::cause(error);
@@ -332,8 +442,14 @@ impl Session {
             Ok(gives_up().then_some(false))
         })?;
         if attached != Some(true) {
-            let advice = format!("it must run with /TESTCLIENT -TPort{port}, on the manager's version of the platform");
-            return Err(Failure::new(Code::Unavailable, format!("no test client answers at {host}:{port} ({last}); {advice}")));
+            let advice = format!(
+                "it must run with /TESTCLIENT -TPort{port}, on the manager's version of the \
+                 platform"
+            );
+            return Err(Failure::new(
+                Code::Unavailable,
+                format!("no test client answers at {host}:{port} ({last}); {advice}"),
+            ));
         }
         self.memory.was_attached = true;
         self.memory.has_lost_client = false;
@@ -359,7 +475,10 @@ impl Session {
         let mut paused = Duration::ZERO;
         loop {
             let seen = look(self)?;
-            if seen.is_some() || started.elapsed().max(paused) >= longest || self.turn.caller.is_cancelled() {
+            if seen.is_some()
+                || started.elapsed().max(paused) >= longest
+                || self.turn.caller.is_cancelled()
+            {
                 return Ok(seen);
             }
             self.seam.pause(interval);
@@ -370,7 +489,12 @@ impl Session {
 
 /// Fails with the platform's words if the step did.
 pub(crate) fn check(replies: &Replies, step: StepId, doing: &str) -> Result<()> {
-    let refusal = |error| Failure::new(Code::Client, format!("the client refused to {doing}: {}", platform::cause(error)));
+    let refusal = |error| {
+        Failure::new(
+            Code::Client,
+            format!("the client refused to {doing}: {}", platform::cause(error)),
+        )
+    };
     match replies.error(step) {
         Some(error) => Err(refusal(error)),
         None => Ok(()),

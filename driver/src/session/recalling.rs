@@ -12,11 +12,14 @@ impl Session {
 
     pub(super) fn recall(&mut self) -> Recalled {
         let Reminders { forms, occasion } = &mut self.memory.reminders;
-        let (Some(notebook), Some(snapshot)) = (&self.settings.notebook, self.knowledge.snapshot()) else {
+        let (Some(notebook), Some(snapshot)) = (&self.settings.notebook, self.knowledge.snapshot())
+        else {
             return Recalled::default();
         };
-        let runbooks =
-            occasion.take().map(|(occasion, form)| notebook.read().before(snapshot, occasion, &form)).unwrap_or_default();
+        let runbooks = occasion
+            .take()
+            .map(|(occasion, form)| notebook.read().before(snapshot, occasion, &form))
+            .unwrap_or_default();
         match forms.last_mut() {
             // Otherwise the form's notes wait for the next result.
             Some((form, are_given @ false)) if runbooks.notes.is_empty() => {

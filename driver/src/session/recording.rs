@@ -22,10 +22,22 @@ const RESULT_LETTERS: usize = 3000;
 /// Answer42 takes JSON inside a text.
 fn unwrapped(given: &Arguments) -> Arguments {
     let inner = |key: &str, value: &Value| {
-        let text = value.as_str().filter(|_| ["values", "filters", "orders", "paths"].contains(&key))?;
-        serde_json::from_str::<Value>(text).ok().filter(|inner| inner.is_object() || inner.is_array())
+        let text = value
+            .as_str()
+            .filter(|_| ["values", "filters", "orders", "paths"].contains(&key))?;
+        serde_json::from_str::<Value>(text)
+            .ok()
+            .filter(|inner| inner.is_object() || inner.is_array())
     };
-    given.iter().map(|(key, value)| (key.clone(), inner(key, value).unwrap_or_else(|| value.clone()))).collect()
+    given
+        .iter()
+        .map(|(key, value)| {
+            (
+                key.clone(),
+                inner(key, value).unwrap_or_else(|| value.clone()),
+            )
+        })
+        .collect()
 }
 
 impl Session {
@@ -35,7 +47,15 @@ impl Session {
         self.recorder
             .as_mut()
             .zip(picture)
-            .map(|(recorder, picture)| recorder.write(Entry { event, ..Entry::default() }, picture))
+            .map(|(recorder, picture)| {
+                recorder.write(
+                    Entry {
+                        event,
+                        ..Entry::default()
+                    },
+                    picture,
+                )
+            })
     }
 
     /// Like `perform`; `given` is what `action` was made from.
@@ -47,17 +67,28 @@ impl Session {
         caller: Arc<dyn Caller>,
     ) -> Result<Performed<A::Output>> {
         let started = Instant::now();
-        let heard = if A::ACTS { 0 } else { self.memory.messages.len() };
+        let heard = if A::ACTS {
+            0
+        } else {
+            self.memory.messages.len()
+        };
         let performed = self.perform(action, validates, caller);
-        let Some(recorder) = self.recorder.as_mut().filter(|_| A::IS_STEP) else { return performed };
+        let Some(recorder) = self.recorder.as_mut().filter(|_| A::IS_STEP) else {
+            return performed;
+        };
         let mut params = unwrapped(given);
         let trail = std::mem::take(&mut self.memory.trail);
         if !validates {
             params.insert("validate".to_owned(), false.into());
         }
-        let is_mistyped = performed.as_ref().is_err_and(|failure| failure.suggestions.iter().any(|name| is_secret(name)));
+        let is_mistyped = performed
+            .as_ref()
+            .is_err_and(|failure| failure.suggestions.iter().any(|name| is_secret(name)));
         let has_acted = self.memory.has_acted;
-        for secret in secrets_in(&params, trail.has_password || is_mistyped).into_iter().chain(trail.secrets.iter().cloned()) {
+        for secret in secrets_in(&params, trail.has_password || is_mistyped)
+            .into_iter()
+            .chain(trail.secrets.iter().cloned())
+        {
             if !secret.is_empty() && !recorder.secrets.contains(&secret) {
                 recorder.secrets.push(secret);
             }
@@ -65,12 +96,28 @@ impl Session {
         let secrets = &recorder.secrets;
         let remark = recorder.remark.take();
         let outcome = performed.as_ref().map(|result| json!(result));
-        let messages: Vec<_> = self.memory.messages.iter().skip(heard).map(|text| scrub(text, secrets)).collect();
+        let messages: Vec<_> = self
+            .memory
+            .messages
+            .iter()
+            .skip(heard)
+            .map(|text| scrub(text, secrets))
+            .collect();
         let error = match &remark {
-            Some(remark) => fault(&params, outcome.as_ref().map_err(|failure| *failure), remark.must_fail, has_acted),
+            Some(remark) => fault(
+                &params,
+                outcome.as_ref().map_err(|failure| *failure),
+                remark.must_fail,
+                has_acted,
+            ),
             // A look that finds nothing has still done its work.
-            None => fault(&params, outcome.as_ref().map_err(|failure| *failure), false, has_acted)
-                .filter(|_| A::ACTS || outcome.is_err() || A::NAME.starts_with("wait_")),
+            None => fault(
+                &params,
+                outcome.as_ref().map_err(|failure| *failure),
+                false,
+                has_acted,
+            )
+            .filter(|_| A::ACTS || outcome.is_err() || A::NAME.starts_with("wait_")),
         };
         if error.is_none() && recorder.keeping == Keeping::Failures {
             return performed;
@@ -78,10 +125,20 @@ impl Session {
         let mut entry = Entry::default();
         // A call that failed halfway has left its mark, on which later steps may rely.
         if recorder.keeping == Keeping::Scenario
-            && outcome.as_ref().err().is_none_or(|failure| has_acted && is_answering(failure))
+            && outcome
+                .as_ref()
+                .err()
+                .is_none_or(|failure| has_acted && is_answering(failure))
         {
-            entry.steps = steps_for((A::NAME, A::ACTS), &params, outcome.as_ref().ok(), (&trail, &messages), secrets);
-            let identify = |name: &String| Some((name.clone(), self.knowledge.snapshot()?.node(name)?.uuid?));
+            entry.steps = steps_for(
+                (A::NAME, A::ACTS),
+                &params,
+                outcome.as_ref().ok(),
+                (&trail, &messages),
+                secrets,
+            );
+            let identify =
+                |name: &String| Some((name.clone(), self.knowledge.snapshot()?.node(name)?.uuid?));
             entry.fields = trail
                 .elements
                 .iter()
@@ -100,7 +157,11 @@ impl Session {
             scenario,
             action: A::NAME.to_owned(),
             params: shown[0].as_object().cloned().unwrap_or_default(),
-            result: if shown[1].is_null() { String::new() } else { shown[1].to_string().chars().take(RESULT_LETTERS).collect() },
+            result: if shown[1].is_null() {
+                String::new()
+            } else {
+                shown[1].to_string().chars().take(RESULT_LETTERS).collect()
+            },
             failed: error.is_some(),
             error: error.map(|error| scrub(&error, secrets)),
             messages,
@@ -108,7 +169,9 @@ impl Session {
             ..Event::default()
         };
         let picture = frame(self);
-        self.recorder.as_mut().map(|recorder| recorder.write(entry, picture));
+        self.recorder
+            .as_mut()
+            .map(|recorder| recorder.write(entry, picture));
         performed
     }
 }

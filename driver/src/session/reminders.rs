@@ -1,4 +1,5 @@
-//! When the project's notes come with a result: once as a form opens, and with each posting or deletion.
+//! When the project's notes come with a result: once as a form opens, and with each posting or
+//! deletion.
 
 use onecarta_query::memory::Occasion;
 
@@ -15,7 +16,11 @@ pub(super) struct Reminders {
 impl Reminders {
     /// A return to an earlier form is taken to have closed those after it.
     pub fn see(&mut self, screen: &Screen) {
-        match self.forms.iter().position(|(name, _)| name == screen.form_name()) {
+        match self
+            .forms
+            .iter()
+            .position(|(name, _)| name == screen.form_name())
+        {
             Some(at) => self.forms.truncate(at + 1),
             None => self.forms.push((screen.form_name().to_owned(), false)),
         }

@@ -8,7 +8,9 @@ use onecarta_query::{Code, Failure, Result};
 use super::locate::{choose, is_bound_to, is_titled};
 use super::{Screen, Session, Target, Wanted, check, survey};
 use crate::platform;
-use crate::seam::{Batch, Method, Node, ObjectType, Operation, Readings, Replies, StepId, Value, Walk};
+use crate::seam::{
+    Batch, Method, Node, ObjectType, Operation, Readings, Replies, StepId, Value, Walk,
+};
 
 /// A list that is loading repeats a row for a move or two.
 const PATIENCE: usize = 3;
@@ -39,13 +41,24 @@ pub struct Rows {
 
 fn columns_walk() -> Walk {
     let skip = ["ContextMenu", "CommandBar"].map(str::to_owned).to_vec();
-    Walk { state: true, bars: false, hidden: false, skip, ..survey() }
+    Walk {
+        state: true,
+        bars: false,
+        hidden: false,
+        skip,
+        ..survey()
+    }
 }
 
 impl Table {
     fn new(target: Target, walked: Option<&Node>) -> Table {
         let is_column = |node: &&Node| node.of == ObjectType::Field && node.visible != Some(false);
-        let mut columns: Vec<Node> = walked.into_iter().flat_map(Node::descendants).filter(is_column).cloned().collect();
+        let mut columns: Vec<Node> = walked
+            .into_iter()
+            .flat_map(Node::descendants)
+            .filter(is_column)
+            .cloned()
+            .collect();
         // While a cell is edited, its editor is there too, under the column's name.
         columns.dedup_by(|later, earlier| later.name == earlier.name);
         Table { target, columns }
@@ -55,23 +68,37 @@ impl Table {
     pub fn keys(&self) -> Vec<String> {
         let caption = |column: &Node| {
             let words: Vec<_> = column.title.split_whitespace().collect();
-            if words.is_empty() { column.name.clone() } else { words.join(" ") }
+            if words.is_empty() {
+                column.name.clone()
+            } else {
+                words.join(" ")
+            }
         };
         let captions: Vec<String> = self.columns.iter().map(caption).collect();
-        let key = |(at, caption): (usize, &String)| match captions[..at].iter().filter(|earlier| *earlier == caption).count() {
+        let key = |(at, caption): (usize, &String)| match captions[..at]
+            .iter()
+            .filter(|earlier| *earlier == caption)
+            .count()
+        {
             0 => caption.clone(),
             earlier => format!("{caption} ({})", earlier + 1),
         };
         captions.iter().enumerate().map(key).collect()
     }
 
-    /// By its name, with or without the table's before it; by its data path; or by its caption. Never by a part of one.
+    /// By its name, with or without the table's before it; by its data path; or by its caption.
+    /// Never by a part of one.
     pub fn column(&self, text: &str, by_title: bool) -> Result<usize> {
         let name = &self.target.node.name;
         let keys = self.keys();
         let known = self.target.known.as_ref();
         let is_bound = |column: &Node| {
-            known.and_then(|(form, _)| Some(is_bound_to(&form.elements[form.position(&column.name)?], text))) == Some(true)
+            known.and_then(|(form, _)| {
+                Some(is_bound_to(
+                    &form.elements[form.position(&column.name)?],
+                    text,
+                ))
+            }) == Some(true)
         };
         let tiers: [Fits<'_>; 5] = [
             &|_, column| !by_title && same(&column.name, text),
@@ -81,11 +108,17 @@ impl Table {
             &|at, _| keys[at] == text,
         ];
         for fits in tiers {
-            match (0..self.columns.len()).filter(|&at| fits(at, &self.columns[at])).collect::<Vec<_>>()[..] {
+            match (0..self.columns.len())
+                .filter(|&at| fits(at, &self.columns[at]))
+                .collect::<Vec<_>>()[..]
+            {
                 [] => {}
                 [only] => return Ok(only),
                 ref several => {
-                    let names = several.iter().map(|&at| self.columns[at].name.clone()).collect();
+                    let names = several
+                        .iter()
+                        .map(|&at| self.columns[at].name.clone())
+                        .collect();
                     return Err(Failure::new(
                         Code::Ambiguous,
                         format!("several columns of {name} are called \"{text}\"; give one's name"),
@@ -94,25 +127,43 @@ impl Table {
                 }
             }
         }
-        let near =
-            nearest(text, self.columns.iter().flat_map(|column| [(&column.name, &column.name), (&column.title, &column.name)]));
+        let near = nearest(
+            text,
+            self.columns
+                .iter()
+                .flat_map(|column| [(&column.name, &column.name), (&column.title, &column.name)]),
+        );
         let mut names: Vec<String> = Vec::new();
-        for name in near.into_iter().chain(self.columns.iter().map(|column| &column.name)) {
+        for name in near
+            .into_iter()
+            .chain(self.columns.iter().map(|column| &column.name))
+        {
             if !names.contains(name) {
                 names.push(name.clone());
             }
         }
-        Err(Failure::new(Code::InvalidArgument, format!("the table {name} shows no column \"{text}\"")).suggesting(names))
+        Err(Failure::new(
+            Code::InvalidArgument,
+            format!("the table {name} shows no column \"{text}\""),
+        )
+        .suggesting(names))
     }
 
-    /// The columns by which a row can be asked for. Its unit, its kind or a mark in it is not its name.
+    /// The columns by which a row can be asked for. Its unit, its kind or a mark in it is not its
+    /// name.
     pub fn naming_columns(&self) -> Vec<usize> {
         let is_naming = |at: &usize| {
-            let known =
-                self.target.known.as_ref().and_then(|(form, _)| Some(&form.elements[form.position(&self.columns[*at].name)?]));
+            let known = self.target.known.as_ref().and_then(|(form, _)| {
+                Some(&form.elements[form.position(&self.columns[*at].name)?])
+            });
             known.is_none_or(|element| {
-                let is_own =
-                    |name| is_bound_to(element, name) && element.path.as_ref().is_some_and(|path| path.matches('.').count() == 1);
+                let is_own = |name| {
+                    is_bound_to(element, name)
+                        && element
+                            .path
+                            .as_ref()
+                            .is_some_and(|path| path.matches('.').count() == 1)
+                };
                 matches!(element.only_type(), None | Some(ValueType::Text { .. }))
                     || ["Ссылка", "Код", "Номер"].into_iter().any(is_own)
             })
@@ -124,32 +175,73 @@ impl Table {
     pub fn column_target(&self, at: usize) -> Target {
         let table = &self.target;
         let column = &self.columns[at];
-        let parents =
-            std::iter::once(Node { parents: Vec::new(), ..table.node.clone() }).chain(table.node.parents.clone()).collect();
-        let known = table.known.as_ref().and_then(|(form, _)| Some((form.clone(), form.position(&column.name)?)));
-        Target { node: Node { parents, ..column.clone() }, window: table.window.clone(), item: None, known }
+        let parents = std::iter::once(Node {
+            parents: Vec::new(),
+            ..table.node.clone()
+        })
+        .chain(table.node.parents.clone())
+        .collect();
+        let known = table
+            .known
+            .as_ref()
+            .and_then(|(form, _)| Some((form.clone(), form.position(&column.name)?)));
+        Target {
+            node: Node {
+                parents,
+                ..column.clone()
+            },
+            window: table.window.clone(),
+            item: None,
+            known,
+        }
     }
 
     pub fn is_list(&self) -> bool {
-        self.target.known.as_ref().is_some_and(|(form, at)| form.is_list(*at))
+        self.target
+            .known
+            .as_ref()
+            .is_some_and(|(form, at)| form.is_list(*at))
     }
 
     /// The same table with only these columns.
     pub fn narrowed(&self, columns: impl IntoIterator<Item = usize>) -> Table {
-        Table { target: self.target.clone(), columns: columns.into_iter().map(|at| self.columns[at].clone()).collect() }
+        Table {
+            target: self.target.clone(),
+            columns: columns
+                .into_iter()
+                .map(|at| self.columns[at].clone())
+                .collect(),
+        }
     }
 
     /// A row as the platform names one: by the captions that only one column has.
     fn by_caption(&self, cells: &[String]) -> Vec<(String, Value)> {
-        let is_unique = |title: &str| !title.is_empty() && self.columns.iter().filter(|other| other.title == title).count() == 1;
-        let named = self.columns.iter().zip(cells).filter(|(column, _)| is_unique(&column.title));
-        named.map(|(column, text)| (column.title.clone(), text.as_str().into())).collect()
+        let is_unique = |title: &str| {
+            !title.is_empty()
+                && self
+                    .columns
+                    .iter()
+                    .filter(|other| other.title == title)
+                    .count()
+                    == 1
+        };
+        let named = self
+            .columns
+            .iter()
+            .zip(cells)
+            .filter(|(column, _)| is_unique(&column.title));
+        named
+            .map(|(column, text)| (column.title.clone(), text.as_str().into()))
+            .collect()
     }
 
     fn is_row(&self, cells: &[String], selected: &Value) -> bool {
-        self.by_caption(cells)
-            .iter()
-            .all(|(caption, text)| selected.pairs().iter().all(|(other, shown)| other != caption || shown == text))
+        self.by_caption(cells).iter().all(|(caption, text)| {
+            selected
+                .pairs()
+                .iter()
+                .all(|(other, shown)| other != caption || shown == text)
+        })
     }
 
     /// The steps whose results `current` takes.
@@ -158,34 +250,67 @@ impl Table {
         let cells = self
             .columns
             .iter()
-            .map(|column| batch.call_with(table, Method::GetCellText, [column.name.as_str().into()]))
+            .map(|column| {
+                batch.call_with(table, Method::GetCellText, [column.name.as_str().into()])
+            })
             .collect();
         (batch.call(table, Method::GetSelectedRows), cells)
     }
 
     /// `None` in an empty table.
-    pub fn current(replies: &Replies, (selected, cells): &(StepId, Vec<StepId>)) -> Option<Vec<String>> {
+    pub fn current(
+        replies: &Replies,
+        (selected, cells): &(StepId, Vec<StepId>),
+    ) -> Option<Vec<String>> {
         let has_row = match replies.value(*selected) {
             Some(rows) => !rows.items().is_empty(),
             None => cells.iter().any(|&cell| replies.value(cell).is_some()),
         };
-        has_row.then(|| cells.iter().map(|&cell| replies.text(cell).unwrap_or_default()).collect())
+        has_row.then(|| {
+            cells
+                .iter()
+                .map(|&cell| replies.text(cell).unwrap_or_default())
+                .collect()
+        })
     }
 
-    /// Equal neighbours are real rows as often as the selection has them. Without it, only those at the very end are doubted.
+    /// Equal neighbours are real rows as often as the selection has them. Without it, only those at
+    /// the very end are doubted.
     fn rows(&self, readings: &Readings) -> Vec<Row> {
-        let text = |cells: &Vec<Option<String>>| cells.iter().map(|cell| cell.clone().unwrap_or_default()).collect::<Vec<_>>();
-        let runs: Vec<_> = readings.rows.chunk_by(|left, right| left == right).map(|run| (text(&run[0]), run.len())).collect();
+        let text = |cells: &Vec<Option<String>>| {
+            cells
+                .iter()
+                .map(|cell| cell.clone().unwrap_or_default())
+                .collect::<Vec<_>>()
+        };
+        let runs: Vec<_> = readings
+            .rows
+            .chunk_by(|left, right| left == right)
+            .map(|run| (text(&run[0]), run.len()))
+            .collect();
         let mut selected = &readings.selected[..];
         let mut rows = Vec::new();
         let mut moves = 0;
         let has_selection = selected.len() >= runs.len();
         for (at, (cells, read)) in runs.iter().enumerate() {
-            let in_selection = selected.iter().take(*read).take_while(|row| self.is_row(cells, row)).count();
+            let in_selection = selected
+                .iter()
+                .take(*read)
+                .take_while(|row| self.is_row(cells, row))
+                .count();
             let count = (has_selection && in_selection > 0).then_some(in_selection);
-            let count = count.unwrap_or(if at + 1 == runs.len() && *read > PATIENCE && !readings.is_cut { 1 } else { *read });
+            let count = count.unwrap_or(
+                if at + 1 == runs.len() && *read > PATIENCE && !readings.is_cut {
+                    1
+                } else {
+                    *read
+                },
+            );
             selected = &selected[count.min(selected.len())..];
-            rows.extend((0..count).map(|repeat| Row { cells: cells.clone(), moves: moves + repeat }));
+            rows.extend((0..count).map(|repeat| Row {
+                cells: cells.clone(),
+                moves: moves + repeat,
+            }));
             moves += read;
         }
         rows
@@ -195,31 +320,58 @@ impl Table {
 impl Session {
     /// With neither a name nor a title, the first that can be used. A miss is `not_found`.
     pub(crate) fn locate_table(&mut self, name: &str, title: &str) -> Result<(Screen, Table)> {
-        self.seek_table(name, title)
-            .inspect(|(_, table)| self.note_target(if name.is_empty() { title } else { name }, &table.target))
+        self.seek_table(name, title).inspect(|(_, table)| {
+            self.note_target(if name.is_empty() { title } else { name }, &table.target)
+        })
     }
 
     fn seek_table(&mut self, name: &str, title: &str) -> Result<(Screen, Table)> {
         let text = if name.is_empty() { title } else { name };
         let asked = non_empty(name);
-        let (replies, screen, (traced, walked)) = self.observe_with(Batch::default(), |batch, window| {
-            let found = batch.find_all(window, ObjectType::Table, asked);
-            (batch.trace(found), batch.walk(found, columns_walk()))
-        })?;
+        let (replies, screen, (traced, walked)) =
+            self.observe_with(Batch::default(), |batch, window| {
+                let found = batch.find_all(window, ObjectType::Table, asked);
+                (batch.trace(found), batch.walk(found, columns_walk()))
+            })?;
         let mut found = self.targets(&screen, &replies, traced, asked)?;
         found.retain(|one| title.is_empty() || is_titled(&one.node.title, title));
-        let first = |found: Vec<Target>| found.iter().find(|one| one.obstacle().is_none()).or(found.first()).cloned();
-        if let Some(target) = if text.is_empty() { first(found) } else { choose(found, text)? } {
-            let walked =
-                replies.nodes(walked).iter().find(|node| node.name == target.node.name && node.visible == target.node.visible);
+        let first = |found: Vec<Target>| {
+            found
+                .iter()
+                .find(|one| one.obstacle().is_none())
+                .or(found.first())
+                .cloned()
+        };
+        if let Some(target) = if text.is_empty() {
+            first(found)
+        } else {
+            choose(found, text)?
+        } {
+            let walked = replies
+                .nodes(walked)
+                .iter()
+                .find(|node| node.name == target.node.name && node.visible == target.node.visible);
             return Ok((screen, Table::new(target, walked)));
         }
         let target = if text.is_empty() {
             let root = self.survey(&screen)?;
-            let none = || Failure::new(Code::NotFound, format!("the window \"{}\" has no table", screen.window.title));
-            first(self.trace_matches(&screen, &root, |node| node.of == ObjectType::Table)?).ok_or_else(none)?
+            let none = || {
+                Failure::new(
+                    Code::NotFound,
+                    format!("the window \"{}\" has no table", screen.window.title),
+                )
+            };
+            first(self.trace_matches(&screen, &root, |node| node.of == ObjectType::Table)?)
+                .ok_or_else(none)?
         } else {
-            self.locate_by_survey(&screen, Wanted { of: ObjectType::Table, text, by_title: name.is_empty() })?
+            self.locate_by_survey(
+                &screen,
+                Wanted {
+                    of: ObjectType::Table,
+                    text,
+                    by_title: name.is_empty(),
+                },
+            )?
         };
         Ok((screen, self.with_columns(target)?))
     }
@@ -240,7 +392,11 @@ impl Session {
         let was_at = batch.call(node, Method::GetSelectedRows);
         let top = batch.call(node, Method::GotoFirstRow);
         let first = batch.call(node, Method::GetSelectedRows);
-        let columns = table.columns.iter().map(|column| column.name.clone()).collect();
+        let columns = table
+            .columns
+            .iter()
+            .map(|column| column.name.clone())
+            .collect();
         let read = batch.push(Operation::Rows {
             on: node.object(),
             columns,
@@ -255,16 +411,28 @@ impl Session {
             check(&replies, top, "move to the first row")?;
         }
         let readings = replies.readings(read).cloned().unwrap_or_default();
-        let is_unread = !table.columns.is_empty() && readings.rows.iter().flatten().all(Option::is_none);
+        let is_unread =
+            !table.columns.is_empty() && readings.rows.iter().flatten().all(Option::is_none);
         match replies.value(first).map(|rows| rows.items().is_empty()) {
             Some(false) if is_unread => {
-                return Err(Failure::new(Code::Client, format!("the client gives no cell of {}", node.name)));
+                return Err(Failure::new(
+                    Code::Client,
+                    format!("the client gives no cell of {}", node.name),
+                ));
             }
-            is_empty if is_empty.unwrap_or(is_unread) => return Ok(Rows { rows: Vec::new(), is_cut: false }),
+            is_empty if is_empty.unwrap_or(is_unread) => {
+                return Ok(Rows {
+                    rows: Vec::new(),
+                    is_cut: false,
+                });
+            }
             _ => {}
         }
         let mut rows = table.rows(&readings);
-        let former = replies.items(was_at).first().and_then(|was| rows.iter().find(|row| table.is_row(&row.cells, was)));
+        let former = replies
+            .items(was_at)
+            .first()
+            .and_then(|was| rows.iter().find(|row| table.is_row(&row.cells, was)));
         if let Some(row) = former.filter(|row| row.moves > 0 && replies.flag(back) != Some(true)) {
             self.step_to(table, row)?;
         }
@@ -288,11 +456,25 @@ impl Session {
         let mut batch = Batch::default();
         let node = &table.target.node;
         batch.call(node, Method::GotoFirstRow);
-        batch.call_with(node, Method::GotoRow, [Value::Pairs { pairs: table.by_caption(&row.cells) }]);
-        if self.read_current(table, batch)?.as_ref() == Some(&row.cells) || self.step_to(table, row)? {
+        batch.call_with(
+            node,
+            Method::GotoRow,
+            [Value::Pairs {
+                pairs: table.by_caption(&row.cells),
+            }],
+        );
+        if self.read_current(table, batch)?.as_ref() == Some(&row.cells)
+            || self.step_to(table, row)?
+        {
             return Ok(());
         }
-        Err(Failure::new(Code::Client, format!("the rows of {} changed while they were read; try again", node.name)))
+        Err(Failure::new(
+            Code::Client,
+            format!(
+                "the rows of {} changed while they were read; try again",
+                node.name
+            ),
+        ))
     }
 
     /// By position, for a table that refuses to search. A list may lose a few moves on the way.
@@ -305,7 +487,11 @@ impl Session {
             for _ in 0..std::mem::replace(&mut moves, 1) {
                 batch.call(node, Method::GotoNextRow);
             }
-            if self.read_current(table, std::mem::take(&mut batch))?.as_ref() == Some(&row.cells) {
+            if self
+                .read_current(table, std::mem::take(&mut batch))?
+                .as_ref()
+                == Some(&row.cells)
+            {
                 return Ok(true);
             }
         }

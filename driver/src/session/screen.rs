@@ -25,7 +25,9 @@ impl Screen {
     }
 
     pub fn is_marked_modified(&self) -> bool {
-        std::iter::once(&self.window).chain(&self.form).any(|node| node.title.trim_end().ends_with('*'))
+        std::iter::once(&self.window)
+            .chain(&self.form)
+            .any(|node| node.title.trim_end().ends_with('*'))
     }
 
     /// A caption proves nothing, since forms rename themselves.

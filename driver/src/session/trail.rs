@@ -4,7 +4,8 @@ use super::Screen;
 
 #[derive(Default)]
 pub struct Trail {
-    /// What the user called each element that the snapshot has, its name, and the field that it is bound to.
+    /// What the user called each element that the snapshot has, its name, and the field that it is
+    /// bound to.
     pub elements: Vec<(String, String, Option<String>)>,
     /// The snapshot has the form, and lacks an element that was used.
     pub has_unknown: bool,

@@ -97,10 +97,19 @@ pub struct Rag {
 impl Facts {
     pub fn of(element: &KnownElement) -> Facts {
         let more = |count: usize, listed: usize| count.checked_sub(listed).filter(|&more| more > 0);
-        let choices =
-            element.choices.iter().take(LISTED_CHOICES).map(|choice| choice.title.clone().unwrap_or(choice.value.clone()));
+        let choices = element
+            .choices
+            .iter()
+            .take(LISTED_CHOICES)
+            .map(|choice| choice.title.clone().unwrap_or(choice.value.clone()));
         Facts {
-            types: element.typing.types.iter().take(LISTED_TYPES).cloned().collect(),
+            types: element
+                .typing
+                .types
+                .iter()
+                .take(LISTED_TYPES)
+                .cloned()
+                .collect(),
             more_types: more(element.typing.types.len(), LISTED_TYPES),
             binding: element.binding.clone(),
             path: element.path.clone(),
@@ -141,17 +150,26 @@ impl Shown {
 
     /// With all that is below it.
     pub(crate) fn of_tree(node: &Node) -> Shown {
-        let mut shown = Shown { children: node.children.iter().map(Shown::of_tree).collect(), ..Shown::of_node(node) };
+        let mut shown = Shown {
+            children: node.children.iter().map(Shown::of_tree).collect(),
+            ..Shown::of_node(node)
+        };
         shown.compact();
         shown
     }
 
     pub(crate) fn window(screen: &Screen) -> Shown {
-        Shown { form_name: screen.form_name().to_owned(), ..Shown::of_node(&screen.window) }
+        Shown {
+            form_name: screen.form_name().to_owned(),
+            ..Shown::of_node(&screen.window)
+        }
     }
 
     pub(crate) fn of_target(target: &Target) -> Shown {
-        let mut shown = Shown { available: Some(target.obstacle().is_none()), ..Shown::of_node(&target.node) };
+        let mut shown = Shown {
+            available: Some(target.obstacle().is_none()),
+            ..Shown::of_node(&target.node)
+        };
         if let Some((form, at)) = &target.known {
             shown.enrich(form, Some(&form.elements[*at]));
         }
@@ -163,17 +181,30 @@ impl Shown {
     pub(super) fn enrich(&mut self, form: &KnownForm, element: Option<&KnownElement>) {
         // A generated form's names are only our guess.
         self.added_by_code = element.is_none() && !form.view.generated;
-        let Some(element) =
-            element.filter(|element| element.path.is_some() || element.command.is_some() || element.origin != form.view.origin)
-        else {
+        let Some(element) = element.filter(|element| {
+            element.path.is_some()
+                || element.command.is_some()
+                || element.origin != form.view.origin
+        }) else {
             return;
         };
         let facts = Facts::of(element);
-        self.rag_type = facts.types.join(", ") + if facts.more_types.is_some() { ", …" } else { "" };
+        self.rag_type = facts.types.join(", ")
+            + if facts.more_types.is_some() {
+                ", …"
+            } else {
+                ""
+            };
         self.data_path = element.path.clone().unwrap_or_default();
         self.rag = element.path.is_some().then(|| {
             Box::new(Rag {
-                object: form.view.name.split('.').take(2).collect::<Vec<_>>().join("."),
+                object: form
+                    .view
+                    .name
+                    .split('.')
+                    .take(2)
+                    .collect::<Vec<_>>()
+                    .join("."),
                 form: form.view.name.clone(),
                 element_type: element.kind.clone(),
                 data_path: element.path.clone(),
@@ -196,7 +227,11 @@ impl Shown {
     }
 
     pub fn object_type(&self) -> ObjectType {
-        ObjectType::ALL.iter().copied().find(|of| of.shown() == self.of).unwrap_or_default()
+        ObjectType::ALL
+            .iter()
+            .copied()
+            .find(|of| of.shown() == self.of)
+            .unwrap_or_default()
     }
 
     /// This node and all below it, parents first.
@@ -217,6 +252,9 @@ impl Shown {
     }
 
     pub fn without_children(&self) -> Shown {
-        Shown { children: Vec::new(), ..self.clone() }
+        Shown {
+            children: Vec::new(),
+            ..self.clone()
+        }
     }
 }

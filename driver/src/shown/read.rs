@@ -12,7 +12,12 @@ use crate::seam::{Batch, Hint, Node, ObjectType, Walk};
 use crate::session::{Knowledge, Screen, Session, check, survey};
 
 /// What the platform attaches to every element, and a user never needs in a tree.
-const ATTACHED: &[&str] = &["ContextMenu", "ExtendedTooltip", "ViewStatusAddition", "SearchControlAddition"];
+const ATTACHED: &[&str] = &[
+    "ContextMenu",
+    "ExtendedTooltip",
+    "ViewStatusAddition",
+    "SearchControlAddition",
+];
 
 #[derive(Clone, Copy, Default)]
 pub struct Reading {
@@ -22,13 +27,27 @@ pub struct Reading {
     pub types: bool,
 }
 
-/// An element's kind is the snapshot's, and one that shows a label or a computed value is never editable.
+/// An element's kind is the snapshot's, and one that shows a label or a computed value is never
+/// editable.
 fn hints(form: &KnownForm) -> BTreeMap<String, Hint> {
     let mut hints = BTreeMap::new();
     let mut repeated = Vec::new();
     for element in &form.elements {
-        let kind = if ATTACHED.contains(&&*element.kind) { &element.kind } else { live_kind(&element.kind) };
-        if hints.insert(element.name.clone(), Hint { kind: kind.to_owned(), fixed: element.data.is_fixed }).is_some() {
+        let kind = if ATTACHED.contains(&&*element.kind) {
+            &element.kind
+        } else {
+            live_kind(&element.kind)
+        };
+        if hints
+            .insert(
+                element.name.clone(),
+                Hint {
+                    kind: kind.to_owned(),
+                    fixed: element.data.is_fixed,
+                },
+            )
+            .is_some()
+        {
             repeated.push(&element.name);
         }
     }
@@ -39,13 +58,26 @@ fn hints(form: &KnownForm) -> BTreeMap<String, Hint> {
 }
 
 /// One round trip. `other` is a snapshot to use in place of the session's.
-pub fn read(session: &mut Session, screen: &Screen, reading: Reading, mut other: Option<&mut Knowledge>) -> Result<Shown> {
-    let known = other.as_deref_mut().unwrap_or(&mut session.knowledge).form(screen.form_name())?;
+pub fn read(
+    session: &mut Session,
+    screen: &Screen,
+    reading: Reading,
+    mut other: Option<&mut Knowledge>,
+) -> Result<Shown> {
+    let known = other
+        .as_deref_mut()
+        .unwrap_or(&mut session.knowledge)
+        .form(screen.form_name())?;
     // A home page has several forms, whose names may clash.
-    let known = known.filter(|form| !screen.window.home && !screen.window.main && !form.view.generated);
+    let known =
+        known.filter(|form| !screen.window.home && !screen.window.main && !form.view.generated);
     // A dialog's buttons are all that it has.
     let bars = reading.bars || screen.is_dialog();
-    let skip = ATTACHED.iter().chain((!bars).then_some(&"CommandBar")).map(|kind| (*kind).to_owned()).collect();
+    let skip = ATTACHED
+        .iter()
+        .chain((!bars).then_some(&"CommandBar"))
+        .map(|kind| (*kind).to_owned())
+        .collect();
     let how = Walk {
         state: true,
         data: reading.data,
@@ -57,14 +89,19 @@ pub fn read(session: &mut Session, screen: &Screen, reading: Reading, mut other:
     };
     let mut batch = Batch::default();
     let step = batch.walk(&screen.window, how);
-    let dialog = (screen.is_dialog() && !screen.windows.is_empty()).then(|| Session::ask_dialog(&mut batch, screen));
+    let dialog = (screen.is_dialog() && !screen.windows.is_empty())
+        .then(|| Session::ask_dialog(&mut batch, screen));
     let replies = session.send(batch)?;
     check(&replies, step, "list the window's elements")?;
     if let Some(dialog) = dialog {
         session.keep_dialog(screen, replies.nodes(dialog));
     }
     let root = replies.nodes(step).first().unwrap_or(&screen.window);
-    Converter { knowledge: other.unwrap_or(&mut session.knowledge), reading }.convert(root, None, None, true)
+    Converter {
+        knowledge: other.unwrap_or(&mut session.knowledge),
+        reading,
+    }
+    .convert(root, None, None, true)
 }
 
 struct Converter<'k> {
@@ -74,8 +111,18 @@ struct Converter<'k> {
 
 impl Converter<'_> {
     /// `is_in_view` is false below an inactive page.
-    fn convert(&mut self, node: &Node, parent: Option<&Node>, form: Option<&Arc<KnownForm>>, is_in_view: bool) -> Result<Shown> {
-        let own = if node.of == ObjectType::Form && self.reading.types { self.knowledge.form(&node.form_name)? } else { None };
+    fn convert(
+        &mut self,
+        node: &Node,
+        parent: Option<&Node>,
+        form: Option<&Arc<KnownForm>>,
+        is_in_view: bool,
+    ) -> Result<Shown> {
+        let own = if node.of == ObjectType::Form && self.reading.types {
+            self.knowledge.form(&node.form_name)?
+        } else {
+            None
+        };
         let form = own.as_ref().or(form);
         let mut shown = Shown::of_node(node);
         if let Some(form) = form
@@ -84,25 +131,41 @@ impl Converter<'_> {
             let is_it = |one: &&onecarta_query::validate::KnownElement| {
                 one.name == node.name && ObjectType::of_kind(&one.kind) == node.of
             };
-            shown.enrich(form, form.elements.iter().find(is_it).or_else(|| Some(&form.elements[form.position(&node.name)?])));
+            shown.enrich(
+                form,
+                form.elements
+                    .iter()
+                    .find(is_it)
+                    .or_else(|| Some(&form.elements[form.position(&node.name)?])),
+            );
         }
         shown.visible = shown.visible.map(|is_visible| is_visible && is_in_view);
-        shown.current =
-            parent.and_then(|pages| pages.page.as_ref()).filter(|_| node.kind == "Page").map(|page| *page == node.name);
+        shown.current = parent
+            .and_then(|pages| pages.page.as_ref())
+            .filter(|_| node.kind == "Page")
+            .map(|page| *page == node.name);
         let mut children: Vec<&Node> = node.children.iter().collect();
         // A cell's editor repeats its column.
         children.dedup_by(|later, earlier| {
-            later.of == ObjectType::Field && later.name == earlier.name && later.visible == earlier.visible
+            later.of == ObjectType::Field
+                && later.name == earlier.name
+                && later.visible == earlier.visible
         });
         let all = children.len();
         children.retain(|child| self.reading.hidden || child.visible != Some(false));
         shown.incomplete = node.is_incomplete;
         let hidden = node.omitted + all - children.len();
         shown.hidden_children_count = (hidden > 0).then_some(hidden);
-        shown.pages = children.iter().filter(|child| child.kind == "Page").map(|page| page.name.clone()).collect();
+        shown.pages = children
+            .iter()
+            .filter(|child| child.kind == "Page")
+            .map(|page| page.name.clone())
+            .collect();
         let is_in_view = is_in_view && shown.current != Some(false);
-        shown.children =
-            children.into_iter().map(|child| self.convert(child, Some(node), form, is_in_view)).collect::<Result<_>>()?;
+        shown.children = children
+            .into_iter()
+            .map(|child| self.convert(child, Some(node), form, is_in_view))
+            .collect::<Result<_>>()?;
         Ok(shown)
     }
 }
@@ -111,5 +174,8 @@ impl Converter<'_> {
 pub(crate) fn subtree(session: &mut Session, screen: &Screen) -> Result<Shown> {
     let mut root = read(session, screen, Reading::default(), None)?;
     root.for_each(&mut Shown::compact);
-    Ok(Shown { form_name: screen.form_name().to_owned(), ..root })
+    Ok(Shown {
+        form_name: screen.form_name().to_owned(),
+        ..root
+    })
 }

@@ -34,36 +34,69 @@ impl Suite {
         for path in paths {
             for file in scenario_files(path)? {
                 let scenario = Scenario::read(&file)?;
-                let case = Case { name: scenario.title.clone(), file: Some(display_path(&file)), ..Case::default() };
-                entries.push(Entry { case, scenario: Some(scenario) });
+                let case = Case {
+                    name: scenario.title.clone(),
+                    file: Some(display_path(&file)),
+                    ..Case::default()
+                };
+                entries.push(Entry {
+                    case,
+                    scenario: Some(scenario),
+                });
             }
         }
-        Ok(Suite { title: "Scenarios", keeping: Keeping::Steps, entries })
+        Ok(Suite {
+            title: "Scenarios",
+            keeping: Keeping::Steps,
+            entries,
+        })
     }
 
     /// A case for each list, object form and report. With `changes`, only for those they touch.
-    pub fn smoke(snapshot: &Snapshot, subsystem: Option<&str>, changes: Option<&Diff>) -> Result<Suite> {
+    pub fn smoke(
+        snapshot: &Snapshot,
+        subsystem: Option<&str>,
+        changes: Option<&Diff>,
+    ) -> Result<Suite> {
         let visits = scenario::smoke(snapshot, subsystem)?;
         if visits.is_empty() {
-            return Err(Failure::new(Code::NotFound, "there is no list, object form or report to open"));
+            return Err(Failure::new(
+                Code::NotFound,
+                "there is no list, object form or report to open",
+            ));
         }
         let mut entries = Vec::new();
         for (url, visit) in visits {
             if let Some(changes) = changes
-                && !visit.as_ref().is_ok_and(|visit| visit.check(snapshot).is_touched_by(changes))
+                && !visit
+                    .as_ref()
+                    .is_ok_and(|visit| visit.check(snapshot).is_touched_by(changes))
             {
                 continue;
             }
-            let case = Case { name: url, skipped: visit.as_ref().err().cloned(), ..Case::default() };
-            entries.push(Entry { case, scenario: visit.ok() });
+            let case = Case {
+                name: url,
+                skipped: visit.as_ref().err().cloned(),
+                ..Case::default()
+            };
+            entries.push(Entry {
+                case,
+                scenario: visit.ok(),
+            });
         }
-        Ok(Suite { title: "Smoke", keeping: Keeping::Failures, entries })
+        Ok(Suite {
+            title: "Smoke",
+            keeping: Keeping::Failures,
+            entries,
+        })
     }
 
     /// Judges each scenario against the snapshot, and leaves none to run.
     pub fn only_check(&mut self, snapshot: &Snapshot, changes: Option<&Diff>) -> Result<()> {
         for Entry { case, scenario } in &mut self.entries {
-            let Some(scenario) = scenario.take() else { continue };
+            let Some(scenario) = scenario.take() else {
+                continue;
+            };
             if let Some(seed) = &scenario.seed {
                 Seed::read(seed)?;
             }
@@ -81,7 +114,9 @@ impl Suite {
     /// Leaves to run only the scenarios that are not broken. With `changes`, only those they touch.
     pub fn prepare(&mut self, snapshot: &Snapshot, changes: Option<&Diff>) {
         for entry in &mut self.entries {
-            let Some(scenario) = entry.scenario.take() else { continue };
+            let Some(scenario) = entry.scenario.take() else {
+                continue;
+            };
             let checked = scenario.check(snapshot);
             if is_untouched(&checked, changes) {
                 entry.case.skipped = Some(UNTOUCHED.to_owned());
@@ -99,7 +134,11 @@ impl Suite {
     pub fn into_one_scenario(self) -> Scenario {
         let scenarios = self.entries.into_iter().filter_map(|entry| entry.scenario);
         let steps = scenarios.flat_map(|scenario| scenario.steps).collect();
-        Scenario { title: self.title.to_owned(), steps, ..Scenario::default() }
+        Scenario {
+            title: self.title.to_owned(),
+            steps,
+            ..Scenario::default()
+        }
     }
 }
 

@@ -32,9 +32,19 @@ pub enum Stage<'a> {
 
 impl Suite {
     /// The evidence goes into `output`, or into a new folder inside it.
-    pub fn play(self, stage: Stage<'_>, snapshot: &Snapshot, output: &Path, caller: Arc<dyn Caller>) -> Result<Results> {
+    pub fn play(
+        self,
+        stage: Stage<'_>,
+        snapshot: &Snapshot,
+        output: &Path,
+        caller: Arc<dyn Caller>,
+    ) -> Result<Results> {
         // All are read first, so that a wrong one is found before anything has run.
-        let seeds: Vec<Seed> = self.entries.iter().map(|entry| seed_for(entry, stage)).collect::<Result<_>>()?;
+        let seeds: Vec<Seed> = self
+            .entries
+            .iter()
+            .map(|entry| seed_for(entry, stage))
+            .collect::<Result<_>>()?;
         let mut kept_client = None;
         let mut recorder = None;
         let mut cases = Vec::new();
@@ -98,12 +108,20 @@ struct Client {
 }
 
 impl Client {
-    fn start(stage: Stage<'_>, seed: &Seed, snapshot: &Snapshot, caller: &dyn Caller) -> Result<Client> {
+    fn start(
+        stage: Stage<'_>,
+        seed: &Seed,
+        snapshot: &Snapshot,
+        caller: &dyn Caller,
+    ) -> Result<Client> {
         let knowledge = Knowledge::of(snapshot.opener()()?);
         let Stage::Base { address } = stage else {
             let client = rehearsal::Client::new(snapshot.opener()()?, seed)?;
             let session = Session::new(Box::new(client), knowledge, Settings::default());
-            return Ok(Client { session, processes: None });
+            return Ok(Client {
+                session,
+                processes: None,
+            });
         };
         let launcher = Launcher::from_environment(None)?;
         let saved = Credentials::of_user();
@@ -117,8 +135,13 @@ impl Client {
             saved: Some(saved),
             label: Label::default(),
         };
-        let Started { session, running, .. } = launcher.start(order, knowledge, Settings::default(), caller)?;
-        Ok(Client { session, processes: Some(running) })
+        let Started {
+            session, running, ..
+        } = launcher.start(order, knowledge, Settings::default(), caller)?;
+        Ok(Client {
+            session,
+            processes: Some(running),
+        })
     }
 }
 

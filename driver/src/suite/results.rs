@@ -44,8 +44,14 @@ pub struct Results {
 
 impl Results {
     pub fn of(snapshot: &Snapshot, scenarios: Vec<Case>) -> Results {
-        let failed = scenarios.iter().filter(|case| !case.findings.is_empty()).count();
-        let skipped = scenarios.iter().filter(|case| case.skipped.is_some()).count();
+        let failed = scenarios
+            .iter()
+            .filter(|case| !case.findings.is_empty())
+            .count();
+        let skipped = scenarios
+            .iter()
+            .filter(|case| case.skipped.is_some())
+            .count();
         Results {
             snapshot: snapshot.name().to_owned(),
             rehearsal: false,

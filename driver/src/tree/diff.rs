@@ -1,4 +1,5 @@
-//! Two stored trees compared. Nodes are paired by what they are, so one that is inserted disturbs no other.
+//! Two stored trees compared. Nodes are paired by what they are, so one that is inserted disturbs
+//! no other.
 
 use onecarta_query::Result;
 use rustc_hash::FxHashMap;
@@ -74,13 +75,22 @@ fn identified(root: &Shown) -> Vec<(Identity<'_>, &str, &Shown)> {
     let mut all = Vec::new();
     let mut seen = FxHashMap::default();
     while let Some((node, form, parent)) = pending.pop() {
-        let form = if node.form_name.is_empty() { form } else { &node.form_name };
+        let form = if node.form_name.is_empty() {
+            form
+        } else {
+            &node.form_name
+        };
         let count: &mut usize = seen.entry((form, &node.of, &node.name)).or_default();
         if !node.of.is_empty() {
             all.push(((form, &*node.of, &*node.name, *count), parent, node));
         }
         *count += 1;
-        pending.extend(node.children.iter().rev().map(|child| (child, form, &*node.name)));
+        pending.extend(
+            node.children
+                .iter()
+                .rev()
+                .map(|child| (child, form, &*node.name)),
+        );
     }
     all
 }
@@ -94,15 +104,25 @@ impl Question for UiTreeDiff {
         let before = shelf.get(&self.before_resource_uri, &self.before_snapshot_id)?;
         let after = shelf.get(&self.after_resource_uri, &self.after_snapshot_id)?;
         let plain = |node: &Shown| {
-            let mut node = Shown { path: String::new(), index_path: String::new(), ..node.without_children() };
+            let mut node = Shown {
+                path: String::new(),
+                index_path: String::new(),
+                ..node.without_children()
+            };
             node.compact();
             keys.apply(&mut node);
             node
         };
-        let addressed = |node: &Shown| Shown { index_path: node.index_path.clone(), ..plain(node) };
+        let addressed = |node: &Shown| Shown {
+            index_path: node.index_path.clone(),
+            ..plain(node)
+        };
         let old = identified(&before.payload);
         let new = identified(&after.payload);
-        let mut unpaired: FxHashMap<_, _> = old.iter().map(|(identity, parent, node)| (*identity, (*parent, *node))).collect();
+        let mut unpaired: FxHashMap<_, _> = old
+            .iter()
+            .map(|(identity, parent, node)| (*identity, (*parent, *node)))
+            .collect();
         let mut added = Vec::new();
         let mut changed = Vec::new();
         for (identity, parent, node) in &new {
@@ -119,10 +139,18 @@ impl Question for UiTreeDiff {
                 Some(_) => {}
             }
         }
-        let mut removed: Vec<_> =
-            old.iter().filter(|(identity, ..)| unpaired.contains_key(identity)).map(|(.., node)| addressed(node)).collect();
-        let counts =
-            Counts { before: old.len(), after: new.len(), added: added.len(), removed: removed.len(), changed: changed.len() };
+        let mut removed: Vec<_> = old
+            .iter()
+            .filter(|(identity, ..)| unpaired.contains_key(identity))
+            .map(|(.., node)| addressed(node))
+            .collect();
+        let counts = Counts {
+            before: old.len(),
+            after: new.len(),
+            added: added.len(),
+            removed: removed.len(),
+            changed: changed.len(),
+        };
         for nodes in [&mut added, &mut removed] {
             nodes.truncate(self.limit);
         }

@@ -73,7 +73,10 @@ impl Switch {
                 "" | "auto" | "default" | "profile" => Ok(None),
                 "true" | "1" | "yes" | "on" | "enable" | "enabled" => Ok(Some(true)),
                 "false" | "0" | "no" | "off" | "disable" | "disabled" | "none" => Ok(Some(false)),
-                _ => Err(Failure::new(Code::InvalidArgument, "argument `include_rag_types`: give true, false or \"auto\"")),
+                _ => Err(Failure::new(
+                    Code::InvalidArgument,
+                    "argument `include_rag_types`: give true, false or \"auto\"",
+                )),
             },
         }
     }
@@ -217,20 +220,30 @@ pub struct Preview {
 fn first_nodes(nodes: &[Shown], left: &mut usize) -> Vec<Shown> {
     let take = |node: &Shown| {
         *left = left.checked_sub(1)?;
-        Some(Shown { children: first_nodes(&node.children, left), ..node.without_children() })
+        Some(Shown {
+            children: first_nodes(&node.children, left),
+            ..node.without_children()
+        })
     };
     nodes.iter().map_while(take).collect()
 }
 
 impl UiTree {
     fn panels(&self) -> Panels {
-        match (self.command_panels, self.include_command_panels, self.profile) {
-            (Panels::Auto, Some(true), _) | (Panels::Auto, None, Profile::Diagnostic | Profile::Data | Profile::Full) => {
+        match (
+            self.command_panels,
+            self.include_command_panels,
+            self.profile,
+        ) {
+            (Panels::Auto, Some(true), _)
+            | (Panels::Auto, None, Profile::Diagnostic | Profile::Data | Profile::Full) => {
                 Panels::Include
             }
             (Panels::Auto, None, Profile::CommandPanels) => Panels::Only,
             // A search for a button would else find none.
-            (Panels::Auto, None, Profile::Navigation) if !self.filter.is_empty() || !self.parent_name.is_empty() => {
+            (Panels::Auto, None, Profile::Navigation)
+                if !self.filter.is_empty() || !self.parent_name.is_empty() =>
+            {
                 Panels::Include
             }
             (Panels::Auto, ..) => Panels::Exclude,
@@ -249,18 +262,31 @@ impl UiTree {
 
     /// The nodes of a flat result; `None` for a nested one.
     fn flat(&self, root: &Shown) -> Option<Vec<Shown>> {
-        let fits =
-            |node: &&Shown| self.filter.fits(&node.name, &node.title, &[&node.of, node.object_type().english(), &node.kind]);
+        let fits = |node: &&Shown| {
+            self.filter.fits(
+                &node.name,
+                &node.title,
+                &[&node.of, node.object_type().english(), &node.kind],
+            )
+        };
         let nodes: Vec<&Shown> = match self.panels() {
             Panels::Only => {
                 let bars = root.descendants().filter(|node| node.kind == "CommandBar");
                 let mut seen = rustc_hash::FxHashSet::default();
-                bars.flat_map(Shown::descendants).filter(|node| seen.insert((&node.of, &node.name, &node.title))).collect()
+                bars.flat_map(Shown::descendants)
+                    .filter(|node| seen.insert((&node.of, &node.name, &node.title)))
+                    .collect()
             }
             _ if self.filter.is_empty() => return None,
             _ => root.descendants().collect(),
         };
-        Some(nodes.into_iter().filter(fits).map(Shown::without_children).collect())
+        Some(
+            nodes
+                .into_iter()
+                .filter(fits)
+                .map(Shown::without_children)
+                .collect(),
+        )
     }
 }
 
@@ -274,12 +300,19 @@ impl Action for UiTree {
         let is_detailed = self.preset() != "navigation";
         let reading = Reading {
             hidden: self.include_hidden,
-            data: self.include_data || matches!(self.profile, Profile::Data | Profile::Full) || keys.has("data"),
+            data: self.include_data
+                || matches!(self.profile, Profile::Data | Profile::Full)
+                || keys.has("data"),
             bars: self.panels() != Panels::Exclude,
-            types: asked_types.unwrap_or(is_detailed || keys.has("rag_type") || keys.has("metadata")),
+            types: asked_types
+                .unwrap_or(is_detailed || keys.has("rag_type") || keys.has("metadata")),
         };
         let keys = keys
-            .with(if asked_types == Some(true) { &["rag_type", "metadata"] } else { &[] })
+            .with(if asked_types == Some(true) {
+                &["rag_type", "metadata"]
+            } else {
+                &[]
+            })
             .with(if self.include_data { &["data"] } else { &[] });
         let mut other = Some(&self.rag_snapshot)
             .filter(|name| !name.is_empty())
@@ -292,18 +325,38 @@ impl Action for UiTree {
         let read_time = started.elapsed();
         let nodes_visited = root.descendants().count();
         let knowledge = other.as_mut().unwrap_or(&mut session.knowledge);
-        let is_unknown = reading.types && screen.form_name().contains('.') && knowledge.form(screen.form_name())?.is_none();
+        let is_unknown = reading.types
+            && screen.form_name().contains('.')
+            && knowledge.form(screen.form_name())?.is_none();
         let rag_enabled = knowledge.snapshot().is_some();
         let rag_diagnostic = is_unknown.then_some(RagDiagnostic {
             rag_enabled,
-            diagnostics: [if rag_enabled { "form_not_in_snapshot" } else { "snapshot_not_specified" }],
+            diagnostics: [if rag_enabled {
+                "form_not_in_snapshot"
+            } else {
+                "snapshot_not_specified"
+            }],
         });
         if !self.parent_name.is_empty() {
-            let Some(parent) = root.descendants().find(|node| same(&node.name, &self.parent_name)) else {
-                let containers =
-                    root.descendants().filter(|node| matches!(node.object_type(), ObjectType::Group | ObjectType::Table));
-                let suggestions = nearest(&self.parent_name, containers.map(|node| (&node.name, node.name.clone())));
-                return Ok(Tree { body: Body::Missing { found: false, reason: "parent_not_found", suggestions }, about: None });
+            let Some(parent) = root
+                .descendants()
+                .find(|node| same(&node.name, &self.parent_name))
+            else {
+                let containers = root.descendants().filter(|node| {
+                    matches!(node.object_type(), ObjectType::Group | ObjectType::Table)
+                });
+                let suggestions = nearest(
+                    &self.parent_name,
+                    containers.map(|node| (&node.name, node.name.clone())),
+                );
+                return Ok(Tree {
+                    body: Body::Missing {
+                        found: false,
+                        reason: "parent_not_found",
+                        suggestions,
+                    },
+                    about: None,
+                });
             };
             root = parent.clone();
         }
@@ -313,7 +366,10 @@ impl Action for UiTree {
         self.group_mode.apply(&mut root);
         let mut whole = flat.unwrap_or(vec![root]);
         let summary = Summary::of(&whole, is_flat, self.include_hidden);
-        if self.compact.unwrap_or(session.settings.is_compact && self.profile != Profile::Full) {
+        if self
+            .compact
+            .unwrap_or(session.settings.is_compact && self.profile != Profile::Full)
+        {
             for node in &mut whole {
                 node.for_each(&mut Shown::compact);
             }
@@ -340,7 +396,8 @@ impl Action for UiTree {
             format => Body::Written(format.write(&nodes)?),
         };
         let json = serde_json::to_string(&body).unwrap_or_default();
-        let timing = |time: std::time::Duration| self.include_timings.then_some(time.as_millis() as u64);
+        let timing =
+            |time: std::time::Duration| self.include_timings.then_some(time.as_millis() as u64);
         let metrics = Metrics {
             nodes_serialized: summary.nodes_count,
             nodes_visited,
@@ -352,16 +409,24 @@ impl Action for UiTree {
         };
 
         let most_tokens = session.settings.most_tree_tokens;
-        let is_stored =
-            self.delivery == Delivery::Resource || self.delivery == Delivery::Auto && metrics.estimated_tokens > most_tokens;
+        let is_stored = self.delivery == Delivery::Resource
+            || self.delivery == Delivery::Auto && metrics.estimated_tokens > most_tokens;
         let body = match session.settings.shelf.as_ref().filter(|_| is_stored) {
             None if self.delivery == Delivery::Resource => {
-                return Err(Failure::new(Code::Store, "this session has no folder for trees"));
+                return Err(Failure::new(
+                    Code::Store,
+                    "this session has no folder for trees",
+                ));
             }
             None => body,
             Some(shelf) => {
-                let nodes_count = self.preview_max_nodes.clamp(1, MAX_PREVIEW_NODES).min(summary.nodes_count);
-                let written = self.format.write(&first_nodes(&nodes, &mut { nodes_count }))?;
+                let nodes_count = self
+                    .preview_max_nodes
+                    .clamp(1, MAX_PREVIEW_NODES)
+                    .min(summary.nodes_count);
+                let written = self
+                    .format
+                    .write(&first_nodes(&nodes, &mut { nodes_count }))?;
                 Body::Stored(Box::new(Stored {
                     delivery: Delivery::Resource,
                     delivery_requested: self.delivery,
@@ -372,14 +437,32 @@ impl Action for UiTree {
                     },
                     auto_threshold_tokens: most_tokens,
                     receipt: shelf.put(whole, is_flat, &summary, session.is_rehearsal())?,
-                    preview: Preview { written, nodes_count, truncated: nodes_count < summary.nodes_count },
+                    preview: Preview {
+                        written,
+                        nodes_count,
+                        truncated: nodes_count < summary.nodes_count,
+                    },
                     summary: summary.clone(),
                     json_bytes: json.len(),
-                    usage: "read it with ui_tree_resource_search, ui_tree_resource_children and ui_tree_diff, or as a resource",
+                    usage: "read it with ui_tree_resource_search, ui_tree_resource_children and \
+                            ui_tree_diff, or as a resource",
                 }))
             }
         };
-        let fields = if matches!(self.fields.trim(), "" | "auto") { self.preset().to_owned() } else { self.fields };
-        Ok(Tree { body, about: Some(About { profile: self.profile, fields, tree_summary: summary, metrics, rag_diagnostic }) })
+        let fields = if matches!(self.fields.trim(), "" | "auto") {
+            self.preset().to_owned()
+        } else {
+            self.fields
+        };
+        Ok(Tree {
+            body,
+            about: Some(About {
+                profile: self.profile,
+                fields,
+                tree_summary: summary,
+                metrics,
+                rag_diagnostic,
+            }),
+        })
     }
 }

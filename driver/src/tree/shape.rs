@@ -12,7 +12,8 @@ use crate::shown::node::Shown;
 
 const MINIMAL: &str = "type name title";
 const NAVIGATION: &str = "kind visible available enabled read_only current";
-const DIAGNOSTIC: &str = "form_name navigation_url data_path current_page_name pages hidden_children_count rag_type rag metadata";
+const DIAGNOSTIC: &str = "form_name navigation_url data_path current_page_name pages \
+                          hidden_children_count rag_type rag metadata";
 /// Answer42's other keys, each with the one of ours that says the same.
 const SYNONYMS: &[(&str, &str)] = &[
     ("current_visible", "visible"),
@@ -33,7 +34,8 @@ pub struct Keys(Vec<&'static str>);
 impl Keys {
     /// A preset's name, or keys with commas between them. `auto` is the preset `usual`.
     pub fn parse(text: &str, usual: &str) -> Result<Keys> {
-        let of = |parts: &[&'static str]| Keys(parts.iter().flat_map(|part| part.split(' ')).collect());
+        let of =
+            |parts: &[&'static str]| Keys(parts.iter().flat_map(|part| part.split(' ')).collect());
         let all = of(&[MINIMAL, NAVIGATION, "main home", DIAGNOSTIC, "data"]);
         Ok(match text.trim() {
             "" | "auto" => return Keys::parse(usual, "navigation"),
@@ -44,15 +46,15 @@ impl Keys {
             "full" => all,
             list => {
                 let known = |key: &str| {
-                    all.0
+                    all.0.iter().copied().find(|own| *own == key).or(SYNONYMS
                         .iter()
-                        .copied()
-                        .find(|own| *own == key)
-                        .or(SYNONYMS.iter().find(|(other, _)| *other == key).map(|(_, own)| *own))
+                        .find(|(other, _)| *other == key)
+                        .map(|(_, own)| *own))
                 };
                 let wrong = |key: &str| {
                     let message = format!(
-                        "argument `fields`: there is no {key}; give minimal, navigation, diagnostic, data or full, or some of {}",
+                        "argument `fields`: there is no {key}; give minimal, navigation, \
+                         diagnostic, data or full, or some of {}",
                         all.0.join(", ")
                     );
                     Failure::new(Code::InvalidArgument, message)
@@ -108,14 +110,21 @@ impl GroupMode {
         for mut node in std::mem::take(&mut parent.children) {
             self.apply(&mut node);
             let is_paged = matches!(&*node.kind, "Page" | "Pages");
-            // The Configurator makes a title of a group's name, and its default names start with the word for one.
-            let is_untitled = node.title.is_empty() || ["Группа", "Group"].iter().any(|word| node.title.starts_with(word));
+            // The Configurator makes a title of a group's name, and its default names start with
+            // the word for one.
+            let is_untitled = node.title.is_empty()
+                || ["Группа", "Group"]
+                    .iter()
+                    .any(|word| node.title.starts_with(word));
             match self {
                 _ if node.object_type() != ObjectType::Group => parent.children.push(node),
                 GroupMode::Exclude => {}
-                GroupMode::ExcludeEmpty if node.children.is_empty() && node.hidden_children_count.is_none() => {}
+                GroupMode::ExcludeEmpty
+                    if node.children.is_empty() && node.hidden_children_count.is_none() => {}
                 GroupMode::Flatten => parent.children.append(&mut node.children),
-                GroupMode::FlattenLayout if is_untitled && !is_paged => parent.children.append(&mut node.children),
+                GroupMode::FlattenLayout if is_untitled && !is_paged => {
+                    parent.children.append(&mut node.children)
+                }
                 GroupMode::PagesOnly if !is_paged => parent.children.append(&mut node.children),
                 _ => parent.children.push(node),
             }
@@ -150,9 +159,17 @@ impl Format {
             for node in nodes {
                 outline(node, 0, &mut text);
             }
-            return Ok(Written { format: Format::Outline, text: Some(text), yaml: None });
+            return Ok(Written {
+                format: Format::Outline,
+                text: Some(text),
+                yaml: None,
+            });
         }
-        let yaml = if let [only] = nodes { serde_saphyr::to_string(only) } else { serde_saphyr::to_string(&nodes) };
+        let yaml = if let [only] = nodes {
+            serde_saphyr::to_string(only)
+        } else {
+            serde_saphyr::to_string(&nodes)
+        };
         Ok(Written {
             format: self,
             text: None,
@@ -163,31 +180,67 @@ impl Format {
 
 fn outline(node: &Shown, depth: usize, text: &mut String) {
     let one_line = |text: &str| text.replace(['\r', '\n'], " ");
-    let head = [&node.of, if node.name.is_empty() { &node.form_name } else { &node.name }].map(String::as_str).join(" ");
+    let head = [
+        &node.of,
+        if node.name.is_empty() {
+            &node.form_name
+        } else {
+            &node.name
+        },
+    ]
+    .map(String::as_str)
+    .join(" ");
     _ = write!(text, "{}- {}", "  ".repeat(depth), head.trim());
     if !node.title.is_empty() {
         _ = write!(text, " — {}", one_line(&node.title));
     }
     let facts = node.metadata.as_deref();
-    let states =
-        [(node.visible, "visible"), (node.available, "available"), (node.read_only, "read_only"), (node.current, "current")];
+    let states = [
+        (node.visible, "visible"),
+        (node.available, "available"),
+        (node.read_only, "read_only"),
+        (node.current, "current"),
+    ];
     let marks = [
         (facts.is_some_and(|facts| facts.required), "required"),
         (facts.is_some_and(|facts| facts.writes), "writes"),
         (node.added_by_code, "added_by_code"),
         (node.incomplete, "incomplete"),
     ];
-    let states = states.into_iter().filter_map(|(flag, word)| Some(if flag? { word.to_owned() } else { format!("not_{word}") }));
-    let flags: Vec<String> =
-        states.chain(marks.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned())).collect();
+    let states = states.into_iter().filter_map(|(flag, word)| {
+        Some(if flag? {
+            word.to_owned()
+        } else {
+            format!("not_{word}")
+        })
+    });
+    let flags: Vec<String> = states
+        .chain(
+            marks
+                .into_iter()
+                .filter(|(holds, _)| *holds)
+                .map(|(_, word)| word.to_owned()),
+        )
+        .collect();
     if !flags.is_empty() {
         _ = write!(text, " [{}]", flags.join(", "));
     }
-    let choices = facts.map(|facts| facts.choices.join(" | ")).unwrap_or_default();
-    let omitted = node.hidden_children_count.or(node.children_omitted_count).map(|count| count.to_string()).unwrap_or_default();
-    for (key, value) in [("type", &node.rag_type), ("choices", &choices), ("omitted", &omitted), ("at", &node.index_path)]
-        .into_iter()
-        .filter(|(_, value)| !value.is_empty())
+    let choices = facts
+        .map(|facts| facts.choices.join(" | "))
+        .unwrap_or_default();
+    let omitted = node
+        .hidden_children_count
+        .or(node.children_omitted_count)
+        .map(|count| count.to_string())
+        .unwrap_or_default();
+    for (key, value) in [
+        ("type", &node.rag_type),
+        ("choices", &choices),
+        ("omitted", &omitted),
+        ("at", &node.index_path),
+    ]
+    .into_iter()
+    .filter(|(_, value)| !value.is_empty())
     {
         _ = write!(text, " {key}={}", one_line(value));
     }
@@ -225,8 +278,11 @@ pub struct TypesCount {
 
 impl Summary {
     pub fn of(nodes: &[Shown], is_flat: bool, include_hidden: bool) -> Summary {
-        let mut summary =
-            Summary { include_hidden, flat_objects_count: if is_flat { nodes.len() } else { 0 }, ..Summary::default() };
+        let mut summary = Summary {
+            include_hidden,
+            flat_objects_count: if is_flat { nodes.len() } else { 0 },
+            ..Summary::default()
+        };
         for node in nodes.iter().flat_map(Shown::descendants) {
             summary.nodes_count += 1;
             summary.hidden_children_count += node.hidden_children_count.unwrap_or(0);
@@ -237,7 +293,11 @@ impl Summary {
                 of => format!("{}s", of.noun()),
             };
             *summary.types_count.by_family.entry(family).or_default() += 1;
-            *summary.types_count.by_type.entry(node.of.clone()).or_default() += 1;
+            *summary
+                .types_count
+                .by_type
+                .entry(node.of.clone())
+                .or_default() += 1;
         }
         summary
     }
@@ -246,6 +306,14 @@ impl Summary {
 /// The larger of its words and marks, and a quarter of its letters.
 pub fn estimated_tokens(text: &str) -> usize {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let words = text.split(|letter| !is_word(letter)).filter(|word| !word.is_empty()).count();
-    (words + text.chars().filter(|&letter| !is_word(letter) && !letter.is_whitespace()).count()).max(text.chars().count() / 4)
+    let words = text
+        .split(|letter| !is_word(letter))
+        .filter(|word| !word.is_empty())
+        .count();
+    (words
+        + text
+            .chars()
+            .filter(|&letter| !is_word(letter) && !letter.is_whitespace())
+            .count())
+    .max(text.chars().count() / 4)
 }

@@ -64,14 +64,26 @@ impl StoredTree {
     fn node(&self, address: &Address) -> Option<&Shown> {
         let index_path = format!("/{}", address.index_path.trim_matches('/'));
         let is_by_path = address.index_path.is_empty() && !address.path.is_empty();
-        self.payload
-            .descendants()
-            .find(|node| if is_by_path { node.path == address.path.trim_matches('/') } else { node.index_path == index_path })
+        self.payload.descendants().find(|node| {
+            if is_by_path {
+                node.path == address.path.trim_matches('/')
+            } else {
+                node.index_path == index_path
+            }
+        })
     }
 
     fn answer<T>(&self, found: bool, result: Option<T>) -> FromTree<T> {
-        let tree = TreeName { resource_uri: self.receipt.resource_uri.clone(), snapshot_id: self.receipt.snapshot_id.clone() };
-        FromTree { found, result, tree, rehearsal: self.rehearsal }
+        let tree = TreeName {
+            resource_uri: self.receipt.resource_uri.clone(),
+            snapshot_id: self.receipt.snapshot_id.clone(),
+        };
+        FromTree {
+            found,
+            result,
+            tree,
+            rehearsal: self.rehearsal,
+        }
     }
 }
 
@@ -117,15 +129,28 @@ impl Question for ResourceSearch {
         let keys = Keys::parse(&self.fields, "navigation")?;
         let tree = self.tree.load(shelf)?;
         let fits = |node: &&Shown| {
-            let texts = [&node.of, &node.name, &node.title, &node.data_path, &node.rag_type, &node.form_name]
-                .into_iter()
-                .chain(&node.data);
-            self.filter.fits(&node.name, &node.title, &[&node.of, node.object_type().english(), &node.kind])
-                && !node.of.is_empty()
+            let texts = [
+                &node.of,
+                &node.name,
+                &node.title,
+                &node.data_path,
+                &node.rag_type,
+                &node.form_name,
+            ]
+            .into_iter()
+            .chain(&node.data);
+            self.filter.fits(
+                &node.name,
+                &node.title,
+                &[&node.of, node.object_type().english(), &node.kind],
+            ) && !node.of.is_empty()
                 && texts.into_iter().any(|text| contains(text, &self.text))
         };
         let found = || tree.payload.descendants().filter(fits);
-        let mut objects: Vec<_> = found().take(self.limit.clamp(1, MAX_FOUND)).map(Shown::without_children).collect();
+        let mut objects: Vec<_> = found()
+            .take(self.limit.clamp(1, MAX_FOUND))
+            .map(Shown::without_children)
+            .collect();
         for node in &mut objects {
             keys.apply(node);
         }
@@ -162,13 +187,33 @@ fn cut(node: &mut Shown, depth: usize) {
     }
 }
 
-fn part(tree: &StoredTree, address: &Address, keys: &Keys, depth: usize, format: Format) -> Result<FromTree<Part>> {
-    let Some(mut node) = tree.node(address).cloned() else { return Ok(tree.answer(false, None)) };
-    let address = Address { path: std::mem::take(&mut node.path), index_path: node.index_path.clone() };
+fn part(
+    tree: &StoredTree,
+    address: &Address,
+    keys: &Keys,
+    depth: usize,
+    format: Format,
+) -> Result<FromTree<Part>> {
+    let Some(mut node) = tree.node(address).cloned() else {
+        return Ok(tree.answer(false, None));
+    };
+    let address = Address {
+        path: std::mem::take(&mut node.path),
+        index_path: node.index_path.clone(),
+    };
     cut(&mut node, depth);
     keys.apply(&mut node);
-    let written = (format != Format::Json).then(|| format.write(std::slice::from_ref(&node))).transpose()?;
-    Ok(tree.answer(true, Some(Part { node: written.is_none().then_some(node), written, address })))
+    let written = (format != Format::Json)
+        .then(|| format.write(std::slice::from_ref(&node)))
+        .transpose()?;
+    Ok(tree.answer(
+        true,
+        Some(Part {
+            node: written.is_none().then_some(node),
+            written,
+            address,
+        }),
+    ))
 }
 
 /// Give one node of a stored tree, with all that is in it
@@ -187,7 +232,13 @@ impl Question for ResourceGetNode {
     type Output = FromTree<Part>;
 
     fn run(self, shelf: &Shelf) -> Result<Self::Output> {
-        part(&self.tree.load(shelf)?, &self.address, &Keys::parse(&self.fields, "diagnostic")?, usize::MAX, Format::Json)
+        part(
+            &self.tree.load(shelf)?,
+            &self.address,
+            &Keys::parse(&self.fields, "diagnostic")?,
+            usize::MAX,
+            Format::Json,
+        )
     }
 }
 
@@ -253,8 +304,14 @@ pub enum Acted {
     Pressed(Box<Pressed>),
     Activated(FieldActivated),
     Info(Box<Found<Info>>),
-    Text { found: bool, value_text: Option<String> },
-    Missing { found: bool, reason: &'static str },
+    Text {
+        found: bool,
+        value_text: Option<String>,
+    },
+    Missing {
+        found: bool,
+        reason: &'static str,
+    },
 }
 
 impl Action for ResourceAction {
@@ -265,40 +322,78 @@ impl Action for ResourceAction {
 
     fn run(self, session: &mut Session) -> Result<Acted> {
         let no_shelf = || Failure::new(Code::Store, "this session has no folder for trees");
-        let tree = self.tree.load(session.settings.shelf.as_ref().ok_or_else(no_shelf)?)?;
-        let Some(node) = tree.node(&self.address).filter(|node| !node.name.is_empty()) else {
-            return Ok(Acted::Missing { found: false, reason: "node_not_found" });
+        let tree = self
+            .tree
+            .load(session.settings.shelf.as_ref().ok_or_else(no_shelf)?)?;
+        let Some(node) = tree
+            .node(&self.address)
+            .filter(|node| !node.name.is_empty())
+        else {
+            return Ok(Acted::Missing {
+                found: false,
+                reason: "node_not_found",
+            });
         };
         // Another form may well have an element of the same name.
         let is_above = |form: &&Shown| {
-            !form.form_name.is_empty() && node.index_path.starts_with(&format!("{}/", form.index_path.trim_end_matches('/')))
+            !form.form_name.is_empty()
+                && node
+                    .index_path
+                    .starts_with(&format!("{}/", form.index_path.trim_end_matches('/')))
         };
         let screen = session.look()?;
-        if let Some(form) =
-            tree.payload.descendants().find(is_above).filter(|form| form.form_name != screen.form_name() && !screen.window.home)
+        if let Some(form) = tree
+            .payload
+            .descendants()
+            .find(is_above)
+            .filter(|form| form.form_name != screen.form_name() && !screen.window.home)
         {
-            let message =
-                format!("the tree is of {}, which is no longer the active form; take a new one with ui_tree", form.form_name);
+            let message = format!(
+                "the tree is of {}, which is no longer the active form; take a new one with \
+                 ui_tree",
+                form.form_name
+            );
             return Err(Failure::new(Code::InvalidArgument, message));
         }
         let url = &tree.payload.navigation_url;
         if !url.is_empty() && *url != screen.window.url {
-            let message =
-                format!("the tree is of the window at {url}, which is no longer the active one; take a new one with ui_tree");
+            let message = format!(
+                "the tree is of the window at {url}, which is no longer the active one; take a \
+                 new one with ui_tree"
+            );
             return Err(Failure::new(Code::InvalidArgument, message));
         }
         let name = node.name.clone();
-        let field = FieldName { field_name: node.name.clone(), search_by_title: false };
+        let field = FieldName {
+            field_name: node.name.clone(),
+            search_by_title: false,
+        };
         Ok(match self.action {
-            NodeAction::Focus => Acted::Focused(FocusObject { selector: Selector { name, ..Selector::default() } }.run(session)?),
+            NodeAction::Focus => Acted::Focused(
+                FocusObject {
+                    selector: Selector {
+                        name,
+                        ..Selector::default()
+                    },
+                }
+                .run(session)?,
+            ),
             NodeAction::ClickButton => Acted::Pressed(Box::new(
-                ClickButton { name, search_by_title: false, watchdog_timeout: self.watchdog_timeout }.run(session)?,
+                ClickButton {
+                    name,
+                    search_by_title: false,
+                    watchdog_timeout: self.watchdog_timeout,
+                }
+                .run(session)?,
             )),
             NodeAction::ActivateField => Acted::Activated(ActivateField { field }.run(session)?),
             NodeAction::FieldInfo => Acted::Info(Box::new(FieldInfo { field }.run(session)?)),
             NodeAction::FieldValueText => {
                 let info = FieldInfo { field }.run(session)?;
-                Acted::Text { found: info.found, value_text: info.result.and_then(|info| info.data_text) }
+                Acted::Text {
+                    found: info.found,
+                    value_text: info.result.and_then(|info| info.data_text),
+                }
             }
         })
     }

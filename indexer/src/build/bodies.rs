@@ -1,4 +1,5 @@
-//! The last step of a build, for one object: its bodies are fetched, resolved and indexed, and then dropped.
+//! The last step of a build, for one object: its bodies are fetched, resolved and indexed, and then
+//! dropped.
 
 use std::hash::{Hash, Hasher};
 
@@ -62,17 +63,33 @@ impl Context<'_> {
             object,
             is_stored,
             position: 0,
-            resolved: Resolved { bodies, ..Resolved::default() },
+            resolved: Resolved {
+                bodies,
+                ..Resolved::default()
+            },
         };
         let subject = format!("{}.{}", object.kind_tag(), object.name);
-        walk.visit(&Member { node: object, subject: &subject, file: object.file.as_deref().unwrap_or_default(), places })?;
+        walk.visit(&Member {
+            node: object,
+            subject: &subject,
+            file: object.file.as_deref().unwrap_or_default(),
+            places,
+        })?;
 
         let mut resolved = walk.resolved;
         let mut digest = xxhash_rust::xxh3::Xxh3Default::new();
         for (used, how, usage) in &mut resolved.usages {
             *used = self.ids[*used as usize];
             usage.object = id;
-            (used, how, &usage.user, &usage.member, &usage.via, &usage.rights).hash(&mut digest);
+            (
+                used,
+                how,
+                &usage.user,
+                &usage.member,
+                &usage.via,
+                &usage.rights,
+            )
+                .hash(&mut digest);
         }
         let outcome = &mut resolved.outcome;
         outcome.counts.objects = u32::from(object.kind != Kind::Configuration);
@@ -87,22 +104,47 @@ impl Context<'_> {
 impl Walk<'_> {
     fn visit(&mut self, member: &Member<'_>) -> Result<(), String> {
         let node = member.node;
-        let Resolved { bodies: rows, log, .. } = &mut self.resolved;
+        let Resolved {
+            bodies: rows, log, ..
+        } = &mut self.resolved;
         let parts = match Part::of(node).next() {
             None => Parts::default(),
             Some(_) if self.is_stored => Parts::stored(rows, node)?,
-            Some(_) => Reader { stack: self.context.stack, languages: self.context.languages, member, rows, log }.parts(),
+            Some(_) => Reader {
+                stack: self.context.stack,
+                languages: self.context.languages,
+                member,
+                rows,
+                log,
+            }
+            .parts(),
         };
         let documents = &mut self.resolved.documents;
-        documents.extend(Document::of(self.id, self.object, self.position, node, &parts.forms, &parts.helps));
-        documents.extend(Document::of_methods(self.id, self.object, self.position, &parts.code));
+        documents.extend(Document::of(
+            self.id,
+            self.object,
+            self.position,
+            node,
+            &parts.forms,
+            &parts.helps,
+        ));
+        documents.extend(Document::of_methods(
+            self.id,
+            self.object,
+            self.position,
+            &parts.code,
+        ));
         self.resolve(node, parts);
         self.position += 1;
 
         for child in &node.children {
-            let has_files = Part::of(child).next().is_some() || !child.children.is_empty() && !child.kind.is_section();
+            let has_files = Part::of(child).next().is_some()
+                || !child.children.is_empty() && !child.kind.is_section();
             let (subject, places) = if has_files {
-                (format!("{}.{}.{}", member.subject, child.kind_tag(), child.name), child_places(member.places, child))
+                (
+                    format!("{}.{}.{}", member.subject, child.kind_tag(), child.name),
+                    child_places(member.places, child),
+                )
             } else {
                 Default::default()
             };
@@ -117,20 +159,30 @@ impl Walk<'_> {
     }
 
     fn collector<'c>(&'c mut self, user: &'c Node) -> Collector<'c> {
-        Collector { metadata: self.tracked, user, usages: &mut self.resolved.usages }
+        Collector {
+            metadata: self.tracked,
+            user,
+            usages: &mut self.resolved.usages,
+        }
     }
 
     fn resolve(&mut self, node: &Node, parts: Parts) {
         let counts = &mut self.resolved.outcome.counts;
-        counts.fields += u32::from(node.kind.is_field() && node.line > 0 && node.kind != Kind::CommonAttribute);
+        counts.fields +=
+            u32::from(node.kind.is_field() && node.line > 0 && node.kind != Kind::CommonAttribute);
         counts.sections += u32::from(node.kind == Kind::TabularSection);
         counts.help_pages += parts.helps.len() as u32;
         counts.forms += u32::from(node.kind.is_form());
-        counts.schemas += u32::from(node.kind.is_template() && Part::of(node).any(|part| part == Part::Schema));
+        counts.schemas +=
+            u32::from(node.kind.is_template() && Part::of(node).any(|part| part == Part::Schema));
         for rights in &parts.rights {
             self.collector(node).rights(rights);
         }
-        if parts.rights.first().is_some_and(|rights| rights.set_for_new_objects) {
+        if parts
+            .rights
+            .first()
+            .is_some_and(|rights| rights.set_for_new_objects)
+        {
             self.resolved.outcome.full_role = Some(node.full_name.clone());
         }
         // An extension's schema replaces the base's.
@@ -139,12 +191,22 @@ impl Walk<'_> {
         }
         // A common attribute is among the fields of many objects, but is an object of its own.
         if node.kind != Kind::CommonAttribute || self.position == 0 {
-            self.collector(if node.kind == Kind::Subsystem { node } else { self.object }).declaration(node);
+            self.collector(if node.kind == Kind::Subsystem {
+                node
+            } else {
+                self.object
+            })
+            .declaration(node);
         }
         if let Some(merged) = merge_form(parts.forms) {
             self.form(node, &merged.form);
         }
-        for module in parts.code.iter().flat_map(|code| &code.modules).filter(|module| !module.is_excerpt) {
+        for module in parts
+            .code
+            .iter()
+            .flat_map(|code| &code.modules)
+            .filter(|module| !module.is_excerpt)
+        {
             self.collector(node).module(module);
             self.resolved.outcome.counts.modules += 1;
             self.resolved.outcome.counts.methods += module.methods.len() as u32;
@@ -158,13 +220,27 @@ impl Walk<'_> {
         self.resolved
             .outcome
             .type_ids
-            .extend(types.iter().filter_map(|one| if let Type::Id(id) = one { Some(*id) } else { None }));
+            .extend(types.iter().filter_map(|one| {
+                if let Type::Id(id) = one {
+                    Some(*id)
+                } else {
+                    None
+                }
+            }));
     }
 
     fn form(&mut self, node: &Node, form: &Form) {
-        let Resolved { outcome: Outcome { counts, .. }, usages, .. } = &mut self.resolved;
+        let Resolved {
+            outcome: Outcome { counts, .. },
+            usages,
+            ..
+        } = &mut self.resolved;
         let context = FormContext::new(self.tracked, self.object, form);
-        let mut usages = Collector { metadata: self.tracked, user: node, usages };
+        let mut usages = Collector {
+            metadata: self.tracked,
+            user: node,
+            usages,
+        };
         for bound in context.elements() {
             counts.elements += u32::from(!bound.element.is_companion);
             if let Some(target) = &bound.target {
@@ -189,9 +265,14 @@ impl Walk<'_> {
     fn schema(&mut self, template: &Node, schema: &Schema) {
         let fields = Fields::of_schema(self.tracked, schema);
         self.resolved.outcome.counts.schema_fields += fields.fields.len() as u32;
-        self.collector(self.object).fields(&fields, How::Schema, template.name_below_object());
-        let declared =
-            schema.data_sets.iter().flat_map(|data_set| &data_set.fields).chain(&schema.calculated).map(|field| &field.types);
+        self.collector(self.object)
+            .fields(&fields, How::Schema, template.name_below_object());
+        let declared = schema
+            .data_sets
+            .iter()
+            .flat_map(|data_set| &data_set.fields)
+            .chain(&schema.calculated)
+            .map(|field| &field.types);
         for types in declared.chain(schema.parameters.iter().map(|parameter| &parameter.types)) {
             self.note_type_ids(types);
         }

@@ -1,4 +1,5 @@
-//! What a build leaves for the next one, so that it can tell what to read and to resolve again without loading any object.
+//! What a build leaves for the next one, so that it can tell what to read and to resolve again
+//! without loading any object.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,8 @@ pub struct Ledger {
     pub entries: Vec<EntryRecord>,
     /// In the order of the root files.
     pub objects: Vec<ObjectRecord>,
-    /// No id is given twice, since the usages of objects that were not resolved again still hold the old ones.
+    /// No id is given twice, since the usages of objects that were not resolved again still hold
+    /// the old ones.
     pub next_id: u32,
     /// The ids of the objects that the patch replaces or removes, sorted.
     pub patched: Vec<u32>,

@@ -1,7 +1,9 @@
-//! A build: entries, objects, links, then each object's bodies, read, resolved and stored in one go.
+//! A build: entries, objects, links, then each object's bodies, read, resolved and stored in one
+//! go.
 //!
-//! A full build is an update from nothing, so the two cannot drift apart. Only descriptors are ever in memory together.
-//! Forms and modules, which are most of the bytes, pass through one object at a time.
+//! A full build is an update from nothing, so the two cannot drift apart. Only descriptors are ever
+//! in memory together. Forms and modules, which are most of the bytes, pass through one object at a
+//! time.
 
 mod bodies;
 mod entries;
@@ -31,42 +33,65 @@ use crate::read::{Stack, Stamp};
 use crate::resolve::{Metadata, World};
 use crate::store::{Generation, Info, Provenance};
 
-/// Every update copies the patch and indexes its text again, so a large one is given up for a full build.
+/// Every update copies the patch and indexes its text again, so a large one is given up for a full
+/// build.
 fn most_patched(objects: usize) -> usize {
     (objects / 10).max(256)
 }
 
-/// How many objects were written; or `None` if `previous` is too far from the sources to start from.
+/// How many objects were written; or `None` if `previous` is too far from the sources to start
+/// from.
 pub(crate) fn build(
     stack: &Stack,
     mut previous: Previous,
     generation: &Generation,
     progress: &dyn Progress,
 ) -> Result<Option<usize>> {
-    let layers: Vec<Layer> = stack.sources.iter().map(|source| source.layer.clone()).collect();
+    let layers: Vec<Layer> = stack
+        .sources
+        .iter()
+        .map(|source| source.layer.clone())
+        .collect();
     let slots = entries::list(&stack.sources, &previous);
     let stored = previous.stored.take();
     let mut patched = std::mem::take(&mut previous.ledger.patched);
     let stored = stored.as_ref();
     let room = most_patched(slots.len()).saturating_sub(patched.len());
-    let is_restacked =
-        |stored: &Stored| stored.info.layers.iter().map(|layer| layer.role).ne(layers.iter().map(|layer| layer.role));
-    if stored.is_some_and(|stored| is_restacked(stored) || slots.iter().filter(|slot| slot.kept.is_none()).count() > room) {
+    let is_restacked = |stored: &Stored| {
+        stored
+            .info
+            .layers
+            .iter()
+            .map(|layer| layer.role)
+            .ne(layers.iter().map(|layer| layer.role))
+    };
+    if stored.is_some_and(|stored| {
+        is_restacked(stored) || slots.iter().filter(|slot| slot.kept.is_none()).count() > room
+    }) {
         return Ok(None);
     }
     let mut objects = Objects::assemble(slots, &layers, &mut previous, progress)?;
     let directory = objects.directory();
-    let Linked { objects: completed, links, script, languages } = link(&mut objects, &directory, stored);
+    let Linked {
+        objects: completed,
+        links,
+        script,
+        languages,
+    } = link(&mut objects, &directory, stored);
     if stored.is_some_and(|stored| {
-        (stored.info.script, &stored.info.languages) != (script, &languages) || links.iter().flatten().count() > room
+        (stored.info.script, &stored.info.languages) != (script, &languages)
+            || links.iter().flatten().count() > room
     }) {
         return Ok(None);
     }
     fail::fail_point!("build::objects-read");
 
     let ids: Vec<u32> = objects.records.iter().map(|record| record.id).collect();
-    let load =
-        |position: u32| stored.map(|stored| stored.or_note_fault(load(stored, ids[position as usize]))).unwrap_or_default();
+    let load = |position: u32| {
+        stored
+            .map(|stored| stored.or_note_fault(load(stored, ids[position as usize])))
+            .unwrap_or_default()
+    };
     let world = World {
         directory: &directory,
         objects: completed,
@@ -75,11 +100,17 @@ pub(crate) fn build(
         language: languages.first().cloned().unwrap_or_default(),
     };
     let sink = match stored {
-        Some(stored) => stored.read(|snapshot| Sink::patch(generation, snapshot.generation(), &objects.removed))?,
+        Some(stored) => stored
+            .read(|snapshot| Sink::patch(generation, snapshot.generation(), &objects.removed))?,
         None => Sink::whole(generation, ids.len())?,
     };
     let pass = Pass {
-        context: Context { stack, world: &world, languages: &languages, ids: &ids },
+        context: Context {
+            stack,
+            world: &world,
+            languages: &languages,
+            ids: &ids,
+        },
         objects: &objects,
         links: &links,
         stored,
@@ -90,17 +121,40 @@ pub(crate) fn build(
     fail::fail_point!("build::bodies-written");
 
     progress.start(Stage::Writing, 0);
-    let mut sources: Vec<_> = stack.sources.iter().map(|source| (source.location.clone(), Vec::new())).collect();
+    let mut sources: Vec<_> = stack
+        .sources
+        .iter()
+        .map(|source| (source.location.clone(), Vec::new()))
+        .collect();
     for ((_, stamps), old) in sources.iter_mut().zip(std::mem::take(&mut previous.stamps)) {
-        stamps.extend(old.into_iter().filter_map(|stamp| Some(Stamp { entry: *objects.kept.get(&stamp.entry)?, ..stamp })));
+        stamps.extend(old.into_iter().filter_map(|stamp| {
+            Some(Stamp {
+                entry: *objects.kept.get(&stamp.entry)?,
+                ..stamp
+            })
+        }));
     }
-    let mut usages = Vec::with_capacity(results.iter().map(|done| done.resolved.usages.len()).sum());
+    let mut usages =
+        Vec::with_capacity(results.iter().map(|done| done.resolved.usages.len()).sum());
     let mut written = Vec::new();
-    for Done { position, is_written, mut resolved } in results {
+    for Done {
+        position,
+        is_written,
+        mut resolved,
+    } in results
+    {
         let record = &mut objects.records[position];
         objects
             .stamps
-            .extend(resolved.log.stamps.into_iter().map(|(layer, stamp)| (layer, Stamp { entry: record.entries[0], ..stamp })));
+            .extend(resolved.log.stamps.into_iter().map(|(layer, stamp)| {
+                (
+                    layer,
+                    Stamp {
+                        entry: record.entries[0],
+                        ..stamp
+                    },
+                )
+            }));
         record.problems.append(&mut resolved.log.problems);
         record.outcome = resolved.outcome;
         usages.append(&mut resolved.usages);
@@ -126,21 +180,30 @@ pub(crate) fn build(
         info.patch_over(&stored.info, &ids, patched.clone());
     }
     let problems = problems(&mut objects, &info.layers);
-    let ledger = Ledger { entries: objects.entries, objects: objects.records, next_id: objects.next_id, patched };
+    let ledger = Ledger {
+        entries: objects.entries,
+        objects: objects.records,
+        next_id: objects.next_id,
+        patched,
+    };
     let provenance = Provenance::new(stack, sources);
     // Freeing the model takes as long as a sync, and nothing waits for it.
     let unneeded = (world.objects, objects.fresh, links);
     rayon::spawn(move || drop(unneeded));
     sink.finish(&info, &problems, usages, || {
         // The ledger first: it is read only beside a provenance.
-        write_file(&generation.ledger(), &ledger).and_then(|()| write_file(&generation.provenance(), &provenance))
+        write_file(&generation.ledger(), &ledger)
+            .and_then(|()| write_file(&generation.provenance(), &provenance))
     })?;
     rayon::spawn(move || drop((ledger, provenance)));
     Ok(Some(written.len() + objects.removed.len()))
 }
 
 fn load(stored: &Stored, id: u32) -> Result<crate::model::Node> {
-    stored.read(|snapshot| snapshot.stored(id))?.completed(&stored.info, u16::MAX).map_err(|cause| stored.damaged(cause))
+    stored
+        .read(|snapshot| snapshot.stored(id))?
+        .completed(&stored.info, u16::MAX)
+        .map_err(|cause| stored.damaged(cause))
 }
 
 /// What is summed up over all objects.
@@ -158,27 +221,47 @@ fn summary(stack: &Stack, objects: &Objects, world: &World<'_>) -> Info {
         info.full_roles.extend(outcome.full_role.clone());
         type_ids.extend(outcome.type_ids.iter().copied());
     }
-    info.type_ids = type_ids.into_iter().filter_map(|id| Some((id, world.type_by_id(id)?))).collect();
+    info.type_ids = type_ids
+        .into_iter()
+        .filter_map(|id| Some((id, world.type_by_id(id)?)))
+        .collect();
     info
 }
 
 fn problems(objects: &mut Objects, layers: &[Layer]) -> Vec<Problem> {
     let mut problems = std::mem::take(&mut objects.problems);
-    problems.extend(objects.entries.iter().flat_map(|entry| &entry.problems).cloned());
-    problems.extend(objects.records.iter().flat_map(|record| &record.problems).cloned());
-    let root = objects.entries.first().map(|entry| &entry.heading).filter(|root| root.kind == Kind::Configuration);
-    problems.extend(root.filter(|_| matches!(layers[0].role, LayerRole::Extension(_))).map(|root| {
-        Problem {
-            layer: 0,
-            file: root.file.clone(),
-            line: root.line,
-            message: "this is an extension and its base was not given, so what it adopts is known only in part; \
-                  run `onecarta index BASE --extension PATH`"
-                .to_owned(),
-            subject: format!("{}.{}", Kind::Configuration.tag(), root.name),
-            kind: ProblemKind::NoBase,
-        }
-    }));
+    problems.extend(
+        objects
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.problems)
+            .cloned(),
+    );
+    problems.extend(
+        objects
+            .records
+            .iter()
+            .flat_map(|record| &record.problems)
+            .cloned(),
+    );
+    let root = objects
+        .entries
+        .first()
+        .map(|entry| &entry.heading)
+        .filter(|root| root.kind == Kind::Configuration);
+    problems.extend(
+        root.filter(|_| matches!(layers[0].role, LayerRole::Extension(_)))
+            .map(|root| Problem {
+                layer: 0,
+                file: root.file.clone(),
+                line: root.line,
+                message: "this is an extension and its base was not given, so what it adopts is \
+                          known only in part; run `onecarta index BASE --extension PATH`"
+                    .to_owned(),
+                subject: format!("{}.{}", Kind::Configuration.tag(), root.name),
+                kind: ProblemKind::NoBase,
+            }),
+    );
     problems.sort();
     problems
 }

@@ -1,4 +1,5 @@
-//! One pass over the objects that are new, that have new links, or that depend on something that changed.
+//! One pass over the objects that are new, that have new links, or that depend on something that
+//! changed.
 
 use rayon::prelude::*;
 
@@ -29,35 +30,75 @@ pub struct Done {
 
 impl Pass<'_> {
     pub fn run(&self, progress: &dyn Progress) -> Result<Vec<Done>> {
-        let Objects { records, changed, .. } = self.objects;
+        let Objects {
+            records, changed, ..
+        } = self.objects;
         let is_due = |&position: &usize| {
-            self.links[position].is_some() || records[position].outcome.needs.iter().any(|need| changed.contains(need))
+            self.links[position].is_some()
+                || records[position]
+                    .outcome
+                    .needs
+                    .iter()
+                    .any(|need| changed.contains(need))
         };
         let due: Vec<usize> = (0..records.len()).filter(is_due).collect();
         progress.start(Stage::Bodies, due.len());
-        let batches = due.par_chunks(BATCH.min(due.len() / 64 + 1)).with_max_len(1).map(|batch| {
-            go_on(progress)?;
-            self.batch(batch).inspect(|_| progress.advance(batch.len()))
-        });
-        Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let batches = due
+            .par_chunks(BATCH.min(due.len() / 64 + 1))
+            .with_max_len(1)
+            .map(|batch| {
+                go_on(progress)?;
+                self.batch(batch).inspect(|_| progress.advance(batch.len()))
+            });
+        Ok(batches
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     fn batch(&self, positions: &[usize]) -> Result<Vec<Done>> {
-        let mut all = positions.iter().map(|&position| self.object(position)).collect::<Result<Vec<_>>>()?;
-        self.sink.add(all.iter_mut().filter(|(done, _)| done.is_written).map(|(Done { position, resolved, .. }, kept)| {
-            let row = ObjectRow {
-                id: self.context.ids[*position],
-                object: self.context.world.at(*position as u32),
-                declarations: self.objects.fresh[*position].as_ref().map_or(&kept.declarations, |fresh| &fresh.blobs),
-                links: self.links[*position].as_ref().unwrap_or(&kept.links),
-                bodies: std::mem::take(&mut resolved.bodies),
-            };
-            (row, std::mem::take(&mut resolved.documents), &mut resolved.usages)
-        }))?;
+        let mut all = positions
+            .iter()
+            .map(|&position| self.object(position))
+            .collect::<Result<Vec<_>>>()?;
+        self.sink
+            .add(all.iter_mut().filter(|(done, _)| done.is_written).map(
+                |(
+                    Done {
+                        position, resolved, ..
+                    },
+                    kept,
+                )| {
+                    let row = ObjectRow {
+                        id: self.context.ids[*position],
+                        object: self.context.world.at(*position as u32),
+                        declarations: self.objects.fresh[*position]
+                            .as_ref()
+                            .map_or(&kept.declarations, |fresh| &fresh.blobs),
+                        links: self.links[*position].as_ref().unwrap_or(&kept.links),
+                        bodies: std::mem::take(&mut resolved.bodies),
+                    };
+                    (
+                        row,
+                        std::mem::take(&mut resolved.documents),
+                        &mut resolved.usages,
+                    )
+                },
+            ))?;
         let light = |(done, _): (Done, _)| {
-            let usages = if done.is_written { done.resolved.usages } else { Vec::new() };
+            let usages = if done.is_written {
+                done.resolved.usages
+            } else {
+                Vec::new()
+            };
             Done {
-                resolved: Resolved { outcome: done.resolved.outcome, log: done.resolved.log, usages, ..Resolved::default() },
+                resolved: Resolved {
+                    outcome: done.resolved.outcome,
+                    log: done.resolved.log,
+                    usages,
+                    ..Resolved::default()
+                },
                 ..done
             }
         };
@@ -69,14 +110,33 @@ impl Pass<'_> {
         let record = &self.objects.records[position];
         let fresh = self.objects.fresh[position].as_ref();
         let (supply, kept) = match (fresh, self.stored) {
-            (None, Some(stored)) => {
-                stored.read(|snapshot| Ok((Supply::Stored(snapshot.body_rows(record.id)?), snapshot.stored(record.id)?)))?
-            }
-            _ => (Supply::Files(fresh.map_or(&[], |fresh| &fresh.places)), StoredObject::default()),
+            (None, Some(stored)) => stored.read(|snapshot| {
+                Ok((
+                    Supply::Stored(snapshot.body_rows(record.id)?),
+                    snapshot.stored(record.id)?,
+                ))
+            })?,
+            _ => (
+                Supply::Files(fresh.map_or(&[], |fresh| &fresh.places)),
+                StoredObject::default(),
+            ),
         };
-        let resolved = self.context.resolve(position as u32, supply).map_err(Error::damaged(&self.sink.generation.database()))?;
-        let is_relinked = self.links[position].as_ref().is_some_and(|links| *links != kept.links);
-        let is_written = fresh.is_some() || is_relinked || resolved.outcome.usages != record.outcome.usages;
-        Ok((Done { position, is_written, resolved }, kept))
+        let resolved = self
+            .context
+            .resolve(position as u32, supply)
+            .map_err(Error::damaged(&self.sink.generation.database()))?;
+        let is_relinked = self.links[position]
+            .as_ref()
+            .is_some_and(|links| *links != kept.links);
+        let is_written =
+            fresh.is_some() || is_relinked || resolved.outcome.usages != record.outcome.usages;
+        Ok((
+            Done {
+                position,
+                is_written,
+                resolved,
+            },
+            kept,
+        ))
     }
 }

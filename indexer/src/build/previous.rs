@@ -31,14 +31,31 @@ pub struct Stored {
 }
 
 impl Previous {
-    pub fn of(snapshot: Snapshot, provenance: Provenance, changed: FxHashSet<u32>) -> Result<Previous> {
+    pub fn of(
+        snapshot: Snapshot,
+        provenance: Provenance,
+        changed: FxHashSet<u32>,
+    ) -> Result<Previous> {
         let ledger: Ledger = read_file(&snapshot.generation().ledger())?;
         Ok(Previous {
-            listings: listing_digests(ledger.objects.iter().map(|record| &ledger.entries[record.entries[0] as usize].heading)),
+            listings: listing_digests(
+                ledger
+                    .objects
+                    .iter()
+                    .map(|record| &ledger.entries[record.entries[0] as usize].heading),
+            ),
             ledger,
             changed,
-            stamps: provenance.sources.into_iter().map(|(_, stamps)| stamps).collect(),
-            stored: Some(Stored { info: snapshot.info().clone(), snapshot: Mutex::new(snapshot), fault: Mutex::default() }),
+            stamps: provenance
+                .sources
+                .into_iter()
+                .map(|(_, stamps)| stamps)
+                .collect(),
+            stored: Some(Stored {
+                info: snapshot.info().clone(),
+                snapshot: Mutex::new(snapshot),
+                fault: Mutex::default(),
+            }),
         })
     }
 }
@@ -49,17 +66,27 @@ impl Stored {
     }
 
     pub fn damaged(&self, cause: String) -> Error {
-        self.snapshot.lock().unwrap_or_else(PoisonError::into_inner).damaged(cause)
+        self.snapshot
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .damaged(cause)
     }
 
     pub fn or_note_fault<T: Default>(&self, result: Result<T>) -> T {
         result.unwrap_or_else(|error| {
-            self.fault.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+            self.fault
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get_or_insert(error);
             T::default()
         })
     }
 
     pub fn check(&self) -> Result<()> {
-        self.fault.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+        self.fault
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+            .map_or(Ok(()), Err)
     }
 }

@@ -43,7 +43,11 @@ impl<'q> Parser<'q> {
     /// A word before a dot is a name, whatever else it could be.
     pub fn keyword_at(&self, ahead: usize) -> Option<Keyword> {
         match self.peek(ahead).class {
-            Class::Word(Some(keyword)) if keyword == Keyword::EmptyTable || !self.is_symbol_at(ahead + 1, ".") => Some(keyword),
+            Class::Word(Some(keyword))
+                if keyword == Keyword::EmptyTable || !self.is_symbol_at(ahead + 1, ".") =>
+            {
+                Some(keyword)
+            }
             _ => None,
         }
     }
@@ -79,11 +83,19 @@ impl<'q> Parser<'q> {
     }
 
     pub fn expect(&mut self, keyword: Keyword) -> Result<()> {
-        if self.eat(keyword) { Ok(()) } else { Err(self.expected(&keyword.spelled())) }
+        if self.eat(keyword) {
+            Ok(())
+        } else {
+            Err(self.expected(&keyword.spelled()))
+        }
     }
 
     pub fn expect_symbol(&mut self, symbol: &str) -> Result<()> {
-        if self.eat_symbol(symbol) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+        if self.eat_symbol(symbol) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{symbol}`")))
+        }
     }
 
     pub fn end(&self) -> Result<()> {
@@ -105,7 +117,8 @@ impl<'q> Parser<'q> {
     /// Stops before `.*` and `.(`.
     pub fn path(&mut self, what: &str) -> Result<Path<'q>> {
         let mut path = vec![self.name(what)?];
-        while self.is_symbol_at(0, ".") && !self.is_symbol_at(1, "*") && !self.is_symbol_at(1, "(") {
+        while self.is_symbol_at(0, ".") && !self.is_symbol_at(1, "*") && !self.is_symbol_at(1, "(")
+        {
             self.take();
             path.push(self.name("a name after the dot")?);
         }
@@ -131,9 +144,10 @@ impl<'q> Parser<'q> {
     /// Every recursion of the grammar goes through here.
     pub fn nested<T>(&mut self, content: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= MAX_NESTING {
-            return Err(
-                self.error(format!("the query is nested more than {MAX_NESTING} deep, which is the limit; use temporary tables"))
-            );
+            return Err(self.error(format!(
+                "the query is nested more than {MAX_NESTING} deep, which is the limit; use \
+                 temporary tables"
+            )));
         }
         self.depth += 1;
         let read = content(self);
@@ -144,19 +158,30 @@ impl<'q> Parser<'q> {
     /// About the next token.
     #[cold]
     pub fn doubt(&mut self, message: impl Into<String>) {
-        self.doubts.push(SyntaxError { at: self.peek(0).at, message: message.into() });
+        self.doubts.push(SyntaxError {
+            at: self.peek(0).at,
+            message: message.into(),
+        });
     }
 
     #[cold]
     pub fn expected(&self, what: &str) -> Box<SyntaxError> {
         match self.peek(0) {
-            Token { class: Class::End, .. } => self.error(format!("expected {what}, but the query ends")),
-            Token { text, .. } => self.error(format!("expected {what}, but found `{}`", &text[..text.floor_char_boundary(120)])),
+            Token {
+                class: Class::End, ..
+            } => self.error(format!("expected {what}, but the query ends")),
+            Token { text, .. } => self.error(format!(
+                "expected {what}, but found `{}`",
+                &text[..text.floor_char_boundary(120)]
+            )),
         }
     }
 
     #[cold]
     pub fn error(&self, message: String) -> Box<SyntaxError> {
-        Box::new(SyntaxError { at: self.peek(0).at, message })
+        Box::new(SyntaxError {
+            at: self.peek(0).at,
+            message,
+        })
     }
 }

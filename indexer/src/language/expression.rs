@@ -20,7 +20,10 @@ impl<'q> Parser<'q> {
         while self.eat(K::And) || self.eat(K::Or) {
             operands.push(self.negation()?);
         }
-        Ok(Expression { at, form: Form::Logic(operands) })
+        Ok(Expression {
+            at,
+            form: Form::Logic(operands),
+        })
     }
 
     fn negation(&mut self) -> Result<Expression<'q>> {
@@ -29,19 +32,42 @@ impl<'q> Parser<'q> {
         while self.eat(K::Not) {}
         let left = self.arithmetic()?;
         let operand = self.compared(left)?;
-        Ok(if is_negated { Expression { at, form: Form::Logic(vec![operand]) } } else { operand })
+        Ok(if is_negated {
+            Expression {
+                at,
+                form: Form::Logic(vec![operand]),
+            }
+        } else {
+            operand
+        })
     }
 
     fn compared(&mut self, left: Expression<'q>) -> Result<Expression<'q>> {
         let at = left.at;
-        if self.is_at(K::Not) && matches!(self.keyword_at(1), Some(K::In | K::Between | K::Like | K::Refs)) {
+        if self.is_at(K::Not)
+            && matches!(
+                self.keyword_at(1),
+                Some(K::In | K::Between | K::Like | K::Refs)
+            )
+        {
             self.take();
         }
-        let form = if ["=", "<>", "<", ">", "<=", ">="].iter().any(|symbol| self.eat_symbol(symbol)) {
-            let right = if self.is_at(K::Not) { self.nested(Self::negation)? } else { self.arithmetic()? };
+        let form = if ["=", "<>", "<", ">", "<=", ">="]
+            .iter()
+            .any(|symbol| self.eat_symbol(symbol))
+        {
+            let right = if self.is_at(K::Not) {
+                self.nested(Self::negation)?
+            } else {
+                self.arithmetic()?
+            };
             Form::Comparison(Operator::Compare, vec![left, right])
         } else if self.eat(K::In) {
-            let operator = if self.eat(K::Hierarchy) { Operator::InHierarchy } else { Operator::In };
+            let operator = if self.eat(K::Hierarchy) {
+                Operator::InHierarchy
+            } else {
+                Operator::In
+            };
             let mut operands = self.in_parentheses(Self::query_or_list)?;
             operands.insert(0, left);
             Form::Comparison(operator, operands)
@@ -73,7 +99,9 @@ impl<'q> Parser<'q> {
 
     /// `Ссылка` is also an alias without `КАК`.
     fn is_at_refs(&self) -> bool {
-        self.is_at(K::Refs) && self.is_word_at(1) && (self.is_symbol_at(2, ".") || is_placeholder(self.peek(1).text))
+        self.is_at(K::Refs)
+            && self.is_word_at(1)
+            && (self.is_symbol_at(2, ".") || is_placeholder(self.peek(1).text))
     }
 
     fn query_or_list(&mut self) -> Result<Vec<Expression<'q>>> {
@@ -87,7 +115,10 @@ impl<'q> Parser<'q> {
             });
         }
         let at = self.peek(0).at;
-        Ok(vec![Expression { at, form: Form::Query(Box::new(self.query()?)) }])
+        Ok(vec![Expression {
+            at,
+            form: Form::Query(Box::new(self.query()?)),
+        }])
     }
 
     fn arithmetic(&mut self) -> Result<Expression<'q>> {
@@ -99,16 +130,30 @@ impl<'q> Parser<'q> {
                 is_only_sum &= self.take().text == "+";
             }
             let operand = self.primary()?;
-            let has_more = ["+", "-", "*", "/", "%"].iter().any(|symbol| self.is_symbol_at(0, symbol));
-            if !has_more && operands.is_empty() && (is_only_sum || matches!(operand.form, Form::Literal { .. })) {
+            let has_more = ["+", "-", "*", "/", "%"]
+                .iter()
+                .any(|symbol| self.is_symbol_at(0, symbol));
+            if !has_more
+                && operands.is_empty()
+                && (is_only_sum || matches!(operand.form, Form::Literal { .. }))
+            {
                 return Ok(operand);
             }
             operands.push(operand);
             if !has_more {
-                return Ok(Expression { at, form: Form::Arithmetic { operands, is_only_sum } });
+                return Ok(Expression {
+                    at,
+                    form: Form::Arithmetic {
+                        operands,
+                        is_only_sum,
+                    },
+                });
             }
             if self.is_symbol_at(0, "%") && !self.is_in_braces {
-                self.doubt("only data composition is known to have `%`; compute the remainder with ЦЕЛ (INT)");
+                self.doubt(
+                    "only data composition is known to have `%`; compute the remainder with ЦЕЛ \
+                     (INT)",
+                );
             }
             is_only_sum &= self.take().text == "+";
         }
@@ -116,7 +161,10 @@ impl<'q> Parser<'q> {
 
     pub fn parameter(&mut self) -> Name<'q> {
         let token = self.take();
-        Name { text: &token.text[1..], at: token.at }
+        Name {
+            text: &token.text[1..],
+            at: token.at,
+        }
     }
 
     fn primary(&mut self) -> Result<Expression<'q>> {
@@ -125,12 +173,21 @@ impl<'q> Parser<'q> {
         let is_call = self.is_symbol_at(1, "(");
         if self.is_symbol_at(0, "(") {
             let mut inside = self.in_parentheses(Self::query_or_list)?;
-            let inside =
-                if inside.len() == 1 { inside.remove(0) } else { Expression { at: token.at, form: Form::Tuple(inside) } };
+            let inside = if inside.len() == 1 {
+                inside.remove(0)
+            } else {
+                Expression {
+                    at: token.at,
+                    form: Form::Tuple(inside),
+                }
+            };
             return self.members(inside);
         }
         let form = match keyword {
-            _ if let Some(of) = literal_type(token, keyword, self.quotes) => Form::Literal { of, text: self.take().text },
+            _ if let Some(of) = literal_type(token, keyword, self.quotes) => Form::Literal {
+                of,
+                text: self.take().text,
+            },
             _ if token.class == Class::Parameter => Form::Parameter(self.parameter()),
             Some(K::Case) if self.starts_case() => self.nested(Self::case)?,
             Some(K::Cast) if is_call => self.cast()?,
@@ -152,7 +209,8 @@ impl<'q> Parser<'q> {
 
     /// `Order` and `Group` are common names of fields, and start a clause only before `BY`.
     fn is_reserved_field(&self) -> bool {
-        matches!(self.keyword_at(0), Some(K::Order | K::Group | K::Index)) && self.keyword_at(1) != Some(K::By)
+        matches!(self.keyword_at(0), Some(K::Order | K::Group | K::Index))
+            && self.keyword_at(1) != Some(K::By)
     }
 
     fn starts_case(&self) -> bool {
@@ -183,13 +241,23 @@ impl<'q> Parser<'q> {
 
     pub fn star_or_expression(&mut self) -> Result<Expression<'q>> {
         let at = self.peek(0).at;
-        if self.eat_symbol("*") { Ok(Expression { at, form: Form::Star }) } else { self.expression() }
+        if self.eat_symbol("*") {
+            Ok(Expression {
+                at,
+                form: Form::Star,
+            })
+        } else {
+            self.expression()
+        }
     }
 
     fn members(&mut self, mut owner: Expression<'q>) -> Result<Expression<'q>> {
         if self.is_symbol_at(0, ".") && self.is_word_at(1) {
             self.take();
-            owner = Expression { at: owner.at, form: Form::Members(Box::new(owner), self.path("a field")?) };
+            owner = Expression {
+                at: owner.at,
+                form: Form::Members(Box::new(owner), self.path("a field")?),
+            };
         }
         // "With child fields" changes no name and no type.
         if self.is_in_braces && self.is_symbol_at(0, ".") && self.is_symbol_at(1, "*") {
@@ -201,7 +269,11 @@ impl<'q> Parser<'q> {
 
     fn case(&mut self) -> Result<Form<'q>> {
         self.take();
-        let subject = if self.is_at(K::When) { None } else { Some(Box::new(self.expression()?)) };
+        let subject = if self.is_at(K::When) {
+            None
+        } else {
+            Some(Box::new(self.expression()?))
+        };
         let mut conditions = Vec::new();
         let mut results = Vec::new();
         while self.eat(K::When) {
@@ -216,7 +288,11 @@ impl<'q> Parser<'q> {
             results.push(self.expression()?);
         }
         self.expect(K::End)?;
-        Ok(Form::Case { subject, conditions, results })
+        Ok(Form::Case {
+            subject,
+            conditions,
+            results,
+        })
     }
 
     fn cast(&mut self) -> Result<Form<'q>> {
@@ -230,15 +306,24 @@ impl<'q> Parser<'q> {
 
     fn cast_type(&mut self) -> Result<CastType<'q>> {
         let path = self.path("a type")?;
-        let Some(mut primitive) = primitive(&path) else { return Ok(CastType::Reference(path)) };
+        let Some(mut primitive) = primitive(&path) else {
+            return Ok(CastType::Reference(path));
+        };
         if self.is_symbol_at(0, "(") {
             let size = |parser: &mut Self| {
-                parser.peek(0).text.parse::<u32>().map_err(|_| parser.expected("a whole number")).inspect(|_| _ = parser.take())
+                parser
+                    .peek(0)
+                    .text
+                    .parse::<u32>()
+                    .map_err(|_| parser.expected("a whole number"))
+                    .inspect(|_| _ = parser.take())
             };
             let sizes = self.in_parentheses(|parser| parser.list(size))?;
             match &mut primitive {
                 Type::String { length, .. } => *length = sizes[0],
-                Type::Number { digits, fraction, .. } => {
+                Type::Number {
+                    digits, fraction, ..
+                } => {
                     *digits = sizes[0];
                     *fraction = sizes.get(1).copied().unwrap_or(0);
                 }
@@ -254,12 +339,19 @@ fn literal_type(token: Token<'_>, keyword: Option<K>, quotes: Quotes) -> Option<
         (Class::Number, _) => {
             let (whole, fraction) = token.text.split_once('.').unwrap_or((token.text, ""));
             let digits = (whole.len() + fraction.len()) as u32;
-            Some(Type::Number { digits, fraction: fraction.len() as u32, non_negative: false })
+            Some(Type::Number {
+                digits,
+                fraction: fraction.len() as u32,
+                non_negative: false,
+            })
         }
         (Class::String, _) => {
             let length = quotes.content(token.text).chars().count();
             // Length 0 would mean unlimited.
-            Some(Type::String { length: length.max(1) as u32, fixed: false })
+            Some(Type::String {
+                length: length.max(1) as u32,
+                fixed: false,
+            })
         }
         (_, Some(K::True | K::False)) => Some(Type::Boolean),
         (_, Some(K::Null)) => Some(Type::platform("Null")),
@@ -270,8 +362,18 @@ fn literal_type(token: Token<'_>, keyword: Option<K>, quotes: Quotes) -> Option<
 
 /// The primitive type that `path` names, if it names one.
 pub fn primitive(path: &[Name<'_>]) -> Option<Type> {
-    let [Name { text, .. }] = path else { return None };
-    let known =
-        [("Строка", "String"), ("Число", "Number"), ("Дата", "Date"), ("Булево", "Boolean"), ("УникальныйИдентификатор", "UUID")];
-    known.into_iter().find(|(russian, english)| is_either(text, russian, english)).map(|(_, english)| Type::from_english(english))
+    let [Name { text, .. }] = path else {
+        return None;
+    };
+    let known = [
+        ("Строка", "String"),
+        ("Число", "Number"),
+        ("Дата", "Date"),
+        ("Булево", "Boolean"),
+        ("УникальныйИдентификатор", "UUID"),
+    ];
+    known
+        .into_iter()
+        .find(|(russian, english)| is_either(text, russian, english))
+        .map(|(_, english)| Type::from_english(english))
 }

@@ -31,7 +31,8 @@ macro_rules! keywords {
     };
 }
 
-// Those before `Allowed` end an expression or start a clause, so they cannot be an alias without `КАК`.
+// Those before `Allowed` end an expression or start a clause, so they cannot be an alias without
+// `КАК`.
 keywords! {
     Select "выбрать" "select"
     As "как" "as"
@@ -103,7 +104,9 @@ impl Keyword {
         let mut folded = [0; LONGEST_BYTES];
         let mut length = 0;
         for letter in word.chars().map(fold_char) {
-            length += letter.encode_utf8(folded.get_mut(length..length + letter.len_utf8())?).len();
+            length += letter
+                .encode_utf8(folded.get_mut(length..length + letter.len_utf8())?)
+                .len();
         }
         Keyword::from_folded(simdutf8::basic::from_utf8(&folded[..length]).ok()?)
     }

@@ -59,7 +59,8 @@ fn word_length(text: &str) -> usize {
     text.find(|letter| !is_letter(letter)).unwrap_or(text.len())
 }
 
-/// A name may hold what module code replaces before it runs the query: `#Имя`, `Шаг#2`, `[Имя]`, `%Имя%`, `ВТ%1`.
+/// A name may hold what module code replaces before it runs the query: `#Имя`, `Шаг#2`, `[Имя]`,
+/// `%Имя%`, `ВТ%1`.
 fn name_length(text: &str) -> usize {
     let mut length = word_length(text);
     loop {
@@ -85,7 +86,13 @@ fn enclosed_length(text: &str, closer: char) -> Option<usize> {
 pub fn tokens(text: &str, quotes: Quotes) -> Result<Vec<Token<'_>>> {
     let error = |at, message: String| Box::new(SyntaxError { at, message });
     if text.len() > MAX_QUERY_BYTES {
-        return Err(error(0, format!("the query is longer than the limit of {} MiB; split it", MAX_QUERY_BYTES >> 20)));
+        return Err(error(
+            0,
+            format!(
+                "the query is longer than the limit of {} MiB; split it",
+                MAX_QUERY_BYTES >> 20
+            ),
+        ));
     }
     let mut tokens: Vec<Token<'_>> = Vec::with_capacity(text.len() / 12);
     let mut rest = text;
@@ -94,7 +101,11 @@ pub fn tokens(text: &str, quotes: Quotes) -> Result<Vec<Token<'_>>> {
         rest = rest.trim_start_matches(is_blank);
         let at = text.len() - rest.len();
         let Some(first) = rest.chars().next() else {
-            tokens.push(Token { class: Class::End, text: "", at: tokens.last().map_or(0, |last| last.at + last.text.len()) });
+            tokens.push(Token {
+                class: Class::End,
+                text: "",
+                at: tokens.last().map_or(0, |last| last.at + last.text.len()),
+            });
             return Ok(tokens);
         };
         let (class, length) = match first {
@@ -103,8 +114,8 @@ pub fn tokens(text: &str, quotes: Quotes) -> Result<Vec<Token<'_>>> {
                 continue;
             }
             '"' if rest.starts_with(quote) => {
-                let length =
-                    string_length(rest, quote).ok_or_else(|| error(at, "this string has no closing quote".to_owned()))?;
+                let length = string_length(rest, quote)
+                    .ok_or_else(|| error(at, "this string has no closing quote".to_owned()))?;
                 (Class::String, length)
             }
             // The quotes of the module's own string.
@@ -116,18 +127,38 @@ pub fn tokens(text: &str, quotes: Quotes) -> Result<Vec<Token<'_>>> {
             '#' | '[' | '%' if name_length(rest) > 0 => (Class::Word(None), name_length(rest)),
             '0'..='9' => (Class::Number, number_length(rest)),
             '<' | '>' if rest.starts_with("<>") || rest[1..].starts_with('=') => (Class::Symbol, 2),
-            '.' | ',' | '(' | ')' | '{' | '}' | ';' | '*' | '+' | '-' | '/' | '%' | '=' | '<' | '>' => (Class::Symbol, 1),
+            '.' | ',' | '(' | ')' | '{' | '}' | ';' | '*' | '+' | '-' | '/' | '%' | '=' | '<'
+            | '>' => (Class::Symbol, 1),
             _ if is_letter(first) => {
                 let length = name_length(rest);
                 let is_member = tokens.last().is_some_and(|last| last.text == ".");
-                (Class::Word(if is_member { None } else { Keyword::of(&rest[..length]) }), length)
+                (
+                    Class::Word(if is_member {
+                        None
+                    } else {
+                        Keyword::of(&rest[..length])
+                    }),
+                    length,
+                )
             }
-            '\'' => return Err(error(at, "strings take double quotes, and dates are written ДАТАВРЕМЯ(2025, 1, 31)".to_owned())),
-            '!' if rest.starts_with("!=") => return Err(error(at, "\"not equal\" is written <>".to_owned())),
+            '\'' => {
+                return Err(error(
+                    at,
+                    "strings take double quotes, and dates are written ДАТАВРЕМЯ(2025, 1, 31)"
+                        .to_owned(),
+                ));
+            }
+            '!' if rest.starts_with("!=") => {
+                return Err(error(at, "\"not equal\" is written <>".to_owned()));
+            }
             _ => return Err(error(at, format!("{first:?} has no meaning in a query"))),
         };
         let (token, tail) = rest.split_at(length);
-        tokens.push(Token { class, text: token, at });
+        tokens.push(Token {
+            class,
+            text: token,
+            at,
+        });
         rest = tail;
     }
 }

@@ -1,4 +1,5 @@
-//! The syntax of the 1C query language, in Russian and English, with the `{...}` of data composition.
+//! The syntax of the 1C query language, in Russian and English, with the `{...}` of data
+//! composition.
 //!
 //! Keywords are contextual: real queries use words such as `Ссылка`, `Значение` and `Тип` as names.
 
@@ -27,7 +28,11 @@ pub(crate) struct Batch<'q> {
 
 /// A batch of queries.
 pub fn parse(text: &str) -> Result<Vec<ast::Statement<'_>>> {
-    Ok(read_batch(text)?.statements.into_iter().map(outline::statement).collect())
+    Ok(read_batch(text)?
+        .statements
+        .into_iter()
+        .map(outline::statement)
+        .collect())
 }
 
 /// One expression, such as that of a calculated field.
@@ -35,11 +40,15 @@ pub fn parse_expression(text: &str) -> Result<ast::Expression<'_>> {
     read_expression(text).map(outline::expression)
 }
 
-/// A text that was copied from a module, with its `|` and doubled quotes, reads as the query that it stands for.
+/// A text that was copied from a module, with its `|` and doubled quotes, reads as the query that
+/// it stands for.
 pub(crate) fn read_batch(text: &str) -> Result<Batch<'_>> {
     let read = |quotes| -> Result<Batch<'_>> {
         let mut parser = Parser::new(text, quotes)?;
-        Ok(Batch { statements: parser.batch()?, doubts: parser.doubts })
+        Ok(Batch {
+            statements: parser.batch()?,
+            doubts: parser.doubts,
+        })
     };
     let as_written = match read(Quotes::Single) {
         Ok(batch) => return Ok(batch),
@@ -66,5 +75,8 @@ pub(crate) fn read_expression(text: &str) -> Result<tree::Expression<'_>> {
 pub fn position(text: &str, at: usize) -> (u32, u32) {
     let before = &text[..text.floor_char_boundary(at)];
     let line = before.rsplit('\n').next().unwrap_or_default();
-    (before.matches('\n').count() as u32 + 1, line.chars().count() as u32 + 1)
+    (
+        before.matches('\n').count() as u32 + 1,
+        line.chars().count() as u32 + 1,
+    )
 }

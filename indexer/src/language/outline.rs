@@ -11,15 +11,24 @@ pub fn statement(statement: Statement<'_>) -> ast::Statement<'_> {
 }
 
 fn query(query: Query<'_>) -> ast::Query<'_> {
-    let mut ordering: Vec<_> = [query.order, query.index, query.totals, query.totals_by].into_iter().flatten().collect();
+    let mut ordering: Vec<_> = [query.order, query.index, query.totals, query.totals_by]
+        .into_iter()
+        .flatten()
+        .collect();
     ordering.sort_by_key(|expression| expression.at);
-    ast::Query { selects: query.selects.into_iter().map(select).collect(), ordering: expressions(ordering) }
+    ast::Query {
+        selects: query.selects.into_iter().map(select).collect(),
+        ordering: expressions(ordering),
+    }
 }
 
 fn select(select: Select<'_>) -> ast::Select<'_> {
     let mut sources = Vec::new();
     for source in select.sources {
-        sources.push(ast::Source { table: table(source.table), alias: source.alias });
+        sources.push(ast::Source {
+            table: table(source.table),
+            alias: source.alias,
+        });
     }
     ast::Select {
         at: select.at,
@@ -40,8 +49,10 @@ fn table(table: Table<'_>) -> ast::Table<'_> {
         Table::Named(path, given) => {
             let mut arguments = Vec::new();
             for argument in given {
-                arguments
-                    .push(ast::Argument { expression: argument.expression.map(expression), offers: offers(argument.offers) });
+                arguments.push(ast::Argument {
+                    expression: argument.expression.map(expression),
+                    offers: offers(argument.offers),
+                });
             }
             ast::Table::Named(path, arguments)
         }
@@ -54,10 +65,15 @@ fn items(all: Vec<Item<'_>>) -> Vec<ast::Item<'_>> {
         let content = match item.content {
             Content::Expression(value) => ast::Content::Expression(expression(value)),
             Content::Star(owner) => ast::Content::Star(owner.map(names), item.at),
-            Content::Nested(section, columns) => ast::Content::Nested(names(section), items(columns)),
+            Content::Nested(section, columns) => {
+                ast::Content::Nested(names(section), items(columns))
+            }
             Content::EmptyTable(columns) => ast::Content::EmptyTable(columns),
         };
-        outlined.push(ast::Item { content, alias: item.alias });
+        outlined.push(ast::Item {
+            content,
+            alias: item.alias,
+        });
     }
     outlined
 }
@@ -66,14 +82,21 @@ fn items(all: Vec<Item<'_>>) -> Vec<ast::Item<'_>> {
 fn names(table: Expression<'_>) -> Path<'_> {
     match table.form {
         Form::Path(path) | Form::Members(_, path) => path,
-        _ => vec![ast::Name { text: "", at: table.at }],
+        _ => vec![ast::Name {
+            text: "",
+            at: table.at,
+        }],
     }
 }
 
 fn offers(all: Vec<Offer<'_>>) -> Vec<ast::Offer<'_>> {
     let mut outlined = Vec::new();
     for offer in all {
-        outlined.push(ast::Offer { purpose: offer.purpose, expression: expression(offer.expression), alias: offer.alias });
+        outlined.push(ast::Offer {
+            purpose: offer.purpose,
+            expression: expression(offer.expression),
+            alias: offer.alias,
+        });
     }
     outlined
 }
@@ -90,10 +113,18 @@ pub fn expression(whole: Expression<'_>) -> ast::Expression<'_> {
         Form::Logic(operands) => ast::Expression::Logic(expressions(operands)),
         Form::IsNull(value) => ast::Expression::Logic(vec![expression(*value)]),
         Form::Comparison(_, operands) => ast::Expression::Comparison(expressions(operands)),
-        Form::Arithmetic { operands, is_only_sum } => {
-            ast::Expression::Arithmetic { operands: expressions(operands), is_only_sum }
-        }
-        Form::Case { subject, conditions, results } => {
+        Form::Arithmetic {
+            operands,
+            is_only_sum,
+        } => ast::Expression::Arithmetic {
+            operands: expressions(operands),
+            is_only_sum,
+        },
+        Form::Case {
+            subject,
+            conditions,
+            results,
+        } => {
             let subject = subject.map(|subject| *subject);
             ast::Expression::Case {
                 conditions: expressions(subject.into_iter().chain(conditions)),

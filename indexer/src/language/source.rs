@@ -8,13 +8,19 @@ use super::tree::{Argument, Purpose, Select, Source, Table};
 
 impl<'q> Parser<'q> {
     pub fn source_with_joins(&mut self, select: &mut Select<'q>) -> Result<()> {
-        let starts_query =
-            (1..=MAX_NESTING).map(|ahead| (self.is_symbol_at(ahead, "("), self.keyword_at(ahead))).find(|(is_open, _)| !is_open);
-        if self.is_symbol_at(0, "(") && starts_query.is_some_and(|(_, keyword)| keyword != Some(K::Select)) {
+        let starts_query = (1..=MAX_NESTING)
+            .map(|ahead| (self.is_symbol_at(ahead, "("), self.keyword_at(ahead)))
+            .find(|(is_open, _)| !is_open);
+        if self.is_symbol_at(0, "(")
+            && starts_query.is_some_and(|(_, keyword)| keyword != Some(K::Select))
+        {
             self.in_parentheses(|parser| parser.source_with_joins(select))?;
         } else {
             let table = self.table()?;
-            select.sources.push(Source { table, alias: self.alias()? });
+            select.sources.push(Source {
+                table,
+                alias: self.alias()?,
+            });
         }
         self.joins(select)
     }
@@ -22,7 +28,11 @@ impl<'q> Parser<'q> {
     fn table(&mut self) -> Result<Table<'q>> {
         if self.is_symbol_at(0, "(") {
             return self.in_parentheses(|parser| {
-                if parser.is_symbol_at(0, "(") { parser.table() } else { Ok(Table::Query(Box::new(parser.query()?))) }
+                if parser.is_symbol_at(0, "(") {
+                    parser.table()
+                } else {
+                    Ok(Table::Query(Box::new(parser.query()?)))
+                }
             });
         }
         if self.peek(0).class == Class::Parameter {
@@ -32,11 +42,21 @@ impl<'q> Parser<'q> {
             return Err(self.expected("a table"));
         }
         let path = self.path("a table")?;
-        Ok(Table::Named(path, if self.is_symbol_at(0, "(") { self.arguments()? } else { Vec::new() }))
+        Ok(Table::Named(
+            path,
+            if self.is_symbol_at(0, "(") {
+                self.arguments()?
+            } else {
+                Vec::new()
+            },
+        ))
     }
 
     fn is_join_at(&self, ahead: usize) -> bool {
-        matches!(self.keyword_at(ahead), Some(K::Left | K::Right | K::Full | K::Inner | K::Join))
+        matches!(
+            self.keyword_at(ahead),
+            Some(K::Left | K::Right | K::Full | K::Inner | K::Join)
+        )
     }
 
     /// A join in braces is optional for the platform, but its table is used like any other.
@@ -73,7 +93,10 @@ impl<'q> Parser<'q> {
     pub fn arguments(&mut self) -> Result<Vec<Argument<'q>>> {
         let argument = |parser: &mut Self| {
             let mut argument = Argument::default();
-            while ![",", ")"].iter().any(|symbol| parser.is_symbol_at(0, symbol)) {
+            while ![",", ")"]
+                .iter()
+                .any(|symbol| parser.is_symbol_at(0, symbol))
+            {
                 if parser.eat_symbol("{") {
                     argument.offers.extend(parser.offers(Purpose::Filter)?);
                 } else if argument.expression.is_none() {

@@ -4,7 +4,10 @@ use super::cursor::Parser;
 use super::error::Result;
 use super::keyword::Keyword as K;
 use super::lexer::Class;
-use super::tree::{Content, Expression, Form, Item, Name, Offer, Path, Purpose, Query, Select, Statement, is_placeholder};
+use super::tree::{
+    Content, Expression, Form, Item, Name, Offer, Path, Purpose, Query, Select, Statement,
+    is_placeholder,
+};
 
 impl<'q> Parser<'q> {
     pub fn batch(&mut self) -> Result<Vec<Statement<'q>>> {
@@ -27,7 +30,10 @@ impl<'q> Parser<'q> {
         let mut query = Query::default();
         let mut merges_rows = false;
         loop {
-            query.selects.push(Select { merges_rows, ..self.select()? });
+            query.selects.push(Select {
+                merges_rows,
+                ..self.select()?
+            });
             self.tail(&mut query)?;
             if !self.eat(K::Union) {
                 return Ok(query);
@@ -37,7 +43,10 @@ impl<'q> Parser<'q> {
     }
 
     fn select(&mut self) -> Result<Select<'q>> {
-        let mut select = Select { at: self.peek(0).at, ..Select::default() };
+        let mut select = Select {
+            at: self.peek(0).at,
+            ..Select::default()
+        };
         self.expect(K::Select)?;
         self.modifiers(&mut select);
         select.items = self.list(Self::item)?;
@@ -119,9 +128,11 @@ impl<'q> Parser<'q> {
         self.list(|parser| parser.path("a table"))
     }
 
-    /// A plain list, or `ГРУППИРУЮЩИМ НАБОРАМ ((A, B), (A))` and `НАБОРАМ (…)`, which start with `opener`.
+    /// A plain list, or `ГРУППИРУЮЩИМ НАБОРАМ ((A, B), (A))` and `НАБОРАМ (…)`, which start with
+    /// `opener`.
     fn expressions_or_sets(&mut self, opener: K) -> Result<Vec<Expression<'q>>> {
-        let has_sets = self.is_at(opener) && (self.keyword_at(1) == Some(K::Sets) || self.is_symbol_at(1, "("));
+        let has_sets = self.is_at(opener)
+            && (self.keyword_at(1) == Some(K::Sets) || self.is_symbol_at(1, "("));
         if !has_sets {
             let plain = self.list(Self::key)?;
             self.eat(K::Unique);
@@ -130,14 +141,21 @@ impl<'q> Parser<'q> {
         self.take();
         self.eat(K::Sets);
         let set = |parser: &mut Self| {
-            let members =
-                parser.in_parentheses(
-                    |parser| if parser.is_symbol_at(0, ")") { Ok(Vec::new()) } else { parser.list(Self::expression) },
-                );
+            let members = parser.in_parentheses(|parser| {
+                if parser.is_symbol_at(0, ")") {
+                    Ok(Vec::new())
+                } else {
+                    parser.list(Self::expression)
+                }
+            });
             parser.eat(K::Unique);
             members
         };
-        Ok(self.in_parentheses(|parser| parser.list(set))?.into_iter().flatten().collect())
+        Ok(self
+            .in_parentheses(|parser| parser.list(set))?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     fn ordered(&mut self) -> Result<Expression<'q>> {
@@ -159,12 +177,19 @@ impl<'q> Parser<'q> {
         if !self.eat_symbol("*") {
             self.in_parentheses(|parser| parser.list(Self::ordered))?;
         }
-        Ok(Expression { at: expression.at, form: Form::Star })
+        Ok(Expression {
+            at: expression.at,
+            form: Form::Star,
+        })
     }
 
     fn totals(&mut self, query: &mut Query<'q>) -> Result<()> {
         if !self.is_at(K::By) {
-            query.totals.extend(self.list(|parser| parser.expression().and_then(|total| parser.alias().map(|_| total)))?);
+            query.totals.extend(self.list(|parser| {
+                parser
+                    .expression()
+                    .and_then(|total| parser.alias().map(|_| total))
+            })?);
         }
         self.expect(K::By)?;
         // The comma after `ОБЩИЕ` may be left out.
@@ -174,7 +199,10 @@ impl<'q> Parser<'q> {
         let group = |parser: &mut Self| {
             // Vendor queries also put it after a field.
             if parser.is_at(K::Overall) {
-                return Ok(Expression { at: parser.take().at, form: Form::Star });
+                return Ok(Expression {
+                    at: parser.take().at,
+                    form: Form::Star,
+                });
             }
             let field = parser.expression()?;
             parser.eat(K::Only);
@@ -189,12 +217,19 @@ impl<'q> Parser<'q> {
     }
 
     pub fn alias(&mut self) -> Result<Option<Name<'q>>> {
-        let is_bare = self.is_name_at(0) && !self.is_symbol_at(1, ".") && !self.is_symbol_at(1, "(");
+        let is_bare =
+            self.is_name_at(0) && !self.is_symbol_at(1, ".") && !self.is_symbol_at(1, "(");
         if !self.eat(K::As) && !is_bare {
             return Ok(None);
         }
-        if matches!(self.keyword_at(0), Some(K::Select | K::As | K::From | K::Where | K::In | K::And | K::Or | K::Not | K::By)) {
-            self.doubt(format!("{} is a keyword, which 1C may not take as an alias; choose another", self.peek(0).text));
+        if matches!(
+            self.keyword_at(0),
+            Some(K::Select | K::As | K::From | K::Where | K::In | K::And | K::Or | K::Not | K::By)
+        ) {
+            self.doubt(format!(
+                "{} is a keyword, which 1C may not take as an alias; choose another",
+                self.peek(0).text
+            ));
         }
         self.name("an alias").map(Some)
     }
@@ -207,7 +242,11 @@ impl<'q> Parser<'q> {
             self.take();
             self.take();
             let column = |parser: &mut Self| {
-                let name = if parser.is_word_at(0) { Some(parser.name("a column")?) } else { None };
+                let name = if parser.is_word_at(0) {
+                    Some(parser.name("a column")?)
+                } else {
+                    None
+                };
                 Ok(parser.alias()?.or(name).unwrap_or(Name { text: "", at }))
             };
             Content::EmptyTable(self.in_parentheses(|parser| parser.list(column))?)
@@ -219,10 +258,17 @@ impl<'q> Parser<'q> {
             } else if self.eat_symbol("*") {
                 Content::Star(Some(expression))
             } else {
-                Content::Nested(expression, self.in_parentheses(|parser| parser.list(Self::item))?)
+                Content::Nested(
+                    expression,
+                    self.in_parentheses(|parser| parser.list(Self::item))?,
+                )
             }
         };
-        Ok(Item { at, content, alias: self.alias()? })
+        Ok(Item {
+            at,
+            content,
+            alias: self.alias()?,
+        })
     }
 
     /// Any `{...}` blocks at this point.
@@ -236,7 +282,11 @@ impl<'q> Parser<'q> {
                     self.skip_block()?;
                     continue;
                 }
-                _ => return Err(self.expected("ВЫБРАТЬ, ГДЕ, УПОРЯДОЧИТЬ ПО, ИТОГИ ПО or ХАРАКТЕРИСТИКИ after `{`")),
+                _ => {
+                    return Err(self.expected(
+                        "ВЫБРАТЬ, ГДЕ, УПОРЯДОЧИТЬ ПО, ИТОГИ ПО or ХАРАКТЕРИСТИКИ after `{`",
+                    ));
+                }
             };
             self.take();
             self.eat(K::By);
@@ -245,14 +295,16 @@ impl<'q> Parser<'q> {
         Ok(())
     }
 
-    /// Characteristics are rows of a database, so the block names no field that a snapshot could know.
+    /// Characteristics are rows of a database, so the block names no field that a snapshot could
+    /// know.
     fn skip_block(&mut self) -> Result<()> {
         let mut open = 1usize;
         while open > 0 {
             if self.peek(0).class == Class::End {
                 return Err(self.expected("`}`"));
             }
-            open = open + usize::from(self.is_symbol_at(0, "{")) - usize::from(self.is_symbol_at(0, "}"));
+            open = open + usize::from(self.is_symbol_at(0, "{"))
+                - usize::from(self.is_symbol_at(0, "}"));
             self.take();
         }
         Ok(())
@@ -261,7 +313,11 @@ impl<'q> Parser<'q> {
     /// The fields of a block, and its closing brace.
     pub fn offers(&mut self, purpose: Purpose) -> Result<Vec<Offer<'q>>> {
         let was_in_braces = std::mem::replace(&mut self.is_in_braces, true);
-        let offers = if self.is_symbol_at(0, "}") { Vec::new() } else { self.list(|parser| parser.offer(purpose))? };
+        let offers = if self.is_symbol_at(0, "}") {
+            Vec::new()
+        } else {
+            self.list(|parser| parser.offer(purpose))?
+        };
         self.is_in_braces = was_in_braces;
         self.expect_symbol("}")?;
         Ok(offers)
@@ -272,6 +328,10 @@ impl<'q> Parser<'q> {
         if self.eat_symbol(".") {
             self.in_parentheses(|parser| parser.list(Self::item))?;
         }
-        Ok(Offer { purpose, expression, alias: self.alias()? })
+        Ok(Offer {
+            purpose,
+            expression,
+            alias: self.alias()?,
+        })
     }
 }

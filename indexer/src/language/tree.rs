@@ -63,7 +63,8 @@ impl Item<'_> {
 
     /// Whether module code may put a list of columns in its place.
     pub fn may_be_several(&self) -> bool {
-        self.alias.is_none() && matches!(&self.content, Content::Expression(expression) if expression.may_be_replaced())
+        self.alias.is_none()
+            && matches!(&self.content, Content::Expression(expression) if expression.may_be_replaced())
     }
 }
 
@@ -167,7 +168,10 @@ impl<'q> Expression<'q> {
     pub fn as_word(&self) -> Option<&'q str> {
         match &self.form {
             Form::Path(path) if path.len() == 1 => Some(path[0].text),
-            Form::Literal { of: Type::String { .. }, text } => Some(text.trim_matches('"')),
+            Form::Literal {
+                of: Type::String { .. },
+                text,
+            } => Some(text.trim_matches('"')),
             _ => None,
         }
     }

@@ -20,15 +20,19 @@ pub enum Remark {
     NameTaken(LayerId),
     /// The extension adopts or changes it, and the form no longer has it.
     Gone,
-    /// The extension adds it to this parent, which the form no longer has. It goes to the end of the form.
+    /// The extension adds it to this parent, which the form no longer has. It goes to the end of
+    /// the form.
     ParentGone(String),
 }
 
 /// Adds the handlers that the extension wrote. Old extensions also hold copies of the base's.
 pub(super) fn add_handlers(now: &mut Vec<Handler>, then: &[Handler], edited: &[Handler]) {
     for handler in edited {
-        let is_copy =
-            |known: &Handler| handler.call.is_none() && known.event == handler.event && known.procedure == handler.procedure;
+        let is_copy = |known: &Handler| {
+            handler.call.is_none()
+                && known.event == handler.event
+                && known.procedure == handler.procedure
+        };
         if !then.iter().chain(now.iter()).any(is_copy) {
             now.push(handler.clone());
         }

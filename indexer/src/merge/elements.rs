@@ -22,7 +22,10 @@ impl Elements<'_> {
         let moved = self.moved();
         for at in 0..self.edited.slots.len() {
             let key = &self.edited.slots[at].key;
-            match (self.then.as_ref().and_then(|then| then.find(key)), self.now.find(key)) {
+            match (
+                self.then.as_ref().and_then(|then| then.find(key)),
+                self.now.find(key),
+            ) {
                 (Some(then), Some(now)) => self.change(at, then, now, moved.contains(&at)),
                 (Some(then), None) => self.note_lost(at, then),
                 (None, Some(now)) => self.meet(at, now),
@@ -30,7 +33,9 @@ impl Elements<'_> {
             }
         }
         let then = self.then.iter().flat_map(|then| &then.slots);
-        for removed in then.filter(|slot| !slot.element.is_companion && self.edited.find(&slot.key).is_none()) {
+        for removed in
+            then.filter(|slot| !slot.element.is_companion && self.edited.find(&slot.key).is_none())
+        {
             if let Some(now) = self.now.find(&removed.key) {
                 self.now.remove(now);
             }
@@ -43,22 +48,31 @@ impl Elements<'_> {
         let mut moved = FxHashSet::default();
         let Some(then) = &self.then else { return moved };
         for parent in &self.edited.slots {
-            let adopted = parent.children.iter().filter_map(|&child| Some((child, then.find(&self.edited.slots[child].key)?)));
-            let (mut stayed, came): (Vec<_>, Vec<_>) = adopted.partition(|&(_, old)| then.parent_key(old) == parent.key);
+            let adopted = parent
+                .children
+                .iter()
+                .filter_map(|&child| Some((child, then.find(&self.edited.slots[child].key)?)));
+            let (mut stayed, came): (Vec<_>, Vec<_>) =
+                adopted.partition(|&(_, old)| then.parent_key(old) == parent.key);
             moved.extend(came.into_iter().map(|(child, _)| child));
             stayed.retain(|&(child, _)| !self.edited.slots[child].element.is_companion);
             let order: Vec<usize> = stayed.iter().map(|&(_, old)| old).collect();
             let mut old_order = order.clone();
             old_order.sort_unstable();
             let edits = capture_diff_slices(Algorithm::Myers, &old_order, &order);
-            let displaced = edits.iter().filter(|edit| !matches!(edit, DiffOp::Equal { .. })).flat_map(DiffOp::new_range);
+            let displaced = edits
+                .iter()
+                .filter(|edit| !matches!(edit, DiffOp::Equal { .. }))
+                .flat_map(DiffOp::new_range);
             moved.extend(displaced.map(|position| stayed[position].0));
         }
         moved
     }
 
     fn change(&mut self, at: usize, then: usize, now: usize, is_moved: bool) {
-        let Some(then) = self.then.as_ref().map(|tree| &tree.slots[then].element) else { return };
+        let Some(then) = self.then.as_ref().map(|tree| &tree.slots[then].element) else {
+            return;
+        };
         let edited = &self.edited.slots[at].element;
         let element = &mut self.now.slots[now].element;
         add_handlers(&mut element.handlers, &then.handlers, &edited.handlers);
@@ -67,15 +81,28 @@ impl Elements<'_> {
         }
     }
 
-    /// Puts `now` where the extension has its element `at`, unless that parent is gone or is now inside it.
+    /// Puts `now` where the extension has its element `at`, unless that parent is gone or is now
+    /// inside it.
     fn place(&mut self, at: usize, now: usize) -> bool {
-        let Some(parent) = self.now.find(self.edited.parent_key(at)) else { return false };
-        if self.now.ancestry(parent).enumerate().any(|(depth, above)| above == now || depth > crate::read::MAX_DEPTH as usize) {
+        let Some(parent) = self.now.find(self.edited.parent_key(at)) else {
+            return false;
+        };
+        if self
+            .now
+            .ancestry(parent)
+            .enumerate()
+            .any(|(depth, above)| above == now || depth > crate::read::MAX_DEPTH as usize)
+        {
             return false;
         }
         let siblings = &self.edited.slots[self.edited.slots[at].parent].children;
-        let preceding = siblings.iter().rev().skip_while(|&&sibling| sibling != at).skip(1);
-        let mut preceding = preceding.filter_map(|&sibling| self.now.find(&self.edited.slots[sibling].key));
+        let preceding = siblings
+            .iter()
+            .rev()
+            .skip_while(|&&sibling| sibling != at)
+            .skip(1);
+        let mut preceding =
+            preceding.filter_map(|&sibling| self.now.find(&self.edited.slots[sibling].key));
         let after = preceding.find(|&sibling| self.now.slots[sibling].parent == parent);
         self.now.place(now, parent, after);
         true
@@ -88,19 +115,33 @@ impl Elements<'_> {
         }
         let added = self.now.add(slot.element.clone(), slot.key.clone());
         if !self.place(at, added) {
-            self.now.place(added, ROOT, self.now.slots[ROOT].children.last().copied());
-            let parent =
-                self.edited.ancestry(at).skip(1).map(|above| &self.edited.slots[above].element).find(|above| !above.is_companion);
-            self.report(at, Remark::ParentGone(parent.map(|parent| parent.name.clone()).unwrap_or_default()));
+            self.now
+                .place(added, ROOT, self.now.slots[ROOT].children.last().copied());
+            let parent = self
+                .edited
+                .ancestry(at)
+                .skip(1)
+                .map(|above| &self.edited.slots[above].element)
+                .find(|above| !above.is_companion);
+            self.report(
+                at,
+                Remark::ParentGone(parent.map(|parent| parent.name.clone()).unwrap_or_default()),
+            );
         }
     }
 
-    /// An element that the extension has and its copy of the base has not, and that the form now has too.
+    /// An element that the extension has and its copy of the base has not, and that the form now
+    /// has too.
     fn meet(&mut self, at: usize, now: usize) {
         let edited = &self.edited.slots[at].element;
         let element = &mut self.now.slots[now].element;
         if edited.is_companion || self.then.is_none() && element.origin == 0 || at == ROOT {
-            let intercepting: Vec<_> = edited.handlers.iter().filter(|handler| handler.call.is_some()).cloned().collect();
+            let intercepting: Vec<_> = edited
+                .handlers
+                .iter()
+                .filter(|handler| handler.call.is_some())
+                .cloned()
+                .collect();
             add_handlers(&mut element.handlers, &[], &intercepting);
         } else {
             let earlier = element.origin;
@@ -109,9 +150,14 @@ impl Elements<'_> {
     }
 
     fn note_lost(&mut self, at: usize, then: usize) {
-        let Some(then) = self.then.as_ref().map(|tree| &tree.slots[then].element) else { return };
+        let Some(then) = self.then.as_ref().map(|tree| &tree.slots[then].element) else {
+            return;
+        };
         let edited = &self.edited.slots[at].element;
-        let has_handlers = edited.handlers.iter().any(|handler| !then.handlers.contains(handler));
+        let has_handlers = edited
+            .handlers
+            .iter()
+            .any(|handler| !then.handlers.contains(handler));
         if has_handlers || !edited.is_companion && apply_edits(&mut edited.clone(), then, edited) {
             self.report(at, Remark::Gone);
         }
@@ -143,15 +189,24 @@ fn apply_edits(now: &mut Element, then: &Element, edited: &Element) -> bool {
         now.title = edited.title.clone();
     }
     // Adoption strips paths and commands, and the extension may get one back; neither is an edit.
-    let is_named =
-        |text: &Option<String>| text.as_ref().is_some_and(|text| !text.starts_with(|first: char| first.is_ascii_digit()));
+    let is_named = |text: &Option<String>| {
+        text.as_ref()
+            .is_some_and(|text| !text.starts_with(|first: char| first.is_ascii_digit()))
+    };
     if edits(
-        is_named(&edited.path) && !edited.is_stale && edited.path != then.path && (is_named(&then.path) || now.path.is_none()),
+        is_named(&edited.path)
+            && !edited.is_stale
+            && edited.path != then.path
+            && (is_named(&then.path) || now.path.is_none()),
     ) {
         now.path = edited.path.clone();
         now.is_stale = false;
     }
-    if edits(is_named(&edited.command) && edited.command != then.command && edited.command != now.command) {
+    if edits(
+        is_named(&edited.command)
+            && edited.command != then.command
+            && edited.command != now.command,
+    ) {
         now.command.clone_from(&edited.command);
     }
     for (setting, _) in then.settings.iter().chain(edited.settings.iter()) {

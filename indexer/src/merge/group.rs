@@ -48,38 +48,68 @@ impl Heading {
             unknown_kind: self.unknown_kind.clone(),
             ..Node::new(self.kind, &self.name)
         };
-        conflict_problem(conflict, &node, &self.file, &format!("{}.{}", self.kind_tag(), self.name), layers)
+        conflict_problem(
+            conflict,
+            &node,
+            &self.file,
+            &format!("{}.{}", self.kind_tag(), self.name),
+            layers,
+        )
     }
 }
 
 /// Groups `declarations`, which come in layer order. Each group lists positions in that order.
-pub(crate) fn group(declarations: &[&Heading], layers: &[Layer], problems: &mut Vec<Problem>) -> Vec<Vec<usize>> {
-    let has_base = layers.first().is_some_and(|layer| layer.role == LayerRole::Base);
+pub(crate) fn group(
+    declarations: &[&Heading],
+    layers: &[Layer],
+    problems: &mut Vec<Problem>,
+) -> Vec<Vec<usize>> {
+    let has_base = layers
+        .first()
+        .is_some_and(|layer| layer.role == LayerRole::Base);
     let mut groups: Vec<Vec<usize>> = Vec::with_capacity(declarations.len());
     let mut by_name = FxHashMap::default();
     let mut by_uuid = FxHashMap::default();
     for (at, heading) in declarations.iter().enumerate() {
-        let name = (heading.kind_tag(), if heading.kind == Kind::Configuration { String::new() } else { fold(&heading.name) });
-        let earlier =
-            heading.base_uuid.and_then(|uuid| by_uuid.get(&(heading.kind, uuid))).or_else(|| by_name.get(&name)).copied();
+        let name = (
+            heading.kind_tag(),
+            if heading.kind == Kind::Configuration {
+                String::new()
+            } else {
+                fold(&heading.name)
+            },
+        );
+        let earlier = heading
+            .base_uuid
+            .and_then(|uuid| by_uuid.get(&(heading.kind, uuid)))
+            .or_else(|| by_name.get(&name))
+            .copied();
         if let Some(group) = earlier {
             let members: &mut Vec<usize> = &mut groups[group];
-            let is_repeated = members.iter().any(|&member| declarations[member].layer == heading.layer);
+            let is_repeated = members
+                .iter()
+                .any(|&member| declarations[member].layer == heading.layer);
             // `ё` and `е` make two names for the platform and one for a lookup.
-            let is_other_spelling = declarations[members[0]].name.to_lowercase() != heading.name.to_lowercase();
+            let is_other_spelling =
+                declarations[members[0]].name.to_lowercase() != heading.name.to_lowercase();
             if heading.completeness != Completeness::Whole && !is_repeated {
                 members.push(at);
                 continue;
             }
             if !is_other_spelling {
-                problems.push(heading.problem(Conflict::Taken(declarations[members[0]].layer), layers));
+                problems
+                    .push(heading.problem(Conflict::Taken(declarations[members[0]].layer), layers));
                 continue;
             }
         } else if has_base && heading.completeness == Completeness::Adopted {
             problems.push(heading.problem(Conflict::NotInBase, layers));
         }
         by_name.entry(name).or_insert(groups.len());
-        by_uuid.extend(heading.uuid.map(|uuid| ((heading.kind, uuid), groups.len())));
+        by_uuid.extend(
+            heading
+                .uuid
+                .map(|uuid| ((heading.kind, uuid), groups.len())),
+        );
         groups.push(vec![at]);
     }
     groups

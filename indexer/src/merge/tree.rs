@@ -1,4 +1,5 @@
-//! A form's elements as a flat tree in which each can be found by what identifies it across versions of the form.
+//! A form's elements as a flat tree in which each can be found by what identifies it across
+//! versions of the form.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,8 @@ pub const ROOT: usize = 0;
 pub struct Slot {
     /// Without its children.
     pub element: Element,
-    /// The folded name, numbered if it repeats. A companion goes by its parent and kind, since its name may be anything.
+    /// The folded name, numbered if it repeats. A companion goes by its parent and kind, since its
+    /// name may be anything.
     pub key: String,
     pub parent: usize,
     pub children: Vec<usize>,
@@ -24,13 +26,18 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(root: Element) -> Tree {
-        let mut tree = Tree { slots: Vec::new(), by_key: FxHashMap::default() };
+        let mut tree = Tree {
+            slots: Vec::new(),
+            by_key: FxHashMap::default(),
+        };
         let mut repeats: FxHashMap<String, usize> = FxHashMap::default();
         let mut pending = vec![(root, None)];
         while let Some((mut element, parent)) = pending.pop() {
             let mut key = match parent {
                 None => "/".to_owned(),
-                Some(parent) if element.is_companion => format!("{}/{}", tree.key(parent), element.kind.tag()),
+                Some(parent) if element.is_companion => {
+                    format!("{}/{}", tree.key(parent), element.kind.tag())
+                }
                 Some(_) => fold(&element.name),
             };
             if tree.by_key.contains_key(&key) {
@@ -64,7 +71,12 @@ impl Tree {
     /// Adds an element that has no place yet.
     pub fn add(&mut self, element: Element, key: String) -> usize {
         self.by_key.insert(key.clone(), self.slots.len());
-        self.slots.push(Slot { element, key, parent: ROOT, children: Vec::new() });
+        self.slots.push(Slot {
+            element,
+            key,
+            parent: ROOT,
+            children: Vec::new(),
+        });
         self.slots.len() - 1
     }
 
@@ -78,9 +90,19 @@ impl Tree {
         let old_parent = std::mem::replace(&mut self.slots[at].parent, parent);
         self.slots[old_parent].children.retain(|&child| child != at);
         let siblings = &self.slots[parent].children;
-        let companions = siblings.iter().take_while(|&&child| self.slots[child].element.is_companion).count();
-        let position = siblings.iter().position(|&child| Some(child) == after).map_or(0, |position| position + 1);
-        let position = if self.slots[at].element.is_companion { position.min(companions) } else { position.max(companions) };
+        let companions = siblings
+            .iter()
+            .take_while(|&&child| self.slots[child].element.is_companion)
+            .count();
+        let position = siblings
+            .iter()
+            .position(|&child| Some(child) == after)
+            .map_or(0, |position| position + 1);
+        let position = if self.slots[at].element.is_companion {
+            position.min(companions)
+        } else {
+            position.max(companions)
+        };
         self.slots[parent].children.insert(position, at);
     }
 
@@ -104,7 +126,13 @@ impl Tree {
     }
 
     fn take(&mut self, at: usize) -> Element {
-        let children = std::mem::take(&mut self.slots[at].children).into_iter().map(|child| self.take(child)).collect();
-        Element { children, ..std::mem::take(&mut self.slots[at].element) }
+        let children = std::mem::take(&mut self.slots[at].children)
+            .into_iter()
+            .map(|child| self.take(child))
+            .collect();
+        Element {
+            children,
+            ..std::mem::take(&mut self.slots[at].element)
+        }
     }
 }

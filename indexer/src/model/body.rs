@@ -33,13 +33,22 @@ impl Part {
     pub fn of(node: &Node) -> impl Iterator<Item = Part> + use<> {
         let is_schema = node.word(Property::TemplateType) == "DataCompositionSchema";
         [
-            (Part::Form, node.kind.is_form() && node.word(Property::FormType) == "Managed"),
+            (
+                Part::Form,
+                node.kind.is_form() && node.word(Property::FormType) == "Managed",
+            ),
             (Part::Schema, node.kind.is_template() && is_schema),
             (Part::Rights, node.kind == Kind::Role),
             (Part::Help, node.kind.can_have_help()),
-            (Part::Interface, matches!(node.kind, Kind::Subsystem | Kind::Configuration)),
+            (
+                Part::Interface,
+                matches!(node.kind, Kind::Subsystem | Kind::Configuration),
+            ),
             // An ordinary form's module is inside its binary file.
-            (Part::Code, !ModuleKind::of(node.kind).is_empty() && node.word(Property::FormType) == "Managed"),
+            (
+                Part::Code,
+                !ModuleKind::of(node.kind).is_empty() && node.word(Property::FormType) == "Managed",
+            ),
             (Part::Support, node.kind == Kind::Configuration),
         ]
         .into_iter()

@@ -7,7 +7,9 @@ use super::element_kind::ElementKind;
 use super::{Access, Choice, LayerId, Setting, Text, Value, Values};
 
 /// When an extension's handler runs, relative to the base's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum CallType {
     Before,
     After,
@@ -55,19 +57,32 @@ pub struct Element {
 
 impl Element {
     pub fn flag(&self, setting: Setting) -> bool {
-        self.settings.flag(setting).unwrap_or_else(|| setting.default_for(&self.kind) == Some("true"))
+        self.settings
+            .flag(setting)
+            .unwrap_or_else(|| setting.default_for(&self.kind) == Some("true"))
     }
 
     pub fn word(&self, setting: Setting) -> &str {
-        self.settings.word(setting).or_else(|| setting.default_for(&self.kind)).unwrap_or("")
+        self.settings
+            .word(setting)
+            .or_else(|| setting.default_for(&self.kind))
+            .unwrap_or("")
     }
 
     pub fn user_visible(&self) -> Option<&Access> {
-        if let Value::Access(access) = self.settings.get(Setting::UserVisible)? { Some(access) } else { None }
+        if let Value::Access(access) = self.settings.get(Setting::UserVisible)? {
+            Some(access)
+        } else {
+            None
+        }
     }
 
     pub fn choices(&self) -> &[Choice] {
-        if let Some(Value::Choices(choices)) = self.settings.get(Setting::ChoiceList) { choices } else { &[] }
+        if let Some(Value::Choices(choices)) = self.settings.get(Setting::ChoiceList) {
+            choices
+        } else {
+            &[]
+        }
     }
 
     /// A companion that adds nothing to its parent: no title, handler or real element in it.
@@ -80,7 +95,12 @@ impl Element {
 
     /// Everything below this element, in document order, each with its parent.
     pub fn descendants(&self) -> impl Iterator<Item = (&Element, &Element)> {
-        let mut pending: Vec<_> = self.children.iter().rev().map(|child| (child, self)).collect();
+        let mut pending: Vec<_> = self
+            .children
+            .iter()
+            .rev()
+            .map(|child| (child, self))
+            .collect();
         std::iter::from_fn(move || {
             let (element, parent) = pending.pop()?;
             pending.extend(element.children.iter().rev().map(|child| (child, element)));

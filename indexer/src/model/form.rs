@@ -26,15 +26,22 @@ pub struct Form {
 impl Form {
     /// The file that declares what comes from `layer`.
     pub fn file_of(&self, layer: LayerId) -> &str {
-        self.extension_files.iter().find(|(known, _)| *known == layer).map_or(&self.file, |(_, file)| file)
+        self.extension_files
+            .iter()
+            .find(|(known, _)| *known == layer)
+            .map_or(&self.file, |(_, file)| file)
     }
 
     pub fn attribute(&self, name: &str) -> Option<&FormAttribute> {
-        self.attributes.iter().find(|attribute| same(&attribute.name, name))
+        self.attributes
+            .iter()
+            .find(|attribute| same(&attribute.name, name))
     }
 
     pub fn command(&self, name: &str) -> Option<&FormCommand> {
-        self.commands.iter().find(|command| same(&command.name, name))
+        self.commands
+            .iter()
+            .find(|command| same(&command.name, name))
     }
 
     pub fn elements(&self) -> impl Iterator<Item = &Element> {
@@ -43,7 +50,9 @@ impl Form {
 
     /// The attributes that are dynamic lists.
     pub fn lists(&self) -> impl Iterator<Item = (&FormAttribute, &DynamicList)> {
-        self.attributes.iter().filter_map(|attribute| Some((attribute, attribute.list.as_deref()?)))
+        self.attributes
+            .iter()
+            .filter_map(|attribute| Some((attribute, attribute.list.as_deref()?)))
     }
 }
 
@@ -74,7 +83,9 @@ pub struct FormAttribute {
 impl FormAttribute {
     /// Its own columns, and those that the form adds to the tables inside it.
     pub fn all_columns(&self) -> impl Iterator<Item = &FormAttribute> {
-        self.columns.iter().chain(self.extra_columns.iter().flat_map(|extra| &extra.columns))
+        self.columns
+            .iter()
+            .chain(self.extra_columns.iter().flat_map(|extra| &extra.columns))
     }
 }
 

@@ -160,7 +160,12 @@ impl Kind {
     pub fn from_word(word: &str) -> Option<Kind> {
         Kind::from_tag(word)
             .or_else(|| Kind::from_russian(word))
-            .or_else(|| Kind::ALL.iter().copied().find(|kind| kind.words().iter().any(|known| same(known, word))))
+            .or_else(|| {
+                Kind::ALL
+                    .iter()
+                    .copied()
+                    .find(|kind| kind.words().iter().any(|known| same(known, word)))
+            })
     }
 
     /// Whether a root file can list this kind.
@@ -200,14 +205,20 @@ impl Kind {
 
     pub fn has_predefined_items(self) -> bool {
         use Kind::*;
-        matches!(self, Catalog | ChartOfCharacteristicTypes | ChartOfAccounts | ChartOfCalculationTypes)
+        matches!(
+            self,
+            Catalog | ChartOfCharacteristicTypes | ChartOfAccounts | ChartOfCalculationTypes
+        )
     }
 
     pub fn can_have_help(self) -> bool {
         use Kind::*;
         (Catalog..=DocumentJournal).contains(&self) && self != Enum
             || (Report..=ExternalReport).contains(&self)
-            || matches!(self, Configuration | Subsystem | Form | CommonForm | CommonCommand | Table | Cube)
+            || matches!(
+                self,
+                Configuration | Subsystem | Form | CommonForm | CommonCommand | Table | Cube
+            )
     }
 }
 

@@ -32,7 +32,10 @@ mod groups {
 impl Kind {
     /// The properties kept for this kind.
     pub fn properties(self) -> impl Iterator<Item = Property> {
-        groups::EVERY.iter().chain(self.property_groups().iter().copied().flatten()).copied()
+        groups::EVERY
+            .iter()
+            .chain(self.property_groups().iter().copied().flatten())
+            .copied()
     }
 
     #[rustfmt::skip]

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 pub type LayerId = u16;
 
 /// Why an extension exists. Extensions apply in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Purpose {
     Patch,
     Customization,

@@ -51,7 +51,8 @@ pub fn fold(name: &str) -> String {
 /// Whether two names differ at most in letter case and `ё`.
 #[inline]
 pub fn same(left: &str, right: &str) -> bool {
-    left.len() == right.len() && (left == right || left.chars().map(fold_char).eq(right.chars().map(fold_char)))
+    left.len() == right.len()
+        && (left == right || left.chars().map(fold_char).eq(right.chars().map(fold_char)))
 }
 
 /// Whether `word` is either of the two spellings.

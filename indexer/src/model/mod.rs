@@ -31,10 +31,14 @@ pub use self::form::{DynamicList, ExtraColumns, Form, FormAttribute, FormCommand
 pub use self::kind::Kind;
 pub use self::layer::{Layer, LayerId, LayerRole, Problem, ProblemKind, Purpose};
 pub use self::letters::Script;
-pub use self::module::{Code, Directive, Interception, Mention, Method, MethodParameter, Module, ModuleKind};
+pub use self::module::{
+    Code, Directive, Interception, Mention, Method, MethodParameter, Module, ModuleKind,
+};
 pub use self::node::{Adoption, Completeness, Node, Stub};
 pub use self::property::{FORM_ALIASES, Property, Shape};
-pub use self::schema::{DataSet, DataSetKind, Restrictions, Schema, SchemaField, SchemaParameter, Total, Variant};
+pub use self::schema::{
+    DataSet, DataSetKind, Restrictions, Schema, SchemaField, SchemaParameter, Total, Variant,
+};
 pub use self::setting::Setting;
 pub use self::support::{Support, SupportRule, Vendor};
 pub use self::text::Text;

@@ -1,4 +1,5 @@
-//! The outline of a module: its methods, and the metadata that they name. The code itself is not kept.
+//! The outline of a module: its methods, and the metadata that they name. The code itself is not
+//! kept.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -36,10 +37,16 @@ impl ModuleKind {
             ModuleKind::ValueManagerModule => ("МодульМенеджераЗначения", "ValueManagerModule"),
             ModuleKind::ManagerModule => ("МодульМенеджера", "ManagerModule"),
             ModuleKind::CommandModule => ("МодульКоманды", "CommandModule"),
-            ModuleKind::ManagedApplicationModule => ("МодульПриложения", "ManagedApplicationModule"),
-            ModuleKind::OrdinaryApplicationModule => ("МодульОбычногоПриложения", "OrdinaryApplicationModule"),
+            ModuleKind::ManagedApplicationModule => {
+                ("МодульПриложения", "ManagedApplicationModule")
+            }
+            ModuleKind::OrdinaryApplicationModule => {
+                ("МодульОбычногоПриложения", "OrdinaryApplicationModule")
+            }
             ModuleKind::SessionModule => ("МодульСеанса", "SessionModule"),
-            ModuleKind::ExternalConnectionModule => ("МодульВнешнегоСоединения", "ExternalConnectionModule"),
+            ModuleKind::ExternalConnectionModule => {
+                ("МодульВнешнегоСоединения", "ExternalConnectionModule")
+            }
         };
         script.pick(russian, english)
     }
@@ -52,25 +59,37 @@ impl ModuleKind {
     pub fn of(kind: Kind) -> &'static [ModuleKind] {
         use ModuleKind::*;
         match kind {
-            Kind::Configuration => {
-                &[ManagedApplicationModule, OrdinaryApplicationModule, SessionModule, ExternalConnectionModule]
-            }
-            Kind::Form | Kind::CommonForm | Kind::CommonModule | Kind::WebService | Kind::HTTPService => &[Module],
+            Kind::Configuration => &[
+                ManagedApplicationModule,
+                OrdinaryApplicationModule,
+                SessionModule,
+                ExternalConnectionModule,
+            ],
+            Kind::Form
+            | Kind::CommonForm
+            | Kind::CommonModule
+            | Kind::WebService
+            | Kind::HTTPService => &[Module],
             Kind::IntegrationService | Kind::Bot | Kind::WebSocketClient => &[Module],
             Kind::Command | Kind::CommonCommand => &[CommandModule],
-            Kind::Enum | Kind::DocumentJournal | Kind::FilterCriterion | Kind::SettingsStorage => &[ManagerModule],
+            Kind::Enum | Kind::DocumentJournal | Kind::FilterCriterion | Kind::SettingsStorage => {
+                &[ManagerModule]
+            }
             Kind::Constant => &[ValueManagerModule, ManagerModule],
             Kind::Sequence | Kind::Recalculation => &[RecordSetModule],
             Kind::ExternalDataProcessor | Kind::ExternalReport => &[ObjectModule],
             Kind::Table => &[ObjectModule, RecordSetModule, ManagerModule],
-            Kind::Report | Kind::DataProcessor | Kind::DimensionTable => &[ObjectModule, ManagerModule],
+            Kind::Report | Kind::DataProcessor | Kind::DimensionTable => {
+                &[ObjectModule, ManagerModule]
+            }
             _ if kind.has_ref() => &[ObjectModule, ManagerModule],
             _ if kind.is_register() || kind == Kind::Cube => &[RecordSetModule, ManagerModule],
             _ => &[],
         }
     }
 
-    /// What a method's name follows. Code calls a common module's methods by the module's name alone.
+    /// What a method's name follows. Code calls a common module's methods by the module's name
+    /// alone.
     pub fn full_name(self, owner: &Node, script: Script) -> String {
         if owner.kind == Kind::CommonModule {
             owner.full_name.clone()
@@ -131,15 +150,26 @@ pub enum Directive {
 impl Directive {
     pub const ALL: [Directive; 5] = {
         use Directive::*;
-        [AtClient, AtServer, AtServerNoContext, AtClientAtServerNoContext, AtClientAtServer]
+        [
+            AtClient,
+            AtServer,
+            AtServerNoContext,
+            AtClientAtServerNoContext,
+            AtClientAtServer,
+        ]
     };
 
     pub fn word(self, script: Script) -> &'static str {
         match self {
             Directive::AtClient => script.pick("НаКлиенте", "AtClient"),
             Directive::AtServer => script.pick("НаСервере", "AtServer"),
-            Directive::AtServerNoContext => script.pick("НаСервереБезКонтекста", "AtServerNoContext"),
-            Directive::AtClientAtServerNoContext => script.pick("НаКлиентеНаСервереБезКонтекста", "AtClientAtServerNoContext"),
+            Directive::AtServerNoContext => {
+                script.pick("НаСервереБезКонтекста", "AtServerNoContext")
+            }
+            Directive::AtClientAtServerNoContext => script.pick(
+                "НаКлиентеНаСервереБезКонтекста",
+                "AtClientAtServerNoContext",
+            ),
             Directive::AtClientAtServer => script.pick("НаКлиентеНаСервере", "AtClientAtServer"),
         }
     }
@@ -155,15 +185,21 @@ pub enum Interception {
 }
 
 impl Interception {
-    pub const ALL: [Interception; 4] =
-        [Interception::Before, Interception::After, Interception::Around, Interception::ChangeAndValidate];
+    pub const ALL: [Interception; 4] = [
+        Interception::Before,
+        Interception::After,
+        Interception::Around,
+        Interception::ChangeAndValidate,
+    ];
 
     pub fn word(self, script: Script) -> &'static str {
         match self {
             Interception::Before => script.pick("Перед", "Before"),
             Interception::After => script.pick("После", "After"),
             Interception::Around => script.pick("Вместо", "Around"),
-            Interception::ChangeAndValidate => script.pick("ИзменениеИКонтроль", "ChangeAndValidate"),
+            Interception::ChangeAndValidate => {
+                script.pick("ИзменениеИКонтроль", "ChangeAndValidate")
+            }
         }
     }
 
@@ -190,17 +226,32 @@ pub struct Method {
     pub end_line: u32,
     /// Of the body's lines, trimmed and without the blank ones.
     pub hash: u64,
-    /// Kept only for a method that controls another, as it expects that one to read, and for the one controlled.
+    /// Kept only for a method that controls another, as it expects that one to read, and for the
+    /// one controlled.
     pub lines: Option<Vec<(u32, String)>>,
 }
 
 impl Method {
     /// As it is declared, on one line.
     pub fn signature(&self, script: Script) -> String {
-        let word = |holds: bool, russian, english| if holds { script.pick(russian, english) } else { "" };
+        let word = |holds: bool, russian, english| {
+            if holds {
+                script.pick(russian, english)
+            } else {
+                ""
+            }
+        };
         let parameters = self.parameters.iter().map(|parameter| {
-            let default = parameter.default.as_ref().map(|default| format!(" = {default}")).unwrap_or_default();
-            format!("{}{}{default}", word(parameter.is_by_value, "Знач ", "Val "), parameter.name)
+            let default = parameter
+                .default
+                .as_ref()
+                .map(|default| format!(" = {default}"))
+                .unwrap_or_default();
+            format!(
+                "{}{}{default}",
+                word(parameter.is_by_value, "Знач ", "Val "),
+                parameter.name
+            )
         });
         format!(
             "{}{}{}{}({}){}",
@@ -215,9 +266,17 @@ impl Method {
 
     /// The doc comment's first paragraph, on one line.
     pub fn summary(&self) -> String {
-        let is_prose =
-            |line: &&str| !line.is_empty() && (line.contains(' ') || !line.ends_with(':')) && !line.ends_with("значение:");
-        self.doc.lines().map(str::trim).take_while(is_prose).collect::<Vec<_>>().join(" ")
+        let is_prose = |line: &&str| {
+            !line.is_empty()
+                && (line.contains(' ') || !line.ends_with(':'))
+                && !line.ends_with("значение:")
+        };
+        self.doc
+            .lines()
+            .map(str::trim)
+            .take_while(is_prose)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -229,7 +288,8 @@ pub struct MethodParameter {
     pub default: Option<String>,
 }
 
-/// Text that looks like the name of a metadata object. Whether there is one is decided when it is resolved.
+/// Text that looks like the name of a metadata object. Whether there is one is decided when it is
+/// resolved.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Mention {

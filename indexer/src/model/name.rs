@@ -10,7 +10,10 @@ pub fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 pub fn is_identifier(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|letter| letter == '_' || class(letter) != Class::Other)
+    !name.is_empty()
+        && name
+            .chars()
+            .all(|letter| letter == '_' || class(letter) != Class::Other)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +52,9 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
             let boundary = match (previous, current) {
                 // The last capital of a run starts the next word.
                 (Class::Upper, Class::Lower) => (previous_at > 0).then_some(previous_at),
-                (Class::Upper, Class::Upper) => (letter.is_ascii() != previous_letter.is_ascii()).then_some(at),
+                (Class::Upper, Class::Upper) => {
+                    (letter.is_ascii() != previous_letter.is_ascii()).then_some(at)
+                }
                 _ => (previous != current).then_some(at),
             };
             if let Some(boundary) = boundary {
@@ -70,9 +75,17 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn as_title(name: &str) -> String {
     let word = |(at, word): (usize, &str)| {
         let is_abbreviation = word.chars().nth(1).is_some_and(char::is_uppercase);
-        if at == 0 || is_abbreviation { word.to_owned() } else { word.to_lowercase() }
+        if at == 0 || is_abbreviation {
+            word.to_owned()
+        } else {
+            word.to_lowercase()
+        }
     };
-    words(name).enumerate().map(word).collect::<Vec<_>>().join(" ")
+    words(name)
+        .enumerate()
+        .map(word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The `(kind word, name)` pairs of a stored reference such as `Catalog.X.Attribute.Y`.
@@ -90,7 +103,10 @@ pub fn owner(reference: &str) -> Option<(Kind, &str)> {
 /// A stored reference, whose kind words are English, in the configuration's own language.
 /// Anything else comes back unchanged.
 pub fn translate(reference: &str, script: Script) -> String {
-    let Some(owner) = reference.split_once('.').and_then(|(word, _)| Kind::from_tag(word)) else {
+    let Some(owner) = reference
+        .split_once('.')
+        .and_then(|(word, _)| Kind::from_tag(word))
+    else {
         return reference.to_owned();
     };
     let mut translated = String::with_capacity(reference.len() + 32);
@@ -103,8 +119,15 @@ pub fn translate(reference: &str, script: Script) -> String {
         }
         translated.push_str(kind.map_or(word, |kind| kind.word(script)));
         if let Some(name) = name {
-            let is_standard = matches!(kind, Some(Kind::StandardAttribute | Kind::StandardTabularSection));
-            let russian = if is_standard && script == Script::Russian { standard::russian(owner, name) } else { None };
+            let is_standard = matches!(
+                kind,
+                Some(Kind::StandardAttribute | Kind::StandardTabularSection)
+            );
+            let russian = if is_standard && script == Script::Russian {
+                standard::russian(owner, name)
+            } else {
+                None
+            };
             translated.push('.');
             translated.push_str(russian.as_deref().unwrap_or(name));
         }
@@ -112,13 +135,21 @@ pub fn translate(reference: &str, script: Script) -> String {
     translated
 }
 
-/// A data path with its standard attributes in Russian, so that paths in either language can be compared.
+/// A data path with its standard attributes in Russian, so that paths in either language can be
+/// compared.
 pub fn translate_path(path: &str) -> String {
-    path.split('.').map(|name| super::standard::russian(Kind::Catalog, name).unwrap_or(name.into())).collect::<Vec<_>>().join(".")
+    path.split('.')
+        .map(|name| super::standard::russian(Kind::Catalog, name).unwrap_or(name.into()))
+        .collect::<Vec<_>>()
+        .join(".")
 }
 
-/// Up to five of `candidates` that look like `wanted`, nearest first. Each comes with the name to compare.
-pub fn nearest<T>(wanted: &str, candidates: impl IntoIterator<Item = (impl AsRef<str>, T)>) -> Vec<T> {
+/// Up to five of `candidates` that look like `wanted`, nearest first. Each comes with the name to
+/// compare.
+pub fn nearest<T>(
+    wanted: &str,
+    candidates: impl IntoIterator<Item = (impl AsRef<str>, T)>,
+) -> Vec<T> {
     const MOST: usize = 5;
     const LEAST_LIKENESS: f64 = 0.55;
     // Longer than any real name; the comparison is quadratic.
@@ -129,7 +160,11 @@ pub fn nearest<T>(wanted: &str, candidates: impl IntoIterator<Item = (impl AsRef
         .filter(|(likeness, _)| *likeness >= LEAST_LIKENESS)
         .collect();
     alike.sort_by(|left, right| right.0.total_cmp(&left.0));
-    alike.into_iter().take(MOST).map(|(_, candidate)| candidate).collect()
+    alike
+        .into_iter()
+        .take(MOST)
+        .map(|(_, candidate)| candidate)
+        .collect()
 }
 
 fn likeness(wanted: &str, name: &str) -> f64 {
@@ -171,16 +206,28 @@ mod tests {
     #[test]
     fn references_are_translated_by_position() {
         let russian = |reference| translate(reference, Script::Russian);
-        assert_eq!(russian("Catalog.Form.Form.Form"), "Справочник.Form.Форма.Form");
-        assert_eq!(russian("Catalog.А.StandardAttribute.Code"), "Справочник.А.СтандартныйРеквизит.Код");
+        assert_eq!(
+            russian("Catalog.Form.Form.Form"),
+            "Справочник.Form.Форма.Form"
+        );
+        assert_eq!(
+            russian("Catalog.А.StandardAttribute.Code"),
+            "Справочник.А.СтандартныйРеквизит.Код"
+        );
         assert_eq!(russian("CommonModule.А.Method"), "ОбщийМодуль.А.Method");
-        assert_eq!(russian("NavigationPanelImportant"), "NavigationPanelImportant");
+        assert_eq!(
+            russian("NavigationPanelImportant"),
+            "NavigationPanelImportant"
+        );
     }
 
     #[test]
     fn nearest_prefers_the_smallest_edit() {
         let names = ["КурсыВалют", "Валюты", "Пользователи", "ВалютаУчета"];
-        assert_eq!(nearest("валюта", names.map(|name| (name, name))), ["Валюты", "ВалютаУчета"]);
+        assert_eq!(
+            nearest("валюта", names.map(|name| (name, name))),
+            ["Валюты", "ВалютаУчета"]
+        );
         assert!(nearest("Склад", names.map(|name| (name, name))).is_empty());
     }
 }

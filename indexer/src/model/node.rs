@@ -74,7 +74,11 @@ pub struct Node {
 
 impl Node {
     pub fn new(kind: Kind, name: impl Into<String>) -> Node {
-        Node { kind, name: name.into(), ..Node::default() }
+        Node {
+            kind,
+            name: name.into(),
+            ..Node::default()
+        }
     }
 
     pub fn kind_tag(&self) -> &str {
@@ -100,10 +104,12 @@ impl Node {
 
     /// The property's word, or the one that its absence means.
     pub fn word(&self, property: Property) -> &str {
-        self.properties.word(property).unwrap_or(match property.shape() {
-            Shape::OneOf(absent) => absent,
-            _ => "",
-        })
+        self.properties
+            .word(property)
+            .unwrap_or(match property.shape() {
+                Shape::OneOf(absent) => absent,
+                _ => "",
+            })
     }
 
     pub fn list(&self, property: Property) -> &[String] {
@@ -113,12 +119,22 @@ impl Node {
     /// Whether `name` is this node's, in either script language or as an extension spells it.
     pub fn is_called(&self, name: &str) -> bool {
         same(&self.name, name)
-            || self.other_name.as_deref().is_some_and(|other| same(other, name))
-            || self.adoptions.iter().any(|adoption| same(&adoption.name, name))
+            || self
+                .other_name
+                .as_deref()
+                .is_some_and(|other| same(other, name))
+            || self
+                .adoptions
+                .iter()
+                .any(|adoption| same(&adoption.name, name))
     }
 
     pub fn has_uuid(&self, uuid: Uuid) -> bool {
-        self.uuid == Some(uuid) || self.adoptions.iter().any(|adoption| adoption.uuid == Some(uuid))
+        self.uuid == Some(uuid)
+            || self
+                .adoptions
+                .iter()
+                .any(|adoption| adoption.uuid == Some(uuid))
     }
 
     pub fn children_of(&self, kind: Kind) -> impl Iterator<Item = &Node> {
@@ -129,22 +145,26 @@ impl Node {
         self.children_of(kind).find(|child| child.is_called(name))
     }
 
-    /// The fields of this node's own records. Ext-dimension flags belong to a standard section instead.
+    /// The fields of this node's own records. Ext-dimension flags belong to a standard section
+    /// instead.
     pub fn fields(&self) -> impl Iterator<Item = &Node> {
         let is_chart = self.kind == Kind::ChartOfAccounts;
-        self.children
-            .iter()
-            .filter(move |child| child.kind.is_field() && !(is_chart && child.kind == Kind::ExtDimensionAccountingFlag))
+        self.children.iter().filter(move |child| {
+            child.kind.is_field() && !(is_chart && child.kind == Kind::ExtDimensionAccountingFlag)
+        })
     }
 
     pub fn sections(&self) -> impl Iterator<Item = &Node> {
         self.children.iter().filter(|child| child.kind.is_section())
     }
 
-    /// The field or tabular section called `name`. Its own name wins over a standard one's translation.
+    /// The field or tabular section called `name`. Its own name wins over a standard one's
+    /// translation.
     pub fn data_member(&self, name: &str) -> Option<&Node> {
         let members = || self.fields().chain(self.sections());
-        members().find(|member| member.name == name).or_else(|| members().find(|member| member.is_called(name)))
+        members()
+            .find(|member| member.name == name)
+            .or_else(|| members().find(|member| member.is_called(name)))
     }
 
     /// This node and all below it, parents first.

@@ -116,9 +116,14 @@ properties! {
 }
 
 impl Property {
-    /// Those that hold values of a field's own type, or a list of `name=value`. Older snapshots lack them.
-    pub const FIELD_VALUES: [Property; 4] =
-        [Property::FillValue, Property::ChoiceParameters, Property::ChoiceParameterLinks, Property::LinkByType];
+    /// Those that hold values of a field's own type, or a list of `name=value`. Older snapshots
+    /// lack them.
+    pub const FIELD_VALUES: [Property; 4] = [
+        Property::FillValue,
+        Property::ChoiceParameters,
+        Property::ChoiceParameterLinks,
+        Property::LinkByType,
+    ];
 
     /// The value of a property that a complete descriptor leaves out.
     pub fn absent_value(self) -> Option<Value> {
@@ -131,7 +136,8 @@ impl Property {
     }
 
     pub fn is_absent_value(self, value: &Value) -> bool {
-        value.is_blank() || matches!((self.shape(), value), (Shape::OneOf(absent), Value::Word(word)) if word == absent)
+        value.is_blank()
+            || matches!((self.shape(), value), (Shape::OneOf(absent), Value::Word(word)) if word == absent)
     }
 }
 
@@ -142,8 +148,16 @@ pub const FORM_ALIASES: [(&str, &str, Property); 9] = [
     ("ФормаЗаписи", "RecordForm", Property::DefaultRecordForm),
     ("ФормаСписка", "ListForm", Property::DefaultListForm),
     ("ФормаВыбора", "ChoiceForm", Property::DefaultChoiceForm),
-    ("ФормаВыбораГруппы", "FolderChoiceForm", Property::DefaultFolderChoiceForm),
+    (
+        "ФормаВыбораГруппы",
+        "FolderChoiceForm",
+        Property::DefaultFolderChoiceForm,
+    ),
     ("Форма", "Form", Property::DefaultForm),
-    ("ФормаНастроек", "SettingsForm", Property::DefaultSettingsForm),
+    (
+        "ФормаНастроек",
+        "SettingsForm",
+        Property::DefaultSettingsForm,
+    ),
     ("ФормаВарианта", "VariantForm", Property::DefaultVariantForm),
 ];

@@ -30,14 +30,18 @@ settings! {
 
 impl Setting {
     /// What absence means on an element of this kind, as the Configurator spells it.
-    /// An empty word is "nothing" or "decided by the platform"; `None` is a setting that is not kept there.
+    /// An empty word is "nothing" or "decided by the platform"; `None` is a setting that is not
+    /// kept there.
     pub fn default_for(self, kind: &ElementKind) -> Option<&'static str> {
         use ElementKind as K;
         use Setting::*;
         Some(match (self, kind) {
             (Visible | Enabled, _) => "true",
             (ReadOnly | Collapsed | DefaultButton | ListChoiceMode | Hyperlink, _) => "false",
-            (UserVisible | ToolTip | InputHint | ChoiceList | ExcludedCommands | CommandSource, _) => "",
+            (
+                UserVisible | ToolTip | InputHint | ChoiceList | ExcludedCommands | CommandSource,
+                _,
+            ) => "",
             // EDT writes out the default size of the special fields, and the Configurator does not.
             (Width | Height, _) if !matches!(kind, K::Other(_)) => "",
             (FooterDataPath | TitleDataPath | RowPictureDataPath, _) => "",
@@ -51,7 +55,9 @@ impl Setting {
             (Group, K::UsualGroup) => "HorizontalIfPossible",
             (Representation, K::UsualGroup) => "WeakSeparation",
             (Representation, K::Table) => "HierarchicalList",
-            (Representation, K::Button | K::Popup) | (Behavior, K::UsualGroup) | (PagesRepresentation, K::Pages) => "Auto",
+            (Representation, K::Button | K::Popup)
+            | (Behavior, K::UsualGroup)
+            | (PagesRepresentation, K::Pages) => "Auto",
             (Autofill, K::AutoCommandBar | K::ContextMenu) => "true",
             (CommandBarLocation, K::Form | K::Table) | (LocationInCommandBar, K::Button) => "Auto",
             (ButtonType, K::Button) => "CommandBarButton",
@@ -64,7 +70,13 @@ impl Setting {
 
     /// Adoption strips such a setting, as it does a data path.
     pub fn names_data_or_commands(self) -> bool {
-        matches!(self, Setting::FooterDataPath | Setting::TitleDataPath | Setting::RowPictureDataPath | Setting::ExcludedCommands)
+        matches!(
+            self,
+            Setting::FooterDataPath
+                | Setting::TitleDataPath
+                | Setting::RowPictureDataPath
+                | Setting::ExcludedCommands
+        )
     }
 
     /// Whether `value` says anything on an element of this kind.

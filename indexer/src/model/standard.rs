@@ -129,19 +129,40 @@ mod table {
 }
 
 /// Only newer platforms have it, so it exists when the descriptor mentions it.
-pub const EXCHANGE_DATE: StandardAttribute = row(&[ExchangePlan], "ExchangeDate", "ДатаОбмена", Typed::Date, &[]);
+pub const EXCHANGE_DATE: StandardAttribute = row(
+    &[ExchangePlan],
+    "ExchangeDate",
+    "ДатаОбмена",
+    Typed::Date,
+    &[],
+);
 
 /// The standard attributes that must be filled when a descriptor says nothing of them.
 pub fn is_required_by_default(kind: Kind, english: &str) -> bool {
     matches!(
         (kind, english),
-        (Catalog | ChartOfCharacteristicTypes | ChartOfAccounts | ChartOfCalculationTypes | ExchangePlan, "Description")
-            | (Catalog, "Owner")
+        (
+            Catalog
+                | ChartOfCharacteristicTypes
+                | ChartOfAccounts
+                | ChartOfCalculationTypes
+                | ExchangePlan,
+            "Description"
+        ) | (Catalog, "Owner")
             | (ChartOfAccounts | ExchangePlan, "Code")
             | (Task, "Description")
             | (Document | BusinessProcess, "Date")
-            | (CalculationRegister, "RegistrationPeriod" | "CalculationType" | "BegOfActionPeriod" | "EndOfActionPeriod")
-            | (InformationRegister | AccumulationRegister | AccountingRegister, "Period")
+            | (
+                CalculationRegister,
+                "RegistrationPeriod"
+                    | "CalculationType"
+                    | "BegOfActionPeriod"
+                    | "EndOfActionPeriod"
+            )
+            | (
+                InformationRegister | AccumulationRegister | AccountingRegister,
+                "Period"
+            )
     )
 }
 
@@ -150,10 +171,21 @@ pub fn russian(owner: Kind, english: &str) -> Option<Cow<'static, str>> {
     let stem = english.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let named = || {
         let columns = SECTIONS.iter().flat_map(|section| section.columns);
-        ATTRIBUTES.iter().chain(columns).chain([&EXCHANGE_DATE]).filter(|row| row.english == stem)
+        ATTRIBUTES
+            .iter()
+            .chain(columns)
+            .chain([&EXCHANGE_DATE])
+            .filter(|row| row.english == stem)
     };
-    let attribute = named().find(|row| row.kinds.contains(&owner)).or_else(|| named().next());
-    let section = || SECTIONS.iter().find(|section| section.english == english).map(|section| section.russian);
+    let attribute = named()
+        .find(|row| row.kinds.contains(&owner))
+        .or_else(|| named().next());
+    let section = || {
+        SECTIONS
+            .iter()
+            .find(|section| section.english == english)
+            .map(|section| section.russian)
+    };
     let russian = attribute.map(|row| row.russian).or_else(section)?;
     Some(match &english[stem.len()..] {
         "" => russian.into(),

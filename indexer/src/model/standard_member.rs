@@ -60,5 +60,11 @@ pub(super) const fn row(
     typed: Typed,
     when: &'static [Condition],
 ) -> StandardAttribute {
-    StandardAttribute { kinds, english, russian, typed, when }
+    StandardAttribute {
+        kinds,
+        english,
+        russian,
+        typed,
+        when,
+    }
 }

@@ -31,7 +31,8 @@ pub struct Support {
 }
 
 impl Support {
-    /// The name of the part that holds the rule of `uuid`. A large configuration has megabytes of rules, and an answer needs one.
+    /// The name of the part that holds the rule of `uuid`. A large configuration has megabytes of
+    /// rules, and an answer needs one.
     pub fn shard_of(uuid: Uuid) -> String {
         format!("{:x}", uuid.as_bytes()[0] >> 2)
     }
@@ -40,8 +41,19 @@ impl Support {
     pub fn into_shards(mut self) -> Vec<(String, Support)> {
         let mut rules = std::mem::take(&mut self.rules);
         rules.sort_unstable();
-        let shards = rules.chunk_by(|left, right| left.0.as_bytes()[0] >> 2 == right.0.as_bytes()[0] >> 2);
-        let shards = shards.map(|rules| (Support::shard_of(rules[0].0), Support { rules: rules.to_vec(), ..Support::default() }));
-        std::iter::once((String::new(), self)).chain(shards).collect()
+        let shards =
+            rules.chunk_by(|left, right| left.0.as_bytes()[0] >> 2 == right.0.as_bytes()[0] >> 2);
+        let shards = shards.map(|rules| {
+            (
+                Support::shard_of(rules[0].0),
+                Support {
+                    rules: rules.to_vec(),
+                    ..Support::default()
+                },
+            )
+        });
+        std::iter::once((String::new(), self))
+            .chain(shards)
+            .collect()
     }
 }

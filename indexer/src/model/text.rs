@@ -18,7 +18,10 @@ impl Text {
         if text.is_empty() {
             return;
         }
-        match self.0.binary_search_by(|(known, _)| known.as_str().cmp(language)) {
+        match self
+            .0
+            .binary_search_by(|(known, _)| known.as_str().cmp(language))
+        {
             Ok(at) => self.0[at].1 = text,
             Err(at) => {
                 self.0.reserve_exact(1);
@@ -39,7 +42,11 @@ impl Text {
 
     /// The text in `language`, else in any.
     pub fn get(&self, language: &str) -> Option<&str> {
-        self.0.iter().find(|(known, _)| known == language).or(self.0.first()).map(|(_, text)| text.as_str())
+        self.0
+            .iter()
+            .find(|(known, _)| known == language)
+            .or(self.0.first())
+            .map(|(_, text)| text.as_str())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -47,7 +54,9 @@ impl Text {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(language, text)| (language.as_str(), text.as_str()))
+        self.0
+            .iter()
+            .map(|(language, text)| (language.as_str(), text.as_str()))
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -6,7 +6,9 @@ use uuid::Uuid;
 
 use super::{Kind, Script};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum DateParts {
     Date,
     Time,
@@ -50,14 +52,30 @@ const SUFFIXES: &[(Facet, &str, &str)] = &[
     (Facet::RecordKey, "RecordKey", "КлючЗаписи"),
     (Facet::ValueKey, "ValueKey", "КлючЗначения"),
     (Facet::TabularSection, "TabularSection", "ТабличнаяЧасть"),
-    (Facet::TabularSectionRow, "TabularSectionRow", "ТабличнаяЧастьСтрока"),
+    (
+        Facet::TabularSectionRow,
+        "TabularSectionRow",
+        "ТабличнаяЧастьСтрока",
+    ),
 ];
 
 /// Kinds whose type names start with the kinds of their owners.
 const NESTED: &[(Kind, &str, &str)] = &[
-    (Kind::Table, "ExternalDataSourceTable", "ВнешнийИсточникДанныхТаблица"),
-    (Kind::Cube, "ExternalDataSourceCube", "ВнешнийИсточникДанныхКуб"),
-    (Kind::DimensionTable, "ExternalDataSourceCubeDimensionTable", "ВнешнийИсточникДанныхКубТаблицаИзмерения"),
+    (
+        Kind::Table,
+        "ExternalDataSourceTable",
+        "ВнешнийИсточникДанныхТаблица",
+    ),
+    (
+        Kind::Cube,
+        "ExternalDataSourceCube",
+        "ВнешнийИсточникДанныхКуб",
+    ),
+    (
+        Kind::DimensionTable,
+        "ExternalDataSourceCubeDimensionTable",
+        "ВнешнийИсточникДанныхКубТаблицаИзмерения",
+    ),
 ];
 
 #[rustfmt::skip]
@@ -128,12 +146,23 @@ pub enum Type {
 }
 
 impl Type {
-    pub const ANY_STRING: Type = Type::String { length: 0, fixed: false };
-    pub const ANY_NUMBER: Type = Type::Number { digits: 0, fraction: 0, non_negative: false };
+    pub const ANY_STRING: Type = Type::String {
+        length: 0,
+        fixed: false,
+    };
+    pub const ANY_NUMBER: Type = Type::Number {
+        digits: 0,
+        fraction: 0,
+        non_negative: false,
+    };
     pub const DATE_TIME: Type = Type::Date(DateParts::DateTime);
 
     pub fn reference(kind: Kind, name: &str) -> Type {
-        Type::Metadata { kind, facet: Facet::Ref, name: name.to_owned() }
+        Type::Metadata {
+            kind,
+            facet: Facet::Ref,
+            name: name.to_owned(),
+        }
     }
 
     pub fn platform(name: &str) -> Type {
@@ -143,23 +172,39 @@ impl Type {
     /// The type with this English name, without qualifiers.
     pub fn from_english(full: &str) -> Type {
         let (head, name) = full.split_once('.').unwrap_or((full, ""));
-        let metadata = |kind, facet| Type::Metadata { kind, facet, name: name.to_owned() };
+        let metadata = |kind, facet| Type::Metadata {
+            kind,
+            facet,
+            name: name.to_owned(),
+        };
         match head {
             "String" => return Type::ANY_STRING,
             "Boolean" => return Type::Boolean,
             "Number" => return Type::ANY_NUMBER,
             "Date" => return Type::DATE_TIME,
-            "BinaryData" => return Type::Binary { length: 0, fixed: false },
+            "BinaryData" => {
+                return Type::Binary {
+                    length: 0,
+                    fixed: false,
+                };
+            }
             "DefinedType" => return metadata(Kind::DefinedType, Facet::Value),
             "Characteristic" => return metadata(Kind::ChartOfCharacteristicTypes, Facet::Value),
             _ => {}
         }
         let produced = SUFFIXES.iter().find_map(|(facet, suffix, _)| {
             let tag = head.strip_suffix(suffix)?;
-            let nested = || NESTED.iter().find(|(_, english, _)| *english == tag).map(|(kind, ..)| *kind);
+            let nested = || {
+                NESTED
+                    .iter()
+                    .find(|(_, english, _)| *english == tag)
+                    .map(|(kind, ..)| *kind)
+            };
             Some(metadata(Kind::from_tag(tag).or_else(nested)?, *facet))
         });
-        produced.unwrap_or_else(|| Uuid::try_parse(full).map_or_else(|_| Type::platform(full), Type::Id))
+        produced.unwrap_or_else(|| {
+            Uuid::try_parse(full).map_or_else(|_| Type::platform(full), Type::Id)
+        })
     }
 
     /// `Строка(50)`, `CatalogRef.X`.
@@ -174,28 +219,46 @@ impl Type {
             Type::String { length, .. } => sized("Строка", "String", *length),
             Type::Binary { length, .. } => sized("ДвоичныеДанные", "BinaryData", *length),
             Type::Number { digits: 0, .. } => script.pick("Число", "Number").to_owned(),
-            Type::Number { digits, fraction, .. } => format!("{}({digits},{fraction})", script.pick("Число", "Number")),
+            Type::Number {
+                digits, fraction, ..
+            } => format!("{}({digits},{fraction})", script.pick("Число", "Number")),
             Type::Platform(english) => {
-                let russian = PLATFORM.iter().find(|(known, _)| known == english).map(|(_, russian)| *russian);
+                let russian = PLATFORM
+                    .iter()
+                    .find(|(known, _)| known == english)
+                    .map(|(_, russian)| *russian);
                 script.pick(russian.unwrap_or(english), english).to_owned()
             }
             Type::Id(id) => format!("TypeId.{id}"),
-            Type::Metadata { kind, facet, name } if name.is_empty() => produced_name(*kind, *facet, script),
-            Type::Metadata { kind, facet, name } => format!("{}.{name}", produced_name(*kind, *facet, script)),
+            Type::Metadata { kind, facet, name } if name.is_empty() => {
+                produced_name(*kind, *facet, script)
+            }
+            Type::Metadata { kind, facet, name } => {
+                format!("{}.{name}", produced_name(*kind, *facet, script))
+            }
         }
     }
 }
 
 fn produced_name(kind: Kind, facet: Facet, script: Script) -> String {
     match (kind, facet, script) {
-        (Kind::ChartOfCharacteristicTypes, Facet::Value, _) => return script.pick("Характеристика", "Characteristic").to_owned(),
-        (_, Facet::RoutePointRef, Script::Russian) => return "ТочкаМаршрутаБизнесПроцессаСсылка".to_owned(),
+        (Kind::ChartOfCharacteristicTypes, Facet::Value, _) => {
+            return script.pick("Характеристика", "Characteristic").to_owned();
+        }
+        (_, Facet::RoutePointRef, Script::Russian) => {
+            return "ТочкаМаршрутаБизнесПроцессаСсылка".to_owned();
+        }
         _ => {}
     }
     let nested = NESTED.iter().find(|(known, ..)| *known == kind);
-    let stem = nested.map_or(kind.word(script), |(_, english, russian)| script.pick(russian, english));
+    let stem = nested.map_or(kind.word(script), |(_, english, russian)| {
+        script.pick(russian, english)
+    });
     let suffix = SUFFIXES.iter().find(|(known, ..)| *known == facet);
-    format!("{stem}{}", suffix.map_or("", |(_, english, russian)| script.pick(russian, english)))
+    format!(
+        "{stem}{}",
+        suffix.map_or("", |(_, english, russian)| script.pick(russian, english))
+    )
 }
 
 /// The types that a value may have, sorted. Empty means that none is declared.
@@ -214,13 +277,17 @@ impl TypeSet {
     }
 
     pub fn has_platform(&self, name: &str) -> bool {
-        self.iter().any(|known| matches!(known, Type::Platform(known) if known == name))
+        self.iter()
+            .any(|known| matches!(known, Type::Platform(known) if known == name))
     }
 
     /// Adds the types of `other`; two strings, numbers or dates become one that holds both.
     pub fn unite(&mut self, other: &TypeSet) {
         if self != other {
-            *self = std::mem::take(&mut self.0).into_iter().chain(other.iter().cloned()).collect();
+            *self = std::mem::take(&mut self.0)
+                .into_iter()
+                .chain(other.iter().cloned())
+                .collect();
         }
     }
 }
@@ -228,17 +295,36 @@ impl TypeSet {
 fn widest(left: &Type, right: &Type) -> Option<Type> {
     Some(match (left, right) {
         _ if left == right => left.clone(),
-        (&Type::String { length: left, .. }, &Type::String { length: right, .. }) => {
-            Type::String { length: if left.min(right) == 0 { 0 } else { left.max(right) }, fixed: false }
-        }
+        (&Type::String { length: left, .. }, &Type::String { length: right, .. }) => Type::String {
+            length: if left.min(right) == 0 {
+                0
+            } else {
+                left.max(right)
+            },
+            fixed: false,
+        },
         (Type::Number { digits: 0, .. }, Type::Number { .. }) => Type::ANY_NUMBER,
         (
-            &Type::Number { digits, fraction, non_negative },
-            &Type::Number { digits: other_digits, fraction: other_fraction, non_negative: other_non_negative },
+            &Type::Number {
+                digits,
+                fraction,
+                non_negative,
+            },
+            &Type::Number {
+                digits: other_digits,
+                fraction: other_fraction,
+                non_negative: other_non_negative,
+            },
         ) => {
-            let whole = digits.saturating_sub(fraction).max(other_digits.saturating_sub(other_fraction));
+            let whole = digits
+                .saturating_sub(fraction)
+                .max(other_digits.saturating_sub(other_fraction));
             let fraction = fraction.max(other_fraction);
-            Type::Number { digits: whole.saturating_add(fraction), fraction, non_negative: non_negative && other_non_negative }
+            Type::Number {
+                digits: whole.saturating_add(fraction),
+                fraction,
+                non_negative: non_negative && other_non_negative,
+            }
         }
         (Type::Date(_), Type::Date(_)) => Type::DATE_TIME,
         _ => return None,
@@ -275,24 +361,46 @@ mod tests {
         for (english, russian) in [
             ("CatalogRef.X", "СправочникСсылка.X"),
             ("DocumentObject", "ДокументОбъект"),
-            ("InformationRegisterRecordManager.X", "РегистрСведенийМенеджерЗаписи.X"),
-            ("BusinessProcessRoutePointRef.X", "ТочкаМаршрутаБизнесПроцессаСсылка.X"),
+            (
+                "InformationRegisterRecordManager.X",
+                "РегистрСведенийМенеджерЗаписи.X",
+            ),
+            (
+                "BusinessProcessRoutePointRef.X",
+                "ТочкаМаршрутаБизнесПроцессаСсылка.X",
+            ),
             ("Characteristic.X", "Характеристика.X"),
             ("DefinedType.X", "ОпределяемыйТип.X"),
-            ("ExternalDataSourceTableRef.S.T", "ВнешнийИсточникДанныхТаблицаСсылка.S.T"),
+            (
+                "ExternalDataSourceTableRef.S.T",
+                "ВнешнийИсточникДанныхТаблицаСсылка.S.T",
+            ),
             ("ValueList", "СписокЗначений"),
             ("AnyRef", "ЛюбаяСсылка"),
             ("NewerType", "NewerType"),
         ] {
-            assert_eq!(Type::from_english(english).display(Script::English), english);
-            assert_eq!(Type::from_english(english).display(Script::Russian), russian);
+            assert_eq!(
+                Type::from_english(english).display(Script::English),
+                english
+            );
+            assert_eq!(
+                Type::from_english(english).display(Script::Russian),
+                russian
+            );
         }
     }
 
     #[test]
     fn a_union_holds_every_value_of_both() {
-        let number = |digits, fraction| Type::Number { digits, fraction, non_negative: false };
-        let string = |length| Type::String { length, fixed: false };
+        let number = |digits, fraction| Type::Number {
+            digits,
+            fraction,
+            non_negative: false,
+        };
+        let string = |length| Type::String {
+            length,
+            fixed: false,
+        };
         let united: TypeSet = vec![number(10, 0), string(5), number(5, 3), string(20)].into();
         assert_eq!(united, vec![string(20), number(13, 3)].into());
         assert_eq!(TypeSet::from(vec![string(5), string(0)]), string(0).into());

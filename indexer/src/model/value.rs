@@ -43,7 +43,10 @@ pub struct Access {
 
 impl Default for Access {
     fn default() -> Access {
-        Access { common: true, roles: Vec::new() }
+        Access {
+            common: true,
+            roles: Vec::new(),
+        }
     }
 }
 
@@ -72,7 +75,10 @@ impl<K> Default for Values<K> {
 
 impl<K: Copy + Ord> Values<K> {
     pub fn get(&self, key: K) -> Option<&Value> {
-        self.0.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
+        self.0
+            .iter()
+            .find(|(known, _)| *known == key)
+            .map(|(_, value)| value)
     }
 
     pub fn set(&mut self, key: K, value: Value) {
@@ -109,27 +115,51 @@ impl<K: Copy + Ord> Values<K> {
     }
 
     pub fn flag(&self, key: K) -> Option<bool> {
-        if let Value::Flag(flag) = self.get(key)? { Some(*flag) } else { None }
+        if let Value::Flag(flag) = self.get(key)? {
+            Some(*flag)
+        } else {
+            None
+        }
     }
 
     pub fn number(&self, key: K) -> Option<u32> {
-        if let Value::Number(number) = self.get(key)? { Some(*number) } else { None }
+        if let Value::Number(number) = self.get(key)? {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     pub fn word(&self, key: K) -> Option<&str> {
-        if let Value::Word(word) = self.get(key)? { Some(word) } else { None }
+        if let Value::Word(word) = self.get(key)? {
+            Some(word)
+        } else {
+            None
+        }
     }
 
     pub fn list(&self, key: K) -> &[String] {
-        if let Some(Value::List(list)) = self.get(key) { list } else { &[] }
+        if let Some(Value::List(list)) = self.get(key) {
+            list
+        } else {
+            &[]
+        }
     }
 
     pub fn text(&self, key: K) -> Option<&Text> {
-        if let Value::Text(text) = self.get(key)? { Some(text) } else { None }
+        if let Value::Text(text) = self.get(key)? {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn types(&self, key: K) -> Option<&TypeSet> {
-        if let Value::Type(types) = self.get(key)? { Some(types) } else { None }
+        if let Value::Type(types) = self.get(key)? {
+            Some(types)
+        } else {
+            None
+        }
     }
 }
 

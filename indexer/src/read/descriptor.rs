@@ -16,7 +16,12 @@ pub struct Listed {
 impl Listed {
     pub(super) fn new(tag: &str, name: String, line: u32) -> Listed {
         let kind = Kind::from_tag(tag);
-        Listed { kind: kind.unwrap_or_default(), unknown_kind: kind.is_none().then(|| tag.to_owned()), name, line }
+        Listed {
+            kind: kind.unwrap_or_default(),
+            unknown_kind: kind.is_none().then(|| tag.to_owned()),
+            name,
+            line,
+        }
     }
 }
 
@@ -27,12 +32,23 @@ pub struct Descriptor {
 
 impl Descriptor {
     pub fn new(kind: Kind, origin: LayerId, line: u32) -> Descriptor {
-        Descriptor { node: Node { kind, origin, line, ..Node::default() }, listed: Vec::new() }
+        Descriptor {
+            node: Node {
+                kind,
+                origin,
+                line,
+                ..Node::default()
+            },
+            listed: Vec::new(),
+        }
     }
 
     pub fn named(self, xml: &Xml<'_>) -> Result<Descriptor> {
         if self.node.name.is_empty() {
-            let mut fault = xml.fault(format!("this {} has no name; restore the file or export it again", self.node.kind.tag()));
+            let mut fault = xml.fault(format!(
+                "this {} has no name; restore the file or export it again",
+                self.node.kind.tag()
+            ));
             fault.line = self.node.line;
             return Err(fault);
         }

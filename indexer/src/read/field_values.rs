@@ -1,4 +1,5 @@
-//! A field's fill value, choice parameters and links. Their tags differ between the formats without clashing.
+//! A field's fill value, choice parameters and links. Their tags differ between the formats without
+//! clashing.
 
 use super::xml::{Result, Tag, Xml};
 use crate::model::{Property, Value};
@@ -10,10 +11,16 @@ const MAX_ARRAY_DEPTH: usize = 4;
 pub fn read<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, property: Property) -> Result<Value> {
     if property == Property::FillValue {
         let written = literal(xml, tag, 0)?;
-        return Ok(Value::Word(if is_empty_value(tag, &written) { String::new() } else { written }));
+        return Ok(Value::Word(if is_empty_value(tag, &written) {
+            String::new()
+        } else {
+            written
+        }));
     }
     if property == Property::LinkByType {
-        return Ok(Value::Word(entry(xml, tag)?.trim_start_matches('=').to_owned()));
+        return Ok(Value::Word(
+            entry(xml, tag)?.trim_start_matches('=').to_owned(),
+        ));
     }
     // EDT repeats its tag for each entry, and the Configurator has the entries inside one.
     if tag.name().starts_with('c') {
@@ -45,7 +52,11 @@ fn literal<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, depth: usize) -> Result<String>
     if !xml.has_children(tag) {
         let text = xml.name(tag)?;
         // EDT leaves out a false value.
-        return Ok(if text.is_empty() && tag.is_typed("BooleanValue") { "false".to_owned() } else { text });
+        return Ok(if text.is_empty() && tag.is_typed("BooleanValue") {
+            "false".to_owned()
+        } else {
+            text
+        });
     }
     let mut items = Vec::new();
     while let Some(child) = xml.child(tag)? {
@@ -59,5 +70,7 @@ fn literal<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, depth: usize) -> Result<String>
 /// Whether a new record has this value anyway. Most fields have such a one written out.
 fn is_empty_value(tag: &Tag<'_>, written: &str) -> bool {
     let is_text = tag.is_typed("string") || tag.is_typed("StringValue");
-    !is_text && (matches!(written, "false" | "0" | "0001-01-01T00:00:00") || written.ends_with(".EmptyRef"))
+    !is_text
+        && (matches!(written, "false" | "0" | "0001-01-01T00:00:00")
+            || written.ends_with(".EmptyRef"))
 }

@@ -32,21 +32,40 @@ thread_local! {
 
 impl Files {
     pub fn new(root: PathBuf) -> Files {
-        Files { root, listings: Listings::default() }
+        Files {
+            root,
+            listings: Listings::default(),
+        }
     }
 
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    pub fn read<T>(&self, path: String, parse: impl FnOnce(&str) -> Result<T, Box<Fault>>) -> Outcome<T> {
+    pub fn read<T>(
+        &self,
+        path: String,
+        parse: impl FnOnce(&str) -> Result<T, Box<Fault>>,
+    ) -> Outcome<T> {
         let (path, opened) = self.open(path);
-        let mut stamp = Stamp { path, state: None, hash: 0, entry: 0 };
+        let mut stamp = Stamp {
+            path,
+            state: None,
+            hash: 0,
+            entry: 0,
+        };
         let file = match opened {
-            Err(error) if is_absence(&error) => return Outcome { stamp, content: None },
+            Err(error) if is_absence(&error) => {
+                return Outcome {
+                    stamp,
+                    content: None,
+                };
+            }
             Err(error) => {
                 // Its state is noted, so that it counts as changed only when it does change.
-                stamp.state = std::fs::metadata(native(&self.root, &stamp.path)).ok().map(|metadata| State::of(&metadata));
+                stamp.state = std::fs::metadata(native(&self.root, &stamp.path))
+                    .ok()
+                    .map(|metadata| State::of(&metadata));
                 Err(error)
             }
             other => other,
@@ -57,7 +76,10 @@ impl Files {
                 .map_err(|error| whole_file(format!("cannot be read: {error}")))?;
             parse(decode(bytes)?)
         });
-        Outcome { stamp, content: Some(content) }
+        Outcome {
+            stamp,
+            content: Some(content),
+        }
     }
 
     /// True also of a file that cannot be read, and of a link that leads nowhere.
@@ -75,7 +97,9 @@ impl Files {
 
     /// The real path of a file, if it differs from `path` in letter case.
     pub fn respell(&self, path: &str) -> Option<String> {
-        self.listings.find(&self.root, "", path).filter(|real| real != path)
+        self.listings
+            .find(&self.root, "", path)
+            .filter(|real| real != path)
     }
 
     fn open(&self, path: String) -> (String, io::Result<File>) {
@@ -91,7 +115,10 @@ impl Files {
 }
 
 fn is_absence(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename)
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+    )
 }
 
 fn whole_file(message: String) -> Box<Fault> {
@@ -102,10 +129,15 @@ fn load<'b>(mut file: File, buffer: &'b mut Vec<u8>, stamp: &mut Stamp) -> io::R
     let metadata = file.metadata()?;
     stamp.state = Some(State::of(&metadata));
     if !metadata.is_file() {
-        return Err(io::Error::other("it is a folder, a pipe or a device; put the file in its place"));
+        return Err(io::Error::other(
+            "it is a folder, a pipe or a device; put the file in its place",
+        ));
     }
     if metadata.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     let length = metadata.len() as usize;
     if buffer.len() < length {
@@ -116,39 +148,62 @@ fn load<'b>(mut file: File, buffer: &'b mut Vec<u8>, stamp: &mut Stamp) -> io::R
     Ok(&buffer[..length])
 }
 
-/// Whether a file's content is the note that Git LFS leaves in place of a file that it has not fetched.
+/// Whether a file's content is the note that Git LFS leaves in place of a file that it has not
+/// fetched.
 pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).starts_with(b"version https://git-lfs")
+    bytes
+        .strip_prefix(b"\xef\xbb\xbf")
+        .unwrap_or(bytes)
+        .starts_with(b"version https://git-lfs")
 }
 
 /// Refuses what no reader of plain text would stumble over, and so would be read in silence.
 pub fn check_plain_text(text: &str) -> Result<(), Box<Fault>> {
     let bytes = text.as_bytes();
-    let fault = |at: usize, message: &str| Box::new(Fault { line: 1 + count_lines(&bytes[..at]), message: message.to_owned() });
+    let fault = |at: usize, message: &str| {
+        Box::new(Fault {
+            line: 1 + count_lines(&bytes[..at]),
+            message: message.to_owned(),
+        })
+    };
     if let Some(at) = memchr::memchr(0, bytes) {
-        return Err(fault(at, "the file is not UTF-8 text (it may be in UTF-16, or binary); save it as UTF-8"));
+        return Err(fault(
+            at,
+            "the file is not UTF-8 text (it may be in UTF-16, or binary); save it as UTF-8",
+        ));
     }
     for marker in ["<<<<<<< ", ">>>>>>> "] {
         let starts_line = |at: &usize| matches!(&bytes[..*at], [] | [.., b'\n'] | b"\xef\xbb\xbf");
         if let Some(at) = memchr::memmem::find_iter(bytes, marker).find(starts_line) {
-            return Err(fault(at, "the file has an unresolved merge conflict; resolve it"));
+            return Err(fault(
+                at,
+                "the file has an unresolved merge conflict; resolve it",
+            ));
         }
     }
     Ok(())
 }
 
 fn decode(bytes: &[u8]) -> Result<&str, Box<Fault>> {
-    if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<', 0, ..] | [0, b'<', ..]) {
+    if matches!(
+        bytes,
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'<', 0, ..] | [0, b'<', ..]
+    ) {
         return Err(whole_file("the file is in UTF-16; save it as UTF-8".into()));
     }
     if is_lfs_pointer(bytes) {
-        return Err(whole_file("this is a Git LFS pointer; run `git lfs pull`".into()));
+        return Err(whole_file(
+            "this is a Git LFS pointer; run `git lfs pull`".into(),
+        ));
     }
     simdutf8::compat::from_utf8(bytes).map_err(|error| {
         let message = match error.error_len() {
             None => "the file is cut off inside a letter; restore it or export it again",
             Some(_) => "the file is not in UTF-8 (it may be in Windows-1251); save it as UTF-8",
         };
-        Box::new(Fault { line: 1 + count_lines(&bytes[..error.valid_up_to()]), message: message.into() })
+        Box::new(Fault {
+            line: 1 + count_lines(&bytes[..error.valid_up_to()]),
+            message: message.into(),
+        })
     })
 }

@@ -73,7 +73,9 @@ pub type Settings = Vec<(Setting, Value)>;
 
 /// Reads `tag` into `written` if it is a setting that snapshots keep.
 pub fn setting<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, written: &mut Settings) -> Result<()> {
-    let Some((setting, how)) = setting_of(tag.name()) else { return Ok(()) };
+    let Some((setting, how)) = setting_of(tag.name()) else {
+        return Ok(());
+    };
     let value = match how {
         Written::Flag => match &*xml.word(tag)? {
             "true" => Value::Flag(true),
@@ -92,28 +94,37 @@ pub fn setting<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, written: &mut Settings) -> 
     Ok(())
 }
 
-/// Gives `element` the settings that matter for its kind, and puts its parts in one order for both formats.
+/// Gives `element` the settings that matter for its kind, and puts its parts in one order for both
+/// formats.
 pub fn finish(element: &mut Element, written: impl Iterator<Item = (Setting, Value)>) {
-    for (setting, value) in written.filter(|(setting, value)| setting.is_notable(&element.kind, value)) {
+    for (setting, value) in
+        written.filter(|(setting, value)| setting.is_notable(&element.kind, value))
+    {
         element.settings.add(setting, value);
     }
     if let [_, _, ..] = element.settings.list(Setting::ExcludedCommands) {
         let mut excluded = element.settings.list(Setting::ExcludedCommands).to_vec();
         excluded.sort();
-        element.settings.set(Setting::ExcludedCommands, Value::List(excluded));
+        element
+            .settings
+            .set(Setting::ExcludedCommands, Value::List(excluded));
     }
-    element.handlers.retain(|handler| !handler.procedure.is_empty());
+    element
+        .handlers
+        .retain(|handler| !handler.procedure.is_empty());
     element.handlers.sort();
-    element.children.sort_by_key(|child| match (child.is_companion, &child.kind) {
-        (false, _) => 7,
-        (_, ElementKind::ContextMenu) => 0,
-        (_, ElementKind::AutoCommandBar) => 1,
-        (_, ElementKind::ExtendedTooltip) => 2,
-        (_, ElementKind::SearchStringAddition) => 3,
-        (_, ElementKind::ViewStatusAddition) => 4,
-        (_, ElementKind::SearchControlAddition) => 5,
-        _ => 6,
-    });
+    element
+        .children
+        .sort_by_key(|child| match (child.is_companion, &child.kind) {
+            (false, _) => 7,
+            (_, ElementKind::ContextMenu) => 0,
+            (_, ElementKind::AutoCommandBar) => 1,
+            (_, ElementKind::ExtendedTooltip) => 2,
+            (_, ElementKind::SearchStringAddition) => 3,
+            (_, ElementKind::ViewStatusAddition) => 4,
+            (_, ElementKind::SearchControlAddition) => 5,
+            _ => 6,
+        });
 }
 
 /// A data path without its `~`, and whether it had one.
@@ -125,7 +136,8 @@ pub fn data_path<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<(Option<String>
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "segments" => path.extend([if path.is_empty() { "" } else { "." }, &xml.word(&child)?]),
-            // Some EDT versions write one path for each script language. They all lead to the same thing.
+            // Some EDT versions write one path for each script language. They all lead to the same
+            // thing.
             "paths" if path.is_empty() => return data_path(xml, &child),
             _ => {}
         }

@@ -4,7 +4,9 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
 const HIDDEN: &[&str] = &["head", "style", "script"];
-const BLOCKS: &[&str] = &["p", "br", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "hr"];
+const BLOCKS: &[&str] = &[
+    "p", "br", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "ol", "hr",
+];
 const CELLS: &[&str] = &["td", "th"];
 
 /// The visible text of `html`, a line for each block.
@@ -79,8 +81,10 @@ mod tests {
 
     #[test]
     fn markup_goes_and_text_stays() {
-        let html = "<!DOCTYPE html><html><head><style>p {}</style><title>Нет</title></head><BODY>\r\n<h1>Товары</h1>\
-                    <!-- a > b --><p>Цена&nbsp;<b>с</b>\n НДС &laquo;А&raquo; &lt; 5</p><table><tr><td>1</td><td>2</td></tr></table>";
+        let html = "<!DOCTYPE html><html><head><style>p \
+                    {}</style><title>Нет</title></head><BODY>\r\n<h1>Товары</h1><!-- a > b \
+                    --><p>Цена&nbsp;<b>с</b>\n НДС &laquo;А&raquo; &lt; \
+                    5</p><table><tr><td>1</td><td>2</td></tr></table>";
         assert_eq!(plain_text(html), "Товары\nЦена с НДС «А» < 5\n1 2");
     }
 }

@@ -12,10 +12,20 @@ pub fn interface<'a>(xml: &mut Xml<'a>, root: &Tag<'a>) -> Result<Interface> {
             continue;
         }
         while let Some(tag) = xml.child(&block)? {
-            let Entry { commands, group, visibility } = entry(xml, &tag)?;
+            let Entry {
+                commands,
+                group,
+                visibility,
+            } = entry(xml, &tag)?;
             for command in commands {
                 if is_visibility {
-                    read.visibility.push((command, visibility.clone().unwrap_or(Access { common: false, roles: Vec::new() })));
+                    read.visibility.push((
+                        command,
+                        visibility.clone().unwrap_or(Access {
+                            common: false,
+                            roles: Vec::new(),
+                        }),
+                    ));
                 } else {
                     read.placement.push((command, group.clone()));
                 }
@@ -33,12 +43,17 @@ struct Entry {
 }
 
 fn entry<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Entry> {
-    let mut read = Entry { commands: tag.attribute("name").into_iter().map(Into::into).collect(), ..Entry::default() };
+    let mut read = Entry {
+        commands: tag.attribute("name").into_iter().map(Into::into).collect(),
+        ..Entry::default()
+    };
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "Command" | "command" | "commands" => read.commands.push(xml.name(&child)?),
             "CommandGroup" | "group" => read.group = xml.name(&child)?,
-            "Visibility" | "Visible" | "visible" | "userVisible" => read.visibility = Some(values::access(xml, &child)?),
+            "Visibility" | "Visible" | "visible" | "userVisible" => {
+                read.visibility = Some(values::access(xml, &child)?)
+            }
             _ => {}
         }
     }
@@ -51,7 +66,9 @@ pub fn hidden_commands<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Vec<Strin
     while let Some(panel) = xml.child(tag)? {
         while let Some(item) = xml.child(&panel)? {
             let read = entry(xml, &item)?;
-            if read.visibility.is_some_and(|access| !access.common && access.roles.iter().all(|(_, is_visible)| !is_visible)) {
+            if read.visibility.is_some_and(|access| {
+                !access.common && access.roles.iter().all(|(_, is_visible)| !is_visible)
+            }) {
                 hidden.extend(read.commands);
             }
         }

@@ -46,7 +46,15 @@ impl Place {
     }
 
     pub(super) fn root(format: Format) -> Place {
-        Place::at(format, if format == Format::Hierarchical { "" } else { "Configuration" }.to_owned())
+        Place::at(
+            format,
+            if format == Format::Hierarchical {
+                ""
+            } else {
+                "Configuration"
+            }
+            .to_owned(),
+        )
     }
 
     pub(super) fn object(format: Format, kind: Kind, name: &str) -> Place {
@@ -54,9 +62,16 @@ impl Place {
     }
 
     pub fn child(&self, kind: Kind, name: &str) -> Place {
-        let (word, separator) = if self.format == Format::Flat { (kind.tag(), ".") } else { (kind.plural(), "/") };
+        let (word, separator) = if self.format == Format::Flat {
+            (kind.tag(), ".")
+        } else {
+            (kind.plural(), "/")
+        };
         let joint = if self.stem.is_empty() { "" } else { separator };
-        Place::at(self.format, [&self.stem, joint, word, separator, name].concat())
+        Place::at(
+            self.format,
+            [&self.stem, joint, word, separator, name].concat(),
+        )
     }
 
     pub(super) fn stem(&self) -> &str {
@@ -67,13 +82,21 @@ impl Place {
         match self.format {
             Format::Hierarchical if self.stem.is_empty() => "Configuration.xml".to_owned(),
             Format::Hierarchical | Format::Flat => [&self.stem, ".xml"].concat(),
-            Format::Edt => [&self.stem, "/", self.stem.rsplit('/').next().unwrap_or_default(), ".mdo"].concat(),
+            Format::Edt => [
+                &self.stem,
+                "/",
+                self.stem.rsplit('/').next().unwrap_or_default(),
+                ".mdo",
+            ]
+            .concat(),
         }
     }
 
-    /// EDT has no model of these kinds, and keeps the Configurator's files for them in a folder beside `src`.
+    /// EDT has no model of these kinds, and keeps the Configurator's files for them in a folder
+    /// beside `src`.
     pub(super) fn unconverted_descriptor(&self, kind: Kind) -> Option<String> {
-        let is_unconverted = self.format == Format::Edt && matches!(kind, Kind::Interface | Kind::Style);
+        let is_unconverted =
+            self.format == Format::Edt && matches!(kind, Kind::Interface | Kind::Style);
         is_unconverted.then(|| format!("../unknown/{}.xml", self.stem))
     }
 
@@ -83,11 +106,18 @@ impl Place {
             Sidecar::Schema => ("Template.xml", "Template.dcs"),
             Sidecar::Rights => ("Rights.xml", "Rights.rights"),
             Sidecar::Interface => ("CommandInterface.xml", "CommandInterface.cmi"),
-            Sidecar::MainInterface => ("MainSectionCommandInterface.xml", "MainSectionCommandInterface.cmi"),
+            Sidecar::MainInterface => (
+                "MainSectionCommandInterface.xml",
+                "MainSectionCommandInterface.cmi",
+            ),
             Sidecar::Predefined => ("Predefined.xml", ""),
             Sidecar::PlanContent => ("Content.xml", ""),
         };
-        self.beside(if self.format == Format::Edt { edt } else { designer })
+        self.beside(if self.format == Format::Edt {
+            edt
+        } else {
+            designer
+        })
     }
 
     /// EDT keeps the base's copy of an adopted form in a file of its own.
@@ -96,7 +126,19 @@ impl Place {
     }
 
     pub(super) fn help(&self, language: &str) -> String {
-        self.beside(&["Help", if self.format == Format::Flat { "." } else { "/" }, language, ".html"].concat())
+        self.beside(
+            &[
+                "Help",
+                if self.format == Format::Flat {
+                    "."
+                } else {
+                    "/"
+                },
+                language,
+                ".html",
+            ]
+            .concat(),
+        )
     }
 
     pub(super) fn module(&self, owner: Kind, module: ModuleKind) -> String {
@@ -109,7 +151,11 @@ impl Place {
     }
 
     pub(super) fn support_list(&self) -> String {
-        self.beside(if self.format == Format::Flat { "ParentConfigurations" } else { "ParentConfigurations.bin" })
+        self.beside(if self.format == Format::Flat {
+            "ParentConfigurations"
+        } else {
+            "ParentConfigurations.bin"
+        })
     }
 
     pub(super) fn distribution(&self) -> String {
@@ -133,8 +179,15 @@ mod tests {
 
     #[test]
     fn a_form_called_form_is_found_in_every_layout() {
-        let body = |format| Place::object(format, Kind::Catalog, "Form").child(Kind::Form, "Form").sidecar(Sidecar::Form);
-        assert_eq!(body(Format::Hierarchical), "Catalogs/Form/Forms/Form/Ext/Form.xml");
+        let body = |format| {
+            Place::object(format, Kind::Catalog, "Form")
+                .child(Kind::Form, "Form")
+                .sidecar(Sidecar::Form)
+        };
+        assert_eq!(
+            body(Format::Hierarchical),
+            "Catalogs/Form/Forms/Form/Ext/Form.xml"
+        );
         assert_eq!(body(Format::Flat), "Catalog.Form.Form.Form.Form.xml");
         assert_eq!(body(Format::Edt), "Catalogs/Form/Forms/Form/Form.form");
     }

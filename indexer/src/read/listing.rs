@@ -1,4 +1,5 @@
-//! Finding a file whose path differs in letter case, as it may after passing through Windows and Git.
+//! Finding a file whose path differs in letter case, as it may after passing through Windows and
+//! Git.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -32,7 +33,10 @@ impl Listing {
     pub fn spellings(&self, name: &str) -> impl Iterator<Item = &str> {
         let wanted = fold(name);
         let first = self.0.partition_point(|(folded, _)| *folded < wanted);
-        self.0[first..].iter().take_while(move |(folded, _)| *folded == wanted).map(|(_, name)| name.as_str())
+        self.0[first..]
+            .iter()
+            .take_while(move |(folded, _)| *folded == wanted)
+            .map(|(_, name)| name.as_str())
     }
 }
 
@@ -60,7 +64,11 @@ impl Listings {
         if kept.recent.len() >= RECENT_FOLDERS {
             kept.recent.clear();
         }
-        let shelf = if listing.0.len() >= LARGE_FOLDER { &mut kept.large } else { &mut kept.recent };
+        let shelf = if listing.0.len() >= LARGE_FOLDER {
+            &mut kept.large
+        } else {
+            &mut kept.recent
+        };
         shelf.insert(folder.to_owned(), listing.clone());
         listing
     }
@@ -69,8 +77,16 @@ impl Listings {
     pub fn find(&self, root: &Path, folder: &str, rest: &str) -> Option<String> {
         let (part, below) = rest.split_once('/').unwrap_or((rest, ""));
         for name in self.get(root, folder).spellings(part) {
-            let path = if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() };
-            let found = if below.is_empty() { Some(path) } else { self.find(root, &path, below) };
+            let path = if folder.is_empty() {
+                name.to_owned()
+            } else {
+                [folder, "/", name].concat()
+            };
+            let found = if below.is_empty() {
+                Some(path)
+            } else {
+                self.find(root, &path, below)
+            };
             if found.is_some() {
                 return found;
             }
@@ -79,7 +95,8 @@ impl Listings {
     }
 }
 
-/// Joins part by part: the `\\?\` roots that lift Windows' length limit accept neither `/` nor `..`.
+/// Joins part by part: the `\\?\` roots that lift Windows' length limit accept neither `/` nor
+/// `..`.
 pub fn native(root: &Path, relative: &str) -> PathBuf {
     let mut path = PathBuf::with_capacity(root.as_os_str().len() + relative.len() + 1);
     path.push(root);

@@ -9,7 +9,8 @@ static LINK_BOUNDS: OnceLock<Vec<PathBuf>> = OnceLock::new();
 
 /// From now on, this process follows a link among sources only into `folders`, which are canonical.
 ///
-/// It holds for the whole process, so that no way of starting a build can forget it. Only the first call counts.
+/// It holds for the whole process, so that no way of starting a build can forget it. Only the first
+/// call counts.
 pub fn confine_links(folders: Vec<PathBuf>) {
     LINK_BOUNDS.get_or_init(|| folders);
 }
@@ -20,11 +21,15 @@ pub fn are_links_confined() -> bool {
 
 /// Whether `open` would refuse the path for where its links lead.
 pub fn leads_out_of_bounds(path: &Path) -> bool {
-    path.canonicalize().is_ok_and(|real| is_out_of_bounds(path, &real))
+    path.canonicalize()
+        .is_ok_and(|real| is_out_of_bounds(path, &real))
 }
 
 fn is_out_of_bounds(path: &Path, real: &Path) -> bool {
-    real != path && LINK_BOUNDS.get().is_some_and(|bounds| !bounds.iter().any(|folder| real.starts_with(folder)))
+    real != path
+        && LINK_BOUNDS
+            .get()
+            .is_some_and(|bounds| !bounds.iter().any(|folder| real.starts_with(folder)))
 }
 
 /// `path` starts with a canonical folder. The file that is opened may be no regular one.
@@ -34,7 +39,9 @@ pub fn open(path: &Path) -> io::Result<File> {
     }
     let real = path.canonicalize()?;
     if is_out_of_bounds(path, &real) {
-        return Err(io::Error::other("a link leads outside the folders that the server may read; --allow-dir adds one"));
+        return Err(io::Error::other(
+            "a link leads outside the folders that the server may read; --allow-dir adds one",
+        ));
     }
     open_at_once(&real)
 }
@@ -43,6 +50,9 @@ pub fn open(path: &Path) -> io::Result<File> {
 fn open_at_once(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NONBLOCK.bits() as i32);
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits() as i32,
+    );
     options.read(true).open(path)
 }

@@ -6,16 +6,28 @@ use super::source::{Log, Source, Subject};
 use super::xml::{self, Tag, Xml};
 use super::{designer, edt, help, interface, module, rights, schema, support};
 use crate::model::name::is_identifier;
-use crate::model::{Form, Help, Interface, Kind, LayerRole, Module, ModuleKind, Rights, Schema, Support};
+use crate::model::{
+    Form, Help, Interface, Kind, LayerRole, Module, ModuleKind, Rights, Schema, Support,
+};
 
 impl Source {
     /// A managed form. `declared` is the file and line of its descriptor, if the body must exist.
-    pub fn form(&self, place: &Place, name: &str, declared: Option<(&str, u32)>, log: &mut Log) -> Option<Form> {
+    pub fn form(
+        &self,
+        place: &Place,
+        name: &str,
+        declared: Option<(&str, u32)>,
+        log: &mut Log,
+    ) -> Option<Form> {
         let is_edt = self.location.format == Format::Edt;
         let read = |path, declared, log: &mut Log| {
             let (form, file) = self.xml(path, &Subject { name, declared }, log, |xml, root| {
                 expect_root(xml, root, "Form")?;
-                if is_edt { edt::form::form(xml, root, self.id) } else { designer::form::form(xml, root, self.id) }
+                if is_edt {
+                    edt::form::form(xml, root, self.id)
+                } else {
+                    designer::form::form(xml, root, self.id)
+                }
             })?;
             Some(Form { file, ..form })
         };
@@ -27,39 +39,91 @@ impl Source {
     }
 
     pub fn schema(&self, place: &Place, name: &str, log: &mut Log) -> Option<Schema> {
-        let (schema, file) = self.xml(place.sidecar(Sidecar::Schema), &Subject { name, declared: None }, log, |xml, root| {
-            expect_root(xml, root, "DataCompositionSchema")?;
-            schema::schema(xml, root)
-        })?;
+        let (schema, file) = self.xml(
+            place.sidecar(Sidecar::Schema),
+            &Subject {
+                name,
+                declared: None,
+            },
+            log,
+            |xml, root| {
+                expect_root(xml, root, "DataCompositionSchema")?;
+                schema::schema(xml, root)
+            },
+        )?;
         Some(Schema { file, ..schema })
     }
 
     pub fn rights(&self, place: &Place, name: &str, log: &mut Log) -> Option<Rights> {
-        let read = self.xml(place.sidecar(Sidecar::Rights), &Subject { name, declared: None }, log, |xml, root| {
-            expect_root(xml, root, "Rights")?;
-            rights::rights(xml, root)
-        });
+        let read = self.xml(
+            place.sidecar(Sidecar::Rights),
+            &Subject {
+                name,
+                declared: None,
+            },
+            log,
+            |xml, root| {
+                expect_root(xml, root, "Rights")?;
+                rights::rights(xml, root)
+            },
+        );
         read.map(|(rights, file)| Rights { file, ..rights })
     }
 
     /// The command interface of a subsystem or, for the root, of the main section.
-    pub fn interface(&self, place: &Place, kind: Kind, name: &str, log: &mut Log) -> Option<Interface> {
-        let sidecar = if kind == Kind::Configuration { Sidecar::MainInterface } else { Sidecar::Interface };
-        let read = self.xml(place.sidecar(sidecar), &Subject { name, declared: None }, log, |xml, root| {
-            expect_root(xml, root, "CommandInterface")?;
-            interface::interface(xml, root)
-        });
+    pub fn interface(
+        &self,
+        place: &Place,
+        kind: Kind,
+        name: &str,
+        log: &mut Log,
+    ) -> Option<Interface> {
+        let sidecar = if kind == Kind::Configuration {
+            Sidecar::MainInterface
+        } else {
+            Sidecar::Interface
+        };
+        let read = self.xml(
+            place.sidecar(sidecar),
+            &Subject {
+                name,
+                declared: None,
+            },
+            log,
+            |xml, root| {
+                expect_root(xml, root, "CommandInterface")?;
+                interface::interface(xml, root)
+            },
+        );
         read.map(|(interface, _)| interface)
     }
 
-    pub fn help(&self, place: &Place, name: &str, languages: &[String], log: &mut Log) -> Option<Help> {
+    pub fn help(
+        &self,
+        place: &Place,
+        name: &str,
+        languages: &[String],
+        log: &mut Log,
+    ) -> Option<Help> {
         let mut help = Help::default();
-        for language in languages.iter().filter(|code| is_identifier(&code.replace('-', "_"))) {
-            let page = self.file(place.help(language), &Subject { name, declared: None }, log, |html| {
-                check_plain_text(html)?;
-                Ok(help::plain_text(html))
-            });
-            help.text.set(language, page.map(|(text, _)| text).unwrap_or_default());
+        for language in languages
+            .iter()
+            .filter(|code| is_identifier(&code.replace('-', "_")))
+        {
+            let page = self.file(
+                place.help(language),
+                &Subject {
+                    name,
+                    declared: None,
+                },
+                log,
+                |html| {
+                    check_plain_text(html)?;
+                    Ok(help::plain_text(html))
+                },
+            );
+            help.text
+                .set(language, page.map(|(text, _)| text).unwrap_or_default());
         }
         (!help.text.is_empty()).then_some(help)
     }
@@ -73,18 +137,30 @@ impl Source {
         is_controlled: &dyn Fn(&str) -> bool,
         log: &mut Log,
     ) -> Option<Module> {
-        let subject = Subject { name, declared: None };
-        let ((module, flaw), file) = self.file(place.module(owner, kind), &subject, log, |text| {
-            check_plain_text(text)?;
-            Ok(module::outline(text, is_controlled))
-        })?;
-        log.problems.extend(flaw.map(|(line, message)| self.problem(&file, line, name, message)));
-        Some(Module { kind, file, ..module })
+        let subject = Subject {
+            name,
+            declared: None,
+        };
+        let ((module, flaw), file) =
+            self.file(place.module(owner, kind), &subject, log, |text| {
+                check_plain_text(text)?;
+                Ok(module::outline(text, is_controlled))
+            })?;
+        log.problems
+            .extend(flaw.map(|(line, message)| self.problem(&file, line, name, message)));
+        Some(Module {
+            kind,
+            file,
+            ..module
+        })
     }
 
     pub fn support(&self, name: &str, log: &mut Log) -> Option<Support> {
         let place = self.root_place();
-        let subject = Subject { name, declared: None };
+        let subject = Subject {
+            name,
+            declared: None,
+        };
         let mut read = self.file(place.support_list(), &subject, log, support::list);
         if read.is_none() && self.location.format == Format::Edt {
             read = self.xml(place.distribution(), &subject, log, |xml, root| {
@@ -92,7 +168,8 @@ impl Source {
                 support::distribution(xml, root)
             });
         }
-        read.map(|(support, _)| support).filter(|support| !support.vendors.is_empty())
+        read.map(|(support, _)| support)
+            .filter(|support| !support.vendors.is_empty())
     }
 }
 
@@ -100,6 +177,9 @@ fn expect_root(xml: &Xml<'_>, root: &Tag<'_>, name: &str) -> xml::Result<()> {
     if root.name() == name {
         Ok(())
     } else {
-        Err(xml.fault(format!("the root element is <{}>, not <{name}>; export the file again", root.name())))
+        Err(xml.fault(format!(
+            "the root element is <{}>, not <{name}>; export the file again",
+            root.name()
+        )))
     }
 }

@@ -9,7 +9,9 @@ pub fn rights<'a>(xml: &mut Xml<'a>, root: &Tag<'a>) -> Result<Rights> {
         match child.name() {
             "setForNewObjects" => read.set_for_new_objects = xml.flag(&child)?,
             "setForAttributesByDefault" => read.set_for_attributes_by_default = xml.flag(&child)?,
-            "independentRightsOfChildObjects" => read.independent_rights_of_child_objects = xml.flag(&child)?,
+            "independentRightsOfChildObjects" => {
+                read.independent_rights_of_child_objects = xml.flag(&child)?
+            }
             "object" => read.objects.push(object(xml, &child)?),
             "restrictionTemplate" => {
                 if let Some(name) = xml.find(&child, "name")? {
@@ -19,12 +21,16 @@ pub fn rights<'a>(xml: &mut Xml<'a>, root: &Tag<'a>) -> Result<Rights> {
             _ => {}
         }
     }
-    read.objects.sort_by(|left, right| left.object.cmp(&right.object));
+    read.objects
+        .sort_by(|left, right| left.object.cmp(&right.object));
     Ok(read)
 }
 
 fn object<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<ObjectRights> {
-    let mut read = ObjectRights { line: xml.line(), ..ObjectRights::default() };
+    let mut read = ObjectRights {
+        line: xml.line(),
+        ..ObjectRights::default()
+    };
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "name" => read.object = xml.name(&child)?,

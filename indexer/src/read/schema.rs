@@ -2,7 +2,9 @@
 
 use super::values;
 use super::xml::{Result, Tag, Xml};
-use crate::model::{DataSet, DataSetKind, Restrictions, Schema, SchemaField, SchemaParameter, Text, Total, Variant};
+use crate::model::{
+    DataSet, DataSetKind, Restrictions, Schema, SchemaField, SchemaParameter, Text, Total, Variant,
+};
 use crate::non_empty;
 
 pub fn schema<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Schema> {
@@ -39,7 +41,11 @@ fn data_set<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<DataSet> {
     } else {
         DataSetKind::Query
     };
-    let mut read = DataSet { kind, fills_fields: true, ..DataSet::default() };
+    let mut read = DataSet {
+        kind,
+        fills_fields: true,
+        ..DataSet::default()
+    };
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "name" => read.name = xml.name(&child)?,
@@ -58,13 +64,23 @@ fn data_set<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<DataSet> {
 
 /// A title is either localised or a plain string.
 fn title<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Text> {
-    if xml.has_children(tag) { values::text(xml, tag) } else { Ok(Text::plain(xml.text(tag)?)) }
+    if xml.has_children(tag) {
+        values::text(xml, tag)
+    } else {
+        Ok(Text::plain(xml.text(tag)?))
+    }
 }
 
 pub fn field<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<SchemaField> {
-    let is_calculated = matches!(tag.name(), "calculatedField" | "CalculatedField" | "calculatedFields");
-    let mut read =
-        SchemaField { is_folder: tag.is_typed("Folder"), expression: is_calculated.then(String::new), ..SchemaField::default() };
+    let is_calculated = matches!(
+        tag.name(),
+        "calculatedField" | "CalculatedField" | "calculatedFields"
+    );
+    let mut read = SchemaField {
+        is_folder: tag.is_typed("Folder"),
+        expression: is_calculated.then(String::new),
+        ..SchemaField::default()
+    };
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "dataPath" => read.path = xml.name(&child)?,

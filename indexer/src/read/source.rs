@@ -10,7 +10,9 @@ use super::stamp::Stamp;
 use super::xml::{self, Fault, Tag, Xml};
 use super::{designer, edt};
 use crate::model::name::{is_identifier, same};
-use crate::model::{Completeness, Kind, Layer, LayerId, LayerRole, Node, Problem, ProblemKind, Property, Purpose};
+use crate::model::{
+    Completeness, Kind, Layer, LayerId, LayerRole, Node, Problem, ProblemKind, Property, Purpose,
+};
 use crate::{Error, Result, display_path};
 
 /// Subsystems nest a few levels; only a folder that links to itself goes on.
@@ -46,10 +48,15 @@ impl Entry {
     /// What tells it from the other entries of its source, whatever its place in the root file.
     pub fn key(&self) -> u64 {
         let spelling = match self {
-            Entry::Listed(listed, place) => [listed.unknown_kind.as_deref().unwrap_or_default(), place.stem()],
+            Entry::Listed(listed, place) => [
+                listed.unknown_kind.as_deref().unwrap_or_default(),
+                place.stem(),
+            ],
             Entry::Inline(node) => [node.kind_tag(), &node.name],
         };
-        spelling.iter().fold(0, |key, part| xxhash_rust::xxh3::xxh3_64_with_seed(part.as_bytes(), key))
+        spelling.iter().fold(0, |key, part| {
+            xxhash_rust::xxh3::xxh3_64_with_seed(part.as_bytes(), key)
+        })
     }
 }
 
@@ -64,18 +71,42 @@ pub(super) struct Subject<'a> {
 impl Source {
     /// Reads the root file. `id` stays right only until the sources are put in order.
     pub(super) fn open(location: Location, id: LayerId) -> Result<Source> {
-        let layer = Layer { name: String::new(), role: LayerRole::External, version: None };
+        let layer = Layer {
+            name: String::new(),
+            role: LayerRole::External,
+            version: None,
+        };
         let files = Files::new(location.root.clone());
-        let mut source = Source { id, layer, location, root: None, entries: Vec::new(), log: Log::default(), files };
+        let mut source = Source {
+            id,
+            layer,
+            location,
+            root: None,
+            entries: Vec::new(),
+            log: Log::default(),
+            files,
+        };
         match &source.location.externals[..] {
             [] => source.read_root()?,
             externals => {
                 let short = |stem: &str| stem.rsplit('/').next().unwrap_or(stem).to_owned();
-                let project = source.location.root.iter().rev().find(|folder| *folder != "src").unwrap_or_default();
-                source.layer.name =
-                    if let [(_, stem)] = externals { short(stem) } else { project.to_string_lossy().into_owned() };
+                let project = source
+                    .location
+                    .root
+                    .iter()
+                    .rev()
+                    .find(|folder| *folder != "src")
+                    .unwrap_or_default();
+                source.layer.name = if let [(_, stem)] = externals {
+                    short(stem)
+                } else {
+                    project.to_string_lossy().into_owned()
+                };
                 let entry = |(kind, stem): &(Kind, String)| {
-                    Entry::Listed(Listed::new(kind.tag(), short(stem), 1), Place::at(source.location.format, stem.clone()))
+                    Entry::Listed(
+                        Listed::new(kind.tag(), short(stem), 1),
+                        Place::at(source.location.format, stem.clone()),
+                    )
                 };
                 source.entries = externals.iter().map(entry).collect();
             }
@@ -85,11 +116,24 @@ impl Source {
 
     fn read_root(&mut self) -> Result<()> {
         let mut log = Log::default();
-        let subject = Subject { name: Kind::Configuration.tag(), declared: Some(("", 0)) };
-        let Some(Descriptor { mut node, listed }) = self.descriptor(Kind::Configuration, &self.root_place(), &subject, &mut log)
+        let subject = Subject {
+            name: Kind::Configuration.tag(),
+            declared: Some(("", 0)),
+        };
+        let Some(Descriptor { mut node, listed }) =
+            self.descriptor(Kind::Configuration, &self.root_place(), &subject, &mut log)
         else {
-            let Problem { file, line, message, .. } = log.problems.remove(0);
-            return Err(Error::BrokenRoot { path: display_path(&self.location.root.join(file)), line, message });
+            let Problem {
+                file,
+                line,
+                message,
+                ..
+            } = log.problems.remove(0);
+            return Err(Error::BrokenRoot {
+                path: display_path(&self.location.root.join(file)),
+                line,
+                message,
+            });
         };
         let purpose = match node.word(Property::ConfigurationExtensionPurpose) {
             "Customization" => Purpose::Customization,
@@ -98,11 +142,24 @@ impl Source {
         };
         self.layer = Layer {
             name: node.name.clone(),
-            role: if node.is_whole() { LayerRole::Base } else { LayerRole::Extension(purpose) },
-            version: node.properties.word(Property::Version).filter(|version| !version.is_empty()).map(str::to_owned),
+            role: if node.is_whole() {
+                LayerRole::Base
+            } else {
+                LayerRole::Extension(purpose)
+            },
+            version: node
+                .properties
+                .word(Property::Version)
+                .filter(|version| !version.is_empty())
+                .map(str::to_owned),
         };
         let inline = std::mem::take(&mut node.children).into_iter();
-        self.entries.extend(inline.map(|object| Entry::Inline(Box::new(Node { file: node.file.clone(), ..object }))));
+        self.entries.extend(inline.map(|object| {
+            Entry::Inline(Box::new(Node {
+                file: node.file.clone(),
+                ..object
+            }))
+        }));
         let full_name = format!("{}.{}", Kind::Configuration.tag(), node.name);
         for listed in self.usable(listed, &node, &full_name, &mut log) {
             let place = Place::object(self.location.format, listed.kind, &listed.name);
@@ -119,16 +176,40 @@ impl Source {
 
     /// Reads a top-level object with all the descriptors below it.
     pub fn object(&self, entry: &Entry, log: &mut Log) -> (Node, Place) {
-        let root_file = self.root.as_ref().and_then(|root| root.file.as_deref()).unwrap_or_default();
+        let root_file = self
+            .root
+            .as_ref()
+            .and_then(|root| root.file.as_deref())
+            .unwrap_or_default();
         match entry {
-            Entry::Inline(node) => ((**node).clone(), Place::object(self.location.format, node.kind, &node.name)),
-            Entry::Listed(listed, place) => (self.listed(listed, place, "", root_file, log), place.clone()),
+            Entry::Inline(node) => (
+                (**node).clone(),
+                Place::object(self.location.format, node.kind, &node.name),
+            ),
+            Entry::Listed(listed, place) => (
+                self.listed(listed, place, "", root_file, log),
+                place.clone(),
+            ),
         }
     }
 
-    fn listed(&self, listed: &Listed, place: &Place, owner: &str, owner_file: &str, log: &mut Log) -> Node {
+    fn listed(
+        &self,
+        listed: &Listed,
+        place: &Place,
+        owner: &str,
+        owner_file: &str,
+        log: &mut Log,
+    ) -> Node {
         let tag = listed.unknown_kind.as_deref().unwrap_or(listed.kind.tag());
-        let name = [owner, if owner.is_empty() { "" } else { "." }, tag, ".", &listed.name].concat();
+        let name = [
+            owner,
+            if owner.is_empty() { "" } else { "." },
+            tag,
+            ".",
+            &listed.name,
+        ]
+        .concat();
         let unread = |file: String, line| Node {
             unknown_kind: listed.unknown_kind.clone(),
             completeness: Completeness::Unread,
@@ -139,32 +220,64 @@ impl Source {
         };
         let refusal = if listed.kind == Kind::Unknown {
             Some(format!(
-                "{name} is of a kind that this version of onecarta does not know, so only its name is indexed; update onecarta"
+                "{name} is of a kind that this version of onecarta does not know, so only its \
+                 name is indexed; update onecarta"
             ))
         } else {
-            (name.matches('.').count() > 2 * MAX_FILE_NESTING)
-                .then(|| format!("descriptors are nested more than {MAX_FILE_NESTING} deep, which is the limit"))
+            (name.matches('.').count() > 2 * MAX_FILE_NESTING).then(|| {
+                format!(
+                    "descriptors are nested more than {MAX_FILE_NESTING} deep, which is the limit"
+                )
+            })
         };
         if let Some(message) = refusal {
-            let kind = if listed.kind == Kind::Unknown { ProblemKind::NewerKind } else { ProblemKind::File };
-            log.problems.push(Problem { kind, ..self.problem(owner_file, listed.line, &name, message) });
+            let kind = if listed.kind == Kind::Unknown {
+                ProblemKind::NewerKind
+            } else {
+                ProblemKind::File
+            };
+            log.problems.push(Problem {
+                kind,
+                ..self.problem(owner_file, listed.line, &name, message)
+            });
             return unread(owner_file.to_owned(), listed.line);
         }
-        let subject = Subject { name: &name, declared: Some((owner_file, listed.line)) };
-        let Some(Descriptor { mut node, listed: children }) = self.descriptor(listed.kind, place, &subject, log) else {
+        let subject = Subject {
+            name: &name,
+            declared: Some((owner_file, listed.line)),
+        };
+        let Some(Descriptor {
+            mut node,
+            listed: children,
+        }) = self.descriptor(listed.kind, place, &subject, log)
+        else {
             return unread(place.descriptor(), 1);
         };
         let file = node.file.clone().unwrap_or_default();
         if !listed.kind.is_external_file() && !same(&node.name, &listed.name) {
-            let message = format!("the file describes {}, but is listed as {}; rename one of them", node.name, listed.name);
-            log.problems.push(self.problem(&file, node.line, &name, message));
+            let message = format!(
+                "the file describes {}, but is listed as {}; rename one of them",
+                node.name, listed.name
+            );
+            log.problems
+                .push(self.problem(&file, node.line, &name, message));
             node.name.clone_from(&listed.name);
         }
         // An external file need not be named after its object.
-        let name = if listed.kind.is_external_file() { format!("{tag}.{}", node.name) } else { name };
+        let name = if listed.kind.is_external_file() {
+            format!("{tag}.{}", node.name)
+        } else {
+            name
+        };
         self.check_inline_members(&mut node, &file, &name, log);
         for child in self.usable(children, &node, &name, log) {
-            node.children.push(self.listed(&child, &place.child(child.kind, &child.name), &name, &file, log));
+            node.children.push(self.listed(
+                &child,
+                &place.child(child.kind, &child.name),
+                &name,
+                &file,
+                log,
+            ));
         }
         self.read_sidecars(&mut node, place, &name, log);
         sort_members(&mut node);
@@ -172,24 +285,37 @@ impl Source {
     }
 
     /// Names become paths, so anything but an identifier is dropped; so is a repeated name.
-    fn usable(&self, mut listed: Vec<Listed>, owner: &Node, subject: &str, log: &mut Log) -> Vec<Listed> {
+    fn usable(
+        &self,
+        mut listed: Vec<Listed>,
+        owner: &Node,
+        subject: &str,
+        log: &mut Log,
+    ) -> Vec<Listed> {
         let mut seen = FxHashSet::default();
-        listed.retain(|Listed { kind, unknown_kind, name, line }| {
-            let fault = if !is_identifier(name) {
-                "is not a valid name; correct it"
-            } else if !seen.insert((*kind, unknown_kind.clone(), name.to_lowercase())) {
-                "is listed twice; remove one of the entries"
-            } else {
-                return true;
-            };
-            log.problems.push(self.problem(
-                owner.file.as_deref().unwrap_or_default(),
-                *line,
-                subject,
-                format!("\"{name}\" {fault}"),
-            ));
-            false
-        });
+        listed.retain(
+            |Listed {
+                 kind,
+                 unknown_kind,
+                 name,
+                 line,
+             }| {
+                let fault = if !is_identifier(name) {
+                    "is not a valid name; correct it"
+                } else if !seen.insert((*kind, unknown_kind.clone(), name.to_lowercase())) {
+                    "is listed twice; remove one of the entries"
+                } else {
+                    return true;
+                };
+                log.problems.push(self.problem(
+                    owner.file.as_deref().unwrap_or_default(),
+                    *line,
+                    subject,
+                    format!("\"{name}\" {fault}"),
+                ));
+                false
+            },
+        );
         listed
     }
 
@@ -198,11 +324,21 @@ impl Source {
             let is_valid = is_identifier(&child.name);
             let message = match &child.unknown_kind {
                 _ if !is_valid => format!("\"{}\" is not a valid name; correct it", child.name),
-                Some(tag) => format!("{} is a {tag}, which this version of onecarta does not know; update onecarta", child.name),
+                Some(tag) => format!(
+                    "{} is a {tag}, which this version of onecarta does not know; update onecarta",
+                    child.name
+                ),
                 None => return true,
             };
-            let kind = if is_valid { ProblemKind::NewerKind } else { ProblemKind::File };
-            log.problems.push(Problem { kind, ..self.problem(file, child.line.max(1), subject, message) });
+            let kind = if is_valid {
+                ProblemKind::NewerKind
+            } else {
+                ProblemKind::File
+            };
+            log.problems.push(Problem {
+                kind,
+                ..self.problem(file, child.line.max(1), subject, message)
+            });
             is_valid
         });
     }
@@ -212,26 +348,46 @@ impl Source {
         if self.location.format == Format::Edt {
             return;
         }
-        let subject = Subject { name, declared: None };
+        let subject = Subject {
+            name,
+            declared: None,
+        };
         if node.kind.has_predefined_items() {
             let earlier_problems = log.problems.len();
-            let read = self.xml(place.sidecar(Sidecar::Predefined), &subject, log, |xml, root| {
-                designer::predefined::items(xml, root, self.id)
-            });
+            let read = self.xml(
+                place.sidecar(Sidecar::Predefined),
+                &subject,
+                log,
+                |xml, root| designer::predefined::items(xml, root, self.id),
+            );
             node.has_unread_items = log.problems.len() > earlier_problems;
             if let Some((items, file)) = read {
-                node.children.extend(items.into_iter().map(|item| Node { file: Some(file.clone()), ..item }));
+                node.children.extend(items.into_iter().map(|item| Node {
+                    file: Some(file.clone()),
+                    ..item
+                }));
             }
         }
         if node.kind == Kind::ExchangePlan {
-            let read = self.xml(place.sidecar(Sidecar::PlanContent), &subject, log, designer::object::plan_content);
+            let read = self.xml(
+                place.sidecar(Sidecar::PlanContent),
+                &subject,
+                log,
+                designer::object::plan_content,
+            );
             for (property, value) in read.into_iter().flat_map(|(content, _)| content) {
                 node.properties.set(property, value);
             }
         }
     }
 
-    fn descriptor(&self, kind: Kind, place: &Place, subject: &Subject<'_>, log: &mut Log) -> Option<Descriptor> {
+    fn descriptor(
+        &self,
+        kind: Kind,
+        place: &Place,
+        subject: &Subject<'_>,
+        log: &mut Log,
+    ) -> Option<Descriptor> {
         let mut path = place.descriptor();
         let mut is_edt = self.location.format == Format::Edt;
         if let Some(unconverted) = place.unconverted_descriptor(kind) {
@@ -269,7 +425,8 @@ impl Source {
         self.file(path, subject, log, |text| Xml::document(text, read))
     }
 
-    /// The parsed file and its real path; or nothing, with a problem unless it is an optional file that is absent.
+    /// The parsed file and its real path; or nothing, with a problem unless it is an optional file
+    /// that is absent.
     pub(super) fn file<T>(
         &self,
         path: String,
@@ -284,21 +441,34 @@ impl Source {
             (Some(Err(fault)), _) => (None, Some(*fault)),
             (None, None) => (None, None),
             (None, Some(("", _))) => {
-                let message = "the file is missing, or a link to nothing; restore it or export it again".to_owned();
+                let message = "the file is missing, or a link to nothing; restore it or export it \
+                               again"
+                    .to_owned();
                 (None, Some(Fault { line: 1, message }))
             }
             (None, Some((file, line))) => {
-                let message = format!("the file is missing, though {file}:{line} declares it; restore it or export it again");
+                let message = format!(
+                    "the file is missing, though {file}:{line} declares it; restore it or export \
+                     it again"
+                );
                 (None, Some(Fault { line: 1, message }))
             }
         };
-        log.problems.extend(fault.map(|fault| self.problem(path, fault.line, subject.name, fault.message)));
+        log.problems
+            .extend(fault.map(|fault| self.problem(path, fault.line, subject.name, fault.message)));
         log.stamps.push((self.id, outcome.stamp));
         read
     }
 
     pub(super) fn problem(&self, file: &str, line: u32, subject: &str, message: String) -> Problem {
-        Problem { layer: self.id, file: file.to_owned(), line, message, subject: subject.to_owned(), kind: ProblemKind::File }
+        Problem {
+            layer: self.id,
+            file: file.to_owned(),
+            line,
+            message,
+            subject: subject.to_owned(),
+            kind: ProblemKind::File,
+        }
     }
 }
 

@@ -24,7 +24,10 @@ pub struct SourcePaths {
 
 impl SourcePaths {
     pub fn of(main: impl Into<PathBuf>) -> SourcePaths {
-        SourcePaths { main: main.into(), ..SourcePaths::default() }
+        SourcePaths {
+            main: main.into(),
+            ..SourcePaths::default()
+        }
     }
 
     /// The sources under each of the paths.
@@ -33,27 +36,45 @@ impl SourcePaths {
     }
 
     pub(crate) fn locate_noting(&self, left_out: &mut Vec<String>) -> Result<Vec<Vec<Location>>> {
-        std::iter::once(&self.main).chain(&self.extensions).map(|path| discover(path, left_out)).collect()
+        std::iter::once(&self.main)
+            .chain(&self.extensions)
+            .map(|path| discover(path, left_out))
+            .collect()
     }
 
     pub fn canonical(&self) -> Result<SourcePaths> {
-        let canonical =
-            |path: &PathBuf| path.canonicalize().map_err(|cause| Error::NoSuchSource { path: display_path(path), cause });
+        let canonical = |path: &PathBuf| {
+            path.canonicalize().map_err(|cause| Error::NoSuchSource {
+                path: display_path(path),
+                cause,
+            })
+        };
         Ok(SourcePaths {
             main: canonical(&self.main)?,
-            extensions: self.extensions.iter().map(canonical).collect::<Result<_>>()?,
+            extensions: self
+                .extensions
+                .iter()
+                .map(canonical)
+                .collect::<Result<_>>()?,
             code: self.code,
         })
     }
 }
 
-/// Each source under `path`, with its name and role. One whose root file is broken is left out, unless all are.
+/// Each source under `path`, with its name and role. One whose root file is broken is left out,
+/// unless all are.
 pub fn sources_at(path: &std::path::Path) -> Result<Vec<(Location, Layer)>> {
     let opened = discover(path, &mut Vec::new())?
         .into_iter()
         .map(|location| Source::open(location, 0).map(|source| (source.location, source.layer)));
     let (readable, broken): (Vec<_>, Vec<_>) = opened.partition(Result::is_ok);
-    if readable.is_empty() { broken } else { readable }.into_iter().collect()
+    if readable.is_empty() {
+        broken
+    } else {
+        readable
+    }
+    .into_iter()
+    .collect()
 }
 
 pub struct Stack {
@@ -87,16 +108,31 @@ impl Stack {
         };
         let mut found = found.into_iter();
         stack.add(found.next().unwrap_or_default())?;
-        let bases: Vec<_> = stack.sources.iter().filter(|source| source.layer.role == LayerRole::Base).collect();
+        let bases: Vec<_> = stack
+            .sources
+            .iter()
+            .filter(|source| source.layer.role == LayerRole::Base)
+            .collect();
         if bases.len() > 1 {
-            let bases = bases.iter().map(|base| display_path(&base.location.root)).collect();
-            return Err(Error::SeveralBases { path: display_path(&paths.main), bases });
+            let bases = bases
+                .iter()
+                .map(|base| display_path(&base.location.root))
+                .collect();
+            return Err(Error::SeveralBases {
+                path: display_path(&paths.main),
+                bases,
+            });
         }
         for (path, found) in paths.extensions.iter().zip(found) {
             let first_added = stack.sources.len();
             stack.add(found)?;
-            if stack.sources[first_added..].iter().any(|source| source.layer.role == LayerRole::Base) {
-                return Err(Error::NotAnExtension { path: display_path(path) });
+            if stack.sources[first_added..]
+                .iter()
+                .any(|source| source.layer.role == LayerRole::Base)
+            {
+                return Err(Error::NotAnExtension {
+                    path: display_path(path),
+                });
             }
         }
         stack.sources.sort_by_key(|source| source.layer.role);
@@ -114,9 +150,17 @@ impl Stack {
         for location in found {
             if has_configuration && !location.externals.is_empty() {
                 let count = location.externals.len();
-                self.notes.push(format!("{count} external processors and reports beside the configuration are left out; add their folder with --extension"));
-            } else if self.sources.iter().all(|source| source.location != location) {
-                self.sources.push(Source::open(location, self.sources.len() as LayerId)?);
+                self.notes.push(format!(
+                    "{count} external processors and reports beside the configuration are left \
+                     out; add their folder with --extension"
+                ));
+            } else if self
+                .sources
+                .iter()
+                .all(|source| source.location != location)
+            {
+                self.sources
+                    .push(Source::open(location, self.sources.len() as LayerId)?);
             }
         }
         Ok(())
@@ -124,12 +168,23 @@ impl Stack {
 
     /// One extension in two places, or in both formats, would clash with itself on every name.
     fn refuse_twins(&self) -> Result<()> {
-        let extensions: Vec<_> =
-            self.sources.iter().filter(|source| matches!(source.layer.role, LayerRole::Extension(_))).collect();
+        let extensions: Vec<_> = self
+            .sources
+            .iter()
+            .filter(|source| matches!(source.layer.role, LayerRole::Extension(_)))
+            .collect();
         for (at, later) in extensions.iter().enumerate() {
-            if let Some(earlier) = extensions[..at].iter().find(|earlier| same(&earlier.layer.name, &later.layer.name)) {
-                let paths = [earlier, later].map(|source| display_path(&source.location.root)).to_vec();
-                return Err(Error::TwinExtensions { name: later.layer.name.clone(), paths });
+            if let Some(earlier) = extensions[..at]
+                .iter()
+                .find(|earlier| same(&earlier.layer.name, &later.layer.name))
+            {
+                let paths = [earlier, later]
+                    .map(|source| display_path(&source.location.root))
+                    .to_vec();
+                return Err(Error::TwinExtensions {
+                    name: later.layer.name.clone(),
+                    paths,
+                });
             }
         }
         Ok(())

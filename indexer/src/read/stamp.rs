@@ -22,11 +22,17 @@ impl State {
         #[cfg(unix)]
         let changed = {
             use std::os::unix::fs::MetadataExt;
-            (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64)
+            (metadata.ctime() as u64)
+                .wrapping_mul(1_000_000_000)
+                .wrapping_add(metadata.ctime_nsec() as u64)
         };
         #[cfg(not(unix))]
         let changed = modified;
-        State { size: metadata.len(), modified, changed }
+        State {
+            size: metadata.len(),
+            modified,
+            changed,
+        }
     }
 
     /// Whether any write after `seen`, in nanoseconds since 1970, is sure to change it.
@@ -36,7 +42,8 @@ impl State {
 }
 
 pub fn nanos(time: SystemTime) -> u64 {
-    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+    time.duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_nanos() as u64)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,19 +1,33 @@
-//! Vendor support: `ParentConfigurations.bin`, and `Configuration.distr`, which newer EDT writes in its place.
+//! Vendor support: `ParentConfigurations.bin`, and `Configuration.distr`, which newer EDT writes in
+//! its place.
 
 use uuid::Uuid;
 
 use super::xml::{Fault, Result, Tag, Xml};
 use crate::model::{Support, SupportRule, Vendor};
 
-/// One flat list in braces: `6, sealed, vendors`, then for each vendor `id, flag, id, "version", "vendor", "name", count`,
-/// `count` times `rule, flag, uuid, vendor's uuid`, and some flags.
+/// One flat list in braces: `6, sealed, vendors`, then for each vendor
+/// `id, flag, id, "version", "vendor", "name", count`, `count` times
+/// `rule, flag, uuid, vendor's uuid`, and some flags.
 pub fn list(text: &str) -> Result<Support> {
-    let mut values = Values { rest: text.trim_start_matches('\u{feff}').trim().strip_prefix('{').unwrap_or_default() };
-    let message = "the vendor-support list is cut off or in an unknown format; restore it or export it again";
+    let mut values = Values {
+        rest: text
+            .trim_start_matches('\u{feff}')
+            .trim()
+            .strip_prefix('{')
+            .unwrap_or_default(),
+    };
+    let message =
+        "the vendor-support list is cut off or in an unknown format; restore it or export it again";
     values
         .support()
         .filter(|_| text.trim_end().ends_with('}'))
-        .ok_or_else(|| Box::new(Fault { line: 1, message: message.to_owned() }))
+        .ok_or_else(|| {
+            Box::new(Fault {
+                line: 1,
+                message: message.to_owned(),
+            })
+        })
 }
 
 #[derive(Clone)]
@@ -39,18 +53,31 @@ impl<'a> Iterator for Values<'a> {
 impl Values<'_> {
     fn support(&mut self) -> Option<Support> {
         self.next().filter(|format| *format == "6")?;
-        let mut support = Support { is_sealed: self.next()? == "1", ..Support::default() };
+        let mut support = Support {
+            is_sealed: self.next()? == "1",
+            ..Support::default()
+        };
         for vendor in 0..self.next()?.parse::<u32>().ok()? {
             self.find(|value| Uuid::try_parse(value).is_ok())?;
             self.nth(1)?;
             let version = self.text()?;
             let name = self.text()?;
             let configuration = self.text()?;
-            support.vendors.push(Vendor { name, configuration, version });
+            support.vendors.push(Vendor {
+                name,
+                configuration,
+                version,
+            });
             for _ in 0..self.next()?.parse::<u32>().ok()? {
-                let rule = *[SupportRule::Locked, SupportRule::Editable, SupportRule::Removed]
-                    .get(self.next()?.parse::<usize>().ok()?)?;
-                support.rules.push((Uuid::try_parse(self.nth(1)?).ok()?, rule, vendor));
+                let rule = *[
+                    SupportRule::Locked,
+                    SupportRule::Editable,
+                    SupportRule::Removed,
+                ]
+                .get(self.next()?.parse::<usize>().ok()?)?;
+                support
+                    .rules
+                    .push((Uuid::try_parse(self.nth(1)?).ok()?, rule, vendor));
                 // The root's entry may lack the vendor's uuid.
                 if self.clone().next()?.len() > 1 {
                     self.next();
@@ -61,12 +88,20 @@ impl Values<'_> {
     }
 
     fn text(&mut self) -> Option<String> {
-        Some(self.next()?.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""))
+        Some(
+            self.next()?
+                .strip_prefix('"')?
+                .strip_suffix('"')?
+                .replace("\"\"", "\""),
+        )
     }
 }
 
 pub fn distribution<'a>(xml: &mut Xml<'a>, root: &Tag<'a>) -> Result<Support> {
-    let mut support = Support { is_sealed: root.owned_attribute("fileState") == "Distributive", ..Support::default() };
+    let mut support = Support {
+        is_sealed: root.owned_attribute("fileState") == "Distributive",
+        ..Support::default()
+    };
     while let Some(vendor) = xml.find(root, "parentConfigurationInfos")? {
         while let Some(item) = xml.find(&vendor, "items")? {
             let rule = match item.attribute("userMode").as_deref() {
@@ -74,7 +109,10 @@ pub fn distribution<'a>(xml: &mut Xml<'a>, root: &Tag<'a>) -> Result<Support> {
                 Some("ChangesAllowed") => SupportRule::Editable,
                 Some(_) => SupportRule::Removed,
             };
-            support.rules.extend(item.uuid("userId").map(|uuid| (uuid, rule, support.vendors.len() as u32)));
+            support.rules.extend(
+                item.uuid("userId")
+                    .map(|uuid| (uuid, rule, support.vendors.len() as u32)),
+            );
         }
         support.vendors.push(Vendor {
             name: vendor.owned_attribute("providerName"),

@@ -1,4 +1,5 @@
-//! Texts, types and access rules. Their tags differ between the formats without clashing, so one reader serves both.
+//! Texts, types and access rules. Their tags differ between the formats without clashing, so one
+//! reader serves both.
 
 use super::field_values;
 use super::xml::{Result, Tag, Xml};
@@ -30,7 +31,9 @@ pub fn text<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Text> {
 
 /// A type by the name that either format gives it.
 pub fn named_type(written: &str) -> Type {
-    let Some((prefix, name)) = written.split_once(':') else { return Type::from_english(written) };
+    let Some((prefix, name)) = written.split_once(':') else {
+        return Type::from_english(written);
+    };
     Type::from_english(match name {
         "string" => "String",
         "decimal" => "Number",
@@ -64,8 +67,12 @@ fn qualifiers<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Qualifiers> {
         match child.name() {
             "Length" | "length" | "Digits" | "precision" => read.length = xml.number(&child)?,
             "FractionDigits" | "scale" => read.fraction = xml.number(&child)?,
-            "AllowedLength" | "fixed" => read.fixed = matches!(&*xml.word(&child)?, "Fixed" | "true"),
-            "AllowedSign" | "nonNegative" => read.non_negative = matches!(&*xml.word(&child)?, "Nonnegative" | "true"),
+            "AllowedLength" | "fixed" => {
+                read.fixed = matches!(&*xml.word(&child)?, "Fixed" | "true")
+            }
+            "AllowedSign" | "nonNegative" => {
+                read.non_negative = matches!(&*xml.word(&child)?, "Nonnegative" | "true")
+            }
             "DateFractions" | "dateFractions" => {
                 read.parts = match &*xml.word(&child)? {
                     "Date" => DateParts::Date,
@@ -95,7 +102,9 @@ impl AllQualifiers {
             "StringQualifiers" | "stringQualifiers" => &mut self.string,
             "NumberQualifiers" | "numberQualifiers" => &mut self.number,
             "DateQualifiers" | "dateQualifiers" => &mut self.date,
-            "BinaryDataQualifiers" | "binaryQualifiers" | "binaryDataQualifiers" => &mut self.binary,
+            "BinaryDataQualifiers" | "binaryQualifiers" | "binaryDataQualifiers" => {
+                &mut self.binary
+            }
             _ => return Ok(()),
         };
         *target = qualifiers(xml, tag)?;
@@ -103,7 +112,12 @@ impl AllQualifiers {
     }
 
     pub fn apply(&self, mut types: Vec<Type>) -> TypeSet {
-        let AllQualifiers { string, number, date, binary } = self;
+        let AllQualifiers {
+            string,
+            number,
+            date,
+            binary,
+        } = self;
         for listed in &mut types {
             match listed {
                 Type::String { length, fixed } => {
@@ -115,7 +129,11 @@ impl AllQualifiers {
                     *fixed = binary.fixed;
                 }
                 Type::Number { .. } => {
-                    *listed = Type::Number { digits: number.length, fraction: number.fraction, non_negative: number.non_negative }
+                    *listed = Type::Number {
+                        digits: number.length,
+                        fraction: number.fraction,
+                        non_negative: number.non_negative,
+                    }
                 }
                 Type::Date(parts) => *parts = date.parts,
                 _ => {}
@@ -141,7 +159,14 @@ pub fn widened_types<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<(TypeSet, T
             _ => qualifiers.read(xml, &child)?,
         }
     }
-    Ok((if listed.is_empty() { checked } else { qualifiers.apply(listed) }, added))
+    Ok((
+        if listed.is_empty() {
+            checked
+        } else {
+            qualifiers.apply(listed)
+        },
+        added,
+    ))
 }
 
 pub fn types<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<TypeSet> {
@@ -153,11 +178,16 @@ pub fn types<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<TypeSet> {
 }
 
 pub fn access<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<Access> {
-    let mut access = Access { common: false, roles: Vec::new() };
+    let mut access = Access {
+        common: false,
+        roles: Vec::new(),
+    };
     while let Some(child) = xml.child(tag)? {
         match child.name() {
             "Common" | "common" => access.common = xml.flag(&child)?,
-            "Value" => access.roles.push((child.owned_attribute("name"), xml.flag(&child)?)),
+            "Value" => access
+                .roles
+                .push((child.owned_attribute("name"), xml.flag(&child)?)),
             "for" => {
                 let mut role = String::new();
                 let mut value = false;
@@ -203,7 +233,9 @@ pub fn value<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, shape: Shape) -> Result<Value
 
 /// The property of `node` that `tag` holds, in either format.
 pub fn property_of(node: &Node, tag: &str) -> Option<Property> {
-    node.kind.properties().find(|property| property.tag().eq_ignore_ascii_case(tag))
+    node.kind
+        .properties()
+        .find(|property| property.tag().eq_ignore_ascii_case(tag))
 }
 
 /// Reads `tag` into `node` if it is one of the properties kept for its kind.
@@ -214,8 +246,10 @@ pub fn property<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result
         } else {
             value(xml, tag, property.shape())?
         };
-        if let (Property::CompatibilityMode | Property::ConfigurationExtensionCompatibilityMode, Value::Word(mode)) =
-            (property, &mut value)
+        if let (
+            Property::CompatibilityMode | Property::ConfigurationExtensionCompatibilityMode,
+            Value::Word(mode),
+        ) = (property, &mut value)
         {
             *mode = mode.trim_start_matches("Version").replace('_', ".");
         }

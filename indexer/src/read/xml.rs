@@ -28,7 +28,9 @@ impl Tag<'_> {
     #[inline]
     pub fn name(&self) -> &str {
         let name = self.start.name().0;
-        name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
+        name.bytes()
+            .position(|byte| byte == b':')
+            .map_or(name, |colon| &name[colon + 1..])
     }
 
     pub fn attribute(&self, key: &str) -> Option<Cow<'_, str>> {
@@ -36,8 +38,10 @@ impl Tag<'_> {
             return None;
         }
         let mut attributes = self.start.attributes();
-        let found =
-            attributes.with_checks(false).map_while(|attribute| attribute.ok()).find(|attribute| attribute.key.0 == key)?;
+        let found = attributes
+            .with_checks(false)
+            .map_while(|attribute| attribute.ok())
+            .find(|attribute| attribute.key.0 == key)?;
         found.normalized_value(XmlVersion::Implicit1_0).ok()
     }
 
@@ -51,7 +55,8 @@ impl Tag<'_> {
 
     /// Whether the `xsi:type` ends with `name`.
     pub fn is_typed(&self, name: &str) -> bool {
-        self.attribute("xsi:type").is_some_and(|declared| declared.ends_with(name))
+        self.attribute("xsi:type")
+            .is_some_and(|declared| declared.ends_with(name))
     }
 }
 
@@ -65,20 +70,35 @@ pub struct Xml<'a> {
 
 impl<'a> Xml<'a> {
     /// Runs `read` on the root element of `source`, then checks that the document ends properly.
-    pub fn document<T>(source: &'a str, read: impl FnOnce(&mut Xml<'a>, &Tag<'a>) -> Result<T>) -> Result<T> {
-        // Markers can pass for tags and text, and then one side of the conflict would be read in silence.
+    pub fn document<T>(
+        source: &'a str,
+        read: impl FnOnce(&mut Xml<'a>, &Tag<'a>) -> Result<T>,
+    ) -> Result<T> {
+        // Markers can pass for tags and text, and then one side of the conflict would be read in
+        // silence.
         if let Some(marker) = memchr::memmem::find(source.as_bytes(), b"<<<<<<< ") {
             let message = "the file has an unresolved merge conflict; resolve it".to_owned();
-            return Err(Box::new(Fault { line: 1 + count_lines(&source.as_bytes()[..marker]), message }));
+            return Err(Box::new(Fault {
+                line: 1 + count_lines(&source.as_bytes()[..marker]),
+                message,
+            }));
         }
         let (mut xml, root) = Xml::open(source)?;
         let value = read(&mut xml, &root)?;
         while xml.child(&root)?.is_some() {}
         loop {
-            match xml.reader.read_event().map_err(|error| xml.malformed(&error))? {
+            match xml
+                .reader
+                .read_event()
+                .map_err(|error| xml.malformed(&error))?
+            {
                 Event::Eof => return Ok(value),
                 Event::Comment(_) | Event::PI(_) => {}
-                _ => return Err(xml.fault("there is more text after the end of the XML document; restore the file")),
+                _ => {
+                    return Err(xml.fault(
+                        "there is more text after the end of the XML document; restore the file",
+                    ));
+                }
             }
         }
     }
@@ -88,20 +108,39 @@ impl<'a> Xml<'a> {
         let source = source.trim_start_matches('\u{feff}');
         let mut reader = Reader::from_str(source);
         reader.config_mut().trim_text_start = true;
-        let mut xml = Xml { reader, source, depth: 0, counted_to: 0, line: 1 };
+        let mut xml = Xml {
+            reader,
+            source,
+            depth: 0,
+            counted_to: 0,
+            line: 1,
+        };
         loop {
-            let root = match xml.reader.read_event().map_err(|error| xml.malformed(&error))? {
+            let root = match xml
+                .reader
+                .read_event()
+                .map_err(|error| xml.malformed(&error))?
+            {
                 Event::Start(start) => xml.enter(start)?,
                 Event::Empty(start) => Tag { start, depth: None },
                 Event::Decl(_) | Event::Comment(_) | Event::PI(_) => continue,
                 Event::DocType(_) => {
-                    return Err(xml.fault("a DOCTYPE is not allowed and its entities are not expanded; remove it"));
+                    return Err(xml.fault(
+                        "a DOCTYPE is not allowed and its entities are not expanded; remove it",
+                    ));
                 }
                 Event::Eof if source.trim().is_empty() => {
-                    return Err(xml.fault_at(0, "the file is blank; restore it or export it again".into()));
+                    return Err(
+                        xml.fault_at(0, "the file is blank; restore it or export it again".into())
+                    );
                 }
                 Event::Eof => return Err(xml.cut_off()),
-                _ => return Err(xml.fault_at(0, "the file is not XML; restore it or export it again".into())),
+                _ => {
+                    return Err(xml.fault_at(
+                        0,
+                        "the file is not XML; restore it or export it again".into(),
+                    ));
+                }
             };
             return Ok((xml, root));
         }
@@ -110,7 +149,9 @@ impl<'a> Xml<'a> {
     /// The next element directly inside `parent`.
     #[inline]
     pub fn child(&mut self, parent: &Tag<'a>) -> Result<Option<Tag<'a>>> {
-        let Some(level) = parent.depth else { return Ok(None) };
+        let Some(level) = parent.depth else {
+            return Ok(None);
+        };
         while self.depth >= level {
             match self.reader.read_event() {
                 Ok(Event::Start(start)) => {
@@ -119,7 +160,9 @@ impl<'a> Xml<'a> {
                         return Ok(Some(tag));
                     }
                 }
-                Ok(Event::Empty(start)) if self.depth == level => return Ok(Some(Tag { start, depth: None })),
+                Ok(Event::Empty(start)) if self.depth == level => {
+                    return Ok(Some(Tag { start, depth: None }));
+                }
                 Ok(Event::End(_)) => self.depth -= 1,
                 Ok(Event::Eof) => return Err(self.cut_off()),
                 Ok(_) => {}
@@ -132,15 +175,23 @@ impl<'a> Xml<'a> {
     /// The text directly inside `tag`, with entities resolved and line ends as `\n`.
     pub fn text(&mut self, tag: &Tag<'a>) -> Result<Cow<'a, str>> {
         let mut text = Cow::Borrowed("");
-        let Some(level) = tag.depth else { return Ok(text) };
+        let Some(level) = tag.depth else {
+            return Ok(text);
+        };
         // Trimming would eat the spaces next to an entity.
         self.reader.config_mut().trim_text_start = false;
         while self.depth >= level {
             match self.reader.read_event() {
-                Ok(Event::Text(part)) if self.depth == level => append(&mut text, part.into_inner()),
+                Ok(Event::Text(part)) if self.depth == level => {
+                    append(&mut text, part.into_inner())
+                }
                 Ok(Event::End(_)) => self.depth -= 1,
-                Ok(Event::CData(part)) if self.depth == level => append(&mut text, part.into_inner()),
-                Ok(Event::GeneralRef(entity)) if self.depth == level => text.to_mut().push(self.resolve(&entity)?),
+                Ok(Event::CData(part)) if self.depth == level => {
+                    append(&mut text, part.into_inner())
+                }
+                Ok(Event::GeneralRef(entity)) if self.depth == level => {
+                    text.to_mut().push(self.resolve(&entity)?)
+                }
                 Ok(Event::Start(start)) => drop(self.enter(start)?),
                 Ok(Event::Eof) => return Err(self.cut_off()),
                 Ok(_) => {}
@@ -149,8 +200,13 @@ impl<'a> Xml<'a> {
         }
         self.reader.config_mut().trim_text_start = true;
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            // A line end that was escaped as `&#xD;` can have been doubled by a checkout on Windows.
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
+            // A line end that was escaped as `&#xD;` can have been doubled by a checkout on
+            // Windows.
+            text = text
+                .replace("\r\r\n", "\n")
+                .replace("\r\n", "\n")
+                .replace('\r', "\n")
+                .into();
         }
         Ok(text)
     }
@@ -178,7 +234,12 @@ impl<'a> Xml<'a> {
     pub fn number<T: std::str::FromStr + Default>(&mut self, tag: &Tag<'a>) -> Result<T> {
         match &*self.word(tag)? {
             "" => Ok(T::default()),
-            digits => digits.parse().map_err(|_| self.fault(format!("<{}> must hold a whole number; correct it", tag.name()))),
+            digits => digits.parse().map_err(|_| {
+                self.fault(format!(
+                    "<{}> must hold a whole number; correct it",
+                    tag.name()
+                ))
+            }),
         }
     }
 
@@ -206,7 +267,12 @@ impl<'a> Xml<'a> {
 
     /// Whether the tag that was just read starts with an element, and not with text.
     pub fn has_children(&self, tag: &Tag<'a>) -> bool {
-        let rest = self.source.as_bytes().get(self.position()..).unwrap_or_default().trim_ascii_start();
+        let rest = self
+            .source
+            .as_bytes()
+            .get(self.position()..)
+            .unwrap_or_default()
+            .trim_ascii_start();
         tag.depth.is_some() && matches!(rest, [b'<', next, ..] if !matches!(next, b'/' | b'!'))
     }
 
@@ -230,23 +296,38 @@ impl<'a> Xml<'a> {
     #[cold]
     fn fault_at(&self, position: usize, message: String) -> Box<Fault> {
         let bytes = self.source.as_bytes();
-        Box::new(Fault { line: 1 + count_lines(&bytes[..position.min(bytes.len())]), message })
+        Box::new(Fault {
+            line: 1 + count_lines(&bytes[..position.min(bytes.len())]),
+            message,
+        })
     }
 
     #[inline]
     fn enter(&mut self, start: BytesStart<'a>) -> Result<Tag<'a>> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(self.fault(format!("elements are nested more than {MAX_DEPTH} deep, which is the limit; flatten them")));
+            return Err(self.fault(format!(
+                "elements are nested more than {MAX_DEPTH} deep, which is the limit; flatten them"
+            )));
         }
-        Ok(Tag { start, depth: Some(self.depth) })
+        Ok(Tag {
+            start,
+            depth: Some(self.depth),
+        })
     }
 
     fn resolve(&self, entity: &BytesRef<'_>) -> Result<char> {
-        let predefined = || quick_xml::escape::resolve_xml_entity(entity)?.chars().next();
+        let predefined = || {
+            quick_xml::escape::resolve_xml_entity(entity)?
+                .chars()
+                .next()
+        };
         let resolved = entity.resolve_char_ref().ok().flatten().or_else(predefined);
         resolved.ok_or_else(|| {
-            self.fault(format!("the entity &{}; is not defined and is not expanded; write the text itself", &**entity))
+            self.fault(format!(
+                "the entity &{}; is not defined and is not expanded; write the text itself",
+                &**entity
+            ))
         })
     }
 
@@ -261,12 +342,19 @@ impl<'a> Xml<'a> {
     #[cold]
     fn malformed(&self, error: &quick_xml::Error) -> Box<Fault> {
         let position = self.reader.error_position() as usize;
-        let has_no_more_tags = self.source.as_bytes().get(position..).is_some_and(|rest| !rest.contains(&b'>'));
+        let has_no_more_tags = self
+            .source
+            .as_bytes()
+            .get(position..)
+            .is_some_and(|rest| !rest.contains(&b'>'));
         if has_no_more_tags {
             return self.cut_off();
         }
         let cause: String = error.to_string().chars().take(200).collect();
-        self.fault_at(position, format!("malformed XML ({cause}); correct the file or export it again"))
+        self.fault_at(
+            position,
+            format!("malformed XML ({cause}); correct the file or export it again"),
+        )
     }
 }
 
@@ -299,7 +387,10 @@ mod tests {
 
     #[test]
     fn entities_keep_the_spaces_around_them() {
-        assert_eq!(text_of("\u{feff}<a> А = &amp;Б &#1071;\r\n<![CDATA[<x>]]></a>").unwrap(), " А = &Б Я\n<x>");
+        assert_eq!(
+            text_of("\u{feff}<a> А = &amp;Б &#1071;\r\n<![CDATA[<x>]]></a>").unwrap(),
+            " А = &Б Я\n<x>"
+        );
     }
 
     #[test]
@@ -311,19 +402,26 @@ mod tests {
         assert_fault("<a/>\n<b/>", 2, "more text");
         assert_fault("<a>\n&bomb;</a>", 2, "not expanded");
         assert_fault("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>", 1, "DOCTYPE");
-        assert_fault("<a>\n<b/>\n<<<<<<< HEAD\n<c/>\n=======\n>>>>>>> other\n</a>", 3, "merge conflict");
+        assert_fault(
+            "<a>\n<b/>\n<<<<<<< HEAD\n<c/>\n=======\n>>>>>>> other\n</a>",
+            3,
+            "merge conflict",
+        );
         assert_fault(&"<a>".repeat(MAX_DEPTH as usize + 1), 1, "nested");
     }
 
     #[test]
     fn children_that_are_not_read_are_skipped() {
-        let names = Xml::document("<a><b><x><y/></x></b><p:c>text</p:c><d> <e/></d></a>", |xml, root| {
-            let mut names = Vec::new();
-            while let Some(child) = xml.child(root)? {
-                names.push(format!("{}:{}", child.name(), xml.has_children(&child)));
-            }
-            Ok(names)
-        });
+        let names = Xml::document(
+            "<a><b><x><y/></x></b><p:c>text</p:c><d> <e/></d></a>",
+            |xml, root| {
+                let mut names = Vec::new();
+                while let Some(child) = xml.child(root)? {
+                    names.push(format!("{}:{}", child.name(), xml.has_children(&child)));
+                }
+                Ok(names)
+            },
+        );
         assert_eq!(names.unwrap(), ["b:true", "c:false", "d:true"]);
     }
 }

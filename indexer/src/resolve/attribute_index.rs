@@ -1,4 +1,5 @@
-//! Finding one of a form's attributes or columns without going through all of them for every element.
+//! Finding one of a form's attributes or columns without going through all of them for every
+//! element.
 
 use rustc_hash::FxHashMap;
 
@@ -17,11 +18,17 @@ pub struct AttributeIndex<'a> {
 
 impl<'a> AttributeIndex<'a> {
     pub fn new(attributes: impl IntoIterator<Item = &'a FormAttribute>) -> AttributeIndex<'a> {
-        let mut index =
-            AttributeIndex { few: attributes.into_iter().collect(), by_name: FxHashMap::default(), by_id: FxHashMap::default() };
+        let mut index = AttributeIndex {
+            few: attributes.into_iter().collect(),
+            by_name: FxHashMap::default(),
+            by_id: FxHashMap::default(),
+        };
         if index.few.len() > SCANNED {
             for attribute in std::mem::take(&mut index.few) {
-                index.by_name.entry(fold(&attribute.name)).or_insert(attribute);
+                index
+                    .by_name
+                    .entry(fold(&attribute.name))
+                    .or_insert(attribute);
                 index.by_id.entry(attribute.id).or_insert(attribute);
             }
         }
@@ -30,12 +37,20 @@ impl<'a> AttributeIndex<'a> {
 
     pub fn named(&self, name: &str) -> Option<&'a FormAttribute> {
         if self.by_name.is_empty() {
-            return self.few.iter().copied().find(|attribute| same(&attribute.name, name));
+            return self
+                .few
+                .iter()
+                .copied()
+                .find(|attribute| same(&attribute.name, name));
         }
         self.by_name.get(&fold(name)).copied()
     }
 
     pub fn with_id(&self, id: i32) -> Option<&'a FormAttribute> {
-        self.few.iter().copied().find(|attribute| attribute.id == id).or_else(|| self.by_id.get(&id).copied())
+        self.few
+            .iter()
+            .copied()
+            .find(|attribute| attribute.id == id)
+            .or_else(|| self.by_id.get(&id).copied())
     }
 }

@@ -122,7 +122,10 @@ const TYPES: &[(Class, &str)] = &[
     (Class::AvailableFields, "DataCompositionAvailableFields"),
     (Class::Filter, "DataCompositionFilter"),
     (Class::Order, "DataCompositionOrder"),
-    (Class::ConditionalAppearance, "DataCompositionConditionalAppearance"),
+    (
+        Class::ConditionalAppearance,
+        "DataCompositionConditionalAppearance",
+    ),
 ];
 
 pub struct Builtin {
@@ -134,12 +137,17 @@ pub struct Builtin {
 
 impl Class {
     pub fn of(types: &TypeSet) -> Option<Class> {
-        TYPES.iter().find(|(_, name)| types.has_platform(name)).map(|(class, _)| *class)
+        TYPES
+            .iter()
+            .find(|(_, name)| types.has_platform(name))
+            .map(|(class, _)| *class)
     }
 
     pub fn member(self, name: &str) -> Option<Builtin> {
         let &(_, russian, english, gives) =
-            MEMBERS.iter().find(|(classes, russian, english, _)| classes.contains(&self) && is_either(name, russian, english))?;
+            MEMBERS.iter().find(|(classes, russian, english, _)| {
+                classes.contains(&self) && is_either(name, russian, english)
+            })?;
         let (value, class) = match gives {
             Gives::Boolean => (Typed::of(Type::Boolean), None),
             Gives::String => (Typed::of(Type::ANY_STRING), None),
@@ -155,6 +163,11 @@ impl Class {
                 Some(class),
             ),
         };
-        Some(Builtin { russian, english, value, class })
+        Some(Builtin {
+            russian,
+            english,
+            value,
+            class,
+        })
     }
 }

@@ -21,30 +21,58 @@ pub struct Typed<'m> {
 
 impl<'m> Typed<'m> {
     pub fn of(types: impl Into<TypeSet>) -> Typed<'m> {
-        Typed { types: Some(Cow::Owned(types.into())), ..Typed::default() }
+        Typed {
+            types: Some(Cow::Owned(types.into())),
+            ..Typed::default()
+        }
     }
 
     pub fn of_field(field: &'m Node) -> Typed<'m> {
-        Typed { types: field.types.as_ref().map(Cow::Borrowed), field: Some(field), ..Typed::default() }
+        Typed {
+            types: field.types.as_ref().map(Cow::Borrowed),
+            field: Some(field),
+            ..Typed::default()
+        }
     }
 
     fn is_nothing(&self) -> bool {
-        self.types.as_ref().is_some_and(|types| !types.is_empty() && types.iter().all(is_absence))
+        self.types
+            .as_ref()
+            .is_some_and(|types| !types.is_empty() && types.iter().all(is_absence))
     }
 
-    /// A value that may come from any of `branches`. `NULL` and `НЕОПРЕДЕЛЕНО` add no type, since any column may hold them.
+    /// A value that may come from any of `branches`. `NULL` and `НЕОПРЕДЕЛЕНО` add no type, since
+    /// any column may hold them.
     pub fn union(branches: impl IntoIterator<Item = Typed<'m>>) -> Typed<'m> {
-        let (nothing, mut branches): (Vec<_>, Vec<_>) = branches.into_iter().partition(Typed::is_nothing);
+        let (nothing, mut branches): (Vec<_>, Vec<_>) =
+            branches.into_iter().partition(Typed::is_nothing);
         if branches.len() <= 1 {
-            return branches.pop().or(nothing.into_iter().next()).unwrap_or_default();
+            return branches
+                .pop()
+                .or(nothing.into_iter().next())
+                .unwrap_or_default();
         }
-        let known = || branches.iter().filter_map(|branch| branch.types.as_deref()).filter(|types| !types.is_empty());
-        let is_same_field =
-            |branch: &Typed<'_>| branch.field.map(|field| &field.full_name) == branches[0].field.map(|field| &field.full_name);
+        let known = || {
+            branches
+                .iter()
+                .filter_map(|branch| branch.types.as_deref())
+                .filter(|types| !types.is_empty())
+        };
+        let is_same_field = |branch: &Typed<'_>| {
+            branch.field.map(|field| &field.full_name)
+                == branches[0].field.map(|field| &field.full_name)
+        };
         Typed {
-            types: known().next().map(|_| Cow::Owned(known().flat_map(TypeSet::iter).cloned().collect())),
-            is_partial: known().count() < branches.len() || branches.iter().any(|branch| branch.is_partial),
-            field: if branches.iter().all(is_same_field) { branches[0].field } else { None },
+            types: known()
+                .next()
+                .map(|_| Cow::Owned(known().flat_map(TypeSet::iter).cloned().collect())),
+            is_partial: known().count() < branches.len()
+                || branches.iter().any(|branch| branch.is_partial),
+            field: if branches.iter().all(is_same_field) {
+                branches[0].field
+            } else {
+                None
+            },
             rows: branches.iter().find_map(|branch| branch.rows.clone()),
         }
     }
@@ -76,7 +104,11 @@ pub struct Column<'m> {
 
 impl<'m> Column<'m> {
     pub fn is_called(&self, name: &str) -> bool {
-        same(&self.name, name) || self.other_name.as_deref().is_some_and(|other| same(other, name))
+        same(&self.name, name)
+            || self
+                .other_name
+                .as_deref()
+                .is_some_and(|other| same(other, name))
     }
 }
 
@@ -89,7 +121,10 @@ pub struct Table<'m> {
 
 impl<'m> Table<'m> {
     pub fn open() -> Table<'m> {
-        Table { columns: Vec::new(), is_open: true }
+        Table {
+            columns: Vec::new(),
+            is_open: true,
+        }
     }
 
     /// A column's own name wins over another's translation.
@@ -102,10 +137,15 @@ impl<'m> Table<'m> {
 
     /// The columns that may be offered to a user.
     pub fn certain(&self) -> impl Iterator<Item = &Column<'m>> {
-        self.columns.iter().filter(|column| column.presence != Presence::Doubtful)
+        self.columns
+            .iter()
+            .filter(|column| column.presence != Presence::Doubtful)
     }
 }
 
 pub(super) fn nested<'m>(value: Typed<'m>, rows: Table<'m>) -> Typed<'m> {
-    Typed { rows: Some(Rc::new(rows)), ..value }
+    Typed {
+        rows: Some(Rc::new(rows)),
+        ..value
+    }
 }

@@ -1,15 +1,22 @@
-//! Adding to a merged object what no file declares: standard members, common attributes and full names.
+//! Adding to a merged object what no file declares: standard members, common attributes and full
+//! names.
 
 use super::Links;
 use super::links::{coded_type, number_type};
 use crate::model::name::{owner, pairs};
 use crate::model::standard::{Condition, StandardAttribute, Typed};
-use crate::model::{Completeness, Facet, Kind, Node, Property, Script, Type, TypeSet, Value, standard};
+use crate::model::{
+    Completeness, Facet, Kind, Node, Property, Script, Type, TypeSet, Value, standard,
+};
 use crate::non_empty;
 
 pub fn complete(object: &mut Node, links: &Links, script: Script) {
     for (name, types) in &links.column_types {
-        if let Some(column) = object.children.iter_mut().find(|child| child.kind == Kind::Column && child.name == *name) {
+        if let Some(column) = object
+            .children
+            .iter_mut()
+            .find(|child| child.kind == Kind::Column && child.name == *name)
+        {
             column.types = non_empty(types.clone());
         }
     }
@@ -20,7 +27,9 @@ pub fn complete(object: &mut Node, links: &Links, script: Script) {
         full_name: format!("{}.{}", Kind::CommonAttribute.word(script), attribute.name),
         ..attribute.clone()
     });
-    let after_fields = object.children.partition_point(|child| child.kind.is_field());
+    let after_fields = object
+        .children
+        .partition_point(|child| child.kind.is_field());
     object.children.splice(after_fields..after_fields, common);
 }
 
@@ -30,14 +39,22 @@ fn lend_to_recalculations(register: &mut Node) {
         return;
     }
     let chart = Value::Word(register.word(Property::ChartOfCalculationTypes).to_owned());
-    let (recalculations, fields): (Vec<_>, Vec<_>) =
-        register.children.iter_mut().partition(|child| child.kind == Kind::Recalculation);
+    let (recalculations, fields): (Vec<_>, Vec<_>) = register
+        .children
+        .iter_mut()
+        .partition(|child| child.kind == Kind::Recalculation);
     for recalculation in recalculations {
-        recalculation.properties.set(Property::ChartOfCalculationTypes, chart.clone());
+        recalculation
+            .properties
+            .set(Property::ChartOfCalculationTypes, chart.clone());
         for dimension in &mut recalculation.children {
-            let source = pairs(dimension.word(Property::RegisterDimension)).last().map(|(_, name)| name);
-            dimension.types =
-                fields.iter().find(|field| Some(field.name.as_str()) == source).and_then(|field| field.types.clone());
+            let source = pairs(dimension.word(Property::RegisterDimension))
+                .last()
+                .map(|(_, name)| name);
+            dimension.types = fields
+                .iter()
+                .find(|field| Some(field.name.as_str()) == source)
+                .and_then(|field| field.types.clone());
         }
     }
 }
@@ -50,39 +67,93 @@ struct Completion<'a> {
 impl Completion<'_> {
     /// `producer` is the kind and the dotted name by which types refer to the node.
     fn node(&self, node: &mut Node, owner: &str, producer: (Kind, &str)) {
-        let word = node.unknown_kind.as_deref().unwrap_or(node.kind.word(self.script));
-        node.full_name = [owner, if owner.is_empty() { "" } else { "." }, word, ".", &node.name].concat();
+        let word = node
+            .unknown_kind
+            .as_deref()
+            .unwrap_or(node.kind.word(self.script));
+        node.full_name = [
+            owner,
+            if owner.is_empty() { "" } else { "." },
+            word,
+            ".",
+            &node.name,
+        ]
+        .concat();
         if node.kind.is_section() {
-            node.types =
-                Some(Type::Metadata { kind: producer.0, facet: Facet::TabularSection, name: producer.1.to_owned() }.into());
+            node.types = Some(
+                Type::Metadata {
+                    kind: producer.0,
+                    facet: Facet::TabularSection,
+                    name: producer.1.to_owned(),
+                }
+                .into(),
+            );
         }
-        if !node.kind.is_field() && node.kind != Kind::StandardTabularSection && node.completeness != Completeness::Unread {
+        if !node.kind.is_field()
+            && node.kind != Kind::StandardTabularSection
+            && node.completeness != Completeness::Unread
+        {
             self.add_standard_members(node, producer.1);
         }
         for child in &mut node.children {
             let is_producer = child.kind.is_section()
-                || matches!(child.kind, Kind::Table | Kind::Cube | Kind::DimensionTable | Kind::Recalculation);
-            let name = if is_producer { format!("{}.{}", producer.1, child.name) } else { String::new() };
-            let kind = if child.kind.is_section() { producer.0 } else { child.kind };
+                || matches!(
+                    child.kind,
+                    Kind::Table | Kind::Cube | Kind::DimensionTable | Kind::Recalculation
+                );
+            let name = if is_producer {
+                format!("{}.{}", producer.1, child.name)
+            } else {
+                String::new()
+            };
+            let kind = if child.kind.is_section() {
+                producer.0
+            } else {
+                child.kind
+            };
             self.node(child, &node.full_name, (kind, &name));
         }
     }
 
     fn add_standard_members(&self, node: &mut Node, type_name: &str) {
         let kind = node.kind;
-        let mut rows = standard::ATTRIBUTES.iter().filter(|row| row.kinds.contains(&kind)).peekable();
+        let mut rows = standard::ATTRIBUTES
+            .iter()
+            .filter(|row| row.kinds.contains(&kind))
+            .peekable();
         if rows.peek().is_none() {
             return;
         }
-        let is_standard = |child: &mut Node| matches!(child.kind, Kind::StandardAttribute | Kind::StandardTabularSection);
+        let is_standard = |child: &mut Node| {
+            matches!(
+                child.kind,
+                Kind::StandardAttribute | Kind::StandardTabularSection
+            )
+        };
         let mut written: Vec<Node> = node.children.extract_if(.., is_standard).collect();
-        let has_exchange_date = written.iter().any(|member| member.name == standard::EXCHANGE_DATE.english);
-        let rows = rows.filter(|row| holds(node, row.when)).chain(has_exchange_date.then_some(&standard::EXCHANGE_DATE));
+        let has_exchange_date = written
+            .iter()
+            .any(|member| member.name == standard::EXCHANGE_DATE.english);
+        let rows = rows
+            .filter(|row| holds(node, row.when))
+            .chain(has_exchange_date.then_some(&standard::EXCHANGE_DATE));
         let mut members = self.attributes(node, type_name, rows, &mut written);
-        for row in standard::SECTIONS.iter().filter(|row| row.kind == kind && holds(node, row.when)) {
-            let mut section = self.member(node, Kind::StandardTabularSection, row.english, row.russian, &mut written);
-            section.children = self.attributes(node, type_name, row.columns.iter(), &mut section.children);
-            section.children.extend(node.children_of(Kind::ExtDimensionAccountingFlag).cloned());
+        for row in standard::SECTIONS
+            .iter()
+            .filter(|row| row.kind == kind && holds(node, row.when))
+        {
+            let mut section = self.member(
+                node,
+                Kind::StandardTabularSection,
+                row.english,
+                row.russian,
+                &mut written,
+            );
+            section.children =
+                self.attributes(node, type_name, row.columns.iter(), &mut section.children);
+            section
+                .children
+                .extend(node.children_of(Kind::ExtDimensionAccountingFlag).cloned());
             members.push(section);
         }
         node.children.splice(0..0, members);
@@ -100,11 +171,23 @@ impl Completion<'_> {
         for row in rows {
             let types = non_empty(self.types(owner, type_name, row.typed));
             let mut add = |english: &str, russian: &str, types| {
-                attributes.push(Node { types, ..self.member(owner, Kind::StandardAttribute, english, russian, written) });
+                attributes.push(Node {
+                    types,
+                    ..self.member(owner, Kind::StandardAttribute, english, russian, written)
+                });
             };
             if matches!(row.typed, Typed::ExtDimension | Typed::ExtDimensionType) {
-                for number in 1..=self.links.ext_dimensions.as_ref().map_or(0, |(count, _)| *count) {
-                    add(&format!("{}{number}", row.english), &format!("{}{number}", row.russian), types.clone());
+                for number in 1..=self
+                    .links
+                    .ext_dimensions
+                    .as_ref()
+                    .map_or(0, |(count, _)| *count)
+                {
+                    add(
+                        &format!("{}{number}", row.english),
+                        &format!("{}{number}", row.russian),
+                        types.clone(),
+                    );
                 }
             } else {
                 add(row.english, row.russian, types);
@@ -114,13 +197,29 @@ impl Completion<'_> {
     }
 
     /// A standard member, with whatever the descriptor overrides in it.
-    fn member(&self, owner: &Node, kind: Kind, english: &str, russian: &str, written: &mut Vec<Node>) -> Node {
-        let mut member = match written.iter().position(|member| member.kind == kind && member.name == english) {
+    fn member(
+        &self,
+        owner: &Node,
+        kind: Kind,
+        english: &str,
+        russian: &str,
+        written: &mut Vec<Node>,
+    ) -> Node {
+        let mut member = match written
+            .iter()
+            .position(|member| member.kind == kind && member.name == english)
+        {
             Some(at) => written.swap_remove(at),
             None => {
-                let mut member = Node { kind, origin: owner.origin, ..Node::default() };
+                let mut member = Node {
+                    kind,
+                    origin: owner.origin,
+                    ..Node::default()
+                };
                 if standard::is_required_by_default(owner.kind, english) {
-                    member.properties.set(Property::FillChecking, Value::Word("ShowError".to_owned()));
+                    member
+                        .properties
+                        .set(Property::FillChecking, Value::Word("ShowError".to_owned()));
                 }
                 member
             }
@@ -131,10 +230,26 @@ impl Completion<'_> {
     }
 
     fn types(&self, node: &Node, type_name: &str, typed: Typed) -> TypeSet {
-        let of_users = |kind, facet| self.links.users.iter().map(move |name| Type::Metadata { kind, facet, name: name.clone() });
+        let of_users = |kind, facet| {
+            self.links.users.iter().map(move |name| Type::Metadata {
+                kind,
+                facet,
+                name: name.clone(),
+            })
+        };
         let ext_dimensions = |facet| {
-            let chart = self.links.ext_dimensions.iter().map(|(_, chart)| chart.clone());
-            chart.map(|name| Type::Metadata { kind: Kind::ChartOfCharacteristicTypes, facet, name }).collect()
+            let chart = self
+                .links
+                .ext_dimensions
+                .iter()
+                .map(|(_, chart)| chart.clone());
+            chart
+                .map(|name| Type::Metadata {
+                    kind: Kind::ChartOfCharacteristicTypes,
+                    facet,
+                    name,
+                })
+                .collect()
         };
         match typed {
             Typed::Boolean => Type::Boolean.into(),
@@ -142,20 +257,43 @@ impl Completion<'_> {
             Typed::Counter => Type::ANY_NUMBER.into(),
             Typed::AnyString => Type::ANY_STRING.into(),
             Typed::Platform(name) => Type::platform(name).into(),
-            Typed::StringOf(length) => Type::String { length: node.number(length), fixed: false }.into(),
-            Typed::Code => coded_type(node, Property::CodeType, Property::CodeLength, Property::CodeAllowedLength).into(),
+            Typed::StringOf(length) => Type::String {
+                length: node.number(length),
+                fixed: false,
+            }
+            .into(),
+            Typed::Code => coded_type(
+                node,
+                Property::CodeType,
+                Property::CodeLength,
+                Property::CodeAllowedLength,
+            )
+            .into(),
             Typed::Number => number_type(node).into(),
             Typed::OwnRef => Type::reference(node.kind, type_name).into(),
             Typed::RefsIn(property) => {
-                let named = node.list(property).iter().map(String::as_str).chain(node.properties.word(property));
-                named.filter_map(owner).map(|(kind, name)| Type::reference(kind, name)).collect()
+                let named = node
+                    .list(property)
+                    .iter()
+                    .map(String::as_str)
+                    .chain(node.properties.word(property));
+                named
+                    .filter_map(owner)
+                    .map(|(kind, name)| Type::reference(kind, name))
+                    .collect()
             }
             Typed::Recorders => of_users(Kind::Document, Facet::Ref).collect(),
             Typed::Processes => of_users(Kind::BusinessProcess, Facet::Ref).collect(),
             Typed::RoutePoints => of_users(Kind::BusinessProcess, Facet::RoutePointRef).collect(),
             Typed::CalculationTypes => {
-                let bases = node.list(Property::BaseCalculationTypes).iter().filter_map(|chart| owner(chart));
-                bases.map(|(kind, name)| Type::reference(kind, name)).chain([Type::reference(node.kind, type_name)]).collect()
+                let bases = node
+                    .list(Property::BaseCalculationTypes)
+                    .iter()
+                    .filter_map(|chart| owner(chart));
+                bases
+                    .map(|(kind, name)| Type::reference(kind, name))
+                    .chain([Type::reference(node.kind, type_name)])
+                    .collect()
             }
             Typed::JournalNumber => self.links.journal_number.clone(),
             Typed::ExtDimension => ext_dimensions(Facet::Value),
@@ -167,8 +305,10 @@ impl Completion<'_> {
 /// On a stub, a property that is absent decides nothing, so the member is left out.
 fn holds(node: &Node, conditions: &[Condition]) -> bool {
     conditions.iter().all(|&condition| {
-        let (Condition::Set(property) | Condition::Unset(property) | Condition::Is(property, _) | Condition::IsNot(property, _)) =
-            condition;
+        let (Condition::Set(property)
+        | Condition::Unset(property)
+        | Condition::Is(property, _)
+        | Condition::IsNot(property, _)) = condition;
         let value = node.properties.get(property);
         (node.is_whole() || value.is_some())
             && match condition {

@@ -17,7 +17,10 @@ pub struct Tally {
 
 impl Tally {
     pub fn count(&mut self, is_resolved: bool) {
-        self.add(Tally { total: 1, resolved: is_resolved.into() });
+        self.add(Tally {
+            total: 1,
+            resolved: is_resolved.into(),
+        });
     }
 
     pub fn add(&mut self, other: Tally) {
@@ -48,13 +51,34 @@ pub struct FormContext<'a> {
 
 impl<'a> FormContext<'a> {
     pub fn new(metadata: &'a dyn Metadata, object: &'a Node, form: &'a Form) -> FormContext<'a> {
-        let tables = form.elements().filter(|element| element.kind == ElementKind::Table && element.path.is_some()).collect();
-        let lists = form.lists().map(|(attribute, list)| (attribute, Fields::of_list(metadata, list))).collect();
+        let tables = form
+            .elements()
+            .filter(|element| element.kind == ElementKind::Table && element.path.is_some())
+            .collect();
+        let lists = form
+            .lists()
+            .map(|(attribute, list)| (attribute, Fields::of_list(metadata, list)))
+            .collect();
         let mut columns = FxHashMap::default();
-        for attribute in form.attributes.iter().filter(|attribute| !attribute.columns.is_empty()) {
-            columns.insert(std::ptr::from_ref(attribute).addr(), AttributeIndex::new(&attribute.columns));
+        for attribute in form
+            .attributes
+            .iter()
+            .filter(|attribute| !attribute.columns.is_empty())
+        {
+            columns.insert(
+                std::ptr::from_ref(attribute).addr(),
+                AttributeIndex::new(&attribute.columns),
+            );
         }
-        FormContext { metadata, object, form, tables, attributes: AttributeIndex::new(&form.attributes), columns, lists }
+        FormContext {
+            metadata,
+            object,
+            form,
+            tables,
+            attributes: AttributeIndex::new(&form.attributes),
+            columns,
+            lists,
+        }
     }
 
     /// The form's attribute of this name.
@@ -64,15 +88,26 @@ impl<'a> FormContext<'a> {
 
     /// Every element, in document order.
     pub fn elements(&self) -> impl Iterator<Item = BoundElement<'a>> {
-        self.form.root.descendants().map(|(element, parent)| BoundElement { element, parent, target: self.target_of(element, 0) })
+        self.form
+            .root
+            .descendants()
+            .map(|(element, parent)| BoundElement {
+                element,
+                parent,
+                target: self.target_of(element, 0),
+            })
     }
 
     /// The dynamic lists, each with its fields.
     pub fn lists(&self) -> impl Iterator<Item = (&'a FormAttribute, &Fields<'a>)> {
-        self.lists.iter().map(|(attribute, fields)| (*attribute, fields))
+        self.lists
+            .iter()
+            .map(|(attribute, fields)| (*attribute, fields))
     }
 
     pub fn list(&self, attribute: &FormAttribute) -> Option<&Fields<'a>> {
-        self.lists().find(|(known, _)| std::ptr::eq(*known, attribute)).map(|(_, fields)| fields)
+        self.lists()
+            .find(|(known, _)| std::ptr::eq(*known, attribute))
+            .map(|(_, fields)| fields)
     }
 }

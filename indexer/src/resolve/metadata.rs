@@ -33,7 +33,9 @@ pub trait MetadataExt: Metadata {
         let mut parts = pairs(reference);
         let (word, name) = parts.next()?;
         let object = self.object(Kind::from_word(word)?, name)?;
-        parts.try_fold(object, |owner, (word, name)| owner.child(Kind::from_word(word)?, name))
+        parts.try_fold(object, |owner, (word, name)| {
+            owner.child(Kind::from_word(word)?, name)
+        })
     }
 
     /// The object that produces a type; `name` holds the names of its owners too.
@@ -47,14 +49,24 @@ pub trait MetadataExt: Metadata {
         let mut levels = owners.iter().copied().chain([kind]).zip(name.split('.'));
         let (top_kind, top_name) = levels.next()?;
         levels
-            .try_fold(self.object(top_kind, top_name)?, |owner, (kind, name)| owner.child(kind, name))
+            .try_fold(self.object(top_kind, top_name)?, |owner, (kind, name)| {
+                owner.child(kind, name)
+            })
             .filter(|node| node.kind == kind)
     }
 
     /// `declared` with defined types, characteristics and ids replaced by what they stand for.
     /// One whose content is not known stays as it is.
     fn expand<'t>(&self, declared: &'t TypeSet) -> Cow<'t, TypeSet> {
-        let is_indirect = |one: &Type| matches!(one, Type::Metadata { facet: Facet::Value, .. } | Type::Id(_));
+        let is_indirect = |one: &Type| {
+            matches!(
+                one,
+                Type::Metadata {
+                    facet: Facet::Value,
+                    ..
+                } | Type::Id(_)
+            )
+        };
         if !declared.iter().any(is_indirect) {
             return Cow::Borrowed(declared);
         }
@@ -67,9 +79,10 @@ pub trait MetadataExt: Metadata {
                 // A defined type can include itself.
                 _ if entered.contains(&one) => continue,
                 Type::Id(id) => self.type_by_id(*id).map(|known| Cow::Owned(known.into())),
-                Type::Metadata { kind, name, .. } => {
-                    self.object(*kind, name).and_then(|object| object.types.as_ref()).map(Cow::Borrowed)
-                }
+                Type::Metadata { kind, name, .. } => self
+                    .object(*kind, name)
+                    .and_then(|object| object.types.as_ref())
+                    .map(Cow::Borrowed),
                 _ => None,
             };
             match content {

@@ -1,7 +1,8 @@
 //! What names in the model refer to.
 //!
-//! Everything here is a pure function of a `Metadata`. A build runs it over the whole model in memory; an
-//! answer runs it again over a snapshot, which loads only the objects that are asked for.
+//! Everything here is a pure function of a `Metadata`. A build runs it over the whole model in
+//! memory; an answer runs it again over a snapshot, which loads only the objects that are asked
+//! for.
 
 mod attribute_index;
 mod builtin;

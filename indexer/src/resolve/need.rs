@@ -1,4 +1,5 @@
-//! What a resolved result depends on, as small hashes. A collision only makes an update resolve one object more.
+//! What a resolved result depends on, as small hashes. A collision only makes an update resolve one
+//! object more.
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -31,9 +32,15 @@ impl Need {
 
     /// FNV-1a over the folded letters. `й` counts as `и`, so that a decomposed name gives the same.
     fn of(aspect: u32, kind: Kind, name: &str) -> Need {
-        let letters = name.chars().map(fold_char).filter(|letter| !matches!(letter, '\u{306}' | '\u{308}'));
-        let parts =
-            [aspect, kind as u32].into_iter().chain(letters.map(|letter| if letter == 'й' { 'и' } else { letter } as u32));
-        Need(parts.fold(0x811c_9dc5, |hash, part| (hash ^ part).wrapping_mul(0x0100_0193)))
+        let letters = name
+            .chars()
+            .map(fold_char)
+            .filter(|letter| !matches!(letter, '\u{306}' | '\u{308}'));
+        let parts = [aspect, kind as u32]
+            .into_iter()
+            .chain(letters.map(|letter| if letter == 'й' { 'и' } else { letter } as u32));
+        Need(parts.fold(0x811c_9dc5, |hash, part| {
+            (hash ^ part).wrapping_mul(0x0100_0193)
+        }))
     }
 }

@@ -32,7 +32,11 @@ pub struct Path<'a> {
 
 /// `None` for text that is no data path.
 pub fn parse(text: &str) -> Option<Path<'_>> {
-    if text.starts_with(|first: char| first.is_ascii_digit() || first == '-') { by_ids(text) } else { by_names(text) }
+    if text.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
+        by_ids(text)
+    } else {
+        by_names(text)
+    }
 }
 
 fn by_names(text: &str) -> Option<Path<'_>> {
@@ -47,8 +51,13 @@ fn by_names(text: &str) -> Option<Path<'_>> {
         }
     }
     let (root, used) = match steps[..] {
-        [Step::Member(items), Step::Member(table), Step::Member(row), ..]
-            if is_either(items, "Элементы", "Items") && is_either(row, "ТекущиеДанные", "CurrentData") =>
+        [
+            Step::Member(items),
+            Step::Member(table),
+            Step::Member(row),
+            ..,
+        ] if is_either(items, "Элементы", "Items")
+            && is_either(row, "ТекущиеДанные", "CurrentData") =>
         {
             (Root::CurrentRow(table), 3)
         }
@@ -73,7 +82,10 @@ fn by_ids(text: &str) -> Option<Path<'_>> {
         (0, Some(uuid)) => Some(Step::Uuid(uuid)),
         (id, _) => Some(Step::Id(id)),
     };
-    Some(Path { root, steps: parts.map(step).collect::<Option<_>>()? })
+    Some(Path {
+        root,
+        steps: parts.map(step).collect::<Option<_>>()?,
+    })
 }
 
 #[cfg(test)]
@@ -83,13 +95,33 @@ mod tests {
 
     #[test]
     fn names_rows_and_ids_are_told_apart() {
-        let path = |root, steps: &[Step<'static>]| Some(Path { root, steps: steps.to_vec() });
-        assert_eq!(parse("А[0].Б[12].В"), path(Root::Attribute("А"), &[Row, Member("Б"), Row, Member("В")]));
-        assert_eq!(parse("Items.Т.CurrentData.Поле"), path(Root::CurrentRow("Т"), &[Member("Поле")]));
-        assert_eq!(parse("Items.Поле"), path(Root::Attribute("Items"), &[Member("Поле")]));
+        let path = |root, steps: &[Step<'static>]| {
+            Some(Path {
+                root,
+                steps: steps.to_vec(),
+            })
+        };
+        assert_eq!(
+            parse("А[0].Б[12].В"),
+            path(Root::Attribute("А"), &[Row, Member("Б"), Row, Member("В")])
+        );
+        assert_eq!(
+            parse("Items.Т.CurrentData.Поле"),
+            path(Root::CurrentRow("Т"), &[Member("Поле")])
+        );
+        assert_eq!(
+            parse("Items.Поле"),
+            path(Root::Attribute("Items"), &[Member("Поле")])
+        );
         let uuid = "9f67d228-79aa-44e6-8dc7-fae4fbdfef2a";
-        assert_eq!(parse(&format!("1/0:{uuid}")), path(Root::AttributeId(1), &[Uuid(uuid.parse().unwrap())]));
-        assert_eq!(parse(&format!("27:{uuid}/8:{uuid}")), path(Root::CurrentRowById(27), &[Id(8)]));
+        assert_eq!(
+            parse(&format!("1/0:{uuid}")),
+            path(Root::AttributeId(1), &[Uuid(uuid.parse().unwrap())])
+        );
+        assert_eq!(
+            parse(&format!("27:{uuid}/8:{uuid}")),
+            path(Root::CurrentRowById(27), &[Id(8)])
+        );
         for wrong in ["", "А..Б", "А[", "А[x]", "А[0]Б", "1/x", "А Б"] {
             assert_eq!(parse(wrong), None, "{wrong}");
         }

@@ -94,13 +94,25 @@ impl<'a> Target<'a> {
     }
 
     pub(super) fn derived(self) -> Target<'a> {
-        Target { is_derived: true, ..self }
+        Target {
+            is_derived: true,
+            ..self
+        }
     }
 
     /// The columns that the form itself declares here.
     pub(super) fn form_columns(&self) -> impl Iterator<Item = &'a FormAttribute> {
-        let own = self.attribute.into_iter().flat_map(|attribute| &attribute.columns);
-        own.chain(self.root.extra_columns.iter().filter(|extra| same(&extra.table, &self.trail)).flat_map(|extra| &extra.columns))
+        let own = self
+            .attribute
+            .into_iter()
+            .flat_map(|attribute| &attribute.columns);
+        own.chain(
+            self.root
+                .extra_columns
+                .iter()
+                .filter(|extra| same(&extra.table, &self.trail))
+                .flat_map(|extra| &extra.columns),
+        )
     }
 
     pub(super) fn types(&self) -> &TypeSet {
@@ -108,11 +120,15 @@ impl<'a> Target<'a> {
     }
 
     pub(super) fn has_facet(&self, facets: &[Facet]) -> bool {
-        self.types().iter().any(|one| matches!(one, Type::Metadata { facet, .. } if facets.contains(facet)))
+        self.types()
+            .iter()
+            .any(|one| matches!(one, Type::Metadata { facet, .. } if facets.contains(facet)))
     }
 
     pub(super) fn has_rows(&self) -> bool {
-        let is_collection = ["ValueTable", "ValueTree", "ValueList"].iter().any(|name| self.types().has_platform(name));
+        let is_collection = ["ValueTable", "ValueTree", "ValueList"]
+            .iter()
+            .any(|name| self.types().has_platform(name));
         is_collection || self.value.rows.is_some() || self.has_facet(&[Facet::RecordSet])
     }
 
@@ -123,10 +139,16 @@ impl<'a> Target<'a> {
             Step::Id(id) => return Unresolved::InternalNumber(id),
             Step::Row => return Unresolved::Malformed,
         };
-        Unresolved::NoMember { owner: self.trail.clone(), member }
+        Unresolved::NoMember {
+            owner: self.trail.clone(),
+            member,
+        }
     }
 }
 
 pub(super) fn declared(attribute: &FormAttribute) -> Typed<'_> {
-    Typed { types: Some(Cow::Borrowed(&attribute.types)), ..Typed::default() }
+    Typed {
+        types: Some(Cow::Borrowed(&attribute.types)),
+        ..Typed::default()
+    }
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Fields, FormContext, Metadata, MetadataExt, Target, Tracked};
 use crate::model::name::{is_either, owner, pairs};
 use crate::model::{
-    Element, FORM_ALIASES, Facet, Form, Kind, Mention, Module, Node, Property, Rights, Shape, Type, TypeSet, Value,
+    Element, FORM_ALIASES, Facet, Form, Kind, Mention, Module, Node, Property, Rights, Shape, Type,
+    TypeSet, Value,
 };
 
 macro_rules! hows {
@@ -57,9 +58,11 @@ hows! {
 pub struct Usage {
     /// The full name of the object, nested subsystem or form that uses it.
     pub user: String,
-    /// What is used, below its object; empty for the object itself. A method that is called ends with `()`.
+    /// What is used, below its object; empty for the object itself. A method that is called ends
+    /// with `()`.
     pub member: String,
-    /// The user's field, element, list, template or property that does so; or its methods, with commas between them.
+    /// The user's field, element, list, template or property that does so; or its methods, with
+    /// commas between them.
     pub via: String,
     /// For a role: each right that its file lists, and whether it is granted.
     pub rights: Vec<(String, bool)>,
@@ -78,14 +81,23 @@ pub struct Collector<'m> {
 impl Collector<'_> {
     fn add(&mut self, used: Option<u32>, how: How, member: &str, via: &str) -> Option<&mut Usage> {
         let used = used?;
-        let usage =
-            Usage { user: self.user.full_name.clone(), member: member.to_owned(), via: via.to_owned(), ..Usage::default() };
+        let usage = Usage {
+            user: self.user.full_name.clone(),
+            member: member.to_owned(),
+            via: via.to_owned(),
+            ..Usage::default()
+        };
         self.usages.push((used, how, usage));
         self.usages.last_mut().map(|(.., usage)| usage)
     }
 
     fn note(&mut self, used: &Node, how: How, via: &str) -> Option<&mut Usage> {
-        self.add(self.metadata.owner_of(used), how, used.name_below_object(), via)
+        self.add(
+            self.metadata.owner_of(used),
+            how,
+            used.name_below_object(),
+            via,
+        )
     }
 
     /// What a full name refers to, if all of it exists.
@@ -97,43 +109,85 @@ impl Collector<'_> {
         self.add(self.metadata.position(kind, name), how, "", via)
     }
 
-    /// A reference may go on past the metadata, to a method or a standard command; then it uses what it got to.
+    /// A reference may go on past the metadata, to a method or a standard command; then it uses
+    /// what it got to.
     fn note_reference(&mut self, reference: &str, how: How, via: &str) {
-        if let (Some((Kind::CommonModule, name)), Some(method)) = (owner(reference), reference.split('.').nth(2)) {
-            self.add(self.metadata.position(Kind::CommonModule, name), how, &[method, "()"].concat(), via);
+        if let (Some((Kind::CommonModule, name)), Some(method)) =
+            (owner(reference), reference.split('.').nth(2))
+        {
+            self.add(
+                self.metadata.position(Kind::CommonModule, name),
+                how,
+                &[method, "()"].concat(),
+                via,
+            );
             return;
         }
-        let ends: Vec<_> = reference.match_indices('.').map(|(at, _)| at).chain([reference.len()]).skip(1).step_by(2).collect();
-        ends.into_iter().rev().find(|&end| self.note_exactly(&reference[..end], how, via).is_some());
+        let ends: Vec<_> = reference
+            .match_indices('.')
+            .map(|(at, _)| at)
+            .chain([reference.len()])
+            .skip(1)
+            .step_by(2)
+            .collect();
+        ends.into_iter()
+            .rev()
+            .find(|&end| self.note_exactly(&reference[..end], how, via).is_some());
     }
 
     fn note_types(&mut self, types: &TypeSet, how: How, via: &str) {
         for one in types.iter() {
-            let Type::Metadata { kind, name, .. } = one else { continue };
+            let Type::Metadata { kind, name, .. } = one else {
+                continue;
+            };
             if kind.is_top_level() {
-                self.add(self.metadata.position(*kind, name.split('.').next().unwrap_or(name)), how, "", via);
+                self.add(
+                    self.metadata
+                        .position(*kind, name.split('.').next().unwrap_or(name)),
+                    how,
+                    "",
+                    via,
+                );
             } else if let Some(used) = self.metadata.producer(*kind, name) {
                 self.note(used, how, via);
             }
         }
     }
 
-    /// A subscription and a command apply to every object behind a defined type, and behind a whole kind.
+    /// A subscription and a command apply to every object behind a defined type, and behind a whole
+    /// kind.
     fn note_every_type(&mut self, types: &TypeSet, how: How, via: &str) {
         let metadata = self.metadata;
         let expanded = metadata.expand(types);
         let of_kinds = expanded.iter().filter_map(|one| match one {
-            Type::Metadata { kind, facet, name } if name.is_empty() && kind.is_top_level() => Some((*kind, *facet)),
+            Type::Metadata { kind, facet, name } if name.is_empty() && kind.is_top_level() => {
+                Some((*kind, *facet))
+            }
             _ => None,
         });
-        let each =
-            |(kind, facet): (Kind, Facet)| metadata.names(kind).into_iter().map(move |name| Type::Metadata { kind, facet, name });
-        self.note_types(&of_kinds.flat_map(each).chain(expanded.iter().chain(types.iter()).cloned()).collect(), how, via);
+        let each = |(kind, facet): (Kind, Facet)| {
+            metadata
+                .names(kind)
+                .into_iter()
+                .map(move |name| Type::Metadata { kind, facet, name })
+        };
+        self.note_types(
+            &of_kinds
+                .flat_map(each)
+                .chain(expanded.iter().chain(types.iter()).cloned())
+                .collect(),
+            how,
+            via,
+        );
     }
 
     /// The types and properties of `node`, which is the user or a member of it.
     pub fn declaration(&mut self, node: &Node) {
-        let via = if std::ptr::eq(node, self.user) { "" } else { node.name_below_object() };
+        let via = if std::ptr::eq(node, self.user) {
+            ""
+        } else {
+            node.name_below_object()
+        };
         // A computed type only repeats a property, which is noted as such.
         if let Some(types) = node.types.as_ref()
             && node.line > 0
@@ -147,9 +201,13 @@ impl Collector<'_> {
                 (Kind::Subsystem, Property::Content) => How::Subsystem,
                 (Kind::FunctionalOption, Property::Content) => How::Option,
                 (Kind::Document, Property::RegisterRecords) => How::RegisterRecords,
-                (_, Property::Content | Property::RegisteredDocuments | Property::Documents | Property::RegisterRecords) => {
-                    How::Content
-                }
+                (
+                    _,
+                    Property::Content
+                    | Property::RegisteredDocuments
+                    | Property::Documents
+                    | Property::RegisterRecords,
+                ) => How::Content,
                 (_, Property::BasedOn) => How::BasedOn,
                 (_, Property::Owners) => How::Owner,
                 (_, Property::Source) => How::Subscription,
@@ -157,12 +215,16 @@ impl Collector<'_> {
                 _ => How::Property,
             };
             let via = match how {
-                How::Property => &[via, if via.is_empty() { "" } else { "." }, property.tag()].concat(),
+                How::Property => {
+                    &[via, if via.is_empty() { "" } else { "." }, property.tag()].concat()
+                }
                 How::Subscription => node.word(Property::Event),
                 _ => via,
             };
             match (property.shape(), value) {
-                (Shape::Reference, Value::Word(reference)) => self.note_reference(reference, how, via),
+                (Shape::Reference, Value::Word(reference)) => {
+                    self.note_reference(reference, how, via)
+                }
                 (Shape::References, Value::List(references)) => {
                     for reference in references {
                         self.note_reference(reference, how, via);
@@ -182,7 +244,11 @@ impl Collector<'_> {
                 self.note(field, How::FormElement, &element.name);
             }
         }
-        if let Some(command) = element.command.as_deref().filter(|command| !command.starts_with("Form.")) {
+        if let Some(command) = element
+            .command
+            .as_deref()
+            .filter(|command| !command.starts_with("Form."))
+        {
             self.note_reference(command, How::FormCommand, &element.name);
         }
     }
@@ -215,7 +281,11 @@ impl Collector<'_> {
 
     pub fn fields(&mut self, fields: &Fields<'_>, how: How, via: &str) {
         let mut seen = FxHashSet::default();
-        for used in fields.used.iter().filter(|used| seen.insert(&used.full_name)) {
+        for used in fields
+            .used
+            .iter()
+            .filter(|used| seen.insert(&used.full_name))
+        {
             self.note(used, how, via);
         }
     }
@@ -223,7 +293,11 @@ impl Collector<'_> {
     pub fn rights(&mut self, rights: &Rights) {
         for listed in &rights.objects {
             if let Some(usage) = self.note_exactly(&listed.object, How::Role, "") {
-                usage.rights = listed.rights.iter().map(|right| (right.name.clone(), right.is_granted)).collect();
+                usage.rights = listed
+                    .rights
+                    .iter()
+                    .map(|right| (right.name.clone(), right.is_granted))
+                    .collect();
             }
         }
     }
@@ -232,30 +306,62 @@ impl Collector<'_> {
         let script = self.metadata.script();
         let has_several = crate::model::ModuleKind::of(self.user.kind).len() > 1;
         for mention in &module.mentions {
-            let Some((used, member)) = self.mentioned(mention) else { continue };
+            let Some((used, member)) = self.mentioned(mention) else {
+                continue;
+            };
             let mut via = String::new();
-            for method in mention.methods.iter().filter_map(|&at| module.methods.get(at as usize)) {
-                let prefix = if has_several { [module.kind.word(script), "."] } else { [""; 2] };
-                via.extend([if via.is_empty() { "" } else { "," }, prefix[0], prefix[1], &method.name]);
+            for method in mention
+                .methods
+                .iter()
+                .filter_map(|&at| module.methods.get(at as usize))
+            {
+                let prefix = if has_several {
+                    [module.kind.word(script), "."]
+                } else {
+                    [""; 2]
+                };
+                via.extend([
+                    if via.is_empty() { "" } else { "," },
+                    prefix[0],
+                    prefix[1],
+                    &method.name,
+                ]);
             }
             self.add(Some(used), How::Code, &member, &via);
         }
     }
 
     fn own_default_form<'o>(object: &'o Node, alias: &str) -> Option<&'o Node> {
-        let (.., property) = FORM_ALIASES.into_iter().find(|(russian, english, _)| is_either(alias, russian, english))?;
-        let is_journal_list = property == Property::DefaultListForm && object.word(property).is_empty();
-        let (word, name) = pairs(object.word(if is_journal_list { Property::DefaultForm } else { property })).nth(1)?;
+        let (.., property) = FORM_ALIASES
+            .into_iter()
+            .find(|(russian, english, _)| is_either(alias, russian, english))?;
+        let is_journal_list =
+            property == Property::DefaultListForm && object.word(property).is_empty();
+        let (word, name) = pairs(object.word(if is_journal_list {
+            Property::DefaultForm
+        } else {
+            property
+        }))
+        .nth(1)?;
         object.child(Kind::from_word(word)?, name)
     }
 
     /// The object that a mention names, and the deepest member that it gets to.
     fn mentioned(&self, mention: &Mention) -> Option<(u32, String)> {
-        const REGISTERS: &[Kind] =
-            &[Kind::AccumulationRegister, Kind::InformationRegister, Kind::AccountingRegister, Kind::CalculationRegister];
+        const REGISTERS: &[Kind] = &[
+            Kind::AccumulationRegister,
+            Kind::InformationRegister,
+            Kind::AccountingRegister,
+            Kind::CalculationRegister,
+        ];
         let (name, rest) = mention.path.split_once('.').unwrap_or((&mention.path, ""));
-        let kinds = mention.kind.as_ref().map_or(REGISTERS, std::slice::from_ref);
-        let (kind, position) = kinds.iter().find_map(|&kind| Some((kind, self.metadata.position(kind, name)?)))?;
+        let kinds = mention
+            .kind
+            .as_ref()
+            .map_or(REGISTERS, std::slice::from_ref);
+        let (kind, position) = kinds
+            .iter()
+            .find_map(|&kind| Some((kind, self.metadata.position(kind, name)?)))?;
         if rest.is_empty() || mention.kind.is_none() {
             return Some((position, String::new()));
         }
@@ -269,12 +375,21 @@ impl Collector<'_> {
         let segments: Vec<&str> = rest.split('.').collect();
         let mut rest = &segments[..];
         while let [word, after @ ..] = rest {
-            let by_kind = after.first().and_then(|name| node.child(Kind::from_word(word)?, name));
-            let is_named = |child: &&Node| !child.kind.is_form() && !child.kind.is_template() && child.is_called(word);
-            let Some(member) = by_kind.or_else(|| node.children.iter().find(is_named)) else { break };
+            let by_kind = after
+                .first()
+                .and_then(|name| node.child(Kind::from_word(word)?, name));
+            let is_named = |child: &&Node| {
+                !child.kind.is_form() && !child.kind.is_template() && child.is_called(word)
+            };
+            let Some(member) = by_kind.or_else(|| node.children.iter().find(is_named)) else {
+                break;
+            };
             node = member;
             rest = &after[usize::from(by_kind.is_some())..];
         }
-        Some((self.metadata.owner_of(node)?, node.name_below_object().to_owned()))
+        Some((
+            self.metadata.owner_of(node)?,
+            node.name_below_object().to_owned(),
+        ))
     }
 }

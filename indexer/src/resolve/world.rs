@@ -1,4 +1,5 @@
-//! A whole configuration, as a build holds it. An update has only its names, and loads an object when it is asked for.
+//! A whole configuration, as a build holds it. An update has only its names, and loads an object
+//! when it is asked for.
 
 use std::cell::RefCell;
 use std::sync::OnceLock;
@@ -28,14 +29,24 @@ impl Directory {
     }
 
     /// `aliases` are the names that extensions know it by.
-    pub fn add<'n>(&mut self, kind: Kind, name: &'n str, aliases: impl Iterator<Item = &'n str>, type_ids: &[(Facet, Uuid)]) {
+    pub fn add<'n>(
+        &mut self,
+        kind: Kind,
+        name: &'n str,
+        aliases: impl Iterator<Item = &'n str>,
+        type_ids: &[(Facet, Uuid)],
+    ) {
         let position = self.objects.len() as u32;
         let names = &mut self.by_name[kind as usize];
         names.insert(name.to_owned(), position);
         for name in std::iter::once(name).chain(aliases) {
             names.entry(fold(name)).or_insert(position);
         }
-        self.type_ids.extend(type_ids.iter().map(|&(facet, type_id)| (type_id, (position, facet))));
+        self.type_ids.extend(
+            type_ids
+                .iter()
+                .map(|&(facet, type_id)| (type_id, (position, facet))),
+        );
         self.objects.push((kind, name.to_owned()));
     }
 
@@ -67,7 +78,9 @@ impl World<'_> {
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Node> {
-        self.directory.of_kind(kind).map(|(position, _)| self.at(position))
+        self.directory
+            .of_kind(kind)
+            .map(|(position, _)| self.at(position))
     }
 }
 
@@ -85,7 +98,10 @@ impl Metadata for World<'_> {
     }
 
     fn names(&self, kind: Kind) -> Vec<String> {
-        self.directory.of_kind(kind).map(|(_, name)| name.to_owned()).collect()
+        self.directory
+            .of_kind(kind)
+            .map(|(_, name)| name.to_owned())
+            .collect()
     }
 
     fn type_by_id(&self, id: Uuid) -> Option<Type> {
@@ -103,7 +119,10 @@ pub struct Tracked<'w> {
 
 impl<'w> Tracked<'w> {
     pub fn new(world: &'w World<'w>) -> Tracked<'w> {
-        Tracked { world, needs: RefCell::default() }
+        Tracked {
+            world,
+            needs: RefCell::default(),
+        }
     }
 
     /// Finds an object without depending on what it declares.
@@ -114,7 +133,8 @@ impl<'w> Tracked<'w> {
 
     /// The position of the object that a completed node belongs to.
     pub fn owner_of(&self, node: &Node) -> Option<u32> {
-        crate::model::name::owner(&node.full_name).and_then(|(kind, name)| self.world.directory.position(kind, name))
+        crate::model::name::owner(&node.full_name)
+            .and_then(|(kind, name)| self.world.directory.position(kind, name))
     }
 
     fn note(&self, need: Need) {

@@ -20,15 +20,24 @@ pub struct Generation {
 
 impl Generation {
     pub(super) fn at(store: &Path, id: &str) -> Generation {
-        Generation { id: id.to_owned(), folder: store.join(FOLDER).join(id) }
+        Generation {
+            id: id.to_owned(),
+            folder: store.join(FOLDER).join(id),
+        }
     }
 
     pub(crate) fn create(store: &Path) -> Result<Generation> {
         // Unique within the process too, where the clock is coarse.
         static LAST: AtomicU64 = AtomicU64::new(0);
         LAST.fetch_max(nanos(SystemTime::now()), Ordering::Relaxed);
-        let generation =
-            Generation::at(store, &format!("{:016x}{:08x}", LAST.fetch_add(1, Ordering::Relaxed), std::process::id()));
+        let generation = Generation::at(
+            store,
+            &format!(
+                "{:016x}{:08x}",
+                LAST.fetch_add(1, Ordering::Relaxed),
+                std::process::id()
+            ),
+        );
         let create = || {
             fs::create_dir_all(store.join(FOLDER))?;
             fs::create_dir(&generation.folder)?;
@@ -49,7 +58,10 @@ impl Generation {
             .flatten()
             .flatten()
             .filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter(|name| Generation::is_id(name)).map(|id| Generation::at(store, &id)).collect()
+        names
+            .filter(|name| Generation::is_id(name))
+            .map(|id| Generation::at(store, &id))
+            .collect()
     }
 
     pub fn id(&self) -> &str {
@@ -80,13 +92,17 @@ impl Generation {
         self.folder.join("ledger.bin")
     }
 
-    /// Takes over the files of `earlier` that an update leaves as they are: by hard links, where the file system has them.
+    /// Takes over the files of `earlier` that an update leaves as they are: by hard links, where
+    /// the file system has them.
     pub fn share_base(&self, earlier: &Generation) -> Result<()> {
         let share = |from: &Path, to: &Path| {
-            fs::hard_link(from, to).or_else(|_| fs::copy(from, to).and_then(|_| File::options().write(true).open(to)?.sync_all()))
+            fs::hard_link(from, to).or_else(|_| {
+                fs::copy(from, to).and_then(|_| File::options().write(true).open(to)?.sync_all())
+            })
         };
         share(&earlier.database(), &self.database()).map_err(Error::write(&self.database()))?;
-        seal::carry_over(&earlier.database(), &self.database()).map_err(Error::write(&self.database()))?;
+        seal::carry_over(&earlier.database(), &self.database())
+            .map_err(Error::write(&self.database()))?;
         // A text index that cannot be shared is repaired by the first search.
         let _ = seal::carry_over(&earlier.text(), &self.text());
         let _ = fs::create_dir(self.text());
@@ -96,14 +112,16 @@ impl Generation {
         Ok(())
     }
 
-    /// Fails if a database is not as it was written. A text index is checked when it is opened, and repaired.
+    /// Fails if a database is not as it was written. A text index is checked when it is opened, and
+    /// repaired.
     pub(crate) fn verify(&self, depth: Depth) -> Result<()> {
         seal::verify(&self.database(), depth)?;
         seal::verify(&self.patch(), depth)
     }
 
     pub(crate) fn is_sealed(&self) -> bool {
-        seal::is_sealed(&self.database()) && (!self.patch().exists() || seal::is_sealed(&self.patch()))
+        seal::is_sealed(&self.database())
+            && (!self.patch().exists() || seal::is_sealed(&self.patch()))
     }
 
     pub fn provenance(&self) -> PathBuf {
@@ -114,12 +132,16 @@ impl Generation {
         self.folder.join("readers.lock")
     }
 
-    /// Keeps the generation from being deleted while the result lives. Fails if it is being deleted now.
-    /// A file system without locks only loses that protection.
+    /// Keeps the generation from being deleted while the result lives. Fails if it is being deleted
+    /// now. A file system without locks only loses that protection.
     pub(super) fn hold(&self) -> Result<Option<File>> {
-        let Ok(file) = File::open(self.readers_lock()) else { return Ok(None) };
+        let Ok(file) = File::open(self.readers_lock()) else {
+            return Ok(None);
+        };
         match file.try_lock_shared() {
-            Err(TryLockError::WouldBlock) => Err(Error::damaged(&self.folder)("it is being deleted")),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::damaged(&self.folder)("it is being deleted"))
+            }
             _ => Ok(Some(file)),
         }
     }
@@ -127,10 +149,14 @@ impl Generation {
     /// Whatever cannot be deleted now is left for the next writer.
     pub(super) fn delete_if_unused(&self) {
         let lock = File::open(self.readers_lock()).ok();
-        if lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
+        if lock
+            .as_ref()
+            .is_some_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
+        {
             return;
         }
-        // First, under the lock: a reader that comes later then fails at once and reads the catalog again.
+        // First, under the lock: a reader that comes later then fails at once and reads the catalog
+        // again.
         let _ = fs::remove_file(self.database());
         drop(lock);
         let _ = fs::remove_dir_all(&self.folder);
@@ -145,8 +171,14 @@ impl Generation {
 
     /// The bytes that it takes on disk.
     pub fn size(&self) -> u64 {
-        let files = walkdir::WalkDir::new(&self.folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        files.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+        let files = walkdir::WalkDir::new(&self.folder)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        files
+            .filter_map(|entry| entry.metadata().ok())
+            .map(|metadata| metadata.len())
+            .sum()
     }
 }
 

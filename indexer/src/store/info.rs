@@ -23,7 +23,8 @@ pub struct Info {
     pub full_roles: Vec<String>,
     /// Whether the base's modules were read. Those of extensions and external files always are.
     pub has_base_code: bool,
-    /// After updates: each object's position in the root files, by its id. Otherwise an id is the position.
+    /// After updates: each object's position in the root files, by its id. Otherwise an id is the
+    /// position.
     pub(crate) positions: Vec<u32>,
     /// After updates: the build that wrote the database under the patch.
     pub(crate) base_generation: Option<String>,
@@ -40,7 +41,13 @@ pub struct Info {
 impl Info {
     /// `ids` are by position.
     pub(crate) fn patch_over(&mut self, earlier: &Info, ids: &[u32], patched: Vec<u32>) {
-        self.base_generation = Some(earlier.base_generation.as_ref().unwrap_or(&earlier.generation).clone());
+        self.base_generation = Some(
+            earlier
+                .base_generation
+                .as_ref()
+                .unwrap_or(&earlier.generation)
+                .clone(),
+        );
         self.patched = patched;
         if !ids.is_sorted() {
             self.positions = vec![0; ids.iter().max().map_or(0, |&last| last as usize + 1)];

@@ -1,7 +1,8 @@
 //! A folder of named snapshots.
 //!
-//! `catalog.json` names each snapshot's generation, a folder that is written once. A build or an update writes a new
-//! generation and then replaces the catalog, so a reader sees the old snapshot or the new one, whole.
+//! `catalog.json` names each snapshot's generation, a folder that is written once. A build or an
+//! update writes a new generation and then replaces the catalog, so a reader sees the old snapshot
+//! or the new one, whole.
 
 pub(crate) mod catalog;
 mod database;
@@ -50,12 +51,17 @@ pub(crate) struct WriterLock(#[expect(dead_code, reason = "held for its lock")] 
 impl Store {
     /// Touches nothing: the folder is made by the first build.
     pub fn at(folder: impl Into<PathBuf>) -> Store {
-        Store { folder: folder.into() }
+        Store {
+            folder: folder.into(),
+        }
     }
 
     /// The nearest store in `start` or above it, else a new one in `start`.
     pub fn nearest(start: &Path) -> Store {
-        let found = start.ancestors().map(|folder| folder.join(FOLDER)).find(|store| store.is_dir());
+        let found = start
+            .ancestors()
+            .map(|folder| folder.join(FOLDER))
+            .find(|store| store.is_dir());
         Store::at(found.unwrap_or_else(|| start.join(FOLDER)))
     }
 
@@ -93,7 +99,12 @@ impl Store {
         self.change(name, progress, |catalog, name| catalog.remove(&name))
     }
 
-    fn change(&self, name: &str, progress: &dyn Progress, change: impl FnOnce(&mut Catalog, String)) -> Result<()> {
+    fn change(
+        &self,
+        name: &str,
+        progress: &dyn Progress,
+        change: impl FnOnce(&mut Catalog, String),
+    ) -> Result<()> {
         // Checked first, so that a wrong name creates no store.
         self.catalog()?.find(Some(name), &self.folder)?;
         let lock = self.lock(progress)?;
@@ -105,7 +116,8 @@ impl Store {
         Ok(())
     }
 
-    /// Publishes a generation that is whole on disk. Whether or not there is one, clears away what is left over.
+    /// Publishes a generation that is whole on disk. Whether or not there is one, clears away what
+    /// is left over.
     pub(crate) fn enter(&self, lock: &WriterLock, entry: Result<CatalogEntry>) -> Result<Snapshot> {
         let mut catalog = self.catalog()?;
         let entered = entry.and_then(|entry| {
@@ -128,7 +140,11 @@ impl Store {
     /// Deletes the generations that no snapshot names and no reader holds.
     fn sweep(&self, _: &WriterLock, catalog: &Catalog) {
         for generation in Generation::all(&self.folder) {
-            if catalog.snapshots.iter().all(|entry| entry.generation != generation.id()) {
+            if catalog
+                .snapshots
+                .iter()
+                .all(|entry| entry.generation != generation.id())
+            {
                 generation.delete_if_unused();
             }
         }
@@ -150,8 +166,13 @@ impl Store {
 
     pub(crate) fn lock_noting_wait(&self, progress: &dyn Progress) -> Result<(WriterLock, bool)> {
         let open = || {
-            self.create()
-                .and_then(|()| File::options().create(true).append(true).read(true).open(self.folder.join("writer.lock")))
+            self.create().and_then(|()| {
+                File::options()
+                    .create(true)
+                    .append(true)
+                    .read(true)
+                    .open(self.folder.join("writer.lock"))
+            })
         };
         let file = open().map_err(Error::write(&self.folder))?;
         // Apart from the lock file, which Windows does not let others read while it is locked.
@@ -163,7 +184,11 @@ impl Store {
                 Err(TryLockError::Error(error)) => return Err(Error::write(&self.folder)(error)),
                 Err(TryLockError::WouldBlock) if has_waited => std::thread::sleep(LOCK_RETRY),
                 Err(TryLockError::WouldBlock) => {
-                    progress.waiting(fs::read_to_string(&holder).ok().and_then(|pid| pid.parse().ok()));
+                    progress.waiting(
+                        fs::read_to_string(&holder)
+                            .ok()
+                            .and_then(|pid| pid.parse().ok()),
+                    );
                 }
             }
             has_waited = true;

@@ -1,4 +1,5 @@
-//! Where a snapshot's sources lay on this machine and in which state, and whether they still are so.
+//! Where a snapshot's sources lay on this machine and in which state, and whether they still are
+//! so.
 
 use std::time::SystemTime;
 
@@ -21,7 +22,8 @@ pub struct Provenance {
     pub sources: Vec<(Location, Vec<Stamp>)>,
     #[serde(default)]
     left_out: Vec<String>,
-    /// Every file was read, or looked at, by a process that confines links. Any other may have followed one anywhere.
+    /// Every file was read, or looked at, by a process that confines links. Any other may have
+    /// followed one anywhere.
     #[serde(default)]
     was_confined: bool,
 }
@@ -29,7 +31,8 @@ pub struct Provenance {
 /// How the sources differ from what a snapshot was built from.
 #[derive(Debug, Default)]
 pub struct Drift {
-    /// The files that were changed, added or removed. Of a new object, only the root file that lists it is here.
+    /// The files that were changed, added or removed. Of a new object, only the root file that
+    /// lists it is here.
     pub files: Vec<(LayerId, String)>,
     /// A source has come, gone or changed its format.
     pub has_other_sources: bool,
@@ -67,13 +70,22 @@ impl Provenance {
         let seen = self.seen;
         let started = nanos(SystemTime::now());
         let mut left_out = Vec::new();
-        let has_same_sources = self.paths.locate_noting(&mut left_out).is_ok_and(|found| found == self.found);
-        let mut drift = Drift { has_other_sources: !has_same_sources || left_out != self.left_out, ..Drift::default() };
+        let has_same_sources = self
+            .paths
+            .locate_noting(&mut left_out)
+            .is_ok_and(|found| found == self.found);
+        let mut drift = Drift {
+            has_other_sources: !has_same_sources || left_out != self.left_out,
+            ..Drift::default()
+        };
         let checks_links = are_links_confined() && !self.was_confined;
         for (layer, (location, stamps)) in (0..).zip(&mut self.sources) {
             let files = Files::new(location.root.clone());
             let verify = |stamp: &'_ mut Stamp| match stamp.verify(&files, seen) {
-                _ if checks_links && stamp.state.is_some() && files.leads_out_of_bounds(&stamp.path) => {
+                _ if checks_links
+                    && stamp.state.is_some()
+                    && files.leads_out_of_bounds(&stamp.path) =>
+                {
                     Some(Some((stamp.entry, stamp.path.clone())))
                 }
                 Verdict::Same => None,
@@ -83,7 +95,12 @@ impl Provenance {
                 }
                 Verdict::Changed => Some(Some((stamp.entry, stamp.path.clone()))),
             };
-            for unusual in stamps.par_iter_mut().with_max_len(1024).filter_map(verify).collect::<Vec<_>>() {
+            for unusual in stamps
+                .par_iter_mut()
+                .with_max_len(1024)
+                .filter_map(verify)
+                .collect::<Vec<_>>()
+            {
                 let Some((entry, path)) = unusual else {
                     drift.has_touched = true;
                     continue;

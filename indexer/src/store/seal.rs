@@ -1,7 +1,8 @@
 //! Checksums of a generation's files, kept beside them.
 //!
-//! Hashing a large snapshot takes longer than most answers. So a seal also notes each file's size and times, and a file is
-//! hashed again only when those have moved. Damage that leaves them as they are shows when the seal is checked in full.
+//! Hashing a large snapshot takes longer than most answers. So a seal also notes each file's size
+//! and times, and a file is hashed again only when those have moved. Damage that leaves them as
+//! they are shows when the seal is checked in full.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -44,7 +45,11 @@ fn seal_of(sealed: &Path) -> PathBuf {
 }
 
 fn path_of(sealed: &Path, name: &str) -> PathBuf {
-    if name.is_empty() { sealed.to_owned() } else { sealed.join(name) }
+    if name.is_empty() {
+        sealed.to_owned()
+    } else {
+        sealed.join(name)
+    }
 }
 
 /// Seals a file, or the files of a folder.
@@ -53,7 +58,10 @@ pub fn seal(sealed: &Path) -> Result<()> {
     let mut names = vec![String::new()];
     if sealed.is_dir() {
         let entries = std::fs::read_dir(sealed).map_err(Error::write(sealed))?;
-        names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names = entries
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
     }
     let mut files = Vec::new();
     for name in names {
@@ -63,7 +71,8 @@ pub fn seal(sealed: &Path) -> Result<()> {
     write_file(&seal_of(sealed), &Seal { seen, files })
 }
 
-/// Gives `copy` the checksums of `original`, so that damage to the original is never sealed as sound.
+/// Gives `copy` the checksums of `original`, so that damage to the original is never sealed as
+/// sound.
 pub fn carry_over(original: &Path, copy: &Path) -> io::Result<()> {
     std::fs::copy(seal_of(original), seal_of(copy)).map(drop)
 }
@@ -74,7 +83,9 @@ pub fn is_sealed(sealed: &Path) -> bool {
 
 /// What has no seal passes: older snapshots have none, and a power cut may lose one.
 pub fn verify(sealed: &Path, depth: Depth) -> Result<()> {
-    let Ok(mut seal) = read_file::<Seal>(&seal_of(sealed)) else { return Ok(()) };
+    let Ok(mut seal) = read_file::<Seal>(&seal_of(sealed)) else {
+        return Ok(());
+    };
     let started = nanos(SystemTime::now());
     let mut is_worth_saving = false;
     for file in &mut seal.files {
@@ -95,7 +106,13 @@ pub fn verify(sealed: &Path, depth: Depth) -> Result<()> {
     }
     if is_worth_saving {
         // Only spares the next reader the hashing, so a store that cannot be written is no failure.
-        let _ = write_file(&seal_of(sealed), &Seal { seen: started, ..seal });
+        let _ = write_file(
+            &seal_of(sealed),
+            &Seal {
+                seen: started,
+                ..seal
+            },
+        );
     }
     Ok(())
 }

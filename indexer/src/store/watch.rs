@@ -1,4 +1,5 @@
-//! Waiting for sources to change. Events are only a hint to look: big trees and network shares lose them.
+//! Waiting for sources to change. Events are only a hint to look: big trees and network shares lose
+//! them.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -30,19 +31,36 @@ impl Watch {
     /// Start it before the first build, so that no change falls between the two.
     pub fn new(paths: &SourcePaths, store: &Store) -> Watch {
         // A form's files are beside an external processor's descriptor.
-        let folder = |path: &PathBuf| path.canonicalize().ok()?.ancestors().find(|folder| folder.is_dir()).map(Path::to_owned);
-        let roots: Vec<PathBuf> = std::iter::once(&paths.main).chain(&paths.extensions).filter_map(folder).collect();
+        let folder = |path: &PathBuf| {
+            path.canonicalize()
+                .ok()?
+                .ancestors()
+                .find(|folder| folder.is_dir())
+                .map(Path::to_owned)
+        };
+        let roots: Vec<PathBuf> = std::iter::once(&paths.main)
+            .chain(&paths.extensions)
+            .filter_map(folder)
+            .collect();
         let (sender, hints) = sync_channel(1);
         let watched = roots.clone();
         let hint = sender.clone();
         let store = std::path::absolute(store.folder()).unwrap_or_default();
         let handle = move |event: notify::Result<Event>| {
-            let is_hidden = |below: &Path| below.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            let is_hidden = |below: &Path| {
+                below
+                    .iter()
+                    .any(|part| part.as_encoded_bytes().starts_with(b"."))
+            };
             let matters = |path: &PathBuf| {
-                !path.starts_with(&store) && !watched.iter().any(|root| path.strip_prefix(root).is_ok_and(is_hidden))
+                !path.starts_with(&store)
+                    && !watched
+                        .iter()
+                        .any(|root| path.strip_prefix(root).is_ok_and(is_hidden))
             };
             if event.map_or(true, |event| {
-                !matches!(event.kind, EventKind::Access(_)) && (event.need_rescan() || event.paths.iter().any(matters))
+                !matches!(event.kind, EventKind::Access(_))
+                    && (event.need_rescan() || event.paths.iter().any(matters))
             }) {
                 let _ = hint.try_send(());
             }
@@ -83,8 +101,8 @@ impl Watch {
         }
     }
 
-    /// A folder that was deleted or moved away and made again, as by a new dump, is no longer watched.
-    /// If that has happened, tells whether all are watched again.
+    /// A folder that was deleted or moved away and made again, as by a new dump, is no longer
+    /// watched. If that has happened, tells whether all are watched again.
     fn reattach(&mut self) -> Option<bool> {
         let watcher = self.watcher.as_mut().ok()?;
         let now = identities(&self.roots);
@@ -95,7 +113,11 @@ impl Watch {
         for root in &self.roots {
             let _ = watcher.unwatch(root);
         }
-        Some(self.roots.iter().all(|root| watcher.watch(root, RecursiveMode::Recursive).is_ok()))
+        Some(
+            self.roots
+                .iter()
+                .all(|root| watcher.watch(root, RecursiveMode::Recursive).is_ok()),
+        )
     }
 }
 
@@ -110,7 +132,10 @@ fn identities(roots: &[PathBuf]) -> Vec<Option<Identity>> {
         let inode = 0;
         (folder.created().ok(), inode)
     };
-    roots.iter().map(|root| root.metadata().ok().map(identity)).collect()
+    roots
+        .iter()
+        .map(|root| root.metadata().ok().map(identity))
+        .collect()
 }
 
 // Windows does not let a watched folder's parent be moved.
@@ -123,7 +148,10 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().join("outer/src");
         std::fs::create_dir_all(&root).unwrap();
-        let mut watch = Watch::new(&SourcePaths::of(&root), &Store::at(scratch.path().join("store")));
+        let mut watch = Watch::new(
+            &SourcePaths::of(&root),
+            &Store::at(scratch.path().join("store")),
+        );
         assert_eq!(watch.reattach(), None);
         std::fs::rename(scratch.path().join("outer"), scratch.path().join("old")).unwrap();
         std::fs::create_dir_all(&root).unwrap();

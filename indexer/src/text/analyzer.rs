@@ -29,13 +29,20 @@ pub fn term(word: &str) -> String {
     }
     let mut stem = Stemmer::new(Algorithm::Russian).stem(&folded).into_owned();
     // The stemmer undoubles `нн`, so `ИНН` would meet `иной`, and `ценные` would meet `цены`.
-    if stem.chars().count() <= 3 && stem.ends_with('н') && folded.strip_prefix(&stem).is_some_and(|rest| rest.starts_with('н'))
+    if stem.chars().count() <= 3
+        && stem.ends_with('н')
+        && folded
+            .strip_prefix(&stem)
+            .is_some_and(|rest| rest.starts_with('н'))
     {
         stem.push('н');
     }
     // It keeps a fleeting vowel, so `остаток` would not meet `остатки`.
     for (ending, without_vowel) in [("ок", "к"), ("ек", "к"), ("ец", "ц")] {
-        if let Some(start) = stem.strip_suffix(ending).filter(|start| start.chars().count() >= 3) {
+        if let Some(start) = stem
+            .strip_suffix(ending)
+            .filter(|start| start.chars().count() >= 3)
+        {
             stem = [start, without_vowel].concat();
         }
     }
@@ -62,7 +69,11 @@ pub(super) fn push_terms(text: &str, terms: &mut String) -> usize {
             if let Some(term) = known.get(word) {
                 push(term);
             } else {
-                let term = if is_stop_word(word) { String::new() } else { term(word) };
+                let term = if is_stop_word(word) {
+                    String::new()
+                } else {
+                    term(word)
+                };
                 push(&term);
                 known.insert(word.into(), term.into());
             }
@@ -86,7 +97,8 @@ mod tests {
         ] {
             assert_eq!(term(left), term(right));
         }
-        for (left, right) in [("срок", "срк"), ("ИНН", "иная"), ("цены", "ценные")] {
+        for (left, right) in [("срок", "срк"), ("ИНН", "иная"), ("цены", "ценные")]
+        {
             assert_ne!(term(left), term(right));
         }
     }
@@ -94,7 +106,10 @@ mod tests {
     #[test]
     fn a_long_name_is_split_and_not_dropped() {
         let mut terms = String::new();
-        assert_eq!(push_terms("ДвиженияПоНоменклатуреИХарактеристикам", &mut terms), 3);
+        assert_eq!(
+            push_terms("ДвиженияПоНоменклатуреИХарактеристикам", &mut terms),
+            3
+        );
         assert_eq!(terms, "движен номенклатур характеристик ");
     }
 }

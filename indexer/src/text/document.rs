@@ -10,7 +10,8 @@ use crate::model::{Code, Form, Help, Kind, Node, Property, Value};
 pub enum Field {
     /// The words of the name, the whole name after `=`, and an object's initials after `^`.
     Name,
-    /// Synonyms and presentations, in every language. An object's synonyms are here whole and as initials too.
+    /// Synonyms and presentations, in every language. An object's synonyms are here whole and as
+    /// initials too.
     Title,
     /// Comments, explanations, tooltips, help, and the titles on a form.
     Text,
@@ -43,7 +44,8 @@ pub struct Entry {
     pub object_kind: Kind,
     pub name_words: u8,
     pub title_words: u8,
-    /// Named `Удалить…` or titled `(не используется)`, which by convention marks what is kept only for an upgrade.
+    /// Named `Удалить…` or titled `(не используется)`, which by convention marks what is kept only
+    /// for an upgrade.
     pub is_obsolete: bool,
     /// For a method, its position among `Code::indexed` of the member.
     pub method: Option<u32>,
@@ -55,12 +57,33 @@ impl Entry {
     pub(super) fn pack(self) -> [u64; 2] {
         let [low, middle, high, _] = self.method.map_or(0, |method| method + 1).to_le_bytes();
         let flags = u8::from(self.is_obsolete) | u8::from(self.is_export) << 1;
-        let traits = [self.kind as u8, self.object_kind as u8, self.name_words, self.title_words, flags, low, middle, high];
-        [u64::from(self.member) << 32 | u64::from(self.object), u64::from_le_bytes(traits)]
+        let traits = [
+            self.kind as u8,
+            self.object_kind as u8,
+            self.name_words,
+            self.title_words,
+            flags,
+            low,
+            middle,
+            high,
+        ];
+        [
+            u64::from(self.member) << 32 | u64::from(self.object),
+            u64::from_le_bytes(traits),
+        ]
     }
 
     pub(super) fn unpack([place, traits]: [u64; 2]) -> Entry {
-        let [kind, object_kind, name_words, title_words, flags, low, middle, high] = traits.to_le_bytes();
+        let [
+            kind,
+            object_kind,
+            name_words,
+            title_words,
+            flags,
+            low,
+            middle,
+            high,
+        ] = traits.to_le_bytes();
         let kind_at = |at: u8| Kind::ALL.get(usize::from(at)).copied().unwrap_or_default();
         Entry {
             object: place as u32,
@@ -85,19 +108,38 @@ pub struct Document {
 
 impl Document {
     /// `None` for a member that would only repeat what thousands of others say.
-    pub fn of(id: u32, object: &Node, member: usize, node: &Node, forms: &[Form], helps: &[Help]) -> Option<Document> {
-        let is_computed = matches!(node.kind, Kind::StandardAttribute | Kind::StandardTabularSection) && node.synonym.is_empty();
+    pub fn of(
+        id: u32,
+        object: &Node,
+        member: usize,
+        node: &Node,
+        forms: &[Form],
+        helps: &[Help],
+    ) -> Option<Document> {
+        let is_computed = matches!(
+            node.kind,
+            Kind::StandardAttribute | Kind::StandardTabularSection
+        ) && node.synonym.is_empty();
         if is_computed || node.kind == Kind::CommonAttribute && member > 0 {
             return None;
         }
         let [mut name, mut title, mut text] = <[String; 3]>::default();
-        let name_words = push_name(&node.name, without_prefix(&node.name), member == 0, &mut name);
-        let push_title = |synonym| push_name(synonym, without_label(synonym), member == 0, &mut title);
+        let name_words = push_name(
+            &node.name,
+            without_prefix(&node.name),
+            member == 0,
+            &mut name,
+        );
+        let push_title =
+            |synonym| push_name(synonym, without_label(synonym), member == 0, &mut title);
         let mut title_words = node.synonym.texts().map(push_title).max().unwrap_or(0);
         name.push_str(&Field::whole_name(&node.name));
         for (property, value) in node.properties.iter() {
             match (property, value) {
-                (Property::ToolTip | Property::Explanation | Property::BriefInformation, Value::Text(prose)) => {
+                (
+                    Property::ToolTip | Property::Explanation | Property::BriefInformation,
+                    Value::Text(prose),
+                ) => {
                     push_all(prose.texts(), &mut text);
                 }
                 (_, Value::Text(presentation)) => push_all(presentation.texts(), &mut title),
@@ -105,7 +147,11 @@ impl Document {
                     title_words = title_words.max(push_terms(description, &mut title));
                 }
                 (
-                    Property::Comment | Property::MethodName | Property::Handler | Property::RootURL | Property::Template,
+                    Property::Comment
+                    | Property::MethodName
+                    | Property::Handler
+                    | Property::RootURL
+                    | Property::Template,
                     Value::Word(words),
                 ) => {
                     push_terms(words, &mut text);
@@ -116,16 +162,35 @@ impl Document {
         // People call a register by its virtual tables.
         if node.kind == Kind::AccumulationRegister {
             let has_balance = node.word(Property::RegisterType) != "Turnovers";
-            push_terms(if has_balance { "остатки обороты balance turnovers" } else { "обороты turnovers" }, &mut text);
+            push_terms(
+                if has_balance {
+                    "остатки обороты balance turnovers"
+                } else {
+                    "обороты turnovers"
+                },
+                &mut text,
+            );
         }
         for form in forms {
             push_all(form.root.title.texts(), &mut title);
             push_all(
-                form.elements().filter(|element| !element.is_companion).flat_map(|element| element.title.texts()),
+                form.elements()
+                    .filter(|element| !element.is_companion)
+                    .flat_map(|element| element.title.texts()),
                 &mut text,
             );
-            push_all(form.attributes.iter().flat_map(|attribute| attribute.title.texts()), &mut text);
-            push_all(form.commands.iter().flat_map(|command| command.title.texts()), &mut text);
+            push_all(
+                form.attributes
+                    .iter()
+                    .flat_map(|attribute| attribute.title.texts()),
+                &mut text,
+            );
+            push_all(
+                form.commands
+                    .iter()
+                    .flat_map(|command| command.title.texts()),
+                &mut text,
+            );
         }
         push_all(helps.iter().flat_map(|help| help.text.texts()), &mut text);
         let entry = Entry {
@@ -139,49 +204,78 @@ impl Document {
             method: None,
             is_export: false,
         };
-        Some(Document { entry, terms: [name, title, text] })
+        Some(Document {
+            entry,
+            terms: [name, title, text],
+        })
     }
 
-    pub fn of_methods<'c>(id: u32, object: &'c Node, member: usize, layers: &'c [Code]) -> impl Iterator<Item = Document> + 'c {
-        (0..).zip(layers.iter().flat_map(Code::indexed)).map(move |(position, (_, method))| {
-            let [mut name, mut text] = <[String; 2]>::default();
-            let name_words = count(push_terms(&method.name, &mut name));
-            name.push_str(&Field::whole_name(&method.name));
-            push_all([&*method.summary()].into_iter().chain(method.intercepts.iter().map(|(_, target)| &**target)), &mut text);
-            let entry = Entry {
-                object: id,
-                member: member as u32,
-                kind: Kind::Method,
-                object_kind: object.kind,
-                name_words,
-                title_words: 0,
-                is_obsolete: is_obsolete(object)
-                    || ["Устарела", "Deprecated"].iter().any(|mark| strip_prefix(&method.doc, mark).is_some()),
-                method: Some(position),
-                is_export: method.is_export,
-            };
-            Document { entry, terms: [name, String::new(), text] }
-        })
+    pub fn of_methods<'c>(
+        id: u32,
+        object: &'c Node,
+        member: usize,
+        layers: &'c [Code],
+    ) -> impl Iterator<Item = Document> + 'c {
+        (0..)
+            .zip(layers.iter().flat_map(Code::indexed))
+            .map(move |(position, (_, method))| {
+                let [mut name, mut text] = <[String; 2]>::default();
+                let name_words = count(push_terms(&method.name, &mut name));
+                name.push_str(&Field::whole_name(&method.name));
+                push_all(
+                    [&*method.summary()]
+                        .into_iter()
+                        .chain(method.intercepts.iter().map(|(_, target)| &**target)),
+                    &mut text,
+                );
+                let entry = Entry {
+                    object: id,
+                    member: member as u32,
+                    kind: Kind::Method,
+                    object_kind: object.kind,
+                    name_words,
+                    title_words: 0,
+                    is_obsolete: is_obsolete(object)
+                        || ["Устарела", "Deprecated"]
+                            .iter()
+                            .any(|mark| strip_prefix(&method.doc, mark).is_some()),
+                    method: Some(position),
+                    is_export: method.is_export,
+                };
+                Document {
+                    entry,
+                    terms: [name, String::new(), text],
+                }
+            })
     }
 }
 
 /// A name without its vendor's mark: `бит_Заявки`, `R1002T_Returns`, `_ДемоСклады`.
 fn without_prefix(name: &str) -> &str {
     let rest = match name.strip_prefix('_') {
-        Some(marked) => words(marked).next().and_then(|mark| marked.strip_prefix(mark)),
+        Some(marked) => words(marked)
+            .next()
+            .and_then(|mark| marked.strip_prefix(mark)),
         None => name
             .split_once('_')
             .filter(|(mark, _)| {
-                words(mark).filter(|word| word.chars().count() > 1 && !word.starts_with(char::is_numeric)).count() <= 1
+                words(mark)
+                    .filter(|word| word.chars().count() > 1 && !word.starts_with(char::is_numeric))
+                    .count()
+                    <= 1
             })
             .map(|(_, rest)| rest),
     };
-    rest.filter(|rest| rest.contains(char::is_alphabetic)).unwrap_or(name)
+    rest.filter(|rest| rest.contains(char::is_alphabetic))
+        .unwrap_or(name)
 }
 
 /// A title without its vendor's mark: `Демо: Склады`.
 fn without_label(title: &str) -> &str {
-    title.split_once(": ").filter(|(mark, rest)| !mark.contains(' ') && !rest.is_empty()).map_or(title, |(_, rest)| rest)
+    title
+        .split_once(": ")
+        .filter(|(mark, rest)| !mark.contains(' ') && !rest.is_empty())
+        .map_or(title, |(_, rest)| rest)
 }
 
 /// Appends the terms of a name or a title, and counts those of its `core`, which is its end.
@@ -192,11 +286,17 @@ fn push_name(all: &str, core: &str, is_object: bool, terms: &mut String) -> usiz
         let mut push = |term: String| terms.extend([&term, " "]);
         push(Field::whole_name(&words(core).collect::<String>()));
         let initials = |holds: &dyn Fn(&&str) -> bool| -> Vec<char> {
-            words(core).filter(holds).filter_map(|word| word.chars().next()).map(fold_char).collect()
+            words(core)
+                .filter(holds)
+                .filter_map(|word| word.chars().next())
+                .map(fold_char)
+                .collect()
         };
         let mut both = vec![initials(&|_| true), initials(&|word| !is_stop_word(word))];
         both.dedup();
-        for run in both.iter().flat_map(|letters| (2..=Field::MOST_INITIALS).flat_map(|length| letters.windows(length))) {
+        for run in both.iter().flat_map(|letters| {
+            (2..=Field::MOST_INITIALS).flat_map(|length| letters.windows(length))
+        }) {
             push(Field::initials(&String::from_iter(run)));
         }
     }
@@ -215,9 +315,18 @@ fn push_all<'t>(texts: impl Iterator<Item = &'t str>, terms: &mut String) {
 
 /// For a command the word is a verb, not a mark.
 fn is_obsolete(node: &Node) -> bool {
-    let marked = ["Удалить", "Delete", "Obsolete"].iter().find_map(|mark| strip_prefix(&node.name, mark));
-    let is_named_so = !matches!(node.kind, Kind::Command | Kind::CommonCommand | Kind::CommonPicture | Kind::EnumValue)
-        && marked.is_some_and(|rest| rest.starts_with(|next: char| next.is_uppercase() || next == '_'));
-    let is_labelled = |title| ["(не используется)", "(not used)"].iter().any(|label| strip_prefix(title, label).is_some());
+    let marked = ["Удалить", "Delete", "Obsolete"]
+        .iter()
+        .find_map(|mark| strip_prefix(&node.name, mark));
+    let is_named_so = !matches!(
+        node.kind,
+        Kind::Command | Kind::CommonCommand | Kind::CommonPicture | Kind::EnumValue
+    ) && marked
+        .is_some_and(|rest| rest.starts_with(|next: char| next.is_uppercase() || next == '_'));
+    let is_labelled = |title| {
+        ["(не используется)", "(not used)"]
+            .iter()
+            .any(|label| strip_prefix(title, label).is_some())
+    };
     is_named_so || node.synonym.texts().any(is_labelled)
 }

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use tantivy::columnar::ColumnValues;
 use tantivy::schema::IndexRecordOption;
-use tantivy::{Directory, DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, TantivyError};
+use tantivy::{
+    Directory, DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, TantivyError,
+};
 
 use super::writer::{ENTRY_FIELDS, TERM_FIELDS};
 use super::{Entry, Field};
@@ -31,22 +33,33 @@ struct Segment {
 }
 
 impl TextIndex {
-    /// Opens segments directly: tantivy's own reader takes a lock file, and a store may be read-only.
+    /// Opens segments directly: tantivy's own reader takes a lock file, and a store may be
+    /// read-only.
     pub(crate) fn open(directory: impl Directory, generation: &str) -> tantivy::Result<TextIndex> {
         let index = Index::open(directory)?;
         let metas = index.load_metas()?;
         if metas.payload != Some(super::stamp(generation)) {
-            return Err(TantivyError::SchemaError("the text index belongs to another generation".into()));
+            return Err(TantivyError::SchemaError(
+                "the text index belongs to another generation".into(),
+            ));
         }
-        let mut opened = TextIndex { segments: Vec::new(), documents: 0, hidden: FxHashSet::default() };
+        let mut opened = TextIndex {
+            segments: Vec::new(),
+            documents: 0,
+            hidden: FxHashSet::default(),
+        };
         for meta in metas.segments {
             let reader = SegmentReader::open(&index.segment(meta))?;
-            let fields = TERM_FIELDS.iter().map(|name| reader.inverted_index(metas.schema.get_field(name)?));
+            let fields = TERM_FIELDS
+                .iter()
+                .map(|name| reader.inverted_index(metas.schema.get_field(name)?));
             let entry = ENTRY_FIELDS.iter().map(|name| {
                 // Every document has one value, so they need no index.
                 let values = reader.fast_fields().u64(name)?.values;
                 let lacking = || TantivyError::SchemaError("a document lacks its entry".into());
-                (values.num_vals() == reader.max_doc()).then_some(values).ok_or_else(lacking)
+                (values.num_vals() == reader.max_doc())
+                    .then_some(values)
+                    .ok_or_else(lacking)
             });
             opened.segments.push(Segment {
                 first_document: opened.documents,
@@ -60,7 +73,8 @@ impl TextIndex {
         Ok(opened)
     }
 
-    /// This index without the objects `replaced`, which is sorted, and with the documents of `patch`.
+    /// This index without the objects `replaced`, which is sorted, and with the documents of
+    /// `patch`.
     pub(crate) fn patched(mut self, patch: TextIndex, replaced: &[u32]) -> TextIndex {
         for segment in &self.segments {
             let mut places = vec![0; segment.documents as usize];
@@ -74,10 +88,10 @@ impl TextIndex {
                 }
             }
         }
-        let moved = patch
-            .segments
-            .into_iter()
-            .map(|segment| Segment { first_document: segment.first_document + self.documents, ..segment });
+        let moved = patch.segments.into_iter().map(|segment| Segment {
+            first_document: segment.first_document + self.documents,
+            ..segment
+        });
         self.segments.extend(moved);
         self.documents += patch.documents;
         self
@@ -92,13 +106,19 @@ impl TextIndex {
     }
 
     pub fn entry(&self, document: u32) -> Option<Entry> {
-        let segment =
-            self.segments.iter().rfind(|segment| segment.first_document <= document).filter(|_| document < self.documents)?;
+        let segment = self
+            .segments
+            .iter()
+            .rfind(|segment| segment.first_document <= document)
+            .filter(|_| document < self.documents)?;
         let at = document - segment.first_document;
         let first = at - at % BLOCK;
         let unpack = |at| Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(at)));
-        let block = segment.blocks[(at / BLOCK) as usize]
-            .get_or_init(|| (first..segment.documents.min(first + BLOCK)).map(unpack).collect());
+        let block = segment.blocks[(at / BLOCK) as usize].get_or_init(|| {
+            (first..segment.documents.min(first + BLOCK))
+                .map(unpack)
+                .collect()
+        });
         Some(block[(at % BLOCK) as usize])
     }
 
@@ -108,18 +128,31 @@ impl TextIndex {
     }
 
     /// Calls `visit` with every document that has `term` in `field`.
-    pub fn find(&self, field: Field, term: &str, mut visit: impl FnMut(u32)) -> std::io::Result<()> {
+    pub fn find(
+        &self,
+        field: Field,
+        term: &str,
+        mut visit: impl FnMut(u32),
+    ) -> std::io::Result<()> {
         self.find_while(field, term, |document| {
             visit(document);
             true
         })
     }
 
-    fn find_while(&self, field: Field, term: &str, mut visit: impl FnMut(u32) -> bool) -> std::io::Result<()> {
+    fn find_while(
+        &self,
+        field: Field,
+        term: &str,
+        mut visit: impl FnMut(u32) -> bool,
+    ) -> std::io::Result<()> {
         for segment in &self.segments {
             let inverted = &segment.fields[field as usize];
-            let Some(info) = inverted.terms().get(term)? else { continue };
-            let mut postings = inverted.read_postings_from_terminfo(&info, IndexRecordOption::Basic)?;
+            let Some(info) = inverted.terms().get(term)? else {
+                continue;
+            };
+            let mut postings =
+                inverted.read_postings_from_terminfo(&info, IndexRecordOption::Basic)?;
             while postings.doc() != TERMINATED {
                 let document = segment.first_document + postings.doc();
                 if !self.hidden.contains(&document) && !visit(document) {
@@ -138,7 +171,8 @@ impl TextIndex {
         Ok(is_found)
     }
 
-    /// The terms of `field` that start with one of `starts`, or anything between them, and that `keep` accepts.
+    /// The terms of `field` that start with one of `starts`, or anything between them, and that
+    /// `keep` accepts.
     pub fn terms(
         &self,
         field: Field,
@@ -148,9 +182,19 @@ impl TextIndex {
         let mut terms = Vec::new();
         let end = format!("{}{}", starts.end(), char::MAX);
         for segment in &self.segments {
-            let mut stream = segment.fields[field as usize].terms().range().ge(starts.start()).lt(&end).into_stream()?;
+            let mut stream = segment.fields[field as usize]
+                .terms()
+                .range()
+                .ge(starts.start())
+                .lt(&end)
+                .into_stream()?;
             while stream.advance() {
-                terms.extend(std::str::from_utf8(stream.key()).ok().filter(|term| keep(term)).map(str::to_owned));
+                terms.extend(
+                    std::str::from_utf8(stream.key())
+                        .ok()
+                        .filter(|term| keep(term))
+                        .map(str::to_owned),
+                );
             }
         }
         terms.sort_unstable();

@@ -29,8 +29,12 @@ impl TextWriter {
             .set_index_option(IndexRecordOption::Basic)
             .set_fieldnorms(false);
         let mut schema = Schema::builder();
-        let terms =
-            TERM_FIELDS.map(|name| schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing.clone())));
+        let terms = TERM_FIELDS.map(|name| {
+            schema.add_text_field(
+                name,
+                TextOptions::default().set_indexing_options(indexing.clone()),
+            )
+        });
         let entry = ENTRY_FIELDS.map(|name| schema.add_u64_field(name, FAST));
         let settings = IndexSettings {
             docstore_compression: Compressor::None,
@@ -40,15 +44,28 @@ impl TextWriter {
         let directory = RamDirectory::create();
         let index = Index::create(directory.clone(), schema.build(), settings)?;
         // Room to spare, so that the index is one segment.
-        let writer = index.writer_with_num_threads(1, (20_000_000 + objects * 10_000).min(1 << 30))?;
+        let writer =
+            index.writer_with_num_threads(1, (20_000_000 + objects * 10_000).min(1 << 30))?;
         writer.set_merge_policy(Box::new(NoMergePolicy));
-        Ok(TextWriter { directory, writer, terms, entry })
+        Ok(TextWriter {
+            directory,
+            writer,
+            terms,
+            entry,
+        })
     }
 
     pub fn add(&self, documents: Vec<Document>) -> tantivy::Result<()> {
         let operations = documents.into_iter().map(|document| {
-            let mut stored = TantivyDocument::with_capacity(document.terms.iter().map(String::len).sum::<usize>() + 32);
-            for (field, terms) in self.terms.into_iter().zip(&document.terms).filter(|(_, terms)| !terms.is_empty()) {
+            let mut stored = TantivyDocument::with_capacity(
+                document.terms.iter().map(String::len).sum::<usize>() + 32,
+            );
+            for (field, terms) in self
+                .terms
+                .into_iter()
+                .zip(&document.terms)
+                .filter(|(_, terms)| !terms.is_empty())
+            {
                 stored.add_text(field, terms);
             }
             for (field, value) in self.entry.into_iter().zip(document.entry.pack()) {

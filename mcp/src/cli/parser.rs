@@ -16,7 +16,10 @@ pub enum BuiltIn {
 }
 
 pub fn commands(operations: &[Operation]) -> Vec<&Command> {
-    operations.iter().filter_map(|operation| operation.command.as_ref()).collect()
+    operations
+        .iter()
+        .filter_map(|operation| operation.command.as_ref())
+        .collect()
 }
 
 pub fn parser(operations: &[Operation]) -> clap::Command {
@@ -33,7 +36,11 @@ pub fn parser(operations: &[Operation]) -> clap::Command {
 /// Adds the commands whose names are `start` and one more word.
 fn with_subcommands(mut parent: clap::Command, start: &str, all: &[&Command]) -> clap::Command {
     for command in all {
-        if command.name.strip_prefix(start).is_some_and(|rest| !rest.contains(' ')) {
+        if command
+            .name
+            .strip_prefix(start)
+            .is_some_and(|rest| !rest.contains(' '))
+        {
             let own_start = format!("{} ", command.name);
             parent = parent.subcommand(with_subcommands(command.declaration(), &own_start, all));
         }
@@ -42,7 +49,10 @@ fn with_subcommands(mut parent: clap::Command, start: &str, all: &[&Command]) ->
 }
 
 /// The command that was typed, with its arguments. `None` for a built-in one.
-pub fn chosen<'a>(operations: &'a [Operation], mut matches: &'a ArgMatches) -> Option<(&'a Command, &'a ArgMatches)> {
+pub fn chosen<'a>(
+    operations: &'a [Operation],
+    mut matches: &'a ArgMatches,
+) -> Option<(&'a Command, &'a ArgMatches)> {
     let all = commands(operations);
     let mut words = Vec::new();
     let mut chosen = None;
@@ -50,7 +60,9 @@ pub fn chosen<'a>(operations: &'a [Operation], mut matches: &'a ArgMatches) -> O
         words.push(word);
         let name = words.join(" ");
         // A command may parse further words by itself.
-        let Some(command) = all.iter().find(|command| command.name == name) else { break };
+        let Some(command) = all.iter().find(|command| command.name == name) else {
+            break;
+        };
         chosen = Some((*command, inner));
         matches = inner;
     }

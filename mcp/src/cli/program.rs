@@ -18,10 +18,14 @@ pub fn run(operations: Vec<Operation>) -> ExitCode {
     let wants_json = || std::env::args_os().any(|argument| argument == "--json");
     let status = match parser(&operations).try_get_matches() {
         Ok(matches) => {
-            let output = Output { json: matches.get_flag("json") };
+            let output = Output {
+                json: matches.get_flag("json"),
+            };
             run_command(operations, &matches).unwrap_or_else(|failure| output.failure(&failure))
         }
-        Err(error) if error.use_stderr() && wants_json() => Output { json: true }.failure(&wrong_usage(error)),
+        Err(error) if error.use_stderr() && wants_json() => {
+            Output { json: true }.failure(&wrong_usage(error))
+        }
         Err(error) => error.exit(),
     };
     ExitCode::from(status as u8)
@@ -49,12 +53,18 @@ fn run_command(operations: Vec<Operation>, matches: &ArgMatches) -> Result<Statu
 
 fn wrong_usage(error: clap::Error) -> Failure {
     let message = error.render().to_string();
-    Failure::new(Code::InvalidArgument, message.trim_start_matches("error: ").trim_end())
+    Failure::new(
+        Code::InvalidArgument,
+        message.trim_start_matches("error: ").trim_end(),
+    )
 }
 
 /// Only onecarta's own events are shown, since those of its libraries may hold a password.
 fn trace_to_stderr() {
     let own_events = Targets::new().with_target("onecarta", Level::DEBUG);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(lines).with(own_events).init();
+    tracing_subscriber::registry()
+        .with(lines)
+        .with(own_events)
+        .init();
 }

@@ -10,7 +10,8 @@ use crate::server::toolbox;
 const COMMANDS_START: &str = "# Command reference
 
 This page is generated from the commands' definitions by `UPDATE_DOCS=1 cargo test manual`.
-The [guide](guide.md) shows the commands at work, and [commands.md](commands.md) explains their results.
+The [guide](guide.md) shows the commands at work, and [commands.md](commands.md) explains their \
+                              results.
 
 ## Flags of every command
 
@@ -18,11 +19,13 @@ The [guide](guide.md) shows the commands at work, and [commands.md](commands.md)
 
 const TOOLS_START: &str = "# Tool reference
 
-This page is generated from the tools' definitions by `UPDATE_DOCS=1 cargo test manual`. Required arguments are bold.
+This page is generated from the tools' definitions by `UPDATE_DOCS=1 cargo test manual`. Required \
+                           arguments are bold.
 
 [server.md](server.md) explains groups and the arguments `snapshot`, `offset` and `background`.
 [driver.md](driver.md) explains `session_id` and `validate`.
-A `metadata_` tool gives the same result as its command; see [commands.md](commands.md) and [ci.md](ci.md).
+A `metadata_` tool gives the same result as its command; see [commands.md](commands.md) and \
+                           [ci.md](ci.md).
 ";
 
 /// `docs/command-reference.md`.
@@ -30,13 +33,21 @@ pub fn commands_page(operations: &[Operation]) -> String {
     let root = parser(operations);
     let mut page = COMMANDS_START.to_owned() + &argument_list(&root);
     for command in root.get_subcommands() {
-        add_command(&mut page, command, command.get_name(), &commands(operations));
+        add_command(
+            &mut page,
+            command,
+            command.get_name(),
+            &commands(operations),
+        );
     }
     page
 }
 
 fn add_command(page: &mut String, command: &clap::Command, name: &str, all: &[&Command]) {
-    let summary = command.get_about().map(ToString::to_string).unwrap_or_default();
+    let summary = command
+        .get_about()
+        .map(ToString::to_string)
+        .unwrap_or_default();
     *page += &format!("\n## onecarta {name}\n\n{summary}.");
     if let Some(own) = all.iter().find(|own| own.name == name)
         && !command.is_subcommand_required_set()
@@ -106,7 +117,9 @@ pub fn tools_page(operations: Vec<Operation>) -> String {
     for group in Group::all().into_iter().chain([Group::Compact]) {
         let rows: String = toolbox.of_group(group).map(tool_row).collect();
         if !rows.is_empty() {
-            page += &format!("\n## {group}\n\n| Tool | Does | Effect | Arguments |\n|---|---|---|---|\n{rows}");
+            page += &format!(
+                "\n## {group}\n\n| Tool | Does | Effect | Arguments |\n|---|---|---|---|\n{rows}"
+            );
         }
     }
     page
@@ -119,10 +132,18 @@ fn tool_row(tool: &Tool) -> String {
     for name in schemas.argument_names() {
         let is_required = required.is_some_and(|names| names.iter().any(|one| one == name));
         let mark = if is_required { "**" } else { "" };
-        arguments.push(format!("{mark}`{name}`{mark} {}", tool_argument(&schemas.input["properties"][name])));
+        arguments.push(format!(
+            "{mark}`{name}`{mark} {}",
+            tool_argument(&schemas.input["properties"][name])
+        ));
     }
     let effect = tool.effect.describe();
-    format!("| `{}` | {} | {effect} | {} |\n", tool.name, schemas.description, arguments.join("<br>"))
+    format!(
+        "| `{}` | {} | {effect} | {} |\n",
+        tool.name,
+        schemas.description,
+        arguments.join("<br>")
+    )
 }
 
 /// A longer list of values would drown the row.
@@ -133,9 +154,15 @@ fn tool_argument(schema: &Value) -> String {
         Some(shapes) => shapes.as_slice(),
         None => std::slice::from_ref(schema),
     };
-    let types: Vec<_> = shapes.iter().filter_map(|shape| shape["type"].as_str()).collect();
+    let types: Vec<_> = shapes
+        .iter()
+        .filter_map(|shape| shape["type"].as_str())
+        .collect();
     let mut facts = types.join(" or ");
-    if schema["enum"].as_array().is_some_and(|values| values.len() <= MOST_VALUES) {
+    if schema["enum"]
+        .as_array()
+        .is_some_and(|values| values.len() <= MOST_VALUES)
+    {
         facts += &format!(" {}", schema["enum"]);
     }
     if let Some(default) = schema.get("default") {

@@ -19,9 +19,15 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     use tokio::signal::unix::{SignalKind, signal};
     #[cfg(unix)]
-    let listeners = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
+    let listeners = (
+        signal(SignalKind::interrupt()),
+        signal(SignalKind::terminate()),
+    );
     #[cfg(windows)]
-    let listeners = (tokio::signal::windows::ctrl_c(), tokio::signal::windows::ctrl_close());
+    let listeners = (
+        tokio::signal::windows::ctrl_c(),
+        tokio::signal::windows::ctrl_close(),
+    );
 
     let mut interrupt = listeners.0.map_err(cannot_listen)?;
     let mut terminate = listeners.1.map_err(cannot_listen)?;
@@ -34,7 +40,10 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
 }
 
 fn cannot_listen(error: std::io::Error) -> Failure {
-    Failure::new(Code::Internal, format!("cannot listen for signals: {error}"))
+    Failure::new(
+        Code::Internal,
+        format!("cannot listen for signals: {error}"),
+    )
 }
 
 /// A user at the command line, who is told of each new step.
@@ -50,7 +59,10 @@ impl Caller for Terminal {
     }
 
     fn waiting(&self, step: &str) {
-        let mut last_step = self.last_step.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_step = self
+            .last_step
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if *last_step != step {
             step.clone_into(&mut last_step);
             say(&format!("{step}..."));
@@ -60,7 +72,9 @@ impl Caller for Terminal {
 
 /// A signal cancels `work`, and ends the process once `work` has returned.
 pub fn interruptible<T>(work: impl FnOnce(Arc<Terminal>) -> Result<T>) -> Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
     let runtime = runtime.map_err(cannot_listen)?;
     let signal = runtime.block_on(async { stop_signal() })?;
     let terminal = Arc::new(Terminal::default());

@@ -21,7 +21,11 @@ pub enum Status {
 
 impl Status {
     pub fn or_findings(self, has_findings: bool) -> Status {
-        if self == Status::Done && has_findings { Status::Findings } else { self }
+        if self == Status::Done && has_findings {
+            Status::Findings
+        } else {
+            self
+        }
     }
 }
 
@@ -66,7 +70,11 @@ impl Output {
         } else {
             say(failure.to_text().trim_end());
         }
-        if matches!(failure.code, Code::NotFound | Code::InvalidLink) { Status::Findings } else { Status::CouldNotRun }
+        if matches!(failure.code, Code::NotFound | Code::InvalidLink) {
+            Status::Findings
+        } else {
+            Status::CouldNotRun
+        }
     }
 
     /// A word for a person, beside the result.
@@ -83,7 +91,10 @@ impl Output {
     }
 
     pub fn lines(self) -> Lines {
-        Lines { out: BufWriter::with_capacity(1 << 16, io::stdout().lock()), result: Ok(()) }
+        Lines {
+            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            result: Ok(()),
+        }
     }
 }
 
@@ -104,7 +115,11 @@ impl Lines {
             Ok(()) => self.out.write_all(b"\n"),
             Err(error) => Err(error.into()),
         };
-        if self.result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if self.result.is_ok() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     }
 
     pub fn finish(mut self) -> Status {

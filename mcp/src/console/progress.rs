@@ -19,7 +19,10 @@ pub struct ProgressDisplay {
 
 impl ProgressDisplay {
     pub fn new() -> ProgressDisplay {
-        ProgressDisplay { bar: OnceLock::new(), started: Instant::now() }
+        ProgressDisplay {
+            bar: OnceLock::new(),
+            started: Instant::now(),
+        }
     }
 }
 
@@ -39,7 +42,9 @@ impl Progress for ProgressDisplay {
             Some(id) => format!("Process {id}"),
             None => "Another process".to_owned(),
         };
-        say(&format!("{process} is writing to this store; waiting for it to finish."));
+        say(&format!(
+            "{process} is writing to this store; waiting for it to finish."
+        ));
     }
 
     fn start(&self, stage: Stage, steps: usize) {
@@ -51,8 +56,14 @@ impl Progress for ProgressDisplay {
             }
             return;
         }
-        let template = if steps == 0 { "{msg}" } else { "{msg:20} {bar:40} {pos}/{len}" };
-        bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let template = if steps == 0 {
+            "{msg}"
+        } else {
+            "{msg:20} {bar:40} {pos}/{len}"
+        };
+        bar.set_style(
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
         bar.set_length(steps as u64);
         bar.set_position(0);
         bar.set_message(work);

@@ -22,8 +22,16 @@ pub struct Call {
 
 #[derive(Clone)]
 pub(super) enum Origin {
-    Command { store: Store, notebook: Notebook, sources: Vec<PathBuf>, verifies: bool },
-    Tool { state: Arc<State>, work: Arc<Work> },
+    Command {
+        store: Store,
+        notebook: Notebook,
+        sources: Vec<PathBuf>,
+        verifies: bool,
+    },
+    Tool {
+        state: Arc<State>,
+        work: Arc<Work>,
+    },
 }
 
 impl Call {
@@ -44,7 +52,9 @@ impl Call {
     /// The notes that an answer may carry. There are none if the server has their group disabled.
     pub fn notes(&self) -> Notes {
         match &self.origin {
-            Origin::Tool { state, .. } if state.offer.is_disabled(Group::Memory) => Notes::default(),
+            Origin::Tool { state, .. } if state.offer.is_disabled(Group::Memory) => {
+                Notes::default()
+            }
             _ => self.notebook().read(),
         }
     }
@@ -62,7 +72,9 @@ impl Call {
     pub fn read<T>(&self, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
         match &self.origin {
             Origin::Command { .. } => read(&self.own_snapshot()?),
-            Origin::Tool { state, work } => state.library.read(self.snapshot.as_deref(), work, read),
+            Origin::Tool { state, work } => {
+                state.library.read(self.snapshot.as_deref(), work, read)
+            }
         }
     }
 
@@ -85,18 +97,34 @@ impl Call {
     }
 
     /// Like `answer`, for one that misleads if it is stale. It always looks at the sources' files.
-    pub fn verified_answer<T>(&self, ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>) -> Result<Answer<T>> {
+    pub fn verified_answer<T>(
+        &self,
+        ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>,
+    ) -> Result<Answer<T>> {
         self.answer_with(!self.has_source(), ask)
     }
 
-    fn answer_with<T>(&self, verifies: bool, ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>) -> Result<Answer<T>> {
+    fn answer_with<T>(
+        &self,
+        verifies: bool,
+        ask: impl FnOnce(&Snapshot) -> Result<Answer<T>>,
+    ) -> Result<Answer<T>> {
         self.read(|snapshot| {
             // Asked first, since an update may end while the old snapshot is being read.
-            let lag = self.server().and_then(|state| state.library.lag(snapshot.name()));
+            let lag = self
+                .server()
+                .and_then(|state| state.library.lag(snapshot.name()));
             match (ask(snapshot), lag) {
                 (Ok(answer), Some(message)) => {
-                    let stale = Stale { message, changed: 0, files: Vec::new() };
-                    Ok(Answer { stale: Some(stale), ..answer })
+                    let stale = Stale {
+                        message,
+                        changed: 0,
+                        files: Vec::new(),
+                    };
+                    Ok(Answer {
+                        stale: Some(stale),
+                        ..answer
+                    })
                 }
                 (Err(failure), Some(lag)) => {
                     let message = format!("{}; note that {lag}", failure.message);
@@ -138,13 +166,15 @@ impl Call {
 
     /// For a command that is given its sources as an argument.
     pub(crate) fn refuse_source_flag(&self) -> Result<()> {
-        let Origin::Command { sources, .. } = &self.origin else { return Ok(()) };
+        let Origin::Command { sources, .. } = &self.origin else {
+            return Ok(());
+        };
         match sources.len() {
             0 => Ok(()),
             1 => Err(Failure::new(
                 Code::InvalidArgument,
-                "--source is for the commands that read one snapshot; \
-                 this one takes its path directly",
+                "--source is for the commands that read one snapshot; this one takes its path \
+                 directly",
             )),
             _ => Err(several_sources()),
         }
@@ -156,7 +186,8 @@ impl Call {
             && sources.len() == 1
             && is_pack(Path::new(file))
         {
-            let message = format!("{file} is a pack, which has no sources; leave out --source or --snapshot");
+            let message =
+                format!("{file} is a pack, which has no sources; leave out --source or --snapshot");
             return Err(Failure::new(Code::InvalidArgument, message));
         }
         Ok(())

@@ -26,7 +26,8 @@ pub struct GlobalFlags {
     #[arg(long, global = true, env = "ONECARTA_STORE", value_name = "DIR")]
     store: Option<OsString>,
 
-    /// The folder of the project's notes [default: the nearest onecarta-memory upward, else a new one]
+    /// The folder of the project's notes [default: the nearest onecarta-memory upward, else a new
+    /// one]
     #[arg(long, global = true, env = "ONECARTA_MEMORY", value_name = "DIR")]
     memory: Option<OsString>,
 
@@ -34,7 +35,8 @@ pub struct GlobalFlags {
     #[arg(long, global = true, value_name = "NAME|FILE")]
     snapshot: Option<String>,
 
-    /// Answer from these sources, building or refreshing their snapshot first; `serve` takes several, and watches them
+    /// Answer from these sources, building or refreshing their snapshot first; `serve` takes
+    /// several, and watches them
     #[arg(long, global = true, value_name = "PATH")]
     source: Vec<PathBuf>,
 
@@ -75,10 +77,22 @@ impl CommandCall {
             _ => nearest_notebook(&store),
         };
         let sources = flags.source.clone();
-        let origin = Origin::Command { store, notebook, sources, verifies: flags.verify };
-        let call = Call { snapshot: flags.snapshot, origin };
+        let origin = Origin::Command {
+            store,
+            notebook,
+            sources,
+            verifies: flags.verify,
+        };
+        let call = Call {
+            snapshot: flags.snapshot,
+            origin,
+        };
         call.refuse_pack_with_source()?;
-        Ok(CommandCall { call, output: Output { json: flags.json }, sources: flags.source })
+        Ok(CommandCall {
+            call,
+            output: Output { json: flags.json },
+            sources: flags.source,
+        })
     }
 
     /// Prints a result now, for a command that has more to do after it.
@@ -93,8 +107,12 @@ impl CommandCall {
 }
 
 fn nearest_store() -> Result<Store> {
-    let here = std::env::current_dir()
-        .map_err(|error| Failure::new(Code::Store, format!("cannot tell the current folder: {error}; give --store")))?;
+    let here = std::env::current_dir().map_err(|error| {
+        Failure::new(
+            Code::Store,
+            format!("cannot tell the current folder: {error}; give --store"),
+        )
+    })?;
     Ok(Store::nearest(&here))
 }
 
@@ -129,19 +147,40 @@ impl Command {
         run: impl Fn(A, &CommandCall) -> Result<R> + 'static,
     ) -> Command {
         let run = move |matches: &ArgMatches, call: &CommandCall| {
-            let asked = A::from_arg_matches(matches).map_err(|error| Failure::new(Code::InvalidArgument, error.to_string()))?;
+            let asked = A::from_arg_matches(matches)
+                .map_err(|error| Failure::new(Code::InvalidArgument, error.to_string()))?;
             Ok(call.print(&run(asked, call)?))
         };
-        Command { name, effect, refuses_source: false, declare: Box::new(A::augment_args), run: Box::new(run) }
+        Command {
+            name,
+            effect,
+            refuses_source: false,
+            declare: Box::new(A::augment_args),
+            run: Box::new(run),
+        }
     }
 
     /// It never runs, since the parser asks for one of the commands under it.
     pub fn heading(name: &'static str, summary: &'static str) -> Command {
-        let declare = move |command: clap::Command| command.about(summary).subcommand_required(true).arg_required_else_help(true);
-        let run = move |_: &ArgMatches, _: &CommandCall| {
-            Err(Failure::new(Code::InvalidArgument, format!("`onecarta {name} --help` lists what may follow")))
+        let declare = move |command: clap::Command| {
+            command
+                .about(summary)
+                .subcommand_required(true)
+                .arg_required_else_help(true)
         };
-        Command { name, effect: Effect::Reads, refuses_source: false, declare: Box::new(declare), run: Box::new(run) }
+        let run = move |_: &ArgMatches, _: &CommandCall| {
+            Err(Failure::new(
+                Code::InvalidArgument,
+                format!("`onecarta {name} --help` lists what may follow"),
+            ))
+        };
+        Command {
+            name,
+            effect: Effect::Reads,
+            refuses_source: false,
+            declare: Box::new(declare),
+            run: Box::new(run),
+        }
     }
 
     /// Its last word, with its help and arguments.

@@ -37,8 +37,13 @@ impl Operation {
     {
         let mut command = Command::new(name, effect, move |asked, call| run(asked, call));
         command.refuses_source = group == Group::Index;
-        let tool = Tool::new(tool_name(name, group), group, effect, move |asked, call| run(asked, call));
-        Operation { command: Some(command), tool: Some(tool) }
+        let tool = Tool::new(tool_name(name, group), group, effect, move |asked, call| {
+            run(asked, call)
+        });
+        Operation {
+            command: Some(command),
+            tool: Some(tool),
+        }
     }
 
     /// For what makes sense only in a running server.
@@ -52,7 +57,10 @@ impl Operation {
         A: DeserializeOwned + JsonSchema + Send + 'static,
         R: Sendable,
     {
-        Operation { command: None, tool: Some(Tool::new(name.to_owned(), group, effect, run)) }
+        Operation {
+            command: None,
+            tool: Some(Tool::new(name.to_owned(), group, effect, run)),
+        }
     }
 
     /// For what makes sense only at a terminal or in a script.
@@ -61,12 +69,18 @@ impl Operation {
         effect: Effect,
         run: impl Fn(A, &CommandCall) -> Result<R> + 'static,
     ) -> Operation {
-        Operation { command: Some(Command::new(name, effect, run)), tool: None }
+        Operation {
+            command: Some(Command::new(name, effect, run)),
+            tool: None,
+        }
     }
 
     /// The summary of commands that share their first word, such as `memory`. It goes before them.
     pub fn heading(name: &'static str, summary: &'static str) -> Operation {
-        Operation { command: Some(Command::heading(name, summary)), tool: None }
+        Operation {
+            command: Some(Command::heading(name, summary)),
+            tool: None,
+        }
     }
 
     /// Gives the command a function of its own, for flags that the tool lacks.
@@ -137,5 +151,9 @@ impl Operation {
 /// `show` becomes `metadata_show`, and `memory add` becomes `memory_add`.
 fn tool_name(command: &str, group: Group) -> String {
     let words = command.replace([' ', '-'], "_");
-    if group == Group::Index { format!("metadata_{words}") } else { words }
+    if group == Group::Index {
+        format!("metadata_{words}")
+    } else {
+        words
+    }
 }

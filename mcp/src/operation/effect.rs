@@ -37,9 +37,14 @@ impl Effect {
     pub(crate) fn dispatcher(self) -> Dispatcher {
         match self {
             Effect::Reads => Dispatcher::Read,
-            Effect::ChangesServer | Effect::WritesStore | Effect::WritesFiles | Effect::WritesSources => Dispatcher::Write,
+            Effect::ChangesServer
+            | Effect::WritesStore
+            | Effect::WritesFiles
+            | Effect::WritesSources => Dispatcher::Write,
             Effect::ReadsBase => Dispatcher::LiveRead,
-            Effect::RecordsClient | Effect::DrivesClient | Effect::ChangesBase => Dispatcher::LiveWrite,
+            Effect::RecordsClient | Effect::DrivesClient | Effect::ChangesBase => {
+                Dispatcher::LiveWrite
+            }
         }
     }
 
@@ -48,7 +53,10 @@ impl Effect {
     }
 
     pub(crate) fn reaches_1c(self) -> bool {
-        matches!(self.dispatcher(), Dispatcher::LiveRead | Dispatcher::LiveWrite)
+        matches!(
+            self.dispatcher(),
+            Dispatcher::LiveRead | Dispatcher::LiveWrite
+        )
     }
 
     /// `--read-only` protects the user's sources and bases. Snapshots, notes and reports are still

@@ -1,7 +1,7 @@
 //! What an operation is, and what it is given when it runs.
 //!
-//! An operation is defined once, as an [`Operation`]. Its command, its tool, their help and schemas,
-//! its dispatcher, its refusals and its reference entries all follow from that.
+//! An operation is defined once, as an [`Operation`]. Its command, its tool, their help and
+//! schemas, its dispatcher, its refusals and its reference entries all follow from that.
 //! `docs/adding-an-operation.md` walks through an example.
 
 mod call;

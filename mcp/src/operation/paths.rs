@@ -67,7 +67,10 @@ impl OutputPath {
 impl SourcePath {
     pub fn allowed(&self, call: &Call) -> Result<&Path> {
         if let Some(state) = call.server() {
-            state.library.folders.check_sources(&SourcePaths::of(&self.0))?;
+            state
+                .library
+                .folders
+                .check_sources(&SourcePaths::of(&self.0))?;
         }
         Ok(&self.0)
     }
@@ -117,8 +120,15 @@ impl From<String> for SnapshotOrPath {
 /// Lets a shell complete the argument with files, if it has one of these types.
 pub(super) fn with_path_hint(argument: clap::Arg) -> clap::Arg {
     use std::any::TypeId;
-    let paths = [TypeId::of::<InputPath>(), TypeId::of::<OutputPath>(), TypeId::of::<SourcePath>()];
-    if paths.iter().any(|path| argument.get_value_parser().type_id() == *path) {
+    let paths = [
+        TypeId::of::<InputPath>(),
+        TypeId::of::<OutputPath>(),
+        TypeId::of::<SourcePath>(),
+    ];
+    if paths
+        .iter()
+        .any(|path| argument.get_value_parser().type_id() == *path)
+    {
         return argument.value_hint(clap::ValueHint::AnyPath);
     }
     argument

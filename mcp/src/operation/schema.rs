@@ -37,7 +37,11 @@ impl Schemas {
             _ => String::new(),
         };
         let output = output_schema(result, shared);
-        Schemas { description, input: Arc::new(input), output: Arc::new(output) }
+        Schemas {
+            description,
+            input: Arc::new(input),
+            output: Arc::new(output),
+        }
     }
 
     pub fn argument_names(&self) -> Vec<&str> {
@@ -81,7 +85,10 @@ fn simplify_input(schema: &mut Schema) {
         *description = description.replace('\n', " ");
     }
     let empty_values = [json!(null), json!(false), json!(""), json!([])];
-    if schema.get("default").is_some_and(|default| empty_values.contains(default)) {
+    if schema
+        .get("default")
+        .is_some_and(|default| empty_values.contains(default))
+    {
         schema.remove("default");
     }
     if let Some(Value::Array(types)) = schema.get("type") {

@@ -55,7 +55,10 @@ impl Tool {
             group,
             effect,
             waits_its_turn: false,
-            shared: SharedArguments { offset, ..SharedArguments::default() },
+            shared: SharedArguments {
+                offset,
+                ..SharedArguments::default()
+            },
             summary: None,
             prepare: Box::new(prepare),
             argument_schema: A::json_schema,
@@ -102,26 +105,47 @@ impl Tool {
         }
         let own = call.clone();
         let task = move |work| run(&own.with_work(work));
-        Ok(Reply::new(&call.state.tasks.start(&self.name, call.account(), task)?))
+        Ok(Reply::new(&call.state.tasks.start(
+            &self.name,
+            call.account(),
+            task,
+        )?))
     }
 
     fn refuse_unknown(&self, arguments: &JsonObject) -> Result<()> {
         let known = self.schemas().argument_names();
-        let Some(unknown) = arguments.keys().find(|name| !known.contains(&name.as_str())) else {
+        let Some(unknown) = arguments
+            .keys()
+            .find(|name| !known.contains(&name.as_str()))
+        else {
             return Ok(());
         };
-        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-        let message = format!("{} has no argument `{unknown}`; it takes: {known}", self.name);
+        let known = if known.is_empty() {
+            "none".to_owned()
+        } else {
+            known.join(", ")
+        };
+        let message = format!(
+            "{} has no argument `{unknown}`; it takes: {known}",
+            self.name
+        );
         Err(Failure::new(Code::InvalidArgument, message))
     }
 }
 
 /// Removes a shared argument. A tool that does not share it may have its own of that name.
-fn take<T: DeserializeOwned>(arguments: &mut JsonObject, is_shared: bool, name: &str) -> Result<Option<T>> {
+fn take<T: DeserializeOwned>(
+    arguments: &mut JsonObject,
+    is_shared: bool,
+    name: &str,
+) -> Result<Option<T>> {
     if !is_shared {
         return Ok(None);
     }
-    arguments.shift_remove(name).map(|value| parse(value, name)).transpose()
+    arguments
+        .shift_remove(name)
+        .map(|value| parse(value, name))
+        .transpose()
 }
 
 fn parse<T: DeserializeOwned>(value: Value, name: &str) -> Result<T> {
@@ -130,7 +154,11 @@ fn parse<T: DeserializeOwned>(value: Value, name: &str) -> Result<T> {
 
 fn wrong_argument(error: serde_path_to_error::Error<serde_json::Error>, name: &str) -> Failure {
     let has_path = error.path().iter().next().is_some();
-    let name = if has_path { error.path().to_string() } else { name.to_owned() };
+    let name = if has_path {
+        error.path().to_string()
+    } else {
+        name.to_owned()
+    };
     let mut cause = error.into_inner().to_string();
     // A text in the wrong place may be a whole set of arguments, with a password in it.
     if cause.starts_with("invalid type: string")
@@ -142,6 +170,10 @@ fn wrong_argument(error: serde_path_to_error::Error<serde_json::Error>, name: &s
         .replace("missing field", "missing argument")
         .replace("usize", "a whole number, 0 or more")
         .replace("u64", "a whole number, 0 or more");
-    let message = if name.is_empty() { cause } else { format!("argument `{name}`: {cause}") };
+    let message = if name.is_empty() {
+        cause
+    } else {
+        format!("argument `{name}`: {cause}")
+    };
     Failure::new(Code::InvalidArgument, message)
 }

@@ -42,9 +42,15 @@ impl Deref for ToolCall {
 impl ToolCall {
     pub(crate) fn new(state: Arc<State>, client: Client) -> ToolCall {
         let work = Arc::new(Work::default());
-        let origin = Origin::Tool { state: state.clone(), work: work.clone() };
+        let origin = Origin::Tool {
+            state: state.clone(),
+            work: work.clone(),
+        };
         ToolCall {
-            call: Call { snapshot: None, origin },
+            call: Call {
+                snapshot: None,
+                origin,
+            },
             state,
             client,
             work,
@@ -56,7 +62,10 @@ impl ToolCall {
     }
 
     pub(super) fn with_work(mut self, work: Arc<Work>) -> ToolCall {
-        self.call.origin = Origin::Tool { state: self.state.clone(), work: work.clone() };
+        self.call.origin = Origin::Tool {
+            state: self.state.clone(),
+            work: work.clone(),
+        };
         ToolCall { work, ..self }
     }
 
@@ -65,7 +74,11 @@ impl ToolCall {
     }
 
     /// Like `read`, for a snapshot that the `snapshot` argument does not name.
-    pub(crate) fn read_named<T>(&self, name: Option<&str>, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
+    pub(crate) fn read_named<T>(
+        &self,
+        name: Option<&str>,
+        read: impl FnOnce(&Snapshot) -> Result<T>,
+    ) -> Result<T> {
         self.state.library.read(name, &self.work, read)
     }
 
@@ -96,7 +109,9 @@ impl ToolCall {
     }
 
     pub(crate) fn ui_session_id(&self) -> Result<String> {
-        self.state.sessions.id(self.session_id.as_deref(), &self.client)
+        self.state
+            .sessions
+            .id(self.session_id.as_deref(), &self.client)
     }
 
     pub(crate) fn ui_session(&self) -> Result<Arc<UiSession>> {
@@ -104,8 +119,8 @@ impl ToolCall {
         let sessions = &self.state.sessions;
         sessions.find(self.account(), &id).ok_or_else(|| {
             let message = format!(
-                "there is no UI session {id}; \
-                 call start_session, with base_url \"rehearsal:\" to work without 1C"
+                "there is no UI session {id}; call start_session, with base_url \"rehearsal:\" to \
+                 work without 1C"
             );
             Failure::new(Code::Unavailable, message).suggesting(sessions.ids(self.account()))
         })
@@ -113,8 +128,15 @@ impl ToolCall {
 
     /// Where this account's large UI trees are stored.
     pub(crate) fn shelf(&self, session_id: &str) -> Shelf {
-        let folder = self.store().folder().join("ui-trees").join(digest(self.account()));
-        Shelf { folder, session_id: session_id.to_owned() }
+        let folder = self
+            .store()
+            .folder()
+            .join("ui-trees")
+            .join(digest(self.account()));
+        Shelf {
+            folder,
+            session_id: session_id.to_owned(),
+        }
     }
 }
 

@@ -19,12 +19,18 @@ pub fn operation() -> Operation {
 /// Say what the UI driver needs and what is installed; the index needs no platform
 #[derive(Args)]
 struct Doctor {
-    /// Run the driver's and the live extension's checks on a copy of the demo base, with the installed platform
+    /// Run the driver's and the live extension's checks on a copy of the demo base, with the
+    /// installed platform
     #[arg(long)]
     live: bool,
 
     /// Where --live writes its report, which has no secrets
-    #[arg(long, value_name = "FILE", requires = "live", default_value = "onecarta-doctor.json")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "live",
+        default_value = "onecarta-doctor.json"
+    )]
     report: PathBuf,
 
     /// Run a report's checks again on the answers in its trace, with no platform
@@ -47,10 +53,20 @@ fn run(asked: Doctor, call: &CommandCall) -> Result<Status> {
 
 fn check_live(launcher: &Launcher, file: &Path) -> Result<Report> {
     let unwritable = |error: std::io::Error| {
-        Failure::of_file(&error, format!("cannot write {}: {error}; give another --report", file.display()))
+        Failure::of_file(
+            &error,
+            format!(
+                "cannot write {}: {error}; give another --report",
+                file.display()
+            ),
+        )
     };
     // A file that cannot be written is found out before the minutes that the checks take.
-    File::options().append(true).create(true).open(file).map_err(unwritable)?;
+    File::options()
+        .append(true)
+        .create(true)
+        .open(file)
+        .map_err(unwritable)?;
     let report = interruptible(|terminal| {
         launcher.sweep();
         Report::make(launcher, terminal)

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use onecarta_driver::launch::base_snapshots;
-use onecarta_driver::live::{self, Connection, DataEventLog, DataInfo, DataQuery, Installation, Live, Question};
+use onecarta_driver::live::{
+    self, Connection, DataEventLog, DataInfo, DataQuery, Installation, Live, Question,
+};
 use onecarta_platform::Access;
 use onecarta_platform::secret::Login;
 use onecarta_query::{Code, Result};
@@ -43,7 +45,12 @@ fn question<Q: Question<Output: Render>>() -> Operation {
 fn ask<Q: Question>(asked: Q, call: &ToolCall) -> Result<Whole<Live<Q::Output>>> {
     let place = asked.place();
     let check_folder = |folder: &_| call.check_base_folder(folder);
-    let access = Access::find(&place.base_url, Login::default(), call.credentials().as_ref(), &check_folder)?;
+    let access = Access::find(
+        &place.base_url,
+        Login::default(),
+        call.credentials().as_ref(),
+        &check_folder,
+    )?;
     let name = match &call.snapshot {
         Some(name) => Some(name.clone()),
         None => base_snapshots::remembered(call.store(), &access.target)?,
@@ -53,5 +60,7 @@ fn ask<Q: Question>(asked: Q, call: &ToolCall) -> Result<Whole<Live<Q::Output>>>
         opened => Some(opened?),
     };
     let mut connection = Connection::open(access, place.patience())?;
-    asked.ask(&mut connection, snapshot.as_ref(), call.validates).map(Whole)
+    asked
+        .ask(&mut connection, snapshot.as_ref(), call.validates)
+        .map(Whole)
 }

@@ -2,7 +2,9 @@
 
 use clap::Args;
 use onecarta_indexer::store::Snapshot;
-use onecarta_query::memory::{Brief, Change, Created, DEFAULT_TOKENS, Draft, Label, Listed, NoteKind, Saved, Selection};
+use onecarta_query::memory::{
+    Brief, Change, Created, DEFAULT_TOKENS, Draft, Label, Listed, NoteKind, Saved, Selection,
+};
 use onecarta_query::{Answer, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -16,7 +18,8 @@ pub fn operations() -> Vec<Operation> {
         Operation::new("memory brief", Group::Memory, Effect::Reads, brief),
         Operation::new("memory list", Group::Memory, Effect::Reads, list).reads_snapshot(),
         Operation::new("memory add", Group::Memory, Effect::WritesStore, add).reads_snapshot(),
-        Operation::tool_only("memory_update", Group::Memory, Effect::WritesStore, update).reads_snapshot(),
+        Operation::tool_only("memory_update", Group::Memory, Effect::WritesStore, update)
+            .reads_snapshot(),
         Operation::command_only("memory confirm", Effect::WritesStore, confirm),
         Operation::command_only("memory close", Effect::WritesStore, close),
         Operation::command_only("memory remove", Effect::WritesStore, remove),
@@ -24,8 +27,16 @@ pub fn operations() -> Vec<Operation> {
 }
 
 /// Notes without anchors can be kept before anything is indexed.
-fn with_snapshot_if<T>(is_needed: bool, call: &Call, work: impl FnOnce(Option<&Snapshot>) -> Result<T>) -> Result<T> {
-    if is_needed { call.read(|snapshot| work(Some(snapshot))) } else { work(None) }
+fn with_snapshot_if<T>(
+    is_needed: bool,
+    call: &Call,
+    work: impl FnOnce(Option<&Snapshot>) -> Result<T>,
+) -> Result<T> {
+    if is_needed {
+        call.read(|snapshot| work(Some(snapshot)))
+    } else {
+        work(None)
+    }
 }
 
 /// Clients send an empty text for what they leave out.
@@ -59,7 +70,10 @@ fn default_tokens() -> usize {
 }
 
 fn brief(asked: BriefOf, call: &Call) -> Result<Whole<Brief>> {
-    call.notebook().read().brief(asked.tokens, asked.about.as_deref()).map(Whole)
+    call.notebook()
+        .read()
+        .brief(asked.tokens, asked.about.as_deref())
+        .map(Whole)
 }
 
 /// Give whole notes, by id, kind, anchor or words
@@ -92,7 +106,9 @@ fn list(asked: List, call: &Call) -> Result<Answer<Listed>> {
         about: given(&asked.about),
         all: asked.all,
     };
-    with_snapshot_if(asked.anchor.is_some(), call, |snapshot| call.notebook().read().list(snapshot, selection))
+    with_snapshot_if(asked.anchor.is_some(), call, |snapshot| {
+        call.notebook().read().list(snapshot, selection)
+    })
 }
 
 /// Save a note in the project's memory; if one says the same, it is returned instead
@@ -202,12 +218,18 @@ fn add(asked: Add, call: &Call) -> Result<Whole<Saved>> {
         kind: asked.kind,
         text: &asked.text,
         anchors: &asked.anchors,
-        parts: parts.into_iter().filter_map(|(label, value)| Some((label, value.as_deref()?))).collect(),
+        parts: parts
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, value.as_deref()?)))
+            .collect(),
         supersedes: given(&asked.supersedes),
         force: asked.force,
     };
     let has_anchors = !asked.anchors.is_empty();
-    with_snapshot_if(has_anchors, call, |snapshot| call.notebook().add(snapshot, &draft)).map(Whole)
+    with_snapshot_if(has_anchors, call, |snapshot| {
+        call.notebook().add(snapshot, &draft)
+    })
+    .map(Whole)
 }
 
 /// confirm: a stale note still holds; close: a plan or open ends are done; remove: delete it
@@ -258,6 +280,7 @@ fn remove(asked: Remove, call: &CommandCall) -> Result<Whole<Saved>> {
 }
 
 fn change(id: &str, action: Change, anchors: &[String], call: &Call) -> Result<Whole<Saved>> {
-    let update = |snapshot: Option<&Snapshot>| call.notebook().update(snapshot, id, action, anchors);
+    let update =
+        |snapshot: Option<&Snapshot>| call.notebook().update(snapshot, id, action, anchors);
     with_snapshot_if(action == Change::Confirm, call, update).map(Whole)
 }

@@ -71,11 +71,16 @@ fn smoke(asked: Smoke, call: &CommandCall) -> Result<Whole<Results>> {
     asked.options.check_junit_file()?;
     let changes = asked.options.changes(&snapshot, call)?;
     let suite = Suite::smoke(&snapshot, asked.subsystem.as_deref(), changes.as_ref())?;
-    let Some(file) = &asked.save else { return asked.options.play(suite, &snapshot) };
+    let Some(file) = &asked.save else {
+        return asked.options.play(suite, &snapshot);
+    };
 
     let text = suite.into_one_scenario().to_yaml();
     let unwritable = |error| cannot_write(file, &error, "give a new file");
-    std::fs::File::create_new(file).map_err(unwritable)?.write_all(text.as_bytes()).map_err(unwritable)?;
+    std::fs::File::create_new(file)
+        .map_err(unwritable)?
+        .write_all(text.as_bytes())
+        .map_err(unwritable)?;
     call.remark(&format!("Wrote {}.", file.display()));
     Ok(Whole(Results::of(&snapshot, Vec::new())))
 }
@@ -104,7 +109,8 @@ struct Options {
     #[arg(long, value_name = "SNAPSHOT")]
     changed_since: Option<String>,
 
-    /// The folder of the evidence report; if it holds anything, a new one inside it [default: build/recordings/run]
+    /// The folder of the evidence report; if it holds anything, a new one inside it [default:
+    /// build/recordings/run]
     #[arg(long, value_name = "DIR")]
     output: Option<PathBuf>,
 
@@ -115,12 +121,17 @@ struct Options {
 
 impl Options {
     fn changes(&self, snapshot: &Snapshot, call: &CommandCall) -> Result<Option<Diff>> {
-        let Some(earlier) = &self.changed_since else { return Ok(None) };
+        let Some(earlier) = &self.changed_since else {
+            return Ok(None);
+        };
         let has_code = snapshot.info().has_base_code;
         let earlier = Compared::open(call.store(), earlier, has_code, &*call.progress())?;
         let changes = diff(&earlier.snapshot, snapshot, &*call.progress())?.result;
         if !has_code || !earlier.snapshot.info().has_base_code {
-            say("Warning: a change in the base's modules selects nothing; index both sides with --code.");
+            say(
+                "Warning: a change in the base's modules selects nothing; index both sides with \
+                 --code.",
+            );
         }
         Ok(Some(changes))
     }
@@ -132,7 +143,10 @@ impl Options {
             && !bytes.is_empty()
             && !String::from_utf8_lossy(&bytes).contains("<testsuite")
         {
-            let message = format!("{} is not a JUnit report; give another --junit", file.display());
+            let message = format!(
+                "{} is not a JUnit report; give another --junit",
+                file.display()
+            );
             return Err(Failure::new(Code::InvalidArgument, message));
         }
         Ok(())
@@ -141,12 +155,20 @@ impl Options {
     fn play(&self, suite: Suite, snapshot: &Snapshot) -> Result<Whole<Results>> {
         let stage = match &self.base {
             Some(address) => Stage::Base { address },
-            None => Stage::Rehearsal { seed: self.seed.as_deref() },
+            None => Stage::Rehearsal {
+                seed: self.seed.as_deref(),
+            },
         };
-        let output = self.output.as_deref().unwrap_or(Path::new("build/recordings/run"));
+        let output = self
+            .output
+            .as_deref()
+            .unwrap_or(Path::new("build/recordings/run"));
         let results = interruptible(|terminal| suite.play(stage, snapshot, output, terminal))?;
 
-        let beside_evidence = results.folder.as_ref().map(|folder| folder.join("junit.xml"));
+        let beside_evidence = results
+            .folder
+            .as_ref()
+            .map(|folder| folder.join("junit.xml"));
         if let Some(file) = self.junit.clone().or(beside_evidence) {
             let unwritable = |error| cannot_write(&file, &error, "give another --junit");
             std::fs::create_dir_all(file.with_file_name("")).map_err(unwritable)?;
@@ -157,5 +179,8 @@ impl Options {
 }
 
 fn cannot_write(file: &Path, error: &std::io::Error, advice: &str) -> Failure {
-    Failure::of_file(error, format!("cannot write {}: {error}; {advice}", file.display()))
+    Failure::of_file(
+        error,
+        format!("cannot write {}: {error}; {advice}", file.display()),
+    )
 }

@@ -65,11 +65,17 @@ fn setup(asked: Setup, call: &CommandCall) -> Result<Status> {
         Err(_) => "onecarta".to_owned(),
     };
     let registration = register(asked.client, command, serve_arguments(&asked, call)?);
-    call.remark(&format!("Merge this into {}, then restart the client:", registration.file));
+    call.remark(&format!(
+        "Merge this into {}, then restart the client:",
+        registration.file
+    ));
     let status = call.print(&Whole(registration));
     let names_nothing = call.sources.is_empty() && call.snapshot.is_none();
     if names_nothing && call.store().catalog()?.snapshots.is_empty() {
-        call.remark("The store has no snapshot yet; add --source PATH to have the server build and watch one.");
+        call.remark(
+            "The store has no snapshot yet; add --source PATH to have the server build and watch \
+             one.",
+        );
     }
     Ok(status)
 }
@@ -77,7 +83,11 @@ fn setup(asked: Setup, call: &CommandCall) -> Result<Status> {
 /// Every path is absolute, since a client starts the server in a folder of its own choice.
 fn serve_arguments(asked: &Setup, call: &CommandCall) -> Result<Vec<String>> {
     let store = call.store();
-    let mut arguments = vec!["serve".to_owned(), "--store".to_owned(), absolute(store.folder())?];
+    let mut arguments = vec![
+        "serve".to_owned(),
+        "--store".to_owned(),
+        absolute(store.folder())?,
+    ];
     for source in &call.sources {
         arguments.extend(["--source".to_owned(), existing(source)?]);
     }
@@ -92,7 +102,11 @@ fn serve_arguments(asked: &Setup, call: &CommandCall) -> Result<Vec<String>> {
         if !is_pack && call.sources.is_empty() {
             store.catalog()?.find(Some(name), store.folder())?;
         }
-        let snapshot = if is_pack { existing(Path::new(name))? } else { name.clone() };
+        let snapshot = if is_pack {
+            existing(Path::new(name))?
+        } else {
+            name.clone()
+        };
         arguments.extend(["--snapshot".to_owned(), snapshot]);
     }
     arguments.extend(["--memory".to_owned(), absolute(call.notebook().folder())?]);
@@ -100,7 +114,9 @@ fn serve_arguments(asked: &Setup, call: &CommandCall) -> Result<Vec<String>> {
 }
 
 fn existing(path: &Path) -> Result<String> {
-    let real = path.canonicalize().map_err(|error| cannot_open(path, &error))?;
+    let real = path
+        .canonicalize()
+        .map_err(|error| cannot_open(path, &error))?;
     Ok(display_path(&real))
 }
 
@@ -110,7 +126,10 @@ fn absolute(path: &Path) -> Result<String> {
 }
 
 fn cannot_open(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::new(Code::InvalidSource, format!("cannot open {}: {error}; check the path", path.display()))
+    Failure::new(
+        Code::InvalidSource,
+        format!("cannot open {}: {error}; check the path", path.display()),
+    )
 }
 
 fn register(client: Client, command: String, args: Vec<String>) -> Registration {
@@ -118,18 +137,39 @@ fn register(client: Client, command: String, args: Vec<String>) -> Registration 
     let usual = format!("{:#}", json!({"mcpServers": {"onecarta": server}}));
     let (file, config) = match client {
         Client::ClaudeCode => (".mcp.json in the project's root", usual),
-        Client::ClaudeDesktop => ("claude_desktop_config.json (Settings > Developer > Edit Config)", usual),
-        Client::Cursor => (".cursor/mcp.json in the project, or ~/.cursor/mcp.json", usual),
+        Client::ClaudeDesktop => (
+            "claude_desktop_config.json (Settings > Developer > Edit Config)",
+            usual,
+        ),
+        Client::Cursor => (
+            ".cursor/mcp.json in the project, or ~/.cursor/mcp.json",
+            usual,
+        ),
         // A JSON string or list of strings is a TOML one too.
         Client::Codex => (
             "~/.codex/config.toml",
-            format!("[mcp_servers.onecarta]\ncommand = {}\nargs = {}", server["command"], server["args"]),
+            format!(
+                "[mcp_servers.onecarta]\ncommand = {}\nargs = {}",
+                server["command"], server["args"]
+            ),
         ),
         Client::Vscode => (
             ".vscode/mcp.json in the project",
-            format!("{:#}", json!({"servers": {"onecarta": {"type": "stdio", "command": command, "args": args}}})),
+            format!(
+                "{:#}",
+                json!({"servers": {"onecarta": {"type": "stdio", "command": command, "args": args}}})
+            ),
         ),
-        Client::Openclaw => ("~/.openclaw/openclaw.json", format!("{:#}", json!({"mcp": {"servers": {"onecarta": server}}}))),
+        Client::Openclaw => (
+            "~/.openclaw/openclaw.json",
+            format!("{:#}", json!({"mcp": {"servers": {"onecarta": server}}})),
+        ),
     };
-    Registration { client, file, config, command, args }
+    Registration {
+        client,
+        file,
+        config,
+        command,
+        args,
+    }
 }

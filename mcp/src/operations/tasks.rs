@@ -23,7 +23,12 @@ struct StatusOf {
 }
 
 fn status(asked: StatusOf, call: &ToolCall) -> Result<Whole<TaskStatus>> {
-    Ok(Whole(call.state.tasks.find(&asked.task_id, call.account())?.status()))
+    Ok(Whole(
+        call.state
+            .tasks
+            .find(&asked.task_id, call.account())?
+            .status(),
+    ))
 }
 
 /// Give a finished task's result
@@ -33,7 +38,10 @@ struct ResultOf {
 }
 
 fn result(asked: ResultOf, call: &ToolCall) -> Result<Reply> {
-    call.state.tasks.find(&asked.task_id, call.account())?.result(call.offset)
+    call.state
+        .tasks
+        .find(&asked.task_id, call.account())?
+        .result(call.offset)
 }
 
 /// Ask a task to stop; it is cancelled once it has
@@ -43,5 +51,10 @@ struct Cancel {
 }
 
 fn cancel(asked: Cancel, call: &ToolCall) -> Result<Whole<TaskStatus>> {
-    Ok(Whole(call.state.tasks.find(&asked.task_id, call.account())?.cancel()))
+    Ok(Whole(
+        call.state
+            .tasks
+            .find(&asked.task_id, call.account())?
+            .cancel(),
+    ))
 }

@@ -10,7 +10,8 @@ pub struct Group<'a, T> {
     pub summary: Option<String>,
 }
 
-/// `cause_of` gives a cause and its count where many share it. Such entries move up to the first of them.
+/// `cause_of` gives a cause and its count where many share it. Such entries move up to the first of
+/// them.
 pub fn grouped<'a, T>(
     entries: impl IntoIterator<Item = &'a T>,
     cause_of: impl Fn(&'a T) -> Option<(&'a str, usize)>,
@@ -19,14 +20,19 @@ pub fn grouped<'a, T>(
     let mut positions = HashMap::new();
     for entry in entries {
         let Some((cause, count)) = cause_of(entry) else {
-            groups.push(Group { shown: vec![entry], summary: None });
+            groups.push(Group {
+                shown: vec![entry],
+                summary: None,
+            });
             continue;
         };
         let position = *positions.entry(cause).or_insert(groups.len());
         if position == groups.len() {
             groups.push(Group {
                 shown: Vec::new(),
-                summary: Some(format!("… {count} in all have this cause; the JSON lists each")),
+                summary: Some(format!(
+                    "… {count} in all have this cause; the JSON lists each"
+                )),
             });
         }
         if groups[position].shown.len() < EXAMPLES {

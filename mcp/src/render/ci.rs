@@ -5,7 +5,11 @@ use onecarta_query::check::{Finding, Report, Rule, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
-const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 fn description(finding: &Finding) -> String {
     let mut lines = vec![format!("{}: {}", finding.name, finding.message)];
@@ -13,14 +17,21 @@ fn description(finding: &Finding) -> String {
     lines.join("\n")
 }
 
-/// SARIF 2.1.0. Findings of the baseline are left out: GitHub ignores a suppression, and would raise an alert.
+/// SARIF 2.1.0. Findings of the baseline are left out: GitHub ignores a suppression, and would
+/// raise an alert.
 pub fn sarif(report: &Report, has_baseline: bool) -> String {
-    let rules: Vec<_> =
-        Rule::ALL.iter().map(|rule| json!({"id": rule.id(), "shortDescription": {"text": rule.summary()}})).collect();
+    let rules: Vec<_> = Rule::ALL
+        .iter()
+        .map(|rule| json!({"id": rule.id(), "shortDescription": {"text": rule.summary()}}))
+        .collect();
     let result = |finding: &Finding| {
         let file = json!({"uri": utf8_percent_encode(&finding.path, ESCAPED_IN_URI).to_string()});
         // Braces and square brackets mean placeholders and links there.
-        let text = description(finding).replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]");
+        let text = description(finding)
+            .replace('{', "{{")
+            .replace('}', "}}")
+            .replace('[', "\\[")
+            .replace(']', "\\]");
         let mut result = json!({
             "ruleId": finding.rule.id(),
             "level": finding.severity.name(),
@@ -35,12 +46,21 @@ pub fn sarif(report: &Report, has_baseline: bool) -> String {
         result
     };
     let driver = json!({"name": "onecarta", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    let results: Vec<_> = report.findings.iter().filter(|finding| !finding.known).map(result).collect();
+    let results: Vec<_> = report
+        .findings
+        .iter()
+        .filter(|finding| !finding.known)
+        .map(result)
+        .collect();
     let run = json!({"tool": {"driver": driver}, "results": results});
-    format!("{:#}\n", json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}))
+    format!(
+        "{:#}\n",
+        json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+    )
 }
 
-/// GitLab Code Quality, which compares with the target branch itself. Findings of the baseline are there as `info`.
+/// GitLab Code Quality, which compares with the target branch itself. Findings of the baseline are
+/// there as `info`.
 pub fn gitlab(report: &Report) -> String {
     let issue = |finding: &Finding| {
         let severity = match finding.severity {
@@ -56,12 +76,21 @@ pub fn gitlab(report: &Report) -> String {
             "location": {"path": finding.path, "lines": {"begin": finding.line}},
         })
     };
-    format!("{:#}\n", report.findings.iter().map(issue).collect::<serde_json::Value>())
+    format!(
+        "{:#}\n",
+        report
+            .findings
+            .iter()
+            .map(issue)
+            .collect::<serde_json::Value>()
+    )
 }
 
 /// XML cannot hold most control characters, even escaped.
 pub(super) fn escape(text: &str) -> String {
-    let is_allowed = |letter: &char| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}') || *letter == '\n';
+    let is_allowed = |letter: &char| {
+        !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}') || *letter == '\n'
+    };
     quick_xml::escape::escape(text.chars().filter(is_allowed).collect::<String>()).into_owned()
 }
 
@@ -73,20 +102,31 @@ pub fn junit(answer: &Answer<Report>) -> String {
         escape(&answer.snapshot)
     );
     for rule in Rule::ALL {
-        let findings: Vec<_> = answer.result.findings.iter().filter(|finding| finding.rule == *rule).collect();
+        let findings: Vec<_> = answer
+            .result
+            .findings
+            .iter()
+            .filter(|finding| finding.rule == *rule)
+            .collect();
         let id = rule.id();
         let tests = findings.len().max(1);
         let skipped = findings.iter().filter(|finding| finding.known).count();
         xml += &format!(
-            "  <testsuite name=\"{id}\" tests=\"{tests}\" failures=\"{}\" errors=\"0\" skipped=\"{skipped}\">\n",
+            "  <testsuite name=\"{id}\" tests=\"{tests}\" failures=\"{}\" errors=\"0\" \
+             skipped=\"{skipped}\">\n",
             findings.len() - skipped
         );
         if findings.is_empty() {
             xml += &format!("    <testcase classname=\"{id}\" name=\"no findings\"/>\n");
         }
         for finding in findings {
-            let [name, path, message, text] =
-                [&finding.name, &finding.path, &finding.message, &description(finding)].map(|text| escape(text));
+            let [name, path, message, text] = [
+                &finding.name,
+                &finding.path,
+                &finding.message,
+                &description(finding),
+            ]
+            .map(|text| escape(text));
             let outcome = if finding.known {
                 "<skipped message=\"in the baseline\"/>".to_owned()
             } else {
@@ -97,7 +137,8 @@ pub fn junit(answer: &Answer<Report>) -> String {
                 )
             };
             xml += &format!(
-                "    <testcase classname=\"{id}\" name=\"{name} {}\" file=\"{path}\">{outcome}</testcase>\n",
+                "    <testcase classname=\"{id}\" name=\"{name} {}\" \
+                 file=\"{path}\">{outcome}</testcase>\n",
                 finding.fingerprint
             );
         }

@@ -6,8 +6,17 @@ use super::page::{Page, Render};
 
 impl Render for Installation {
     fn render(&self, page: &mut Page) {
-        let Exported { snapshot, extension, language, compatibility_mode, .. } = &self.exported;
-        page.line(format!("Wrote the extension {extension} for the snapshot {snapshot}: {language}, {compatibility_mode}."));
+        let Exported {
+            snapshot,
+            extension,
+            language,
+            compatibility_mode,
+            ..
+        } = &self.exported;
+        page.line(format!(
+            "Wrote the extension {extension} for the snapshot {snapshot}: {language}, \
+             {compatibility_mode}."
+        ));
         page.lines(&self.instructions);
     }
 }
@@ -27,11 +36,19 @@ fn cell_text(cell: &Cell) -> String {
         Cell::Text(text) => text.clone(),
         Cell::Rows(nested) => {
             let rows: Vec<_> = nested.rows.iter().map(|row| row_text(row)).collect();
-            format!("[{}{}]", rows.join("; "), if nested.truncated { "; and more" } else { "" })
+            format!(
+                "[{}{}]",
+                rows.join("; "),
+                if nested.truncated { "; and more" } else { "" }
+            )
         }
         Cell::Typed(cell) if cell.empty => format!("(empty {})", cell.type_name),
         Cell::Typed(cell) => {
-            let shown = cell.presentation.as_ref().or(cell.value.as_ref()).unwrap_or(&cell.type_name);
+            let shown = cell
+                .presentation
+                .as_ref()
+                .or(cell.value.as_ref())
+                .unwrap_or(&cell.type_name);
             let whole = cell.length.map(|length| format!("{length} letters in all"));
             match cell.link.clone().or(whole) {
                 Some(more) => format!("{shown} <{more}>"),
@@ -51,7 +68,11 @@ impl Render for Rows {
         for row in &self.rows {
             page.line(row_text(row));
         }
-        let more = if self.truncated { ", and there are more; filter, aggregate or raise the limit" } else { "" };
+        let more = if self.truncated {
+            ", and there are more; filter, aggregate or raise the limit"
+        } else {
+            ""
+        };
         page.line(format!("Rows: {}{more}.", self.rows.len()));
     }
 }
@@ -59,12 +80,38 @@ impl Render for Rows {
 impl Render for Events {
     fn render(&self, page: &mut Page) {
         for event in &self.events {
-            let data = event.data.as_ref().map_or(event.data_presentation.clone(), cell_text);
-            let parts = [&event.time, &event.level, &event.event, &event.user, &event.metadata, &data, &event.comment];
-            page.line(parts.into_iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(" | "));
+            let data = event
+                .data
+                .as_ref()
+                .map_or(event.data_presentation.clone(), cell_text);
+            let parts = [
+                &event.time,
+                &event.level,
+                &event.event,
+                &event.user,
+                &event.metadata,
+                &data,
+                &event.comment,
+            ];
+            page.line(
+                parts
+                    .into_iter()
+                    .filter(|part| !part.is_empty())
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .join(" | "),
+            );
         }
-        let more = if self.truncated { ", and there are earlier ones; filter, or give an earlier end" } else { "" };
-        page.line(format!("Events since {}: {}{more}.", self.start, self.events.len()));
+        let more = if self.truncated {
+            ", and there are earlier ones; filter, or give an earlier end"
+        } else {
+            ""
+        };
+        page.line(format!(
+            "Events since {}: {}{more}.",
+            self.start,
+            self.events.len()
+        ));
     }
 }
 
@@ -72,7 +119,16 @@ impl Render for BaseInfo {
     fn render(&self, page: &mut Page) {
         let own = &self.configuration;
         let time = self.time.as_deref().unwrap_or_default();
-        page.line(format!("{} {} on {}; its time is {time}", own.name, own.version, self.platform));
-        page.section("Extensions", self.extensions.iter().flatten().map(|one| [one.name.clone(), one.version.clone()]));
+        page.line(format!(
+            "{} {} on {}; its time is {time}",
+            own.name, own.version, self.platform
+        ));
+        page.section(
+            "Extensions",
+            self.extensions
+                .iter()
+                .flatten()
+                .map(|one| [one.name.clone(), one.version.clone()]),
+        );
     }
 }

@@ -1,15 +1,27 @@
 //! Notes as text.
 
 use onecarta_query::Answer;
-use onecarta_query::memory::{Brief, Created, Label, Listed, Note, NoteProblem, Outcome, Recalled, Saved};
+use onecarta_query::memory::{
+    Brief, Created, Label, Listed, Note, NoteProblem, Outcome, Recalled, Saved,
+};
 
 use super::page::{Page, Render};
 use super::phrases::mark;
 
 impl Render for Note {
     fn render(&self, page: &mut Page) {
-        let date = self.date.as_ref().map(|date| format!(", {date}")).unwrap_or_default();
-        page.line(format!("  [{} {}{date}] {}{}", self.kind.name(), self.id, self.title, mark(self.cut, " (cut)")));
+        let date = self
+            .date
+            .as_ref()
+            .map(|date| format!(", {date}"))
+            .unwrap_or_default();
+        page.line(format!(
+            "  [{} {}{date}] {}{}",
+            self.kind.name(),
+            self.id,
+            self.title,
+            mark(self.cut, " (cut)")
+        ));
         for stale in &self.stale {
             page.line(format!("    Stale: {stale}"));
         }
@@ -17,7 +29,11 @@ impl Render for Note {
             page.line(format!("    On: {}", self.anchors.join(", ")));
         }
         for (label, value) in &self.parts {
-            let text = if *label == Label::Details { value.clone() } else { format!("{}: {value}", label.name()) };
+            let text = if *label == Label::Details {
+                value.clone()
+            } else {
+                format!("{}: {value}", label.name())
+            };
             for line in text.lines() {
                 page.line(format!("    {line}"));
             }
@@ -39,7 +55,10 @@ fn rest(page: &mut Page, more: usize, problems: &[NoteProblem]) {
         page.line(format!("{more} more; `memory list` gives them."));
     }
     for problem in problems {
-        page.line(format!("Warning: {}:{}: {}.", problem.file, problem.line, problem.message));
+        page.line(format!(
+            "Warning: {}:{}: {}.",
+            problem.file, problem.line, problem.message
+        ));
     }
 }
 
@@ -52,8 +71,12 @@ impl Render for Recalled {
 
 impl Render for Brief {
     fn render(&self, page: &mut Page) {
-        let sections =
-            [("Plan", &self.plan), ("Open ends", &self.open_ends), ("Dead ends", &self.dead_ends), ("Latest", &self.latest)];
+        let sections = [
+            ("Plan", &self.plan),
+            ("Open ends", &self.open_ends),
+            ("Dead ends", &self.dead_ends),
+            ("Latest", &self.latest),
+        ];
         for (heading, section) in &sections {
             notes(page, heading, section);
         }
@@ -66,7 +89,11 @@ impl Render for Brief {
 
 impl Render for Answer<Listed> {
     fn render(&self, page: &mut Page) {
-        let Listed { folder, notes: listed, problems } = &self.result;
+        let Listed {
+            folder,
+            notes: listed,
+            problems,
+        } = &self.result;
         notes(page, &format!("In {folder}"), listed);
         if listed.is_empty() {
             page.line(format!("No such notes in {folder}."));
@@ -81,10 +108,17 @@ impl Render for Answer<Listed> {
 
 impl Render for Saved {
     fn render(&self, page: &mut Page) {
-        let place = self.note.source.as_ref().map(|source| format!("{}:{}", source.file, source.line)).unwrap_or_default();
+        let place = self
+            .note
+            .source
+            .as_ref()
+            .map(|source| format!("{}:{}", source.file, source.line))
+            .unwrap_or_default();
         page.line(match self.outcome {
             Outcome::Added => format!("Added at {place}."),
-            Outcome::Duplicate => format!("Not added: the note at {place} says the same. If it does not, use force."),
+            Outcome::Duplicate => {
+                format!("Not added: the note at {place} says the same. If it does not, use force.")
+            }
             Outcome::Confirmed => format!("Confirmed at {place}."),
             Outcome::Closed => format!("Closed at {place}."),
             Outcome::Removed => format!("Removed from {place}."),

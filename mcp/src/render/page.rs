@@ -27,7 +27,12 @@ pub struct Page {
 impl Page {
     /// Text from the sources cannot break the line or steer the terminal.
     pub fn line(&mut self, line: impl AsRef<str>) {
-        self.text.extend(line.as_ref().trim_end().chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
+        self.text.extend(
+            line.as_ref()
+                .trim_end()
+                .chars()
+                .map(|letter| if letter.is_control() { ' ' } else { letter }),
+        );
         self.text.push('\n');
     }
 
@@ -45,7 +50,11 @@ impl Page {
     }
 
     /// Indented rows under a heading; nothing if there are no rows.
-    pub fn section<const N: usize>(&mut self, heading: &str, rows: impl IntoIterator<Item = [String; N]>) {
+    pub fn section<const N: usize>(
+        &mut self,
+        heading: &str,
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
         let mut rows = rows.into_iter().peekable();
         if rows.peek().is_some() {
             self.line("");
@@ -57,12 +66,23 @@ impl Page {
     pub fn rows<const N: usize>(&mut self, rows: impl IntoIterator<Item = [String; N]>) {
         let rows: Vec<_> = rows.into_iter().collect();
         let width = |column: usize| {
-            rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= MAX_COLUMN).max().unwrap_or(0)
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .filter(|&width| width <= MAX_COLUMN)
+                .max()
+                .unwrap_or(0)
         };
         let widths: [usize; N] = std::array::from_fn(width);
         for row in &rows {
-            let cells = row.iter().zip(widths).filter(|(cell, width)| *width > 0 || !cell.is_empty());
-            self.line(cells.map(|(cell, width)| format!("  {cell:width$}")).collect::<String>());
+            let cells = row
+                .iter()
+                .zip(widths)
+                .filter(|(cell, width)| *width > 0 || !cell.is_empty());
+            self.line(
+                cells
+                    .map(|(cell, width)| format!("  {cell:width$}"))
+                    .collect::<String>(),
+            );
         }
     }
 }
@@ -74,7 +94,9 @@ mod tests {
     #[test]
     fn columns_align_by_letters_and_control_characters_are_dropped() {
         let mut page = Page::default();
-        page.rows([["Имя", "", "a\u{1b}[2J"], ["Id", "", "b\nc"]].map(|row| row.map(str::to_owned)));
+        page.rows(
+            [["Имя", "", "a\u{1b}[2J"], ["Id", "", "b\nc"]].map(|row| row.map(str::to_owned)),
+        );
         assert_eq!(page.text, "  Имя  a [2J\n  Id   b c\n");
     }
 }

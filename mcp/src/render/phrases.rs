@@ -13,21 +13,34 @@ const NAMES_IN_A_ROW: usize = 4;
 
 /// The parts that are not empty, two spaces apart.
 pub fn join(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  ")
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("  ")
 }
 
 pub fn some_of(names: &[String]) -> String {
-    let more = mark(names.len() > NAMES_IN_A_ROW, &format!(" and {} more", names.len().saturating_sub(NAMES_IN_A_ROW)));
+    let more = mark(
+        names.len() > NAMES_IN_A_ROW,
+        &format!(" and {} more", names.len().saturating_sub(NAMES_IN_A_ROW)),
+    );
     names[..names.len().min(NAMES_IN_A_ROW)].join(", ") + &more
 }
 
 pub fn quoted(title: Option<&str>) -> String {
-    title.map(|title| format!("\"{title}\"")).unwrap_or_default()
+    title
+        .map(|title| format!("\"{title}\""))
+        .unwrap_or_default()
 }
 
 /// `label` if `holds`.
 pub fn mark(holds: bool, label: &str) -> String {
-    if holds { label.to_owned() } else { String::new() }
+    if holds {
+        label.to_owned()
+    } else {
+        String::new()
+    }
 }
 
 /// Names the layer only where it differs from that of the thing around.
@@ -38,14 +51,20 @@ pub fn other_origin(origin: &str, around: &str) -> String {
 pub fn short_types(typing: &Typing) -> String {
     let more = typing.more_types.unwrap_or(0);
     let cut = |types: &[String]| match types.split_at_checked(TYPES_IN_A_ROW) {
-        Some((shown, [_, _, ..])) if !typing.declared.is_empty() => format!("{} and more", shown.join(", ")),
-        Some((shown, rest @ [_, _, ..])) => format!("{} and {} more", shown.join(", "), rest.len() + more),
+        Some((shown, [_, _, ..])) if !typing.declared.is_empty() => {
+            format!("{} and more", shown.join(", "))
+        }
+        Some((shown, rest @ [_, _, ..])) => {
+            format!("{} and {} more", shown.join(", "), rest.len() + more)
+        }
         _ => types.join(", "),
     };
     match &typing.declared[..] {
         _ if typing.any_type => "any type".to_owned(),
         [] => cut(&typing.types),
-        declared if typing.types.len() > TYPES_IN_A_ROW => format!("{} ({} types)", cut(declared), typing.types.len() + more),
+        declared if typing.types.len() > TYPES_IN_A_ROW => {
+            format!("{} ({} types)", cut(declared), typing.types.len() + more)
+        }
         declared => format!("{} = {}", cut(declared), cut(&typing.types)),
     }
 }
@@ -57,15 +76,23 @@ pub fn property_text(value: &PropertyValue) -> String {
         PropertyValue::Text(text) => text.clone(),
         PropertyValue::List(list) => list.join(", "),
         PropertyValue::Access(access) => {
-            let exceptions = access.roles.iter().map(|(role, value)| format!(", {role}: {value}"));
-            std::iter::once(access.common.to_string()).chain(exceptions).collect()
+            let exceptions = access
+                .roles
+                .iter()
+                .map(|(role, value)| format!(", {role}: {value}"));
+            std::iter::once(access.common.to_string())
+                .chain(exceptions)
+                .collect()
         }
     }
 }
 
 pub fn problems(page: &mut Page, problems: &[Problem], around: &str) {
     let line = |problem: &Problem| {
-        [join([format!("{}:{}: {}", problem.file, problem.line, problem.message), other_origin(&problem.origin, around)])]
+        [join([
+            format!("{}:{}: {}", problem.file, problem.line, problem.message),
+            other_origin(&problem.origin, around),
+        ])]
     };
     let mut rows = Vec::new();
     for group in causes::grouped(problems, |problem| Some((&problem.cause, problem.alike?))) {

@@ -21,7 +21,11 @@ impl Render for Answer<Linked> {
                 }
                 page.section("Links", to.links.iter().map(link_row));
                 let routes = to.routes.iter().map(|route| {
-                    let way = if route.sections.is_empty() { "Main section".to_owned() } else { route.sections.join(" > ") };
+                    let way = if route.sections.is_empty() {
+                        "Main section".to_owned()
+                    } else {
+                        route.sections.join(" > ")
+                    };
                     let is_hidden = !route.visible.common;
                     [join([
                         format!("{way} > {}", route.title),
@@ -34,7 +38,10 @@ impl Render for Answer<Linked> {
             }
             Linked::Opens(opens) => {
                 page.line(format!("{}; snapshot {}", opens.link.url, self.snapshot));
-                let form = opens.form.as_ref().map(|form| join([form.clone(), mark(opens.generated, "(generated)")]));
+                let form = opens
+                    .form
+                    .as_ref()
+                    .map(|form| join([form.clone(), mark(opens.generated, "(generated)")]));
                 let facts = [
                     ("Target", &opens.target),
                     ("Form", &form),
@@ -42,7 +49,11 @@ impl Render for Answer<Linked> {
                     ("Section", &opens.section),
                     ("Infobase", &opens.base),
                 ];
-                page.rows(facts.into_iter().filter_map(|(label, value)| Some([label.to_owned(), value.clone()?])));
+                page.rows(
+                    facts
+                        .into_iter()
+                        .filter_map(|(label, value)| Some([label.to_owned(), value.clone()?])),
+                );
             }
         }
     }
@@ -54,14 +65,33 @@ impl Render for Answer<Linked> {
 
 impl Render for Answer<Usages> {
     fn render(&self, page: &mut Page) {
-        let Usages { name, total, usages, notes } = &self.result;
-        page.line(format!("{name}: {total} usages; snapshot {}", self.snapshot));
+        let Usages {
+            name,
+            total,
+            usages,
+            notes,
+        } = &self.result;
+        page.line(format!(
+            "{name}: {total} usages; snapshot {}",
+            self.snapshot
+        ));
         page.remarks("Note", notes);
         for same in usages.chunk_by(|left, right| left.how == right.how) {
             let rows = same.iter().map(|usage| {
-                let names = if usage.via.is_empty() && usage.rights.is_empty() { &usage.members } else { &usage.via };
-                let denied = mark(!usage.denied.is_empty(), &format!("denied: {}", usage.denied.join(", ")));
-                let rights = if usage.all_rights { "all rights".to_owned() } else { usage.rights.join(", ") };
+                let names = if usage.via.is_empty() && usage.rights.is_empty() {
+                    &usage.members
+                } else {
+                    &usage.via
+                };
+                let denied = mark(
+                    !usage.denied.is_empty(),
+                    &format!("denied: {}", usage.denied.join(", ")),
+                );
+                let rights = if usage.all_rights {
+                    "all rights".to_owned()
+                } else {
+                    usage.rights.join(", ")
+                };
                 [join([usage.name.clone(), some_of(names), rights, denied])]
             });
             page.section(same[0].how, rows);

@@ -8,7 +8,12 @@ use super::phrases::{join, mark, quoted, short_types};
 
 impl Render for Answer<Hits> {
     fn render(&self, page: &mut Page) {
-        let Hits { hits, total, searched_for, memory } = &self.result;
+        let Hits {
+            hits,
+            total,
+            searched_for,
+            memory,
+        } = &self.result;
         if let Some(meant) = searched_for {
             page.line(format!("Read as: {meant}"));
         }
@@ -20,14 +25,23 @@ impl Render for Answer<Hits> {
                 short_types(&hit.typing),
                 mark(hit.obsolete, "obsolete"),
                 mark(!why.is_empty(), &format!("[{}]", why.join("; "))),
-                mark(!hit.also.is_empty(), &format!("also {}", hit.also.join(", "))),
+                mark(
+                    !hit.also.is_empty(),
+                    &format!("also {}", hit.also.join(", ")),
+                ),
             ]));
         }
         match hits.len() {
             0 if !memory.notes.is_empty() => {}
-            0 => page.line(format!("Nothing found in the snapshot {}; try fewer or other words.", self.snapshot)),
+            0 => page.line(format!(
+                "Nothing found in the snapshot {}; try fewer or other words.",
+                self.snapshot
+            )),
             shown if shown < *total => {
-                page.line(format!("{shown} of {total} in the snapshot {}; a higher limit gives more.", self.snapshot));
+                page.line(format!(
+                    "{shown} of {total} in the snapshot {}; a higher limit gives more.",
+                    self.snapshot
+                ));
             }
             shown => page.line(format!("{shown} in the snapshot {}.", self.snapshot)),
         }

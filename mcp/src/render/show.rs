@@ -18,9 +18,19 @@ impl Render for Answer<Description> {
         let description = &self.result;
         let own = &description.member;
         page.line(join([own.name.clone(), quoted(own.title.as_deref())]));
-        let source = own.source.as_ref().map(|source| format!(", {}:{}", source.file, source.line)).unwrap_or_default();
-        let adopted = mark(!own.adopted_by.is_empty(), &format!(", adopted by {}", own.adopted_by.join(", ")));
-        page.line(format!("{} of {}{source}{adopted}; snapshot {}", own.kind, own.origin, self.snapshot));
+        let source = own
+            .source
+            .as_ref()
+            .map(|source| format!(", {}:{}", source.file, source.line))
+            .unwrap_or_default();
+        let adopted = mark(
+            !own.adopted_by.is_empty(),
+            &format!(", adopted by {}", own.adopted_by.join(", ")),
+        );
+        page.line(format!(
+            "{} of {}{source}{adopted}; snapshot {}",
+            own.kind, own.origin, self.snapshot
+        ));
         if own.incomplete {
             page.line("Known only in part: what is not listed here may still exist.");
         }
@@ -30,22 +40,50 @@ impl Render for Answer<Description> {
         description.memory.render(page);
         if let Some(method) = &description.method {
             page.section("Declaration", [[method_text(method)]]);
-            page.section("Description", method.doc.lines().map(|line| [line.to_owned()]));
-            page.section("Intercepted by", method.intercepted_by.iter().map(|other| [interceptor_text(other)]));
+            page.section(
+                "Description",
+                method.doc.lines().map(|line| [line.to_owned()]),
+            );
+            page.section(
+                "Intercepted by",
+                method
+                    .intercepted_by
+                    .iter()
+                    .map(|other| [interceptor_text(other)]),
+            );
         }
-        page.section("Synonyms", own.synonyms.iter().map(|(language, text)| [language.clone(), text.clone()]));
+        page.section(
+            "Synonyms",
+            own.synonyms
+                .iter()
+                .map(|(language, text)| [language.clone(), text.clone()]),
+        );
         let heading = join(["Type".to_owned(), own.typing.declared.join(", ")]);
         page.section(
             &heading,
-            own.typing.types.iter().cloned().chain(own.typing.any_type.then(|| "any type".to_owned())).map(|name| [name]),
+            own.typing
+                .types
+                .iter()
+                .cloned()
+                .chain(own.typing.any_type.then(|| "any type".to_owned()))
+                .map(|name| [name]),
         );
         properties(page, own);
 
-        let row = |member: &Member| [member.name.clone(), short_types(&member.typing), details(member, &own.origin)];
+        let row = |member: &Member| {
+            [
+                member.name.clone(),
+                short_types(&member.typing),
+                details(member, &own.origin),
+            ]
+        };
         page.section("Fields", description.fields.iter().map(row));
         for table in &description.tables {
             page.section(
-                &join([format!("Table {}", table.member.name), details(&table.member, &own.origin)]),
+                &join([
+                    format!("Table {}", table.member.name),
+                    details(&table.member, &own.origin),
+                ]),
                 table.fields.iter().map(row),
             );
         }
@@ -53,15 +91,36 @@ impl Render for Answer<Description> {
         page.section("Forms", description.forms.iter().map(|name| [name.clone()]));
         page.section("Commands", description.commands.iter().map(row));
         page.section("Templates", description.templates.iter().map(row));
-        page.section("Members", description.children.iter().map(|name| [name.clone()]));
+        page.section(
+            "Members",
+            description.children.iter().map(|name| [name.clone()]),
+        );
         for module in &description.modules {
-            let file = module.source.as_ref().map(|source| source.file.clone()).unwrap_or_default();
+            let file = module
+                .source
+                .as_ref()
+                .map(|source| source.file.clone())
+                .unwrap_or_default();
             let row = |method: &Method| {
-                let line = method.source.as_ref().map(|source| source.line.to_string()).unwrap_or_default();
-                [line, join([method_text(method), mark(!method.intercepted_by.is_empty(), "intercepted")])]
+                let line = method
+                    .source
+                    .as_ref()
+                    .map(|source| source.line.to_string())
+                    .unwrap_or_default();
+                [
+                    line,
+                    join([
+                        method_text(method),
+                        mark(!method.intercepted_by.is_empty(), "intercepted"),
+                    ]),
+                ]
             };
             page.section(
-                &join([module.kind.to_owned(), file, other_origin(&module.origin, &own.origin)]),
+                &join([
+                    module.kind.to_owned(),
+                    file,
+                    other_origin(&module.origin, &own.origin),
+                ]),
                 module.methods.iter().map(row),
             );
         }
@@ -70,18 +129,35 @@ impl Render for Answer<Description> {
             let heading = join([
                 "Rights".to_owned(),
                 other_origin(&rights.origin, &own.origin),
-                mark(rights.set_for_new_objects, "(granted unless listed as denied)"),
+                mark(
+                    rights.set_for_new_objects,
+                    "(granted unless listed as denied)",
+                ),
             ]);
             let rows = rights.objects.iter().map(|object| {
-                let denied = mark(!object.denied.is_empty(), &format!("denied: {}", object.denied.join(", ")));
+                let denied = mark(
+                    !object.denied.is_empty(),
+                    &format!("denied: {}", object.denied.join(", ")),
+                );
                 [
                     object.name.clone(),
-                    join([object.granted.join(", "), denied, mark(!object.restrictions.is_empty(), "(restricted by record)")]),
+                    join([
+                        object.granted.join(", "),
+                        denied,
+                        mark(!object.restrictions.is_empty(), "(restricted by record)"),
+                    ]),
                 ]
             });
             page.section(&heading, rows);
         }
-        page.section("Help", description.help.iter().flat_map(|help| help.lines()).map(|line| [line.to_owned()]));
+        page.section(
+            "Help",
+            description
+                .help
+                .iter()
+                .flat_map(|help| help.lines())
+                .map(|line| [line.to_owned()]),
+        );
         problems(page, &description.problems, &own.origin);
     }
 }
@@ -92,33 +168,65 @@ fn support_text(support: &Support) -> String {
         SupportStatus::Editable => "On vendor support, and may be edited",
         SupportStatus::Removed => "Taken off vendor support",
     };
-    let vendor =
-        mark(!support.configuration.is_empty(), &format!(" ({} {}, {})", support.configuration, support.version, support.vendor));
+    let vendor = mark(
+        !support.configuration.is_empty(),
+        &format!(
+            " ({} {}, {})",
+            support.configuration, support.version, support.vendor
+        ),
+    );
     format!("{status}{vendor}.")
 }
 
 fn method_text(method: &Method) -> String {
-    let directive = method.directive.map(|directive| format!("&{directive:?}")).unwrap_or_default();
-    join([method.signature.clone(), directive, method.intercepts.as_ref().map(interceptor_text).unwrap_or_default()])
+    let directive = method
+        .directive
+        .map(|directive| format!("&{directive:?}"))
+        .unwrap_or_default();
+    join([
+        method.signature.clone(),
+        directive,
+        method
+            .intercepts
+            .as_ref()
+            .map(interceptor_text)
+            .unwrap_or_default(),
+    ])
 }
 
 fn interceptor_text(other: &Interceptor) -> String {
-    let source = other.source.as_ref().map(|source| format!(" ({}:{})", source.file, source.line)).unwrap_or_default();
+    let source = other
+        .source
+        .as_ref()
+        .map(|source| format!(" ({}:{})", source.file, source.line))
+        .unwrap_or_default();
     format!("&{:?} {}{source}", other.how, other.name)
 }
 
 fn properties(page: &mut Page, member: &Member) {
-    let is_long_list = |value: &PropertyValue| matches!(value, PropertyValue::List(list) if list.len() > 2);
+    let is_long_list =
+        |value: &PropertyValue| matches!(value, PropertyValue::List(list) if list.len() > 2);
     let mut lines: Vec<String> = Vec::new();
-    for (tag, value) in member.properties.iter().filter(|(_, value)| !is_long_list(value)) {
+    for (tag, value) in member
+        .properties
+        .iter()
+        .filter(|(_, value)| !is_long_list(value))
+    {
         let entry = format!("{tag}: {}", property_text(value));
-        match lines.last_mut().filter(|line| line.chars().count() + entry.chars().count() < LINE_WIDTH) {
+        match lines
+            .last_mut()
+            .filter(|line| line.chars().count() + entry.chars().count() < LINE_WIDTH)
+        {
             Some(line) => *line = format!("{line}; {entry}"),
             None => lines.push(entry),
         }
     }
     page.section("Properties", lines.into_iter().map(|line| [line]));
-    for (tag, value) in member.properties.iter().filter(|(_, value)| is_long_list(value)) {
+    for (tag, value) in member
+        .properties
+        .iter()
+        .filter(|(_, value)| is_long_list(value))
+    {
         if let PropertyValue::List(list) = value {
             page.section(tag, list.iter().map(|entry| [entry.clone()]));
         }
@@ -126,7 +234,13 @@ fn properties(page: &mut Page, member: &Member) {
 }
 
 fn details(member: &Member, around: &str) -> String {
-    let word = |tag| member.properties.get(tag).map(property_text).unwrap_or_default();
+    let word = |tag| {
+        member
+            .properties
+            .get(tag)
+            .map(property_text)
+            .unwrap_or_default()
+    };
     let role = match member.role {
         Some(Role::Standard) => "standard",
         Some(Role::Dimension) => "dimension",
@@ -138,7 +252,12 @@ fn details(member: &Member, around: &str) -> String {
         Some(Role::Attribute | Role::Column) | None => "",
     };
     join([
-        quoted(member.title.as_deref().or(non_empty(word("Description").as_str()))),
+        quoted(
+            member
+                .title
+                .as_deref()
+                .or(non_empty(word("Description").as_str())),
+        ),
         role.to_owned(),
         mark(word("FillChecking") == "ShowError", "required"),
         mark(word("Indexing").starts_with("Index"), "indexed"),

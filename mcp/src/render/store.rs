@@ -27,21 +27,33 @@ impl Render for Answer<Stats> {
                 "Modules: {}, methods: {}{}",
                 stats.modules,
                 stats.methods,
-                mark(!stats.code && stats.layers[0].role == Role::Base, " (not the base's; --code adds those)")
+                mark(
+                    !stats.code && stats.layers[0].role == Role::Base,
+                    " (not the base's; --code adds those)"
+                )
             ));
         }
         if let Some(hash) = &stats.content_hash {
             page.line(format!("Content hash: {hash}"));
         }
         page.remarks("Note", &stats.notes);
-        problems(page, &stats.problems, stats.layers.first().map_or("", |layer| &layer.name));
+        problems(
+            page,
+            &stats.problems,
+            stats.layers.first().map_or("", |layer| &layer.name),
+        );
     }
 }
 
 impl Render for Answer<Packed> {
     fn render(&self, page: &mut Page) {
         let packed = &self.result;
-        page.line(format!("Packed the snapshot {} into {}, {:.1} MB", self.snapshot, packed.file, packed.bytes as f64 / 1e6));
+        page.line(format!(
+            "Packed the snapshot {} into {}, {:.1} MB",
+            self.snapshot,
+            packed.file,
+            packed.bytes as f64 / 1e6
+        ));
         layers(page, &packed.layers);
         page.line(format!("Content hash: {}", packed.content_hash));
         page.remarks("Note", &packed.notes);
@@ -60,26 +72,41 @@ fn layers(page: &mut Page, layers: &[Layer]) {
             .as_ref()
             .map(|commit| format!("commit {commit}{}", mark(layer.modified, ", modified")))
             .unwrap_or_default();
-        [role.to_owned(), join([layer.name.clone(), layer.version.clone().unwrap_or_default(), commit])]
+        [
+            role.to_owned(),
+            join([
+                layer.name.clone(),
+                layer.version.clone().unwrap_or_default(),
+                commit,
+            ]),
+        ]
     }));
 }
 
 impl Render for Snapshots {
     fn render(&self, page: &mut Page) {
         if self.snapshots.is_empty() {
-            return page.line(format!("No snapshots in {}; `onecarta index PATH` builds one.", self.store));
+            return page.line(format!(
+                "No snapshots in {}; `onecarta index PATH` builds one.",
+                self.store
+            ));
         }
         page.line(format!("Snapshots in {}", self.store));
         page.rows(self.snapshots.iter().map(|snapshot| {
             [
                 snapshot.name.clone(),
                 mark(snapshot.default, "default"),
-                snapshot.objects.map(|objects| format!("{objects} objects")).unwrap_or_default(),
-                snapshot.bytes.map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6)).unwrap_or_default(),
                 snapshot
-                    .problem
-                    .clone()
-                    .unwrap_or_else(|| snapshot.paths.join(" + ") + &mark(snapshot.paths.is_empty(), "from a pack")),
+                    .objects
+                    .map(|objects| format!("{objects} objects"))
+                    .unwrap_or_default(),
+                snapshot
+                    .bytes
+                    .map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6))
+                    .unwrap_or_default(),
+                snapshot.problem.clone().unwrap_or_else(|| {
+                    snapshot.paths.join(" + ") + &mark(snapshot.paths.is_empty(), "from a pack")
+                }),
             ]
         }));
     }

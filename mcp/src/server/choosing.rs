@@ -9,7 +9,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::toolbox::{CHOOSER, Toolbox};
-use crate::operation::{AsJson, Dispatcher, Effect, Group, Operation, Page, Render, Tool, ToolCall, Whole};
+use crate::operation::{
+    AsJson, Dispatcher, Effect, Group, Operation, Page, Render, Tool, ToolCall, Whole,
+};
 use crate::outcome::{JsonObject, Reply, Sendable};
 use crate::state::crashed;
 
@@ -18,11 +20,25 @@ pub fn toolbox(mut operations: Vec<Operation>) -> Arc<Toolbox> {
     Arc::new_cyclic(|toolbox| {
         operations.extend([
             chooser(toolbox, CHOOSER, Group::Core, Effect::Reads, tool_groups),
-            chooser(toolbox, "onecarta_catalog", Group::Compact, Effect::Reads, catalog),
+            chooser(
+                toolbox,
+                "onecarta_catalog",
+                Group::Compact,
+                Effect::Reads,
+                catalog,
+            ),
             dispatcher(toolbox, Effect::Reads, "only reads"),
-            dispatcher(toolbox, Effect::WritesStore, "writes to the store or to a file"),
+            dispatcher(
+                toolbox,
+                Effect::WritesStore,
+                "writes to the store or to a file",
+            ),
             dispatcher(toolbox, Effect::ReadsBase, "looks at a 1C client's UI"),
-            dispatcher(toolbox, Effect::DrivesClient, "acts in a 1C client, and may change its data"),
+            dispatcher(
+                toolbox,
+                Effect::DrivesClient,
+                "acts in a 1C client, and may change its data",
+            ),
         ]);
         Toolbox::new(operations)
     })
@@ -86,7 +102,10 @@ fn tool_groups(asked: ToolGroups, toolbox: &Toolbox, call: &ToolCall) -> Result<
     let view = offer.view(&call.client);
     let mut groups = Vec::new();
     for group in Group::all() {
-        let tools: Vec<_> = toolbox.of_group(group).map(|tool| tool.name.clone()).collect();
+        let tools: Vec<_> = toolbox
+            .of_group(group)
+            .map(|tool| tool.name.clone())
+            .collect();
         if !tools.is_empty() {
             groups.push(GroupEntry {
                 name: group.name(),
@@ -98,7 +117,11 @@ fn tool_groups(asked: ToolGroups, toolbox: &Toolbox, call: &ToolCall) -> Result<
         }
     }
     let visible_tools = toolbox.shown(offer, &call.client).len();
-    Ok(AsJson(GroupList { groups, visible_tools, scope: call.client.scope.name() }))
+    Ok(AsJson(GroupList {
+        groups,
+        visible_tools,
+        scope: call.client.scope.name(),
+    }))
 }
 
 fn choose(asked: &ToolGroups, call: &ToolCall) -> Result<()> {
@@ -145,7 +168,10 @@ struct CatalogEntry {
 impl Render for Catalog {
     fn render(&self, page: &mut Page) {
         for operation in &self.operations {
-            page.line(format!("{} ({}): {}", operation.name, operation.tool, operation.description));
+            page.line(format!(
+                "{} ({}): {}",
+                operation.name, operation.tool, operation.description
+            ));
             if let Some(schema) = &operation.input_schema {
                 page.line(serde_json::json!(schema).to_string());
             }
@@ -186,11 +212,21 @@ fn dispatcher(toolbox: &Weak<Toolbox>, effect: Effect, runs: &str) -> Operation 
     chooser(toolbox, own.name(), Group::Compact, effect, run).with_tool_summary(summary)
 }
 
-fn dispatch(own: Dispatcher, asked: Dispatched, toolbox: &Toolbox, call: &ToolCall) -> Result<Reply> {
+fn dispatch(
+    own: Dispatcher,
+    asked: Dispatched,
+    toolbox: &Toolbox,
+    call: &ToolCall,
+) -> Result<Reply> {
     let tool = find(&asked.operation, toolbox, call)?;
     let right = tool.effect.dispatcher();
     if right != own {
-        let message = format!("{} is run by {}, not by {}", tool.name, right.name(), own.name());
+        let message = format!(
+            "{} is run by {}, not by {}",
+            tool.name,
+            right.name(),
+            own.name()
+        );
         return Err(Failure::new(Code::Refused, message));
     }
     tool.call(asked.arguments, call.clone())

@@ -7,11 +7,13 @@ use onecarta_driver::tree;
 use onecarta_indexer::Error;
 use onecarta_query::{Code, Failure, Result};
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
-    GetPromptResult, Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, Prompt, PromptArgument, PromptMessage, ProtocolVersion,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, ResourceTemplate, Role,
-    ServerCapabilities, ServerConfig, SubscriptionFilter, Tool, ToolAnnotations,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ProgressNotificationParam, Prompt, PromptArgument, PromptMessage, ProtocolVersion,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
+    ResourceContents, ResourceTemplate, Role, ServerCapabilities, ServerConfig, SubscriptionFilter,
+    Tool, ToolAnnotations,
 };
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -54,7 +56,12 @@ impl Drop for CancelOnDrop {
 
 impl Handler {
     pub fn new(state: Arc<State>, toolbox: Arc<Toolbox>, local_client: Client) -> Handler {
-        Handler { state, toolbox, local_client, tool_changes: broadcast::Sender::new(CHANGES_KEPT) }
+        Handler {
+            state,
+            toolbox,
+            local_client,
+            tool_changes: broadcast::Sender::new(CHANGES_KEPT),
+        }
     }
 
     /// Over HTTP, it is the one that the token check has found.
@@ -97,9 +104,19 @@ impl Handler {
         }
     }
 
-    async fn run_tool(&self, tool: Arc<operation::Tool>, arguments: JsonObject, context: &Context) -> Result<Reply> {
+    async fn run_tool(
+        &self,
+        tool: Arc<operation::Tool>,
+        arguments: JsonObject,
+        context: &Context,
+    ) -> Result<Reply> {
         // The turn is taken here, in the order of arrival, and without holding a thread.
-        let queue = self.toolbox.queue_of(&tool, &arguments, &self.state.sessions, &self.client(context));
+        let queue = self.toolbox.queue_of(
+            &tool,
+            &arguments,
+            &self.state.sessions,
+            &self.client(context),
+        );
         let mut turn = None;
         if let Some(queue) = queue {
             turn = context.ct.run_until_cancelled(queue.lock_owned()).await;
@@ -119,13 +136,18 @@ impl Handler {
     async fn announce_tool_change(&self, client: Client, context: &Context) {
         let _ = self.tool_changes.send(client);
         // Clients of the later protocols subscribe instead.
-        if context.protocol_version().is_none_or(|version| version < ProtocolVersion::V_2026_07_28) {
+        if context
+            .protocol_version()
+            .is_none_or(|version| version < ProtocolVersion::V_2026_07_28)
+        {
             let _ = context.peer.notify_tool_list_changed().await;
         }
     }
 
     fn has_resources(&self, context: &Context) -> bool {
-        self.state.offer.can_call(&self.client(context), Group::Index)
+        self.state
+            .offer
+            .can_call(&self.client(context), Group::Index)
     }
 }
 
@@ -137,9 +159,13 @@ fn definition(tool: &operation::Tool) -> Tool {
         .destructive(!only_reads)
         .idempotent(only_reads)
         .open_world(tool.effect.reaches_1c());
-    Tool::new(tool.name.clone(), schemas.description.clone(), schemas.input.clone())
-        .with_raw_output_schema(schemas.output.clone())
-        .with_annotations(annotations)
+    Tool::new(
+        tool.name.clone(),
+        schemas.description.clone(),
+        schemas.input.clone(),
+    )
+    .with_raw_output_schema(schemas.output.clone())
+    .with_annotations(annotations)
 }
 
 fn tool_result(done: Result<Reply>) -> CallToolResult {
@@ -161,27 +187,45 @@ fn protocol_error(failure: Failure) -> ErrorData {
     let data = Some(json!(failure));
     match failure.code {
         Code::NotFound => ErrorData::resource_not_found(failure.message, data),
-        Code::InvalidArgument | Code::Ambiguous | Code::Refused => ErrorData::invalid_params(failure.message, data),
+        Code::InvalidArgument | Code::Ambiguous | Code::Refused => {
+            ErrorData::invalid_params(failure.message, data)
+        }
         _ => ErrorData::internal_error(failure.message, data),
     }
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let capabilities =
-            ServerCapabilities::builder().enable_tools().enable_tool_list_changed().enable_resources().enable_prompts().build();
+        let capabilities = ServerCapabilities::builder()
+            .enable_tools()
+            .enable_tool_list_changed()
+            .enable_resources()
+            .enable_prompts()
+            .build();
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("onecarta", env!("CARGO_PKG_VERSION")))
             .with_instructions(guidance::INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, context: Context) -> Response<ListToolsResult> {
-        let shown = self.toolbox.shown(&self.state.offer, &self.client(&context));
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Response<ListToolsResult> {
+        let shown = self
+            .toolbox
+            .shown(&self.state.offer, &self.client(&context));
         let tools = shown.into_iter().map(definition).collect();
-        Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+        Ok(ListToolsResult::with_all_items(tools)
+            .with_ttl_ms(0)
+            .with_cache_scope(CacheScope::Private))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Response<CallToolResponse> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Response<CallToolResponse> {
         let started = Instant::now();
         let client = self.client(&context);
         let offer = &self.state.offer;
@@ -193,16 +237,27 @@ impl ServerHandler for Handler {
             return Err(ErrorData::invalid_params(message, None));
         };
         let shown_before = offer.view(&client).shown;
-        let done = self.run_tool(tool.clone(), request.arguments.unwrap_or_default(), &context).await;
+        let done = self
+            .run_tool(
+                tool.clone(),
+                request.arguments.unwrap_or_default(),
+                &context,
+            )
+            .await;
         let error = done.as_ref().err().map(|failure| failure.code);
-        self.state.log.call(name, &client.account, started.elapsed(), error);
+        self.state
+            .log
+            .call(name, &client.account, started.elapsed(), error);
         if offer.view(&client).shown != shown_before {
             self.announce_tool_change(client, &context).await;
         }
         Ok(tool_result(done).into())
     }
 
-    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
         Some(requested.supported_by(&self.get_info().capabilities))
     }
 
@@ -222,11 +277,17 @@ impl ServerHandler for Handler {
         }
     }
 
-    async fn list_resources(&self, request: Option<PaginatedRequestParams>, context: Context) -> Response<ListResourcesResult> {
+    async fn list_resources(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Response<ListResourcesResult> {
         let mut first = 0;
         if let Some(cursor) = request.and_then(|request| request.cursor) {
             let message = "this cursor was not given by the server; list from the start";
-            first = cursor.parse().map_err(|_| ErrorData::invalid_params(message, None))?;
+            first = cursor
+                .parse()
+                .map_err(|_| ErrorData::invalid_params(message, None))?;
         }
         let mut page = resources::Page::default();
         // Clients list resources as they connect, and must not be held up by a first build.
@@ -238,7 +299,10 @@ impl ServerHandler for Handler {
                 Err(failure) => return Err(protocol_error(failure)),
             }
         }
-        let listed = page.listed.into_iter().map(|one| Resource::new(one.uri, one.name).with_mime_type(JSON));
+        let listed = page
+            .listed
+            .into_iter()
+            .map(|one| Resource::new(one.uri, one.name).with_mime_type(JSON));
         let mut result = ListResourcesResult::with_all_items(listed.collect());
         result.next_cursor = page.next.map(|next| next.to_string());
         Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
@@ -251,18 +315,33 @@ impl ServerHandler for Handler {
     ) -> Response<ListResourceTemplatesResult> {
         let mut templates = Vec::new();
         if self.has_resources(&context) {
-            for resources::Template { uri_start, name, description } in resources::TEMPLATES {
+            for resources::Template {
+                uri_start,
+                name,
+                description,
+            } in resources::TEMPLATES
+            {
                 let template = ResourceTemplate::new(format!("{uri_start}{{name}}"), name);
                 templates.push(template.with_description(description).with_mime_type(JSON));
             }
         }
-        Ok(ListResourceTemplatesResult::with_all_items(templates).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+        Ok(ListResourceTemplatesResult::with_all_items(templates)
+            .with_ttl_ms(0)
+            .with_cache_scope(CacheScope::Private))
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Response<ReadResourceResponse> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: Context,
+    ) -> Response<ReadResourceResponse> {
         let uri = request.uri.clone();
         let is_tree = request.uri.starts_with(tree::URI_START);
-        let group = if is_tree { Group::UiSnapshots } else { Group::Index };
+        let group = if is_tree {
+            Group::UiSnapshots
+        } else {
+            Group::Index
+        };
         if !self.state.offer.can_call(&self.client(&context), group) {
             return Err(protocol_error(Failure::new(
                 Code::Refused,
@@ -270,7 +349,11 @@ impl ServerHandler for Handler {
             )));
         }
         let read = move |call: ToolCall| {
-            if is_tree { call.shelf("").text(&uri, "") } else { call.read(|snapshot| resources::read(snapshot, &uri)) }
+            if is_tree {
+                call.shelf("").text(&uri, "")
+            } else {
+                call.read(|snapshot| resources::read(snapshot, &uri))
+            }
         };
         let read = self.run(&context, read).await;
         let text = read.map_err(|failure| ErrorData {
@@ -278,21 +361,45 @@ impl ServerHandler for Handler {
             ..protocol_error(failure)
         })?;
         let contents = vec![ResourceContents::text(text, request.uri).with_mime_type(JSON)];
-        Ok(ReadResourceResult::new(contents).with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
+        Ok(ReadResourceResult::new(contents)
+            .with_ttl_ms(0)
+            .with_cache_scope(CacheScope::Private)
+            .into())
     }
 
-    async fn list_prompts(&self, _: Option<PaginatedRequestParams>, _: Context) -> Response<ListPromptsResult> {
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Response<ListPromptsResult> {
         let prompts = guidance::PROMPTS.iter().map(|prompt| {
-            let argument =
-                prompt.argument.map(|(name, text)| vec![PromptArgument::new(name).with_description(text).with_required(true)]);
+            let argument = prompt.argument.map(|(name, text)| {
+                vec![
+                    PromptArgument::new(name)
+                        .with_description(text)
+                        .with_required(true),
+                ]
+            });
             Prompt::new(prompt.name, Some(prompt.description), argument)
         });
-        Ok(ListPromptsResult::with_all_items(prompts.collect()).with_ttl_ms(0).with_cache_scope(CacheScope::Public))
+        Ok(ListPromptsResult::with_all_items(prompts.collect())
+            .with_ttl_ms(0)
+            .with_cache_scope(CacheScope::Public))
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, _: Context) -> Response<GetPromptResponse> {
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: Context,
+    ) -> Response<GetPromptResponse> {
         let prompt = guidance::Prompt::named(&request.name).map_err(protocol_error)?;
-        let text = prompt.text(&request.arguments.unwrap_or_default()).map_err(protocol_error)?;
-        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).with_description(prompt.description).into())
+        let text = prompt
+            .text(&request.arguments.unwrap_or_default())
+            .map_err(protocol_error)?;
+        Ok(
+            GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
+                .with_description(prompt.description)
+                .into(),
+        )
     }
 }

@@ -20,7 +20,9 @@ use url::{Url, form_urlencoded};
 
 use super::handler::Handler;
 use crate::console::{Failed, stop_signal};
-use crate::state::{Accounts, Client, Group, HttpOptions, LogLevel, SCREENSHOT_ROUTE, Scope, State, is_variable_off};
+use crate::state::{
+    Accounts, Client, Group, HttpOptions, LogLevel, SCREENSHOT_ROUTE, Scope, State, is_variable_off,
+};
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 const MAX_CLIENT_KEY_BYTES: usize = 200;
@@ -41,10 +43,14 @@ fn wrong(message: String) -> Failure {
 
 pub fn listen(options: &HttpOptions) -> Result<Listening> {
     let accounts = Accounts::new(options)?;
-    let public_url = options.http_public_base_url.as_deref().filter(|url| !url.is_empty());
+    let public_url = options
+        .http_public_base_url
+        .as_deref()
+        .filter(|url| !url.is_empty());
     let mut origins = LOOPBACK.map(|host| format!("http://{host}:*")).to_vec();
     origins.extend(options.http_allowed_origin.iter().cloned());
-    let is_stateful = options.http_stateful || (!options.http_stateless && is_variable_off("ONEC_MCP_HTTP_STATELESS"));
+    let is_stateful = options.http_stateful
+        || (!options.http_stateless && is_variable_off("ONEC_MCP_HTTP_STATELESS"));
     let config = StreamableHttpServerConfig::default()
         .with_allowed_hosts(allowed_hosts(options, public_url)?)
         .with_allowed_origins(origins)
@@ -55,8 +61,12 @@ pub fn listen(options: &HttpOptions) -> Result<Listening> {
 
     let host = options.http_host.trim_matches(['[', ']']);
     let port = options.http_port;
-    let cannot_listen =
-        |error| wrong(format!("cannot listen on {host}:{port}: {error}; choose another --http-port, or 0 for a free one"));
+    let cannot_listen = |error| {
+        wrong(format!(
+            "cannot listen on {host}:{port}: {error}; choose another --http-port, or 0 for a free \
+             one"
+        ))
+    };
     let listener = TcpListener::bind((host, port)).map_err(cannot_listen)?;
     listener.set_nonblocking(true).map_err(cannot_listen)?;
     Ok(Listening {
@@ -70,14 +80,19 @@ pub fn listen(options: &HttpOptions) -> Result<Listening> {
 
 fn allowed_hosts(options: &HttpOptions, public_url: Option<&str>) -> Result<Vec<String>> {
     let mut hosts = LOOPBACK.map(str::to_owned).to_vec();
-    let listens_everywhere = options.http_host.parse::<IpAddr>().is_ok_and(|address| address.is_unspecified());
+    let listens_everywhere = options
+        .http_host
+        .parse::<IpAddr>()
+        .is_ok_and(|address| address.is_unspecified());
     if !listens_everywhere {
         hosts.push(options.http_host.clone());
     }
     if let Some(url) = public_url {
         let parsed = Url::parse(url).ok();
         let Some(host) = parsed.as_ref().and_then(Url::host_str) else {
-            return Err(wrong(format!("{url} is not a URL; give --http-public-base-url one like https://example.com")));
+            return Err(wrong(format!(
+                "{url} is not a URL; give --http-public-base-url one like https://example.com"
+            )));
         };
         hosts.push(host.to_owned());
     }
@@ -91,19 +106,30 @@ impl Listening {
         let state = handler.state.clone();
         let listener = tokio::net::TcpListener::from_std(self.listener).map_err(failed)?;
         let bound = listener.local_addr().map_err(failed)?;
-        let reachable =
-            if bound.ip().is_unspecified() { SocketAddr::new(Ipv4Addr::LOCALHOST.into(), bound.port()) } else { bound };
+        let reachable = if bound.ip().is_unspecified() {
+            SocketAddr::new(Ipv4Addr::LOCALHOST.into(), bound.port())
+        } else {
+            bound
+        };
         let url = format!("http://{reachable}/mcp");
-        state.links.base.get_or_init(|| self.public_url.unwrap_or_else(|| format!("http://{reachable}")));
+        state.links.base.get_or_init(|| {
+            self.public_url
+                .unwrap_or_else(|| format!("http://{reachable}"))
+        });
 
         let stopped = stop_signal()?;
-        let discovery = json!({"url": url, "token": self.accounts.main_token, "pid": std::process::id()}).to_string();
+        let discovery =
+            json!({"url": url, "token": self.accounts.main_token, "pid": std::process::id()})
+                .to_string();
         if let Some(file) = &self.discovery_file {
             write_discovery(file, &discovery)?;
         }
-        state.log.say(LogLevel::Info, &format!("Serving MCP at {url}"));
+        state
+            .log
+            .say(LogLevel::Info, &format!("Serving MCP at {url}"));
         if !bound.ip().is_loopback() {
-            let warning = "There is no TLS, so tokens cross the network in clear; put a TLS proxy in front.";
+            let warning =
+                "There is no TLS, so tokens cross the network in clear; put a TLS proxy in front.";
             state.log.say(LogLevel::Warning, warning);
         }
 
@@ -125,9 +151,19 @@ impl Listening {
 
 fn write_discovery(file: &Path, text: &str) -> Result<()> {
     // It is disposable, since two servers may write it at once and it is of no use after a crash.
-    Replacement::of(file).private().disposable().write(text.as_bytes()).map_err(|error| {
-        Failure::of_file(&error, format!("cannot write {}: {error}; give another --discovery-file", file.display()))
-    })
+    Replacement::of(file)
+        .private()
+        .disposable()
+        .write(text.as_bytes())
+        .map_err(|error| {
+            Failure::of_file(
+                &error,
+                format!(
+                    "cannot write {}: {error}; give another --discovery-file",
+                    file.display()
+                ),
+            )
+        })
 }
 
 fn router(handler: Handler, accounts: Accounts, config: StreamableHttpServerConfig) -> Router {
@@ -142,7 +178,10 @@ fn router(handler: Handler, accounts: Accounts, config: StreamableHttpServerConf
 }
 
 async fn health() -> Response {
-    json_response(StatusCode::OK, &json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}))
+    json_response(
+        StatusCode::OK,
+        &json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}),
+    )
 }
 
 /// Only GET spends a link, since a chat's preview may ask for its HEAD.
@@ -155,23 +194,47 @@ async fn screenshot(
         return StatusCode::METHOD_NOT_ALLOWED.into_response();
     }
     let Some(content) = state.links.take(&token) else {
-        let error = &Failure::new(Code::NotFound, "this link has been used or has expired; take another screenshot");
+        let error = &Failure::new(
+            Code::NotFound,
+            "this link has been used or has expired; take another screenshot",
+        );
         return json_response(StatusCode::NOT_FOUND, &Failed { error });
     };
-    let kind = if content.starts_with(b"\x89PNG") { "image/png" } else { "image/svg+xml" };
-    let headers =
-        [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-store"), (header::CONTENT_SECURITY_POLICY, "sandbox")];
+    let kind = if content.starts_with(b"\x89PNG") {
+        "image/png"
+    } else {
+        "image/svg+xml"
+    };
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CACHE_CONTROL, "no-store"),
+        (header::CONTENT_SECURITY_POLICY, "sandbox"),
+    ];
     (headers, content).into_response()
 }
 
 fn json_response(status: StatusCode, body: &impl serde::Serialize) -> Response {
-    (status, [(header::CONTENT_TYPE, "application/json")], json!(body).to_string()).into_response()
+    (
+        status,
+        [(header::CONTENT_TYPE, "application/json")],
+        json!(body).to_string(),
+    )
+        .into_response()
 }
 
 /// Lets in a request that has a known token, and notes on it who its client is.
-async fn admit(extract::State(accounts): extract::State<Arc<Accounts>>, mut request: Request, next: Next) -> Response {
-    let Some(account) = header_value(&request, "authorization").and_then(|value| accounts.of(&value)) else {
-        let error = &Failure::new(Code::Refused, "the token is missing or wrong; send it as `Authorization: Bearer TOKEN`");
+async fn admit(
+    extract::State(accounts): extract::State<Arc<Accounts>>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let Some(account) =
+        header_value(&request, "authorization").and_then(|value| accounts.of(&value))
+    else {
+        let error = &Failure::new(
+            Code::Refused,
+            "the token is missing or wrong; send it as `Authorization: Bearer TOKEN`",
+        );
         let refusal = json_response(StatusCode::UNAUTHORIZED, &Failed { error });
         return ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response();
     };
@@ -200,11 +263,15 @@ fn client_of(request: &Request, account: &str) -> Result<Client> {
     if let Some(session) = header_value(request, "mcp-session-id") {
         client.scope = Scope::Session;
         client.key = session;
-    } else if let Some(name) = parameter(request, "client").or(header_value(request, "x-answer42-client")) {
+    } else if let Some(name) =
+        parameter(request, "client").or(header_value(request, "x-answer42-client"))
+    {
         client.scope = Scope::Client;
         client.key = name;
     }
-    client.key.truncate(client.key.floor_char_boundary(MAX_CLIENT_KEY_BYTES));
+    client
+        .key
+        .truncate(client.key.floor_char_boundary(MAX_CLIENT_KEY_BYTES));
     Ok(client)
 }
 
@@ -214,5 +281,7 @@ fn header_value(request: &Request, name: &str) -> Option<String> {
 
 fn parameter(request: &Request, name: &str) -> Option<String> {
     let mut pairs = form_urlencoded::parse(request.uri().query()?.as_bytes());
-    pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
+    pairs
+        .find(|(key, _)| key == name)
+        .map(|(_, value)| value.into_owned())
 }

@@ -1,4 +1,5 @@
-//! Noticing the lines of the input that are not JSON. The protocol's library drops them in silence, and the client would wait for ever.
+//! Noticing the lines of the input that are not JSON. The protocol's library drops them in silence,
+//! and the client would wait for ever.
 
 use std::io;
 use std::pin::Pin;
@@ -16,21 +17,35 @@ pub struct Watched<R> {
     faults: UnboundedSender<String>,
 }
 
-/// The receiver gets the parser's message for each line that is not JSON. The reader itself answers one over `longest_line`.
+/// The receiver gets the parser's message for each line that is not JSON. The reader itself answers
+/// one over `longest_line`.
 pub fn watch<R>(input: R, longest_line: usize) -> (Watched<R>, UnboundedReceiver<String>) {
     let (faults, received) = unbounded_channel();
-    (Watched { input, line: Vec::new(), longest_line, faults }, received)
+    (
+        Watched {
+            input,
+            line: Vec::new(),
+            longest_line,
+            faults,
+        },
+        received,
+    )
 }
 
 impl<R> Watched<R> {
     fn end_line(&mut self) {
         let line = std::mem::take(&mut self.line);
-        let text = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&line).trim_ascii();
+        let text = line
+            .strip_prefix(b"\xef\xbb\xbf")
+            .unwrap_or(&line)
+            .trim_ascii();
         if text.is_empty() || line.len() > self.longest_line {
             return;
         }
         let fault = match std::str::from_utf8(text) {
-            Ok(text) => serde_json::from_str::<IgnoredAny>(text).err().map(|error| error.to_string()),
+            Ok(text) => serde_json::from_str::<IgnoredAny>(text)
+                .err()
+                .map(|error| error.to_string()),
             Err(_) => Some("it is not UTF-8".to_owned()),
         };
         if let Some(fault) = fault {
@@ -40,7 +55,11 @@ impl<R> Watched<R> {
 }
 
 impl<R: AsyncRead + Unpin> AsyncRead for Watched<R> {
-    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
         let start = buffer.filled().len();
         ready!(Pin::new(&mut self.input).poll_read(context, buffer))?;
         for part in buffer.filled()[start..].split_inclusive(|byte| *byte == b'\n') {

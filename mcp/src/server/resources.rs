@@ -19,8 +19,16 @@ pub struct Template {
 }
 
 pub const TEMPLATES: [Template; 2] = [
-    Template { uri_start: OBJECT, name: "object", description: "An object or a member, as metadata_show gives it" },
-    Template { uri_start: FORM, name: "form", description: "A form, as metadata_form gives it" },
+    Template {
+        uri_start: OBJECT,
+        name: "object",
+        description: "An object or a member, as metadata_show gives it",
+    },
+    Template {
+        uri_start: FORM,
+        name: "form",
+        description: "A form, as metadata_form gives it",
+    },
 ];
 
 #[derive(Default)]
@@ -38,11 +46,16 @@ pub struct Listed {
 /// Only what holds data or opens is listed.
 pub fn list(snapshot: &Snapshot, first: usize) -> Result<Page> {
     let listed = snapshot.listings()?.into_iter().filter_map(|listing| {
-        let kind = Kind::from_tag(&listing.kind_tag)
-            .filter(|kind| (Kind::Catalog..=Kind::ExternalReport).contains(kind) || kind.is_form())?;
+        let kind = Kind::from_tag(&listing.kind_tag).filter(|kind| {
+            (Kind::Catalog..=Kind::ExternalReport).contains(kind) || kind.is_form()
+        })?;
         let name = format!("{}.{}", kind.word(snapshot.info().script), listing.name);
         Some(Listed {
-            uri: format!("{}{}", if kind.is_form() { FORM } else { OBJECT }, utf8_percent_encode(&name, ESCAPED)),
+            uri: format!(
+                "{}{}",
+                if kind.is_form() { FORM } else { OBJECT },
+                utf8_percent_encode(&name, ESCAPED)
+            ),
             name,
         })
     });
@@ -57,7 +70,12 @@ pub fn read(snapshot: &Snapshot, uri: &str) -> Result<String> {
     let json = match (name(OBJECT), name(FORM)) {
         (Some(name), _) => serde_json::to_string(&show(snapshot, &name)?),
         (_, Some(name)) => serde_json::to_string(&form(snapshot, &name, FormOptions::default())?),
-        _ => return Err(Failure::new(Code::NotFound, format!("{uri} is not a resource; a URI starts with {OBJECT} or {FORM}"))),
+        _ => {
+            return Err(Failure::new(
+                Code::NotFound,
+                format!("{uri} is not a resource; a URI starts with {OBJECT} or {FORM}"),
+            ));
+        }
     };
     json.map_err(|error| Failure::new(Code::Internal, error.to_string()))
 }

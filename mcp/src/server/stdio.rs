@@ -13,13 +13,14 @@ use super::handler::Handler;
 use super::json_lines;
 use crate::console::stop_signal;
 
-/// Drops the notifications and responses that come before the client's first real request. rmcp would end the session on one.
-/// Answers a line that is not JSON with a parse error.
+/// Drops the notifications and responses that come before the client's first real request. rmcp
+/// would end the session on one. Answers a line that is not JSON with a parse error.
 struct TolerantTransport<T> {
     transport: T,
     has_started: bool,
     unparsed_lines: UnboundedReceiver<String>,
-    /// The answer to such a line. It is a task, since rmcp may drop a call of `receive` at any await.
+    /// The answer to such a line. It is a task, since rmcp may drop a call of `receive` at any
+    /// await.
     answering: Option<JoinHandle<()>>,
 }
 
@@ -89,11 +90,28 @@ pub async fn serve(handler: Handler) -> Result<()> {
 
 async fn converse(handler: Handler) -> Result<()> {
     let (input, output) = rmcp::transport::io::stdio_pipes();
-    let failed = |error: String| Failure::new(Code::InvalidArgument, format!("the MCP session failed: {error}"));
+    let failed = |error: String| {
+        Failure::new(
+            Code::InvalidArgument,
+            format!("the MCP session failed: {error}"),
+        )
+    };
     let (input, unparsed_lines) = json_lines::watch(input, DEFAULT_MAX_LINE_LENGTH);
     let transport = AsyncRwTransport::new_server(input, output);
-    match handler.serve(TolerantTransport { transport, has_started: false, unparsed_lines, answering: None }).await {
-        Ok(running) => running.waiting().await.map(drop).map_err(|error| failed(error.to_string())),
+    match handler
+        .serve(TolerantTransport {
+            transport,
+            has_started: false,
+            unparsed_lines,
+            answering: None,
+        })
+        .await
+    {
+        Ok(running) => running
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(|error| failed(error.to_string())),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(failed(error.to_string())),
     }

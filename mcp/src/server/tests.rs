@@ -54,14 +54,25 @@ struct Session(BufReader<DuplexStream>);
 impl Session {
     async fn start() -> Session {
         let options = CommandLine::parse_from(["serve"]).options;
-        let state = State::new(Store::at("unused"), Notebook::at("unused"), &[], None, &options).unwrap();
+        let state = State::new(
+            Store::at("unused"),
+            Notebook::at("unused"),
+            &[],
+            None,
+            &options,
+        )
+        .unwrap();
         let mut operations = crate::operations::all();
         operations.extend([
             Operation::tool_only("panics", Group::Index, Effect::Reads, panics).may_take_long(),
             Operation::tool_only("lingers", Group::Index, Effect::Reads, lingers).may_take_long(),
             Operation::tool_only("reports", Group::Index, Effect::Reads, reports).may_take_long(),
         ]);
-        let handler = Handler::new(Arc::new(state), toolbox(operations), Client::new(String::new(), Scope::Process));
+        let handler = Handler::new(
+            Arc::new(state),
+            toolbox(operations),
+            Client::new(String::new(), Scope::Process),
+        );
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         tokio::spawn(async { handler.serve(theirs).await.unwrap().waiting().await });
         let mut session = Session(BufReader::new(ours));
@@ -71,49 +82,83 @@ impl Session {
     }
 
     async fn send(&mut self, message: Value) {
-        self.0.write_all(format!("{message}\n").as_bytes()).await.unwrap();
+        self.0
+            .write_all(format!("{message}\n").as_bytes())
+            .await
+            .unwrap();
     }
 
     /// The next message that comes, whatever it is.
     async fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})).await;
+        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+            .await;
         let mut line = String::new();
         self.0.read_line(&mut line).await.unwrap();
         serde_json::from_str(&line).unwrap()
     }
 
     async fn call(&mut self, name: &str, arguments: &Value) -> Value {
-        self.ask("tools/call", json!({"name": name, "arguments": arguments})).await["result"]["structuredContent"].take()
+        self.ask("tools/call", json!({"name": name, "arguments": arguments}))
+            .await["result"]["structuredContent"]
+            .take()
     }
 }
 
 #[tokio::test]
 async fn a_panic_costs_one_request_or_one_task() {
     let mut session = Session::start().await;
-    assert_eq!(session.call("panics", &json!({})).await["error"]["code"], "internal");
-    let task = json!({"task_id": session.call("panics", &json!({"background": true})).await["task_id"]});
+    assert_eq!(
+        session.call("panics", &json!({})).await["error"]["code"],
+        "internal"
+    );
+    let task =
+        json!({"task_id": session.call("panics", &json!({"background": true})).await["task_id"]});
     while session.call("task_status", &task).await["status"] == "running" {}
     assert_eq!(session.call("task_status", &task).await["status"], "failed");
-    assert_eq!(session.call("task_result", &task).await["error"]["code"], "internal");
+    assert_eq!(
+        session.call("task_result", &task).await["error"]["code"],
+        "internal"
+    );
 }
 
 #[tokio::test]
 async fn a_task_is_cancelled_only_once_it_has_stopped() {
     let mut session = Session::start().await;
-    let task = json!({"task_id": session.call("lingers", &json!({"background": true})).await["task_id"]});
-    assert_eq!(session.call("task_result", &task).await["status"], "running");
-    assert_eq!(session.call("task_cancel", &task).await["status"], "cancelling");
-    assert_eq!(session.call("task_status", &task).await["status"], "cancelling");
+    let task =
+        json!({"task_id": session.call("lingers", &json!({"background": true})).await["task_id"]});
+    assert_eq!(
+        session.call("task_result", &task).await["status"],
+        "running"
+    );
+    assert_eq!(
+        session.call("task_cancel", &task).await["status"],
+        "cancelling"
+    );
+    assert_eq!(
+        session.call("task_status", &task).await["status"],
+        "cancelling"
+    );
     MAY_STOP.store(true, Ordering::Relaxed);
     while session.call("task_status", &task).await["status"] == "cancelling" {}
-    assert_eq!(session.call("task_status", &task).await["status"], "cancelled");
+    assert_eq!(
+        session.call("task_status", &task).await["status"],
+        "cancelled"
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_call_reports_progress_and_its_work_stops_when_it_is_cancelled() {
     let mut session = Session::start().await;
-    let progress = session.ask("tools/call", json!({"name": "reports", "_meta": {"progressToken": "p"}})).await;
-    assert_eq!(progress["params"], json!({"progressToken": "p", "progress": 1.0, "total": 6.0, "message": "Working"}));
+    let progress = session
+        .ask(
+            "tools/call",
+            json!({"name": "reports", "_meta": {"progressToken": "p"}}),
+        )
+        .await;
+    assert_eq!(
+        progress["params"],
+        json!({"progressToken": "p", "progress": 1.0, "total": 6.0, "message": "Working"})
+    );
     session.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}})).await;
     wait_until(|| SAW_CANCEL.load(Ordering::Relaxed));
 }

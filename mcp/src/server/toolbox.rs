@@ -19,7 +19,9 @@ pub struct Toolbox {
 
 impl Toolbox {
     pub fn new(operations: Vec<Operation>) -> Toolbox {
-        let tools = operations.into_iter().filter_map(|operation| operation.tool);
+        let tools = operations
+            .into_iter()
+            .filter_map(|operation| operation.tool);
         let mut tools: Vec<_> = tools.map(Arc::new).collect();
         tools.sort_by_key(|tool| tool.group);
         Toolbox { tools }
@@ -43,7 +45,10 @@ impl Toolbox {
         if view.is_compact {
             return self.of_group(Group::Compact).collect();
         }
-        let mut shown: Vec<_> = self.all().filter(|tool| view.shown.contains(&tool.group)).collect();
+        let mut shown: Vec<_> = self
+            .all()
+            .filter(|tool| view.shown.contains(&tool.group))
+            .collect();
         if !offer.is_adjustable {
             shown.retain(|tool| tool.name != CHOOSER);
         }
@@ -54,21 +59,27 @@ impl Toolbox {
     pub fn dispatchable(&self, offer: &Offer, client: &Client) -> Vec<&Tool> {
         let mut groups = offer.view(client).shown;
         groups.remove(&Group::Compact);
-        self.all().filter(|tool| groups.contains(&tool.group) && tool.name != CHOOSER).collect()
+        self.all()
+            .filter(|tool| groups.contains(&tool.group) && tool.name != CHOOSER)
+            .collect()
     }
 
     pub fn check_callable(&self, tool: &Tool, offer: &Offer, client: &Client) -> Result<()> {
         let Tool { name, group, .. } = tool;
         let is_among = |tools: Vec<&Tool>| tools.iter().any(|other| other.name == *name);
         let view = offer.view(client);
-        let may_be_hidden = !view.is_compact && *group != Group::Core && view.callable.contains(group);
+        let may_be_hidden =
+            !view.is_compact && *group != Group::Core && view.callable.contains(group);
         if may_be_hidden || is_among(self.shown(offer, client)) {
             return Ok(());
         }
         let message = if *group == Group::Compact {
             format!("{name} belongs to the compact profile, which is not in use")
         } else if is_among(self.dispatchable(offer, client)) {
-            format!("{name} is an operation of {}", tool.effect.dispatcher().name())
+            format!(
+                "{name} is an operation of {}",
+                tool.effect.dispatcher().name()
+            )
         } else if offer.is_adjustable && !view.is_compact && !offer.is_disabled(*group) {
             format!("{name} is in the group {group}, which is off; tool_groups can enable it")
         } else {
@@ -78,17 +89,27 @@ impl Toolbox {
     }
 
     /// The queue of the UI session that a call is for, if the call is to wait its turn there.
-    pub fn queue_of(&self, tool: &Tool, arguments: &JsonObject, sessions: &Sessions, client: &Client) -> Option<Arc<Queue>> {
+    pub fn queue_of(
+        &self,
+        tool: &Tool,
+        arguments: &JsonObject,
+        sessions: &Sessions,
+        client: &Client,
+    ) -> Option<Arc<Queue>> {
         let mut tool = tool;
         let mut session_id = arguments.get("session_id");
         if tool.group == Group::Compact {
             tool = self.named(arguments.get("operation")?.as_str()?)?;
-            session_id = arguments.get("arguments").and_then(|inner| inner.get("session_id"));
+            session_id = arguments
+                .get("arguments")
+                .and_then(|inner| inner.get("session_id"));
         }
         if !tool.waits_its_turn {
             return None;
         }
-        let id = sessions.id(session_id.and_then(Value::as_str), client).ok()?;
+        let id = sessions
+            .id(session_id.and_then(Value::as_str), client)
+            .ok()?;
         Some(sessions.queue(&client.account, &id))
     }
 }

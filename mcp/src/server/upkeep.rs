@@ -25,7 +25,8 @@ pub fn begin(state: &Arc<State>) {
             }
             state.sessions.stop_idle();
             if tick % TICKS_BETWEEN_RELEASES == 0 {
-                // The allocator returns memory only while it allocates, which a quiet server does not.
+                // The allocator returns memory only while it allocates, which a quiet server does
+                // not.
                 mimalloc::collect(true);
             }
             drop(state);

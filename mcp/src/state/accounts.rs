@@ -28,12 +28,22 @@ fn digest(token: &str) -> [u8; 32] {
 
 /// The account of a token that has no id of its own.
 pub fn account_of(token: &str) -> String {
-    format!("token-{}", digest(token)[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+    format!(
+        "token-{}",
+        digest(token)[..8]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect::<String>()
+    )
 }
 
 fn read(file: &Path) -> Result<String> {
-    let text = read_text(file)
-        .map_err(|error| Failure::of_file(&error, format!("cannot read {}: {error}; check the file", file.display())))?;
+    let text = read_text(file).map_err(|error| {
+        Failure::of_file(
+            &error,
+            format!("cannot read {}: {error}; check the file", file.display()),
+        )
+    })?;
     Ok(text.trim().to_owned())
 }
 
@@ -56,9 +66,15 @@ fn main_token(options: &HttpOptions) -> Result<Option<String>> {
 
 impl Accounts {
     pub fn new(options: &HttpOptions) -> Result<Accounts> {
-        let mut accounts = Accounts { known: Vec::new(), main_token: main_token(options)? };
+        let mut accounts = Accounts {
+            known: Vec::new(),
+            main_token: main_token(options)?,
+        };
         if let Some(token) = accounts.main_token.clone() {
-            let id = options.http_account_id.clone().unwrap_or_else(|| account_of(&token));
+            let id = options
+                .http_account_id
+                .clone()
+                .unwrap_or_else(|| account_of(&token));
             accounts.add(id, &token)?;
         }
         if let Some(file) = &options.http_accounts {
@@ -66,8 +82,8 @@ impl Accounts {
         }
         if accounts.known.is_empty() {
             return Err(wrong(
-                "HTTP needs a token; set ONEC_MCP_HTTP_TOKEN, \
-                 or give --http-token-file, --http-accounts or --discovery-file",
+                "HTTP needs a token; set ONEC_MCP_HTTP_TOKEN, or give --http-token-file, \
+                 --http-accounts or --discovery-file",
             ));
         }
         Ok(accounts)
@@ -80,8 +96,8 @@ impl Accounts {
             }
             let [id, token] = line.split_whitespace().collect::<Vec<_>>()[..] else {
                 return Err(wrong(format!(
-                    "line {number} of --http-accounts is not an account's id and its token, \
-                     with a space between them"
+                    "line {number} of --http-accounts is not an account's id and its token, with \
+                     a space between them"
                 )));
             };
             self.add(id.to_owned(), token)?;
@@ -92,11 +108,14 @@ impl Accounts {
     fn add(&mut self, id: String, token: &str) -> Result<()> {
         if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
             return Err(wrong(format!(
-                "the token of {id} is empty, or cannot be sent in a header; \
-                 use Latin letters, digits and signs, without spaces"
+                "the token of {id} is empty, or cannot be sent in a header; use Latin letters, \
+                 digits and signs, without spaces"
             )));
         }
-        self.known.push(Account { id, digest: digest(token) });
+        self.known.push(Account {
+            id,
+            digest: digest(token),
+        });
         Ok(())
     }
 

@@ -17,7 +17,10 @@ pub enum Folders {
 
 impl Folders {
     pub fn only(readable: &[PathBuf], writable: &[PathBuf]) -> Result<Folders> {
-        Ok(Folders::Only { readable: canonical(&[readable, writable].concat())?, writable: canonical(writable)? })
+        Ok(Folders::Only {
+            readable: canonical(&[readable, writable].concat())?,
+            writable: canonical(writable)?,
+        })
     }
 
     /// Keeps every build of this process from following a link out of the readable folders.
@@ -29,14 +32,18 @@ impl Folders {
 
     pub fn check_read(&self, path: &Path) -> Result<()> {
         match self {
-            Folders::Only { readable, .. } if !is_inside(path, readable) => Err(refusal("read", path)),
+            Folders::Only { readable, .. } if !is_inside(path, readable) => {
+                Err(refusal("read", path))
+            }
             _ => Ok(()),
         }
     }
 
     pub fn check_write(&self, path: &Path) -> Result<()> {
         match self {
-            Folders::Only { writable, .. } if !is_inside(path, writable) => Err(refusal("write", path)),
+            Folders::Only { writable, .. } if !is_inside(path, writable) => {
+                Err(refusal("write", path))
+            }
             _ => Ok(()),
         }
     }
@@ -71,8 +78,12 @@ fn canonical(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 /// The answer is the same whether or not a path outside exists.
 fn is_inside(path: &Path, allowed: &[PathBuf]) -> bool {
     // On Windows, merely resolving a network path sends the user's login to its host.
-    let is_remote = matches!(path.as_os_str().as_encoded_bytes(), [b'\\' | b'/', b'\\' | b'/', ..]);
-    let is_spelled_inside = |folder: &PathBuf| path.starts_with(folder) || path.starts_with(display_path(folder));
+    let is_remote = matches!(
+        path.as_os_str().as_encoded_bytes(),
+        [b'\\' | b'/', b'\\' | b'/', ..]
+    );
+    let is_spelled_inside =
+        |folder: &PathBuf| path.starts_with(folder) || path.starts_with(display_path(folder));
     if is_remote && !allowed.iter().any(is_spelled_inside) {
         return false;
     }
@@ -85,9 +96,14 @@ fn is_inside(path: &Path, allowed: &[PathBuf]) -> bool {
 /// The part of `path` that exists, with links resolved. `None` if the rest has a `..` in it.
 fn existing_part(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
-    let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok())?;
+    let existing = path
+        .ancestors()
+        .find(|above| above.symlink_metadata().is_ok())?;
     let rest = path.strip_prefix(existing).ok()?;
-    if !rest.components().all(|part| matches!(part, Component::Normal(_))) {
+    if !rest
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)))
+    {
         return None;
     }
     existing.canonicalize().ok()
@@ -95,8 +111,8 @@ fn existing_part(path: &Path) -> Option<PathBuf> {
 
 fn refusal(verb: &str, path: &Path) -> Failure {
     let message = format!(
-        "over HTTP, tools may not {verb} {}; \
-         the server's operator can allow its folder with --allow-dir",
+        "over HTTP, tools may not {verb} {}; the server's operator can allow its folder with \
+         --allow-dir",
         path.display()
     );
     Failure::new(Code::Refused, message)

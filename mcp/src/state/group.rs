@@ -39,7 +39,11 @@ struct Entry {
 }
 
 const fn entry(group: Group, name: &'static str, summary: &'static str) -> Entry {
-    Entry { group, name, summary }
+    Entry {
+        group,
+        name,
+        summary,
+    }
 }
 
 /// In the order of the variants.
@@ -82,7 +86,10 @@ impl Group {
     }
 
     pub(crate) fn named(name: &str) -> Option<Group> {
-        TABLE.iter().find(|entry| entry.name == name).map(|entry| entry.group)
+        TABLE
+            .iter()
+            .find(|entry| entry.name == name)
+            .map(|entry| entry.group)
     }
 
     /// Every group but `Compact`.
@@ -118,7 +125,10 @@ fn no_such_group(name: &str) -> Failure {
     let mut known: Vec<_> = TABLE.iter().map(|entry| entry.name).collect();
     known.extend(NAMES_FOR_ALL);
     known.extend(ALIASES.iter().map(|(alias, _)| alias));
-    let message = format!("there is no tool group {name}; the names are {}", known.join(", "));
+    let message = format!(
+        "there is no tool group {name}; the names are {}",
+        known.join(", ")
+    );
     Failure::new(Code::InvalidArgument, message)
 }
 

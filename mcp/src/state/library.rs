@@ -39,12 +39,29 @@ struct Opened {
 }
 
 impl Library {
-    pub fn new(store: Store, folders: Folders, default: Option<String>, sources: Vec<Arc<Source>>) -> Library {
+    pub fn new(
+        store: Store,
+        folders: Folders,
+        default: Option<String>,
+        sources: Vec<Arc<Source>>,
+    ) -> Library {
         let seats = Seats::new(READERS);
-        Library { store, folders, default, sources, idle: Mutex::default(), seats }
+        Library {
+            store,
+            folders,
+            default,
+            sources,
+            idle: Mutex::default(),
+            seats,
+        }
     }
 
-    pub fn read<T>(&self, asked: Option<&str>, work: &Work, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
+    pub fn read<T>(
+        &self,
+        asked: Option<&str>,
+        work: &Work,
+        read: impl FnOnce(&Snapshot) -> Result<T>,
+    ) -> Result<T> {
         let name = self.name_to_read(asked, work)?;
         let _seat = self.seats.take();
         if work.is_cancelled() {
@@ -62,7 +79,9 @@ impl Library {
     }
 
     pub fn is_in_first_build(&self) -> bool {
-        self.sources.first().is_some_and(|source| !source.has_snapshot())
+        self.sources
+            .first()
+            .is_some_and(|source| !source.has_snapshot())
     }
 
     /// What a tool may build as `name`.
@@ -74,10 +93,15 @@ impl Library {
             Some(name) => source.is_called(name),
             None => source.paths.main == asked.main,
         });
-        let Some(replaced) = replaced else { return Ok(asked) };
+        let Some(replaced) = replaced else {
+            return Ok(asked);
+        };
         let watched = &replaced.paths;
         let adds_code = asked.code && !watched.code;
-        let adds_extension = asked.extensions.iter().any(|one| !watched.extensions.contains(one));
+        let adds_extension = asked
+            .extensions
+            .iter()
+            .any(|one| !watched.extensions.contains(one));
         if adds_code || adds_extension || watched.main != asked.main {
             return Err(would_replace_watched());
         }
@@ -94,7 +118,11 @@ impl Library {
     /// Waits for a first build if the call needs it.
     fn name_to_read(&self, asked: Option<&str>, work: &Work) -> Result<Option<String>> {
         let Some(name) = asked.or(self.default.as_deref()) else {
-            return self.sources.first().map(|source| source.snapshot(work)).transpose();
+            return self
+                .sources
+                .first()
+                .map(|source| source.snapshot(work))
+                .transpose();
         };
         // A name that the store lacks may be that of a snapshot whose first build is under way.
         let is_any_unbuilt = self.sources.iter().any(|source| !source.has_snapshot());
@@ -111,7 +139,11 @@ impl Library {
         let version = self.version_of(name, &catalog)?;
         let is_replaced = |opened: &mut Opened| {
             let is_pack = opened.snapshot.info().packed.is_some();
-            !is_pack && catalog.snapshots.iter().all(|entry| entry.generation() != opened.version)
+            !is_pack
+                && catalog
+                    .snapshots
+                    .iter()
+                    .all(|entry| entry.generation() != opened.version)
         };
 
         let mut idle = lock(&self.idle);
@@ -125,7 +157,10 @@ impl Library {
 
         match reused {
             Some(opened) => Ok(opened),
-            None => Ok(Opened { version, snapshot: snapshots::open(&self.store, name)? }),
+            None => Ok(Opened {
+                version,
+                snapshot: snapshots::open(&self.store, name)?,
+            }),
         }
     }
 
@@ -151,12 +186,18 @@ impl Library {
             && let Err(refusal) = self.folders.check_read(file)
         {
             let looks_like_path = file.components().count() > 1;
-            return Err(if looks_like_path { refusal } else { error.into() });
+            return Err(if looks_like_path {
+                refusal
+            } else {
+                error.into()
+            });
         }
         match file.metadata() {
-            Ok(pack) if pack.is_file() && matches!(error, Error::NoSnapshot { .. }) => {
-                Ok(format!("{file:?} {} {:?}", pack.len(), pack.modified().ok()))
-            }
+            Ok(pack) if pack.is_file() && matches!(error, Error::NoSnapshot { .. }) => Ok(format!(
+                "{file:?} {} {:?}",
+                pack.len(),
+                pack.modified().ok()
+            )),
             _ => Err(error.into()),
         }
     }
@@ -165,7 +206,7 @@ impl Library {
 fn would_replace_watched() -> Failure {
     Failure::new(
         Code::Refused,
-        "that would replace a snapshot that the server keeps built from its --source; \
-         give another name",
+        "that would replace a snapshot that the server keeps built from its --source; give \
+         another name",
     )
 }

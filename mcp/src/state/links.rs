@@ -63,10 +63,18 @@ impl Links {
         {
             bytes -= oldest.content.len();
         }
-        waiting.push_back(Waiting { token, since: Instant::now(), content });
+        waiting.push_back(Waiting {
+            token,
+            since: Instant::now(),
+            content,
+        });
 
         let expiry = UNIX_EPOCH.elapsed().unwrap_or_default() + self.lifetime;
-        Some(Link { url, url_expires_at: expiry.as_secs(), url_ttl_seconds: self.lifetime.as_secs() })
+        Some(Link {
+            url,
+            url_expires_at: expiry.as_secs(),
+            url_ttl_seconds: self.lifetime.as_secs(),
+        })
     }
 
     pub fn take(&self, token: &str) -> Option<Vec<u8>> {
@@ -83,7 +91,11 @@ mod tests {
     use super::*;
 
     fn take_back(lifetime: Duration) -> Option<Vec<u8>> {
-        let links = Links { base: String::new().into(), lifetime, waiting: Mutex::default() };
+        let links = Links {
+            base: String::new().into(),
+            lifetime,
+            waiting: Mutex::default(),
+        };
         let link = links.offer(vec![1]).unwrap();
         links.take(link.url.rsplit('/').next().unwrap())
     }

@@ -47,12 +47,23 @@ impl Log {
             return;
         }
         let time = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let line = CallLine { time, tool, account, milliseconds, error };
+        let line = CallLine {
+            time,
+            tool,
+            account,
+            milliseconds,
+            error,
+        };
         let line = serde_json::to_string(&line).unwrap_or_default();
         self.say(LogLevel::Debug, &line);
-        let Some(file) = self.calls.as_ref().map(lock) else { return };
+        let Some(file) = self.calls.as_ref().map(lock) else {
+            return;
+        };
         if let Err(error) = append(&file, &line) {
-            self.say(LogLevel::Warning, &format!("cannot write to {}: {error}", file.display()));
+            self.say(
+                LogLevel::Warning,
+                &format!("cannot write to {}: {error}", file.display()),
+            );
         }
     }
 }
@@ -65,5 +76,8 @@ fn append(file: &Path, line: &str) -> io::Result<()> {
         }
         let _ = fs::rename(file, old(1));
     }
-    writeln!(File::options().create(true).append(true).open(file)?, "{line}")
+    writeln!(
+        File::options().create(true).append(true).open(file)?,
+        "{line}"
+    )
 }

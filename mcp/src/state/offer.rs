@@ -47,7 +47,12 @@ impl Scope {
 
 impl Client {
     pub fn new(account: String, scope: Scope) -> Client {
-        Client { account, key: String::new(), scope, profile: None }
+        Client {
+            account,
+            key: String::new(),
+            scope,
+            profile: None,
+        }
     }
 
     /// It is the one client of stdio, which runs as the user.
@@ -84,8 +89,15 @@ pub struct View {
 
 impl Offer {
     pub fn new(options: &ServeOptions) -> Result<Offer> {
-        let asked = options.tool_profile.as_deref().filter(|list| !list.trim().is_empty());
-        let usual = if options.tool_groups { "core,index,memory" } else { "full" };
+        let asked = options
+            .tool_profile
+            .as_deref()
+            .filter(|list| !list.trim().is_empty());
+        let usual = if options.tool_groups {
+            "core,index,memory"
+        } else {
+            "full"
+        };
         let mut profile = Group::parse_list(asked.unwrap_or(usual))?;
         if options.enable_rag {
             profile.insert(Group::Rag);
@@ -119,7 +131,10 @@ impl Offer {
         }
         shown.insert(Group::Core);
         let choices = lock(&self.choices);
-        if let Some(own) = choices.iter().rfind(|one| one.client.shares_choices_with(client)) {
+        if let Some(own) = choices
+            .iter()
+            .rfind(|one| one.client.shares_choices_with(client))
+        {
             for (&group, &is_shown) in &own.is_shown {
                 if is_shown {
                     shown.insert(group);
@@ -129,7 +144,11 @@ impl Offer {
             }
         }
         let calls_hidden = self.is_default && self.is_adjustable;
-        let callable = if calls_hidden { Group::all() } else { shown.clone() };
+        let callable = if calls_hidden {
+            Group::all()
+        } else {
+            shown.clone()
+        };
         View {
             is_compact: profile.contains(&Group::Compact),
             shown: &shown - &self.disabled,
@@ -140,10 +159,15 @@ impl Offer {
     /// The core group cannot be hidden.
     pub fn choose(&self, client: &Client, groups: &Groups, is_shown: bool) {
         let mut all = lock(&self.choices);
-        let position = all.iter().position(|one| one.client.shares_choices_with(client));
+        let position = all
+            .iter()
+            .position(|one| one.client.shares_choices_with(client));
         let mut own = match position.and_then(|position| all.remove(position)) {
             Some(earlier) => earlier,
-            None => Choices { client: client.clone(), is_shown: BTreeMap::new() },
+            None => Choices {
+                client: client.clone(),
+                is_shown: BTreeMap::new(),
+            },
         };
         for &group in groups {
             if group != Group::Core {
@@ -159,5 +183,9 @@ impl Offer {
 
 /// `compact` alone stands for every group.
 fn groups_of(profile: &Groups) -> Groups {
-    if profile.iter().eq(&[Group::Compact]) { Group::all() } else { profile.clone() }
+    if profile.iter().eq(&[Group::Compact]) {
+        Group::all()
+    } else {
+        profile.clone()
+    }
 }

@@ -16,7 +16,8 @@ pub struct ServeOptions {
     #[arg(long)]
     pub code: bool,
 
-    /// The tool groups to offer, or `compact` [default: core,index,memory; full if --tool-groups is off]
+    /// The tool groups to offer, or `compact` [default: core,index,memory; full if --tool-groups is
+    /// off]
     #[arg(long, env = "ONEC_MCP_TOOL_PROFILE", value_name = "GROUPS")]
     pub tool_profile: Option<String>,
 
@@ -36,27 +37,40 @@ pub struct ServeOptions {
     #[arg(long, env = "ONEC_MCP_DISABLE_RAG", value_parser = FalseyValueParser::new())]
     pub disable_rag: bool,
 
-    /// A folder whose sources the rag tools list; may be repeated, and ONEC_MCP_RAG_SOURCE_DIRS adds more
+    /// A folder whose sources the rag tools list; may be repeated, and ONEC_MCP_RAG_SOURCE_DIRS
+    /// adds more
     #[arg(long, value_name = "DIR")]
     pub rag_source_dir: Vec<PathBuf>,
 
     /// What the names of those sources start with
-    #[arg(long, env = "ONEC_MCP_RAG_SOURCE_PREFIX", value_name = "TEXT", default_value = "")]
+    #[arg(
+        long,
+        env = "ONEC_MCP_RAG_SOURCE_PREFIX",
+        value_name = "TEXT",
+        default_value = ""
+    )]
     pub rag_source_prefix: String,
 
     /// How many folders down they may be, up to 6
-    #[arg(long, env = "ONEC_MCP_RAG_SOURCE_MAX_DEPTH", value_name = "N", default_value_t = 4)]
+    #[arg(
+        long,
+        env = "ONEC_MCP_RAG_SOURCE_MAX_DEPTH",
+        value_name = "N",
+        default_value_t = 4
+    )]
     pub rag_source_max_depth: usize,
 
     /// Look only one folder down; so does ONEC_MCP_RAG_SOURCE_RECURSIVE=0
     #[arg(long)]
     pub rag_source_no_recursive: bool,
 
-    /// Refuse every tool that changes sources or a base, and every UI action that the snapshot does not show to be harmless
+    /// Refuse every tool that changes sources or a base, and every UI action that the snapshot does
+    /// not show to be harmless
     #[arg(long, env = "ONECARTA_READ_ONLY", value_parser = FalseyValueParser::new())]
     pub read_only: bool,
 
-    /// Leave test clients running when the server ends, and take over those that a server of this name has left
+    /// Leave test clients running when the server ends, and take over those that a server of this
+    /// name has left
     #[arg(long, env = "ONEC_MCP_SESSION_SCOPE_ID", value_name = "ID")]
     pub session_scope: Option<String>,
 
@@ -93,15 +107,31 @@ pub struct HttpOptions {
     #[arg(long = "http", env = "ONEC_MCP_HTTP", value_parser = FalseyValueParser::new())]
     pub is_on: bool,
 
-    #[arg(long, env = "ONEC_MCP_HTTP_HOST", value_name = "HOST", default_value = "127.0.0.1")]
+    #[arg(
+        long,
+        env = "ONEC_MCP_HTTP_HOST",
+        value_name = "HOST",
+        default_value = "127.0.0.1"
+    )]
     pub http_host: String,
 
     /// 0 takes a free one
-    #[arg(long, env = "ONEC_MCP_HTTP_PORT", value_name = "PORT", default_value_t = 8080)]
+    #[arg(
+        long,
+        env = "ONEC_MCP_HTTP_PORT",
+        value_name = "PORT",
+        default_value_t = 8080
+    )]
     pub http_port: u16,
 
-    /// The bearer token; other users of the machine can see a flag, so prefer the variable or a file
-    #[arg(long, env = "ONEC_MCP_HTTP_TOKEN", value_name = "TOKEN", hide_env_values = true)]
+    /// The bearer token; other users of the machine can see a flag, so prefer the variable or a
+    /// file
+    #[arg(
+        long,
+        env = "ONEC_MCP_HTTP_TOKEN",
+        value_name = "TOKEN",
+        hide_env_values = true
+    )]
     pub http_token: Option<String>,
 
     #[arg(long, env = "ONEC_MCP_HTTP_TOKEN_FILE", value_name = "FILE")]
@@ -145,5 +175,7 @@ pub struct HttpOptions {
 }
 
 pub fn is_variable_off(name: &str) -> bool {
-    std::env::var(name).is_ok_and(|value| ["0", "false", "no", "off"].contains(&value.trim().to_lowercase().as_str()))
+    std::env::var(name).is_ok_and(|value| {
+        ["0", "false", "no", "off"].contains(&value.trim().to_lowercase().as_str())
+    })
 }

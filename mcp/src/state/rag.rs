@@ -29,17 +29,29 @@ pub struct SourceRoot {
 
 impl Rag {
     pub fn new(options: &ServeOptions) -> Rag {
-        let recursive = !options.rag_source_no_recursive && !is_variable_off("ONEC_MCP_RAG_SOURCE_RECURSIVE");
+        let recursive =
+            !options.rag_source_no_recursive && !is_variable_off("ONEC_MCP_RAG_SOURCE_RECURSIVE");
         let mut folders = options.rag_source_dir.clone();
-        for list in std::env::var("ONEC_MCP_RAG_SOURCE_DIRS").unwrap_or_default().split(';') {
+        for list in std::env::var("ONEC_MCP_RAG_SOURCE_DIRS")
+            .unwrap_or_default()
+            .split(';')
+        {
             folders.extend(std::env::split_paths(list).filter(|path| !path.as_os_str().is_empty()));
         }
         let mut roots = Vec::new();
         for folder in folders {
             let prefix = options.rag_source_prefix.clone();
-            roots.push(SourceRoot { path: display_path(&folder), prefix, recursive });
+            roots.push(SourceRoot {
+                path: display_path(&folder),
+                prefix,
+                recursive,
+            });
         }
-        Rag { roots, depth: options.rag_source_max_depth, bound: Mutex::default() }
+        Rag {
+            roots,
+            depth: options.rag_source_max_depth,
+            bound: Mutex::default(),
+        }
     }
 
     pub fn bind(&self, account: &str, snapshot: &str) {

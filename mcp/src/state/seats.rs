@@ -1,4 +1,5 @@
-//! A limit on the calls that read snapshots at one time. Each reader has its own copy of what it loads.
+//! A limit on the calls that read snapshots at one time. Each reader has its own copy of what it
+//! loads.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
@@ -14,12 +15,18 @@ pub struct Seat<'a>(&'a Seats);
 
 impl Seats {
     pub fn new(count: usize) -> Seats {
-        Seats { free: Mutex::new(count), freed: Condvar::new() }
+        Seats {
+            free: Mutex::new(count),
+            freed: Condvar::new(),
+        }
     }
 
     /// Waits for one. Its holder must not ask for a second.
     pub fn take(&self) -> Seat<'_> {
-        let mut free = self.freed.wait_while(lock(&self.free), |free| *free == 0).unwrap_or_else(PoisonError::into_inner);
+        let mut free = self
+            .freed
+            .wait_while(lock(&self.free), |free| *free == 0)
+            .unwrap_or_else(PoisonError::into_inner);
         *free -= 1;
         Seat(self)
     }

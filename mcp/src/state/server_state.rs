@@ -45,7 +45,10 @@ impl State {
         let rag = Rag::new(options);
         let folders = allowed_folders(sources, &rag, options)?;
         folders.confine_builds();
-        let log = Arc::new(Log { level: options.log_level, calls: options.tool_log.clone().map(Mutex::new) });
+        let log = Arc::new(Log {
+            level: options.log_level,
+            calls: options.tool_log.clone().map(Mutex::new),
+        });
 
         // With one source, --snapshot names its snapshot, as it does for the other commands.
         let own_name = if sources.len() == 1 { snapshot } else { None };

@@ -34,7 +34,10 @@ struct Key {
 
 impl Key {
     fn new(account: &str, id: &str) -> Key {
-        Key { account: account.to_owned(), id: id.to_owned() }
+        Key {
+            account: account.to_owned(),
+            id: id.to_owned(),
+        }
     }
 }
 
@@ -70,7 +73,11 @@ pub struct Claim {
 }
 
 fn settings(options: &ServeOptions, notebook: Option<Notebook>) -> Result<Settings> {
-    let mut settings = Settings { is_read_only: options.read_only, notebook, ..Settings::default() };
+    let mut settings = Settings {
+        is_read_only: options.read_only,
+        notebook,
+        ..Settings::default()
+    };
     if let Some(seconds) = number_in("REQUEST_TIMEOUT")? {
         settings.timeout = Duration::from_secs(seconds.clamp(1, SECONDS_IN_A_DAY));
     }
@@ -85,7 +92,10 @@ fn settings(options: &ServeOptions, notebook: Option<Notebook>) -> Result<Settin
 impl Sessions {
     pub fn new(options: &ServeOptions, notebook: Option<Notebook>) -> Result<Sessions> {
         let settings = settings(options, notebook)?;
-        let scope = options.session_scope.clone().or(std::env::var("ONEC_MCP_SESSION_SCOPE").ok());
+        let scope = options
+            .session_scope
+            .clone()
+            .or(std::env::var("ONEC_MCP_SESSION_SCOPE").ok());
         let launcher = Launcher::from_environment(scope)?;
         Ok(Sessions {
             settings,
@@ -110,7 +120,10 @@ impl Sessions {
         } else {
             "over HTTP it is required; start_session gives one"
         };
-        Err(Failure::new(Code::InvalidArgument, format!("argument `session_id`: {mistake}")))
+        Err(Failure::new(
+            Code::InvalidArgument,
+            format!("argument `session_id`: {mistake}"),
+        ))
     }
 
     fn default_id(&self) -> String {
@@ -125,7 +138,10 @@ impl Sessions {
     }
 
     pub fn credentials(&self, account: &str) -> Option<Credentials> {
-        Some(Credentials { file: self.credentials_file.clone()?, account: account.to_owned() })
+        Some(Credentials {
+            file: self.credentials_file.clone()?,
+            account: account.to_owned(),
+        })
     }
 
     /// A queue lives as long as calls wait in it, so calls also wait for the session to start.
@@ -150,7 +166,8 @@ impl Sessions {
             return Err(onecarta_indexer::Error::Cancelled.into());
         }
         if entries.running.contains_key(&key) || entries.changing.contains_key(&key) {
-            let message = format!("the session {id} is running; use it, stop it, or give another session_id");
+            let message =
+                format!("the session {id} is running; use it, stop it, or give another session_id");
             return Err(Failure::new(Code::InvalidArgument, message));
         }
         if entries.running.len() + entries.changing.len() >= MAX_SESSIONS {
@@ -158,7 +175,10 @@ impl Sessions {
             return Err(Failure::new(Code::Refused, message));
         }
         entries.changing.insert(key.clone(), work.clone());
-        Ok(Claim { register: self.register.clone(), key })
+        Ok(Claim {
+            register: self.register.clone(),
+            key,
+        })
     }
 
     /// For other work with the platform's programs, such as a dump.
@@ -210,18 +230,28 @@ impl Sessions {
                 work.cancel();
             }
         }
-        let is_any_changing = |entries: &mut Entries| entries.changing.keys().any(|key| is_meant(key, None));
-        let waited = self.register.claim_released.wait_while(entries, is_any_changing);
+        let is_any_changing =
+            |entries: &mut Entries| entries.changing.keys().any(|key| is_meant(key, None));
+        let waited = self
+            .register
+            .claim_released
+            .wait_while(entries, is_any_changing);
         let mut entries = waited.unwrap_or_else(PoisonError::into_inner);
 
-        let ending: Vec<_> = entries.running.extract_if(|key, one| is_meant(key, Some(one))).collect();
+        let ending: Vec<_> = entries
+            .running
+            .extract_if(|key, one| is_meant(key, Some(one)))
+            .collect();
         for (key, _) in &ending {
             entries.changing.insert(key.clone(), Arc::default());
         }
         drop(entries);
         std::thread::scope(|scope| {
             for (key, session) in ending {
-                let claim = Claim { register: self.register.clone(), key };
+                let claim = Claim {
+                    register: self.register.clone(),
+                    key,
+                };
                 scope.spawn(move || {
                     session.stop(keeps_clients);
                     drop(claim);
@@ -242,7 +272,9 @@ impl Claim {
     /// The session has started.
     pub fn fill(self, session: UiSession) -> Arc<UiSession> {
         let session = Arc::new(session);
-        lock(&self.register.entries).running.insert(self.key.clone(), session.clone());
+        lock(&self.register.entries)
+            .running
+            .insert(self.key.clone(), session.clone());
         session
     }
 }

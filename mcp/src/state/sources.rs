@@ -38,20 +38,31 @@ struct BuildState {
 impl BuildState {
     /// An update that only looks at the files starts no stage.
     fn is_building(&self) -> bool {
-        self.work.as_ref().is_some_and(|work| work.progress().is_some())
+        self.work
+            .as_ref()
+            .is_some_and(|work| work.progress().is_some())
     }
 }
 
 impl Source {
     /// Returns at once. `name` is the snapshot's, if it is to have a given one.
-    pub fn watch(paths: SourcePaths, name: Option<String>, store: Store, log: Arc<Log>) -> Arc<Source> {
+    pub fn watch(
+        paths: SourcePaths,
+        name: Option<String>,
+        store: Store,
+        log: Arc<Log>,
+    ) -> Arc<Source> {
         let mut state = BuildState::default();
         if let Ok(catalog) = store.catalog()
             && let Some(earlier) = catalog.built_from(&paths.main, name.as_deref())
         {
             state.name = Some(earlier.name.clone());
         }
-        let source = Arc::new(Source { paths, state: Mutex::new(state), changed: Condvar::new() });
+        let source = Arc::new(Source {
+            paths,
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        });
         let watched = source.clone();
         std::thread::spawn(move || watched.keep_built(&store, name.as_deref(), &log));
         source
@@ -90,7 +101,11 @@ impl Source {
                 state.failure = None;
             }
             Err(failure) => {
-                if state.failure.as_ref().is_none_or(|known| known.message != failure.message) {
+                if state
+                    .failure
+                    .as_ref()
+                    .is_none_or(|known| known.message != failure.message)
+                {
                     log.say(LogLevel::Error, &format!("error: {failure}"));
                 }
                 state.failure = Some(failure);
@@ -102,7 +117,10 @@ impl Source {
     }
 
     pub fn is_called(&self, name: &str) -> bool {
-        lock(&self.state).name.as_ref().is_some_and(|own| same(own, name))
+        lock(&self.state)
+            .name
+            .as_ref()
+            .is_some_and(|own| same(own, name))
     }
 
     pub fn has_snapshot(&self) -> bool {
@@ -145,8 +163,8 @@ impl Source {
             return None;
         }
         if state.is_building() {
-            let cause = "the sources have changed and an update is under way; \
-                         this is the snapshot before it";
+            let cause = "the sources have changed and an update is under way; this is the \
+                         snapshot before it";
             return Some(cause.to_owned());
         }
         let failure = state.failure.as_ref()?;

@@ -76,7 +76,9 @@ impl Tasks {
         let mut tasks = lock(&self.0);
         let running = tasks.iter().filter(|task| !task.has_ended()).count();
         if running >= MOST_RUNNING {
-            let message = format!("{running} tasks are running, which is the limit; wait for one, or cancel one");
+            let message = format!(
+                "{running} tasks are running, which is the limit; wait for one, or cancel one"
+            );
             return Err(Failure::new(Code::Refused, message));
         }
         if tasks.len() - running >= FINISHED_KEPT
@@ -103,15 +105,22 @@ impl Tasks {
     /// An account sees only its own.
     pub fn find(&self, id: &str, account: &str) -> Result<Arc<Task>> {
         let tasks = lock(&self.0);
-        let own: Vec<_> = tasks.iter().filter(|task| task.account == account).collect();
+        let own: Vec<_> = tasks
+            .iter()
+            .filter(|task| task.account == account)
+            .collect();
         if let Some(task) = own.iter().find(|task| task.id == id) {
             return Ok(Arc::clone(task));
         }
         let message = format!(
-            "there is no task {id}; \
-             the last {FINISHED_KEPT} finished ones are kept, until the server stops"
+            "there is no task {id}; the last {FINISHED_KEPT} finished ones are kept, until the \
+             server stops"
         );
-        let latest = own.iter().rev().take(SUGGESTED_IDS).map(|task| task.id.clone());
+        let latest = own
+            .iter()
+            .rev()
+            .take(SUGGESTED_IDS)
+            .map(|task| task.id.clone());
         Err(Failure::new(Code::NotFound, message).suggesting(latest.collect()))
     }
 }
@@ -133,7 +142,11 @@ impl Task {
             task_id: self.id.clone(),
             tool: self.tool.clone(),
             status,
-            progress: if self.has_ended() { None } else { self.work.progress() },
+            progress: if self.has_ended() {
+                None
+            } else {
+                self.work.progress()
+            },
         }
     }
 

@@ -13,8 +13,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub fn crashed() -> Failure {
     Failure::new(
         Code::Internal,
-        "onecarta failed on this request, which is a bug; \
-         the server goes on, and its stderr has the details to report",
+        "onecarta failed on this request, which is a bug; the server goes on, and its stderr has \
+         the details to report",
     )
 }
 

@@ -72,7 +72,11 @@ pub struct ManualStart {
 
 impl Binding {
     pub fn to(snapshot: &Snapshot) -> Result<Binding> {
-        let mut binding = Binding { rag_snapshot: Some(snapshot.name().to_owned()), rag_enabled: true, ..Binding::default() };
+        let mut binding = Binding {
+            rag_snapshot: Some(snapshot.name().to_owned()),
+            rag_enabled: true,
+            ..Binding::default()
+        };
         if let Some((_, root)) = snapshot.root()? {
             binding.configuration_name = root.name.clone();
             binding.configuration_version = root.word(Property::Version).to_owned();
@@ -100,7 +104,11 @@ impl UiSession {
     }
 
     pub fn with_processes(self, running: Running, access: Access) -> UiSession {
-        UiSession { processes: Mutex::new(Some(running)), access: Some(access), ..self }
+        UiSession {
+            processes: Mutex::new(Some(running)),
+            access: Some(access),
+            ..self
+        }
     }
 
     pub fn is_rehearsal(&self) -> bool {
@@ -130,7 +138,9 @@ impl UiSession {
 
     pub(super) fn is_idle(&self) -> bool {
         let longest = lock(&self.facts).idle_timeout_seconds;
-        longest > 0.0 && !self.is_in_call() && lock(&self.last_used).elapsed().as_secs_f64() > longest
+        longest > 0.0
+            && !self.is_in_call()
+            && lock(&self.last_used).elapsed().as_secs_f64() > longest
     }
 
     /// Ends a call that is under way, and does not wait for it.

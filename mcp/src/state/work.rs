@@ -41,19 +41,31 @@ impl Work {
         // Starting counts as a step, so that a stage without steps still shows.
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         let total = done + steps.max(1);
-        *lock(&self.stage) = Some(CurrentStage { message: message.to_owned(), total });
+        *lock(&self.stage) = Some(CurrentStage {
+            message: message.to_owned(),
+            total,
+        });
     }
 
     /// `None` until the first stage.
     pub fn progress(&self) -> Option<WorkProgress> {
         let CurrentStage { message, total } = lock(&self.stage).clone()?;
         let done = self.done.load(Ordering::Relaxed);
-        Some(WorkProgress { message, done, total: total.max(done) })
+        Some(WorkProgress {
+            message,
+            done,
+            total: total.max(done),
+        })
     }
 
     /// Shows the progress of other work that this one waits for.
     pub fn follow(&self, other: &Work) {
-        if let Some(WorkProgress { message, done, total }) = other.progress() {
+        if let Some(WorkProgress {
+            message,
+            done,
+            total,
+        }) = other.progress()
+        {
             self.done.fetch_max(done, Ordering::Relaxed);
             *lock(&self.stage) = Some(CurrentStage { message, total });
         }

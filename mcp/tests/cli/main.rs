@@ -8,6 +8,7 @@ mod http;
 #[cfg(target_os = "linux")]
 mod launching;
 mod live;
+mod manual;
 mod memory;
 mod scenarios;
 mod stdio;
@@ -25,7 +26,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 fn demo(relative: &str) -> String {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpora/demo").join(relative).to_string_lossy().into_owned()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../corpora/demo")
+        .join(relative)
+        .to_string_lossy()
+        .into_owned()
 }
 
 struct Scratch(TempDir);
@@ -50,12 +55,17 @@ impl Run {
     fn of(command: &mut Command) -> Run {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
     fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }
 }
 
@@ -84,8 +94,18 @@ impl Scratch {
 
     /// A copy of the demo in `src`, to edit.
     fn copy_demo(&self) {
-        onecarta_generator::write(&onecarta_generator::demo::base(), Format::Designer, &self.path("src/base")).unwrap();
-        onecarta_generator::write(&onecarta_generator::demo::extension(), Format::Designer, &self.path("src/extension")).unwrap();
+        onecarta_generator::write(
+            &onecarta_generator::demo::base(),
+            Format::Designer,
+            &self.path("src/base"),
+        )
+        .unwrap();
+        onecarta_generator::write(
+            &onecarta_generator::demo::extension(),
+            Format::Designer,
+            &self.path("src/extension"),
+        )
+        .unwrap();
     }
 
     fn edit(&self, relative: &str, from: &str, to: &str) {
@@ -96,7 +116,8 @@ impl Scratch {
 
     fn command(&self, arguments: &[&str]) -> Command {
         // Another binary, such as a release's, can be put through these tests.
-        let program = std::env::var_os("ONECARTA_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_onecarta").into());
+        let program = std::env::var_os("ONECARTA_TEST_BINARY")
+            .unwrap_or(env!("CARGO_BIN_EXE_onecarta").into());
         let mut command = Command::new(program);
         command
             .args(arguments)
@@ -105,9 +126,16 @@ impl Scratch {
             .env_remove("ONECARTA_MEMORY")
             .stdin(Stdio::null());
         // Neither a real platform nor the user's own logins are ever reached.
-        command.env("ONECARTA_PLATFORM_ROOTS", self.path("platforms")).env_remove("ONEC_PLATFORM_DIR").env_remove("DISPLAY");
-        command.env("ONEC_MCP_DATA_DIR", self.path("data")).env("ONEC_MCP_CREDENTIALS_FILE", self.path("logins.json"));
-        command.env("HOME", self.0.path()).env("APPDATA", self.0.path());
+        command
+            .env("ONECARTA_PLATFORM_ROOTS", self.path("platforms"))
+            .env_remove("ONEC_PLATFORM_DIR")
+            .env_remove("DISPLAY");
+        command
+            .env("ONEC_MCP_DATA_DIR", self.path("data"))
+            .env("ONEC_MCP_CREDENTIALS_FILE", self.path("logins.json"));
+        command
+            .env("HOME", self.0.path())
+            .env("APPDATA", self.0.path());
         command
     }
 

@@ -24,8 +24,15 @@ pub fn assert_keeps_released(file: &str, today: &Facts) {
     let mut compared = 0;
     for release in releases.read_dir().unwrap() {
         let released = std::fs::read_to_string(release.unwrap().path().join(file)).unwrap();
-        let lost: Vec<_> = released.lines().filter(|fact| !today.contains(*fact)).collect();
-        assert!(lost.is_empty(), "released, and now gone or changed:\n{}", lost.join("\n"));
+        let lost: Vec<_> = released
+            .lines()
+            .filter(|fact| !today.contains(*fact))
+            .collect();
+        assert!(
+            lost.is_empty(),
+            "released, and now gone or changed:\n{}",
+            lost.join("\n")
+        );
         compared += released.lines().count();
     }
     assert!(compared > 0);
@@ -65,9 +72,16 @@ fn add_command(scratch: &Scratch, words: &[&str], facts: &mut Facts) {
         for note in entry.split('[').skip(1) {
             let note = note.split(']').next().unwrap();
             if let Some(variable) = note.strip_prefix("env: ") {
-                facts.insert(format!("{argument} from {}", variable.split('=').next().unwrap()));
+                facts.insert(format!(
+                    "{argument} from {}",
+                    variable.split('=').next().unwrap()
+                ));
             }
-            for value in note.strip_prefix("possible values: ").into_iter().flat_map(|all| all.split(", ")) {
+            for value in note
+                .strip_prefix("possible values: ")
+                .into_iter()
+                .flat_map(|all| all.split(", "))
+            {
                 facts.insert(format!("{argument} may be {value}"));
             }
         }
@@ -81,20 +95,32 @@ fn released_tools_keep_their_groups_arguments_and_keys() {
     let mut facts = Facts::new();
     for profile in ["full", "compact"] {
         let mut server = Session::start(&scratch, &["--tool-profile", profile]);
-        for tool in server.ask("tools/list", json!({}))["result"]["tools"].as_array().unwrap() {
+        for tool in server.ask("tools/list", json!({}))["result"]["tools"]
+            .as_array()
+            .unwrap()
+        {
             add_tool(tool, &mut facts);
         }
     }
     let mut server = Session::start(&scratch, &[]);
-    for group in server.call("tool_groups", json!({}))["groups"].as_array().unwrap() {
+    for group in server.call("tool_groups", json!({}))["groups"]
+        .as_array()
+        .unwrap()
+    {
         for tool in group["tools"].as_array().unwrap() {
             facts.insert(format!("{} is in {}", text(tool), text(&group["name"])));
         }
     }
-    for prompt in server.ask("prompts/list", json!({}))["result"]["prompts"].as_array().unwrap() {
+    for prompt in server.ask("prompts/list", json!({}))["result"]["prompts"]
+        .as_array()
+        .unwrap()
+    {
         facts.insert(format!("prompt {}", text(&prompt["name"])));
     }
-    for template in server.ask("resources/templates/list", json!({}))["result"]["resourceTemplates"].as_array().unwrap() {
+    for template in server.ask("resources/templates/list", json!({}))["result"]["resourceTemplates"]
+        .as_array()
+        .unwrap()
+    {
         facts.insert(format!("resource {}", text(&template["uriTemplate"])));
     }
     assert_keeps_released("tools.txt", &facts);
@@ -108,16 +134,27 @@ fn add_tool(tool: &Value, facts: &mut Facts) {
     let name = text(&tool["name"]);
     let input = &tool["inputSchema"];
     let hints = &tool["annotations"];
-    facts.insert(format!("{name} only reads: {}, reaches 1C: {}", hints["readOnlyHint"], hints["openWorldHint"]));
+    facts.insert(format!(
+        "{name} only reads: {}, reaches 1C: {}",
+        hints["readOnlyHint"], hints["openWorldHint"]
+    ));
     facts.insert(format!("{name} requires {}", input["required"]));
     for (argument, schema) in input["properties"].as_object().unwrap() {
-        facts.insert(format!("{name} takes {argument}: {} = {}", schema["type"], schema["default"]));
+        facts.insert(format!(
+            "{name} takes {argument}: {} = {}",
+            schema["type"], schema["default"]
+        ));
         for value in schema["enum"].as_array().into_iter().flatten() {
             facts.insert(format!("{name} takes {argument} {value}"));
         }
     }
     let output = &tool["outputSchema"];
-    let mut keys = ResultKeys { tool: name, definitions: &output["$defs"], seen: BTreeSet::new(), facts };
+    let mut keys = ResultKeys {
+        tool: name,
+        definitions: &output["$defs"],
+        seen: BTreeSet::new(),
+        facts,
+    };
     // The other shapes are a failure and a task's status.
     keys.add(&output["anyOf"][0], "");
     if name == "metadata_index" {
@@ -140,12 +177,16 @@ impl ResultKeys<'_> {
             && self.seen.insert((reference.to_owned(), owner.to_owned()))
         {
             let definitions = self.definitions;
-            self.add(&definitions[reference.trim_start_matches("#/$defs/")], owner);
+            self.add(
+                &definitions[reference.trim_start_matches("#/$defs/")],
+                owner,
+            );
         }
         for (key, inner) in schema["properties"].as_object().into_iter().flatten() {
             // Every action has these two, so one of them stands for all.
             let is_common = ["client_diagnostics", "memory"].contains(&key.as_str());
-            self.facts.insert(format!("{} gives {owner}.{key}", self.tool));
+            self.facts
+                .insert(format!("{} gives {owner}.{key}", self.tool));
             if !is_common || self.tool == "click_button" {
                 self.add(inner, key);
             }
@@ -165,7 +206,10 @@ impl ResultKeys<'_> {
 #[test]
 fn released_keys_of_the_commands_without_a_tool_stay() {
     let scratch = Scratch::with_demo();
-    scratch.write("one.yaml", "onecarta_scenario: 1\nsteps:\n  - open_navigation_link: e1cib/list/Справочник.Склады\n");
+    scratch.write(
+        "one.yaml",
+        "onecarta_scenario: 1\nsteps:\n  - open_navigation_link: e1cib/list/Справочник.Склады\n",
+    );
     let source = demo("designer");
     let mut facts = Facts::new();
     for words in [
@@ -197,9 +241,17 @@ fn released_routes_stay() {
     let scratch = Scratch::new();
     let server = http::Server::start(&scratch, &[]);
     let mut facts = Facts::new();
-    for line in ["GET /health", "POST /mcp", "GET /_answer42/screenshots/x", "HEAD /_answer42/screenshots/x"] {
+    for line in [
+        "GET /health",
+        "POST /mcp",
+        "GET /_answer42/screenshots/x",
+        "HEAD /_answer42/screenshots/x",
+    ] {
         let (status, response) = server.request(line, &[("Authorization", "")], "");
-        facts.insert(format!("{line} without a token gives {status}, JSON: {}", response.contains("application/json")));
+        facts.insert(format!(
+            "{line} without a token gives {status}, JSON: {}",
+            response.contains("application/json")
+        ));
     }
     assert_keeps_released("routes.txt", &facts);
 }

@@ -34,11 +34,19 @@ struct SarifResult {
 
 /// The fingerprints in a report in the json, sarif or gitlab format.
 pub fn read_baseline(file: &Path) -> Result<Vec<String>> {
-    let message =
-        |cause: &str| format!("cannot use the baseline {}: {cause}; `onecarta check --json > FILE` writes one", file.display());
-    let text = read_text(file).map_err(|error| Failure::of_file(&error, message(&error.to_string())))?;
+    let message = |cause: &str| {
+        format!(
+            "cannot use the baseline {}: {cause}; `onecarta check --json > FILE` writes one",
+            file.display()
+        )
+    };
+    let text =
+        read_text(file).map_err(|error| Failure::of_file(&error, message(&error.to_string())))?;
     let report = serde_json::from_str(&text).map_err(|error| {
-        Failure::new(Code::InvalidArgument, message(&format!("it is not a whole report of `check` ({error})")))
+        Failure::new(
+            Code::InvalidArgument,
+            message(&format!("it is not a whole report of `check` ({error})")),
+        )
     })?;
     let known = match report {
         EarlierReport::Gitlab(findings) | EarlierReport::Json { findings } => findings,

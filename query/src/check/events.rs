@@ -1,4 +1,5 @@
-//! The events of modules other than those of forms. An extension can intercept one although the base has no handler for it.
+//! The events of modules other than those of forms. An extension can intercept one although the
+//! base has no handler for it.
 
 use onecarta_indexer::model::name::is_either;
 
@@ -15,30 +16,57 @@ const EVENTS: &[(&str, &str)] = &[
     ("ПриУстановкеНовогоКода", "OnSetNewCode"),
     ("ПриУстановкеНовогоНомера", "OnSetNewNumber"),
     ("ПриКомпоновкеРезультата", "OnComposeResult"),
-    ("ОбработкаФормированияПоВерсииИсторииДанных", "GenerateFromDataHistoryVersionProcessing"),
+    (
+        "ОбработкаФормированияПоВерсииИсторииДанных",
+        "GenerateFromDataHistoryVersionProcessing",
+    ),
     // Tasks and business processes
     ("ПередВыполнением", "BeforeExecute"),
     ("ПриВыполнении", "OnExecute"),
     ("ОбработкаПроверкиВыполнения", "CheckExecutionProcessing"),
-    ("ПередИнтерактивнымВыполнением", "BeforeExecuteInteractively"),
-    ("ОбработкаИнтерактивнойАктивации", "InteractiveActivationProcessing"),
+    (
+        "ПередИнтерактивнымВыполнением",
+        "BeforeExecuteInteractively",
+    ),
+    (
+        "ОбработкаИнтерактивнойАктивации",
+        "InteractiveActivationProcessing",
+    ),
     // Exchange plans
     ("ПриОтправкеДанныхГлавному", "OnSendDataToMaster"),
     ("ПриОтправкеДанныхПодчиненному", "OnSendDataToSlave"),
     ("ПриПолученииДанныхОтГлавного", "OnReceiveDataFromMaster"),
     ("ПриПолученииДанныхОтПодчиненного", "OnReceiveDataFromSlave"),
     ("ПриОтправкеДанныхУзлаПодчиненному", "OnSendNodeDataToSlave"),
-    ("ПриПолученииДанныхУзлаОтГлавного", "OnReceiveNodeDataFromMaster"),
+    (
+        "ПриПолученииДанныхУзлаОтГлавного",
+        "OnReceiveNodeDataFromMaster",
+    ),
     ("ПередСозданиемНачальногоОбраза", "BeforeCreateInitialImage"),
-    ("ПередНачаломОтправкиДанныхГлавному", "BeforeBeginSendDataToMaster"),
-    ("ПередНачаломОтправкиДанныхПодчиненному", "BeforeBeginSendDataToSlave"),
+    (
+        "ПередНачаломОтправкиДанныхГлавному",
+        "BeforeBeginSendDataToMaster",
+    ),
+    (
+        "ПередНачаломОтправкиДанныхПодчиненному",
+        "BeforeBeginSendDataToSlave",
+    ),
     ("ПриАвтоСозданииНовогоУзла", "OnAutoCreateNewNode"),
     // Managers
     ("ОбработкаПолученияФормы", "FormGetProcessing"),
     ("ОбработкаПолученияДанныхВыбора", "ChoiceDataGetProcessing"),
-    ("ОбработкаПолученияПредставления", "PresentationGetProcessing"),
-    ("ОбработкаПолученияПолейПредставления", "PresentationFieldsGetProcessing"),
-    ("ОбработкаПослеЗаписиВерсийИсторииДанных", "AfterWriteDataHistoryVersionsProcessing"),
+    (
+        "ОбработкаПолученияПредставления",
+        "PresentationGetProcessing",
+    ),
+    (
+        "ОбработкаПолученияПолейПредставления",
+        "PresentationFieldsGetProcessing",
+    ),
+    (
+        "ОбработкаПослеЗаписиВерсийИсторииДанных",
+        "AfterWriteDataHistoryVersionsProcessing",
+    ),
     // Settings storages
     ("ОбработкаЗагрузки", "LoadProcessing"),
     ("ОбработкаСохранения", "SaveProcessing"),
@@ -54,27 +82,65 @@ const EVENTS: &[(&str, &str)] = &[
     ("ПриЗавершенииРаботыСистемы", "OnExit"),
     ("ОбработкаВнешнегоСобытия", "ExternEventProcessing"),
     ("ОбработкаОтображенияОшибки", "ErrorDisplayProcessing"),
-    ("ОбработкаПереходаПоНавигационнойСсылке", "NavigationByURLProcessing"),
+    (
+        "ОбработкаПереходаПоНавигационнойСсылке",
+        "NavigationByURLProcessing",
+    ),
     ("ПриИзмененииПараметровЭкрана", "OnChangeDisplaySettings"),
     ("ПриГлобальномПоиске", "OnGlobalSearch"),
-    ("ПриВыбореРезультатаГлобальногоПоиска", "OnGlobalSearchResultChoice"),
-    ("ПриВыбореДействияРезультатаГлобальногоПоиска", "OnGlobalSearchResultActionChoice"),
-    ("ОбработкаПолученияФормыВыбораПользователейСистемыВзаимодействия", "CollaborationSystemUsersChoiceFormGetProcessing"),
-    ("АвтоПодборПользователейСистемыВзаимодействия", "CollaborationSystemUsersAutoComplete"),
-    ("ПриВыбореДействияСообщенияСистемыВзаимодействия", "OnCollaborationSystemMessageActionChoice"),
-    ("ОбработкаВыбораШаблонаСообщенияСистемыВзаимодействия", "CollaborationSystemMessageTemplateChoiceProcessing"),
+    (
+        "ПриВыбореРезультатаГлобальногоПоиска",
+        "OnGlobalSearchResultChoice",
+    ),
+    (
+        "ПриВыбореДействияРезультатаГлобальногоПоиска",
+        "OnGlobalSearchResultActionChoice",
+    ),
+    (
+        "ОбработкаПолученияФормыВыбораПользователейСистемыВзаимодействия",
+        "CollaborationSystemUsersChoiceFormGetProcessing",
+    ),
+    (
+        "АвтоПодборПользователейСистемыВзаимодействия",
+        "CollaborationSystemUsersAutoComplete",
+    ),
+    (
+        "ПриВыбореДействияСообщенияСистемыВзаимодействия",
+        "OnCollaborationSystemMessageActionChoice",
+    ),
+    (
+        "ОбработкаВыбораШаблонаСообщенияСистемыВзаимодействия",
+        "CollaborationSystemMessageTemplateChoiceProcessing",
+    ),
     (
         "ОбработкаНажатияКнопкиПанелиКнопокСообщенияСистемыВзаимодействия",
         "CollaborationSystemMessageButtonPanelButtonClickProcessing",
     ),
-    ("ОбработкаФормированияКомандСистемыВзаимодействия", "CollaborationSystemCommandsGenerationProcessing"),
-    ("ОбработкаОтключенияВнешнейКомпонентыПриОшибке", "AddInDetachmentOnError"),
-    ("ПриИзмененииДоступностиОсновногоСервера", "OnMainServerAvailabilityChange"),
-    ("ПриЗасыпанииКлиентскогоПриложения", "OnClientApplicationSuspend"),
-    ("ПриПробужденииКлиентскогоПриложения", "OnClientApplicationResume"),
+    (
+        "ОбработкаФормированияКомандСистемыВзаимодействия",
+        "CollaborationSystemCommandsGenerationProcessing",
+    ),
+    (
+        "ОбработкаОтключенияВнешнейКомпонентыПриОшибке",
+        "AddInDetachmentOnError",
+    ),
+    (
+        "ПриИзмененииДоступностиОсновногоСервера",
+        "OnMainServerAvailabilityChange",
+    ),
+    (
+        "ПриЗасыпанииКлиентскогоПриложения",
+        "OnClientApplicationSuspend",
+    ),
+    (
+        "ПриПробужденииКлиентскогоПриложения",
+        "OnClientApplicationResume",
+    ),
     ("ПриВставкеИзБуфераОбмена", "OnPasteFromClipboard"),
 ];
 
 pub fn is_event(name: &str) -> bool {
-    EVENTS.iter().any(|(russian, english)| is_either(name, russian, english))
+    EVENTS
+        .iter()
+        .any(|(russian, english)| is_either(name, russian, english))
 }

@@ -83,7 +83,12 @@ struct Spot<'a> {
 
 impl<'a> Spot<'a> {
     fn of(found: &Thing<'a>) -> Spot<'a> {
-        Spot { name: &found.node.full_name, layer: found.node.origin, file: found.file, line: found.node.line }
+        Spot {
+            name: &found.node.full_name,
+            layer: found.node.origin,
+            file: found.file,
+            line: found.node.line,
+        }
     }
 }
 
@@ -98,12 +103,27 @@ struct Checker<'s> {
 
 impl<'s> Checker<'s> {
     fn new(snapshot: &'s Snapshot) -> Checker<'s> {
-        let has_base = snapshot.info().layers.first().is_some_and(|layer| layer.role == LayerRole::Base);
-        Checker { viewer: Viewer(snapshot), has_base, findings: Vec::new(), without_module: Vec::new() }
+        let has_base = snapshot
+            .info()
+            .layers
+            .first()
+            .is_some_and(|layer| layer.role == LayerRole::Base);
+        Checker {
+            viewer: Viewer(snapshot),
+            has_base,
+            findings: Vec::new(),
+            without_module: Vec::new(),
+        }
     }
 
     /// The message identifies the finding, so it must hold no line number.
-    fn report(&mut self, rule: Rule, severity: Severity, spot: Spot<'_>, message: String) -> &mut Finding {
+    fn report(
+        &mut self,
+        rule: Rule,
+        severity: Severity,
+        spot: Spot<'_>,
+        message: String,
+    ) -> &mut Finding {
         self.findings.push_mut(Finding {
             rule,
             severity,
@@ -126,7 +146,9 @@ impl<'s> Checker<'s> {
         for problem in self.viewer.0.problems()? {
             let (rule, severity) = match problem.kind {
                 ProblemKind::File => (Rule::SourceProblem, Severity::Error),
-                ProblemKind::NoBase | ProblemKind::NewerKind => (Rule::SourceProblem, Severity::Warning),
+                ProblemKind::NoBase | ProblemKind::NewerKind => {
+                    (Rule::SourceProblem, Severity::Warning)
+                }
                 ProblemKind::NotInBase => (Rule::AdoptedMissing, Severity::Error),
                 ProblemKind::NameTaken => (Rule::NameClash, Severity::Error),
             };
@@ -139,14 +161,25 @@ impl<'s> Checker<'s> {
             let finding = self.report(rule, severity, spot, problem.message.clone());
             finding.cause = cause::of_problem(problem);
             if problem.kind == ProblemKind::File {
-                finding.fingerprint.retain(|letter| !letter.is_ascii_digit());
+                finding
+                    .fingerprint
+                    .retain(|letter| !letter.is_ascii_digit());
             }
         }
         if let Some((_, root)) = self.viewer.0.root()? {
             for note in &self.viewer.0.info().left_out {
-                let spot =
-                    Spot { name: &root.full_name, layer: root.origin, file: root.file.as_deref().unwrap_or_default(), line: 1 };
-                self.report(Rule::SourceProblem, Severity::Warning, spot, format!("a source was not checked: {note}"));
+                let spot = Spot {
+                    name: &root.full_name,
+                    layer: root.origin,
+                    file: root.file.as_deref().unwrap_or_default(),
+                    line: 1,
+                };
+                self.report(
+                    Rule::SourceProblem,
+                    Severity::Warning,
+                    spot,
+                    format!("a source was not checked: {note}"),
+                );
             }
         }
         Ok(())
@@ -155,8 +188,17 @@ impl<'s> Checker<'s> {
     fn notes(&mut self, notes: &Notes) -> Result<()> {
         let folder = portable_folder(notes.folder());
         let has_base = self.has_base;
-        for doubt in notes.doubts(self.viewer.0)?.into_iter().filter(|doubt| has_base || doubt.rule != Rule::NoteAnchorGone) {
-            let spot = Spot { name: &doubt.name, layer: LayerId::MAX, file: doubt.file, line: doubt.line };
+        for doubt in notes
+            .doubts(self.viewer.0)?
+            .into_iter()
+            .filter(|doubt| has_base || doubt.rule != Rule::NoteAnchorGone)
+        {
+            let spot = Spot {
+                name: &doubt.name,
+                layer: LayerId::MAX,
+                file: doubt.file,
+                line: doubt.line,
+            };
             let finding = self.report(doubt.rule, Severity::Warning, spot, doubt.message);
             finding.origin = "memory".to_owned();
             finding.details = doubt.names;
@@ -181,7 +223,11 @@ impl<'s> Checker<'s> {
 }
 
 /// `baseline` has the fingerprints of the findings that are accepted.
-pub fn check(snapshot: &Snapshot, baseline: &[String], progress: &dyn Progress) -> Result<Answer<Report>> {
+pub fn check(
+    snapshot: &Snapshot,
+    baseline: &[String],
+    progress: &dyn Progress,
+) -> Result<Answer<Report>> {
     check_with_notes(snapshot, &Notes::default(), baseline, progress)
 }
 
@@ -196,20 +242,26 @@ pub fn check_with_notes(
         let listings = snapshot.listings()?;
         let open = snapshot.opener();
         progress.start(Stage::Checking, listings.len());
-        let batch_size = listings.len().div_ceil(2 * rayon::current_num_threads()).clamp(1, BATCH);
-        let batches = listings.par_chunks(batch_size).with_max_len(1).map(|batch| {
-            let snapshot = open()?;
-            let mut checker = Checker::new(&snapshot);
-            for listing in batch {
-                if progress.is_cancelled() {
-                    return Err(Error::Cancelled.into());
+        let batch_size = listings
+            .len()
+            .div_ceil(2 * rayon::current_num_threads())
+            .clamp(1, BATCH);
+        let batches = listings
+            .par_chunks(batch_size)
+            .with_max_len(1)
+            .map(|batch| {
+                let snapshot = open()?;
+                let mut checker = Checker::new(&snapshot);
+                for listing in batch {
+                    if progress.is_cancelled() {
+                        return Err(Error::Cancelled.into());
+                    }
+                    checker.object(listing.id)?;
+                    progress.advance(1);
                 }
-                checker.object(listing.id)?;
-                progress.advance(1);
-            }
-            snapshot.check_lookups()?;
-            Ok((checker.findings, checker.without_module))
-        });
+                snapshot.check_lookups()?;
+                Ok((checker.findings, checker.without_module))
+            });
         let mut checker = Checker::new(snapshot);
         checker.problems()?;
         checker.notes(notes)?;
@@ -222,51 +274,111 @@ pub fn check_with_notes(
 }
 
 fn count_alike(findings: &mut [Finding]) {
-    let mut new: Vec<&mut Finding> = findings.iter_mut().filter(|finding| !finding.known).collect();
+    let mut new: Vec<&mut Finding> = findings
+        .iter_mut()
+        .filter(|finding| !finding.known)
+        .collect();
     for finding in &mut new {
-        finding.cause = [finding.rule.id(), finding.severity.name(), &finding.origin, &finding.cause].join("\n");
+        finding.cause = [
+            finding.rule.id(),
+            finding.severity.name(),
+            &finding.origin,
+            &finding.cause,
+        ]
+        .join("\n");
     }
-    let counts = cause::alike(&new.iter().map(|finding| finding.cause.as_str()).collect::<Vec<_>>());
+    let counts = cause::alike(
+        &new.iter()
+            .map(|finding| finding.cause.as_str())
+            .collect::<Vec<_>>(),
+    );
     for (finding, alike) in new.into_iter().zip(counts) {
         finding.alike = alike;
     }
 }
 
 fn below(folder: Option<&str>, file: &str) -> String {
-    folder.filter(|folder| !folder.is_empty()).map_or(file.to_owned(), |folder| format!("{folder}/{file}"))
+    folder
+        .filter(|folder| !folder.is_empty())
+        .map_or(file.to_owned(), |folder| format!("{folder}/{file}"))
 }
 
 fn report(
-    Checker { viewer: Viewer(snapshot), has_base, mut findings, without_module }: Checker<'_>,
+    Checker {
+        viewer: Viewer(snapshot),
+        has_base,
+        mut findings,
+        without_module,
+    }: Checker<'_>,
     baseline: &[String],
 ) -> Report {
     findings.sort_by(|left, right| {
-        right.severity.cmp(&left.severity).then((left.layer, &left.file, left.line).cmp(&(right.layer, &right.file, right.line)))
+        right
+            .severity
+            .cmp(&left.severity)
+            .then((left.layer, &left.file, left.line).cmp(&(right.layer, &right.file, right.line)))
     });
-    let folders = if findings.is_empty() { Vec::new() } else { snapshot.source_folders() };
+    let folders = if findings.is_empty() {
+        Vec::new()
+    } else {
+        snapshot.source_folders()
+    };
     let baseline: FxHashSet<&String> = baseline.iter().collect();
     let mut repeats: FxHashMap<String, u64> = FxHashMap::default();
     for finding in &mut findings {
         if finding.path.is_empty() {
-            finding.path = below(folders.get(usize::from(finding.layer)).and_then(Option::as_deref), &finding.file);
+            finding.path = below(
+                folders
+                    .get(usize::from(finding.layer))
+                    .and_then(Option::as_deref),
+                &finding.file,
+            );
         }
-        let identity = [finding.rule.id(), &finding.origin, &finding.name, &finding.fingerprint].join("\n");
-        let repeat = *repeats.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-        finding.fingerprint = format!("{:016x}", xxhash_rust::xxh3::xxh3_64_with_seed(identity.as_bytes(), repeat));
+        let identity = [
+            finding.rule.id(),
+            &finding.origin,
+            &finding.name,
+            &finding.fingerprint,
+        ]
+        .join("\n");
+        let repeat = *repeats
+            .entry(identity.clone())
+            .and_modify(|count| *count += 1)
+            .or_default();
+        finding.fingerprint = format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64_with_seed(identity.as_bytes(), repeat)
+        );
         finding.known = baseline.contains(&finding.fingerprint);
     }
     count_alike(&mut findings);
-    let new = |severity| findings.iter().filter(|finding| !finding.known && finding.severity == severity).count();
+    let new = |severity| {
+        findings
+            .iter()
+            .filter(|finding| !finding.known && finding.severity == severity)
+            .count()
+    };
     let known = findings.iter().filter(|finding| finding.known).count();
     let note = if has_base {
-        (!snapshot.info().has_base_code)
-            .then_some("the base's handlers were not checked; `onecarta index --code` reads its modules")
+        (!snapshot.info().has_base_code).then_some(
+            "the base's handlers were not checked; `onecarta index --code` reads its modules",
+        )
     } else {
-        Some("there is no base, so queries, references, adopted forms and interceptors were not checked")
+        Some(
+            "there is no base, so queries, references, adopted forms and interceptors were not \
+             checked",
+        )
     };
     let absent = without_module.first().map(|first| {
-        let others = if without_module.len() > 1 { format!(" and {} more", without_module.len() - 1) } else { String::new() };
-        format!("a module's file is absent or unread, so the handlers or interceptors of {first}{others} were not checked")
+        let others = if without_module.len() > 1 {
+            format!(" and {} more", without_module.len() - 1)
+        } else {
+            String::new()
+        };
+        format!(
+            "a module's file is absent or unread, so the handlers or interceptors of \
+             {first}{others} were not checked"
+        )
     });
     Report {
         errors: new(Severity::Error),

@@ -16,7 +16,8 @@ pub struct Diff {
     /// What was not compared.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// In the order of the root files, each object before its members. What is inside an added or a removed thing is not listed.
+    /// In the order of the root files, each object before its members. What is inside an added or a
+    /// removed thing is not listed.
     pub changes: Vec<Change>,
 }
 
@@ -47,7 +48,8 @@ pub enum ChangeKind {
     Adopted,
 }
 
-/// One value has `before` and `after`; a list or a long text has the entries or lines that were `removed` and `added`.
+/// One value has `before` and `after`; a list or a long text has the entries or lines that were
+/// `removed` and `added`.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Detail {
     pub property: String,

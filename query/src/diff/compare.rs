@@ -3,7 +3,8 @@
 use onecarta_indexer::merge::merge_form;
 use onecarta_indexer::model::name::fold;
 use onecarta_indexer::model::{
-    Body, Code, Completeness, Element, Form, Help, Interface, Kind, LayerId, LayerRole, Node, Property, Rights, Schema,
+    Body, Code, Completeness, Element, Form, Help, Interface, Kind, LayerId, LayerRole, Node,
+    Property, Rights, Schema,
 };
 use onecarta_indexer::resolve::{How, Metadata};
 use onecarta_indexer::store::Snapshot;
@@ -26,11 +27,20 @@ pub struct Side<'s> {
 
 impl<'s> Side<'s> {
     fn bodies<B: Body>(self, node: &Node) -> Result<Vec<(LayerId, B)>> {
-        Ok(self.snapshot.bodies(self.id, node)?.into_iter().filter(|(layer, _)| *layer <= self.top).collect())
+        Ok(self
+            .snapshot
+            .bodies(self.id, node)?
+            .into_iter()
+            .filter(|(layer, _)| *layer <= self.top)
+            .collect())
     }
 
     fn all<B: Body>(self, node: &Node) -> Result<Vec<B>> {
-        Ok(self.bodies(node)?.into_iter().map(|(_, body)| body).collect())
+        Ok(self
+            .bodies(node)?
+            .into_iter()
+            .map(|(_, body)| body)
+            .collect())
     }
 
     fn form(self, node: &Node) -> Result<Option<Form>> {
@@ -49,7 +59,9 @@ impl<'s> Side<'s> {
         for interface in &self.all::<Interface>(node)? {
             facts.interface(interface);
         }
-        self.all::<Schema>(node)?.last().inspect(|schema| facts.schema(schema));
+        self.all::<Schema>(node)?
+            .last()
+            .inspect(|schema| facts.schema(schema));
         facts.rights(&self.all::<Rights>(node)?);
         form.inspect(|form| facts.element(&form.root, None));
         Ok(facts)
@@ -60,20 +72,30 @@ impl<'s> Side<'s> {
         let asked = node.name_below_object();
         let mut forms = Vec::new();
         let is_used = |member: &str| {
-            member
-                .strip_prefix(asked)
-                .is_some_and(|rest| rest.is_empty() || is_whole && (asked.is_empty() || rest.starts_with('.')))
+            member.strip_prefix(asked).is_some_and(|rest| {
+                rest.is_empty() || is_whole && (asked.is_empty() || rest.starts_with('.'))
+            })
         };
-        for how in [How::FormAttribute, How::FormElement, How::FormCommand, How::List] {
+        for how in [
+            How::FormAttribute,
+            How::FormElement,
+            How::FormCommand,
+            How::List,
+        ] {
             forms.extend(
-                self.snapshot.usages(self.id, how)?.into_iter().filter(|usage| is_used(&usage.member)).map(|usage| usage.user),
+                self.snapshot
+                    .usages(self.id, how)?
+                    .into_iter()
+                    .filter(|usage| is_used(&usage.member))
+                    .map(|usage| usage.user),
             );
         }
         Ok(forms)
     }
 }
 
-/// Pairs things by uuid, then by name. The later list's order comes first, then what only the earlier has.
+/// Pairs things by uuid, then by name. The later list's order comes first, then what only the
+/// earlier has.
 pub fn pair<T>(
     before: Vec<T>,
     after: Vec<T>,
@@ -83,19 +105,34 @@ pub fn pair<T>(
     let mut by_name = FxHashMap::<_, Vec<usize>>::default();
     for (at, (kind, uuid, name)) in before.iter().map(&identity).enumerate().rev() {
         by_uuid.extend(uuid.map(|uuid| ((kind.clone(), uuid), at)));
-        by_name.entry((kind, name.to_lowercase())).or_default().push(at);
+        by_name
+            .entry((kind, name.to_lowercase()))
+            .or_default()
+            .push(at);
     }
     let mut before: Vec<_> = before.into_iter().map(Some).collect();
     let mut by_its_uuid = |one: &T| {
         let (kind, uuid, _) = identity(one);
         before[*by_uuid.get(&(kind, uuid?))?].take()
     };
-    let mut pairs: Vec<_> = after.into_iter().map(|one| (by_its_uuid(&one), Some(one))).collect();
+    let mut pairs: Vec<_> = after
+        .into_iter()
+        .map(|one| (by_its_uuid(&one), Some(one)))
+        .collect();
     for (earlier, later) in pairs.iter_mut().filter(|(earlier, _)| earlier.is_none()) {
-        let named = later.as_ref().map(&identity).and_then(|(kind, _, name)| by_name.get_mut(&(kind, name.to_lowercase())));
-        *earlier = named.and_then(|named| std::iter::from_fn(|| named.pop()).find_map(|at| before[at].take()));
+        let named = later
+            .as_ref()
+            .map(&identity)
+            .and_then(|(kind, _, name)| by_name.get_mut(&(kind, name.to_lowercase())));
+        *earlier = named
+            .and_then(|named| std::iter::from_fn(|| named.pop()).find_map(|at| before[at].take()));
     }
-    pairs.extend(before.into_iter().flatten().map(|earlier| (Some(earlier), None)));
+    pairs.extend(
+        before
+            .into_iter()
+            .flatten()
+            .map(|earlier| (Some(earlier), None)),
+    );
     pairs
 }
 
@@ -120,7 +157,10 @@ struct Part<'s> {
 
 impl<'c> Comparison<'c> {
     pub fn nodes(&mut self, before: Option<&Node>, after: Option<&Node>) -> Result<()> {
-        let Some((side, node)) = after.map(|node| (self.after, node)).or(before.map(|node| (self.before, node))) else {
+        let Some((side, node)) = after
+            .map(|node| (self.after, node))
+            .or(before.map(|node| (self.before, node)))
+        else {
             return Ok(());
         };
         let mut change = Change::new(side.snapshot, &node.full_name, node.kind_tag(), node.origin);
@@ -134,7 +174,9 @@ impl<'c> Comparison<'c> {
                 ChangeKind::Removed
             };
             change.details = self.renames.details(side.blank(), side.blank().node(node));
-            change.details.retain(|detail| after.is_some() && ["Synonym", "Type"].contains(&detail.property.as_str()));
+            change.details.retain(|detail| {
+                after.is_some() && ["Synonym", "Type"].contains(&detail.property.as_str())
+            });
             self.push(change, before, after)?;
             if is_stub {
                 for member in members(node) {
@@ -143,7 +185,10 @@ impl<'c> Comparison<'c> {
             }
             return Ok(());
         };
-        if [old, new].iter().any(|node| node.completeness == Completeness::Unread) {
+        if [old, new]
+            .iter()
+            .any(|node| node.completeness == Completeness::Unread)
+        {
             let state = |node: &Node| Some((node.completeness != Completeness::Unread).to_string());
             change.details.push(Detail {
                 property: "Readable".to_owned(),
@@ -151,19 +196,33 @@ impl<'c> Comparison<'c> {
                 after: state(new),
                 ..Detail::default()
             });
-            return if old.completeness == new.completeness { Ok(()) } else { self.push(change, before, after) };
+            return if old.completeness == new.completeness {
+                Ok(())
+            } else {
+                self.push(change, before, after)
+            };
         }
         let old_form = self.before.form(old)?;
         let new_form = self.after.form(new)?;
         let forms = old_form.as_ref().zip(new_form.as_ref());
-        change.details = self
-            .renames
-            .details(self.before.facts(old, forms.map(|(form, _)| form))?, self.after.facts(new, forms.map(|(_, form)| form))?);
-        change.details.extend(forms.and_then(|(old, new)| reordering(old, new)));
+        change.details = self.renames.details(
+            self.before.facts(old, forms.map(|(form, _)| form))?,
+            self.after.facts(new, forms.map(|(_, form)| form))?,
+        );
+        change
+            .details
+            .extend(forms.and_then(|(old, new)| reordering(old, new)));
         self.leave_out_unread(old, new, &mut change.details)?;
         // What an older snapshot does not keep is unknown there, not empty.
-        if [self.before, self.after].iter().any(|side| !side.snapshot.info().has_field_values) {
-            change.details.retain(|detail| Property::FIELD_VALUES.iter().all(|property| property.tag() != detail.property));
+        if [self.before, self.after]
+            .iter()
+            .any(|side| !side.snapshot.info().has_field_values)
+        {
+            change.details.retain(|detail| {
+                Property::FIELD_VALUES
+                    .iter()
+                    .all(|property| property.tag() != detail.property)
+            });
         }
         if old.name != new.name {
             change.change = ChangeKind::Renamed;
@@ -174,28 +233,41 @@ impl<'c> Comparison<'c> {
         }
         let touched = new.kind.is_form().then_some(&new.full_name);
         if let Some((old_form, new_form)) = forms {
-            self.parts(form_parts(self.before, new, old_form), form_parts(self.after, new, new_form), touched);
+            self.parts(
+                form_parts(self.before, new, old_form),
+                form_parts(self.after, new, new_form),
+                touched,
+            );
         }
         self.code(old, new, touched)?;
         let identity = |node: &&Node| (node.kind_tag().to_owned(), node.uuid, node.name.clone());
         let are_items_known = !old.has_unread_items && !new.has_unread_items;
         let is_known = |member: &&Node| are_items_known || member.kind != Kind::Predefined;
-        for (old, new) in pair(members(old).filter(is_known).collect(), members(new).filter(is_known).collect(), identity) {
+        for (old, new) in pair(
+            members(old).filter(is_known).collect(),
+            members(new).filter(is_known).collect(),
+            identity,
+        ) {
             self.nodes(old, new)?;
         }
         Ok(())
     }
 
-    /// A file that could not be read has not lost its content. Only the descriptors are compared then.
+    /// A file that could not be read has not lost its content. Only the descriptors are compared
+    /// then.
     fn leave_out_unread(&self, old: &Node, new: &Node, details: &mut Vec<Detail>) -> Result<()> {
-        let is_in_own_file = old.file.is_some() && new.file.is_some() || old.kind.is_form() || old.kind.is_template();
+        let is_in_own_file = old.file.is_some() && new.file.is_some()
+            || old.kind.is_form()
+            || old.kind.is_template();
         if !is_in_own_file {
             return Ok(());
         }
         let was_readable = !Viewer(self.before.snapshot).has_damaged_body(old)?;
         let is_readable = !Viewer(self.after.snapshot).has_damaged_body(new)?;
         if !was_readable || !is_readable {
-            *details = self.renames.details(self.before.blank().node(old), self.after.blank().node(new));
+            *details = self
+                .renames
+                .details(self.before.blank().node(old), self.after.blank().node(new));
         }
         if was_readable != is_readable {
             details.push(Detail {
@@ -208,17 +280,33 @@ impl<'c> Comparison<'c> {
         Ok(())
     }
 
-    fn push(&mut self, mut change: Change, before: Option<&Node>, after: Option<&Node>) -> Result<()> {
-        let is_about_data =
-            |detail: &Detail| !["Comment", "Help", "Explanation"].iter().any(|prose| detail.property.starts_with(prose));
+    fn push(
+        &mut self,
+        mut change: Change,
+        before: Option<&Node>,
+        after: Option<&Node>,
+    ) -> Result<()> {
+        let is_about_data = |detail: &Detail| {
+            !["Comment", "Help", "Explanation"]
+                .iter()
+                .any(|prose| detail.property.starts_with(prose))
+        };
         if change.change != ChangeKind::Changed || change.details.iter().any(is_about_data) {
-            for (side, node) in
-                [(self.before, before), (self.after, after)].into_iter().filter_map(|(side, node)| Some((side, node?)))
+            for (side, node) in [(self.before, before), (self.after, after)]
+                .into_iter()
+                .filter_map(|(side, node)| Some((side, node?)))
             {
-                change.forms.extend(side.forms_using(node, change.change != ChangeKind::Changed)?);
+                change
+                    .forms
+                    .extend(side.forms_using(node, change.change != ChangeKind::Changed)?);
             }
         }
-        change.forms.extend(after.or(before).filter(|node| node.kind.is_form()).map(|node| node.full_name.clone()));
+        change.forms.extend(
+            after
+                .or(before)
+                .filter(|node| node.kind.is_form())
+                .map(|node| node.full_name.clone()),
+        );
         change.forms.sort();
         change.forms.dedup();
         self.changes.push(change);
@@ -226,21 +314,48 @@ impl<'c> Comparison<'c> {
     }
 
     fn parts(&mut self, before: Vec<Part<'_>>, after: Vec<Part<'_>>, form: Option<&String>) {
-        for (old, new) in pair(before, after, |part| (part.group.clone(), None, part.name.clone())) {
-            let Some((side, part)) = new.as_ref().map(|part| (self.after, part)).or(old.as_ref().map(|part| (self.before, part)))
+        for (old, new) in pair(before, after, |part| {
+            (part.group.clone(), None, part.name.clone())
+        }) {
+            let Some((side, part)) = new
+                .as_ref()
+                .map(|part| (self.after, part))
+                .or(old.as_ref().map(|part| (self.before, part)))
             else {
                 continue;
             };
-            let mut change = Change::new(side.snapshot, &format!("{}.{}", part.owner, part.name), &part.kind, part.origin);
+            let mut change = Change::new(
+                side.snapshot,
+                &format!("{}.{}", part.owner, part.name),
+                &part.kind,
+                part.origin,
+            );
             change.forms.extend(form.cloned());
             (change.change, change.details) = match (old, new) {
-                (Some(old), Some(new)) => (ChangeKind::Changed, self.renames.details(old.facts, new.facts)),
-                (None, Some(new)) => (ChangeKind::Added, self.renames.details(side.blank(), new.facts)),
+                (Some(old), Some(new)) => (
+                    ChangeKind::Changed,
+                    self.renames.details(old.facts, new.facts),
+                ),
+                (None, Some(new)) => (
+                    ChangeKind::Added,
+                    self.renames.details(side.blank(), new.facts),
+                ),
                 _ => (ChangeKind::Removed, Vec::new()),
             };
             if change.change == ChangeKind::Added {
-                let telling = ["Parent", "Title", "DataPath", "Command", "Type", "Handlers", "Signature", "Intercepts"];
-                change.details.retain(|detail| telling.contains(&detail.property.as_str()));
+                let telling = [
+                    "Parent",
+                    "Title",
+                    "DataPath",
+                    "Command",
+                    "Type",
+                    "Handlers",
+                    "Signature",
+                    "Intercepts",
+                ];
+                change
+                    .details
+                    .retain(|detail| telling.contains(&detail.property.as_str()));
             }
             if change.change != ChangeKind::Changed || !change.details.is_empty() {
                 self.changes.push(change);
@@ -260,7 +375,12 @@ impl<'c> Comparison<'c> {
         if was_readable && is_readable {
             self.parts(before, after, form);
         } else if was_readable != is_readable {
-            let mut change = Change::new(self.after.snapshot, &new.full_name, new.kind_tag(), new.origin);
+            let mut change = Change::new(
+                self.after.snapshot,
+                &new.full_name,
+                new.kind_tag(),
+                new.origin,
+            );
             change.details.push(Detail {
                 property: "ModulesReadable".to_owned(),
                 before: Some(was_readable.to_string()),
@@ -275,17 +395,28 @@ impl<'c> Comparison<'c> {
 
     /// The base's are compared only if both sides have them.
     fn methods(&self, side: Side<'c>, node: &Node, named_as: &Node) -> Result<Vec<Part<'c>>> {
-        let has_base_code = [self.before, self.after].iter().all(|side| side.snapshot.info().has_base_code);
+        let has_base_code = [self.before, self.after]
+            .iter()
+            .all(|side| side.snapshot.info().has_base_code);
         let mut parts = Vec::new();
         for (origin, code) in side.bodies::<Code>(node)? {
-            let layer = side.snapshot.info().layers.get(usize::from(origin)).filter(|layer| layer.role != LayerRole::Base);
+            let layer = side
+                .snapshot
+                .info()
+                .layers
+                .get(usize::from(origin))
+                .filter(|layer| layer.role != LayerRole::Base);
             if has_base_code || layer.is_some() {
                 for (module, method) in code.indexed() {
                     parts.push(Part {
                         owner: module.kind.full_name(named_as, side.snapshot.script()),
                         name: method.name.clone(),
                         kind: Kind::Method.tag().to_owned(),
-                        group: format!("{} {}", module.kind.tag(), layer.map_or("", |layer| &layer.name)),
+                        group: format!(
+                            "{} {}",
+                            module.kind.tag(),
+                            layer.map_or("", |layer| &layer.name)
+                        ),
                         origin,
                         facts: side.blank().method(method),
                     });
@@ -297,7 +428,9 @@ impl<'c> Comparison<'c> {
 }
 
 fn members(node: &Node) -> impl Iterator<Item = &Node> {
-    node.children.iter().filter(|child| child.kind != Kind::CommonAttribute)
+    node.children
+        .iter()
+        .filter(|child| child.kind != Kind::CommonAttribute)
 }
 
 fn form_parts<'s>(side: Side<'s>, node: &Node, form: &Form) -> Vec<Part<'s>> {
@@ -311,41 +444,95 @@ fn form_parts<'s>(side: Side<'s>, node: &Node, form: &Form) -> Vec<Part<'s>> {
         facts,
     };
     // A bar or a menu that holds only elements is told by those.
-    let is_plain = |element: &Element| element.is_companion && element.title.is_empty() && element.handlers.is_empty();
-    let elements = form.root.descendants().filter(|(element, _)| !is_plain(element)).map(|(element, parent)| {
-        let mut facts = side.blank();
-        facts.element(element, Some(parent));
-        part(script.pick("Элемент", "Element"), &element.name, element.kind.tag(), element.origin, facts)
+    let is_plain = |element: &Element| {
+        element.is_companion && element.title.is_empty() && element.handlers.is_empty()
+    };
+    let elements = form
+        .root
+        .descendants()
+        .filter(|(element, _)| !is_plain(element))
+        .map(|(element, parent)| {
+            let mut facts = side.blank();
+            facts.element(element, Some(parent));
+            part(
+                script.pick("Элемент", "Element"),
+                &element.name,
+                element.kind.tag(),
+                element.origin,
+                facts,
+            )
+        });
+    let typed = [
+        (Kind::Attribute, &form.attributes),
+        (Kind::Parameter, &form.parameters),
+    ]
+    .into_iter()
+    .flat_map(|(kind, all)| {
+        all.iter().map(move |one| {
+            part(
+                kind.word(script),
+                &one.name,
+                kind.tag(),
+                one.origin,
+                side.blank().attribute(one),
+            )
+        })
     });
-    let typed = [(Kind::Attribute, &form.attributes), (Kind::Parameter, &form.parameters)].into_iter().flat_map(|(kind, all)| {
-        all.iter().map(move |one| part(kind.word(script), &one.name, kind.tag(), one.origin, side.blank().attribute(one)))
+    let commands = form.commands.iter().map(|one| {
+        part(
+            Kind::Command.word(script),
+            &one.name,
+            Kind::Command.tag(),
+            one.origin,
+            side.blank().command(one),
+        )
     });
-    let commands = form
-        .commands
-        .iter()
-        .map(|one| part(Kind::Command.word(script), &one.name, Kind::Command.tag(), one.origin, side.blank().command(one)));
     elements.chain(typed).chain(commands).collect()
 }
 
 /// The containers whose elements stand in another order.
 fn reordering(before: &Form, after: &Form) -> Option<Detail> {
     let names = |parent: &Element| {
-        parent.children.iter().filter(|child| !child.is_companion).map(|child| fold(&child.name)).collect::<Vec<_>>()
+        parent
+            .children
+            .iter()
+            .filter(|child| !child.is_companion)
+            .map(|child| fold(&child.name))
+            .collect::<Vec<_>>()
     };
-    let old: FxHashMap<_, _> =
-        std::iter::once(&before.root).chain(before.elements()).map(|parent| (fold(&parent.name), parent)).collect();
+    let old: FxHashMap<_, _> = std::iter::once(&before.root)
+        .chain(before.elements())
+        .map(|parent| (fold(&parent.name), parent))
+        .collect();
     let is_reordered = |parent: &&Element| {
-        let mut old = old.get(&fold(&parent.name)).map(|old| names(old)).unwrap_or_default();
+        let mut old = old
+            .get(&fold(&parent.name))
+            .map(|old| names(old))
+            .unwrap_or_default();
         let mut new = names(parent);
-        let both: FxHashSet<String> = old.iter().filter(|name| new.contains(name)).cloned().collect();
+        let both: FxHashSet<String> = old
+            .iter()
+            .filter(|name| new.contains(name))
+            .cloned()
+            .collect();
         for names in [&mut old, &mut new] {
             names.retain(|name| both.contains(name));
         }
         old != new
     };
-    let containers =
-        std::iter::once(&after.root).chain(after.elements()).filter(|parent| parent.children.len() > 1).filter(is_reordered);
-    let containers: Vec<_> = containers.map(|parent| if parent.name.is_empty() { "the form" } else { &parent.name }).collect();
+    let containers = std::iter::once(&after.root)
+        .chain(after.elements())
+        .filter(|parent| parent.children.len() > 1)
+        .filter(is_reordered);
+    let containers: Vec<_> = containers
+        .map(|parent| {
+            if parent.name.is_empty() {
+                "the form"
+            } else {
+                &parent.name
+            }
+        })
+        .collect();
     (!containers.is_empty()).then(|| Detail {
         property: "Order of elements in".to_owned(),
         after: Some(containers.join(", ")),

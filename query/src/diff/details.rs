@@ -12,14 +12,23 @@ use super::facts::{Fact, Facts};
 pub struct Renames(pub Vec<(String, String, String)>);
 
 impl Renames {
-    /// `text` with the new names, so that a rename is one change, and not one for each thing that refers to the object.
+    /// `text` with the new names, so that a rename is one change, and not one for each thing that
+    /// refers to the object.
     fn apply(&self, mut text: String) -> String {
         for (word, old, new) in &self.0 {
             let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-            let places: Vec<usize> = text.match_indices(&format!(".{old}")).map(|(at, _)| at).collect();
+            let places: Vec<usize> = text
+                .match_indices(&format!(".{old}"))
+                .map(|(at, _)| at)
+                .collect();
             for at in places.into_iter().rev() {
-                let before = text[..at].rsplit(|letter| !is_name(letter)).next().unwrap_or_default();
-                if before.starts_with(word.as_str()) && !text[at + 1 + old.len()..].starts_with(is_name) {
+                let before = text[..at]
+                    .rsplit(|letter| !is_name(letter))
+                    .next()
+                    .unwrap_or_default();
+                if before.starts_with(word.as_str())
+                    && !text[at + 1 + old.len()..].starts_with(is_name)
+                {
                     text.replace_range(at + 1..at + 1 + old.len(), new);
                 }
             }
@@ -37,9 +46,21 @@ impl Renames {
     }
 
     pub fn details(&self, before: Facts<'_>, after: Facts<'_>) -> Vec<Detail> {
-        let mut before: BTreeMap<_, _> = before.all.into_iter().map(|(name, fact)| (self.apply(name), self.fact(fact))).collect();
-        let mut pairs: Vec<_> = after.all.into_iter().map(|(name, fact)| (before.remove(&name), Some(fact), name)).collect();
-        pairs.extend(before.into_iter().map(|(name, fact)| (Some(fact), None, name)));
+        let mut before: BTreeMap<_, _> = before
+            .all
+            .into_iter()
+            .map(|(name, fact)| (self.apply(name), self.fact(fact)))
+            .collect();
+        let mut pairs: Vec<_> = after
+            .all
+            .into_iter()
+            .map(|(name, fact)| (before.remove(&name), Some(fact), name))
+            .collect();
+        pairs.extend(
+            before
+                .into_iter()
+                .map(|(name, fact)| (Some(fact), None, name)),
+        );
         pairs.sort_by(|left, right| left.2.cmp(&right.2));
         pairs
             .into_iter()
@@ -50,10 +71,18 @@ impl Renames {
 }
 
 fn detail(property: String, before: Option<Fact>, after: Option<Fact>) -> Option<Detail> {
-    let mut detail = Detail { property, ..Detail::default() };
+    let mut detail = Detail {
+        property,
+        ..Detail::default()
+    };
     let entries = |fact: &Option<Fact>| match fact {
         Some(Fact::Many(list)) => list.clone(),
-        Some(Fact::Lines(text)) => text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect(),
+        Some(Fact::Lines(text)) => text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .map(str::to_owned)
+            .collect(),
         _ => Vec::new(),
     };
     let old = entries(&before);
@@ -61,8 +90,18 @@ fn detail(property: String, before: Option<Fact>, after: Option<Fact>) -> Option
     match before.as_ref().or(after.as_ref())? {
         Fact::Digest(_) => return (before.is_some() && after.is_some()).then_some(detail),
         Fact::One(_) => {
-            let text = |fact| if let Some(Fact::One(text)) = fact { Some(text) } else { None };
-            return Some(Detail { before: text(before), after: text(after), ..detail });
+            let text = |fact| {
+                if let Some(Fact::One(text)) = fact {
+                    Some(text)
+                } else {
+                    None
+                }
+            };
+            return Some(Detail {
+                before: text(before),
+                after: text(after),
+                ..detail
+            });
         }
         Fact::Many(_) => {
             let old: BTreeSet<_> = old.into_iter().collect();
@@ -71,8 +110,9 @@ fn detail(property: String, before: Option<Fact>, after: Option<Fact>) -> Option
             detail.added = new.difference(&old).cloned().collect();
         }
         Fact::Lines(_) => {
-            for edit in
-                capture_diff_slices(Algorithm::Myers, &old, &new).iter().filter(|edit| !matches!(edit, DiffOp::Equal { .. }))
+            for edit in capture_diff_slices(Algorithm::Myers, &old, &new)
+                .iter()
+                .filter(|edit| !matches!(edit, DiffOp::Equal { .. }))
             {
                 detail.removed.extend_from_slice(&old[edit.old_range()]);
                 detail.added.extend_from_slice(&new[edit.new_range()]);

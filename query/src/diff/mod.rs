@@ -24,14 +24,29 @@ const BATCH: usize = 256;
 pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Result<Answer<Diff>> {
     Answer::of(after, || {
         // Two roots are compared whatever they are called.
-        let uuid = |one: &Listing| if one.kind_tag == Kind::Configuration.tag() { Some(Uuid::nil()) } else { one.uuid };
+        let uuid = |one: &Listing| {
+            if one.kind_tag == Kind::Configuration.tag() {
+                Some(Uuid::nil())
+            } else {
+                one.uuid
+            }
+        };
         let identity = |one: &Listing| (one.kind_tag.clone(), uuid(one), one.name.clone());
         let pairs = pair(before.listings()?, after.listings()?, identity);
-        let renamed =
-            pairs.iter().filter_map(|(old, new)| old.as_ref().zip(new.as_ref())).filter(|(old, new)| old.name != new.name);
-        let word =
-            |one: &Listing| Kind::from_tag(&one.kind_tag).map_or(&*one.kind_tag, |kind| kind.word(before.script())).to_owned();
-        let renames = Renames(renamed.map(|(old, new)| (word(old), old.name.clone(), new.name.clone())).collect());
+        let renamed = pairs
+            .iter()
+            .filter_map(|(old, new)| old.as_ref().zip(new.as_ref()))
+            .filter(|(old, new)| old.name != new.name);
+        let word = |one: &Listing| {
+            Kind::from_tag(&one.kind_tag)
+                .map_or(&*one.kind_tag, |kind| kind.word(before.script()))
+                .to_owned()
+        };
+        let renames = Renames(
+            renamed
+                .map(|(old, new)| (word(old), old.name.clone(), new.name.clone()))
+                .collect(),
+        );
         let open_before = before.opener();
         let open_after = after.opener();
         progress.start(Stage::Comparing, pairs.len());
@@ -45,20 +60,36 @@ pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Res
                 if progress.is_cancelled() {
                     return Err(Error::Cancelled.into());
                 }
-                if !old.zip(new).map_or(Ok(false), |(old, new)| before.stores_the_same(old, &after, new))? {
-                    compare((&before, LayerId::MAX, old), (&after, LayerId::MAX, new), &renames, &mut changes)?;
+                if !old.zip(new).map_or(Ok(false), |(old, new)| {
+                    before.stores_the_same(old, &after, new)
+                })? {
+                    compare(
+                        (&before, LayerId::MAX, old),
+                        (&after, LayerId::MAX, new),
+                        &renames,
+                        &mut changes,
+                    )?;
                 }
                 progress.advance(1);
             }
-            before.check_lookups().and_then(|()| after.check_lookups())?;
+            before
+                .check_lookups()
+                .and_then(|()| after.check_lookups())?;
             Ok(changes)
         });
-        let changes = batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        let changes = batches
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect();
         let has_base_code = before.info().has_base_code && after.info().has_base_code;
         let notes = [
-            (!has_base_code).then_some("the base's modules were not compared; that takes two snapshots built with --code"),
-            (before.script() != after.script())
-                .then_some("the script languages differ, so types and standard attributes differ by name"),
+            (!has_base_code).then_some(
+                "the base's modules were not compared; that takes two snapshots built with --code",
+            ),
+            (before.script() != after.script()).then_some(
+                "the script languages differ, so types and standard attributes differ by name",
+            ),
         ];
         Ok(Diff {
             from: Some(before.name().to_owned()),
@@ -72,15 +103,21 @@ pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Res
 /// Against the base with the extensions that apply before it.
 pub fn extension(snapshot: &Snapshot, name: &str) -> Result<Answer<Diff>> {
     Answer::of(snapshot, || {
-        let extensions = || (0..).zip(&snapshot.info().layers).filter(|(_, layer)| layer.role != LayerRole::Base);
-        let Some((layer, extension)) = extensions().find(|(_, layer)| same(&layer.name, name.trim())) else {
+        let extensions = || {
+            (0..)
+                .zip(&snapshot.info().layers)
+                .filter(|(_, layer)| layer.role != LayerRole::Base)
+        };
+        let Some((layer, extension)) =
+            extensions().find(|(_, layer)| same(&layer.name, name.trim()))
+        else {
             let message = format!(
-                "the snapshot {} has no extension {name}; `onecarta index BASE --extension PATH` adds one",
+                "the snapshot {} has no extension {name}; `onecarta index BASE --extension PATH` \
+                 adds one",
                 snapshot.name()
             );
-            return Err(
-                Failure::new(Code::NotFound, message).suggesting(extensions().map(|(_, layer)| layer.name.clone()).collect())
-            );
+            return Err(Failure::new(Code::NotFound, message)
+                .suggesting(extensions().map(|(_, layer)| layer.name.clone()).collect()));
         };
         let mut changes = Vec::new();
         for id in snapshot.ids_in(layer)? {
@@ -92,14 +129,34 @@ pub fn extension(snapshot: &Snapshot, name: &str) -> Result<Answer<Diff>> {
                 &mut changes,
             )?;
         }
-        Ok(Diff { extension: Some(extension.name.clone()), changes, ..Diff::default() })
+        Ok(Diff {
+            extension: Some(extension.name.clone()),
+            changes,
+            ..Diff::default()
+        })
     })
 }
 
 type Version<'s> = (&'s Snapshot, LayerId, Option<u32>);
 
-fn compare<'s>(before: Version<'s>, after: Version<'s>, renames: &Renames, changes: &mut Vec<Change>) -> Result<()> {
-    let load = |(snapshot, top, id): Version<'_>| id.map(|id| snapshot.object_up_to(id, top)).transpose();
-    let side = |(snapshot, top, id): Version<'s>| Side { snapshot, top, id: id.unwrap_or_default() };
-    Comparison { before: side(before), after: side(after), renames, changes }.nodes(load(before)?.as_ref(), load(after)?.as_ref())
+fn compare<'s>(
+    before: Version<'s>,
+    after: Version<'s>,
+    renames: &Renames,
+    changes: &mut Vec<Change>,
+) -> Result<()> {
+    let load =
+        |(snapshot, top, id): Version<'_>| id.map(|id| snapshot.object_up_to(id, top)).transpose();
+    let side = |(snapshot, top, id): Version<'s>| Side {
+        snapshot,
+        top,
+        id: id.unwrap_or_default(),
+    };
+    Comparison {
+        before: side(before),
+        after: side(after),
+        renames,
+        changes,
+    }
+    .nodes(load(before)?.as_ref(), load(after)?.as_ref())
 }

@@ -68,7 +68,8 @@ pub struct Element {
     pub titles: BTreeMap<String, String>,
     /// Its own flag, whatever its parents' are.
     pub visible: bool,
-    /// Not shown when the form opens, because of itself, a parent or its attribute. Module code may change any of these flags.
+    /// Not shown when the form opens, because of itself, a parent or its attribute. Module code may
+    /// change any of these flags.
     #[serde(skip_serializing_if = "is_false")]
     pub hidden: bool,
     #[serde(skip_serializing_if = "is_false")]
@@ -131,9 +132,20 @@ pub struct Data {
 
 impl Data {
     pub(crate) fn of(metadata: &dyn Metadata, value: &Typed<'_>) -> Data {
-        let types = value.types.as_deref().filter(|_| !value.is_partial).map(|types| metadata.expand(types).into_owned());
-        let quick_choice = value.field.map(|field| field.word(Property::FieldQuickChoice)).filter(|word| *word != "Auto");
-        Data { types: types.unwrap_or_default(), quick_choice: quick_choice.map(|word| word == "Use"), ..Data::default() }
+        let types = value
+            .types
+            .as_deref()
+            .filter(|_| !value.is_partial)
+            .map(|types| metadata.expand(types).into_owned());
+        let quick_choice = value
+            .field
+            .map(|field| field.word(Property::FieldQuickChoice))
+            .filter(|word| *word != "Auto");
+        Data {
+            types: types.unwrap_or_default(),
+            quick_choice: quick_choice.map(|word| word == "Use"),
+            ..Data::default()
+        }
     }
 }
 
@@ -209,7 +221,8 @@ pub struct Command {
 /// What pressing a button does.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Action {
-    /// The full name of the command, or the standard command's name in the configuration's language.
+    /// The full name of the command, or the standard command's name in the configuration's
+    /// language.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     #[serde(skip_serializing_if = "is_false")]

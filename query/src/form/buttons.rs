@@ -1,10 +1,12 @@
 //! The buttons that the platform adds to bars and menus at run time.
 //!
-//! Their names follow the platform's rule. Which of them a user really gets also depends on rights, options and version.
+//! Their names follow the platform's rule. Which of them a user really gets also depends on rights,
+//! options and version.
 
 use onecarta_indexer::model::name::{fold, pairs, same};
 use onecarta_indexer::model::{
-    Element, ElementKind, Facet, Form, FormAttribute, Kind, Node, Property, Script, Setting, Type, Value,
+    Element, ElementKind, Facet, Form, FormAttribute, Kind, Node, Property, Script, Setting, Type,
+    Value,
 };
 use onecarta_indexer::resolve::{How, Metadata, MetadataExt};
 use onecarta_indexer::store::Snapshot;
@@ -36,14 +38,20 @@ pub fn add_generated(snapshot: &Snapshot, form: &mut Form) -> Result<()> {
     let tables: Vec<Element> = root
         .descendants()
         .filter(|(element, _)| element.kind == ElementKind::Table)
-        .map(|(table, _)| Element { children: Vec::new(), ..table.clone() })
+        .map(|(table, _)| Element {
+            children: Vec::new(),
+            ..table.clone()
+        })
         .collect();
     let mut filler = Filler {
         snapshot,
         script: snapshot.script(),
         form,
         tables: &tables,
-        names: root.descendants().map(|(element, _)| fold(&element.name)).collect(),
+        names: root
+            .descendants()
+            .map(|(element, _)| fold(&element.name))
+            .collect(),
         excluded: root.settings.list(Setting::ExcludedCommands).to_vec(),
     };
     let filled = filler.fill_below(&mut root);
@@ -64,19 +72,38 @@ struct Filler<'a> {
 impl<'a> Filler<'a> {
     fn fill_below(&mut self, parent: &mut Element) -> Result<()> {
         let has_bar = parent.word(Setting::CommandBarLocation) != "None";
-        let table = self.tables.iter().find(|table| parent.kind == ElementKind::Table && table.name == parent.name);
+        let table = self
+            .tables
+            .iter()
+            .find(|table| parent.kind == ElementKind::Table && table.name == parent.name);
         let is_root = parent.kind == ElementKind::Form;
         for element in &mut parent.children {
             let source = element.word(Setting::CommandSource);
             let filling = match (&element.kind, table) {
-                (ElementKind::AutoCommandBar | ElementKind::ContextMenu, _) if !element.flag(Setting::Autofill) => None,
+                (ElementKind::AutoCommandBar | ElementKind::ContextMenu, _)
+                    if !element.flag(Setting::Autofill) =>
+                {
+                    None
+                }
                 (ElementKind::AutoCommandBar, _) if is_root && has_bar => Some(self.of_form()?),
-                (ElementKind::AutoCommandBar, Some(table)) if has_bar => Some(self.of_table(table, &table.name)),
+                (ElementKind::AutoCommandBar, Some(table)) if has_bar => {
+                    Some(self.of_table(table, &table.name))
+                }
                 (ElementKind::ContextMenu, Some(table)) => Some(
-                    self.of_table(table, &[table.name.as_str(), self.script.pick("КонтекстноеМеню", "ContextMenu")].concat()),
+                    self.of_table(
+                        table,
+                        &[
+                            table.name.as_str(),
+                            self.script.pick("КонтекстноеМеню", "ContextMenu"),
+                        ]
+                        .concat(),
+                    ),
                 ),
                 _ if source == "Form" => Some(self.of_form()?),
-                _ if source == "FormCommandPanelGlobalCommands" => Some(Filling { standard: Vec::new(), ..self.of_form()? }),
+                _ if source == "FormCommandPanelGlobalCommands" => Some(Filling {
+                    standard: Vec::new(),
+                    ..self.of_form()?
+                }),
                 _ => source
                     .strip_prefix("Item.")
                     .and_then(|name| self.tables.iter().find(|table| same(&table.name, name)))
@@ -98,12 +125,19 @@ impl<'a> Filler<'a> {
                 PROMINENT.contains(name),
             )
         });
-        let global = filling.global.into_iter().map(|(command, name)| (command, name, false));
+        let global = filling
+            .global
+            .into_iter()
+            .map(|(command, name)| (command, name, false));
         let mut buttons = Vec::new();
         for (command, name, is_prominent) in standard.chain(global) {
             let name = [&*filling.prefix, &name].concat();
             // A command that the form places in this bar itself is not added again.
-            if bar.descendants().any(|(placed, _)| placed.command.as_ref() == Some(&command)) || !self.names.insert(fold(&name)) {
+            if bar
+                .descendants()
+                .any(|(placed, _)| placed.command.as_ref() == Some(&command))
+                || !self.names.insert(fold(&name))
+            {
                 continue;
             }
             let mut button = Element {
@@ -115,12 +149,16 @@ impl<'a> Filler<'a> {
                 ..Element::default()
             };
             if !is_prominent && bar.kind != ElementKind::ContextMenu {
-                button.settings.set(Setting::LocationInCommandBar, Value::Word("InAdditionalSubmenu".to_owned()));
+                button.settings.set(
+                    Setting::LocationInCommandBar,
+                    Value::Word("InAdditionalSubmenu".to_owned()),
+                );
             }
             buttons.push(button);
         }
         let after_companions = bar.children.partition_point(|child| child.is_companion);
-        bar.children.splice(after_companions..after_companions, buttons);
+        bar.children
+            .splice(after_companions..after_companions, buttons);
     }
 
     fn main_table(&self, list: &FormAttribute) -> Option<&'a Node> {
@@ -130,25 +168,46 @@ impl<'a> Filler<'a> {
     }
 
     fn of_form(&self) -> Result<Filling> {
-        let main = self.form.attributes.iter().find(|attribute| attribute.is_main);
-        let shown_in = main
-            .and_then(|main| self.tables.iter().find(|table| table.path.as_deref().is_some_and(|path| same(path, &main.name))));
+        let main = self
+            .form
+            .attributes
+            .iter()
+            .find(|attribute| attribute.is_main);
+        let shown_in = main.and_then(|main| {
+            self.tables.iter().find(|table| {
+                table
+                    .path
+                    .as_deref()
+                    .is_some_and(|path| same(path, &main.name))
+            })
+        });
         let (object, mut standard) = match main.map(|main| (main, main.types.iter().as_slice())) {
-            Some((main, _)) if main.list.is_some() => {
-                (self.main_table(main), shown_in.map(|table| self.of_table(table, "").standard).unwrap_or_default())
-            }
+            Some((main, _)) if main.list.is_some() => (
+                self.main_table(main),
+                shown_in
+                    .map(|table| self.of_table(table, "").standard)
+                    .unwrap_or_default(),
+            ),
             Some((_, [Type::Metadata { kind, facet, name }])) => {
                 let object = self.snapshot.producer(*kind, name);
                 (object, of_object(*kind, *facet, object))
             }
-            Some((main, _)) if main.types.has_platform("ConstantsSet") => (None, vec!["WriteAndClose", "Write", "Reread"]),
+            Some((main, _)) if main.types.has_platform("ConstantsSet") => {
+                (None, vec!["WriteAndClose", "Write", "Reread"])
+            }
             _ => (None, Vec::new()),
         };
         standard.push("CustomizeForm");
         standard.retain(|name| self.excluded.iter().all(|excluded| excluded != name));
-        let global =
-            object.filter(|object| object.kind.has_ref()).map_or(Ok(Vec::new()), |object| self.global_commands(object))?;
-        Ok(Filling { prefix: self.script.pick("Форма", "Form").to_owned(), owner: "Form".to_owned(), standard, global })
+        let global = object
+            .filter(|object| object.kind.has_ref())
+            .map_or(Ok(Vec::new()), |object| self.global_commands(object))?;
+        Ok(Filling {
+            prefix: self.script.pick("Форма", "Form").to_owned(),
+            owner: "Form".to_owned(),
+            standard,
+            global,
+        })
     }
 
     fn of_table(&self, table: &Element, prefix: &str) -> Filling {
@@ -162,62 +221,124 @@ impl<'a> Filler<'a> {
             }
         };
         add(table.flag(Setting::ChoiceMode), &["Choose"]);
-        if let Some(list) = self.form.attribute(path).filter(|attribute| attribute.list.is_some()) {
+        if let Some(list) = self
+            .form
+            .attribute(path)
+            .filter(|attribute| attribute.list.is_some())
+        {
             let main = self.main_table(list);
-            let has = |standard| main.is_some_and(|main| main.child(Kind::StandardAttribute, standard).is_some());
-            let is_own_record = main.is_some_and(|main| main.kind == Kind::InformationRegister) && !has("Recorder");
+            let has = |standard| {
+                main.is_some_and(|main| main.child(Kind::StandardAttribute, standard).is_some())
+            };
+            let is_own_record =
+                main.is_some_and(|main| main.kind == Kind::InformationRegister) && !has("Recorder");
             let is_changeable = has("DeletionMark") || is_own_record;
             add(is_changeable && can(Setting::ChangeRowSet), &["Create"]);
-            add(has("IsFolder") && can(Setting::ChangeRowSet), &["CreateFolder"]);
+            add(
+                has("IsFolder") && can(Setting::ChangeRowSet),
+                &["CreateFolder"],
+            );
             add(is_changeable && can(Setting::ChangeRowSet), &["Copy"]);
             add(is_changeable, &["Change"]);
             add(has("DeletionMark") && is_editable, &["SetDeletionMark"]);
             add(is_changeable && can(Setting::ChangeRowSet), &["Delete"]);
             add(
-                has("Posted") && is_editable && main.is_some_and(|main| main.word(Property::Posting) == "Allow"),
+                has("Posted")
+                    && is_editable
+                    && main.is_some_and(|main| main.word(Property::Posting) == "Allow"),
                 &["Post", "UndoPosting"],
             );
             add(has("Parent") && is_editable, &["MoveItem"]);
-            add(has("Parent"), &["HierarchicalList", "List", "Tree", "LevelUp", "LevelDown"]);
+            add(
+                has("Parent"),
+                &["HierarchicalList", "List", "Tree", "LevelUp", "LevelDown"],
+            );
             add(has("Date") || has("Period"), &["SetDateInterval"]);
-            add(true, &["Refresh", "Find", "CancelSearch", "ListSettings", "DynamicListStandardSettings", "OutputList"]);
+            add(
+                true,
+                &[
+                    "Refresh",
+                    "Find",
+                    "CancelSearch",
+                    "ListSettings",
+                    "DynamicListStandardSettings",
+                    "OutputList",
+                ],
+            );
         } else if !path.is_empty() {
             let is_filter = path.ends_with("Filter");
-            add(is_filter && is_editable, &["AddFilterItem", "GroupFilterItems"]);
+            add(
+                is_filter && is_editable,
+                &["AddFilterItem", "GroupFilterItems"],
+            );
             add(!is_filter && can(Setting::ChangeRowSet), &["Add", "Copy"]);
             add(is_editable, &["Change"]);
             add(can(Setting::ChangeRowSet), &["Delete"]);
             add(can(Setting::ChangeRowOrder), &["MoveUp", "MoveDown"]);
             add(!is_filter, &["OutputList"]);
         }
-        standard.retain(|name| table.settings.list(Setting::ExcludedCommands).iter().all(|excluded| excluded != name));
-        Filling { prefix: prefix.to_owned(), owner: format!("Form.Item.{}", table.name), standard, global: Vec::new() }
+        standard.retain(|name| {
+            table
+                .settings
+                .list(Setting::ExcludedCommands)
+                .iter()
+                .all(|excluded| excluded != name)
+        });
+        Filling {
+            prefix: prefix.to_owned(),
+            owner: format!("Form.Item.{}", table.name),
+            standard,
+            global: Vec::new(),
+        }
     }
 
     /// Commands of a form's bar that take this object, and the objects that can be created from it.
     fn global_commands(&self, object: &Node) -> Result<Vec<(String, String)>> {
         let mut commands = Vec::new();
-        let Some(&id) = self.snapshot.ids(object.kind_tag(), &object.name)?.first() else { return Ok(commands) };
+        let Some(&id) = self.snapshot.ids(object.kind_tag(), &object.name)?.first() else {
+            return Ok(commands);
+        };
         for usage in self.snapshot.usages(id, How::CommandParameter)? {
             let name = [&usage.user, &usage.via].map(String::as_str).join(".");
-            let Some(found) = by_reference(self.snapshot, name.trim_end_matches('.'))? else { continue };
+            let Some(found) = by_reference(self.snapshot, name.trim_end_matches('.'))? else {
+                continue;
+            };
             let group = found.node.word(Property::Group);
-            let category = self.snapshot.node(group).map_or(group, |group| group.word(Property::Category));
+            let category = self
+                .snapshot
+                .node(group)
+                .map_or(group, |group| group.word(Property::Category));
             if category.starts_with("FormCommandBar") {
-                let own_name = if usage.via.is_empty() { "" } else { &found.node.name };
+                let own_name = if usage.via.is_empty() {
+                    ""
+                } else {
+                    &found.node.name
+                };
                 commands.push((
                     found.reference().to_owned(),
-                    [found.object.kind.word(self.script), &found.object.name, own_name].concat(),
+                    [
+                        found.object.kind.word(self.script),
+                        &found.object.name,
+                        own_name,
+                    ]
+                    .concat(),
                 ));
             }
         }
         for usage in self.snapshot.usages(id, How::BasedOn)? {
-            if let Some(found) =
-                by_reference(self.snapshot, &usage.user)?.filter(|found| found.node.flag(Property::UseStandardCommands))
+            if let Some(found) = by_reference(self.snapshot, &usage.user)?
+                .filter(|found| found.node.flag(Property::UseStandardCommands))
             {
-                let name =
-                    [found.node.kind.word(self.script), &found.node.name, standard_name("CreateBasedOn", self.script)].concat();
-                commands.push((format!("{}.StandardCommand.CreateBasedOn", found.reference()), name));
+                let name = [
+                    found.node.kind.word(self.script),
+                    &found.node.name,
+                    standard_name("CreateBasedOn", self.script),
+                ]
+                .concat();
+                commands.push((
+                    format!("{}.StandardCommand.CreateBasedOn", found.reference()),
+                    name,
+                ));
             }
         }
         commands.retain(|(command, _)| !self.form.hidden_commands.contains(command));
@@ -230,11 +351,17 @@ fn of_object(kind: Kind, facet: Facet, object: Option<&Node>) -> Vec<&'static st
     let is_posted = object.is_none_or(|object| object.word(Property::Posting) == "Allow");
     match (kind, facet) {
         (Kind::Report | Kind::ExternalReport, _) => vec!["Generate"],
-        (Kind::Document, Facet::Object) if is_posted => {
-            [&["PostAndClose", "Write", "Post", "UndoPosting"], OF_ANY_OBJECT].concat()
+        (Kind::Document, Facet::Object) if is_posted => [
+            &["PostAndClose", "Write", "Post", "UndoPosting"],
+            OF_ANY_OBJECT,
+        ]
+        .concat(),
+        (Kind::BusinessProcess, Facet::Object) => {
+            [&["StartAndClose", "Write", "Start"], OF_ANY_OBJECT].concat()
         }
-        (Kind::BusinessProcess, Facet::Object) => [&["StartAndClose", "Write", "Start"], OF_ANY_OBJECT].concat(),
-        (_, Facet::Object) if kind.has_ref() => [&["WriteAndClose", "Write"], OF_ANY_OBJECT].concat(),
+        (_, Facet::Object) if kind.has_ref() => {
+            [&["WriteAndClose", "Write"], OF_ANY_OBJECT].concat()
+        }
         (_, Facet::RecordManager) => vec!["WriteAndClose", "Write", "Reread", "Copy", "Delete"],
         (_, Facet::RecordSet) => vec!["WriteAndClose", "Write", "Reread"],
         _ => Vec::new(),

@@ -49,16 +49,21 @@ const STANDARD: &[(&str, &str, Effect)] = {
     ]
 };
 
-/// A standard command's name in the configuration's language. One that is not in the table keeps its English name.
+/// A standard command's name in the configuration's language. One that is not in the table keeps
+/// its English name.
 pub fn standard_name(english: &str, script: Script) -> &str {
-    STANDARD.iter().find(|(known, ..)| *known == english).map_or(english, |(_, russian, _)| script.pick(russian, english))
+    STANDARD
+        .iter()
+        .find(|(known, ..)| *known == english)
+        .map_or(english, |(_, russian, _)| script.pick(russian, english))
 }
 
 /// The command behind a button.
 pub enum Target<'a> {
     Form(&'a FormCommand),
     Metadata(&'a Node),
-    /// Of the form, or of an element. `is_on_rows` when it acts on a table in the form's own memory.
+    /// Of the form, or of an element. `is_on_rows` when it acts on a table in the form's own
+    /// memory.
     Standard {
         name: &'a str,
         is_on_rows: bool,
@@ -69,47 +74,82 @@ pub enum Target<'a> {
     },
 }
 
-/// `Ok(None)` for a button that has no command, and `Err` with the reason for one whose command does not exist.
-pub fn resolve<'a>(metadata: &'a dyn Metadata, form: &'a Form, command: &'a str) -> Result<Option<Target<'a>>, String> {
+/// `Ok(None)` for a button that has no command, and `Err` with the reason for one whose command
+/// does not exist.
+pub fn resolve<'a>(
+    metadata: &'a dyn Metadata,
+    form: &'a Form,
+    command: &'a str,
+) -> Result<Option<Target<'a>>, String> {
     let absent = |what: &str| format!("{what} does not exist");
     let Some((owner, standard)) = command.split_once(".StandardCommand.") else {
         return match command.strip_prefix("Form.Command.") {
             _ if command == "0" => Ok(None),
-            _ if command.starts_with(|first: char| first.is_ascii_digit()) => {
-                Err("the platform wrote an id in place of this command, which it could not resolve".to_owned())
-            }
+            _ if command.starts_with(|first: char| first.is_ascii_digit()) => Err(
+                "the platform wrote an id in place of this command, which it could not resolve"
+                    .to_owned(),
+            ),
             Some(name) => form
                 .command(name)
                 .map(|command| Some(Target::Form(command)))
                 .ok_or_else(|| format!("the form has no command {name}")),
-            None => metadata.node(command).map(|command| Some(Target::Metadata(command))).ok_or_else(|| absent(command)),
+            None => metadata
+                .node(command)
+                .map(|command| Some(Target::Metadata(command)))
+                .ok_or_else(|| absent(command)),
         };
     };
     let name = standard.split('.').next().unwrap_or(standard);
     Ok(Some(match owner.strip_prefix("Form.Item.") {
-        _ if owner == "Form" => Target::Standard { name, is_on_rows: false },
+        _ if owner == "Form" => Target::Standard {
+            name,
+            is_on_rows: false,
+        },
         Some(element) => {
             let element = form
                 .elements()
                 .find(|known| same(&known.name, element))
                 .ok_or_else(|| format!("the form has no element {element}"))?;
-            let is_list =
-                element.path.as_deref().and_then(|path| form.attribute(path)).is_some_and(|attribute| attribute.list.is_some());
-            Target::Standard { name, is_on_rows: !is_list }
+            let is_list = element
+                .path
+                .as_deref()
+                .and_then(|path| form.attribute(path))
+                .is_some_and(|attribute| attribute.list.is_some());
+            Target::Standard {
+                name,
+                is_on_rows: !is_list,
+            }
         }
-        None => Target::OfObject { object: metadata.node(owner).ok_or_else(|| absent(owner))?, name },
+        None => Target::OfObject {
+            object: metadata.node(owner).ok_or_else(|| absent(owner))?,
+            name,
+        },
     }))
 }
 
 impl Target<'_> {
     pub fn action(&self, form: &Node, script: Script) -> Action {
-        let code = |target: String| Action { target: Some(target), runs_code: true, ..Action::default() };
+        let code = |target: String| Action {
+            target: Some(target),
+            runs_code: true,
+            ..Action::default()
+        };
         match *self {
-            Target::Form(command) => code(format!("{}.{}.{}", form.full_name, script.pick("Команда", "Command"), command.name)),
+            Target::Form(command) => code(format!(
+                "{}.{}.{}",
+                form.full_name,
+                script.pick("Команда", "Command"),
+                command.name
+            )),
             Target::Metadata(command) => code(command.full_name.clone()),
-            Target::OfObject { object, name } => {
-                Action { target: Some(format!("{}.{}", object.full_name, standard_name(name, script))), ..Action::default() }
-            }
+            Target::OfObject { object, name } => Action {
+                target: Some(format!(
+                    "{}.{}",
+                    object.full_name,
+                    standard_name(name, script)
+                )),
+                ..Action::default()
+            },
             Target::Standard { name, is_on_rows } => {
                 let effect = STANDARD
                     .iter()
@@ -130,8 +170,14 @@ impl Target<'_> {
     pub fn title(&self, viewer: Viewer<'_>) -> Option<String> {
         let script = viewer.0.script();
         match *self {
-            Target::Form(command) => Some(viewer.text(&command.title).unwrap_or_else(|| as_title(&command.name))),
-            Target::Metadata(node) | Target::OfObject { object: node, .. } => Some(viewer.title(node)),
+            Target::Form(command) => Some(
+                viewer
+                    .text(&command.title)
+                    .unwrap_or_else(|| as_title(&command.name)),
+            ),
+            Target::Metadata(node) | Target::OfObject { object: node, .. } => {
+                Some(viewer.title(node))
+            }
             Target::Standard { name, .. } => {
                 let known = standard_name(name, script);
                 let is_in_script = script == Script::English || known != name;

@@ -16,17 +16,33 @@ pub(crate) struct Content {
 
 pub(crate) fn stored_content(snapshot: &Snapshot, found: &Thing<'_>) -> Result<Content> {
     let bodies = snapshot.bodies::<Form>(found.id, found.node)?;
-    let Some(MergedForm { form, conflicts }) = merge_form(bodies.into_iter().map(|(_, form)| form)) else {
+    let Some(MergedForm { form, conflicts }) = merge_form(bodies.into_iter().map(|(_, form)| form))
+    else {
         let is_ordinary = found.node.word(Property::FormType) == "Ordinary";
-        let reason = if is_ordinary { "an ordinary form is stored in a binary file" } else { "its body was not read" };
-        return Ok(Content { form: None, notes: vec![format!("the form's content is not known: {reason}")] });
+        let reason = if is_ordinary {
+            "an ordinary form is stored in a binary file"
+        } else {
+            "its body was not read"
+        };
+        return Ok(Content {
+            form: None,
+            notes: vec![format!("the form's content is not known: {reason}")],
+        });
     };
-    let is_copy = form.base.is_some() || !found.node.is_whole() || form.root.origin != found.node.origin;
+    let is_copy =
+        form.base.is_some() || !found.node.is_whole() || form.root.origin != found.node.origin;
     let copy = is_copy.then(|| {
-        "the base's form is not known, so this is the extension's copy, which lacks most data paths and commands".to_owned()
+        "the base's form is not known, so this is the extension's copy, which lacks most data \
+         paths and commands"
+            .to_owned()
     });
-    let conflicts = conflicts.iter().map(|conflict| conflict_text(snapshot, conflict));
-    Ok(Content { notes: copy.into_iter().chain(conflicts).collect(), form: Some(form) })
+    let conflicts = conflicts
+        .iter()
+        .map(|conflict| conflict_text(snapshot, conflict));
+    Ok(Content {
+        notes: copy.into_iter().chain(conflicts).collect(),
+        form: Some(form),
+    })
 }
 
 pub(crate) fn conflict_text(snapshot: &Snapshot, conflict: &FormConflict) -> String {
@@ -34,9 +50,16 @@ pub(crate) fn conflict_text(snapshot: &Snapshot, conflict: &FormConflict) -> Str
     let FormConflict { what, name, .. } = conflict;
     match &conflict.remark {
         Remark::NameTaken(earlier) => {
-            format!("{extension} adds the {what} {name}, but {} has one of that name", snapshot.layer_name(*earlier))
+            format!(
+                "{extension} adds the {what} {name}, but {} has one of that name",
+                snapshot.layer_name(*earlier)
+            )
         }
-        Remark::Gone => format!("{extension} adopts the {what} {name}, which the form no longer has"),
-        Remark::ParentGone(parent) => format!("{extension} adds the {what} {name} to {parent}, which the form no longer has"),
+        Remark::Gone => {
+            format!("{extension} adopts the {what} {name}, which the form no longer has")
+        }
+        Remark::ParentGone(parent) => {
+            format!("{extension} adds the {what} {name} to {parent}, which the form no longer has")
+        }
     }
 }

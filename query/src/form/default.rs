@@ -1,4 +1,5 @@
-//! Which form a name opens: a stored one, the default one behind an alias, or one that the platform generates.
+//! Which form a name opens: a stored one, the default one behind an alias, or one that the platform
+//! generates.
 
 use onecarta_indexer::model::name::as_title;
 use onecarta_indexer::model::{Kind, Node, Property, Text};
@@ -20,20 +21,35 @@ pub struct Opened<'s> {
 
 impl<'s> Opened<'s> {
     pub fn stored(found: Thing<'s>) -> Opened<'s> {
-        Opened { found, generated: None }
+        Opened {
+            found,
+            generated: None,
+        }
     }
 
-    /// The form that the platform opens in this role, as far as metadata decides it. `None` if that is not known.
-    pub fn default(snapshot: &'s Snapshot, owner: &Thing<'s>, role: FormRole) -> Result<Option<Opened<'s>>> {
+    /// The form that the platform opens in this role, as far as metadata decides it. `None` if that
+    /// is not known.
+    pub fn default(
+        snapshot: &'s Snapshot,
+        owner: &Thing<'s>,
+        role: FormRole,
+    ) -> Result<Option<Opened<'s>>> {
         let common = match (owner.node.kind, role) {
-            (Kind::Report | Kind::ExternalReport, FormRole::Main) => Some(Property::DefaultReportForm),
+            (Kind::Report | Kind::ExternalReport, FormRole::Main) => {
+                Some(Property::DefaultReportForm)
+            }
             (_, FormRole::Settings) => Some(Property::DefaultReportSettingsForm),
             (_, FormRole::Variant) => Some(Property::DefaultReportVariantForm),
             _ => None,
         };
         let root = snapshot.root()?.map(|(_, root)| root);
-        let shared = common.zip(root).map_or("", |(property, root)| root.word(property));
-        if let Some(reference) = [owner.node.word(role.property()), shared].into_iter().find(|reference| !reference.is_empty()) {
+        let shared = common
+            .zip(root)
+            .map_or("", |(property, root)| root.word(property));
+        if let Some(reference) = [owner.node.word(role.property()), shared]
+            .into_iter()
+            .find(|reference| !reference.is_empty())
+        {
             return Ok(by_reference(snapshot, reference)?.map(Opened::stored));
         }
         let alias = role.alias(snapshot.script());
@@ -43,13 +59,19 @@ impl<'s> Opened<'s> {
             synonym: Text::plain(as_title(alias)),
             ..Node::new(Kind::Form, alias)
         };
-        let is_known =
-            owner.node.is_whole() && role.exists_for(owner.node) && !matches!(role, FormRole::Settings | FormRole::Variant);
-        Ok(is_known.then(|| Opened { found: owner.clone(), generated: Some((role, node)) }))
+        let is_known = owner.node.is_whole()
+            && role.exists_for(owner.node)
+            && !matches!(role, FormRole::Settings | FormRole::Variant);
+        Ok(is_known.then(|| Opened {
+            found: owner.clone(),
+            generated: Some((role, node)),
+        }))
     }
 
     pub fn node(&self) -> &Node {
-        self.generated.as_ref().map_or(self.found.node, |(_, node)| node)
+        self.generated
+            .as_ref()
+            .map_or(self.found.node, |(_, node)| node)
     }
 
     pub fn is_generated(&self) -> bool {
@@ -57,47 +79,87 @@ impl<'s> Opened<'s> {
     }
 
     pub(crate) fn content(&self, snapshot: &Snapshot) -> Result<Content> {
-        let Some((role, _)) = &self.generated else { return stored_content(snapshot, &self.found) };
-        let note = "the object has no such form, so the platform generates one; its elements are named here by the form wizard's convention";
-        Ok(Content { form: Some(generated::form(snapshot.script(), self.found.node, *role)), notes: vec![note.to_owned()] })
+        let Some((role, _)) = &self.generated else {
+            return stored_content(snapshot, &self.found);
+        };
+        let note = "the object has no such form, so the platform generates one; its elements are \
+                    named here by the form wizard's convention";
+        Ok(Content {
+            form: Some(generated::form(snapshot.script(), self.found.node, *role)),
+            notes: vec![note.to_owned()],
+        })
     }
 }
 
 pub fn open<'s>(snapshot: &'s Snapshot, name: &str) -> Result<Opened<'s>> {
     let stored = reach(snapshot, name, |node| node.kind.is_form());
-    if let Some(opened) = by_alias(snapshot, name, stored.as_ref().is_ok_and(|reached| reached.found.node.kind.is_form()))? {
+    if let Some(opened) = by_alias(
+        snapshot,
+        name,
+        stored
+            .as_ref()
+            .is_ok_and(|reached| reached.found.node.kind.is_form()),
+    )? {
         return Ok(opened);
     }
     let reached = stored?;
     let node = reached.found.node;
     if let [element, ..] = reached.inside_form[..] {
-        let message = format!("{} is the form; ask for one element with --element {element}", node.full_name);
+        let message = format!(
+            "{} is the form; ask for one element with --element {element}",
+            node.full_name
+        );
         return Err(Failure::new(Code::NotFound, message).suggesting(vec![node.full_name.clone()]));
     }
     if node.kind.is_form() {
         return Ok(Opened::stored(reached.found));
     }
     let object = reached.found.object;
-    let mut forms: Vec<_> =
-        object.descendants().filter(|member| member.kind.is_form()).map(|form| form.full_name.clone()).collect();
+    let mut forms: Vec<_> = object
+        .descendants()
+        .filter(|member| member.kind.is_form())
+        .map(|form| form.full_name.clone())
+        .collect();
     if forms.is_empty() {
-        forms = FormRole::all_of(object).map(|role| format!("{}.{}", object.full_name, role.alias(snapshot.script()))).collect();
+        forms = FormRole::all_of(object)
+            .map(|role| format!("{}.{}", object.full_name, role.alias(snapshot.script())))
+            .collect();
     }
-    let advice = if forms.is_empty() { "it has none" } else { "name one of its forms" };
-    Err(Failure::new(Code::NotFound, format!("{} is not a form; {advice}", node.full_name)).suggesting(forms))
+    let advice = if forms.is_empty() {
+        "it has none"
+    } else {
+        "name one of its forms"
+    };
+    Err(Failure::new(
+        Code::NotFound,
+        format!("{} is not a form; {advice}", node.full_name),
+    )
+    .suggesting(forms))
 }
 
 /// As on the platform, `X.ФормаСписка` is the default list form even if another form has that name.
-/// A stored form of that name wins over a generated one, and always wins in the long spelling `X.Форма.ФормаСписка`.
+/// A stored form of that name wins over a generated one, and always wins in the long spelling
+/// `X.Форма.ФормаСписка`.
 fn by_alias<'s>(snapshot: &'s Snapshot, name: &str, is_stored: bool) -> Result<Option<Opened<'s>>> {
-    let Some((owner, alias)) = name.trim().rsplit_once('.') else { return Ok(None) };
-    let long_owner =
-        owner.rsplit_once('.').filter(|(owner, word)| owner.contains('.') && Kind::from_word(word) == Some(Kind::Form));
+    let Some((owner, alias)) = name.trim().rsplit_once('.') else {
+        return Ok(None);
+    };
+    let long_owner = owner
+        .rsplit_once('.')
+        .filter(|(owner, word)| owner.contains('.') && Kind::from_word(word) == Some(Kind::Form));
     if long_owner.is_some() && is_stored {
         return Ok(None);
     }
-    let Ok(reached) = reach(snapshot, long_owner.map_or(owner, |(owner, _)| owner), |_| false) else { return Ok(None) };
-    let Some(role) = FormRole::named(reached.found.node, alias.trim()) else { return Ok(None) };
+    let Ok(reached) = reach(
+        snapshot,
+        long_owner.map_or(owner, |(owner, _)| owner),
+        |_| false,
+    ) else {
+        return Ok(None);
+    };
+    let Some(role) = FormRole::named(reached.found.node, alias.trim()) else {
+        return Ok(None);
+    };
     let is_own_default = !reached.found.node.word(role.property()).is_empty();
     Ok(Opened::default(snapshot, &reached.found, role)?.filter(|_| is_own_default || !is_stored))
 }

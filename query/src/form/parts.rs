@@ -7,11 +7,19 @@ use crate::code::{Located, Modules};
 use crate::view::{Properties, Viewer};
 
 pub(super) fn settings(viewer: Viewer<'_>, settings: &Values<Setting>) -> Properties {
-    let shown = settings.iter().filter(|(setting, _)| *setting != Setting::Visible);
-    shown.filter_map(|(setting, value)| Some((setting.name(), viewer.value(value, false)?))).collect()
+    let shown = settings
+        .iter()
+        .filter(|(setting, _)| *setting != Setting::Visible);
+    shown
+        .filter_map(|(setting, value)| Some((setting.name(), viewer.value(value, false)?)))
+        .collect()
 }
 
-pub(super) fn handlers(viewer: Viewer<'_>, modules: &Modules<'_>, handlers: &[model::Handler]) -> Vec<Handler> {
+pub(super) fn handlers(
+    viewer: Viewer<'_>,
+    modules: &Modules<'_>,
+    handlers: &[model::Handler],
+) -> Vec<Handler> {
     let handler = |one: &model::Handler| {
         let declared = modules.declared(one.origin, &one.procedure);
         Handler {
@@ -19,7 +27,9 @@ pub(super) fn handlers(viewer: Viewer<'_>, modules: &Modules<'_>, handlers: &[mo
             procedure: one.procedure.clone(),
             call_type: one.call,
             origin: viewer.origin(one.origin),
-            method: declared.flatten().map(|located| modules.full_name(located.module, &located.method.name)),
+            method: declared
+                .flatten()
+                .map(|located| modules.full_name(located.module, &located.method.name)),
             missing: matches!(declared, Some(None)),
             source: declared.flatten().and_then(Located::source),
         }
@@ -28,9 +38,15 @@ pub(super) fn handlers(viewer: Viewer<'_>, modules: &Modules<'_>, handlers: &[mo
 }
 
 pub(super) fn attribute(viewer: Viewer<'_>, declared: &FormAttribute) -> Attribute {
-    let own = declared.columns.iter().map(|column| attribute(viewer, column));
+    let own = declared
+        .columns
+        .iter()
+        .map(|column| attribute(viewer, column));
     let added = declared.extra_columns.iter().flat_map(|extra| {
-        extra.columns.iter().map(move |column| Attribute { table: Some(extra.table.clone()), ..attribute(viewer, column) })
+        extra.columns.iter().map(move |column| Attribute {
+            table: Some(extra.table.clone()),
+            ..attribute(viewer, column)
+        })
     });
     let list = declared.list.as_deref();
     Attribute {
@@ -45,13 +61,19 @@ pub(super) fn attribute(viewer: Viewer<'_>, declared: &FormAttribute) -> Attribu
         options: viewer.references(&declared.options),
         table: None,
         columns: own.chain(added).collect(),
-        main_table: list.and_then(|list| list.main_table.as_deref()).map(|table| viewer.reference(table)),
+        main_table: list
+            .and_then(|list| list.main_table.as_deref())
+            .map(|table| viewer.reference(table)),
         query: list.and_then(|list| list.query.clone()),
         origin: viewer.origin(declared.origin),
     }
 }
 
-pub(super) fn form_command(viewer: Viewer<'_>, modules: &Modules<'_>, declared: &model::FormCommand) -> Command {
+pub(super) fn form_command(
+    viewer: Viewer<'_>,
+    modules: &Modules<'_>,
+    declared: &model::FormCommand,
+) -> Command {
     Command {
         name: declared.name.clone(),
         title: viewer.text(&declared.title),

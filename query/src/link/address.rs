@@ -24,15 +24,26 @@ pub fn is_link(text: &str) -> bool {
 }
 
 pub fn parse(text: &str) -> Option<Address> {
-    let decode = |part: &str| percent_decode_str(part).decode_utf8().ok().map(|part| part.into_owned());
+    let decode = |part: &str| {
+        percent_decode_str(part)
+            .decode_utf8()
+            .ok()
+            .map(|part| part.into_owned())
+    };
     let find_start = |text: &str| text.to_ascii_lowercase().find(START);
     // A link that was encoded whole, to be passed on as a parameter, has no slashes left.
-    let text = if find_start(text).is_some() { text.trim().to_owned() } else { decode(text.trim())? };
+    let text = if find_start(text).is_some() {
+        text.trim().to_owned()
+    } else {
+        decode(text.trim())?
+    };
     let (base, link) = text.split_at(find_start(&text)?);
     if !base.is_empty() && !base.ends_with(['#', '/']) {
         return None;
     }
-    let (route, parameters) = link[START.len()..].split_once('?').unwrap_or((&link[START.len()..], ""));
+    let (route, parameters) = link[START.len()..]
+        .split_once('?')
+        .unwrap_or((&link[START.len()..], ""));
     let (scheme, path) = route.split_once('/').unwrap_or((route, ""));
     let parameter = |pair: &str| {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
@@ -42,7 +53,11 @@ pub fn parse(text: &str) -> Option<Address> {
         base: non_empty(base.trim_end_matches('#').trim_end_matches('/').to_owned()),
         scheme: scheme.to_ascii_lowercase(),
         path: decode(path.trim_end_matches('/'))?,
-        parameters: parameters.split('&').filter(|pair| !pair.is_empty()).map(parameter).collect::<Option<_>>()?,
+        parameters: parameters
+            .split('&')
+            .filter(|pair| !pair.is_empty())
+            .map(parameter)
+            .collect::<Option<_>>()?,
     })
 }
 

@@ -38,7 +38,9 @@ pub(super) fn links_through_owner(snapshot: &Snapshot, form: &Thing<'_>) -> Resu
     let owner = Thing::object(form.id, form.object);
     let mut links = Vec::new();
     for link in links_to(snapshot.script(), &owner) {
-        if form_of(snapshot, &owner, link.kind)?.is_some_and(|opened| opened.node().full_name == form.node.full_name) {
+        if form_of(snapshot, &owner, link.kind)?
+            .is_some_and(|opened| opened.node().full_name == form.node.full_name)
+        {
             links.push(link);
         }
     }
@@ -51,7 +53,8 @@ pub(super) fn has_list(node: &Node) -> bool {
 }
 
 pub(super) fn can_create(node: &Node) -> bool {
-    node.kind.has_ref() && node.kind != Kind::Enum || node.kind == Kind::InformationRegister && FormRole::Record.exists_for(node)
+    node.kind.has_ref() && node.kind != Kind::Enum
+        || node.kind == Kind::InformationRegister && FormRole::Record.exists_for(node)
 }
 
 pub fn links_of(snapshot: &Snapshot, object: &Node) -> Vec<Link> {
@@ -61,26 +64,50 @@ pub fn links_of(snapshot: &Snapshot, object: &Node) -> Vec<Link> {
 /// The links that name this thing.
 pub(crate) fn links_to(script: Script, found: &Thing<'_>) -> Vec<Link> {
     let node = found.node;
-    let link = |kind, scheme: &str, tail: &str| Link { kind, url: format!("e1cib/{scheme}/{}{tail}", node.full_name) };
+    let link = |kind, scheme: &str, tail: &str| Link {
+        kind,
+        url: format!("e1cib/{scheme}/{}{tail}", node.full_name),
+    };
     match node.kind {
         _ if found.object.kind.is_external_file() => Vec::new(),
         Kind::Report | Kind::DataProcessor => vec![link(LinkKind::App, "app", "")],
         Kind::Form | Kind::CommonForm => vec![link(LinkKind::Form, "app", "")],
-        Kind::Command | Kind::CommonCommand if node.properties.types(Property::CommandParameterType).is_none() => {
+        Kind::Command | Kind::CommonCommand
+            if node
+                .properties
+                .types(Property::CommandParameterType)
+                .is_none() =>
+        {
             vec![link(LinkKind::Command, "command", "")]
         }
         Kind::EnumValue => {
-            vec![Link { kind: LinkKind::List, url: format!("e1cib/list/{}?name={}", found.object.full_name, node.name) }]
+            vec![Link {
+                kind: LinkKind::List,
+                url: format!("e1cib/list/{}?name={}", found.object.full_name, node.name),
+            }]
         }
-        Kind::Subsystem if std::ptr::eq(node, found.object) && node.flag(Property::IncludeInCommandInterface) => {
-            vec![Link { kind: LinkKind::Section, url: format!("e1cib/navigationpoint/{}", node.name) }]
+        Kind::Subsystem
+            if std::ptr::eq(node, found.object)
+                && node.flag(Property::IncludeInCommandInterface) =>
+        {
+            vec![Link {
+                kind: LinkKind::Section,
+                url: format!("e1cib/navigationpoint/{}", node.name),
+            }]
         }
         _ => {
-            let mut links: Vec<_> = has_list(node).then(|| link(LinkKind::List, "list", "")).into_iter().collect();
+            let mut links: Vec<_> = has_list(node)
+                .then(|| link(LinkKind::List, "list", ""))
+                .into_iter()
+                .collect();
             if can_create(node) {
                 links.extend([
                     link(LinkKind::Data, "data", ""),
-                    link(LinkKind::Create, "command", &format!(".{}", standard_name("Create", script))),
+                    link(
+                        LinkKind::Create,
+                        "command",
+                        &format!(".{}", standard_name("Create", script)),
+                    ),
                 ]);
             }
             links
@@ -89,7 +116,11 @@ pub(crate) fn links_to(script: Script, found: &Thing<'_>) -> Vec<Link> {
 }
 
 /// The form that a link of this kind to `found` opens.
-pub(super) fn form_of<'s>(snapshot: &'s Snapshot, found: &Thing<'s>, kind: LinkKind) -> Result<Option<Opened<'s>>> {
+pub(super) fn form_of<'s>(
+    snapshot: &'s Snapshot,
+    found: &Thing<'s>,
+    kind: LinkKind,
+) -> Result<Option<Opened<'s>>> {
     let role = match kind {
         _ if found.node.kind.is_form() => return Ok(Some(Opened::stored(found.clone()))),
         LinkKind::List => FormRole::list_of(found.node),

@@ -40,7 +40,10 @@ struct Command<'s> {
 pub fn all_routes(snapshot: &onecarta_indexer::store::Snapshot) -> Result<Vec<Route>> {
     let mut all = Vec::new();
     for listing in snapshot.listings()? {
-        all.extend(routes(Viewer(snapshot), &Thing::object(listing.id, snapshot.load(listing.id)?))?);
+        all.extend(routes(
+            Viewer(snapshot),
+            &Thing::object(listing.id, snapshot.load(listing.id)?),
+        )?);
     }
     Ok(all)
 }
@@ -52,18 +55,32 @@ pub fn routes(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Vec<Route>> {
     if commands.is_empty() {
         return Ok(routes);
     }
-    let subsystems = snapshot.usages(found.id, How::Subsystem)?.into_iter().filter(|usage| usage.member.is_empty());
-    let mut sections: Vec<Thing<'_>> = snapshot.root()?.map(|(id, root)| Thing::object(id, root)).into_iter().collect();
+    let subsystems = snapshot
+        .usages(found.id, How::Subsystem)?
+        .into_iter()
+        .filter(|usage| usage.member.is_empty());
+    let mut sections: Vec<Thing<'_>> = snapshot
+        .root()?
+        .map(|(id, root)| Thing::object(id, root))
+        .into_iter()
+        .collect();
     for usage in subsystems {
         sections.extend(by_reference(snapshot, &usage.user)?);
     }
     for section in sections {
         let is_main = section.node.kind == Kind::Configuration;
-        let chain: Vec<&Node> = pairs(section.reference()).skip(1).fold(vec![section.object], |mut chain, (_, name)| {
-            chain.extend(chain[chain.len() - 1].child(Kind::Subsystem, name));
-            chain
-        });
-        if !is_main && !chain.iter().all(|level| level.flag(Property::IncludeInCommandInterface)) {
+        let chain: Vec<&Node> = pairs(section.reference()).skip(1).fold(
+            vec![section.object],
+            |mut chain, (_, name)| {
+                chain.extend(chain[chain.len() - 1].child(Kind::Subsystem, name));
+                chain
+            },
+        );
+        if !is_main
+            && !chain
+                .iter()
+                .all(|level| level.flag(Property::IncludeInCommandInterface))
+        {
             continue;
         }
         let interfaces: Vec<(_, Interface)> = snapshot.bodies(section.id, section.node)?;
@@ -82,18 +99,31 @@ pub fn routes(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Vec<Route>> {
                 continue;
             }
             routes.push(Route {
-                sections: chain.iter().filter(|_| !is_main).map(|level| viewer.title(level)).collect(),
+                sections: chain
+                    .iter()
+                    .filter(|_| !is_main)
+                    .map(|level| viewer.title(level))
+                    .collect(),
                 subsystem: (!is_main).then(|| section.node.full_name.clone()),
-                group: snapshot.node(group).map_or_else(|| group.to_owned(), |group| viewer.title(group)),
+                group: snapshot
+                    .node(group)
+                    .map_or_else(|| group.to_owned(), |group| viewer.title(group)),
                 title: command.title.clone(),
                 url: format!(
                     "e1cib/navigationpoint/{}/{}",
-                    if is_main { "desktop" } else { &section.object.name },
+                    if is_main {
+                        "desktop"
+                    } else {
+                        &section.object.name
+                    },
                     command.in_url
                 ),
                 visible: visible
                     .and_then(|access| viewer.access(access))
-                    .unwrap_or(Access { common: true, roles: Default::default() }),
+                    .unwrap_or(Access {
+                        common: true,
+                        roles: Default::default(),
+                    }),
             });
         }
     }
@@ -106,8 +136,16 @@ fn commands<'s>(viewer: Viewer<'_>, found: &Thing<'s>) -> Vec<Command<'s>> {
     let own = |found: &Thing<'s>| {
         let command = found.node;
         let group = command.word(Property::Group);
-        let is_on_forms = viewer.0.node(group).map_or(group, |group| group.word(Property::Category)).starts_with("Form");
-        let is_in_sections = !is_on_forms && command.properties.types(Property::CommandParameterType).is_none();
+        let is_on_forms = viewer
+            .0
+            .node(group)
+            .map_or(group, |group| group.word(Property::Category))
+            .starts_with("Form");
+        let is_in_sections = !is_on_forms
+            && command
+                .properties
+                .types(Property::CommandParameterType)
+                .is_none();
         is_in_sections.then(|| Command {
             stored: found.reference().to_owned(),
             in_url: command.full_name.clone(),
@@ -119,24 +157,45 @@ fn commands<'s>(viewer: Viewer<'_>, found: &Thing<'s>) -> Vec<Command<'s>> {
     if matches!(node.kind, Kind::Command | Kind::CommonCommand) {
         return own(found).into_iter().collect();
     }
-    let presented =
-        |property| node.properties.text(property).and_then(|text| viewer.text(text)).unwrap_or_else(|| viewer.title(node));
+    let presented = |property| {
+        node.properties
+            .text(property)
+            .and_then(|text| viewer.text(text))
+            .unwrap_or_else(|| viewer.title(node))
+    };
     let standard = |name, title, group| Command {
         stored: format!("{}.StandardCommand.{name}", found.reference()),
-        in_url: format!("{}.{}.{}", node.full_name, Kind::Command.word(script), standard_name(name, script)),
+        in_url: format!(
+            "{}.{}.{}",
+            node.full_name,
+            Kind::Command.word(script),
+            standard_name(name, script)
+        ),
         title,
         group,
         // Interface files list only deviations, and real ones switch these on and all others off.
-        is_shown_by_default: name != "Create" && !(Kind::AccumulationRegister..=Kind::CalculationRegister).contains(&node.kind),
+        is_shown_by_default: name != "Create"
+            && !(Kind::AccumulationRegister..=Kind::CalculationRegister).contains(&node.kind),
     };
     let mut commands = Vec::new();
     if node.kind.is_top_level() && node.flag(Property::UseStandardCommands) {
         commands.extend(match node.kind {
             Kind::Report => Some(standard("Open", viewer.title(node), "ActionsPanelReports")),
-            Kind::DataProcessor | Kind::Constant => Some(standard("Open", viewer.title(node), "ActionsPanelTools")),
-            Kind::CommonForm => Some(standard("Open", viewer.title(node), "NavigationPanelOrdinary")),
-            _ => super::making::has_list(node)
-                .then(|| standard("OpenList", presented(Property::ListPresentation), "NavigationPanelOrdinary")),
+            Kind::DataProcessor | Kind::Constant => {
+                Some(standard("Open", viewer.title(node), "ActionsPanelTools"))
+            }
+            Kind::CommonForm => Some(standard(
+                "Open",
+                viewer.title(node),
+                "NavigationPanelOrdinary",
+            )),
+            _ => super::making::has_list(node).then(|| {
+                standard(
+                    "OpenList",
+                    presented(Property::ListPresentation),
+                    "NavigationPanelOrdinary",
+                )
+            }),
         });
         if super::making::can_create(node) {
             let title = format!(
@@ -147,6 +206,9 @@ fn commands<'s>(viewer: Viewer<'_>, found: &Thing<'s>) -> Vec<Command<'s>> {
             commands.push(standard("Create", title, "ActionsPanelCreate"));
         }
     }
-    commands.extend(node.children_of(Kind::Command).filter_map(|command| own(&found.child(command))));
+    commands.extend(
+        node.children_of(Kind::Command)
+            .filter_map(|command| own(&found.child(command))),
+    );
     commands
 }

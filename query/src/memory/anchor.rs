@@ -1,4 +1,5 @@
-//! Anchors: the names that tie a note to the metadata, and the stamps by which a rename or a change is noticed.
+//! Anchors: the names that tie a note to the metadata, and the stamps by which a rename or a change
+//! is noticed.
 
 use onecarta_indexer::model::name::{fold, is_either, nearest, same};
 use onecarta_indexer::model::{Element, Form, Kind, LayerId, LayerRole, Node};
@@ -45,7 +46,10 @@ fn object_identity(uuid: Option<Uuid>, kind_tag: &str, name: &str) -> u32 {
 
 /// A standard attribute has no uuid, and cannot be renamed.
 fn member_identity(found: &Thing<'_>) -> u32 {
-    found.node.uuid.map_or_else(|| hash(fold(found.node.name_below_object())), hash)
+    found
+        .node
+        .uuid
+        .map_or_else(|| hash(fold(found.node.name_below_object())), hash)
 }
 
 impl<'t> Anchor<'t> {
@@ -53,15 +57,25 @@ impl<'t> Anchor<'t> {
         let (names, comment) = value.split_once("<!--").unwrap_or((value, ""));
         let names = names
             .split([',', '\n'])
-            .map(|name| name.trim_matches(|sign: char| sign.is_whitespace() || "`-*+.;".contains(sign)))
+            .map(|name| {
+                name.trim_matches(|sign: char| sign.is_whitespace() || "`-*+.;".contains(sign))
+            })
             .filter(|name| !name.is_empty());
         names.map(move |name| Anchor { name, comment })
     }
 
     /// A stamp is void once the name beside it has been edited.
     fn stamp(self) -> Option<Stamp> {
-        let mut parts = self.comment.split_whitespace().map(|part| u32::from_str_radix(part, 16).ok());
-        let stamp = Stamp { object: parts.next()??, member: parts.next()??, content: parts.next()??, name: parts.next()?? };
+        let mut parts = self
+            .comment
+            .split_whitespace()
+            .map(|part| u32::from_str_radix(part, 16).ok());
+        let stamp = Stamp {
+            object: parts.next()??,
+            member: parts.next()??,
+            content: parts.next()??,
+            name: parts.next()??,
+        };
         (stamp.name == hash(fold(self.name))).then_some(stamp)
     }
 
@@ -77,22 +91,40 @@ pub(super) enum Target<'s> {
 }
 
 fn names_in(form: &Form) -> impl Iterator<Item = &String> {
-    let elements = form.elements().map(|element| &element.name).filter(|name| !name.is_empty());
-    elements.chain(form.attributes.iter().map(|one| &one.name)).chain(form.commands.iter().map(|one| &one.name))
+    let elements = form
+        .elements()
+        .map(|element| &element.name)
+        .filter(|name| !name.is_empty());
+    elements
+        .chain(form.attributes.iter().map(|one| &one.name))
+        .chain(form.commands.iter().map(|one| &one.name))
 }
 
 impl<'s> Target<'s> {
     pub fn named(snapshot: &'s Snapshot, name: &str) -> Result<Target<'s>> {
         let extensions = || {
             let layers = (0..).zip(&snapshot.info().layers);
-            layers.filter(|(_, layer)| matches!(layer.role, LayerRole::Extension(_))).map(|(id, layer)| (&layer.name, id))
+            layers
+                .filter(|(_, layer)| matches!(layer.role, LayerRole::Extension(_)))
+                .map(|(id, layer)| (&layer.name, id))
         };
-        let extension = |wanted: &str| extensions().find(|(name, _)| same(name, wanted)).map(|(_, id)| Target::Extension(id));
+        let extension = |wanted: &str| {
+            extensions()
+                .find(|(name, _)| same(name, wanted))
+                .map(|(_, id)| Target::Extension(id))
+        };
         if let [word, wanted] = segments(name)?[..]
             && is_either(word, "Расширение", "Extension")
         {
-            let known = || extensions().map(|(_, id)| Target::Extension(id).name(snapshot)).collect();
-            let absent = || Failure::new(Code::NotFound, format!("there is no extension {wanted}")).suggesting(known());
+            let known = || {
+                extensions()
+                    .map(|(_, id)| Target::Extension(id).name(snapshot))
+                    .collect()
+            };
+            let absent = || {
+                Failure::new(Code::NotFound, format!("there is no extension {wanted}"))
+                    .suggesting(known())
+            };
             return extension(wanted).ok_or_else(absent);
         }
         match reach(snapshot, name, |_| false) {
@@ -102,13 +134,21 @@ impl<'s> Target<'s> {
     }
 
     fn inside(snapshot: &Snapshot, found: Thing<'s>, inside_form: &[&str]) -> Result<Target<'s>> {
-        let Some(wanted) = inside_form.last() else { return Ok(Target::Thing(found, None)) };
+        let Some(wanted) = inside_form.last() else {
+            return Ok(Target::Thing(found, None));
+        };
         let form = stored_content(snapshot, &found)?.form.unwrap_or_default();
         let form_name = &found.node.full_name;
         match names_in(&form).find(|name| same(name, wanted)) {
             Some(name) => Ok(Target::Thing(found, Some(name.clone()))),
-            None => Err(Failure::new(Code::NotFound, format!("{form_name} has no {wanted}; `onecarta form` lists what it has"))
-                .suggesting(nearest(wanted, names_in(&form).map(|name| (name, format!("{form_name}.{name}")))))),
+            None => Err(Failure::new(
+                Code::NotFound,
+                format!("{form_name} has no {wanted}; `onecarta form` lists what it has"),
+            )
+            .suggesting(nearest(
+                wanted,
+                names_in(&form).map(|name| (name, format!("{form_name}.{name}"))),
+            ))),
         }
     }
 
@@ -117,7 +157,11 @@ impl<'s> Target<'s> {
             Target::Thing(found, None) => found.node.full_name.clone(),
             Target::Thing(found, Some(inside)) => format!("{}.{inside}", found.node.full_name),
             Target::Extension(id) => {
-                format!("{}.{}", snapshot.script().pick("Расширение", "Extension"), snapshot.layer_name(*id))
+                format!(
+                    "{}.{}",
+                    snapshot.script().pick("Расширение", "Extension"),
+                    snapshot.layer_name(*id)
+                )
             }
         }
     }
@@ -127,39 +171,68 @@ impl<'s> Target<'s> {
         let name = self.name(snapshot);
         let content = self.content(snapshot)?;
         let (object, member) = match self {
-            Target::Thing(found, _) => {
-                (object_identity(found.object.uuid, found.object.kind_tag(), &found.object.name), member_identity(found))
-            }
+            Target::Thing(found, _) => (
+                object_identity(
+                    found.object.uuid,
+                    found.object.kind_tag(),
+                    &found.object.name,
+                ),
+                member_identity(found),
+            ),
             Target::Extension(id) => (0, layer_identity(snapshot, *id)?),
         };
-        Ok(format!("{name} <!-- {object:08x} {member:08x} {content:08x} {:08x} -->", hash(fold(&name))))
+        Ok(format!(
+            "{name} <!-- {object:08x} {member:08x} {content:08x} {:08x} -->",
+            hash(fold(&name))
+        ))
     }
 
     /// A hash of what a note may rely on. Its own name and its titles are not in it.
     fn content(&self, snapshot: &Snapshot) -> Result<u32> {
         let viewer = Viewer(snapshot);
         let mut facts: Vec<String> = match self {
-            Target::Extension(id) => {
-                snapshot.info().layers.get(usize::from(*id)).and_then(|layer| layer.version.clone()).into_iter().collect()
-            }
+            Target::Extension(id) => snapshot
+                .info()
+                .layers
+                .get(usize::from(*id))
+                .and_then(|layer| layer.version.clone())
+                .into_iter()
+                .collect(),
             Target::Thing(found, inside) if found.node.kind.is_form() => {
                 let form = stored_content(snapshot, found)?.form.unwrap_or_default();
-                let is_meant = |one: &&Element| !one.is_companion && inside.as_ref().is_none_or(|name| *name == one.name);
-                let fact = |one: &Element| {
-                    [one.name.as_str(), one.path.as_deref().unwrap_or(""), one.command.as_deref().unwrap_or("")].join(" ")
+                let is_meant = |one: &&Element| {
+                    !one.is_companion && inside.as_ref().is_none_or(|name| *name == one.name)
                 };
-                form.elements().filter(is_meant).filter(|one| one.path.is_some() || one.command.is_some()).map(fact).collect()
+                let fact = |one: &Element| {
+                    [
+                        one.name.as_str(),
+                        one.path.as_deref().unwrap_or(""),
+                        one.command.as_deref().unwrap_or(""),
+                    ]
+                    .join(" ")
+                };
+                form.elements()
+                    .filter(is_meant)
+                    .filter(|one| one.path.is_some() || one.command.is_some())
+                    .map(fact)
+                    .collect()
             }
             Target::Thing(found, _) => {
-                let is_data = |node: &&Node| node.kind.is_field() || node.kind.is_section() || node.kind == Kind::EnumValue;
+                let is_data = |node: &&Node| {
+                    node.kind.is_field() || node.kind.is_section() || node.kind == Kind::EnumValue
+                };
                 let members = found.node.descendants().skip(1).filter(is_data);
-                let members = members.filter(|node| node.uuid.is_some() && node.kind != Kind::CommonAttribute);
+                let members = members
+                    .filter(|node| node.uuid.is_some() && node.kind != Kind::CommonAttribute);
                 let fact = |node: &Node| {
                     let mut types = viewer.typing(node.types.as_ref()).types;
                     types.sort();
                     let mut properties = viewer.properties(node, true);
                     properties.retain(|tag, _| STAMPED_PROPERTIES.contains(tag));
-                    let below = node.full_name.strip_prefix(&found.node.full_name).unwrap_or_default();
+                    let below = node
+                        .full_name
+                        .strip_prefix(&found.node.full_name)
+                        .unwrap_or_default();
                     serde_json::json!([below, types, properties]).to_string()
                 };
                 members.chain([found.node]).map(fact).collect()
@@ -172,8 +245,14 @@ impl<'s> Target<'s> {
 
 /// The uuid of an extension's own root.
 fn layer_identity(snapshot: &Snapshot, layer: LayerId) -> Result<u32> {
-    let adoption = snapshot.root()?.and_then(|(_, root)| root.adoptions.iter().find(|one| one.layer == layer));
-    Ok(object_identity(adoption.and_then(|one| one.uuid), "Extension", snapshot.layer_name(layer)))
+    let adoption = snapshot
+        .root()?
+        .and_then(|(_, root)| root.adoptions.iter().find(|one| one.layer == layer));
+    Ok(object_identity(
+        adoption.and_then(|one| one.uuid),
+        "Extension",
+        snapshot.layer_name(layer),
+    ))
 }
 
 /// Where an anchor leads now.
@@ -187,7 +266,9 @@ pub(super) struct Located<'s> {
 impl Located<'_> {
     /// Never, for an anchor that was typed by hand and so has no stamp.
     pub fn has_changed(&self, snapshot: &Snapshot) -> Result<bool> {
-        self.stamp.map_or(Ok(false), |stamp| Ok(stamp.content != self.target.content(snapshot)?))
+        self.stamp.map_or(Ok(false), |stamp| {
+            Ok(stamp.content != self.target.content(snapshot)?)
+        })
     }
 }
 
@@ -202,50 +283,121 @@ pub(super) struct Locator<'s> {
 impl<'s> Locator<'s> {
     pub fn of_all(snapshot: &'s Snapshot) -> Result<Locator<'s>> {
         let listings = snapshot.listings()?.into_iter();
-        let objects = listings.map(|one| (object_identity(one.uuid, &one.kind_tag, &one.name), one.id)).collect();
-        Ok(Locator { snapshot, objects, names: None })
+        let objects = listings
+            .map(|one| (object_identity(one.uuid, &one.kind_tag, &one.name), one.id))
+            .collect();
+        Ok(Locator {
+            snapshot,
+            objects,
+            names: None,
+        })
     }
 
     /// Listing all objects would take longer than the answer that the notes come with.
-    pub fn among(snapshot: &'s Snapshot, objects: impl IntoIterator<Item = (u32, &'s Node)>) -> Locator<'s> {
-        let mut names: Vec<&str> = snapshot.info().layers.iter().skip(1).map(|layer| layer.name.as_str()).collect();
+    pub fn among(
+        snapshot: &'s Snapshot,
+        objects: impl IntoIterator<Item = (u32, &'s Node)>,
+    ) -> Locator<'s> {
+        let mut names: Vec<&str> = snapshot
+            .info()
+            .layers
+            .iter()
+            .skip(1)
+            .map(|layer| layer.name.as_str())
+            .collect();
         let mut stamps = FxHashMap::default();
         for (id, object) in objects {
-            if stamps.insert(object_identity(object.uuid, object.kind_tag(), &object.name), id).is_none() {
+            if stamps
+                .insert(
+                    object_identity(object.uuid, object.kind_tag(), &object.name),
+                    id,
+                )
+                .is_none()
+            {
                 names.push(&object.name);
             }
         }
-        Locator { snapshot, objects: stamps, names: Some(names) }
+        Locator {
+            snapshot,
+            objects: stamps,
+            names: Some(names),
+        }
     }
 
     /// A quick test that leaves out the anchors on other objects.
     pub fn may_concern(&self, anchor: Anchor<'_>) -> bool {
-        let Some(names) = &self.names else { return true };
-        anchor.stamped_object().is_some_and(|object| object == 0 || self.objects.contains_key(&object))
-            || anchor.name.split('.').take(2).any(|segment| names.iter().any(|name| same(name, segment.trim())))
+        let Some(names) = &self.names else {
+            return true;
+        };
+        anchor
+            .stamped_object()
+            .is_some_and(|object| object == 0 || self.objects.contains_key(&object))
+            || anchor
+                .name
+                .split('.')
+                .take(2)
+                .any(|segment| names.iter().any(|name| same(name, segment.trim())))
     }
 
     /// By its stamp first, since another thing may have taken over the name.
     pub fn locate(&self, anchor: Anchor<'_>) -> Result<Located<'s>> {
         let stamp = anchor.stamp();
-        let Some(target) = stamp.map(|stamp| self.by_stamp(anchor, stamp)).transpose()?.flatten() else {
-            return Ok(Located { target: Target::named(self.snapshot, anchor.name)?, new_name: None, stamp });
+        let Some(target) = stamp
+            .map(|stamp| self.by_stamp(anchor, stamp))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(Located {
+                target: Target::named(self.snapshot, anchor.name)?,
+                new_name: None,
+                stamp,
+            });
         };
         let name = target.name(self.snapshot);
-        let new_name = if same(&name, anchor.name) { None } else { Some(name) };
-        Ok(Located { new_name, target, stamp })
+        let new_name = if same(&name, anchor.name) {
+            None
+        } else {
+            Some(name)
+        };
+        Ok(Located {
+            new_name,
+            target,
+            stamp,
+        })
     }
 
     fn by_stamp(&self, anchor: Anchor<'_>, stamp: Stamp) -> Result<Option<Target<'s>>> {
         if stamp.object == 0 {
             let mut layers = (0..).take(self.snapshot.info().layers.len());
-            let is_stamped = |layer: &LayerId| layer_identity(self.snapshot, *layer).is_ok_and(|own| own == stamp.member);
+            let is_stamped = |layer: &LayerId| {
+                layer_identity(self.snapshot, *layer).is_ok_and(|own| own == stamp.member)
+            };
             return Ok(layers.find(is_stamped).map(Target::Extension));
         }
-        let Some(&id) = self.objects.get(&stamp.object) else { return Ok(None) };
+        let Some(&id) = self.objects.get(&stamp.object) else {
+            return Ok(None);
+        };
         let object = Thing::object(id, self.snapshot.load(id)?);
-        let Some(found) = object.descendants().find(|found| member_identity(found) == stamp.member) else { return Ok(None) };
-        let inside_form: Vec<_> = anchor.name.split('.').skip(found.node.full_name.split('.').count()).collect();
-        Target::inside(self.snapshot, found.clone(), if found.node.kind.is_form() { &inside_form } else { &[] }).map(Some)
+        let Some(found) = object
+            .descendants()
+            .find(|found| member_identity(found) == stamp.member)
+        else {
+            return Ok(None);
+        };
+        let inside_form: Vec<_> = anchor
+            .name
+            .split('.')
+            .skip(found.node.full_name.split('.').count())
+            .collect();
+        Target::inside(
+            self.snapshot,
+            found.clone(),
+            if found.node.kind.is_form() {
+                &inside_form
+            } else {
+                &[]
+            },
+        )
+        .map(Some)
     }
 }

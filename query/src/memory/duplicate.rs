@@ -1,4 +1,5 @@
-//! Whether a new note only says again what another does. A wrong yes would lose the note, so doubt means no.
+//! Whether a new note only says again what another does. A wrong yes would lose the note, so doubt
+//! means no.
 
 use onecarta_indexer::model::name::{fold, words};
 use onecarta_indexer::text::{is_stop_word, term};
@@ -7,7 +8,20 @@ use super::find::terms;
 
 /// The share of its words that the longer of two texts may have beyond the other's.
 const MOST_ADDED: f32 = 0.25;
-const NEGATIONS: &[&str] = &["не", "нет", "ни", "нельзя", "без", "никогда", "not", "no", "never", "without", "cannot", "t"];
+const NEGATIONS: &[&str] = &[
+    "не",
+    "нет",
+    "ни",
+    "нельзя",
+    "без",
+    "никогда",
+    "not",
+    "no",
+    "never",
+    "without",
+    "cannot",
+    "t",
+];
 /// What follows these gives a direction.
 const SOURCES: &[&str] = &["из", "от", "from"];
 
@@ -25,16 +39,32 @@ impl Statement {
             if SOURCES.contains(&word.as_str()) {
                 return all.get(at + 1).map(|source| term(source));
             }
-            let is_letter = word.chars().count() == 1 && (!is_stop_word(&word) || at > 0 && word != all[at]);
-            (is_letter || word.starts_with(|first: char| first.is_ascii_digit()) || NEGATIONS.contains(&word.as_str()))
-                .then_some(word)
+            let is_letter =
+                word.chars().count() == 1 && (!is_stop_word(&word) || at > 0 && word != all[at]);
+            (is_letter
+                || word.starts_with(|first: char| first.is_ascii_digit())
+                || NEGATIONS.contains(&word.as_str()))
+            .then_some(word)
         };
-        Statement { terms: terms(text), marks: (0..all.len()).filter_map(mark).collect() }
+        Statement {
+            terms: terms(text),
+            marks: (0..all.len()).filter_map(mark).collect(),
+        }
     }
 
     fn words_beyond(&self, other: &Statement) -> usize {
-        let is_typo = |left: &str, right: &str| left.chars().count() >= 7 && strsim::osa_distance(left, right) == 1;
-        self.terms.iter().filter(|term| !other.terms.iter().any(|known| known == *term || is_typo(term, known))).count()
+        let is_typo = |left: &str, right: &str| {
+            left.chars().count() >= 7 && strsim::osa_distance(left, right) == 1
+        };
+        self.terms
+            .iter()
+            .filter(|term| {
+                !other
+                    .terms
+                    .iter()
+                    .any(|known| known == *term || is_typo(term, known))
+            })
+            .count()
     }
 
     /// A word in place of another makes a different statement; a few more words do not.
@@ -44,7 +74,8 @@ impl Statement {
         self.marks == other.marks
             && !self.terms.is_empty()
             && added.min(dropped) == 0
-            && (added + dropped) as f32 <= MOST_ADDED * self.terms.len().max(other.terms.len()) as f32
+            && (added + dropped) as f32
+                <= MOST_ADDED * self.terms.len().max(other.terms.len()) as f32
     }
 
     pub fn adds_nothing_to(&self, other: &Statement) -> bool {
@@ -58,21 +89,45 @@ mod tests {
 
     #[test]
     fn only_a_rewording_repeats() {
-        let known = Statement::of("Цену нельзя менять после проведения документа реализации в версии 3");
+        let known =
+            Statement::of("Цену нельзя менять после проведения документа реализации в версии 3");
         for (text, repeats) in [
-            ("цену НЕЛЬЗЯ менять после проведения документов реализации, в версии 3!", true),
-            ("После проведения документа реализации цену вообще нельзя менять в версии 3", true),
-            ("Цену нельзя менять после проведения докуменат реализации в версии 3", true),
-            ("Сумму нельзя менять после проведения документа реализации в версии 3", false),
-            ("Цену менять после проведения документа реализации в версии 3", false),
-            ("Цену нельзя менять после проведения документа реализации в версии 4", false),
+            (
+                "цену НЕЛЬЗЯ менять после проведения документов реализации, в версии 3!",
+                true,
+            ),
+            (
+                "После проведения документа реализации цену вообще нельзя менять в версии 3",
+                true,
+            ),
+            (
+                "Цену нельзя менять после проведения докуменат реализации в версии 3",
+                true,
+            ),
+            (
+                "Сумму нельзя менять после проведения документа реализации в версии 3",
+                false,
+            ),
+            (
+                "Цену менять после проведения документа реализации в версии 3",
+                false,
+            ),
+            (
+                "Цену нельзя менять после проведения документа реализации в версии 4",
+                false,
+            ),
             ("Цену нельзя менять в версии 3", false),
         ] {
             assert_eq!(Statement::of(text).repeats(&known), repeats, "{text}");
         }
-        for (left, right) in [("Склад А закрыт", "Склад В закрыт"), ("Из Москвы в Казань", "Из Казани в Москву")]
-        {
-            assert!(!Statement::of(left).repeats(&Statement::of(right)), "{left}");
+        for (left, right) in [
+            ("Склад А закрыт", "Склад В закрыт"),
+            ("Из Москвы в Казань", "Из Казани в Москву"),
+        ] {
+            assert!(
+                !Statement::of(left).repeats(&Statement::of(right)),
+                "{left}"
+            );
         }
     }
 }

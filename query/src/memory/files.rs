@@ -1,4 +1,5 @@
-//! The folder of notes: finding it, reading its files, and replacing one of them whole under a lock.
+//! The folder of notes: finding it, reading its files, and replacing one of them whole under a
+//! lock.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -44,25 +45,47 @@ pub struct Created {
 
 fn preamble(kind: NoteKind) -> &'static str {
     match kind {
-        NoteKind::DeadEnd => "# Dead ends\n\nWhat does not work. Labels: Anchor, Why, Also fails, Instead.\n",
-        NoteKind::Runbook => "# Runbooks\n\nHow a job is done here. Labels: Anchor, When, Before, Steps, Forbidden, Allowed.\n",
-        NoteKind::Decision => "# Decisions\n\nNever deleted, only superseded. Labels: Anchor, Why, Rejected, Superseded by.\n",
-        NoteKind::Fact => "# Facts\n\nWhat is true here and cannot be read from the sources. Labels: Anchor, Date.\n",
+        NoteKind::DeadEnd => {
+            "# Dead ends\n\nWhat does not work. Labels: Anchor, Why, Also fails, Instead.\n"
+        }
+        NoteKind::Runbook => {
+            "# Runbooks\n\nHow a job is done here. Labels: Anchor, When, Before, Steps, Forbidden, \
+             Allowed.\n"
+        }
+        NoteKind::Decision => {
+            "# Decisions\n\nNever deleted, only superseded. Labels: Anchor, Why, Rejected, \
+             Superseded by.\n"
+        }
+        NoteKind::Fact => {
+            "# Facts\n\nWhat is true here and cannot be read from the sources. Labels: Anchor, \
+             Date.\n"
+        }
         NoteKind::Plan => "# Plan\n\nWhat is to be done, in order. Labels: Anchor, Closed.\n",
-        NoteKind::Term => "# Glossary\n\nWhat people call things; search finds a term's anchor. Labels: Anchor, Aliases.\n",
-        NoteKind::Journal => "# Journal\n\nNewest first. Labels: Date, Anchor, Symptom, Cause, Fix, Pitfalls, Open, Closed.\n",
+        NoteKind::Term => {
+            "# Glossary\n\nWhat people call things; search finds a term's anchor. Labels: Anchor, \
+             Aliases.\n"
+        }
+        NoteKind::Journal => {
+            "# Journal\n\nNewest first. Labels: Date, Anchor, Symptom, Cause, Fix, Pitfalls, Open, \
+             Closed.\n"
+        }
     }
 }
 
 impl Notebook {
     /// Touches nothing: the folder is made by the first note.
     pub fn at(folder: impl Into<PathBuf>) -> Notebook {
-        Notebook { folder: folder.into() }
+        Notebook {
+            folder: folder.into(),
+        }
     }
 
     /// The nearest in `start` or above it, else a new one in `start`.
     pub fn nearest(start: &Path) -> Notebook {
-        let found = start.ancestors().map(|folder| folder.join(FOLDER)).find(|folder| folder.is_dir());
+        let found = start
+            .ancestors()
+            .map(|folder| folder.join(FOLDER))
+            .find(|folder| folder.is_dir());
         Notebook::at(found.unwrap_or_else(|| start.join(FOLDER)))
     }
 
@@ -72,34 +95,68 @@ impl Notebook {
 
     /// A file that cannot be read is a problem in the answers, and never fails one.
     pub fn read(&self) -> Notes {
-        let kinds = if self.folder.exists() { &NoteKind::ALL[..] } else { &[] };
-        let files = kinds.iter().filter_map(|&kind| Some((kind, self.text(kind).transpose()?)));
-        Notes { folder: self.folder.clone(), files: files.collect() }
+        let kinds = if self.folder.exists() {
+            &NoteKind::ALL[..]
+        } else {
+            &[]
+        };
+        let files = kinds
+            .iter()
+            .filter_map(|&kind| Some((kind, self.text(kind).transpose()?)));
+        Notes {
+            folder: self.folder.clone(),
+            files: files.collect(),
+        }
     }
 
     fn text(&self, kind: NoteKind) -> std::result::Result<Option<String>, NoteProblem> {
-        let problem = |line: usize, message: String| NoteProblem { file: kind.file(), line: line as u32, message };
+        let problem = |line: usize, message: String| NoteProblem {
+            file: kind.file(),
+            line: line as u32,
+            message,
+        };
         let path = self.folder.join(kind.file());
         // Reading a pipe would wait for ever.
         if path.metadata().is_ok_and(|entry| !entry.is_file()) {
-            return Err(problem(1, "the file cannot be read: it is a folder, a pipe or a device; remove it".to_owned()));
+            return Err(problem(
+                1,
+                "the file cannot be read: it is a folder, a pipe or a device; remove it".to_owned(),
+            ));
         }
         let bytes = match fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            read => {
-                read.map_err(|error| problem(1, format!("the file cannot be read: {error}; check its path and permissions")))?
-            }
+            read => read.map_err(|error| {
+                problem(
+                    1,
+                    format!("the file cannot be read: {error}; check its path and permissions"),
+                )
+            })?,
         };
         if is_lfs_pointer(&bytes) {
-            return Err(problem(1, "this is a Git LFS pointer, so its notes are not used; run `git lfs pull`".to_owned()));
+            return Err(problem(
+                1,
+                "this is a Git LFS pointer, so its notes are not used; run `git lfs pull`"
+                    .to_owned(),
+            ));
         }
-        let not_utf8 = |line| problem(line, "the file is not in UTF-8, so its notes are not used; save it as UTF-8".to_owned());
+        let not_utf8 = |line| {
+            problem(
+                line,
+                "the file is not in UTF-8, so its notes are not used; save it as UTF-8".to_owned(),
+            )
+        };
         match simdutf8::compat::from_utf8(&bytes) {
-            Err(error) => Err(not_utf8(bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count())),
+            Err(error) => Err(not_utf8(
+                bytes[..error.valid_up_to()]
+                    .split(|byte| *byte == b'\n')
+                    .count(),
+            )),
             Ok(text) if text.contains('\0') => Err(not_utf8(1)),
-            Ok(text) if !text.contains('\n') && text.contains('\r') => {
-                Err(problem(1, "its lines end in a bare CR, so its notes are not used; save it with LF or CRLF".to_owned()))
-            }
+            Ok(text) if !text.contains('\n') && text.contains('\r') => Err(problem(
+                1,
+                "its lines end in a bare CR, so its notes are not used; save it with LF or CRLF"
+                    .to_owned(),
+            )),
             Ok(text) => Ok(Some(text.to_owned())),
         }
     }
@@ -107,17 +164,24 @@ impl Notebook {
     /// Makes the files that are missing.
     pub fn init(&self) -> Result<Created> {
         let _lock = self.lock()?;
-        let missing: Vec<_> = NoteKind::ALL.into_iter().filter(|kind| !self.folder.join(kind.file()).exists()).collect();
+        let missing: Vec<_> = NoteKind::ALL
+            .into_iter()
+            .filter(|kind| !self.folder.join(kind.file()).exists())
+            .collect();
         for &kind in &missing {
             self.replace(kind, preamble(kind))?;
         }
-        let name = self.folder.file_name().map_or(FOLDER.into(), |name| name.to_string_lossy());
+        let name = self
+            .folder
+            .file_name()
+            .map_or(FOLDER.into(), |name| name.to_string_lossy());
         let instructions = format!(
-            "## Project memory\n\
-             - Start with `memory_brief` (or `onecarta memory brief`). Notes also come as `memory` with the objects and forms that \
-             they are about: read the dead ends before you propose anything, and follow the runbooks.\n\
-             - Before you finish, use `memory_add` for what failed, what was decided and what is left open, anchored to its objects.\n\
-             - The notes are Markdown in `{name}/`. Commit them with the change. Never put a password or a token there.\n"
+            "## Project memory\n- Start with `memory_brief` (or `onecarta memory brief`). Notes \
+             also come as `memory` with the objects and forms that they are about: read the dead \
+             ends before you propose anything, and follow the runbooks.\n- Before you finish, use \
+             `memory_add` for what failed, what was decided and what is left open, anchored to \
+             its objects.\n- The notes are Markdown in `{name}/`. Commit them with the change. \
+             Never put a password or a token there.\n"
         );
         Ok(Created {
             folder: display_path(&self.folder),
@@ -130,14 +194,21 @@ impl Notebook {
         let folder = display_path(&self.folder);
         Failure::new(
             Code::Store,
-            format!("cannot write the notes in {folder}: {error}; {}, or give --memory", write_advice(&error)),
+            format!(
+                "cannot write the notes in {folder}: {error}; {}, or give --memory",
+                write_advice(&error)
+            ),
         )
     }
 
     fn lock(&self) -> Result<File> {
         let locked = || {
             fs::create_dir_all(&self.folder)?;
-            let lock = File::options().create(true).truncate(false).write(true).open(self.folder.join(LOCK))?;
+            let lock = File::options()
+                .create(true)
+                .truncate(false)
+                .write(true)
+                .open(self.folder.join(LOCK))?;
             lock.lock()?;
             let ignore = self.folder.join(".gitignore");
             if !ignore.exists() {
@@ -152,13 +223,20 @@ impl Notebook {
     fn replace(&self, kind: NoteKind, text: &str) -> Result<()> {
         let path = self.folder.join(kind.file());
         let path = path.canonicalize().unwrap_or(path);
-        if path.metadata().is_ok_and(|old| old.permissions().readonly()) {
+        if path
+            .metadata()
+            .is_ok_and(|old| old.permissions().readonly())
+        {
             return Err(self.unwritable(io::Error::other(format!("{} is read-only", kind.file()))));
         }
-        Replacement::of(&path).draft_named(DRAFT).write(text.as_bytes()).map_err(|error| self.unwritable(error))
+        Replacement::of(&path)
+            .draft_named(DRAFT)
+            .write(text.as_bytes())
+            .map_err(|error| self.unwritable(error))
     }
 
-    /// Gives the text of one file to `change`, and saves what that returns. Other writers wait meanwhile.
+    /// Gives the text of one file to `change`, and saves what that returns. Other writers wait
+    /// meanwhile.
     pub(super) fn change<T>(
         &self,
         kind: NoteKind,
@@ -166,15 +244,27 @@ impl Notebook {
     ) -> Result<T> {
         let _lock = self.lock()?;
         let file = display_path(&self.folder.join(kind.file()));
-        let refusal = |line, cause: &str| Failure::new(Code::Refused, format!("nothing was written: {file}:{line}: {cause}"));
-        let text = self.text(kind).map_err(|problem| refusal(problem.line, &problem.message))?;
+        let refusal = |line, cause: &str| {
+            Failure::new(
+                Code::Refused,
+                format!("nothing was written: {file}:{line}: {cause}"),
+            )
+        };
+        let text = self
+            .text(kind)
+            .map_err(|problem| refusal(problem.line, &problem.message))?;
         let text = text.as_deref().unwrap_or(preamble(kind));
         let parsed = parse(kind, text);
         if let Some(line) = parsed.conflict {
-            return Err(refusal(line, "the file has a merge conflict; resolve it, and try again"));
+            return Err(refusal(
+                line,
+                "the file has a merge conflict; resolve it, and try again",
+            ));
         }
         let (changed, result) = change(text, &parsed)?;
-        changed.map_or(Ok(()), |changed| self.replace(kind, &changed)).map(|()| result)
+        changed
+            .map_or(Ok(()), |changed| self.replace(kind, &changed))
+            .map(|()| result)
     }
 }
 
@@ -189,7 +279,9 @@ impl Notes {
         for (kind, text) in &self.files {
             match text {
                 Ok(text) => {
-                    let Parsed { entries, problems, .. } = parse(*kind, text);
+                    let Parsed {
+                        entries, problems, ..
+                    } = parse(*kind, text);
                     all.entries.extend(entries);
                     all.problems.extend(problems);
                 }
@@ -199,8 +291,14 @@ impl Notes {
         let mut ids = FxHashSet::default();
         for entry in &all.entries {
             if let Some(id) = entry.first(Label::Id).filter(|id| !ids.insert(*id)) {
-                let message = format!("another note has the Id {id} too; delete this one's Id line, or change it");
-                all.problems.push(NoteProblem { file: entry.kind.file(), line: entry.line, message });
+                let message = format!(
+                    "another note has the Id {id} too; delete this one's Id line, or change it"
+                );
+                all.problems.push(NoteProblem {
+                    file: entry.kind.file(),
+                    line: entry.line,
+                    message,
+                });
             }
         }
         all

@@ -35,25 +35,55 @@ pub struct Listed {
 
 impl Notes {
     /// `snapshot` is needed only for an anchor; without one, the answer's is empty.
-    pub fn list(&self, snapshot: Option<&Snapshot>, selection: Selection<'_>) -> Result<Answer<Listed>> {
-        let Parsed { mut entries, problems, .. } = self.parse();
+    pub fn list(
+        &self,
+        snapshot: Option<&Snapshot>,
+        selection: Selection<'_>,
+    ) -> Result<Answer<Listed>> {
+        let Parsed {
+            mut entries,
+            problems,
+            ..
+        } = self.parse();
         entries.retain(|entry| {
             selection.kind.is_none_or(|kind| kind == entry.kind)
-                && selection.id.map_or(selection.all || !entry.is_past(), |id| id == entry.id())
+                && selection
+                    .id
+                    .map_or(selection.all || !entry.is_past(), |id| id == entry.id())
         });
         if let Some(words) = selection.about {
-            let mut scores = Finder::new(words).scores(&entries.iter().collect::<Vec<_>>()).into_iter();
+            let mut scores = Finder::new(words)
+                .scores(&entries.iter().collect::<Vec<_>>())
+                .into_iter();
             entries.retain(|_| scores.next().is_some_and(|score| score.is_found()));
         }
         let notes = match (selection.anchor, snapshot) {
             (None, _) => entries.iter().map(|entry| entry.note()).collect(),
-            (Some(_), None) => return Err(Failure::new(Code::NoSnapshot, "an anchor needs a snapshot; run `onecarta index`")),
+            (Some(_), None) => {
+                return Err(Failure::new(
+                    Code::NoSnapshot,
+                    "an anchor needs a snapshot; run `onecarta index`",
+                ));
+            }
             (Some(name), Some(snapshot)) => {
                 let subject = Subject::of(snapshot, &Target::named(snapshot, name)?);
-                matches(snapshot, &entries, &subject).iter().map(|found| found.note(snapshot)).collect()
+                matches(snapshot, &entries, &subject)
+                    .iter()
+                    .map(|found| found.note(snapshot))
+                    .collect()
             }
         };
-        let snapshot = snapshot.map(|snapshot| snapshot.name().to_owned()).unwrap_or_default();
-        Ok(Answer { snapshot, result: Listed { folder: display_path(&self.folder), notes, problems }, stale: None })
+        let snapshot = snapshot
+            .map(|snapshot| snapshot.name().to_owned())
+            .unwrap_or_default();
+        Ok(Answer {
+            snapshot,
+            result: Listed {
+                folder: display_path(&self.folder),
+                notes,
+                problems,
+            },
+            stale: None,
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! Project memory: notes in Markdown files of the user's repository, tied to the metadata by anchors.
+//! Project memory: notes in Markdown files of the user's repository, tied to the metadata by
+//! anchors.
 //!
 //! The files are the truth. Every operation reads them anew, so that an edit by hand shows at once.
 

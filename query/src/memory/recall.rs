@@ -32,13 +32,22 @@ pub(super) struct Subject<'s> {
 }
 
 fn is_within(name: &str, whole: &str) -> bool {
-    name.strip_prefix(whole).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    name.strip_prefix(whole)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl<'s> Subject<'s> {
     pub fn of(snapshot: &'s Snapshot, target: &Target<'s>) -> Subject<'s> {
-        let objects = if let Target::Thing(found, _) = target { vec![(found.id, found.object)] } else { Vec::new() };
-        Subject { objects, wholes: vec![target.name(snapshot)], ..Subject::default() }
+        let objects = if let Target::Thing(found, _) = target {
+            vec![(found.id, found.object)]
+        } else {
+            Vec::new()
+        };
+        Subject {
+            objects,
+            wholes: vec![target.name(snapshot)],
+            ..Subject::default()
+        }
     }
 
     /// Returns the top-level object that `name` starts with.
@@ -51,14 +60,27 @@ impl<'s> Subject<'s> {
 
     fn include_layers<'n>(&mut self, snapshot: &Snapshot, names: impl Iterator<Item = &'n String>) {
         let layers = &snapshot.info().layers;
-        self.layers.extend(names.filter_map(|name| Some((0..).zip(layers).find(|(_, layer)| same(&layer.name, name))?.0)));
+        self.layers.extend(names.filter_map(|name| {
+            Some(
+                (0..)
+                    .zip(layers)
+                    .find(|(_, layer)| same(&layer.name, name))?
+                    .0,
+            )
+        }));
     }
 
     /// The object that a form belongs to, and those that its lists show.
     fn include_objects_of(&mut self, snapshot: &'s Snapshot, form: &FormView) {
-        for name in form.attributes.iter().filter_map(|attribute| attribute.main_table.as_ref()).chain([&form.name]) {
+        for name in form
+            .attributes
+            .iter()
+            .filter_map(|attribute| attribute.main_table.as_ref())
+            .chain([&form.name])
+        {
             let object = self.include(snapshot, name);
-            self.related.extend(object.map(|object| object.full_name.clone()));
+            self.related
+                .extend(object.map(|object| object.full_name.clone()));
         }
     }
 
@@ -85,9 +107,17 @@ impl Match<'_, '_> {
     pub fn note(&self, snapshot: &Snapshot) -> Note {
         let mut note = self.entry.note();
         for (name, located) in &self.anchors {
-            note.stale.extend(located.new_name.as_ref().map(|new_name| format!("{name} is now {new_name}")));
-            if self.entry.kind != NoteKind::Journal && located.has_changed(snapshot).unwrap_or(false) {
-                note.stale.push(format!("{name} has changed since this was written"));
+            note.stale.extend(
+                located
+                    .new_name
+                    .as_ref()
+                    .map(|new_name| format!("{name} is now {new_name}")),
+            );
+            if self.entry.kind != NoteKind::Journal
+                && located.has_changed(snapshot).unwrap_or(false)
+            {
+                note.stale
+                    .push(format!("{name} has changed since this was written"));
             }
         }
         note
@@ -95,14 +125,27 @@ impl Match<'_, '_> {
 }
 
 /// Dead ends first, and within a kind the closest and then the latest.
-pub(super) fn matches<'e, 's>(snapshot: &'s Snapshot, entries: &'e [Entry<'e>], subject: &Subject<'s>) -> Vec<Match<'e, 's>> {
+pub(super) fn matches<'e, 's>(
+    snapshot: &'s Snapshot,
+    entries: &'e [Entry<'e>],
+    subject: &Subject<'s>,
+) -> Vec<Match<'e, 's>> {
     let locator = Locator::among(snapshot, subject.objects.iter().copied());
     let mut all = Vec::new();
     for entry in entries {
-        let mut found = Match { entry, anchors: Vec::new(), distance: u8::MAX };
-        for (anchor, _) in entry.anchors().filter(|(anchor, _)| locator.may_concern(*anchor)) {
+        let mut found = Match {
+            entry,
+            anchors: Vec::new(),
+            distance: u8::MAX,
+        };
+        for (anchor, _) in entry
+            .anchors()
+            .filter(|(anchor, _)| locator.may_concern(*anchor))
+        {
             // An anchor that leads nowhere is for `check` to report.
-            let Ok(located) = locator.locate(anchor) else { continue };
+            let Ok(located) = locator.locate(anchor) else {
+                continue;
+            };
             if let Some(distance) = subject.distance(snapshot, &located.target) {
                 found.distance = found.distance.min(distance);
                 found.anchors.push((anchor.name, located));
@@ -112,28 +155,65 @@ pub(super) fn matches<'e, 's>(snapshot: &'s Snapshot, entries: &'e [Entry<'e>], 
             all.push(found);
         }
     }
-    all.sort_by_cached_key(|found| (found.entry.kind, found.distance, Reverse(found.entry.recency())));
+    all.sort_by_cached_key(|found| {
+        (
+            found.entry.kind,
+            found.distance,
+            Reverse(found.entry.recency()),
+        )
+    });
     all
 }
 
 /// As many of `notes` as an answer has room for. The first is always whole.
-pub(super) fn fitted(mut notes: impl ExactSizeIterator<Item = Note>, problems: &[NoteProblem]) -> Recalled {
-    let mut recalled = Recalled { problems: problems.iter().take(PROBLEMS_NAMED).cloned().collect(), ..Recalled::default() };
+pub(super) fn fitted(
+    mut notes: impl ExactSizeIterator<Item = Note>,
+    problems: &[NoteProblem],
+) -> Recalled {
+    let mut recalled = Recalled {
+        problems: problems.iter().take(PROBLEMS_NAMED).cloned().collect(),
+        ..Recalled::default()
+    };
     let mut spent = 0;
     while spent < 2 * NOTE_BYTES
         && let Some(note) = notes.next()
     {
-        let room = if spent == 0 { 2 * NOTE_BYTES } else { NOTE_BYTES };
-        spent += bytes(recalled.notes.push_mut(if spent + bytes(&note) <= room { note } else { note.shortened() }));
+        let room = if spent == 0 {
+            2 * NOTE_BYTES
+        } else {
+            NOTE_BYTES
+        };
+        spent += bytes(recalled.notes.push_mut(if spent + bytes(&note) <= room {
+            note
+        } else {
+            note.shortened()
+        }));
     }
-    Recalled { more: notes.len(), ..recalled }
+    Recalled {
+        more: notes.len(),
+        ..recalled
+    }
 }
 
 impl Notes {
-    fn recall(&self, snapshot: &Snapshot, subject: &Subject<'_>, keep: impl Fn(&Entry<'_>) -> bool) -> Recalled {
-        let Parsed { mut entries, problems, .. } = self.parse();
+    fn recall(
+        &self,
+        snapshot: &Snapshot,
+        subject: &Subject<'_>,
+        keep: impl Fn(&Entry<'_>) -> bool,
+    ) -> Recalled {
+        let Parsed {
+            mut entries,
+            problems,
+            ..
+        } = self.parse();
         entries.retain(|entry| !entry.is_past() && keep(entry));
-        fitted(matches(snapshot, &entries, subject).iter().map(|found| found.note(snapshot)), &problems)
+        fitted(
+            matches(snapshot, &entries, subject)
+                .iter()
+                .map(|found| found.note(snapshot)),
+            &problems,
+        )
     }
 
     /// Those on the thing, on all inside it, and on the extensions that make or adopt it.
@@ -141,20 +221,35 @@ impl Notes {
         if self.is_empty() {
             return Recalled::default();
         }
-        let mut subject = Subject { wholes: vec![thing.member.name.clone()], ..Subject::default() };
+        let mut subject = Subject {
+            wholes: vec![thing.member.name.clone()],
+            ..Subject::default()
+        };
         subject.include(snapshot, &thing.member.name);
-        subject.include_layers(snapshot, thing.member.adopted_by.iter().chain([&thing.member.origin]));
+        subject.include_layers(
+            snapshot,
+            thing.member.adopted_by.iter().chain([&thing.member.origin]),
+        );
         self.recall(snapshot, &subject, |_| true)
     }
 
-    /// Those on the form, on the fields and commands that it shows, on its objects, and on the extensions that change it.
+    /// Those on the form, on the fields and commands that it shows, on its objects, and on the
+    /// extensions that change it.
     pub fn on_form(&self, snapshot: &Snapshot, form: &FormView) -> Recalled {
         if self.is_empty() {
             return Recalled::default();
         }
-        let mut subject = Subject { wholes: vec![form.name.clone()], ..Subject::default() };
+        let mut subject = Subject {
+            wholes: vec![form.name.clone()],
+            ..Subject::default()
+        };
         subject.include_objects_of(snapshot, form);
-        for name in form.elements.iter().flatten().flat_map(|one| one.binding.iter().chain(&one.action.target)) {
+        for name in form
+            .elements
+            .iter()
+            .flatten()
+            .flat_map(|one| one.binding.iter().chain(&one.action.target))
+        {
             if subject.include(snapshot, name).is_some() {
                 subject.related.push(name.clone());
             }
@@ -165,22 +260,40 @@ impl Notes {
 
     /// For the form that a client shows, by the client's name for it.
     pub fn on_opening(&self, snapshot: &Snapshot, form_name: &str) -> Recalled {
-        self.view(snapshot, form_name).map(|form| self.on_form(snapshot, &form)).unwrap_or_default()
+        self.view(snapshot, form_name)
+            .map(|form| self.on_form(snapshot, &form))
+            .unwrap_or_default()
     }
 
     /// The runbooks for doing this in a form. One that names no occasion is for both.
     pub fn before(&self, snapshot: &Snapshot, occasion: Occasion, form_name: &str) -> Recalled {
-        let Some(form) = self.view(snapshot, form_name) else { return Recalled::default() };
+        let Some(form) = self.view(snapshot, form_name) else {
+            return Recalled::default();
+        };
         let mut subject = Subject::default();
         subject.include_objects_of(snapshot, &form);
-        subject.related.extend(reach(snapshot, &form.name, |_| false).map(|reached| reached.found.node.full_name.clone()));
-        let applies =
-            |entry: &Entry<'_>| entry.first(Label::Before).and_then(Occasion::all_in).is_none_or(|all| all.contains(&occasion));
-        self.recall(snapshot, &subject, |entry| entry.kind == NoteKind::Runbook && applies(entry))
+        subject.related.extend(
+            reach(snapshot, &form.name, |_| false)
+                .map(|reached| reached.found.node.full_name.clone()),
+        );
+        let applies = |entry: &Entry<'_>| {
+            entry
+                .first(Label::Before)
+                .and_then(Occasion::all_in)
+                .is_none_or(|all| all.contains(&occasion))
+        };
+        self.recall(snapshot, &subject, |entry| {
+            entry.kind == NoteKind::Runbook && applies(entry)
+        })
     }
 
     fn view(&self, snapshot: &Snapshot, form_name: &str) -> Option<FormView> {
         let is_wanted = !self.is_empty() && form_name.contains('.');
-        Some(is_wanted.then(|| form(snapshot, form_name, FormOptions::default()))?.ok()?.result)
+        Some(
+            is_wanted
+                .then(|| form(snapshot, form_name, FormOptions::default()))?
+                .ok()?
+                .result,
+        )
     }
 }

@@ -28,10 +28,23 @@ impl Notes {
     }
 
     pub(crate) fn doubts(&self, snapshot: &Snapshot) -> Result<Vec<Doubt>> {
-        let Parsed { entries, problems, .. } = self.parse();
+        let Parsed {
+            entries, problems, ..
+        } = self.parse();
         let doubt = |problem: super::NoteProblem| {
-            let super::NoteProblem { file, line, message } = problem;
-            Doubt { rule: Rule::NoteProblem, name: file.to_owned(), file, line, message, names: Vec::new() }
+            let super::NoteProblem {
+                file,
+                line,
+                message,
+            } = problem;
+            Doubt {
+                rule: Rule::NoteProblem,
+                name: file.to_owned(),
+                file,
+                line,
+                message,
+                names: Vec::new(),
+            }
         };
         let mut doubts: Vec<_> = problems.into_iter().map(doubt).collect();
         if entries.is_empty() {
@@ -45,25 +58,47 @@ impl Notes {
                 let (rule, message, names) = match locator.locate(anchor) {
                     Err(failure) if failure.code == Code::Store => return Err(failure),
                     Err(failure) => {
-                        let state = if failure.code == Code::Ambiguous { "fits several things" } else { "is gone" };
-                        let message = format!("the anchor of {note} {state}; `{confirm} --anchor NAME` gives it another");
+                        let state = if failure.code == Code::Ambiguous {
+                            "fits several things"
+                        } else {
+                            "is gone"
+                        };
+                        let message = format!(
+                            "the anchor of {note} {state}; `{confirm} --anchor NAME` gives it \
+                             another"
+                        );
                         (Rule::NoteAnchorGone, message, failure.suggestions)
                     }
                     Ok(located) => match &located.new_name {
                         Some(name) => {
-                            let message = format!("the anchor of {note} is now {name}; `{confirm}` follows it");
+                            let message = format!(
+                                "the anchor of {note} is now {name}; `{confirm}` follows it"
+                            );
                             (Rule::NoteAnchorRenamed, message, vec![name.clone()])
                         }
                         // A journal tells what was, which no change makes wrong.
-                        None if entry.kind == NoteKind::Journal || !located.has_changed(snapshot)? => continue,
+                        None if entry.kind == NoteKind::Journal
+                            || !located.has_changed(snapshot)? =>
+                        {
+                            continue;
+                        }
                         None => {
-                            let message =
-                                format!("it has changed since {note} was written; if that still holds, run `{confirm}`");
+                            let message = format!(
+                                "it has changed since {note} was written; if that still holds, \
+                                 run `{confirm}`"
+                            );
                             (Rule::NoteAnchorChanged, message, Vec::new())
                         }
                     },
                 };
-                doubts.push(Doubt { rule, name: anchor.name.to_owned(), file: entry.kind.file(), line, message, names });
+                doubts.push(Doubt {
+                    rule,
+                    name: anchor.name.to_owned(),
+                    file: entry.kind.file(),
+                    line,
+                    message,
+                    names,
+                });
             }
         }
         Ok(doubts)

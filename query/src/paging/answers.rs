@@ -2,7 +2,9 @@
 
 use super::{PAGE_BYTES, Paged, Pager, SPLIT_BYTES};
 use crate::view::{Properties, PropertyValue, bytes};
-use crate::{check, code, diff, fields, form, link, memory, pack, query, search, show, stats, usages, view};
+use crate::{
+    check, code, diff, fields, form, link, memory, pack, query, search, show, stats, usages, view,
+};
 
 /// `lists` are paged; `typing` is the path to a list of types that is shortened.
 macro_rules! paged {
@@ -176,7 +178,11 @@ impl Paged for usages::Usages {
 
 fn fit_into_page(usage: &mut usages::Usage) {
     while bytes(usage) > PAGE_BYTES {
-        let longer = if usage.via.len() > usage.members.len() { &mut usage.via } else { &mut usage.members };
+        let longer = if usage.via.len() > usage.members.len() {
+            &mut usage.via
+        } else {
+            &mut usage.members
+        };
         if longer.is_empty() {
             return;
         }

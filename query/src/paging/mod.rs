@@ -1,7 +1,8 @@
 //! A long answer in pages, each of the same type as the whole.
 //!
-//! The entries of all of an answer's lists are numbered in one sequence. An entry that is large itself, such as a table
-//! with its fields, may be split: it is then on each page that has a part of it.
+//! The entries of all of an answer's lists are numbered in one sequence. An entry that is large
+//! itself, such as a table with its fields, may be split: it is then on each page that has a part
+//! of it.
 
 mod answers;
 
@@ -13,7 +14,8 @@ use crate::view::Typing;
 pub(crate) use crate::view::bytes;
 use crate::{Answer, Code, Failure, Result};
 
-/// A page is full at this many bytes of JSON. With its last entry, that is at most about 4,000 tokens in Russian or English.
+/// A page is full at this many bytes of JSON. With its last entry, that is at most about 4,000
+/// tokens in Russian or English.
 pub const PAGE_BYTES: usize = 10_500;
 const SPLIT_BYTES: usize = 1_800;
 const TYPES_IN_A_PAGE: usize = 8;
@@ -84,7 +86,8 @@ impl Pager {
         });
     }
 
-    /// Keeps those of `list` that are on this page. A large entry that does not fit starts the next one.
+    /// Keeps those of `list` that are on this page. A large entry that does not fit starts the next
+    /// one.
     pub fn whole_entries<T: Serialize>(&mut self, list: &mut Vec<T>) {
         list.retain(|entry| {
             let size = bytes(entry);
@@ -138,7 +141,12 @@ impl Paged for String {
 
 impl Typing {
     fn shorten(&mut self) {
-        self.more_types = self.types.len().checked_sub(TYPES_IN_A_PAGE).filter(|&more| more > 0).or(self.more_types);
+        self.more_types = self
+            .types
+            .len()
+            .checked_sub(TYPES_IN_A_PAGE)
+            .filter(|&more| more > 0)
+            .or(self.more_types);
         self.types.truncate(TYPES_IN_A_PAGE);
         if self.declared.len() > TYPES_IN_A_PAGE {
             self.declared.clear();
@@ -150,9 +158,18 @@ impl<T: Paged> Answer<T> {
     /// The page that starts at the entry `offset`.
     pub fn page(mut self, offset: usize) -> Result<Page<T>> {
         if offset == 0 && bytes(&self) <= PAGE_BYTES + SPLIT_BYTES / 2 {
-            return Ok(Page { answer: self, page: None });
+            return Ok(Page {
+                answer: self,
+                page: None,
+            });
         }
-        let mut pager = Pager { offset, position: 0, kept: 0, bytes: 0, next: None };
+        let mut pager = Pager {
+            offset,
+            position: 0,
+            kept: 0,
+            bytes: 0,
+            next: None,
+        };
         self.result.cut(&mut pager);
         let total = pager.position;
         if offset > 0 && offset >= total {
@@ -163,8 +180,22 @@ impl<T: Paged> Answer<T> {
         }
         let rest = pager
             .next
-            .map_or("This is the last page.".to_owned(), |next| format!("For the rest, repeat the call with offset: {next}."));
-        let message = format!("Entries {} to {} of {total}. {rest}", offset + 1, pager.next.unwrap_or(total));
-        Ok(Page { answer: self, page: Some(Position { offset, total, next_offset: pager.next, message }) })
+            .map_or("This is the last page.".to_owned(), |next| {
+                format!("For the rest, repeat the call with offset: {next}.")
+            });
+        let message = format!(
+            "Entries {} to {} of {total}. {rest}",
+            offset + 1,
+            pager.next.unwrap_or(total)
+        );
+        Ok(Page {
+            answer: self,
+            page: Some(Position {
+                offset,
+                total,
+                next_offset: pager.next,
+                message,
+            }),
+        })
     }
 }

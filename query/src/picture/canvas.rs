@@ -50,7 +50,8 @@ pub struct Canvas {
 impl Pen {
     pub fn face(self) -> &'static Face<'static> {
         static FACES: LazyLock<[Face<'static>; 2]> = LazyLock::new(|| {
-            [dejavu::sans::regular(), dejavu::sans::bold()].map(|font| Face::parse(font, 0).expect("the bundled fonts are valid"))
+            [dejavu::sans::regular(), dejavu::sans::bold()]
+                .map(|font| Face::parse(font, 0).expect("the bundled fonts are valid"))
         });
         &FACES[usize::from(self.is_bold)]
     }
@@ -61,7 +62,10 @@ impl Pen {
 
     pub fn advance(self, letter: char) -> f32 {
         let face = self.face();
-        f32::from(face.glyph_hor_advance(face.glyph_index(letter).unwrap_or_default()).unwrap_or(0)) * self.scale()
+        f32::from(
+            face.glyph_hor_advance(face.glyph_index(letter).unwrap_or_default())
+                .unwrap_or(0),
+        ) * self.scale()
     }
 
     pub fn width(self, text: &str) -> f32 {
@@ -88,7 +92,11 @@ impl Pen {
                 left >= 0.0
             })
             .collect();
-        if start.is_empty() { start } else { format!("{}…", start.trim_end()) }
+        if start.is_empty() {
+            start
+        } else {
+            format!("{}…", start.trim_end())
+        }
     }
 
     /// `text` in at most `most` lines; the last one holds all that is left.
@@ -96,10 +104,9 @@ impl Pen {
         let mut lines: Vec<String> = Vec::new();
         for word in text.split_whitespace() {
             let is_last = lines.len() >= most;
-            match lines
-                .last_mut()
-                .filter(|line| is_last || self.width(line) + self.advance(' ') + self.width(word) <= width + 0.5)
-            {
+            match lines.last_mut().filter(|line| {
+                is_last || self.width(line) + self.advance(' ') + self.width(word) <= width + 0.5
+            }) {
                 Some(line) => line.extend([" ", word]),
                 None => lines.push(word.to_owned()),
             }
@@ -115,8 +122,18 @@ impl Canvas {
         let y = area.y.round();
         let width = ((area.x + area.width).round() - x).max(0.0);
         let height = ((area.y + area.height).round() - y).max(0.0);
-        let area = Area { x: x + 0.5, y: y + 0.5, width, height };
-        self.shapes.push(Shape::Box { area, radius, fill, stroke });
+        let area = Area {
+            x: x + 0.5,
+            y: y + 0.5,
+            width,
+            height,
+        };
+        self.shapes.push(Shape::Box {
+            area,
+            radius,
+            fill,
+            stroke,
+        });
     }
 
     /// One line, at the left of `area` and in the middle of its height.

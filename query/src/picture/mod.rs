@@ -1,4 +1,5 @@
-//! A wireframe of a form, as SVG or PNG. It shows structure and titles; it is not how 1C draws the form.
+//! A wireframe of a form, as SVG or PNG. It shows structure and titles; it is not how 1C draws the
+//! form.
 
 mod canvas;
 mod layout;
@@ -17,20 +18,37 @@ pub enum PictureFormat {
 
 impl PictureFormat {
     pub fn of_file(file: &std::path::Path) -> Result<PictureFormat> {
-        match file.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+        match file
+            .extension()
+            .map(|extension| extension.to_string_lossy().to_lowercase())
+            .as_deref()
+        {
             Some("svg") => Ok(PictureFormat::Svg),
             Some("png") => Ok(PictureFormat::Png),
             _ => Err(Failure::new(
                 Code::InvalidArgument,
-                format!("cannot tell what to draw into {}; end its name with .svg or .png", file.display()),
+                format!(
+                    "cannot tell what to draw into {}; end its name with .svg or .png",
+                    file.display()
+                ),
             )),
         }
     }
 }
 
-/// The file's bytes. With `show_hidden`, elements that are hidden when the form opens are drawn too.
+/// The file's bytes. With `show_hidden`, elements that are hidden when the form opens are drawn
+/// too.
 pub fn picture(form: &FormView, format: PictureFormat, show_hidden: bool) -> Result<Vec<u8>> {
-    draw(form, format, show_hidden, if form.generated { "Wireframe, generated" } else { "Wireframe" })
+    draw(
+        form,
+        format,
+        show_hidden,
+        if form.generated {
+            "Wireframe, generated"
+        } else {
+            "Wireframe"
+        },
+    )
 }
 
 /// With `label` before the form's name, under its title.
@@ -40,7 +58,10 @@ pub fn labelled_picture(form: &FormView, format: PictureFormat, label: &str) -> 
 
 fn draw(form: &FormView, format: PictureFormat, show_hidden: bool, label: &str) -> Result<Vec<u8>> {
     let Some(elements) = &form.elements else {
-        return Err(Failure::new(Code::NotFound, format!("{} cannot be drawn: {}", form.name, form.notes.join("; "))));
+        return Err(Failure::new(
+            Code::NotFound,
+            format!("{} cannot be drawn: {}", form.name, form.notes.join("; ")),
+        ));
     };
     let canvas = layout::draw(form, elements, show_hidden, label);
     match format {
@@ -48,7 +69,10 @@ fn draw(form: &FormView, format: PictureFormat, show_hidden: bool, label: &str) 
         PictureFormat::Png => png::write(&canvas).ok_or_else(|| {
             Failure::new(
                 Code::InvalidArgument,
-                format!("{} is too tall for a PNG; draw it as .svg, or draw one part with --element", form.name),
+                format!(
+                    "{} is too tall for a PNG; draw it as .svg, or draw one part with --element",
+                    form.name
+                ),
             )
         }),
     }

@@ -16,12 +16,35 @@ pub fn write(canvas: &Canvas) -> Option<Vec<u8>> {
     pixels.fill(tiny_skia::Color::WHITE);
     for shape in &canvas.shapes {
         let (path, fill, stroke) = match shape {
-            Shape::Box { area, radius, fill, stroke } => (rounded(*area, *radius), *fill, *stroke),
-            Shape::Text { x, y, text, pen } => (lettering(*x, *y, text, *pen), Some(pen.color), None),
+            Shape::Box {
+                area,
+                radius,
+                fill,
+                stroke,
+            } => (rounded(*area, *radius), *fill, *stroke),
+            Shape::Text { x, y, text, pen } => {
+                (lettering(*x, *y, text, *pen), Some(pen.color), None)
+            }
         };
         let Some(path) = path else { continue };
-        fill.inspect(|&color| pixels.fill_path(&path, &paint(color), FillRule::Winding, Transform::identity(), None));
-        stroke.inspect(|&color| pixels.stroke_path(&path, &paint(color), &Stroke::default(), Transform::identity(), None));
+        fill.inspect(|&color| {
+            pixels.fill_path(
+                &path,
+                &paint(color),
+                FillRule::Winding,
+                Transform::identity(),
+                None,
+            )
+        });
+        stroke.inspect(|&color| {
+            pixels.stroke_path(
+                &path,
+                &paint(color),
+                &Stroke::default(),
+                Transform::identity(),
+                None,
+            )
+        });
     }
     pixels.encode_png().ok()
 }
@@ -33,7 +56,15 @@ fn paint(color: Color) -> Paint<'static> {
     paint
 }
 
-fn rounded(Area { x, y, width, height }: Area, radius: f32) -> Option<Path> {
+fn rounded(
+    Area {
+        x,
+        y,
+        width,
+        height,
+    }: Area,
+    radius: f32,
+) -> Option<Path> {
     let right = x + width;
     let bottom = y + height;
     let radius = radius.min(width / 2.0).min(height / 2.0);
@@ -52,9 +83,17 @@ fn rounded(Area { x, y, width, height }: Area, radius: f32) -> Option<Path> {
 }
 
 fn lettering(x: f32, y: f32, text: &str, pen: Pen) -> Option<Path> {
-    let mut outline = Outline { path: PathBuilder::new(), x, y, scale: pen.scale() };
+    let mut outline = Outline {
+        path: PathBuilder::new(),
+        x,
+        y,
+        scale: pen.scale(),
+    };
     for letter in text.chars() {
-        pen.face().outline_glyph(pen.face().glyph_index(letter).unwrap_or_default(), &mut outline);
+        pen.face().outline_glyph(
+            pen.face().glyph_index(letter).unwrap_or_default(),
+            &mut outline,
+        );
         outline.x += pen.advance(letter);
     }
     outline.path.finish()

@@ -70,16 +70,27 @@ struct Branch<'a> {
 }
 
 fn word<'a>(properties: &'a Properties, name: &str) -> Option<&'a str> {
-    if let PropertyValue::Text(word) = properties.get(name)? { Some(word) } else { None }
+    if let PropertyValue::Text(word) = properties.get(name)? {
+        Some(word)
+    } else {
+        None
+    }
 }
 
 impl<'a> Branch<'a> {
     fn all(mut elements: &'a [Element], show_hidden: bool) -> Vec<Branch<'a>> {
         let mut branches = Vec::new();
         while let [element, rest @ ..] = elements {
-            let (inside, after) = rest.split_at(rest.iter().position(|next| next.depth <= element.depth).unwrap_or(rest.len()));
+            let (inside, after) = rest.split_at(
+                rest.iter()
+                    .position(|next| next.depth <= element.depth)
+                    .unwrap_or(rest.len()),
+            );
             if show_hidden || !element.hidden {
-                branches.push(Branch { element, children: Branch::all(inside, show_hidden) });
+                branches.push(Branch {
+                    element,
+                    children: Branch::all(inside, show_hidden),
+                });
             }
             elements = after;
         }
@@ -95,7 +106,11 @@ impl<'a> Branch<'a> {
     }
 
     fn number(&self, name: &str) -> Option<u32> {
-        if let PropertyValue::Number(number) = self.element.properties.get(name)? { Some(*number) } else { None }
+        if let PropertyValue::Number(number) = self.element.properties.get(name)? {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     fn value(&self) -> Option<&String> {
@@ -115,13 +130,21 @@ fn without_markup(title: &str) -> String {
     title
         .split('<')
         .enumerate()
-        .map(|(at, part)| if at == 0 { part } else { part.split_once('>').map_or(part, |(_, text)| text) })
+        .map(|(at, part)| {
+            if at == 0 {
+                part
+            } else {
+                part.split_once('>').map_or(part, |(_, text)| text)
+            }
+        })
         .collect()
 }
 
 pub fn of_form(form: &FormView, elements: &[Element], show_hidden: bool) -> Widget {
     let mut children = widgets(&Branch::all(elements, show_hidden));
-    let bar = elements.first().is_some_and(|first| first.kind == "AutoCommandBar" && first.depth == 0)
+    let bar = elements
+        .first()
+        .is_some_and(|first| first.kind == "AutoCommandBar" && first.depth == 0)
         && matches!(children.first(), Some(Widget::Bar { .. }));
     let bar = bar.then(|| children.remove(0));
     let content = Widget::Group {
@@ -139,7 +162,12 @@ pub fn of_form(form: &FormView, elements: &[Element], show_hidden: bool) -> Widg
 }
 
 fn column(children: Vec<Widget>) -> Widget {
-    Widget::Group { title: String::new(), flow: Flow::Vertical, is_framed: false, children }
+    Widget::Group {
+        title: String::new(),
+        flow: Flow::Vertical,
+        is_framed: false,
+        children,
+    }
 }
 
 fn flow(word: Option<&str>, default: Flow) -> Flow {
@@ -157,23 +185,43 @@ fn widgets(branches: &[Branch<'_>]) -> Vec<Widget> {
 
 fn widget(branch: &Branch<'_>) -> Option<Widget> {
     let element = branch.element;
-    let shown_title = || if branch.word("TitleLocation") == Some("None") { String::new() } else { branch.title() };
+    let shown_title = || {
+        if branch.word("TitleLocation") == Some("None") {
+            String::new()
+        } else {
+            branch.title()
+        }
+    };
     Some(match &*element.kind {
-        "ContextMenu" | "ExtendedTooltip" | "ViewStatusAddition" | "SearchControlAddition" | "SearchStringAddition" => {
+        "ContextMenu"
+        | "ExtendedTooltip"
+        | "ViewStatusAddition"
+        | "SearchControlAddition"
+        | "SearchStringAddition" => {
             return None;
         }
         "AutoCommandBar" | "CommandBar" | "ButtonGroup" | "Popup" => bar(branch)?,
         "Button" => Widget::Button(branch.title()),
         "Table" => table(branch),
         "Pages" => {
-            let pages: Vec<_> =
-                branch.children.iter().filter_map(|page| Some((page.title(), group(page, Flow::Vertical, false)?))).collect();
+            let pages: Vec<_> = branch
+                .children
+                .iter()
+                .filter_map(|page| Some((page.title(), group(page, Flow::Vertical, false)?)))
+                .collect();
             (!pages.is_empty()).then_some(Widget::Pages(pages))?
         }
         "Page" => group(branch, Flow::Vertical, true)?,
-        "UsualGroup" | "ColumnGroup" => group(branch, Flow::HorizontalIfPossible, !branch.is("ShowTitle", false))?,
+        "UsualGroup" | "ColumnGroup" => group(
+            branch,
+            Flow::HorizontalIfPossible,
+            !branch.is("ShowTitle", false),
+        )?,
         "LabelDecoration" if branch.title().trim().is_empty() => return None,
-        "LabelDecoration" => Widget::Label { text: branch.title(), is_link: branch.is("Hyperlink", true) },
+        "LabelDecoration" => Widget::Label {
+            text: branch.title(),
+            is_link: branch.is("Hyperlink", true),
+        },
         "PictureDecoration" => Widget::Icon,
         "CheckBoxField" => Widget::Marks {
             title: String::new(),
@@ -182,9 +230,19 @@ fn widget(branch: &Branch<'_>) -> Option<Widget> {
             marked: branch.value().and_then(|text| truth(text)?.then_some(0)),
         },
         "RadioButtonField" => {
-            let labels = element.choices.iter().map(|choice| choice.title.clone().unwrap_or_else(|| choice.value.clone()));
-            let marked = labels.clone().position(|label| Some(&label) == branch.value());
-            Widget::Marks { title: shown_title(), labels: labels.collect(), is_round: true, marked }
+            let labels = element
+                .choices
+                .iter()
+                .map(|choice| choice.title.clone().unwrap_or_else(|| choice.value.clone()));
+            let marked = labels
+                .clone()
+                .position(|label| Some(&label) == branch.value());
+            Widget::Marks {
+                title: shown_title(),
+                labels: labels.collect(),
+                is_round: true,
+                marked,
+            }
         }
         kind => Widget::Input(input(branch, kind, shown_title())),
     })
@@ -195,13 +253,25 @@ fn group(branch: &Branch<'_>, default: Flow, shows_title: bool) -> Option<Widget
     if children.is_empty() && branch.element.kind != "Page" {
         return None;
     }
-    let title = if shows_title { branch.title() } else { String::new() };
-    Some(Widget::Group { is_framed: !title.is_empty(), title, flow: flow(branch.word("Group"), default), children })
+    let title = if shows_title {
+        branch.title()
+    } else {
+        String::new()
+    };
+    Some(Widget::Group {
+        is_framed: !title.is_empty(),
+        title,
+        flow: flow(branch.word("Group"), default),
+        children,
+    })
 }
 
 fn input(branch: &Branch<'_>, kind: &str, title: String) -> Input {
     let element = branch.element;
-    let is_document = !matches!(kind, "InputField" | "LabelField" | "ProgressBarField" | "TrackBarField" | "PictureField");
+    let is_document = !matches!(
+        kind,
+        "InputField" | "LabelField" | "ProgressBarField" | "TrackBarField" | "PictureField"
+    );
     let types = &element.typing.types;
     let lines = if is_document {
         6
@@ -210,11 +280,11 @@ fn input(branch: &Branch<'_>, kind: &str, title: String) -> Input {
     } else {
         1
     };
-    let is_short = element
-        .typing
-        .types
-        .iter()
-        .all(|name| ["Число", "Number", "Дата", "Date"].iter().any(|short| name.split('(').next() == Some(short)));
+    let is_short = element.typing.types.iter().all(|name| {
+        ["Число", "Number", "Дата", "Date"]
+            .iter()
+            .any(|short| name.split('(').next() == Some(short))
+    });
     Input {
         title,
         is_title_on_top: is_document || branch.word("TitleLocation") == Some("Top"),
@@ -229,14 +299,22 @@ fn input(branch: &Branch<'_>, kind: &str, title: String) -> Input {
                 .collect::<Vec<_>>()
                 .join(", "),
         },
-        value: branch.value().filter(|value| !value.trim().is_empty()).cloned(),
+        value: branch
+            .value()
+            .filter(|value| !value.trim().is_empty())
+            .cloned(),
         lines,
-        letters: (is_short && !types.is_empty())
-            .then(|| branch.value().map_or(0, |value| value.chars().count() as u32 + 2).clamp(14, 40)),
+        letters: (is_short && !types.is_empty()).then(|| {
+            branch
+                .value()
+                .map_or(0, |value| value.chars().count() as u32 + 2)
+                .clamp(14, 40)
+        }),
         is_required: element.required,
         is_read_only: element.read_only,
         has_choice: kind == "InputField"
-            && (!element.choices.is_empty() || element.typing.types.iter().any(|name| name.contains('.'))),
+            && (!element.choices.is_empty()
+                || element.typing.types.iter().any(|name| name.contains('.'))),
     }
 }
 
@@ -244,7 +322,9 @@ fn bar(branch: &Branch<'_>) -> Option<Widget> {
     fn gather(branches: &[Branch<'_>], buttons: &mut Vec<String>, has_more: &mut bool) {
         for branch in branches {
             match &*branch.element.kind {
-                "Button" if branch.word("LocationInCommandBar") == Some("InAdditionalSubmenu") => *has_more = true,
+                "Button" if branch.word("LocationInCommandBar") == Some("InAdditionalSubmenu") => {
+                    *has_more = true
+                }
                 "Button" => buttons.push(branch.title()),
                 "Popup" => buttons.push(format!("{} ▾", branch.title())),
                 "ButtonGroup" => gather(&branch.children, buttons, has_more),
@@ -273,10 +353,21 @@ fn table(branch: &Branch<'_>) -> Widget {
     }
     let mut columns = Vec::new();
     gather(&branch.children, &mut columns);
-    let title = branch.word("TitleLocation").map(|_| Widget::Label { text: branch.title(), is_link: false });
-    let own_bar = branch
-        .children
-        .iter()
-        .find(|child| child.element.kind == "AutoCommandBar" && branch.word("CommandBarLocation") != Some("None"));
-    column([title, own_bar.and_then(bar), Some(Widget::Table { columns })].into_iter().flatten().collect())
+    let title = branch.word("TitleLocation").map(|_| Widget::Label {
+        text: branch.title(),
+        is_link: false,
+    });
+    let own_bar = branch.children.iter().find(|child| {
+        child.element.kind == "AutoCommandBar" && branch.word("CommandBarLocation") != Some("None")
+    });
+    column(
+        [
+            title,
+            own_bar.and_then(bar),
+            Some(Widget::Table { columns }),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
+    )
 }

@@ -39,7 +39,10 @@ pub struct SearchOptions<'a> {
 
 impl Default for SearchOptions<'_> {
     fn default() -> Self {
-        SearchOptions { kind: None, limit: DEFAULT_LIMIT }
+        SearchOptions {
+            kind: None,
+            limit: DEFAULT_LIMIT,
+        }
     }
 }
 
@@ -95,29 +98,70 @@ pub(crate) fn search_with(
 ) -> Result<Answer<Hits>> {
     Answer::of(snapshot, || {
         if options.limit == 0 {
-            return Err(Failure::new(Code::InvalidArgument, "the limit must be at least 1"));
+            return Err(Failure::new(
+                Code::InvalidArgument,
+                "the limit must be at least 1",
+            ));
         }
         let kind = options.kind.map(kind_named).transpose()?;
         let index = snapshot.text()?;
         let damaged = |error| snapshot.damaged(error);
-        let is_alias = |word: &str| aliases.iter().any(|alias| name::words(&alias.spelling).any(|own| term(own) == term(word)));
-        let familiarity = |word: &str| if is_alias(word) { Ok(1.0) } else { spelling::familiarity(index, word) };
+        let is_alias = |word: &str| {
+            aliases
+                .iter()
+                .any(|alias| name::words(&alias.spelling).any(|own| term(own) == term(word)))
+        };
+        let familiarity = |word: &str| {
+            if is_alias(word) {
+                Ok(1.0)
+            } else {
+                spelling::familiarity(index, word)
+            }
+        };
         let searched_for = layout::as_meant(text, familiarity).map_err(damaged)?;
         let text = searched_for.as_deref().unwrap_or(text);
-        let query = Query::parse(text)
-            .ok_or_else(|| Failure::new(Code::InvalidArgument, "there is nothing to search for; give at least one word"))?;
+        let query = Query::parse(text).ok_or_else(|| {
+            Failure::new(
+                Code::InvalidArgument,
+                "there is nothing to search for; give at least one word",
+            )
+        })?;
         let matched = Matched::find(index, &query, aliases).map_err(damaged)?;
         let ranking = rank::rank(snapshot, &query, &matched, kind)?;
 
         // A full name is its own best hit.
-        let named = text.contains('.').then(|| reach(snapshot, text, |_| false).ok()).flatten().map(|reached| reached.found);
-        let named = named.filter(|found| kind.is_none_or(|kind| kind == found.node.kind || kind == found.object.kind));
-        let mut hits: Vec<Hit> = named.iter().map(|found| hit(Viewer(snapshot), found.object, found.node)).collect();
-        let is_other = |ranked: &&Ranked| named.as_ref().is_none_or(|found| found.id != ranked.entry.object);
+        let named = text
+            .contains('.')
+            .then(|| reach(snapshot, text, |_| false).ok())
+            .flatten()
+            .map(|reached| reached.found);
+        let named = named.filter(|found| {
+            kind.is_none_or(|kind| kind == found.node.kind || kind == found.object.kind)
+        });
+        let mut hits: Vec<Hit> = named
+            .iter()
+            .map(|found| hit(Viewer(snapshot), found.object, found.node))
+            .collect();
+        let is_other = |ranked: &&Ranked| {
+            named
+                .as_ref()
+                .is_none_or(|found| found.id != ranked.entry.object)
+        };
         let total = hits.len() + ranking.best.iter().filter(is_other).count();
-        for ranked in ranking.best.iter().filter(is_other).take(options.limit - hits.len()) {
+        for ranked in ranking
+            .best
+            .iter()
+            .filter(is_other)
+            .take(options.limit - hits.len())
+        {
             let also = ranking.runners_up(ranked).into_iter().map(|entry| {
-                hit_of(snapshot, entry).map(|other| other.name.get(other.object.len() + 1..).unwrap_or_default().to_owned())
+                hit_of(snapshot, entry).map(|other| {
+                    other
+                        .name
+                        .get(other.object.len() + 1..)
+                        .unwrap_or_default()
+                        .to_owned()
+                })
             });
             hits.push(Hit {
                 why: why::reasons(&query, ranking.findings(ranked)),
@@ -126,19 +170,41 @@ pub(crate) fn search_with(
                 ..hit_of(snapshot, ranked.entry)?
             });
         }
-        Ok(Hits { hits, total, searched_for, memory: Recalled::default() })
+        Ok(Hits {
+            hits,
+            total,
+            searched_for,
+            memory: Recalled::default(),
+        })
     })
 }
 
 fn kind_named(word: &str) -> Result<Kind> {
     Kind::from_word(&word.replace([' ', '_', '-'], "")).ok_or_else(|| {
-        let spellings = Kind::ALL.iter().flat_map(|kind| [kind.words()[0], kind.tag()]).map(|known| (known, known.to_owned()));
-        let named = Query::parse(word).into_iter().flat_map(|query| query.words).flat_map(|word| word.kinds);
+        let spellings = Kind::ALL
+            .iter()
+            .flat_map(|kind| [kind.words()[0], kind.tag()])
+            .map(|known| (known, known.to_owned()));
+        let named = Query::parse(word)
+            .into_iter()
+            .flat_map(|query| query.words)
+            .flat_map(|word| word.kinds);
         let mut near: Vec<String> = named.map(|kind| kind.words()[0].to_owned()).collect();
         near.dedup();
-        let near = if near.is_empty() { name::nearest(word, spellings) } else { near };
-        Failure::new(Code::InvalidArgument, format!("{word} is not a kind; give one like Справочник, Document or Attribute"))
-            .suggesting(if near.is_empty() { Kind::ALL.iter().map(|kind| kind.tag().to_owned()).collect() } else { near })
+        let near = if near.is_empty() {
+            name::nearest(word, spellings)
+        } else {
+            near
+        };
+        Failure::new(
+            Code::InvalidArgument,
+            format!("{word} is not a kind; give one like Справочник, Document or Attribute"),
+        )
+        .suggesting(if near.is_empty() {
+            Kind::ALL.iter().map(|kind| kind.tag().to_owned()).collect()
+        } else {
+            near
+        })
     })
 }
 
@@ -160,16 +226,30 @@ fn hit(viewer: Viewer<'_>, object: &Node, node: &Node) -> Hit {
         object: object.full_name.clone(),
         kind: node.kind_tag().to_owned(),
         title: viewer.text(&node.synonym),
-        typing: viewer.typing(node.types.as_ref().filter(|_| node.kind.is_field() || node.kind == Kind::Constant)),
+        typing: viewer.typing(
+            node.types
+                .as_ref()
+                .filter(|_| node.kind.is_field() || node.kind == Kind::Constant),
+        ),
         origin: viewer.origin(node.origin),
         ..Hit::default()
     }
 }
 
-fn method_hit(snapshot: &Snapshot, id: u32, object: &Node, owner: &Node, position: u32) -> Result<Hit> {
+fn method_hit(
+    snapshot: &Snapshot,
+    id: u32,
+    object: &Node,
+    owner: &Node,
+    position: u32,
+) -> Result<Hit> {
     let modules = Modules::of(snapshot, id, owner)?;
-    let indexed = modules.methods().filter(|located| !located.module.is_excerpt).nth(position as usize);
-    let located = indexed.ok_or_else(|| snapshot.damaged("the text index names a missing method"))?;
+    let indexed = modules
+        .methods()
+        .filter(|located| !located.module.is_excerpt)
+        .nth(position as usize);
+    let located =
+        indexed.ok_or_else(|| snapshot.damaged("the text index names a missing method"))?;
     Ok(Hit {
         name: modules.full_name(located.module, &located.method.name),
         object: object.full_name.clone(),

@@ -21,9 +21,16 @@ const LEAST_SHARE_OF_BEST: f32 = 0.4;
 const MOST_RUNNERS_UP: usize = 3;
 const RUNNER_UP_SHARE: f32 = 0.7;
 
-/// Usages are counted for so many of the best. Roles and code are left out: the first name everything, the second is optional.
+/// Usages are counted for so many of the best. Roles and code are left out: the first name
+/// everything, the second is optional.
 const CONTENDERS: usize = 24;
-const TELLING_USAGES: [How; 5] = [How::Type, How::Owner, How::BasedOn, How::RegisterRecords, How::Subsystem];
+const TELLING_USAGES: [How; 5] = [
+    How::Type,
+    How::Owner,
+    How::BasedOn,
+    How::RegisterRecords,
+    How::Subsystem,
+];
 
 #[derive(Clone)]
 pub struct Ranked {
@@ -39,23 +46,42 @@ pub struct Ranking<'a> {
     kind: Option<Kind>,
     /// In the index's order, in which an object's documents stand together.
     candidates: Vec<Candidate<'a>>,
-    /// The best entry of each matching object, best first. A search for methods has them all, since one module has many.
+    /// The best entry of each matching object, best first. A search for methods has them all, since
+    /// one module has many.
     pub best: Vec<Ranked>,
 }
 
-pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kind: Option<Kind>) -> Result<Ranking<'a>> {
+pub fn rank<'a>(
+    snapshot: &Snapshot,
+    query: &'a Query,
+    matched: &'a Matched,
+    kind: Option<Kind>,
+) -> Result<Ranking<'a>> {
     let index = snapshot.text()?;
     let info = snapshot.info();
     let mut candidates = Vec::with_capacity(matched.count());
-    candidates
-        .extend(matched.in_order().filter_map(|(document, matches)| Some(Candidate { entry: index.entry(document)?, matches })));
-    let mut ranking = Ranking { scorer: Scorer::new(query, &matched.weights), kind, candidates, best: Vec::new() };
+    candidates.extend(matched.in_order().filter_map(|(document, matches)| {
+        Some(Candidate {
+            entry: index.entry(document)?,
+            matches,
+        })
+    }));
+    let mut ranking = Ranking {
+        scorer: Scorer::new(query, &matched.weights),
+        kind,
+        candidates,
+        best: Vec::new(),
+    };
     let order = |left: &Ranked, right: &Ranked| order(info, left, right);
 
-    // From the objects that may explain most, so that the rest need not be scored once they are known to be noise.
+    // From the objects that may explain most, so that the rest need not be scored once they are
+    // known to be noise.
     let mut families = Vec::new();
     let mut end = 0;
-    for members in ranking.candidates.chunk_by(|left, right| left.entry.object == right.entry.object) {
+    for members in ranking
+        .candidates
+        .chunk_by(|left, right| left.entry.object == right.entry.object)
+    {
         families.push((ranking.scorer.ceiling(members), end..end + members.len()));
         end += members.len();
     }
@@ -65,19 +91,31 @@ pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kin
         if *ceiling <= most {
             break;
         }
-        most = ranking.scored(family).map(|one| one.score.explained).fold(most, f32::max);
+        most = ranking
+            .scored(family)
+            .map(|one| one.score.explained)
+            .fold(most, f32::max);
     }
     let least = most * LEAST_SHARE_OF_BEST;
     let mut best = Vec::new();
     for (_, family) in families.iter().take_while(|(ceiling, _)| *ceiling >= least) {
-        let fitting = ranking.scored(family).filter(|one| one.score.explained >= least);
-        if kind == Some(Kind::Method) { best.extend(fitting) } else { best.extend(fitting.min_by(order)) }
+        let fitting = ranking
+            .scored(family)
+            .filter(|one| one.score.explained >= least);
+        if kind == Some(Kind::Method) {
+            best.extend(fitting)
+        } else {
+            best.extend(fitting.min_by(order))
+        }
     }
     best.sort_unstable_by(order);
     // A bare kind word lists in the configuration's order.
     if query.words.iter().any(|word| word.kinds.is_empty()) {
         let count = best.len().min(CONTENDERS);
-        for one in best[..count].iter_mut().filter(|one| one.entry.method.is_none()) {
+        for one in best[..count]
+            .iter_mut()
+            .filter(|one| one.entry.method.is_none())
+        {
             one.score.total *= favour(snapshot, query, &one.entry)?;
         }
         best[..count].sort_unstable_by(order);
@@ -86,20 +124,38 @@ pub fn rank<'a>(snapshot: &Snapshot, query: &'a Query, matched: &'a Matched, kin
     Ok(ranking)
 }
 
-/// What the text index cannot tell: how much an object is used, and whether its name has the query letter for letter.
+/// What the text index cannot tell: how much an object is used, and whether its name has the query
+/// letter for letter.
 fn favour(snapshot: &Snapshot, query: &Query, entry: &Entry) -> Result<f32> {
     let mut usages = 0;
     for how in TELLING_USAGES {
         usages += snapshot.usage_count(entry.object, how)?;
     }
     let by_use = 1.0 + weights::USAGE_STEP * (usages as f32).ln_1p().min(weights::MOST_USAGE_STEPS);
-    let is_quoted = is_object(entry) && snapshot.name_of(entry.object)?.is_some_and(|name| fold(&name).contains(&query.joined));
-    let by_letter = if query.words.iter().all(|word| word.is_piece) { weights::QUOTED_FROM_CODE } else { weights::QUOTED };
-    Ok(if is_quoted { by_use * by_letter } else { by_use })
+    let is_quoted = is_object(entry)
+        && snapshot
+            .name_of(entry.object)?
+            .is_some_and(|name| fold(&name).contains(&query.joined));
+    let by_letter = if query.words.iter().all(|word| word.is_piece) {
+        weights::QUOTED_FROM_CODE
+    } else {
+        weights::QUOTED
+    };
+    Ok(if is_quoted {
+        by_use * by_letter
+    } else {
+        by_use
+    })
 }
 
 fn order(info: &Info, left: &Ranked, right: &Ranked) -> Ordering {
-    let place = |one: &Ranked| (info.order_of(one.entry.object), one.entry.member, one.entry.method);
+    let place = |one: &Ranked| {
+        (
+            info.order_of(one.entry.object),
+            one.entry.member,
+            one.entry.method,
+        )
+    };
     left.score
         .is_last
         .cmp(&right.score.is_last)
@@ -114,16 +170,28 @@ impl Ranking<'_> {
 
     fn scored(&self, members: &Range<usize>) -> impl Iterator<Item = Ranked> {
         let family = self.family(members);
-        let is_wanted = |entry: Entry| self.kind.is_none_or(|kind| kind == entry.kind || kind == entry.object_kind);
-        members.clone().filter(move |&at| is_wanted(self.candidates[at].entry)).map(move |at| {
-            let candidate = &self.candidates[at];
-            Ranked { entry: candidate.entry, at, family: members.clone(), score: self.scorer.score(candidate, &family) }
-        })
+        let is_wanted = |entry: Entry| {
+            self.kind
+                .is_none_or(|kind| kind == entry.kind || kind == entry.object_kind)
+        };
+        members
+            .clone()
+            .filter(move |&at| is_wanted(self.candidates[at].entry))
+            .map(move |at| {
+                let candidate = &self.candidates[at];
+                Ranked {
+                    entry: candidate.entry,
+                    at,
+                    family: members.clone(),
+                    score: self.scorer.score(candidate, &family),
+                }
+            })
     }
 
     /// Where and how each word of the query was found.
     pub fn findings(&self, ranked: &Ranked) -> Vec<Option<(Place, Way)>> {
-        self.scorer.findings(&self.candidates[ranked.at], &self.family(&ranked.family))
+        self.scorer
+            .findings(&self.candidates[ranked.at], &self.family(&ranked.family))
     }
 
     /// The other members of its object that fit nearly as well, or that have a word which it lacks.
@@ -134,13 +202,27 @@ impl Ranking<'_> {
         let findings = self.findings(best);
         let adds = |one: &Ranked| {
             let mut words = findings.iter().zip(&self.candidates[one.at].matches.named);
-            words.any(|(found, named)| matches!(found, Some((Place::Member, _))) && named.iter().any(Option::is_some))
+            words.any(|(found, named)| {
+                matches!(found, Some((Place::Member, _))) && named.iter().any(Option::is_some)
+            })
         };
-        let total = self.scorer.score(&self.candidates[best.at], &self.family(&best.family)).total;
-        let is_near = |one: &Ranked| !is_object(&best.entry) && one.score.total >= total * RUNNER_UP_SHARE;
-        let is_other = |one: &Ranked| one.at != best.at && !is_object(&one.entry) && !one.score.is_last;
-        let mut others: Vec<_> = self.scored(&best.family).filter(|one| is_other(one) && (adds(one) || is_near(one))).collect();
+        let total = self
+            .scorer
+            .score(&self.candidates[best.at], &self.family(&best.family))
+            .total;
+        let is_near =
+            |one: &Ranked| !is_object(&best.entry) && one.score.total >= total * RUNNER_UP_SHARE;
+        let is_other =
+            |one: &Ranked| one.at != best.at && !is_object(&one.entry) && !one.score.is_last;
+        let mut others: Vec<_> = self
+            .scored(&best.family)
+            .filter(|one| is_other(one) && (adds(one) || is_near(one)))
+            .collect();
         others.sort_by(|left, right| right.score.total.total_cmp(&left.score.total));
-        others.into_iter().take(MOST_RUNNERS_UP).map(|one| one.entry).collect()
+        others
+            .into_iter()
+            .take(MOST_RUNNERS_UP)
+            .map(|one| one.entry)
+            .collect()
     }
 }

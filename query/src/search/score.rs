@@ -1,4 +1,5 @@
-//! Scoring: how much of the query a thing explains, how much of its name the query covers, and what it is.
+//! Scoring: how much of the query a thing explains, how much of its name the query covers, and what
+//! it is.
 
 use onecarta_indexer::model::Kind;
 use onecarta_indexer::text::Entry;
@@ -33,19 +34,37 @@ struct Finding {
 }
 
 impl Finding {
-    const NONE: Finding = Finding { quality: 0.0, place: Place::Name, way: Way::Word };
+    const NONE: Finding = Finding {
+        quality: 0.0,
+        place: Place::Name,
+        way: Way::Word,
+    };
 
     fn or(self, quality: f32, place: Place, way: Way) -> Finding {
-        if quality > self.quality { Finding { quality, place, way } } else { self }
+        if quality > self.quality {
+            Finding {
+                quality,
+                place,
+                way,
+            }
+        } else {
+            self
+        }
     }
 
     /// The better of a word's matches in the name and in the title.
     fn named(matches: &Matches, word: usize) -> Finding {
-        let fields = matches.named[word].into_iter().zip([(Place::Name, 1.0), (Place::Title, place::TITLE)]);
+        let fields = matches.named[word]
+            .into_iter()
+            .zip([(Place::Name, 1.0), (Place::Title, place::TITLE)]);
         let mut best = Finding::NONE;
         for (found, (place, weight)) in fields {
             if let Some(found) = found {
-                best = best.or(f32::from(found.quality) * (weight / 100.0), place, found.way);
+                best = best.or(
+                    f32::from(found.quality) * (weight / 100.0),
+                    place,
+                    found.way,
+                );
             }
         }
         best
@@ -82,8 +101,14 @@ impl<'a> Scorer<'a> {
         Scorer {
             query,
             shares: weights.iter().map(|weight| weight / whole).collect(),
-            kind_words: (0..).zip(&query.words).fold(0, |set, (at, word)| set | u16::from(!word.kinds.is_empty()) << at),
-            wants_obsolete: query.words.iter().any(|word| OBSOLETE_MARKS.iter().any(|mark| word.folded.starts_with(mark))),
+            kind_words: (0..).zip(&query.words).fold(0, |set, (at, word)| {
+                set | u16::from(!word.kinds.is_empty()) << at
+            }),
+            wants_obsolete: query.words.iter().any(|word| {
+                OBSOLETE_MARKS
+                    .iter()
+                    .any(|mark| word.folded.starts_with(mark))
+            }),
         }
     }
 
@@ -92,15 +117,21 @@ impl<'a> Scorer<'a> {
         if members.iter().any(|one| one.matches.is_whole) {
             return 1.0;
         }
-        let words = members.iter().fold(self.kind_words, |set, one| set | one.matches.words());
+        let words = members
+            .iter()
+            .fold(self.kind_words, |set, one| set | one.matches.words());
         bits(words).map(|word| self.shares[word]).sum()
     }
 
     pub fn family(&self, members: &[Candidate<'_>]) -> Family {
         let mut shared = [Finding::NONE; MAX_WORDS];
-        for Candidate { entry, matches } in members.iter().filter(|one| one.entry.method.is_none()) {
-            let (weight, place) =
-                if is_object(entry) { (place::OBJECT, Place::Object) } else { (place::OTHER_MEMBER, Place::Member) };
+        for Candidate { entry, matches } in members.iter().filter(|one| one.entry.method.is_none())
+        {
+            let (weight, place) = if is_object(entry) {
+                (place::OBJECT, Place::Object)
+            } else {
+                (place::OTHER_MEMBER, Place::Member)
+            };
             if is_object(entry) || !entry.is_obsolete {
                 for word in bits(matches.in_names) {
                     let found = Finding::named(matches, word);
@@ -111,14 +142,26 @@ impl<'a> Scorer<'a> {
         Family(shared)
     }
 
-    pub fn findings(&self, candidate: &Candidate<'_>, family: &Family) -> Vec<Option<(Place, Way)>> {
+    pub fn findings(
+        &self,
+        candidate: &Candidate<'_>,
+        family: &Family,
+    ) -> Vec<Option<(Place, Way)>> {
         let each = (0..self.shares.len()).map(|word| self.finding(word, candidate, family));
         // A whole name may be split into other words than the query is.
-        each.map(|found| (found.quality > 0.0 || candidate.matches.is_whole).then_some((found.place, found.way))).collect()
+        each.map(|found| {
+            (found.quality > 0.0 || candidate.matches.is_whole).then_some((found.place, found.way))
+        })
+        .collect()
     }
 
     #[inline]
-    fn finding(&self, word: usize, Candidate { entry, matches }: &Candidate<'_>, family: &Family) -> Finding {
+    fn finding(
+        &self,
+        word: usize,
+        Candidate { entry, matches }: &Candidate<'_>,
+        family: &Family,
+    ) -> Finding {
         let mut shared = family.0[word];
         if entry.method.is_some() && shared.place != Place::Object {
             shared = Finding::NONE;
@@ -129,10 +172,26 @@ impl<'a> Scorer<'a> {
         let kinds = &self.query.words[word].kinds;
         let when = |holds: bool, quality: f32| if holds { quality } else { 0.0 };
         Finding::named(matches, word)
-            .or(when(matches.in_alias >> word & 1 == 1, 1.0), Place::Glossary, Way::Word)
-            .or(when(kinds.contains(&entry.kind), 1.0), Place::Kind, Way::Word)
-            .or(when(kinds.contains(&entry.object_kind), place::OBJECT), Place::Kind, Way::Word)
-            .or(when(matches.in_text >> word & 1 == 1, place::TEXT), Place::Text, Way::Word)
+            .or(
+                when(matches.in_alias >> word & 1 == 1, 1.0),
+                Place::Glossary,
+                Way::Word,
+            )
+            .or(
+                when(kinds.contains(&entry.kind), 1.0),
+                Place::Kind,
+                Way::Word,
+            )
+            .or(
+                when(kinds.contains(&entry.object_kind), place::OBJECT),
+                Place::Kind,
+                Way::Word,
+            )
+            .or(
+                when(matches.in_text >> word & 1 == 1, place::TEXT),
+                Place::Text,
+                Way::Word,
+            )
             .or(shared.quality, shared.place, shared.way)
     }
 
@@ -143,19 +202,38 @@ impl<'a> Scorer<'a> {
         for (word, share) in self.shares.iter().enumerate() {
             let Finding { quality, place, .. } = self.finding(word, candidate, family);
             if quality > 0.0 {
-                explained += share * if place == Place::Member { weights::EXPLAINED_BY_OTHER_MEMBER } else { 1.0 };
+                explained += share
+                    * if place == Place::Member {
+                        weights::EXPLAINED_BY_OTHER_MEMBER
+                    } else {
+                        1.0
+                    };
                 strength += share * quality * quality.sqrt();
             }
         }
-        let kind_words = bits(self.kind_words).filter(|&word| self.query.words[word].kinds.contains(&entry.kind)).count();
+        let kind_words = bits(self.kind_words)
+            .filter(|&word| self.query.words[word].kinds.contains(&entry.kind))
+            .count();
         // The query without its kind words is the whole name only of a thing of that kind.
-        let is_whole = matches.is_whole && (kind_words > 0 || self.kind_words & !matches.in_names == 0);
-        let (explained, strength) = if is_whole { (1.0, 1.0) } else { (explained, strength) };
+        let is_whole =
+            matches.is_whole && (kind_words > 0 || self.kind_words & !matches.in_names == 0);
+        let (explained, strength) = if is_whole {
+            (1.0, 1.0)
+        } else {
+            (explained, strength)
+        };
         let covered = covered(candidate);
-        let bonuses = u8::from(covered >= 1.0) + u8::from(is_whole) + kind_words.min(weights::MOST_KIND_WORDS) as u8;
-        let exactness = 1.0 + weights::COVERAGE * covered + weights::EXACTNESS_STEP * f32::from(bonuses);
+        let bonuses = u8::from(covered >= 1.0)
+            + u8::from(is_whole)
+            + kind_words.min(weights::MOST_KIND_WORDS) as u8;
+        let exactness =
+            1.0 + weights::COVERAGE * covered + weights::EXACTNESS_STEP * f32::from(bonuses);
         // Once the kind is asked for, it no longer matters how often others want it.
-        let standing = if kind_words > 0 && is_object(entry) { 1.0 } else { standing_of(entry, self.query) };
+        let standing = if kind_words > 0 && is_object(entry) {
+            1.0
+        } else {
+            standing_of(entry, self.query)
+        };
         let is_alias = matches.in_alias != 0 && strength >= place::TITLE * explained;
         let merit = if is_alias {
             weights::GLOSSARY
@@ -164,7 +242,11 @@ impl<'a> Scorer<'a> {
         } else {
             exactness * standing
         };
-        Score { explained, total: explained * strength * merit, is_last: entry.is_obsolete && !self.wants_obsolete && !is_alias }
+        Score {
+            explained,
+            total: explained * strength * merit,
+            is_last: entry.is_obsolete && !self.wants_obsolete && !is_alias,
+        }
     }
 }
 
@@ -173,7 +255,14 @@ fn covered(Candidate { entry, matches }: &Candidate<'_>) -> f32 {
     let share = |field: usize, words: u8| {
         let found = bits(matches.in_names).filter_map(|word| matches.named[word][field]);
         let tenths: u32 = found
-            .map(|one| u32::from(one.span) * if one.quality < quality::FIRM { weights::LOOSE_COVER_TENTHS } else { 10 })
+            .map(|one| {
+                u32::from(one.span)
+                    * if one.quality < quality::FIRM {
+                        weights::LOOSE_COVER_TENTHS
+                    } else {
+                        10
+                    }
+            })
             .sum();
         (tenths as f32 / (10.0 * f32::from(words.max(1)))).min(1.0)
     };
@@ -183,17 +272,25 @@ fn covered(Candidate { entry, matches }: &Candidate<'_>) -> f32 {
 /// How likely a thing of this kind is what people look for.
 fn standing_of(entry: &Entry, query: &Query) -> f32 {
     if entry.method.is_some() {
-        return if entry.is_export { standing::EXPORTED_METHOD } else { standing::PRIVATE_METHOD };
+        return if entry.is_export {
+            standing::EXPORTED_METHOD
+        } else {
+            standing::PRIVATE_METHOD
+        };
     }
     let of_object = match entry.object_kind {
         Kind::Catalog | Kind::Document => 1.0,
         Kind::Enum | Kind::Constant | Kind::CommonForm => standing::SETTING,
-        Kind::Report | Kind::DataProcessor | Kind::ExternalReport | Kind::ExternalDataProcessor | Kind::DocumentJournal => {
-            standing::TOOL
-        }
+        Kind::Report
+        | Kind::DataProcessor
+        | Kind::ExternalReport
+        | Kind::ExternalDataProcessor
+        | Kind::DocumentJournal => standing::TOOL,
         kind if kind.has_ref() || kind.is_register() => standing::DATA,
         Kind::CommonPicture | Kind::StyleItem | Kind::PaletteColor | Kind::Style => standing::LOOKS,
-        Kind::CommonModule | Kind::ScheduledJob | Kind::HTTPService | Kind::WebService => standing::CODE,
+        Kind::CommonModule | Kind::ScheduledJob | Kind::HTTPService | Kind::WebService => {
+            standing::CODE
+        }
         _ => standing::AUXILIARY,
     };
     let of_member = match entry.kind {

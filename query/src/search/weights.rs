@@ -1,9 +1,11 @@
-//! Every weight of the search, with its reason. They were set by trial, so their order matters more than their size.
+//! Every weight of the search, with its reason. They were set by trial, so their order matters more
+//! than their size.
 
 /// How well a word of the query meets a word of a thing, in hundredths.
 pub mod quality {
     pub const WORD: u8 = 100;
-    /// A start is likely meant if the index lacks the word itself, or if it is a piece of a CamelCase name.
+    /// A start is likely meant if the index lacks the word itself, or if it is a piece of a
+    /// CamelCase name.
     pub const LIKELY_START: u8 = 88;
     pub const START: u8 = 75;
     /// The index has only a stem that is shorter than what was typed.
@@ -78,9 +80,11 @@ pub const MOST_RARITY_OF_MINOR_WORD: f32 = 4.0;
 pub const EXPLAINED_BY_OTHER_MEMBER: f32 = 0.8;
 /// The tenths of a word of the name that a loose match covers.
 pub const LOOSE_COVER_TENTHS: u32 = 6;
-/// Added for the covered share of a name: of two names with the query's words, the shorter is meant.
+/// Added for the covered share of a name: of two names with the query's words, the shorter is
+/// meant.
 pub const COVERAGE: f32 = 0.65;
-/// Added for a name that is covered in full, for one that is the whole query, and for each kind word.
+/// Added for a name that is covered in full, for one that is the whole query, and for each kind
+/// word.
 pub const EXACTNESS_STEP: f32 = 0.2;
 /// No kind's name has more words that tell anything.
 pub const MOST_KIND_WORDS: usize = 2;

@@ -36,19 +36,42 @@ pub struct Reason {
 
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let way = self.way.map(|way| format!(" by {way:?}")).unwrap_or_default();
-        write!(out, "{}: {}", format!("{:?}{way}", self.place).to_lowercase(), self.words.join(" "))
+        let way = self
+            .way
+            .map(|way| format!(" by {way:?}"))
+            .unwrap_or_default();
+        write!(
+            out,
+            "{}: {}",
+            format!("{:?}{way}", self.place).to_lowercase(),
+            self.words.join(" ")
+        )
     }
 }
 
 /// `findings` has one item for each word of the query.
-pub fn reasons(query: &Query, findings: impl IntoIterator<Item = Option<(Place, Way)>>) -> Vec<Reason> {
+pub fn reasons(
+    query: &Query,
+    findings: impl IntoIterator<Item = Option<(Place, Way)>>,
+) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
-    for (word, (place, way)) in query.words.iter().zip(findings).filter_map(|(word, finding)| Some((word, finding?))) {
+    for (word, (place, way)) in query
+        .words
+        .iter()
+        .zip(findings)
+        .filter_map(|(word, finding)| Some((word, finding?)))
+    {
         let way = if way == Way::Word { None } else { Some(way) };
-        match reasons.iter_mut().find(|known| (known.place, known.way) == (place, way)) {
+        match reasons
+            .iter_mut()
+            .find(|known| (known.place, known.way) == (place, way))
+        {
             Some(known) => known.words.push(word.typed.clone()),
-            None => reasons.push(Reason { words: vec![word.typed.clone()], place, way }),
+            None => reasons.push(Reason {
+                words: vec![word.typed.clone()],
+                place,
+                way,
+            }),
         }
     }
     reasons

@@ -1,4 +1,5 @@
-//! Numbers as users type them and as the client shows them. They have up to 38 digits, so they stay text.
+//! Numbers as users type them and as the client shows them. They have up to 38 digits, so they stay
+//! text.
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 
@@ -15,33 +16,52 @@ impl Decimal {
     pub fn parse(text: &str) -> Option<Decimal> {
         let last = text.chars().rfind(|letter| ",.".contains(*letter));
         let mark = last.filter(|&mark| text.matches(mark).count() == 1);
-        Decimal::with_mark(text, mark.unwrap_or(if last == Some(',') { '.' } else { ',' }))
+        Decimal::with_mark(
+            text,
+            mark.unwrap_or(if last == Some(',') { '.' } else { ',' }),
+        )
     }
 
-    /// Whether `text` shows this number, under either convention: the client's language may not be ours.
+    /// Whether `text` shows this number, under either convention: the client's language may not be
+    /// ours.
     pub fn is_shown_as(&self, text: &str) -> bool {
         let is_zero = *self == Decimal::default() && text.trim().is_empty();
-        is_zero || [',', '.'].into_iter().any(|mark| Decimal::with_mark(text, mark).as_ref() == Some(self))
+        is_zero
+            || [',', '.']
+                .into_iter()
+                .any(|mark| Decimal::with_mark(text, mark).as_ref() == Some(self))
     }
 
     fn with_mark(text: &str, mark: char) -> Option<Decimal> {
-        let text: String = text.chars().filter(|letter| !letter.is_whitespace()).collect();
+        let text: String = text
+            .chars()
+            .filter(|letter| !letter.is_whitespace())
+            .collect();
         let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(&text);
         let (whole, fraction) = unsigned.split_once(mark).unwrap_or((unsigned, ""));
         let groups: Vec<&str> = whole.split([',', '.']).collect();
-        let is_grouped =
-            groups.len() == 1 || (1..=3).contains(&groups[0].len()) && groups[1..].iter().all(|group| group.len() == 3);
+        let is_grouped = groups.len() == 1
+            || (1..=3).contains(&groups[0].len())
+                && groups[1..].iter().all(|group| group.len() == 3);
         let digits = groups.concat() + fraction;
         if !is_grouped || digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
             return None;
         }
-        Some(Decimal::new(text.starts_with(['-', '−']), &groups.concat(), fraction))
+        Some(Decimal::new(
+            text.starts_with(['-', '−']),
+            &groups.concat(),
+            fraction,
+        ))
     }
 
     fn new(is_negative: bool, whole: &str, fraction: &str) -> Decimal {
         let whole = whole.trim_start_matches('0').to_owned();
         let fraction = fraction.trim_end_matches('0').to_owned();
-        Decimal { is_negative: is_negative && whole.len() + fraction.len() > 0, whole, fraction }
+        Decimal {
+            is_negative: is_negative && whole.len() + fraction.len() > 0,
+            whole,
+            fraction,
+        }
     }
 
     /// As it is typed: `-1234,5`.
@@ -61,14 +81,24 @@ impl Decimal {
         if self.whole.is_empty() {
             text.push('0');
         }
-        if places + self.fraction.len() > 0 { format!("{text},{:0<places$}", self.fraction) } else { text }
+        if places + self.fraction.len() > 0 {
+            format!("{text},{:0<places$}", self.fraction)
+        } else {
+            text
+        }
     }
 
     /// `None` if it takes more than 38 digits.
     pub fn sum<'a>(terms: impl Iterator<Item = &'a Decimal> + Clone) -> Option<Decimal> {
-        let places = terms.clone().map(|term| term.fraction.len()).max().unwrap_or(0);
+        let places = terms
+            .clone()
+            .map(|term| term.fraction.len())
+            .max()
+            .unwrap_or(0);
         let total = terms.into_iter().try_fold(0_i128, |total, term| {
-            let size: i128 = format!("0{}{:0<places$}", term.whole, term.fraction).parse().ok()?;
+            let size: i128 = format!("0{}{:0<places$}", term.whole, term.fraction)
+                .parse()
+                .ok()?;
             total.checked_add(if term.is_negative { -size } else { size })
         })?;
         let digits = format!("{:0>places$}", total.unsigned_abs());
@@ -84,15 +114,29 @@ mod tests {
     #[test]
     fn numbers_are_read_under_both_conventions() {
         let typed = |text| Decimal::parse(text).map(|number| number.typed());
-        for (text, expected) in
-            [("1 234,50", "1234,5"), ("1,234.5", "1234,5"), ("1.234.567", "1234567"), ("-0,0", "0"), (".5", "0,5"), ("007", "7")]
-        {
+        for (text, expected) in [
+            ("1 234,50", "1234,5"),
+            ("1,234.5", "1234,5"),
+            ("1.234.567", "1234567"),
+            ("-0,0", "0"),
+            (".5", "0,5"),
+            ("007", "7"),
+        ] {
             assert_eq!(typed(text).as_deref(), Some(expected), "{text}");
         }
-        assert_eq!(["", "-", "1,2,3", "1e3", "12 руб", "1.2,3.4"].map(typed), [const { None }; 6]);
+        assert_eq!(
+            ["", "-", "1,2,3", "1e3", "12 руб", "1.2,3.4"].map(typed),
+            [const { None }; 6]
+        );
         let number = Decimal::parse("82020").unwrap();
-        assert_eq!(["82,020", "82\u{a0}020,00", "82,02"].map(|text| number.is_shown_as(text)), [true, true, false]);
-        assert_eq!(Decimal::parse("-1234567.5").unwrap().shown(2), "-1\u{a0}234\u{a0}567,50");
+        assert_eq!(
+            ["82,020", "82\u{a0}020,00", "82,02"].map(|text| number.is_shown_as(text)),
+            [true, true, false]
+        );
+        assert_eq!(
+            Decimal::parse("-1234567.5").unwrap().shown(2),
+            "-1\u{a0}234\u{a0}567,50"
+        );
         let terms = ["0,05", "-1", "0,9"].map(|text| Decimal::parse(text).unwrap());
         assert_eq!(Decimal::sum(terms.iter()).unwrap().typed(), "-0,05");
     }

@@ -60,13 +60,22 @@ const COMPARISONS: [(Comparison, [&str; 3]); 14] = {
         (Equal, ["Равно", "Equal to", "="]),
         (NotEqual, ["Не равно", "Not equal to", "<>"]),
         (Greater, ["Больше", "Greater than", ">"]),
-        (GreaterOrEqual, ["Больше или равно", "Greater than or equal to", ">="]),
+        (
+            GreaterOrEqual,
+            ["Больше или равно", "Greater than or equal to", ">="],
+        ),
         (Less, ["Меньше", "Less than", "<"]),
-        (LessOrEqual, ["Меньше или равно", "Less than or equal to", "<="]),
+        (
+            LessOrEqual,
+            ["Меньше или равно", "Less than or equal to", "<="],
+        ),
         (Contains, ["Содержит", "Contains", "~"]),
         (NotContains, ["Не содержит", "Does not contain", "!~"]),
         (BeginsWith, ["Начинается с", "Begins with", "^"]),
-        (NotBeginsWith, ["Не начинается с", "Does not begin with", "!^"]),
+        (
+            NotBeginsWith,
+            ["Не начинается с", "Does not begin with", "!^"],
+        ),
         (Filled, ["Заполнено", "Filled", "?"]),
         (NotFilled, ["Не заполнено", "Not filled", "!?"]),
         (InHierarchy, ["В группе", "In group", "in"]),
@@ -83,12 +92,19 @@ impl Comparison {
     pub fn parse(text: &str) -> Option<Comparison> {
         let plain = |text: &str| text.replace([' ', '_'], "").replace("!=", "<>");
         let is_it = |(comparison, words): &&(Comparison, [&str; 3])| {
-            words.iter().copied().chain([&*format!("{comparison:?}")]).any(|word| is_same_text(&plain(word), &plain(text)))
+            words
+                .iter()
+                .copied()
+                .chain([&*format!("{comparison:?}")])
+                .any(|word| is_same_text(&plain(word), &plain(text)))
         };
         if text.trim().is_empty() {
             Some(Comparison::Equal)
         } else {
-            COMPARISONS.iter().find(is_it).map(|(comparison, _)| *comparison)
+            COMPARISONS
+                .iter()
+                .find(is_it)
+                .map(|(comparison, _)| *comparison)
         }
     }
 
@@ -105,9 +121,14 @@ impl Comparison {
         match (self, one) {
             (Equal | NotEqual | Filled | NotFilled, _) | (_, ValueType::Other(_)) => true,
             (Greater | GreaterOrEqual | Less | LessOrEqual, _) => {
-                matches!(one, ValueType::Number { .. } | ValueType::Date(_) | ValueType::Text { .. })
+                matches!(
+                    one,
+                    ValueType::Number { .. } | ValueType::Date(_) | ValueType::Text { .. }
+                )
             }
-            (Contains | NotContains | BeginsWith | NotBeginsWith, _) => matches!(one, ValueType::Text { .. }),
+            (Contains | NotContains | BeginsWith | NotBeginsWith, _) => {
+                matches!(one, ValueType::Text { .. })
+            }
             (InHierarchy | NotInHierarchy, _) => {
                 referred(snapshot, one).is_some_and(|object| object.data_member("Parent").is_some())
             }
@@ -116,7 +137,9 @@ impl Comparison {
 }
 
 fn referred<'s>(snapshot: &'s Snapshot, one: &ValueType) -> Option<&'s Node> {
-    let ValueType::Reference { object, .. } = one else { return None };
+    let ValueType::Reference { object, .. } = one else {
+        return None;
+    };
     owner(object).and_then(|(kind, name)| snapshot.object(kind, name))
 }
 
@@ -125,7 +148,10 @@ impl ListField {
     pub fn titled(label: &str) -> ListField {
         ListField {
             name: label.to_owned(),
-            titles: label.split('.').map(|title| title.trim().to_owned()).collect(),
+            titles: label
+                .split('.')
+                .map(|title| title.trim().to_owned())
+                .collect(),
             ..ListField::default()
         }
     }
@@ -142,30 +168,56 @@ impl ListField {
     pub fn members(&self, snapshot: &Snapshot) -> Vec<ListField> {
         let member = |field: &Node| ListField {
             name: format!("{}.{}", self.name, field.name),
-            titles: self.titles.iter().cloned().chain([Viewer(snapshot).title(field)]).collect(),
+            titles: self
+                .titles
+                .iter()
+                .cloned()
+                .chain([Viewer(snapshot).title(field)])
+                .collect(),
             binding: None,
             types: ValueType::of_field(snapshot, field),
             uses: self.uses.clone(),
         };
-        self.types.iter().filter_map(|one| referred(snapshot, one)).flat_map(Node::fields).map(member).collect()
+        self.types
+            .iter()
+            .filter_map(|one| referred(snapshot, one))
+            .flat_map(Node::fields)
+            .map(member)
+            .collect()
     }
 
     /// Gives the comparison, and the value as it is to be typed.
-    pub fn condition(&self, snapshot: Option<&Snapshot>, comparison: &str, value: &str) -> Result<(Comparison, String)> {
+    pub fn condition(
+        &self,
+        snapshot: Option<&Snapshot>,
+        comparison: &str,
+        value: &str,
+    ) -> Result<(Comparison, String)> {
         let wrong = |message: String| Failure::new(Code::InvalidArgument, message);
         let suits = |one: &Comparison| {
-            snapshot.is_none_or(|snapshot| self.types.is_empty() || self.types.iter().any(|of| one.suits(of, snapshot)))
+            snapshot.is_none_or(|snapshot| {
+                self.types.is_empty() || self.types.iter().any(|of| one.suits(of, snapshot))
+            })
         };
         let Some(comparison) = Comparison::parse(comparison).filter(suits) else {
-            let allowed = Comparison::all().filter(suits).map(|one| one.caption(false).to_owned()).collect();
-            return Err(wrong(format!("{} cannot be compared by \"{comparison}\"", self.name)).suggesting(allowed));
+            let allowed = Comparison::all()
+                .filter(suits)
+                .map(|one| one.caption(false).to_owned())
+                .collect();
+            return Err(wrong(format!(
+                "{} cannot be compared by \"{comparison}\"",
+                self.name
+            ))
+            .suggesting(allowed));
         };
         match &self.types[..] {
-            [only] if comparison.takes_value() && !value.is_empty() => {
-                only.read(value).map(|text| (comparison, text)).map_err(|misfit| {
-                    wrong(format!("\"{value}\" does not fit {}: {misfit}", self.name)).suggesting(only.examples(value))
-                })
-            }
+            [only] if comparison.takes_value() && !value.is_empty() => only
+                .read(value)
+                .map(|text| (comparison, text))
+                .map_err(|misfit| {
+                    wrong(format!("\"{value}\" does not fit {}: {misfit}", self.name))
+                        .suggesting(only.examples(value))
+                }),
             _ => Ok((comparison, value.to_owned())),
         }
     }
@@ -176,28 +228,44 @@ impl KnownList {
         let list = fields(snapshot, form, Some(table))?.result;
         let field = |field: Field| ListField {
             types: ValueType::all(snapshot, &field.data),
-            uses: [(field.filter, Use::Filter), (field.order, Use::Order), (field.group, Use::Group)]
-                .into_iter()
-                .filter_map(|(has, one)| has.then_some(one))
-                .collect(),
+            uses: [
+                (field.filter, Use::Filter),
+                (field.order, Use::Order),
+                (field.group, Use::Group),
+            ]
+            .into_iter()
+            .filter_map(|(has, one)| has.then_some(one))
+            .collect(),
             name: field.column.name,
             titles: vec![field.title],
             binding: field.column.binding,
         };
-        Ok(KnownList { is_complete: list.incomplete.is_none(), fields: list.fields.into_iter().map(field).collect() })
+        Ok(KnownList {
+            is_complete: list.incomplete.is_none(),
+            fields: list.fields.into_iter().map(field).collect(),
+        })
     }
 
-    /// By name or by title, with dots through references. `None` if the list may have it although the snapshot does not.
+    /// By name or by title, with dots through references. `None` if the list may have it although
+    /// the snapshot does not.
     pub fn field(&self, snapshot: &Snapshot, text: &str, wanted: Use) -> Result<Option<ListField>> {
         let text = text.trim();
         let mut level = self.fields.clone();
-        let spellings = |field: &ListField| [field.name.clone(), translate_path(&field.name), field.label()];
+        let spellings = |field: &ListField| {
+            [
+                field.name.clone(),
+                translate_path(&field.name),
+                field.label(),
+            ]
+        };
         let called = |level: &[ListField], text: &str| {
             (0..3)
                 .find_map(|way| {
-                    level
-                        .iter()
-                        .find(|field| [text, &translate_path(text)].iter().any(|text| is_same_text(&spellings(field)[way], text)))
+                    level.iter().find(|field| {
+                        [text, &translate_path(text)]
+                            .iter()
+                            .any(|text| is_same_text(&spellings(field)[way], text))
+                    })
                 })
                 .cloned()
         };
@@ -207,7 +275,11 @@ impl KnownList {
             if let Some(through) = called(&level, &text[..dot])
                 && called(&level, text).is_none()
             {
-                is_complete = !through.types.is_empty() && !through.types.iter().any(|one| matches!(one, ValueType::Other(_)));
+                is_complete = !through.types.is_empty()
+                    && !through
+                        .types
+                        .iter()
+                        .any(|one| matches!(one, ValueType::Other(_)));
                 level = through.members(snapshot);
             }
         }
@@ -215,18 +287,28 @@ impl KnownList {
         let message = match called(&level, text) {
             Some(field) if field.has(wanted) => return Ok(Some(field)),
             None if !is_complete => return Ok(None),
-            Some(_) => format!("the list's field {text} cannot be used in its {}", format!("{wanted:?}").to_lowercase()),
+            Some(_) => format!(
+                "the list's field {text} cannot be used in its {}",
+                format!("{wanted:?}").to_lowercase()
+            ),
             None => format!("the list has no field \"{text}\"; metadata_fields lists them"),
         };
         let mut near = nearest(
             text,
-            usable().flat_map(|field| [(field.name.clone(), field.name.clone()), (field.label(), field.name.clone())]),
+            usable().flat_map(|field| {
+                [
+                    (field.name.clone(), field.name.clone()),
+                    (field.label(), field.name.clone()),
+                ]
+            }),
         );
         near.dedup();
-        Err(Failure::new(Code::InvalidArgument, message).suggesting(if near.is_empty() {
-            usable().map(|field| field.name.clone()).take(20).collect()
-        } else {
-            near
-        }))
+        Err(
+            Failure::new(Code::InvalidArgument, message).suggesting(if near.is_empty() {
+                usable().map(|field| field.name.clone()).take(20).collect()
+            } else {
+                near
+            }),
+        )
     }
 }

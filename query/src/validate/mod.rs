@@ -58,8 +58,18 @@ impl Deref for KnownElement {
 impl KnownForm {
     /// `None` for a form whose content is not known.
     pub fn of(snapshot: &Snapshot, name: &str) -> Result<Option<KnownForm>> {
-        let mut view = form(snapshot, name, FormOptions { all: true, ..FormOptions::default() })?.result;
-        let Some(elements) = view.elements.take() else { return Ok(None) };
+        let mut view = form(
+            snapshot,
+            name,
+            FormOptions {
+                all: true,
+                ..FormOptions::default()
+            },
+        )?
+        .result;
+        let Some(elements) = view.elements.take() else {
+            return Ok(None);
+        };
         let mut known = KnownForm::new(view, elements);
         for one in &mut known.elements {
             one.types = ValueType::all(snapshot, &one.element.data);
@@ -74,42 +84,79 @@ impl KnownForm {
             ancestors.truncate(element.depth);
             let parent = ancestors.last().copied();
             ancestors.push(at);
-            KnownElement { element, parent, types: Vec::new() }
+            KnownElement {
+                element,
+                parent,
+                types: Vec::new(),
+            }
         };
-        KnownForm { view, elements: elements.into_iter().enumerate().map(known).collect() }
+        KnownForm {
+            view,
+            elements: elements.into_iter().enumerate().map(known).collect(),
+        }
     }
 
     /// The table that shows the form's main list.
     pub fn main_list(&self) -> Option<usize> {
-        let main = self.view.attributes.iter().find(|attribute| attribute.main)?;
-        let shows_it =
-            |element: &KnownElement| element.kind == "Table" && element.path.as_ref().is_some_and(|path| same(path, &main.name));
-        self.elements.iter().position(shows_it).filter(|&table| self.is_list(table))
+        let main = self
+            .view
+            .attributes
+            .iter()
+            .find(|attribute| attribute.main)?;
+        let shows_it = |element: &KnownElement| {
+            element.kind == "Table"
+                && element
+                    .path
+                    .as_ref()
+                    .is_some_and(|path| same(path, &main.name))
+        };
+        self.elements
+            .iter()
+            .position(shows_it)
+            .filter(|&table| self.is_list(table))
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        let exact = self.elements.iter().position(|element| element.name == name);
-        exact.or_else(|| self.elements.iter().position(|element| same(&element.name, name)))
+        let exact = self
+            .elements
+            .iter()
+            .position(|element| element.name == name);
+        exact.or_else(|| {
+            self.elements
+                .iter()
+                .position(|element| same(&element.name, name))
+        })
     }
 
     /// Nearest first.
     pub fn ancestors(&self, at: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.elements[at].parent, |&above| self.elements[above].parent)
+        std::iter::successors(self.elements[at].parent, |&above| {
+            self.elements[above].parent
+        })
     }
 
     /// The positions of everything inside an element.
     pub fn inside(&self, at: usize) -> std::ops::Range<usize> {
-        at + 1..at + 1 + self.elements[at + 1..].iter().take_while(|next| next.depth > self.elements[at].depth).count()
+        at + 1
+            ..at + 1
+                + self.elements[at + 1..]
+                    .iter()
+                    .take_while(|next| next.depth > self.elements[at].depth)
+                    .count()
     }
 
     pub fn table_of(&self, at: usize) -> Option<usize> {
-        self.ancestors(at).find(|&above| self.elements[above].kind == "Table")
+        self.ancestors(at)
+            .find(|&above| self.elements[above].kind == "Table")
     }
 
     /// Whether a table shows rows of the database and not of the form's own memory.
     pub fn is_list(&self, table: usize) -> bool {
         let path = self.elements[table].path.as_deref().unwrap_or_default();
-        self.view.attributes.iter().any(|one| same(&one.name, path) && (one.main_table.is_some() || one.query.is_some()))
+        self.view
+            .attributes
+            .iter()
+            .any(|one| same(&one.name, path) && (one.main_table.is_some() || one.query.is_some()))
     }
 }
 
@@ -120,12 +167,21 @@ impl KnownElement {
     }
 
     pub fn word(&self, setting: &str) -> &str {
-        if let Some(PropertyValue::Text(word)) = self.properties.get(setting) { word } else { "" }
+        if let Some(PropertyValue::Text(word)) = self.properties.get(setting) {
+            word
+        } else {
+            ""
+        }
     }
 
     /// The name of the standard command that it runs.
     pub fn standard_command(&self) -> Option<&str> {
-        self.command.as_deref()?.split_once(".StandardCommand.")?.1.split('.').next()
+        self.command
+            .as_deref()?
+            .split_once(".StandardCommand.")?
+            .1
+            .split('.')
+            .next()
     }
 
     /// Its value can only be picked from its list.
@@ -134,48 +190,108 @@ impl KnownElement {
     }
 
     pub fn only_type(&self) -> Option<&ValueType> {
-        if let [only] = &self.types[..] { Some(only) } else { None }
+        if let [only] = &self.types[..] {
+            Some(only)
+        } else {
+            None
+        }
     }
 
     /// Fails only if the value is certainly wrong.
     pub fn fit(&self, value: &str) -> Result<Fit> {
-        let checked = |text: &str| Ok(Fit { text: text.to_owned(), is_checked: true });
-        let is_meant =
-            |name: &str| same(name, value.trim()) || name.rsplit('.').next().is_some_and(|last| same(last, value.trim()));
-        let by_title = self.choices.iter().find(|choice| choice.title.as_deref().is_some_and(|title| is_same_text(title, value)));
-        let is_picked = self.is_list_only() || matches!(self.only_type(), Some(ValueType::Enum { .. }));
-        if let Some(choice) = by_title.or_else(|| self.choices.iter().find(|choice| is_picked && is_meant(&choice.value))) {
+        let checked = |text: &str| {
+            Ok(Fit {
+                text: text.to_owned(),
+                is_checked: true,
+            })
+        };
+        let is_meant = |name: &str| {
+            same(name, value.trim())
+                || name
+                    .rsplit('.')
+                    .next()
+                    .is_some_and(|last| same(last, value.trim()))
+        };
+        let by_title = self.choices.iter().find(|choice| {
+            choice
+                .title
+                .as_deref()
+                .is_some_and(|title| is_same_text(title, value))
+        });
+        let is_picked =
+            self.is_list_only() || matches!(self.only_type(), Some(ValueType::Enum { .. }));
+        if let Some(choice) = by_title.or_else(|| {
+            self.choices
+                .iter()
+                .find(|choice| is_picked && is_meant(&choice.value))
+        }) {
             return checked(choice.title.as_deref().unwrap_or(&choice.value));
         }
         if self.kind == "CheckBoxField" {
-            return checked(&ValueType::Boolean.read(value).map_err(|misfit| self.refusal(value, &misfit))?);
+            return checked(
+                &ValueType::Boolean
+                    .read(value)
+                    .map_err(|misfit| self.refusal(value, &misfit))?,
+            );
         }
         if value.trim().is_empty() {
             return checked("");
         }
-        let readings: Vec<_> = self.types.iter().map(|one| (one, one.read(value))).collect();
-        let mut fitting = readings.iter().filter_map(|(one, text)| Some((one, text.as_ref().ok()?)));
+        let readings: Vec<_> = self
+            .types
+            .iter()
+            .map(|one| (one, one.read(value)))
+            .collect();
+        let mut fitting = readings
+            .iter()
+            .filter_map(|(one, text)| Some((one, text.as_ref().ok()?)));
         match (fitting.next(), &readings[..]) {
-            (Some((one, text)), [_]) => Ok(Fit { text: text.clone(), is_checked: one.is_closed() && !self.is_list_only() }),
+            (Some((one, text)), [_]) => Ok(Fit {
+                text: text.clone(),
+                is_checked: one.is_closed() && !self.is_list_only(),
+            }),
             (None, [_, ..]) if !self.is_up_to_code() => {
-                let misfits: Vec<_> = readings.into_iter().filter_map(|(_, text)| text.err()).collect();
+                let misfits: Vec<_> = readings
+                    .into_iter()
+                    .filter_map(|(_, text)| text.err())
+                    .collect();
                 Err(self.refusal(value, &misfits.join("; or ")))
             }
-            _ => Ok(Fit { text: value.to_owned(), is_checked: false }),
+            _ => Ok(Fit {
+                text: value.to_owned(),
+                is_checked: false,
+            }),
         }
     }
 
     /// Code may fill its list with items of any text, or read what is typed in its own way.
     fn is_up_to_code(&self) -> bool {
         let is_enum = matches!(self.only_type(), Some(ValueType::Enum { .. }));
-        self.is_list_only() && !is_enum || self.handlers.iter().any(|handler| TEXT_EVENTS.contains(&handler.event.as_str()))
+        self.is_list_only() && !is_enum
+            || self
+                .handlers
+                .iter()
+                .any(|handler| TEXT_EVENTS.contains(&handler.event.as_str()))
     }
 
     fn refusal(&self, value: &str, misfit: &str) -> Failure {
         let shown: String = value.chars().take(60).collect();
-        let value = if self.is_set("PasswordMode", true) { "the value".to_owned() } else { format!("\"{shown}\"") };
-        let message = format!("{value} does not fit {}, of the type {}: {misfit}", self.name, self.typing.types.join(", "));
-        let suggestions = self.types.iter().flat_map(|one| one.examples(&shown)).take(20).collect();
+        let value = if self.is_set("PasswordMode", true) {
+            "the value".to_owned()
+        } else {
+            format!("\"{shown}\"")
+        };
+        let message = format!(
+            "{value} does not fit {}, of the type {}: {misfit}",
+            self.name,
+            self.typing.types.join(", ")
+        );
+        let suggestions = self
+            .types
+            .iter()
+            .flat_map(|one| one.examples(&shown))
+            .take(20)
+            .collect();
         Failure::new(Code::InvalidArgument, message).suggesting(suggestions)
     }
 }

@@ -48,14 +48,24 @@ pub fn truth(text: &str) -> Option<bool> {
 /// An empty value shows as nothing, zeros, a date's mask, or a placeholder in angle brackets.
 pub fn is_blank(shown: &str) -> bool {
     let shown = shown.trim();
-    shown.chars().all(|letter| letter.is_whitespace() || "0.,:/".contains(letter))
+    shown
+        .chars()
+        .all(|letter| letter.is_whitespace() || "0.,:/".contains(letter))
         || shown.starts_with('<') && shown.ends_with('>')
         || shown.starts_with("01.01.0001")
 }
 
 /// Whether two texts differ at most in letter case and in their spaces and line breaks.
 pub fn is_same_text(left: &str, right: &str) -> bool {
-    let words = |text: &str| fold(&text.replace('¶', " ").split_whitespace().collect::<Vec<_>>().join(" "));
+    let words = |text: &str| {
+        fold(
+            &text
+                .replace('¶', " ")
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+    };
     left == right || words(left) == words(right)
 }
 
@@ -65,23 +75,41 @@ impl ValueType {
         let is_single = data.types.iter().len() == 1;
         let of = |one: &Type| match *one {
             Type::String { length, .. } => ValueType::Text { length },
-            Type::Number { digits, fraction, non_negative } => ValueType::Number { digits, fraction, non_negative },
+            Type::Number {
+                digits,
+                fraction,
+                non_negative,
+            } => ValueType::Number {
+                digits,
+                fraction,
+                non_negative,
+            },
             Type::Date(parts) => ValueType::Date(parts),
             Type::Boolean => ValueType::Boolean,
-            Type::Metadata { kind, facet: Facet::Ref, ref name } if !name.is_empty() && kind.is_top_level() => {
-                match is_single.then(|| snapshot.object(kind, name)).flatten().filter(|object| object.is_whole()) {
+            Type::Metadata {
+                kind,
+                facet: Facet::Ref,
+                ref name,
+            } if !name.is_empty() && kind.is_top_level() => {
+                match is_single
+                    .then(|| snapshot.object(kind, name))
+                    .flatten()
+                    .filter(|object| object.is_whole())
+                {
                     Some(object) if kind == Kind::Enum => {
                         let values = object.children_of(Kind::EnumValue);
                         ValueType::Enum {
-                            values: values.map(|value| (value.name.clone(), Viewer(snapshot).title(value))).collect(),
+                            values: values
+                                .map(|value| (value.name.clone(), Viewer(snapshot).title(value)))
+                                .collect(),
                         }
                     }
                     object => ValueType::Reference {
                         object: format!("{}.{name}", kind.word(snapshot.script())),
                         is_quick: kind == Kind::Enum
-                            || data
-                                .quick_choice
-                                .unwrap_or_else(|| object.is_some_and(|object| object.flag(Property::QuickChoice))),
+                            || data.quick_choice.unwrap_or_else(|| {
+                                object.is_some_and(|object| object.flag(Property::QuickChoice))
+                            }),
                     },
                 }
             }
@@ -91,7 +119,11 @@ impl ValueType {
     }
 
     pub fn of_field(snapshot: &Snapshot, field: &Node) -> Vec<ValueType> {
-        let value = Typed { types: field.types.as_ref().map(std::borrow::Cow::Borrowed), field: Some(field), ..Typed::default() };
+        let value = Typed {
+            types: field.types.as_ref().map(std::borrow::Cow::Borrowed),
+            field: Some(field),
+            ..Typed::default()
+        };
         ValueType::all(snapshot, &Data::of(snapshot, &value))
     }
 
@@ -116,15 +148,25 @@ impl ValueType {
     pub fn read(&self, value: &str) -> Result<String, String> {
         match *self {
             ValueType::Text { length } => match value.encode_utf16().count() {
-                letters if length > 0 && letters > length as usize => Err(format!("it has {letters} letters, and {length} fit")),
+                letters if length > 0 && letters > length as usize => {
+                    Err(format!("it has {letters} letters, and {length} fit"))
+                }
                 _ => Ok(value.to_owned()),
             },
-            ValueType::Number { digits, fraction, non_negative } => {
+            ValueType::Number {
+                digits,
+                fraction,
+                non_negative,
+            } => {
                 let number = Decimal::parse(value).ok_or("it is not a number")?;
                 let whole = digits.saturating_sub(fraction) as usize;
                 match number {
-                    Decimal { is_negative: true, .. } if non_negative => Err("it may not be negative".to_owned()),
-                    _ if digits > 0 && number.whole.len() > whole => Err(format!("{whole} digits fit before the decimal mark")),
+                    Decimal {
+                        is_negative: true, ..
+                    } if non_negative => Err("it may not be negative".to_owned()),
+                    _ if digits > 0 && number.whole.len() > whole => {
+                        Err(format!("{whole} digits fit before the decimal mark"))
+                    }
                     _ if digits > 0 && number.fraction.len() > fraction as usize => {
                         Err(format!("{fraction} digits fit after the decimal mark"))
                     }
@@ -133,19 +175,36 @@ impl ValueType {
             }
             ValueType::Date(parts) => {
                 // Day and month could be either way round.
-                let moment = if !value.contains('/') { Moment::parse(value) } else { None };
-                let moment = moment.ok_or("it is not a date that exists, written as 31.12.2026 or 2026-12-31")?;
+                let moment = if !value.contains('/') {
+                    Moment::parse(value)
+                } else {
+                    None
+                };
+                let moment = moment
+                    .ok_or("it is not a date that exists, written as 31.12.2026 or 2026-12-31")?;
                 match (parts, moment) {
-                    (DateParts::Time, Moment { date: Some(_), .. }) => Err("it holds only a time".to_owned()),
-                    (DateParts::Date | DateParts::DateTime, Moment { date: None, .. }) => Err("it needs a day".to_owned()),
-                    (DateParts::Date, Moment { time: Some(time), .. }) if time != time::Time::MIDNIGHT => {
-                        Err("it holds no time".to_owned())
+                    (DateParts::Time, Moment { date: Some(_), .. }) => {
+                        Err("it holds only a time".to_owned())
                     }
+                    (DateParts::Date | DateParts::DateTime, Moment { date: None, .. }) => {
+                        Err("it needs a day".to_owned())
+                    }
+                    (
+                        DateParts::Date,
+                        Moment {
+                            time: Some(time), ..
+                        },
+                    ) if time != time::Time::MIDNIGHT => Err("it holds no time".to_owned()),
                     (DateParts::Date, _) => Ok(moment.limited_to(parts).typed()),
                     _ => Ok(moment.typed()),
                 }
             }
-            ValueType::Boolean => Ok(if truth(value).ok_or("it is neither yes nor no")? { "Да" } else { "Нет" }.to_owned()),
+            ValueType::Boolean => Ok(if truth(value).ok_or("it is neither yes nor no")? {
+                "Да"
+            } else {
+                "Нет"
+            }
+            .to_owned()),
             ValueType::Enum { ref values } => {
                 let last = value.trim().rsplit('.').next().unwrap_or(value);
                 let by_title = values.iter().find(|(_, title)| is_same_text(title, value));
@@ -162,11 +221,17 @@ impl ValueType {
             ValueType::Text { length } if length as usize <= wrong.chars().count() => {
                 vec![wrong.chars().take(length as usize).collect()]
             }
-            ValueType::Number { digits, fraction, .. } if digits > 0 => {
+            ValueType::Number {
+                digits, fraction, ..
+            } if digits > 0 => {
                 let nines = |count: u32| "9".repeat(count.min(38) as usize);
                 vec![
-                    Decimal { is_negative: false, whole: nines(digits.saturating_sub(fraction)), fraction: nines(fraction) }
-                        .typed(),
+                    Decimal {
+                        is_negative: false,
+                        whole: nines(digits.saturating_sub(fraction)),
+                        fraction: nines(fraction),
+                    }
+                    .typed(),
                 ]
             }
             ValueType::Date(parts) => vec![Moment::now().limited_to(parts).typed()],
@@ -180,7 +245,8 @@ impl ValueType {
         }
     }
 
-    /// Whether a field that shows `shown` holds the value that was typed as `typed`. `one` is its type, if that is known.
+    /// Whether a field that shows `shown` holds the value that was typed as `typed`. `one` is its
+    /// type, if that is known.
     pub fn shows(one: Option<&ValueType>, typed: &str, shown: &str) -> bool {
         let as_number = || Decimal::parse(typed).is_some_and(|number| number.is_shown_as(shown));
         let as_date = || Moment::parse(typed).is_some_and(|moment| moment.is_shown_as(shown));

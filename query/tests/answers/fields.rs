@@ -17,17 +17,26 @@ fn list(settings: &str) -> Value {
         r#"<Attribute name="С">{}<Settings xsi:type="DynamicList">{settings}</Settings></Attribute>"#,
         types("cfg:DynamicList")
     );
-    project.write("base/CommonForms/Настройки/Ext/Form.xml", format!("<Form><Attributes>{attribute}</Attributes></Form>"));
+    project.write(
+        "base/CommonForms/Настройки/Ext/Form.xml",
+        format!("<Form><Attributes>{attribute}</Attributes></Form>"),
+    );
     ask(&project.index(), "ОбщаяФорма.Настройки", None)
 }
 
 fn manual(query: &str, rest: &str) -> Value {
-    list(&format!("<ManualQuery>true</ManualQuery><QueryText>{query}</QueryText>{rest}"))
+    list(&format!(
+        "<ManualQuery>true</ManualQuery><QueryText>{query}</QueryText>{rest}"
+    ))
 }
 
 #[test]
 fn a_manual_list_has_its_query_columns_and_not_its_main_table_fields() {
-    let goods = ask(&Indexed::demo(), "Справочник.Номенклатура.ФормаСписка", Some("список"));
+    let goods = ask(
+        &Indexed::demo(),
+        "Справочник.Номенклатура.ФормаСписка",
+        Some("список"),
+    );
     assert_eq!(
         names(&goods["fields"]),
         "Ссылка Код Наименование Артикул ЕдиницаИзмеренияНаименование Цена Остаток ВидНоменклатуры"
@@ -40,15 +49,30 @@ fn a_manual_list_has_its_query_columns_and_not_its_main_table_fields() {
         named(&goods["fields"], "ВидНоменклатуры"),
         json!({"title": "Вид", "select": false, "filter": true, "order": false}),
     );
-    assert_has(&goods["parameters"], json!([{"name": "Склад", "type": ["СправочникСсылка.Склады"]}]));
+    assert_has(
+        &goods["parameters"],
+        json!([{"name": "Склад", "type": ["СправочникСсылка.Склады"]}]),
+    );
 }
 
 #[test]
 fn a_plain_list_has_its_table_fields_and_ignores_stale_text() {
-    let sales = list("<QueryText>ВЫБРАТЬ 1 КАК Старое</QueryText><MainTable>Document.РеализацияТоваров</MainTable>");
-    assert_has(&sales, json!({"main_table": "Документ.РеализацияТоваров", "manual_query": null}));
-    assert_has(named(&sales["fields"], "Комментарий"), json!({"filter": true, "order": false}));
-    assert_eq!(named(&named(&sales["fields"], "Товары")["columns"], "Цена")["type"], json!(["Число(15,2)"]));
+    let sales = list(
+        "<QueryText>ВЫБРАТЬ 1 КАК \
+         Старое</QueryText><MainTable>Document.РеализацияТоваров</MainTable>",
+    );
+    assert_has(
+        &sales,
+        json!({"main_table": "Документ.РеализацияТоваров", "manual_query": null}),
+    );
+    assert_has(
+        named(&sales["fields"], "Комментарий"),
+        json!({"filter": true, "order": false}),
+    );
+    assert_eq!(
+        named(&named(&sales["fields"], "Товары")["columns"], "Цена")["type"],
+        json!(["Число(15,2)"])
+    );
     assert!(!names(&sales["fields"]).contains("Старое"));
 }
 
@@ -62,12 +86,21 @@ fn a_list_over_turnovers_has_the_virtual_table_fields() {
 
 #[test]
 fn a_field_is_offered_under_its_data_path_and_a_stale_entry_is_not_offered() {
-    let entry = |path, column, rest| format!("<Field><dataPath>{path}</dataPath><field>{column}</field>{rest}</Field>");
-    let entries = entry("Шифр", "Код", "<title>Шифр склада</title><useRestriction><order>true</order></useRestriction>")
-        + &entry("Исчезло", "Исчезло", "");
-    let calculated = "<CalculatedField><dataPath>Есть</dataPath><expression>Шифр &lt;&gt; \"\"</expression></CalculatedField>";
+    let entry = |path, column, rest| {
+        format!("<Field><dataPath>{path}</dataPath><field>{column}</field>{rest}</Field>")
+    };
+    let entries = entry(
+        "Шифр",
+        "Код",
+        "<title>Шифр склада</title><useRestriction><order>true</order></useRestriction>",
+    ) + &entry("Исчезло", "Исчезло", "");
+    let calculated = "<CalculatedField><dataPath>Есть</dataPath><expression>Шифр &lt;&gt; \
+                      \"\"</expression></CalculatedField>";
     assert_has(
-        &manual("ВЫБРАТЬ Код, Наименование ИЗ Справочник.Склады", &(entries + calculated))["fields"],
+        &manual(
+            "ВЫБРАТЬ Код, Наименование ИЗ Справочник.Склады",
+            &(entries + calculated),
+        )["fields"],
         json!([{"name": "Шифр", "title": "Шифр склада", "type": ["Строка(9)"], "order": false}, {"name": "Наименование"}, {"name": "Есть", "type": ["Булево"]}]),
     );
 }
@@ -78,7 +111,10 @@ fn without_automatic_filling_only_braces_give_fields() {
         "ВЫБРАТЬ Код, Ссылка {ВЫБРАТЬ Ссылка.*} ИЗ Справочник.Склады",
         "<AutoFillAvailableFields>false</AutoFillAvailableFields>",
     );
-    assert_has(&only["fields"], json!([{"name": "Ссылка", "select": true, "filter": false}]));
+    assert_has(
+        &only["fields"],
+        json!([{"name": "Ссылка", "select": true, "filter": false}]),
+    );
 }
 
 #[test]
@@ -103,7 +139,9 @@ fn a_report_gives_fields_resources_parameters_and_variants() {
 
 #[test]
 fn a_union_joins_its_data_sets_and_an_object_set_has_what_it_declares() {
-    let query = |name, text| format!(r#"<item xsi:type="DataSetQuery"><name>{name}</name><query>{text}</query></item>"#);
+    let query = |name, text| {
+        format!(r#"<item xsi:type="DataSetQuery"><name>{name}</name><query>{text}</query></item>"#)
+    };
     let schema = format!(
         r#"<DataCompositionSchema><dataSet xsi:type="DataSetUnion"><name>О</name><field><dataPath>Итог.Код</dataPath><field>Код</field></field>{}{}</dataSet>
            <dataSet xsi:type="DataSetObject"><name>В</name><field><dataPath>ИзКода</dataPath><field>ИзКода</field></field></dataSet>
@@ -112,7 +150,10 @@ fn a_union_joins_its_data_sets_and_an_object_set_has_what_it_declares() {
         query("Б", "ВЫБРАТЬ Код, Нет ИЗ Справочник.ЕдиницыИзмерения")
     );
     let project = Project::demo(Format::Edt);
-    project.write("base/src/Reports/ОстаткиТоваров/Templates/ОсновнаяСхемаКомпоновкиДанных/Template.dcs", schema);
+    project.write(
+        "base/src/Reports/ОстаткиТоваров/Templates/ОсновнаяСхемаКомпоновкиДанных/Template.dcs",
+        schema,
+    );
     assert_has(
         &ask(&project.index(), "ОстаткиТоваров", None),
         json!({
@@ -129,6 +170,12 @@ fn a_wrong_list_gets_the_right_ones() {
         &ask(&demo, "Справочник.Контрагенты.ФормаСписка", Some("Спсок")),
         json!({"error": {"code": "not_found", "suggestions": ["Список"]}}),
     );
-    assert_eq!(ask(&demo, "ОбщаяФорма.Настройки", None)["error"]["code"], "not_found");
-    assert_eq!(ask(&demo, "Справочник.Склады.ФормаВыбора", None)["main_table"], "Справочник.Склады");
+    assert_eq!(
+        ask(&demo, "ОбщаяФорма.Настройки", None)["error"]["code"],
+        "not_found"
+    );
+    assert_eq!(
+        ask(&demo, "Справочник.Склады.ФормаВыбора", None)["main_table"],
+        "Справочник.Склады"
+    );
 }

@@ -8,8 +8,17 @@ use crate::support::*;
 #[test]
 fn the_demo_exports_alike_from_every_format_and_sorted() {
     let designer = Indexed::demo().export();
-    assert!(designer.iter().map(|record| record["name"].as_str().unwrap()).is_sorted());
-    assert!(designer.iter().any(|record| record["form"]["elements"].is_array()));
+    assert!(
+        designer
+            .iter()
+            .map(|record| record["name"].as_str().unwrap())
+            .is_sorted()
+    );
+    assert!(
+        designer
+            .iter()
+            .any(|record| record["form"]["elements"].is_array())
+    );
     for format in [Format::Flat, Format::Edt] {
         let other = Project::demo(format).index().export();
         assert_eq!(other.len(), designer.len());
@@ -37,19 +46,35 @@ fn a_generated_configuration_exports_alike_and_has_no_problems() {
 
 #[test]
 fn a_project_is_found_from_its_folder_its_src_or_its_root_file() {
-    for path in ["base", "base/src", "base/src/Configuration/Configuration.mdo", "base/.project"] {
-        assert_has(&Project::demo(Format::Edt).index_only(path).stats(), json!({"objects": 29, "problems": []}));
+    for path in [
+        "base",
+        "base/src",
+        "base/src/Configuration/Configuration.mdo",
+        "base/.project",
+    ] {
+        assert_has(
+            &Project::demo(Format::Edt).index_only(path).stats(),
+            json!({"objects": 29, "problems": []}),
+        );
     }
 }
 
 #[test]
 fn byte_order_marks_and_line_ends_change_nothing() {
     let project = Project::demo(Format::Designer);
-    for file in
-        walkdir::WalkDir::new(project.path("")).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
+    for file in walkdir::WalkDir::new(project.path(""))
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
     {
         let text = std::fs::read_to_string(file.path()).unwrap();
-        std::fs::write(file.path(), text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\n', "\r\n")).unwrap();
+        std::fs::write(
+            file.path(),
+            text.trim_start_matches('\u{feff}')
+                .replace("\r\n", "\n")
+                .replace('\n', "\r\n"),
+        )
+        .unwrap();
     }
     assert_eq!(project.index().export(), Indexed::demo().export());
 }
@@ -61,7 +86,10 @@ fn files_are_found_in_another_letter_case_or_decomposed() {
             Format::Designer,
             &[
                 ("base/Catalogs/Номенклатура.xml", "НОМЕНКЛАТУРА.XML"),
-                ("base/Catalogs/Номенклатура/Forms/ФормаСписка", "формасписка"),
+                (
+                    "base/Catalogs/Номенклатура/Forms/ФормаСписка",
+                    "формасписка",
+                ),
                 ("base/Catalogs/Номенклатура", "номенклатура"),
                 ("base/CommonForms/Настройки", "Настрои\u{306}ки"),
                 ("base/Roles/Менеджер", "менеджер"),
@@ -72,13 +100,19 @@ fn files_are_found_in_another_letter_case_or_decomposed() {
             Format::Flat,
             &[
                 ("base/Catalog.Склады.xml", "catalog.склады.xml"),
-                ("base/Catalog.Склады.Predefined.xml", "Catalog.СКЛАДЫ.Predefined.xml"),
+                (
+                    "base/Catalog.Склады.Predefined.xml",
+                    "Catalog.СКЛАДЫ.Predefined.xml",
+                ),
             ],
         ),
         (
             Format::Edt,
             &[
-                ("base/src/Catalogs/Номенклатура/Номенклатура.mdo", "номенклатура.mdo"),
+                (
+                    "base/src/Catalogs/Номенклатура/Номенклатура.mdo",
+                    "номенклатура.mdo",
+                ),
                 ("base/src/Catalogs/Номенклатура", "НоменклатурА"),
             ],
         ),
@@ -87,25 +121,41 @@ fn files_are_found_in_another_letter_case_or_decomposed() {
         for (path, name) in renames {
             std::fs::rename(project.path(path), project.path(path).with_file_name(name)).unwrap();
         }
-        assert!(project.index().export() == Indexed::demo().export(), "{format:?}");
+        assert!(
+            project.index().export() == Indexed::demo().export(),
+            "{format:?}"
+        );
     }
 }
 
 #[test]
 fn external_files_are_read_under_their_own_name_and_resolve_against_a_base() {
     let project = Project::demo(Format::Designer);
-    let children = field("Attribute", "Товар", "cfg:CatalogRef.Номенклатура") + "<Form>Форма</Form>";
-    project.write("tools/файл v2.xml", descriptor("ExternalDataProcessor", "Печать", "", &children));
-    project.write("tools/файл v2/Forms/Форма.xml", descriptor("Form", "Форма", "", ""));
+    let children =
+        field("Attribute", "Товар", "cfg:CatalogRef.Номенклатура") + "<Form>Форма</Form>";
+    project.write(
+        "tools/файл v2.xml",
+        descriptor("ExternalDataProcessor", "Печать", "", &children),
+    );
+    project.write(
+        "tools/файл v2/Forms/Форма.xml",
+        descriptor("Form", "Форма", "", ""),
+    );
     let field = r#"<ChildItems><InputField name="А" id="1"><DataPath>Объект.Товар.Артикул</DataPath></InputField></ChildItems>"#;
     let attribute = format!(
         r#"<Attributes><Attribute name="Объект">{}</Attribute></Attributes>"#,
         types("cfg:ExternalDataProcessorObject.ПрежнееИмя")
     );
-    project.write("tools/файл v2/Forms/Форма/Ext/Form.xml", format!("<Form>{field}{attribute}</Form>"));
+    project.write(
+        "tools/файл v2/Forms/Форма/Ext/Form.xml",
+        format!("<Form>{field}{attribute}</Form>"),
+    );
 
     let alone = project.index_only("tools/файл v2.xml");
-    assert_has(&alone.stats(), json!({"objects": 1, "layers": [{"role": "external"}], "problems": []}));
+    assert_has(
+        &alone.stats(),
+        json!({"objects": 1, "layers": [{"role": "external"}], "problems": []}),
+    );
     assert!(
         alone.form("ВнешняяОбработка.Печать.Форма")["elements"][0]["unresolved"]
             .as_str()
@@ -114,13 +164,30 @@ fn external_files_are_read_under_their_own_name_and_resolve_against_a_base() {
     );
 
     let beside = alone.project.index();
-    assert!(beside.stats()["notes"][0].as_str().unwrap().contains("left out"));
+    assert!(
+        beside.stats()["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("left out")
+    );
 
     let project = beside.project;
-    let paths =
-        onecarta_indexer::read::SourcePaths { main: project.path("base"), extensions: vec![project.path("tools")], code: false };
-    let over_base = Indexed { snapshot: project.store().index(&paths, None, &onecarta_indexer::Silent).unwrap(), project };
-    assert_eq!(over_base.form("ВнешняяОбработка.Печать.Форма")["elements"][0]["type"], json!(["Строка(25)"]));
+    let paths = onecarta_indexer::read::SourcePaths {
+        main: project.path("base"),
+        extensions: vec![project.path("tools")],
+        code: false,
+    };
+    let over_base = Indexed {
+        snapshot: project
+            .store()
+            .index(&paths, None, &onecarta_indexer::Silent)
+            .unwrap(),
+        project,
+    };
+    assert_eq!(
+        over_base.form("ВнешняяОбработка.Печать.Форма")["elements"][0]["type"],
+        json!(["Строка(25)"])
+    );
 }
 
 #[test]
@@ -145,10 +212,13 @@ fn a_field_s_fill_value_and_choice_parameters_read_alike_in_both_formats() {
         </value></choiceParameters>
         <choiceParameters><name>Отбор.Архив</name><value xsi:type="core:BooleanValue"/></choiceParameters>
         </attributes></mdclass:Catalog>"#;
-    let root = "<mdclass:Configuration><name>К</name><scriptVariant>Russian</scriptVariant><catalogs>Catalog.С</catalogs></mdclass:Configuration>";
+    let root = "<mdclass:Configuration><name>К</name><scriptVariant>Russian</\
+                scriptVariant><catalogs>Catalog.С</catalogs></mdclass:Configuration>";
     for project in [
         Project::new().object("Catalog.С", "", &member("Attribute", "Р", designer, "")),
-        Project::new().with_file("src/Configuration/Configuration.mdo", root).with_file("src/Catalogs/С/С.mdo", edt),
+        Project::new()
+            .with_file("src/Configuration/Configuration.mdo", root)
+            .with_file("src/Catalogs/С/С.mdo", edt),
     ] {
         let expected = json!({
             "FillValue": "Перечисление.В.ЗначениеПеречисления.А",
@@ -156,6 +226,9 @@ fn a_field_s_fill_value_and_choice_parameters_read_alike_in_both_formats() {
             "ChoiceParameterLinks": ["Отбор.Владелец=Справочник.С.Реквизит.Р"],
             "ChoiceParameters": ["Отбор.Вид=1, 2", "Отбор.Архив=false"],
         });
-        assert_has(&project.index().show("Справочник.С.Р")["properties"], expected);
+        assert_has(
+            &project.index().show("Справочник.С.Р")["properties"],
+            expected,
+        );
     }
 }

@@ -16,7 +16,11 @@ fn ask(base: &Indexed, text: &str) -> Value {
 }
 
 fn urls(list: &Value) -> Vec<&str> {
-    list.as_array().into_iter().flatten().map(|link| link["url"].as_str().unwrap()).collect()
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .map(|link| link["url"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -25,16 +29,32 @@ fn a_name_gets_its_links() {
     for (name, expected) in [
         (
             "Catalog.Склады",
-            &["e1cib/list/Справочник.Склады", "e1cib/data/Справочник.Склады", "e1cib/command/Справочник.Склады.Создать"][..],
+            &[
+                "e1cib/list/Справочник.Склады",
+                "e1cib/data/Справочник.Склады",
+                "e1cib/command/Справочник.Склады.Создать",
+            ][..],
         ),
-        ("РегистрНакопления.Продажи", &["e1cib/list/РегистрНакопления.Продажи"]),
+        (
+            "РегистрНакопления.Продажи",
+            &["e1cib/list/РегистрНакопления.Продажи"],
+        ),
         ("Отчет.ОстаткиТоваров", &["e1cib/app/Отчет.ОстаткиТоваров"]),
         (
             "Справочник.Контрагенты.ФормаСписка",
-            &["e1cib/app/Справочник.Контрагенты.Форма.ФормаСписка", "e1cib/list/Справочник.Контрагенты"],
+            &[
+                "e1cib/app/Справочник.Контрагенты.Форма.ФормаСписка",
+                "e1cib/list/Справочник.Контрагенты",
+            ],
         ),
-        ("ОткрытьНастройки", &["e1cib/command/ОбщаяКоманда.ОткрытьНастройки"]),
-        ("Перечисление.СтавкиНДС.НДС20", &["e1cib/list/Перечисление.СтавкиНДС?name=НДС20"]),
+        (
+            "ОткрытьНастройки",
+            &["e1cib/command/ОбщаяКоманда.ОткрытьНастройки"],
+        ),
+        (
+            "Перечисление.СтавкиНДС.НДС20",
+            &["e1cib/list/Перечисление.СтавкиНДС?name=НДС20"],
+        ),
         ("Документ.РеализацияТоваров.Печать", &[]),
     ] {
         assert_eq!(urls(&ask(&demo, name)["links"]), expected, "{name}");
@@ -68,17 +88,30 @@ fn routes_follow_the_sections_and_their_interface_files() {
         &ask(&base, "Обработка.ЗагрузкаЦен")["routes"],
         json!([{"sections": ["Продажи", "Цены"], "group": "ActionsPanelTools"}]),
     );
-    base.project.edit("base/Subsystems/Продажи.xml", "<IncludeInCommandInterface>true", "<IncludeInCommandInterface>false");
-    assert_eq!(ask(&base.project.index(), "Обработка.ЗагрузкаЦен")["routes"], json!([]));
+    base.project.edit(
+        "base/Subsystems/Продажи.xml",
+        "<IncludeInCommandInterface>true",
+        "<IncludeInCommandInterface>false",
+    );
+    assert_eq!(
+        ask(&base.project.index(), "Обработка.ЗагрузкаЦен")["routes"],
+        json!([])
+    );
 }
 
 #[test]
 fn a_link_says_what_it_opens() {
     let demo = Indexed::demo();
     let partner = json!({"target": "Справочник.Контрагенты", "form": "Справочник.Контрагенты.Форма.ФормаЭлемента", "uuid": UUID});
-    assert_has(&ask(&demo, &format!("e1cib/data/Catalog.контрагенты?ref={REF}")), partner);
+    assert_has(
+        &ask(&demo, &format!("e1cib/data/Catalog.контрагенты?ref={REF}")),
+        partner,
+    );
     for (text, expected) in [
-        ("e1cib/list/Справочник.Склады", json!({"form": "Справочник.Склады.ФормаСписка", "generated": true})),
+        (
+            "e1cib/list/Справочник.Склады",
+            json!({"form": "Справочник.Склады.ФормаСписка", "generated": true}),
+        ),
         (
             "https://example.org/trade/#e1cib/app/Обработка.ЗагрузкаЦен",
             json!({"base": "https://example.org/trade", "form": "Обработка.ЗагрузкаЦен.Форма.Форма"}),
@@ -99,7 +132,10 @@ fn a_link_says_what_it_opens() {
             "e1cib/navigationpoint/Продажи/Документ.РеализацияТоваров.Команда.ОткрытьСписок",
             json!({"section": "Подсистема.Продажи", "kind": "list"}),
         ),
-        ("e1cib/navigationpoint/startpage", json!({"kind": "platform", "target": null})),
+        (
+            "e1cib/navigationpoint/startpage",
+            json!({"kind": "platform", "target": null}),
+        ),
     ] {
         assert_has(&ask(&demo, text), expected);
     }
@@ -109,31 +145,88 @@ fn a_link_says_what_it_opens() {
 fn a_wrong_link_gets_links_that_work() {
     let demo = Indexed::demo();
     for (text, code, meant) in [
-        (&*format!("e1cib/data/Справочник.Склад?ref={REF}"), "not_found", &*format!("e1cib/data/Справочник.Склады?ref={REF}")),
-        (&format!("e1cib/data/Справочник.Склады?ref={UUID}"), "invalid_link", &format!("e1cib/data/Справочник.Склады?ref={REF}")),
-        ("e1cib/list/Справочники.Склады", "invalid_link", "e1cib/list/Справочник.Склады"),
-        ("e1cib/list/Отчет.ОстаткиТоваров", "invalid_link", "e1cib/app/Отчет.ОстаткиТоваров"),
-        ("e1cib/lst/Справочник.Склады", "invalid_link", "e1cib/list/Справочник.Склады"),
-        ("eicib/list/Справочник.Склады", "invalid_link", "e1cib/list/Справочник.Склады"),
-        ("e1cib/command/Справочник.Склад.Создать", "not_found", "e1cib/command/Справочник.Склады.Создать"),
-        ("e1cib/navigationpoint/Продажа", "not_found", "e1cib/navigationpoint/Продажи"),
-        ("e1cib/list/Перечисление.СтавкиНДС?name=НДС2", "not_found", "e1cib/list/Перечисление.СтавкиНДС?name=НДС20"),
+        (
+            &*format!("e1cib/data/Справочник.Склад?ref={REF}"),
+            "not_found",
+            &*format!("e1cib/data/Справочник.Склады?ref={REF}"),
+        ),
+        (
+            &format!("e1cib/data/Справочник.Склады?ref={UUID}"),
+            "invalid_link",
+            &format!("e1cib/data/Справочник.Склады?ref={REF}"),
+        ),
+        (
+            "e1cib/list/Справочники.Склады",
+            "invalid_link",
+            "e1cib/list/Справочник.Склады",
+        ),
+        (
+            "e1cib/list/Отчет.ОстаткиТоваров",
+            "invalid_link",
+            "e1cib/app/Отчет.ОстаткиТоваров",
+        ),
+        (
+            "e1cib/lst/Справочник.Склады",
+            "invalid_link",
+            "e1cib/list/Справочник.Склады",
+        ),
+        (
+            "eicib/list/Справочник.Склады",
+            "invalid_link",
+            "e1cib/list/Справочник.Склады",
+        ),
+        (
+            "e1cib/command/Справочник.Склад.Создать",
+            "not_found",
+            "e1cib/command/Справочник.Склады.Создать",
+        ),
+        (
+            "e1cib/navigationpoint/Продажа",
+            "not_found",
+            "e1cib/navigationpoint/Продажи",
+        ),
+        (
+            "e1cib/list/Перечисление.СтавкиНДС?name=НДС2",
+            "not_found",
+            "e1cib/list/Перечисление.СтавкиНДС?name=НДС20",
+        ),
     ] {
         let error = &ask(&demo, text)["error"];
-        assert_eq!((&error["code"], &error["suggestions"][0]), (&json!(code), &json!(meant)), "{text}");
+        assert_eq!(
+            (&error["code"], &error["suggestions"][0]),
+            (&json!(code), &json!(meant)),
+            "{text}"
+        );
         assert!(ask(&demo, meant)["target"].is_string(), "{meant}");
     }
-    assert_eq!(ask(&demo, "e1cib/command/Документ.РеализацияТоваров.Команда.Печать")["error"]["code"], "invalid_link");
+    assert_eq!(
+        ask(
+            &demo,
+            "e1cib/command/Документ.РеализацияТоваров.Команда.Печать"
+        )["error"]["code"],
+        "invalid_link"
+    );
 }
 
 #[test]
 fn every_link_that_is_given_opens_however_it_is_encoded_and_junk_gets_an_error() {
     let mut demo = Indexed::demo();
-    let answers: Vec<Value> = demo.export().iter().map(|record| ask(&demo, record["name"].as_str().unwrap())).collect();
-    let given: Vec<String> =
-        answers.iter().flat_map(|answer| [urls(&answer["links"]), urls(&answer["routes"])].concat()).map(str::to_owned).collect();
+    let answers: Vec<Value> = demo
+        .export()
+        .iter()
+        .map(|record| ask(&demo, record["name"].as_str().unwrap()))
+        .collect();
+    let given: Vec<String> = answers
+        .iter()
+        .flat_map(|answer| [urls(&answer["links"]), urls(&answer["routes"])].concat())
+        .map(str::to_owned)
+        .collect();
     assert!(given.len() > 50);
-    let base = prop::sample::select(vec!["", "e1c://server/host:1541/base#", "http://localhost/base/"]);
+    let base = prop::sample::select(vec![
+        "",
+        "e1c://server/host:1541/base#",
+        "http://localhost/base/",
+    ]);
     proptest!(seeded(400), |(url in prop::sample::select(given), base in base, is_encoded: bool, bits: u128, junk in "[%/?&=#.0-9a-fё]{0,12}", cut in 0..60usize)| {
         let byte = |byte: u8| if byte.is_ascii() { char::from(byte).to_string() } else { format!("%{byte:02X}") };
         let written = if is_encoded { url.bytes().map(byte).collect() } else { url.clone() };

@@ -5,34 +5,71 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn merged(now: &str, then: &str, edited: &str) -> Value {
-    Project::new().form(&items(now)).adopted_form("Р", &items(then), &items(edited)).index().form("ОбщаяФорма.Форма")
+    Project::new()
+        .form(&items(now))
+        .adopted_form("Р", &items(then), &items(edited))
+        .index()
+        .form("ОбщаяФорма.Форма")
 }
 
 /// Each element after its parent, if it has one.
 fn tree(form: &Value) -> String {
     let place = |element: &Value| {
         [
-            element["parent"].as_str().map(|parent| format!("{parent}/")).unwrap_or_default(),
+            element["parent"]
+                .as_str()
+                .map(|parent| format!("{parent}/"))
+                .unwrap_or_default(),
             element["name"].as_str().unwrap().to_owned(),
         ]
         .concat()
     };
-    form["elements"].as_array().unwrap().iter().map(place).collect::<Vec<_>>().join(" ")
+    form["elements"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(place)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
 fn elements_follow_whichever_side_changed_them() {
     for (why, now, then, edited, expected) in [
-        ("added after its sibling", "А Н Б", "А Б", "А Р Б", "А Р Н Б"),
+        (
+            "added after its sibling",
+            "А Н Б",
+            "А Б",
+            "А Р Б",
+            "А Р Н Б",
+        ),
         ("added first", "Н А", "А", "Р А", "Р Н А"),
         ("its sibling is gone", "А В", "А Б В", "А Б Р В", "А Р В"),
         ("its parent is gone", "А", "Г[ Б ] А", "Г[ Б Р ] А", "А Р"),
         ("removed by the extension", "А Б Н", "А Б", "Б", "Б Н"),
-        ("the base added to a removed group", "Г[ А Н ] Б", "Г[ А ] Б", "Б", "Н Б"),
+        (
+            "the base added to a removed group",
+            "Г[ А Н ] Б",
+            "Г[ А ] Б",
+            "Б",
+            "Н Б",
+        ),
         ("moved by the base", "Г[ А ] Б", "А Б", "А Б", "Г Г/А Б"),
-        ("moved into a new group", "А Б Н", "А Б", "РГ[ Б ] А", "РГ РГ/Б А Н"),
+        (
+            "moved into a new group",
+            "А Б Н",
+            "А Б",
+            "РГ[ Б ] А",
+            "РГ РГ/Б А Н",
+        ),
         ("reordered", "А Б В Н", "А Б В", "В А Б", "В А Б Н"),
-        ("each put one group into the other", "Г[ Д[ ] ]", "Г[ ] Д[ ]", "Д[ Г[ ] ]", "Г Г/Д"),
+        (
+            "each put one group into the other",
+            "Г[ Д[ ] ]",
+            "Г[ ] Д[ ]",
+            "Д[ Г[ ] ]",
+            "Г Г/Д",
+        ),
         ("names repeat", "А А", "А А", "А Р А", "А Р А"),
     ] {
         assert_eq!(tree(&merged(now, then, edited)), expected, "{why}");
@@ -64,11 +101,27 @@ fn a_name_that_both_added_stays_the_bases_and_is_noted() {
 
 #[test]
 fn extensions_apply_in_turn_and_their_handlers_join_the_bases() {
-    let on_change = |call: &str, name: &str| format!("<Events><Event+name='OnChange'{call}>{name}</Event></Events>");
+    let on_change = |call: &str, name: &str| {
+        format!("<Events><Event+name='OnChange'{call}>{name}</Event></Events>")
+    };
     let form = Project::new()
         .form(&items(&format!("А:{}", on_change("", "Базовый"))))
-        .adopted_form("Р1", &items("А"), &items(&format!("А:{} Один", on_change("+callType='Before'", "Первый"))))
-        .adopted_form("Р2", &items("А"), &items(&format!("А:{} Два", on_change("+callType='Override'", "Второй"))))
+        .adopted_form(
+            "Р1",
+            &items("А"),
+            &items(&format!(
+                "А:{} Один",
+                on_change("+callType='Before'", "Первый")
+            )),
+        )
+        .adopted_form(
+            "Р2",
+            &items("А"),
+            &items(&format!(
+                "А:{} Два",
+                on_change("+callType='Override'", "Второй")
+            )),
+        )
         .index()
         .form("ОбщаяФорма.Форма");
     assert_eq!(tree(&form), "А Два Один");
@@ -78,7 +131,12 @@ fn extensions_apply_in_turn_and_their_handlers_join_the_bases() {
 
 #[test]
 fn attributes_are_matched_by_name_whatever_their_ids() {
-    let attribute = |name: &str, id: u32, named: &str| format!("<Attribute name='{name}' id='{id}'>{}</Attribute>", types(named));
+    let attribute = |name: &str, id: u32, named: &str| {
+        format!(
+            "<Attribute name='{name}' id='{id}'>{}</Attribute>",
+            types(named)
+        )
+    };
     let base = format!(
         "{}<Attributes>{}{}</Attributes>",
         items("А"),
@@ -91,9 +149,16 @@ fn attributes_are_matched_by_name_whatever_their_ids() {
         attribute("Старый", 1_000_001, "xs:string"),
         attribute("Свой", 2, "xs:boolean")
     );
-    let form = Project::new().form(&base).adopted_form("Р", &items("А"), &edited).index().form("ОбщаяФорма.Форма");
+    let form = Project::new()
+        .form(&base)
+        .adopted_form("Р", &items("А"), &edited)
+        .index()
+        .form("ОбщаяФорма.Форма");
     assert_eq!(names(&form["attributes"]), "Старый Новый Свой");
-    assert_has(&form["elements"], json!([{}, {"type": ["Строка"]}, {"type": ["Булево"]}]));
+    assert_has(
+        &form["elements"],
+        json!([{}, {"type": ["Строка"]}, {"type": ["Булево"]}]),
+    );
 }
 
 #[test]
@@ -118,7 +183,10 @@ fn a_path_that_edt_writes_for_each_language_is_read() {
         &format!("<paths>{segments}</paths><paths><segments>Path</segments></paths>"),
     );
     assert_has(
-        named(&project.index().form("Обработка.ЗагрузкаЦен.Форма")["elements"], "ПутьКФайлу"),
+        named(
+            &project.index().form("Обработка.ЗагрузкаЦен.Форма")["elements"],
+            "ПутьКФайлу",
+        ),
         json!({"path": "ПутьКФайлу", "type": ["Строка"]}),
     );
 }

@@ -16,7 +16,11 @@ fn every_spelling_finds_the_same_field() {
         "ДокументСсылка.РеализацияТоваров.Товары.Цена",
         " РеализацияТоваров.Товары.Цена ",
     ] {
-        assert_eq!(demo.show(name)["name"], "Документ.РеализацияТоваров.ТабличнаяЧасть.Товары.Реквизит.Цена", "{name}");
+        assert_eq!(
+            demo.show(name)["name"],
+            "Документ.РеализацияТоваров.ТабличнаяЧасть.Товары.Реквизит.Цена",
+            "{name}"
+        );
     }
     assert_eq!(demo.show("Configuration")["properties"]["Version"], "1.0.0");
 }
@@ -29,14 +33,27 @@ fn a_wrong_name_gets_the_nearest_real_ones() {
         ("Документ.Контрагенты", "Справочник.Контрагенты"),
         ("Справочнек.Склады", "Справочник.Склады"),
         ("Наменклатура", "Справочник.Номенклатура"),
-        ("Справочник.Номенклатура.Артикл", "Справочник.Номенклатура.Реквизит.Артикул"),
-        ("Обработка.ЗагрузкаЦен.Форма.Нет", "Обработка.ЗагрузкаЦен.Форма.Форма"),
+        (
+            "Справочник.Номенклатура.Артикл",
+            "Справочник.Номенклатура.Реквизит.Артикул",
+        ),
+        (
+            "Обработка.ЗагрузкаЦен.Форма.Нет",
+            "Обработка.ЗагрузкаЦен.Форма.Форма",
+        ),
         ("Подсистема.Цены", "Подсистема.Продажи.Подсистема.Цены"),
     ] {
         let error = &demo.show(name)["error"];
-        assert_eq!((&error["code"], &error["suggestions"][0]), (&json!("not_found"), &json!(nearest)), "{name}");
+        assert_eq!(
+            (&error["code"], &error["suggestions"][0]),
+            (&json!("not_found"), &json!(nearest)),
+            "{name}"
+        );
     }
-    assert_eq!(demo.show("Справочник..Склады")["error"]["code"], "invalid_argument");
+    assert_eq!(
+        demo.show("Справочник..Склады")["error"]["code"],
+        "invalid_argument"
+    );
 }
 
 #[test]
@@ -47,7 +64,10 @@ fn a_bare_name_that_fits_several_things_lists_them() {
 
 #[test]
 fn names_that_differ_only_in_yo_stay_apart() {
-    let base = Project::new().object("Catalog.Счета", "", "").object("Catalog.Счёта", "", "").index();
+    let base = Project::new()
+        .object("Catalog.Счета", "", "")
+        .object("Catalog.Счёта", "", "")
+        .index();
     assert_has(&base.stats(), json!({"objects": 2, "problems": []}));
     for name in ["Справочник.Счета", "Справочник.Счёта"] {
         assert_eq!(base.show(name)["name"], name);

@@ -24,7 +24,10 @@ pub struct Project {
 
 impl Project {
     pub fn new() -> Project {
-        Project { folder: tempfile::tempdir().unwrap(), listed: Vec::new() }
+        Project {
+            folder: tempfile::tempdir().unwrap(),
+            listed: Vec::new(),
+        }
     }
 
     /// The demo's `base` and `extension`.
@@ -61,21 +64,44 @@ impl Project {
     }
 
     /// Adds `Kind.Name` to a dump; any but `base` is an extension with the dump's name.
-    pub fn object_in(mut self, dump: &'static str, name: &str, properties: &str, children: &str) -> Project {
+    pub fn object_in(
+        mut self,
+        dump: &'static str,
+        name: &str,
+        properties: &str,
+        children: &str,
+    ) -> Project {
         let (kind, name) = name.split_once('.').unwrap();
         let folder = Kind::from_tag(kind).map_or(kind, |kind| kind.plural());
-        self.write(&format!("{dump}/{folder}/{name}.xml"), descriptor(kind, name, properties, children));
-        self.listed.push((dump, format!("<{kind}>{name}</{kind}>\n")));
-        let listed: String = self.listed.iter().filter(|(known, _)| *known == dump).map(|(_, entry)| entry.as_str()).collect();
+        self.write(
+            &format!("{dump}/{folder}/{name}.xml"),
+            descriptor(kind, name, properties, children),
+        );
+        self.listed
+            .push((dump, format!("<{kind}>{name}</{kind}>\n")));
+        let listed: String = self
+            .listed
+            .iter()
+            .filter(|(known, _)| *known == dump)
+            .map(|(_, entry)| entry.as_str())
+            .collect();
         let belonging = if dump == "base" { "" } else { ADOPTED };
-        let root = descriptor("Configuration", dump, &format!("{belonging}<ScriptVariant>Russian</ScriptVariant>"), &listed);
+        let root = descriptor(
+            "Configuration",
+            dump,
+            &format!("{belonging}<ScriptVariant>Russian</ScriptVariant>"),
+            &listed,
+        );
         self.write(&format!("{dump}/Configuration.xml"), root);
         self
     }
 
     /// Adds the common form `Форма` with this content.
     pub fn form(self, content: &str) -> Project {
-        self.write("base/CommonForms/Форма/Ext/Form.xml", format!("<Form>{content}</Form>"));
+        self.write(
+            "base/CommonForms/Форма/Ext/Form.xml",
+            format!("<Form>{content}</Form>"),
+        );
         self.object("CommonForm.Форма", "", "")
     }
 
@@ -84,8 +110,14 @@ impl Project {
     }
 
     pub fn index_with_code(self) -> Indexed {
-        let paths = SourcePaths { code: true, ..SourcePaths::of(self.path("")) };
-        Indexed { snapshot: self.store().index(&paths, None, &Silent).unwrap(), project: self }
+        let paths = SourcePaths {
+            code: true,
+            ..SourcePaths::of(self.path(""))
+        };
+        Indexed {
+            snapshot: self.store().index(&paths, None, &Silent).unwrap(),
+            project: self,
+        }
     }
 
     /// Has an extension adopt the common form `Форма`: `then` is the base's content at that time.
@@ -104,23 +136,38 @@ impl Project {
 
     pub fn index_only(self, relative: &str) -> Indexed {
         let paths = SourcePaths::of(self.path(relative));
-        Indexed { snapshot: self.store().index(&paths, None, &Silent).unwrap(), project: self }
+        Indexed {
+            snapshot: self.store().index(&paths, None, &Silent).unwrap(),
+            project: self,
+        }
     }
 }
 
 pub const ADOPTED: &str = "<ObjectBelonging>Adopted</ObjectBelonging>";
 
 pub fn descriptor(kind: &str, name: &str, properties: &str, children: &str) -> String {
-    format!("<MetaDataObject>\n{}\n</MetaDataObject>", member(kind, name, properties, children))
+    format!(
+        "<MetaDataObject>\n{}\n</MetaDataObject>",
+        member(kind, name, properties, children)
+    )
 }
 
 pub fn member(kind: &str, name: &str, properties: &str, children: &str) -> String {
-    format!("<{kind}><Properties><Name>{name}</Name>{properties}</Properties>\n<ChildObjects>{children}</ChildObjects></{kind}>")
+    format!(
+        "<{kind}><Properties><Name>{name}</Name>{properties}</Properties>\\
+         n<ChildObjects>{children}</ChildObjects></{kind}>"
+    )
 }
 
 /// `<Type>` with these names, which spaces separate.
 pub fn types(names: &str) -> String {
-    format!("<Type>{}</Type>", names.split_whitespace().map(|name| format!("<v8:Type>{name}</v8:Type>")).collect::<String>())
+    format!(
+        "<Type>{}</Type>",
+        names
+            .split_whitespace()
+            .map(|name| format!("<v8:Type>{name}</v8:Type>"))
+            .collect::<String>()
+    )
 }
 
 pub fn field(kind: &str, name: &str, type_names: &str) -> String {
@@ -129,17 +176,33 @@ pub fn field(kind: &str, name: &str, type_names: &str) -> String {
 
 /// A property that lists references.
 pub fn references(tag: &str, references: &str) -> String {
-    format!("<{tag}>{}</{tag}>", references.split_whitespace().map(|one| format!("<xr:Item>{one}</xr:Item>")).collect::<String>())
+    format!(
+        "<{tag}>{}</{tag}>",
+        references
+            .split_whitespace()
+            .map(|one| format!("<xr:Item>{one}</xr:Item>"))
+            .collect::<String>()
+    )
 }
 
-/// A form's elements from a sketch: `А Г[ Б В ]` is a field, and a group of two. `А:<Width>5</Width>` gives one more content.
+/// A form's elements from a sketch: `А Г[ Б В ]` is a field, and a group of two.
+/// `А:<Width>5</Width>` gives one more content.
 pub fn items(sketch: &str) -> String {
-    let tag = |word: &str| match (word.strip_suffix('['), word.split_once(':').unwrap_or((word, ""))) {
+    let tag = |word: &str| match (
+        word.strip_suffix('['),
+        word.split_once(':').unwrap_or((word, "")),
+    ) {
         _ if word == "]" => "</ChildItems></UsualGroup>".to_owned(),
         (Some(name), _) => format!("<UsualGroup name=\"{name}\" id=\"1\"><ChildItems>"),
-        (None, (name, content)) => format!("<InputField name=\"{name}\" id=\"1\">{}</InputField>", content.replace('+', " ")),
+        (None, (name, content)) => format!(
+            "<InputField name=\"{name}\" id=\"1\">{}</InputField>",
+            content.replace('+', " ")
+        ),
     };
-    format!("<ChildItems>{}</ChildItems>", sketch.split_whitespace().map(tag).collect::<String>())
+    format!(
+        "<ChildItems>{}</ChildItems>",
+        sketch.split_whitespace().map(tag).collect::<String>()
+    )
 }
 
 pub struct Indexed {
@@ -149,7 +212,10 @@ pub struct Indexed {
 
 /// The answer, or `{"error": …}`.
 pub fn to_json(answer: onecarta_query::Result<impl Serialize>) -> Value {
-    answer.map_or_else(|failure| json!({ "error": failure }), |answer| json!(answer))
+    answer.map_or_else(
+        |failure| json!({ "error": failure }),
+        |answer| json!(answer),
+    )
 }
 
 impl Indexed {
@@ -171,7 +237,10 @@ impl Indexed {
 
     /// Every record, without what may depend on the format.
     pub fn export(&mut self) -> Vec<Value> {
-        self.export_with_sources().into_iter().map(without_sources).collect()
+        self.export_with_sources()
+            .into_iter()
+            .map(without_sources)
+            .collect()
     }
 
     pub fn export_with_sources(&mut self) -> Vec<Value> {
@@ -186,12 +255,35 @@ impl Indexed {
 
     /// What `export` does not show: the order of objects, their usages, and searches.
     pub fn answers(&self) -> Vec<Value> {
-        let objects =
-            self.snapshot.listings().unwrap().into_iter().map(|listing| format!("{}.{}", listing.kind_tag, listing.name));
-        let searches = ["товар", "справочник", "цена номенклатуры", "лояльность", "новый", "сумма строки", "склды"];
-        let searches =
-            searches.map(|words| to_json(search::search(&self.snapshot, words, search::SearchOptions { kind: None, limit: 50 })));
-        objects.map(|name| to_json(usages::usages(&self.snapshot, &name))).chain(searches).collect()
+        let objects = self
+            .snapshot
+            .listings()
+            .unwrap()
+            .into_iter()
+            .map(|listing| format!("{}.{}", listing.kind_tag, listing.name));
+        let searches = [
+            "товар",
+            "справочник",
+            "цена номенклатуры",
+            "лояльность",
+            "новый",
+            "сумма строки",
+            "склды",
+        ];
+        let searches = searches.map(|words| {
+            to_json(search::search(
+                &self.snapshot,
+                words,
+                search::SearchOptions {
+                    kind: None,
+                    limit: 50,
+                },
+            ))
+        });
+        objects
+            .map(|name| to_json(usages::usages(&self.snapshot, &name)))
+            .chain(searches)
+            .collect()
     }
 
     pub fn generation(&self) -> PathBuf {
@@ -200,16 +292,21 @@ impl Indexed {
 }
 
 pub fn only_entry(folder: &Path) -> PathBuf {
-    let entries: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let entries: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert_eq!(entries.len(), 1, "{entries:?}");
     entries[0].clone()
 }
 
 fn without_sources(value: Value) -> Value {
     match value {
-        Value::Object(map) => {
-            map.into_iter().filter(|(key, _)| key != "source").map(|(key, value)| (key, without_sources(value))).collect()
-        }
+        Value::Object(map) => map
+            .into_iter()
+            .filter(|(key, _)| key != "source")
+            .map(|(key, value)| (key, without_sources(value)))
+            .collect(),
         Value::Array(list) => list.into_iter().map(without_sources).collect(),
         other => other,
     }
@@ -218,23 +315,37 @@ fn without_sources(value: Value) -> Value {
 /// The entry of a list that has this name.
 #[track_caller]
 pub fn named<'v>(list: &'v Value, name: &str) -> &'v Value {
-    let found = list.as_array().and_then(|list| list.iter().find(|entry| entry["name"] == name));
+    let found = list
+        .as_array()
+        .and_then(|list| list.iter().find(|entry| entry["name"] == name));
     found.unwrap_or_else(|| panic!("no {name} in {list}"))
 }
 
 /// The names in a list, with spaces between them.
 pub fn names(list: &Value) -> String {
-    list.as_array().into_iter().flatten().map(|entry| entry["name"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .map(|entry| entry["name"].as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
-/// Asserts that `value` has every key of `expected` with that value. `null` means absent; objects may have more keys.
+/// Asserts that `value` has every key of `expected` with that value. `null` means absent; objects
+/// may have more keys.
 #[track_caller]
 pub fn assert_has(value: &Value, expected: Value) {
     fn has(value: &Value, expected: &Value) -> bool {
         match (value, expected) {
-            (Value::Object(_), Value::Object(keys)) => keys.iter().all(|(key, expected)| has(&value[key], expected)),
+            (Value::Object(_), Value::Object(keys)) => keys
+                .iter()
+                .all(|(key, expected)| has(&value[key], expected)),
             (Value::Array(list), Value::Array(expected)) => {
-                list.len() == expected.len() && list.iter().zip(expected).all(|(one, expected)| has(one, expected))
+                list.len() == expected.len()
+                    && list
+                        .iter()
+                        .zip(expected)
+                        .all(|(one, expected)| has(one, expected))
             }
             _ => value == expected,
         }
@@ -244,5 +355,10 @@ pub fn assert_has(value: &Value, expected: Value) {
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
-    Config { rng_seed: RngSeed::Fixed(1), cases, failure_persistence: None, ..Config::default() }
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        cases,
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -15,7 +15,8 @@ use crate::support::*;
 
 #[derive(Clone, Debug)]
 enum Edit {
-    /// In one file, a name of the configuration becomes another: a type, a path, a reference, a listing or a declaration.
+    /// In one file, a name of the configuration becomes another: a type, a path, a reference, a
+    /// listing or a declaration.
     Swap(Index, Index, Index),
     /// A name changes in every file and file name of the base, or of the extension too.
     Rename(Index, bool),
@@ -78,7 +79,14 @@ impl Sources {
             .into_iter()
             .flatten()
             .filter(|entry| entry.file_type().is_file());
-        files.map(|file| (file.path().to_owned(), std::fs::read_to_string(file.path()).unwrap())).collect()
+        files
+            .map(|file| {
+                (
+                    file.path().to_owned(),
+                    std::fs::read_to_string(file.path()).unwrap(),
+                )
+            })
+            .collect()
     }
 
     fn put(path: &PathBuf, text: &str) {
@@ -91,25 +99,41 @@ impl Sources {
 
     fn apply(&self, edit: &Edit) {
         let is_root = |path: &PathBuf| path.file_stem().unwrap() == "Configuration";
-        let (roots, files): (Vec<_>, Vec<_>) = Sources::files(&self.project).into_iter().partition(|(path, _)| is_root(path));
+        let (roots, files): (Vec<_>, Vec<_>) = Sources::files(&self.project)
+            .into_iter()
+            .partition(|(path, _)| is_root(path));
         let replace = |(path, text): &(PathBuf, String), which: &Index, from: &str, to: &str| {
             let places: Vec<_> = text.match_indices(from).map(|(at, _)| at).collect();
             places
                 .get(which.index(places.len().max(1)))
-                .inspect(|&&at| Sources::put(path, &[&text[..at], to, &text[at + from.len()..]].concat()));
+                .inspect(|&&at| {
+                    Sources::put(path, &[&text[..at], to, &text[at + from.len()..]].concat())
+                });
         };
         match edit {
             Edit::Swap(file, from, to) => {
-                let holders: Vec<_> = files.iter().filter(|(_, text)| text.contains(*from.get(NAMES))).collect();
+                let holders: Vec<_> = files
+                    .iter()
+                    .filter(|(_, text)| text.contains(*from.get(NAMES)))
+                    .collect();
                 holders
                     .get(file.index(holders.len().max(1)))
-                    .inspect(|holder| replace(holder, to, NAMES[from.index(NAMES.len())], NAMES[to.index(NAMES.len())]));
+                    .inspect(|holder| {
+                        replace(
+                            holder,
+                            to,
+                            NAMES[from.index(NAMES.len())],
+                            NAMES[to.index(NAMES.len())],
+                        )
+                    });
             }
             Edit::Rename(name, everywhere) => {
                 let old = *name.get(NAMES);
                 let new = format!("{}Новый", name.get(NAMES));
-                for (path, text) in
-                    files.iter().chain(&roots).filter(|(path, _)| *everywhere || path.starts_with(self.project.path("base")))
+                for (path, text) in files
+                    .iter()
+                    .chain(&roots)
+                    .filter(|(path, _)| *everywhere || path.starts_with(self.project.path("base")))
                 {
                     let renamed = PathBuf::from(path.to_str().unwrap().replace(old, &new));
                     Sources::put(&renamed, &text.replace(old, &new));
@@ -122,19 +146,34 @@ impl Sources {
             Edit::DropLine(file, line) => {
                 let (path, text) = file.get(&files);
                 let mut lines: Vec<_> = text.split_inclusive('\n').collect();
-                let whole: Vec<_> = (0..lines.len()).filter(|&at| lines[at].matches('<').count() != 1).collect();
-                whole.get(line.index(whole.len().max(1))).inspect(|&&at| _ = lines.remove(at));
+                let whole: Vec<_> = (0..lines.len())
+                    .filter(|&at| lines[at].matches('<').count() != 1)
+                    .collect();
+                whole
+                    .get(line.index(whole.len().max(1)))
+                    .inspect(|&&at| _ = lines.remove(at));
                 Sources::put(path, &lines.concat());
             }
-            Edit::Truncate(file) => Sources::put(&file.get(&files).0, &file.get(&files).1.chars().take(200).collect::<String>()),
+            Edit::Truncate(file) => Sources::put(
+                &file.get(&files).0,
+                &file.get(&files).1.chars().take(200).collect::<String>(),
+            ),
             Edit::Delete(file) => std::fs::remove_file(&file.get(&files).0).unwrap(),
             Edit::Relist(is_base, entry, is_kept) => {
                 let (path, text) = &roots[usize::from(!is_base)];
                 let mut lines: Vec<_> = text.split_inclusive('\n').collect();
                 let is_entry = |line: &str| {
-                    ["<catalog", "<document", "<accumulationreg", "<commonattr", "<definedtype", "<commonmod", "<role"]
-                        .iter()
-                        .any(|tag| line.trim().to_lowercase().starts_with(tag))
+                    [
+                        "<catalog",
+                        "<document",
+                        "<accumulationreg",
+                        "<commonattr",
+                        "<definedtype",
+                        "<commonmod",
+                        "<role",
+                    ]
+                    .iter()
+                    .any(|tag| line.trim().to_lowercase().starts_with(tag))
                 };
                 let entries: Vec<_> = (0..lines.len()).filter(|&at| is_entry(lines[at])).collect();
                 if let Some(&at) = entries.get(entry.index(entries.len().max(1))) {
@@ -143,7 +182,9 @@ impl Sources {
                 }
                 Sources::put(path, &lines.concat());
             }
-            Edit::Restore(file) => Sources::put(&file.get(&self.original).0, &file.get(&self.original).1),
+            Edit::Restore(file) => {
+                Sources::put(&file.get(&self.original).0, &file.get(&self.original).1)
+            }
             Edit::RestoreAll => {
                 for (path, text) in &self.original {
                     Sources::put(path, text);
@@ -181,19 +222,46 @@ for edit in step { sources.apply(edit); }
 #[test]
 fn an_update_writes_only_the_objects_that_a_change_reaches() {
     let project = Indexed::demo().project;
-    let update = || project.store().update(&SourcePaths::of(project.path("")), None, &Silent).unwrap().1;
+    let update = || {
+        project
+            .store()
+            .update(&SourcePaths::of(project.path("")), None, &Silent)
+            .unwrap()
+            .1
+    };
     assert_eq!(update(), Work::None);
     project.edit("base/Catalogs/Номенклатура.xml", "Products", "Produce!");
-    assert_eq!(update(), Work::Update { files: 1, objects: 1 });
+    assert_eq!(
+        update(),
+        Work::Update {
+            files: 1,
+            objects: 1
+        }
+    );
     // Its own object, and the document and the processor whose forms show it.
-    project.edit("base/Catalogs/Номенклатура.xml", "<Name>Артикул<", "<Name>Номер<");
-    assert_eq!(update(), Work::Update { files: 1, objects: 3 });
+    project.edit(
+        "base/Catalogs/Номенклатура.xml",
+        "<Name>Артикул<",
+        "<Name>Номер<",
+    );
+    assert_eq!(
+        update(),
+        Work::Update {
+            files: 1,
+            objects: 3
+        }
+    );
     assert_eq!(update(), Work::None);
 }
 
 #[test]
 fn links_that_come_through_other_objects_follow_an_update() {
-    let journal = member("Column", "Г", &references("References", "Document.Д.Attribute.Р"), "");
+    let journal = member(
+        "Column",
+        "Г",
+        &references("References", "Document.Д.Attribute.Р"),
+        "",
+    );
     let project = Project::new()
         .object("Language.Р", "<LanguageCode>ru</LanguageCode>", "")
         .object(
@@ -201,41 +269,77 @@ fn links_that_come_through_other_objects_follow_an_update() {
             &references("RegisterRecords", "AccumulationRegister.Позже"),
             &field("Attribute", "Р", "xs:boolean"),
         )
-        .object("DocumentJournal.Ж", &references("RegisteredDocuments", "Document.Д"), &journal)
+        .object(
+            "DocumentJournal.Ж",
+            &references("RegisteredDocuments", "Document.Д"),
+            &journal,
+        )
         .object(
             "ChartOfAccounts.П",
-            "<ExtDimensionTypes>ChartOfCharacteristicTypes.В</ExtDimensionTypes><MaxExtDimensionCount>1</MaxExtDimensionCount>",
+            "<ExtDimensionTypes>ChartOfCharacteristicTypes.В</\
+             ExtDimensionTypes><MaxExtDimensionCount>1</MaxExtDimensionCount>",
             "",
         )
-        .object("AccountingRegister.Б", "<ChartOfAccounts>ChartOfAccounts.П</ChartOfAccounts>", "")
+        .object(
+            "AccountingRegister.Б",
+            "<ChartOfAccounts>ChartOfAccounts.П</ChartOfAccounts>",
+            "",
+        )
         .index()
         .project;
     project.edit("base/Documents/Д.xml", "xs:boolean", "xs:dateTime");
     project.edit("base/ChartsOfAccounts/П.xml", ">1<", ">2<");
     let base = project.object("AccumulationRegister.Позже", "", "").index();
     assert!(
-        base.project.store().folder().join("generations").read_dir().unwrap().any(|folder| folder
+        base.project
+            .store()
+            .folder()
+            .join("generations")
+            .read_dir()
             .unwrap()
-            .path()
-            .join("patch.sqlite")
-            .exists())
+            .any(|folder| folder.unwrap().path().join("patch.sqlite").exists())
     );
     assert_eq!(base.show("ЖурналДокументов.Ж.Г")["type"], json!(["Дата"]));
-    assert_eq!(base.show("РегистрБухгалтерии.Б.Субконто2")["kind"], "StandardAttribute");
-    assert_eq!(base.show("РегистрНакопления.Позже.Регистратор")["type"], json!(["ДокументСсылка.Д"]));
+    assert_eq!(
+        base.show("РегистрБухгалтерии.Б.Субконто2")["kind"],
+        "StandardAttribute"
+    );
+    assert_eq!(
+        base.show("РегистрНакопления.Позже.Регистратор")["type"],
+        json!(["ДокументСсылка.Д"])
+    );
 }
 
 #[test]
 fn a_lost_ledger_patch_or_text_costs_work_and_no_answer() {
-    for lost in ["ledger.bin", "sources.bin", "patch.sqlite", "text/meta.json", "text-patch/meta.json"] {
+    for lost in [
+        "ledger.bin",
+        "sources.bin",
+        "patch.sqlite",
+        "text/meta.json",
+        "text-patch/meta.json",
+    ] {
         let project = Indexed::demo().project;
         project.edit("base/Catalogs/Склады.xml", "Warehouses", "Depots");
         let demo = project.index();
         std::fs::write(demo.generation().join(lost), "damaged").unwrap();
-        demo.project.edit("base/Catalogs/Договоры.xml", "Contracts", "Deals");
+        demo.project
+            .edit("base/Catalogs/Договоры.xml", "Contracts", "Deals");
         let updated = demo.project.index();
-        let full = updated.project.store().rebuild(&SourcePaths::of(updated.project.path("")), None, &Silent).unwrap();
-        assert_eq!(updated.answers(), Indexed { snapshot: full, project: Project::new() }.answers(), "{lost}");
+        let full = updated
+            .project
+            .store()
+            .rebuild(&SourcePaths::of(updated.project.path("")), None, &Silent)
+            .unwrap();
+        assert_eq!(
+            updated.answers(),
+            Indexed {
+                snapshot: full,
+                project: Project::new()
+            }
+            .answers(),
+            "{lost}"
+        );
     }
 }
 
@@ -243,8 +347,12 @@ fn a_lost_ledger_patch_or_text_costs_work_and_no_answer() {
 fn a_snapshot_can_tell_that_its_sources_have_moved_on() {
     let demo = Indexed::demo();
     assert!(stale(&demo.snapshot).is_none());
-    demo.project.edit("base/Catalogs/Склады.xml", "Warehouses", "Warehauses");
-    assert_eq!(stale(&demo.snapshot).unwrap().files, ["Catalogs/Склады.xml"]);
+    demo.project
+        .edit("base/Catalogs/Склады.xml", "Warehouses", "Warehauses");
+    assert_eq!(
+        stale(&demo.snapshot).unwrap().files,
+        ["Catalogs/Склады.xml"]
+    );
     std::fs::remove_dir_all(demo.project.path("")).unwrap();
     assert!(stale(&demo.snapshot).unwrap().message.contains("are gone"));
 }

@@ -11,7 +11,15 @@ fn ask(base: &Indexed, name: &str) -> Value {
 
 /// The users that use it in this way.
 fn users(usages: &Value, how: &str) -> String {
-    names(&usages.as_array().unwrap().iter().filter(|usage| usage["how"] == how).cloned().collect())
+    names(
+        &usages
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|usage| usage["how"] == how)
+            .cloned()
+            .collect(),
+    )
 }
 
 #[test]
@@ -34,7 +42,8 @@ fn an_object_is_used_in_every_way() {
     let partners = ask(&demo, "Справочник.Контрагенты");
     assert_eq!(
         users(&partners, "type"),
-        "ОпределяемыйТип.Плательщик Документ.ПоступлениеТоваров Документ.РеализацияТоваров РегистрНакопления.Продажи Справочник.Лояльность_Карты"
+        "ОпределяемыйТип.Плательщик Документ.ПоступлениеТоваров Документ.РеализацияТоваров \
+         РегистрНакопления.Продажи Справочник.Лояльность_Карты"
     );
     assert_eq!(users(&partners, "owner"), "Справочник.Договоры");
     assert_eq!(users(&partners, "property"), "");
@@ -43,16 +52,31 @@ fn an_object_is_used_in_every_way() {
         json!({"rights": ["Read", "Insert", "Update", "View", "Edit"], "all_rights": null}),
     );
     let stock = ask(&demo, "РегистрНакопления.ТоварыНаСкладах");
-    assert_eq!(users(&stock, "register_records"), "Документ.ПоступлениеТоваров Документ.РеализацияТоваров");
+    assert_eq!(
+        users(&stock, "register_records"),
+        "Документ.ПоступлениеТоваров Документ.РеализацияТоваров"
+    );
     assert_has(
         named(&stock, "Отчет.ОстаткиТоваров"),
         json!({"how": "schema", "members": ["Измерение.Склад", "Измерение.Номенклатура", "Ресурс.Количество"]}),
     );
-    assert_eq!(users(&ask(&demo, "Документ.ПоступлениеТоваров"), "based_on"), "Документ.РеализацияТоваров");
-    assert_eq!(users(&ask(&demo, "Обработка.ЗагрузкаЦен"), "subsystem"), "Подсистема.Продажи.Подсистема.Цены");
-    assert_eq!(users(&ask(&demo, "Документ.РеализацияТоваров.Склад"), "option"), "ФункциональнаяОпция.ИспользоватьСклады");
+    assert_eq!(
+        users(&ask(&demo, "Документ.ПоступлениеТоваров"), "based_on"),
+        "Документ.РеализацияТоваров"
+    );
+    assert_eq!(
+        users(&ask(&demo, "Обработка.ЗагрузкаЦен"), "subsystem"),
+        "Подсистема.Продажи.Подсистема.Цены"
+    );
+    assert_eq!(
+        users(&ask(&demo, "Документ.РеализацияТоваров.Склад"), "option"),
+        "ФункциональнаяОпция.ИспользоватьСклады"
+    );
     assert_has(
-        named(&ask(&demo, "Документ.РеализацияТоваров"), "Роль.ПолныеПрава"),
+        named(
+            &ask(&demo, "Документ.РеализацияТоваров"),
+            "Роль.ПолныеПрава",
+        ),
         json!({"all_rights": true, "denied": ["InteractiveDelete"]}),
     );
 }
@@ -60,19 +84,31 @@ fn an_object_is_used_in_every_way() {
 #[test]
 fn a_subscription_reaches_objects_behind_a_defined_type_or_a_whole_kind() {
     let source = |name: &str| {
-        types(name).replace("Type>", "Source>").replace("v8:Source", "v8:Type")
+        types(name)
+            .replace("Type>", "Source>")
+            .replace("v8:Source", "v8:Type")
             + "<Event>OnWrite</Event><Handler>CommonModule.М.Метод</Handler>"
     };
     let base = Project::new()
         .object("Document.Д", "", "")
         .object("CommonModule.М", "", "")
         .object("DefinedType.Т", &types("cfg:DocumentObject.Д"), "")
-        .object("EventSubscription.ЧерезТип", &source("cfg:DefinedType.Т"), "")
+        .object(
+            "EventSubscription.ЧерезТип",
+            &source("cfg:DefinedType.Т"),
+            "",
+        )
         .object("EventSubscription.Все", &source("cfg:DocumentObject"), "")
         .object("EventSubscription.Другие", &source("cfg:CatalogObject"), "")
         .index();
-    assert_eq!(users(&ask(&base, "Документ.Д"), "subscription"), "ПодпискаНаСобытие.ЧерезТип ПодпискаНаСобытие.Все");
-    assert_has(&ask(&base, "ОбщийМодуль.М")[0], json!({"how": "property", "via": ["Handler"]}));
+    assert_eq!(
+        users(&ask(&base, "Документ.Д"), "subscription"),
+        "ПодпискаНаСобытие.ЧерезТип ПодпискаНаСобытие.Все"
+    );
+    assert_has(
+        &ask(&base, "ОбщийМодуль.М")[0],
+        json!({"how": "property", "via": ["Handler"]}),
+    );
 }
 
 #[test]
@@ -85,7 +121,10 @@ fn an_answer_says_when_code_may_hold_more_usages() {
         "Роль.Менеджер",
         "Ценообразование.ЦенаТовара",
     ] {
-        assert!(notes(name).contains("module code was not searched"), "{name}");
+        assert!(
+            notes(name).contains("module code was not searched"),
+            "{name}"
+        );
     }
     assert!(!notes("Справочник.Склады").contains("not searched"));
 }

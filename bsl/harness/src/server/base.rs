@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-/// A cell is JSON, with null for NULL, or an object with one of `date`, `decimal`, `undefined`, `rows`, or `ref`, `id` and `text`.
+/// A cell is JSON, with null for NULL, or an object with one of `date`, `decimal`, `undefined`,
+/// `rows`, or `ref`, `id` and `text`.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Base {
@@ -13,7 +14,8 @@ pub struct Base {
     pub version: String,
     /// Versions by name. `None` if the user may not list them.
     pub extensions: Option<BTreeMap<String, String>>,
-    /// Each `name:password`, and whether it has the extension's role. With none, no login is asked for.
+    /// Each `name:password`, and whether it has the extension's role. With none, no login is asked
+    /// for.
     pub users: BTreeMap<String, bool>,
     pub objects: Vec<String>,
     /// Its scripts are in English, and so are the names of the log's columns and filters.

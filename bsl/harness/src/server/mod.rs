@@ -1,4 +1,5 @@
-//! What the live extension needs of the platform on the server. There is no database: a test supplies what queries and the event log give.
+//! What the live extension needs of the platform on the server. There is no database: a test
+//! supplies what queries and the event log give.
 
 mod base;
 mod library;

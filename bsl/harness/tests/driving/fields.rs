@@ -26,14 +26,31 @@ fn the_method_follows_from_the_type() {
             ("Товар", "000000004", "Стол письменный", "drop_list"),
             ("Товар", "A-100", "Стол", "choice_form"),
             ("Товар", "", "", "clear"),
-            ("ТоварИзФормы", "Стол письменный", "Стол письменный", "choice_form"),
+            (
+                "ТоварИзФормы",
+                "Стол письменный",
+                "Стол письменный",
+                "choice_form",
+            ),
             ("Склад", "Основной склад", "Основной склад", "drop_list"),
             ("Сумма", "", "0,00", "clear"),
         ] {
-            assert_eq!(ui.set(field, value, shown)["method"], method, "{field} {value}");
+            assert_eq!(
+                ui.set(field, value, shown)["method"],
+                method,
+                "{field} {value}"
+            );
         }
-        ui.expect("toggle_field", json!({"field_name": "Флаг"}), json!({"toggled": true, "actual": false, "verified": true}));
-        ui.expect("toggle_field", json!({"field_name": "Флаг"}), json!({"toggled": false, "verified": true}));
+        ui.expect(
+            "toggle_field",
+            json!({"field_name": "Флаг"}),
+            json!({"toggled": true, "actual": false, "verified": true}),
+        );
+        ui.expect(
+            "toggle_field",
+            json!({"field_name": "Флаг"}),
+            json!({"toggled": false, "verified": true}),
+        );
         let secret = ui.set("Пароль", "тайна", "*****");
         assert!(!secret.to_string().contains("тайна"));
     });
@@ -45,7 +62,10 @@ fn a_reference_is_never_guessed_and_a_miss_leaves_the_old_one() {
     setup.seed["Справочник.Номенклатура"]
         .as_array_mut()
         .unwrap()
-        .extend([json!({"Наименование": "Шкаф"}), json!({"Наименование": "Шкаф"})]);
+        .extend([
+            json!({"Наименование": "Шкаф"}),
+            json!({"Наименование": "Шкаф"}),
+        ]);
     setup.everywhere(|ui| {
         ui.open(LAB);
         ui.set("Товар", "Сборка", "Сборка");
@@ -74,24 +94,59 @@ fn a_reference_is_never_guessed_and_a_miss_leaves_the_old_one() {
 fn a_choice_form_is_opened_and_its_folder_entered() {
     Setup::on(&LABORATORY).everywhere(|ui| {
         ui.open(LAB);
-        ui.refuses("choose_field_from_list", json!({"field_name": "Склад"}), "invalid_argument", "drop-down list");
-        ui.refuses("choose_field_from_list", json!({"field_name": "Сумма"}), "invalid_argument", "calculator");
+        ui.refuses(
+            "choose_field_from_list",
+            json!({"field_name": "Склад"}),
+            "invalid_argument",
+            "drop-down list",
+        );
+        ui.refuses(
+            "choose_field_from_list",
+            json!({"field_name": "Сумма"}),
+            "invalid_argument",
+            "calculator",
+        );
         ui.expect(
             "field_dropdown",
             json!({"field_name": "Склад"}),
             json!({"opened": true, "items": [{"text": "Основной склад"}]}),
         );
-        ui.expect("field_dropdown", json!({"field_name": "Режим"}), json!({"count": 3}));
-        ui.expect("field_dropdown", json!({"field_name": "Имя"}), json!({"opened": false, "items": []}));
+        ui.expect(
+            "field_dropdown",
+            json!({"field_name": "Режим"}),
+            json!({"count": 3}),
+        );
+        ui.expect(
+            "field_dropdown",
+            json!({"field_name": "Имя"}),
+            json!({"opened": false, "items": []}),
+        );
         ui.expect(
             "choose_field_from_list",
             json!({"field_name": "Товар"}),
             json!({"opened": true, "form_name_after": "Справочник.Номенклатура.ФормаВыбора"}),
         );
-        ui.refuses("choose_current_row", json!({"expected_text": "Сто"}), "ambiguous", "2 rows");
-        ui.expect("choose_current_row", json!({"expected_text": "Услуги"}), json!({"selected": false, "entered_group": true}));
-        ui.expect("choose_current_row", json!({"expected_text": "Сборка"}), json!({"selected": true}));
-        ui.expect("field_info", json!({"field_name": "Товар"}), json!({"data_text": "Сборка"}));
+        ui.refuses(
+            "choose_current_row",
+            json!({"expected_text": "Сто"}),
+            "ambiguous",
+            "2 rows",
+        );
+        ui.expect(
+            "choose_current_row",
+            json!({"expected_text": "Услуги"}),
+            json!({"selected": false, "entered_group": true}),
+        );
+        ui.expect(
+            "choose_current_row",
+            json!({"expected_text": "Сборка"}),
+            json!({"selected": true}),
+        );
+        ui.expect(
+            "field_info",
+            json!({"field_name": "Товар"}),
+            json!({"data_text": "Сборка"}),
+        );
     });
 }
 
@@ -117,8 +172,16 @@ fn a_composite_field_needs_its_type() {
 
 #[test]
 fn without_a_snapshot_the_client_decides() {
-    Setup { known: None, ..Setup::on(&LABORATORY) }.everywhere(|ui| {
-        ui.expect("open_navigation_link", json!({"navigation_link": LAB}), json!({"opened": true, "unchecked": true}));
+    Setup {
+        known: None,
+        ..Setup::on(&LABORATORY)
+    }
+    .everywhere(|ui| {
+        ui.expect(
+            "open_navigation_link",
+            json!({"navigation_link": LAB}),
+            json!({"opened": true, "unchecked": true}),
+        );
         for (field, value, shown) in [
             ("Сумма", "5,5", "5,50"),
             ("Товар", "Стол", "Стол"),
@@ -135,9 +198,20 @@ fn without_a_snapshot_the_client_decides() {
 fn a_plain_field_takes_three_round_trips() {
     Setup::on(&LABORATORY).everywhere(|ui| {
         ui.open(LAB);
-        for (field, value) in [("Имя", "Анна"), ("Сумма", "1"), ("Действует до", "1.1.2026"), ("Флаг", "да")]
-        {
-            assert_eq!(ui.trips("set_field_value", json!({"field_name": field, "value": value})), 3, "{field}");
+        for (field, value) in [
+            ("Имя", "Анна"),
+            ("Сумма", "1"),
+            ("Действует до", "1.1.2026"),
+            ("Флаг", "да"),
+        ] {
+            assert_eq!(
+                ui.trips(
+                    "set_field_value",
+                    json!({"field_name": field, "value": value})
+                ),
+                3,
+                "{field}"
+            );
         }
     });
 }
@@ -146,7 +220,14 @@ fn a_plain_field_takes_three_round_trips() {
 fn a_new_record_and_a_new_row_start_with_their_fill_values() {
     let mut ui = Setup::on(&PREFILLED).start();
     ui.open(SALE);
-    assert_eq!(ui.set("Склад", "Основной склад", "Основной склад")["method"], "already_set");
+    assert_eq!(
+        ui.set("Склад", "Основной склад", "Основной склад")["method"],
+        "already_set"
+    );
     ui.add_row("Товары");
-    ui.expect("table_rows", json!({"name": "Товары"}), json!({"rows": [{"values": {"Количество": "1,000"}}]}));
+    ui.expect(
+        "table_rows",
+        json!({"name": "Товары"}),
+        json!({"rows": [{"values": {"Количество": "1,000"}}]}),
+    );
 }

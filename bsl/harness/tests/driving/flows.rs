@@ -140,9 +140,24 @@ fn a_command_with_code_says_that_it_did_not_run() {
             json!({"name": "цены"}),
             json!({"match": "contains", "matched_name": "ФормаЗаполнитьЦены"}),
         );
-        assert!(result["client_diagnostics"]["user_messages"][0]["text"].as_str().unwrap().contains("rehearsal does not run"));
-        ui.refuses("click_button", json!({"name": "Пров"}), "invalid_argument", "has no button");
-        ui.refuses("click_button", json!({"name": "Контрагент"}), "invalid_argument", "is a field, not a button");
+        assert!(
+            result["client_diagnostics"]["user_messages"][0]["text"]
+                .as_str()
+                .unwrap()
+                .contains("rehearsal does not run")
+        );
+        ui.refuses(
+            "click_button",
+            json!({"name": "Пров"}),
+            "invalid_argument",
+            "has no button",
+        );
+        ui.refuses(
+            "click_button",
+            json!({"name": "Контрагент"}),
+            "invalid_argument",
+            "is a field, not a button",
+        );
     });
 }
 
@@ -151,14 +166,38 @@ fn a_spreadsheet_is_read_and_saved() {
     Setup::on(&DEMO).everywhere(|ui| {
         ui.open("e1cib/app/Отчет.ОстаткиТоваров");
         ui.click("Сформировать");
-        ui.expect("tabular_documents", json!({}), json!({"count": 1, "items": [{"name": "Результат", "rows": 3, "columns": 3}]}));
+        ui.expect(
+            "tabular_documents",
+            json!({}),
+            json!({"count": 1, "items": [{"name": "Результат", "rows": 3, "columns": 3}]}),
+        );
         let range = json!({"name": "Результат", "row_start": 2, "max_rows": 1, "column_start": 2});
-        ui.expect("tabular_documents", range, json!({"text": "Товар\tОстаток", "address": "R2C2:R2C3"}));
-        ui.expect("tabular_documents", json!({"name": "Нет"}), json!({"found": false, "suggestions": ["Результат"]}));
+        ui.expect(
+            "tabular_documents",
+            range,
+            json!({"text": "Товар\tОстаток", "address": "R2C2:R2C3"}),
+        );
+        ui.expect(
+            "tabular_documents",
+            json!({"name": "Нет"}),
+            json!({"found": false, "suggestions": ["Результат"]}),
+        );
         let file = ui.folder.path().join("new/отчет.txt");
-        ui.expect("tabular_document_save", json!({"path": file}), json!({"saved": true, "format": "txt", "attempts": 1}));
-        ui.expect("tabular_document_save", json!({"path": file, "format": "pdf"}), json!({"saved": false, "attempts": 30}));
-        assert!(std::fs::read_to_string(&file).unwrap().contains("Склад\tТовар"));
+        ui.expect(
+            "tabular_document_save",
+            json!({"path": file}),
+            json!({"saved": true, "format": "txt", "attempts": 1}),
+        );
+        ui.expect(
+            "tabular_document_save",
+            json!({"path": file, "format": "pdf"}),
+            json!({"saved": false, "attempts": 30}),
+        );
+        assert!(
+            std::fs::read_to_string(&file)
+                .unwrap()
+                .contains("Склад\tТовар")
+        );
         assert_eq!(file.parent().unwrap().read_dir().unwrap().count(), 1);
     });
 }
@@ -169,7 +208,11 @@ fn a_screenshot_is_a_labelled_wireframe_with_the_values() {
         ui.open("e1cib/list/Документ.ПоступлениеТоваров");
         ui.expect("choose_current_row", json!({}), json!({"selected": true}));
         let file = ui.folder.path().join("a.svg");
-        ui.expect("screenshot", json!({"path": file}), json!({"fallback": "wireframe"}));
+        ui.expect(
+            "screenshot",
+            json!({"path": file}),
+            json!({"fallback": "wireframe"}),
+        );
         let picture = std::fs::read_to_string(file).unwrap();
         for text in ["rehearsal, not 1C", "Ромашка плюс", ">Стол<", "200,50"] {
             assert!(picture.contains(text), "{text}");
@@ -181,7 +224,10 @@ fn a_screenshot_is_a_labelled_wireframe_with_the_values() {
 fn the_database_refuses_a_taken_code_and_a_taken_key() {
     let refused = |ui: &mut Ui, words: &str| {
         let result = ui.expect("save_form", json!({}), json!({"saved": false}));
-        assert!(result["client_diagnostics"].to_string().contains(words), "{result}");
+        assert!(
+            result["client_diagnostics"].to_string().contains(words),
+            "{result}"
+        );
         ui.click("OK");
     };
     Setup::on(&DEMO).everywhere(|ui| {
@@ -197,7 +243,11 @@ fn the_database_refuses_a_taken_code_and_a_taken_key() {
             ui.click("Создать");
             ui.set("Период", "2026-03-01", "01.03.2026 00:00:00");
             ui.set("Номенклатура", "Стол", "Стол");
-            ui.expect("set_field_value", json!({"field_name": "Цена", "value": 5}), json!({"set": true}));
+            ui.expect(
+                "set_field_value",
+                json!({"field_name": "Цена", "value": 5}),
+                json!({"set": true}),
+            );
             if is_first {
                 drop(ui.click("Записать и закрыть"));
             } else {
@@ -214,7 +264,11 @@ fn a_marked_document_is_not_posted() {
     setup.everywhere(|ui| {
         ui.open("e1cib/list/Документ.ПоступлениеТоваров");
         ui.expect("choose_current_row", json!({}), json!({"selected": true}));
-        assert!(ui.click("ФормаПровести")["client_diagnostics"].to_string().contains("помеченный на удаление"));
+        assert!(
+            ui.click("ФормаПровести")["client_diagnostics"]
+                .to_string()
+                .contains("помеченный на удаление")
+        );
     });
 }
 
@@ -226,7 +280,11 @@ fn a_row_is_not_chosen_by_its_unit() {
         ui.open(SALE);
         ui.add_row("Товары");
         let cell = json!({"table": "Товары", "field": "Номенклатура", "value": "кг"});
-        ui.expect("table_set_field", cell, json!({"error": {"code": "not_found"}}));
+        ui.expect(
+            "table_set_field",
+            cell,
+            json!({"error": {"code": "not_found"}}),
+        );
     });
 }
 
@@ -235,16 +293,31 @@ fn a_stored_tree_does_not_act_on_another_record_of_its_form() {
     Setup::on(&DEMO).everywhere(|ui| {
         let open = |ui: &mut Ui, name: &str| {
             ui.open("e1cib/list/Справочник.ЕдиницыИзмерения");
-            ui.expect("choose_current_row", json!({"expected_text": name}), json!({"selected": true}));
+            ui.expect(
+                "choose_current_row",
+                json!({"expected_text": name}),
+                json!({"selected": true}),
+            );
         };
         open(ui, "шт");
         let id = ui.call("ui_tree", json!({"delivery": "resource"}))["snapshot_id"].take();
-        let path =
-            ui.call("ui_tree_resource_search", json!({"snapshot_id": id, "name": "Наименование"}))["objects"][0]["index_path"]
-                .take();
+        let path = ui.call(
+            "ui_tree_resource_search",
+            json!({"snapshot_id": id, "name": "Наименование"}),
+        )["objects"][0]["index_path"]
+            .take();
         let read = json!({"snapshot_id": id, "index_path": path, "action": "field_value_text"});
-        ui.expect("ui_tree_resource_action", read.clone(), json!({"value_text": "шт"}));
+        ui.expect(
+            "ui_tree_resource_action",
+            read.clone(),
+            json!({"value_text": "шт"}),
+        );
         open(ui, "кг");
-        ui.refuses("ui_tree_resource_action", read, "invalid_argument", "no longer the active one");
+        ui.refuses(
+            "ui_tree_resource_action",
+            read,
+            "invalid_argument",
+            "no longer the active one",
+        );
     });
 }

@@ -22,7 +22,12 @@ fn every_action_is_called_by_some_test() {
         }
     }
     let files = root().join("bsl/harness/tests/driving").read_dir().unwrap();
-    let mut untested = Untested(files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect(), Vec::new());
+    let mut untested = Untested(
+        files
+            .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
+            .collect(),
+        Vec::new(),
+    );
     visit_all(&mut untested);
     assert_eq!(untested.1, [""; 0]);
 }
@@ -76,7 +81,9 @@ fn a_form_that_closes_meanwhile_ends_the_wait() {
         fn is_cancelled(&self) -> bool {
             if self.1.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == 5 {
                 let mut client = self.0.lock();
-                let window = client.call(&APPLICATION, Method::GetActiveWindow, &[]).unwrap();
+                let window = client
+                    .call(&APPLICATION, Method::GetActiveWindow, &[])
+                    .unwrap();
                 client.call(&window, Method::Close, &[]).unwrap();
             }
             false
@@ -84,10 +91,18 @@ fn a_form_that_closes_meanwhile_ends_the_wait() {
     }
     Setup::on(&DEMO).everywhere(|ui| {
         ui.open("Справочник.Склады");
-        ui.expect("wait_form_closed", json!({"timeout": 1}), json!({"closed": false, "reason": "form_still_open"}));
+        ui.expect(
+            "wait_form_closed",
+            json!({"timeout": 1}),
+            json!({"closed": false, "reason": "form_still_open"}),
+        );
         let gone = ui
             .session
-            .perform(WaitFormClosed { timeout: 60 }, true, Arc::new(Closer(ui.client.clone(), 0.into())))
+            .perform(
+                WaitFormClosed { timeout: 60 },
+                true,
+                Arc::new(Closer(ui.client.clone(), 0.into())),
+            )
             .unwrap()
             .result;
         assert!(gone.closed && gone.reason.is_none());
@@ -98,12 +113,33 @@ fn a_form_that_closes_meanwhile_ends_the_wait() {
 fn groups_collapse_and_labels_and_html_links_are_clicked() {
     Setup::on(&GALLERY).everywhere(|ui| {
         ui.open(LAB);
-        ui.expect("group_state", json!({"name": "Подробности"}), json!({"expanded": false, "вид": "ОбычнаяГруппа"}));
-        ui.expect("group_set_expanded", json!({"name": "Подробности", "expanded": true}), json!({"expanded": true}));
-        ui.expect("group_state", json!({"name": "Подробности"}), json!({"expanded": true}));
-        ui.expect("decoration_links", json!({"name": "Ссылки"}), json!({"links": ["Склады", "справка"]}));
+        ui.expect(
+            "group_state",
+            json!({"name": "Подробности"}),
+            json!({"expanded": false, "вид": "ОбычнаяГруппа"}),
+        );
+        ui.expect(
+            "group_set_expanded",
+            json!({"name": "Подробности", "expanded": true}),
+            json!({"expanded": true}),
+        );
+        ui.expect(
+            "group_state",
+            json!({"name": "Подробности"}),
+            json!({"expanded": true}),
+        );
+        ui.expect(
+            "decoration_links",
+            json!({"name": "Ссылки"}),
+            json!({"links": ["Склады", "справка"]}),
+        );
         assert_eq!(
-            ui.refuses("decoration_click_link", json!({"name": "Ссылки"}), "ambiguous", "several"),
+            ui.refuses(
+                "decoration_click_link",
+                json!({"name": "Ссылки"}),
+                "ambiguous",
+                "several"
+            ),
             json!(["Склады", "справка"])
         );
         ui.expect(
@@ -118,8 +154,13 @@ fn groups_collapse_and_labels_and_html_links_are_clicked() {
             json!({"clicked": true, "client_diagnostics": {"has_user_messages": true}}),
         );
 
-        let html = "<p>А &amp; Б</p><a href='x'>первая</a> <a href='e1cib/list/Справочник.Склады'>вторая</a>";
-        ui.expect("html_field_input", json!({"field_name": "Страница", "html": html}), json!({"set": true}));
+        let html = "<p>А &amp; Б</p><a href='x'>первая</a> <a \
+                    href='e1cib/list/Справочник.Склады'>вторая</a>";
+        ui.expect(
+            "html_field_input",
+            json!({"field_name": "Страница", "html": html}),
+            json!({"set": true}),
+        );
         ui.expect(
             "html_field_content",
             json!({"field_name": "Страница", "include_html": true}),
@@ -130,33 +171,58 @@ fn groups_collapse_and_labels_and_html_links_are_clicked() {
             json!({"field_name": "Страница", "max_chars": 1}),
             json!({"text": "А", "truncated": true}),
         );
-        ui.refuses("html_field_click_link", json!({"field_name": "Страница", "link_index": 2}), "invalid_argument", "2 links");
+        ui.refuses(
+            "html_field_click_link",
+            json!({"field_name": "Страница", "link_index": 2}),
+            "invalid_argument",
+            "2 links",
+        );
         ui.expect(
             "html_field_click_link",
             json!({"field_name": "Страница", "link": "вторая"}),
             json!({"window_title_after": "Склады"}),
         );
     });
-    let mut ui = Setup { settings: Settings { is_read_only: true, ..Settings::default() }, ..Setup::on(&GALLERY) }.start();
+    let mut ui = Setup {
+        settings: Settings {
+            is_read_only: true,
+            ..Settings::default()
+        },
+        ..Setup::on(&GALLERY)
+    }
+    .start();
     ui.open(LAB);
-    ui.refuses("decoration_click", json!({"name": "Надпись"}), "refused", "read-only");
+    ui.refuses(
+        "decoration_click",
+        json!({"name": "Надпись"}),
+        "refused",
+        "read-only",
+    );
 }
 
 #[test]
 fn several_fields_are_set_in_their_order_past_a_failure() {
     Setup::on(&LABORATORY).everywhere(|ui| {
         ui.open(LAB);
-        for values in
-            [json!({"Сумма": 5, "Срок": "вчера", "Имя": "Анна"}), json!(r#"{"Сумма": 5, "Срок": "вчера", "Имя": "Анна"}"#)]
-        {
+        for values in [
+            json!({"Сумма": 5, "Срок": "вчера", "Имя": "Анна"}),
+            json!(r#"{"Сумма": 5, "Срок": "вчера", "Имя": "Анна"}"#),
+        ] {
             let result = ui.expect(
                 "set_form_fields",
                 json!({"values": values}),
                 json!({"set": false, "count": 3, "failed": [{"field": "Срок"}]}),
             );
-            assert_eq!([0, 1].map(|at| &result["results"][at]["verified_value"]), ["5,00", "Анна"]);
+            assert_eq!(
+                [0, 1].map(|at| &result["results"][at]["verified_value"]),
+                ["5,00", "Анна"]
+            );
         }
-        ui.expect("group_state", json!({"name": "Страницы"}), json!({"current_page": {"name": "Первая"}, "expanded": null}));
+        ui.expect(
+            "group_state",
+            json!({"name": "Страницы"}),
+            json!({"current_page": {"name": "Первая"}, "expanded": null}),
+        );
         ui.expect(
             "choose_field_first_row",
             json!({"field_name": "Основание"}),
@@ -164,13 +230,22 @@ fn several_fields_are_set_in_their_order_past_a_failure() {
         );
         ui.call("close_form", json!({}));
         ui.open(SALE);
-        ui.expect("choose_field_first_row", json!({"field_name": "Покупатель"}), json!({"selected": true, "value": "Ромашка"}));
+        ui.expect(
+            "choose_field_first_row",
+            json!({"field_name": "Покупатель"}),
+            json!({"selected": true, "value": "Ромашка"}),
+        );
         ui.open(LAB);
 
         // The driver never leaves a list open itself.
         let mut client = ui.client.lock();
-        let field =
-            client.call(&APPLICATION, Method::FindObject, &[Default::default(), Default::default(), "Уровень".into()]).unwrap();
+        let field = client
+            .call(
+                &APPLICATION,
+                Method::FindObject,
+                &[Default::default(), Default::default(), "Уровень".into()],
+            )
+            .unwrap();
         for method in [Method::Activate, Method::OpenDropList] {
             drop(client.call(&field, method, &[]).unwrap());
         }
@@ -205,7 +280,11 @@ fn a_name_opens_its_list_its_form_or_a_new_item() {
             json!({"state_display": {"visible": true, "text": "Отчет не сформирован."}}),
         );
         ui.click("Сформировать");
-        ui.expect("tabular_document_state_display", json!({}), json!({"state_display": {"visible": false}}));
+        ui.expect(
+            "tabular_document_state_display",
+            json!({}),
+            json!({"state_display": {"visible": false}}),
+        );
         ui.refuses(
             "open_navigation_link",
             json!({"navigation_link": "Отчет.ОстаткиТоваров", "open": "new"}),
@@ -214,7 +293,11 @@ fn a_name_opens_its_list_its_form_or_a_new_item() {
         );
         ui.open(SALE);
         ui.set("Комментарий", "а", "а");
-        ui.expect("close_form", json!({"discard": true}), json!({"closed": true, "window_title_after": "Остатки товаров"}));
+        ui.expect(
+            "close_form",
+            json!({"discard": true}),
+            json!({"closed": true, "window_title_after": "Остатки товаров"}),
+        );
     });
 }
 
@@ -224,12 +307,28 @@ fn messages_are_dismissed() {
         ui.open(SALE);
         let mut client = ui.client.lock();
         let button = client
-            .call(&APPLICATION, Method::FindObject, &[Default::default(), Default::default(), "ФормаПровести".into()])
+            .call(
+                &APPLICATION,
+                Method::FindObject,
+                &[
+                    Default::default(),
+                    Default::default(),
+                    "ФормаПровести".into(),
+                ],
+            )
             .unwrap();
         client.call(&button, Method::Click, &[]).unwrap();
         drop(client);
-        ui.expect("close_user_messages_panel", json!({}), json!({"cleared": true}));
-        ui.expect("close_user_messages_panel", json!({}), json!({"closed": true, "cleared": false}));
+        ui.expect(
+            "close_user_messages_panel",
+            json!({}),
+            json!({"cleared": true}),
+        );
+        ui.expect(
+            "close_user_messages_panel",
+            json!({}),
+            json!({"closed": true, "cleared": false}),
+        );
     });
 }
 
@@ -237,23 +336,48 @@ fn messages_are_dismissed() {
 fn the_sections_are_read_and_left_closed() {
     Setup::on(&DEMO).everywhere(|ui| {
         ui.open(SALE);
-        ui.expect("window_command_interface", json!({}), json!({"interface": {"children": [{"title": "Панель разделов"}]}}));
-        ui.expect("window_command_interface", json!({"window_title": "Реализация"}), json!({"available": false}));
-        ui.expect("command_interface_sections", json!({}), json!({"sections": [{"title": "Продажи"}, {"title": "Склад"}]}));
+        ui.expect(
+            "window_command_interface",
+            json!({}),
+            json!({"interface": {"children": [{"title": "Панель разделов"}]}}),
+        );
+        ui.expect(
+            "window_command_interface",
+            json!({"window_title": "Реализация"}),
+            json!({"available": false}),
+        );
+        ui.expect(
+            "command_interface_sections",
+            json!({}),
+            json!({"sections": [{"title": "Продажи"}, {"title": "Склад"}]}),
+        );
         let stock = ui.expect(
             "command_interface_commands",
             json!({"section": "склад"}),
             json!({"commands": [{"path": ["Склад", "Отчеты", "Остатки товаров"]}]}),
         );
-        assert!(stock["commands"].as_array().unwrap().iter().all(|command| command["path"][0] == "Склад"));
+        assert!(
+            stock["commands"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|command| command["path"][0] == "Склад")
+        );
         ui.expect(
             "command_interface_commands",
             json!({"section": "Касса"}),
             json!({"reason": "section_not_found", "suggestions": ["Склад"]}),
         );
-        let found = ui.call("command_interface_search", json!({"query": "остаток товара"}));
+        let found = ui.call(
+            "command_interface_search",
+            json!({"query": "остаток товара"}),
+        );
         ui.set("Комментарий", "а", "а");
-        ui.expect("object_command_panel", json!({}), json!({"panel": {"children": [{"name": "ФормаПровести"}]}}));
+        ui.expect(
+            "object_command_panel",
+            json!({}),
+            json!({"panel": {"children": [{"name": "ФормаПровести"}]}}),
+        );
         ui.expect(
             "object_command_panel",
             json!({"name": "Товары", "type": "table"}),
@@ -264,7 +388,11 @@ fn the_sections_are_read_and_left_closed() {
             json!({"name": "Товары"}),
             json!({"menu": {"children": [{"name": "ТоварыКонтекстноеМенюУдалить"}]}}),
         );
-        ui.expect("object_context_menu", json!({"name": "Нет"}), json!({"reason": "object_not_found"}));
+        ui.expect(
+            "object_context_menu",
+            json!({"name": "Нет"}),
+            json!({"reason": "object_not_found"}),
+        );
         ui.expect(
             "open_navigation_link",
             json!({"navigation_link": found["matches"][0]["navigation_url"]}),
@@ -292,14 +420,26 @@ fn the_metadata_tools_answer_from_the_snapshot() {
         );
         assert_eq!(ui.counts().calls, 0);
     });
-    let mut ui = Setup { known: None, ..Setup::on(&DEMO) }.start();
-    ui.expect("installed_extensions_from_catalog", json!({}), json!({"found": false, "reason": "metadata_source_unavailable"}));
+    let mut ui = Setup {
+        known: None,
+        ..Setup::on(&DEMO)
+    }
+    .start();
+    ui.expect(
+        "installed_extensions_from_catalog",
+        json!({}),
+        json!({"found": false, "reason": "metadata_source_unavailable"}),
+    );
 }
 
 #[test]
 fn the_client_s_instruments_keep_their_state() {
     Setup::on(&DEMO).everywhere(|ui| {
-        ui.expect("action_timeout", json!({"seconds": 30}), json!({"seconds": 30}));
+        ui.expect(
+            "action_timeout",
+            json!({"seconds": 30}),
+            json!({"seconds": 30}),
+        );
         ui.expect("action_timeout", json!({}), json!({"seconds": 30}));
         ui.open(SALE);
         let [all, since] = [true, false].map(|clear| {
@@ -310,10 +450,23 @@ fn the_client_s_instruments_keep_their_state() {
                 .unwrap()
         });
         assert!(0 < since && since < all, "{since} {all}");
-        ui.expect("user_action_log", json!({"action": "stop"}), json!({"error": {"code": "client"}}));
+        ui.expect(
+            "user_action_log",
+            json!({"action": "stop"}),
+            json!({"error": {"code": "client"}}),
+        );
         for action in ["start", "abort", "start", "pause", "resume"] {
-            ui.expect("user_action_log", json!({"action": action}), json!({"performed": true, "xml": null}));
+            ui.expect(
+                "user_action_log",
+                json!({"action": action}),
+                json!({"performed": true, "xml": null}),
+            );
         }
-        assert!(ui.call("user_action_log", json!({"action": "stop"}))["xml"].as_str().unwrap().starts_with("<uilog"));
+        assert!(
+            ui.call("user_action_log", json!({"action": "stop"}))["xml"]
+                .as_str()
+                .unwrap()
+                .starts_with("<uilog")
+        );
     });
 }

@@ -10,7 +10,11 @@ fn names(ui: &mut Ui) -> String {
 
 #[track_caller]
 fn arrange(ui: &mut Ui, arguments: Value) -> String {
-    ui.expect("dynamic_list_set_settings", arguments, json!({"applied": true}));
+    ui.expect(
+        "dynamic_list_set_settings",
+        arguments,
+        json!({"applied": true}),
+    );
     names(ui)
 }
 
@@ -49,17 +53,41 @@ fn filters_and_orders_change_the_rows_until_they_are_cleared() {
 fn a_wrong_setting_is_refused_before_the_dialog_opens_or_else_nothing_is_applied() {
     Setup::on(&DEMO).everywhere(|ui| {
         ui.open("Справочник.Номенклатура");
-        let mut refuses = |arguments, words| ui.refuses("dynamic_list_set_settings", arguments, "invalid_argument", words);
-        assert_eq!(refuses(json!({"filters": {"field": "Артикль", "value": "1"}}), "no field")[0], "Артикул");
+        let mut refuses = |arguments, words| {
+            ui.refuses(
+                "dynamic_list_set_settings",
+                arguments,
+                "invalid_argument",
+                words,
+            )
+        };
+        assert_eq!(
+            refuses(
+                json!({"filters": {"field": "Артикль", "value": "1"}}),
+                "no field"
+            )[0],
+            "Артикул"
+        );
         assert!(has(
-            &refuses(json!({"filters": {"field": "Ссылка", "comparison": "Содержит"}}), "cannot be compared"),
+            &refuses(
+                json!({"filters": {"field": "Ссылка", "comparison": "Содержит"}}),
+                "cannot be compared"
+            ),
             &json!(["В группе"])
         ));
-        refuses(json!({"filters": {"field": "Ссылка.ВидНоменклатуры", "value": "Работа"}}), "does not fit");
-        refuses(json!({"orders": {"field": "Артикул", "direction": "вбок"}}), "no direction");
+        refuses(
+            json!({"filters": {"field": "Ссылка.ВидНоменклатуры", "value": "Работа"}}),
+            "does not fit",
+        );
+        refuses(
+            json!({"orders": {"field": "Артикул", "direction": "вбок"}}),
+            "no direction",
+        );
         let standard = names(ui);
-        for (wrong, validate) in [(json!({"field": "Ссылка", "value": "Шкаф"}), true), (json!({"field": "Цвет"}), false)]
-        {
+        for (wrong, validate) in [
+            (json!({"field": "Ссылка", "value": "Шкаф"}), true),
+            (json!({"field": "Цвет"}), false),
+        ] {
             let filters = json!([{"field": "Артикул", "value": "A-100"}, wrong]);
             ui.expect(
                 "dynamic_list_set_settings",
@@ -73,9 +101,19 @@ fn a_wrong_setting_is_refused_before_the_dialog_opens_or_else_nothing_is_applied
 
 #[test]
 fn a_list_is_filtered_without_a_snapshot() {
-    Setup { known: None, ..Setup::on(&DEMO) }.everywhere(|ui| {
+    Setup {
+        known: None,
+        ..Setup::on(&DEMO)
+    }
+    .everywhere(|ui| {
         ui.open("e1cib/list/Справочник.Номенклатура");
-        assert_eq!(arrange(ui, json!({"filters": {"field": "Артикул", "value": "A-101"}})), "Стол письменный");
+        assert_eq!(
+            arrange(
+                ui,
+                json!({"filters": {"field": "Артикул", "value": "A-101"}})
+            ),
+            "Стол письменный"
+        );
     });
 }
 

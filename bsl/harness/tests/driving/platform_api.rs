@@ -10,7 +10,9 @@ fn list<'v>(value: &'v Value, key: &str) -> impl Iterator<Item = &'v Value> + Cl
 }
 
 fn counts(member: &Value) -> std::ops::RangeInclusive<usize> {
-    list(member, "params").filter(|one| one["optional"] != true).count()..=list(member, "params").count()
+    list(member, "params")
+        .filter(|one| one["optional"] != true)
+        .count()..=list(member, "params").count()
 }
 
 #[test]
@@ -20,7 +22,9 @@ fn the_reference_has_every_member_that_we_name() {
         .join("reference/test-client-api.json");
     let api: Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
     let of_type = |of: ObjectType| {
-        list(&api, "types").find(|one| one["ru"] == of.russian() && one["en"] == of.english()).unwrap_or_else(|| panic!("{of:?}"))
+        list(&api, "types")
+            .find(|one| one["ru"] == of.russian() && one["en"] == of.english())
+            .unwrap_or_else(|| panic!("{of:?}"))
     };
     let kind = |tag: &str| KINDS.iter().find(|(_, known)| *known == tag).unwrap().0;
 
@@ -34,15 +38,27 @@ fn the_reference_has_every_member_that_we_name() {
             };
             for kind in kinds {
                 let is_it = |one: &&Value| {
-                    one["ru"] == signature.russian && one["en"] == format!("{method:?}") && one["only_for_kind"] == kind
+                    one["ru"] == signature.russian
+                        && one["en"] == format!("{method:?}")
+                        && one["only_for_kind"] == kind
                 };
-                let member =
-                    list(of_type(of), "methods").find(is_it).unwrap_or_else(|| panic!("{of:?} {kind} has no {method:?}"));
-                assert!(signature.arguments.clone().all(|count| counts(member).contains(&count)), "{of:?}.{method:?}");
+                let member = list(of_type(of), "methods")
+                    .find(is_it)
+                    .unwrap_or_else(|| panic!("{of:?} {kind} has no {method:?}"));
+                assert!(
+                    signature
+                        .arguments
+                        .clone()
+                        .all(|count| counts(member).contains(&count)),
+                    "{of:?}.{method:?}"
+                );
             }
         }
     }
-    for (&of, property) in ObjectType::ALL.iter().flat_map(|of| Property::ALL.map(|property| (of, property))) {
+    for (&of, property) in ObjectType::ALL
+        .iter()
+        .flat_map(|of| Property::ALL.map(|property| (of, property)))
+    {
         assert_eq!(
             list(of_type(of), "properties").any(|one| one["ru"] == property.russian()),
             property.exists_on(of),
@@ -56,16 +72,23 @@ fn the_reference_has_every_member_that_we_name() {
         for expression in module.expressions() {
             let is_known = match expression {
                 Expression::Member(on, name) => match &**on {
-                    Expression::Name(kinds) if kinds.starts_with("Вид") => {
-                        list(&api, "enums").any(|one| one["ru"] == *kinds && list(one, "values").any(|value| value == name))
+                    Expression::Name(kinds) if kinds.starts_with("Вид") => list(&api, "enums")
+                        .any(|one| {
+                            one["ru"] == *kinds && list(one, "values").any(|value| value == name)
+                        }),
+                    _ => {
+                        CORE_MEMBERS.contains(&name.as_str())
+                            || all("properties").any(|one| one["ru"] == *name)
                     }
-                    _ => CORE_MEMBERS.contains(&name.as_str()) || all("properties").any(|one| one["ru"] == *name),
                 },
                 Expression::Method(_, name, arguments) => {
                     CORE_MEMBERS.contains(&name.as_str())
-                        || all("methods").any(|one| one["ru"] == *name && counts(one).contains(&arguments.len()))
+                        || all("methods")
+                            .any(|one| one["ru"] == *name && counts(one).contains(&arguments.len()))
                 }
-                Expression::New(name, arguments) if name.contains("Тестируем") || name.contains("WebSocket") => {
+                Expression::New(name, arguments)
+                    if name.contains("Тестируем") || name.contains("WebSocket") =>
+                {
                     list(&api, "types")
                         .filter(|one| one["ru"] == *name)
                         .flat_map(|one| list(one, "constructors"))

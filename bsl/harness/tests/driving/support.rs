@@ -31,7 +31,9 @@ impl Base {
     fn new(name: &str, prepare: impl FnOnce(&Path) -> PathBuf) -> Base {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         let store = Store::at(folder.join("store"));
-        store.rebuild(&SourcePaths::of(prepare(&folder)), Some("base"), &Silent).unwrap();
+        store
+            .rebuild(&SourcePaths::of(prepare(&folder)), Some("base"), &Silent)
+            .unwrap();
         Base(store)
     }
 
@@ -40,29 +42,49 @@ impl Base {
     }
 }
 
-pub static DEMO: LazyLock<Base> = LazyLock::new(|| Base::new("demo", |_| root().join("corpora/demo/designer")));
+pub static DEMO: LazyLock<Base> =
+    LazyLock::new(|| Base::new("demo", |_| root().join("corpora/demo/designer")));
 
 /// The demo, with another form for its data processor.
 fn with_form(name: &str, form: &str) -> Base {
     Base::new(name, |folder| {
         let sources = folder.join("sources");
-        onecarta_generator::write(&onecarta_generator::demo::base(), onecarta_generator::Format::Designer, &sources).unwrap();
-        std::fs::write(sources.join("DataProcessors/ЗагрузкаЦен/Forms/Форма/Ext/Form.xml"), form).unwrap();
+        onecarta_generator::write(
+            &onecarta_generator::demo::base(),
+            onecarta_generator::Format::Designer,
+            &sources,
+        )
+        .unwrap();
+        std::fs::write(
+            sources.join("DataProcessors/ЗагрузкаЦен/Forms/Форма/Ext/Form.xml"),
+            form,
+        )
+        .unwrap();
         sources
     })
 }
 
-pub static LABORATORY: LazyLock<Base> = LazyLock::new(|| with_form("laboratory", include_str!("lab.xml")));
-pub static GALLERY: LazyLock<Base> = LazyLock::new(|| with_form("gallery", include_str!("gallery.xml")));
+pub static LABORATORY: LazyLock<Base> =
+    LazyLock::new(|| with_form("laboratory", include_str!("lab.xml")));
+pub static GALLERY: LazyLock<Base> =
+    LazyLock::new(|| with_form("gallery", include_str!("gallery.xml")));
 
 /// The demo, with fill values for two fields of a sale.
 pub static PREFILLED: LazyLock<Base> = LazyLock::new(|| {
     Base::new("prefilled", |folder| {
         let sources = folder.join("sources");
-        onecarta_generator::write(&onecarta_generator::demo::base(), onecarta_generator::Format::Designer, &sources).unwrap();
+        onecarta_generator::write(
+            &onecarta_generator::demo::base(),
+            onecarta_generator::Format::Designer,
+            &sources,
+        )
+        .unwrap();
         let file = sources.join("Documents/РеализацияТоваров.xml");
-        let mut text = std::fs::read_to_string(&file).unwrap().replace(r#"<FillValue xsi:nil="true"/>"#, "");
-        for (field, value) in [("Склад", "Catalog.Склады.Основной"), ("Количество", "1")] {
+        let mut text = std::fs::read_to_string(&file)
+            .unwrap()
+            .replace(r#"<FillValue xsi:nil="true"/>"#, "");
+        for (field, value) in [("Склад", "Catalog.Склады.Основной"), ("Количество", "1")]
+        {
             let name = format!("<Name>{field}</Name>");
             assert!(text.contains(&name), "{field}");
             text = text.replace(&name, &format!("{name}<FillValue>{value}</FillValue>"));
@@ -105,7 +127,8 @@ pub struct Setup {
 
 impl Setup {
     pub fn on(base: &'static Base) -> Setup {
-        let seed = serde_json::from_str(include_str!("../../../../corpora/demo-seed.json")).unwrap();
+        let seed =
+            serde_json::from_str(include_str!("../../../../corpora/demo-seed.json")).unwrap();
         Setup {
             base,
             known: Some(base),
@@ -118,7 +141,11 @@ impl Setup {
     }
 
     pub fn start(self) -> Ui {
-        let mut client = Client::new(self.base.snapshot(), &Seed::parse(&self.seed.to_string()).unwrap()).unwrap();
+        let mut client = Client::new(
+            self.base.snapshot(),
+            &Seed::parse(&self.seed.to_string()).unwrap(),
+        )
+        .unwrap();
         client.manner = self.manner;
         let client = SharedClient::new(client);
         let folder = tempfile::tempdir().unwrap();
@@ -133,11 +160,27 @@ impl Setup {
         } else {
             (Box::new(client.clone()), None)
         };
-        let shelf = Shelf { folder: folder.path().join("trees"), session_id: "../test".to_owned() };
-        let label = format!("contrary: {}, bridged: {}", self.manner.is_contrary, self.is_bridged);
-        let knowledge = self.known.map(|base| Knowledge::of(base.snapshot())).unwrap_or_default();
+        let shelf = Shelf {
+            folder: folder.path().join("trees"),
+            session_id: "../test".to_owned(),
+        };
+        let label = format!(
+            "contrary: {}, bridged: {}",
+            self.manner.is_contrary, self.is_bridged
+        );
+        let knowledge = self
+            .known
+            .map(|base| Knowledge::of(base.snapshot()))
+            .unwrap_or_default();
         Ui {
-            session: Session::new(seam, knowledge, Settings { shelf: Some(shelf), ..self.settings }),
+            session: Session::new(
+                seam,
+                knowledge,
+                Settings {
+                    shelf: Some(shelf),
+                    ..self.settings
+                },
+            ),
             client,
             _manager: manager,
             folder,
@@ -146,12 +189,21 @@ impl Setup {
         }
     }
 
-    /// Straight onto a rehearsal and through the bridge and the shipped BSL, with a usual and with a contrary client.
-    /// The two back ends must give the same results, by the same calls on the client.
+    /// Straight onto a rehearsal and through the bridge and the shipped BSL, with a usual and with
+    /// a contrary client. The two back ends must give the same results, by the same calls on the
+    /// client.
     pub fn everywhere(self, test: impl Fn(&mut Ui)) {
         for is_contrary in [false, true] {
             let [straight, bridged] = [false, true].map(|is_bridged| {
-                let mut ui = Setup { is_bridged, manner: Manner { is_contrary, ..self.manner }, ..self.clone() }.start();
+                let mut ui = Setup {
+                    is_bridged,
+                    manner: Manner {
+                        is_contrary,
+                        ..self.manner
+                    },
+                    ..self.clone()
+                }
+                .start();
                 test(&mut ui);
                 std::mem::take(&mut ui.log)
             });
@@ -198,16 +250,25 @@ impl Ui {
     /// A failure comes as `error`.
     pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
         fn ask<Q: Question>(session: &Session, arguments: Value) -> Value {
-            outcome(serde_json::from_value::<Q>(arguments).unwrap().run(session.settings.shelf.as_ref().unwrap()))
+            outcome(
+                serde_json::from_value::<Q>(arguments)
+                    .unwrap()
+                    .run(session.settings.shelf.as_ref().unwrap()),
+            )
         }
         let result = match tool {
             stored::ResourceSearch::NAME => ask::<stored::ResourceSearch>(&self.session, arguments),
-            stored::ResourceGetNode::NAME => ask::<stored::ResourceGetNode>(&self.session, arguments),
-            stored::ResourceChildren::NAME => ask::<stored::ResourceChildren>(&self.session, arguments),
+            stored::ResourceGetNode::NAME => {
+                ask::<stored::ResourceGetNode>(&self.session, arguments)
+            }
+            stored::ResourceChildren::NAME => {
+                ask::<stored::ResourceChildren>(&self.session, arguments)
+            }
             UiTreeDiff::NAME => ask::<UiTreeDiff>(&self.session, arguments),
             _ => outcome(perform(&mut self.session, tool, arguments, Arc::new(()))),
         };
-        self.log.push((tool.to_owned(), self.counts(), stable(&result)));
+        self.log
+            .push((tool.to_owned(), self.counts(), stable(&result)));
         result
     }
 
@@ -215,7 +276,8 @@ impl Ui {
     pub fn expect(&mut self, tool: &str, arguments: Value, expected: Value) -> Value {
         let result = self.call(tool, arguments);
         assert!(
-            has(&result, &expected) && (result["error"].is_object() == expected["error"].is_object()),
+            has(&result, &expected)
+                && (result["error"].is_object() == expected["error"].is_object()),
             "{tool} gave {result}\nwithout {expected}, {}",
             self.label
         );
@@ -227,14 +289,21 @@ impl Ui {
     pub fn refuses(&mut self, tool: &str, arguments: Value, code: &str, words: &str) -> Value {
         let before = self.counts().changes;
         let error = self.expect(tool, arguments, json!({"error": {"code": code}}))["error"].take();
-        assert!(error["message"].as_str().unwrap().contains(words), "{error} lacks {words}");
+        assert!(
+            error["message"].as_str().unwrap().contains(words),
+            "{error} lacks {words}"
+        );
         assert_eq!(self.counts().changes, before, "{error}");
         error["suggestions"].clone()
     }
 
     #[track_caller]
     pub fn open(&mut self, link: &str) {
-        self.expect("open_navigation_link", json!({"navigation_link": link}), json!({"opened": true, "rehearsal": true}));
+        self.expect(
+            "open_navigation_link",
+            json!({"navigation_link": link}),
+            json!({"opened": true, "rehearsal": true}),
+        );
     }
 
     /// It is then shown as `shown`.
@@ -258,19 +327,36 @@ impl Ui {
 
     #[track_caller]
     pub fn add_row(&mut self, table: &str) {
-        self.expect("table_add_row", json!({"name": table}), json!({"added": true}));
+        self.expect(
+            "table_add_row",
+            json!({"name": table}),
+            json!({"added": true}),
+        );
     }
 
     #[track_caller]
     pub fn click(&mut self, name: &str) -> Value {
-        self.expect("click_button", json!({"name": name}), json!({"pressed": true}))
+        self.expect(
+            "click_button",
+            json!({"name": name}),
+            json!({"pressed": true}),
+        )
     }
 
     /// One column's cells.
     #[track_caller]
     pub fn column(&mut self, table: &str, title: &str) -> Vec<String> {
-        let rows = self.expect("table_rows", json!({"name": table, "limit": 1000}), json!({"found": true}));
-        rows["rows"].as_array().unwrap().iter().map(|row| row["values"][title].as_str().unwrap().to_owned()).collect()
+        let rows = self.expect(
+            "table_rows",
+            json!({"name": table, "limit": 1000}),
+            json!({"found": true}),
+        );
+        rows["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row["values"][title].as_str().unwrap().to_owned())
+            .collect()
     }
 
     pub fn counts(&self) -> Counts {

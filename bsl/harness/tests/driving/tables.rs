@@ -10,18 +10,46 @@ use crate::support::*;
 fn an_empty_table_has_no_row_and_a_missing_one_is_a_failure() {
     Setup::on(&LABORATORY).everywhere(|ui| {
         ui.open(LAB);
-        ui.expect("table_find_row", json!({"name": "Теги", "text": ""}), json!({"found": false, "rows_checked": 0}));
-        ui.expect("table_rows", json!({"name": "Теги"}), json!({"found": true, "rows": []}));
-        ui.expect("table_current_row", json!({"name": "Теги"}), json!({"current_row": {"available": false}}));
-        ui.expect("table_delete_row", json!({"name": "Теги"}), json!({"deleted": false, "reason": "no_current_row"}));
+        ui.expect(
+            "table_find_row",
+            json!({"name": "Теги", "text": ""}),
+            json!({"found": false, "rows_checked": 0}),
+        );
+        ui.expect(
+            "table_rows",
+            json!({"name": "Теги"}),
+            json!({"found": true, "rows": []}),
+        );
+        ui.expect(
+            "table_current_row",
+            json!({"name": "Теги"}),
+            json!({"current_row": {"available": false}}),
+        );
+        ui.expect(
+            "table_delete_row",
+            json!({"name": "Теги"}),
+            json!({"deleted": false, "reason": "no_current_row"}),
+        );
         ui.refuses(
             "table_set_field",
             json!({"table": "Теги", "field": "Тег", "value": "а"}),
             "invalid_argument",
             "table_add_row",
         );
-        assert_eq!(ui.refuses("table_find_row", json!({"name": "Тег", "text": "а"}), "not_found", "no table")[0], "Теги");
-        ui.expect("table_rows", json!({"name": "Тег"}), json!({"found": false, "reason": "table_not_found"}));
+        assert_eq!(
+            ui.refuses(
+                "table_find_row",
+                json!({"name": "Тег", "text": "а"}),
+                "not_found",
+                "no table"
+            )[0],
+            "Теги"
+        );
+        ui.expect(
+            "table_rows",
+            json!({"name": "Тег"}),
+            json!({"found": false, "reason": "table_not_found"}),
+        );
     });
 }
 
@@ -81,15 +109,28 @@ fn the_error_names_the_page() {
             "invalid_argument",
             "the page Закрытая \"Закрытая\", which is disabled",
         );
-        ui.refuses("set_field_value", json!({"field_name": "Дальнее", "value": "а"}), "invalid_argument", "page_name Вторая");
-        let error = ui.expect("click_button", json!({"name": "КодыДобавить"}), json!({"error": {"code": "invalid_argument"}}));
+        ui.refuses(
+            "set_field_value",
+            json!({"field_name": "Дальнее", "value": "а"}),
+            "invalid_argument",
+            "page_name Вторая",
+        );
+        let error = ui.expect(
+            "click_button",
+            json!({"name": "КодыДобавить"}),
+            json!({"error": {"code": "invalid_argument"}}),
+        );
         assert!(error.to_string().contains("the page Вторая"));
         ui.expect(
             "group_activate_page",
             json!({"page_title": "Нет"}),
             json!({"reason": "page_not_found", "pages": [{"name": "Вторая"}]}),
         );
-        ui.expect("group_activate_page", json!({"page_title": "еще"}), json!({"activated": true, "group": "Страницы"}));
+        ui.expect(
+            "group_activate_page",
+            json!({"page_title": "еще"}),
+            json!({"activated": true, "group": "Страницы"}),
+        );
         ui.add_row("Коды");
     });
 }
@@ -121,8 +162,16 @@ fn equal_rows_are_all_returned_and_deleted_one_by_one() {
             ui.set_cell("Теги", "Тег", tag, tag);
         }
         assert_eq!(ui.column("Теги", "Тег"), ["а", "а", "б", "б"]);
-        ui.expect("table_current_row", json!({"name": "Теги"}), json!({"current_row": {"pairs": [{"value": "б"}]}}));
-        ui.expect("table_delete_row", json!({"name": "Теги"}), json!({"deleted": true}));
+        ui.expect(
+            "table_current_row",
+            json!({"name": "Теги"}),
+            json!({"current_row": {"pairs": [{"value": "б"}]}}),
+        );
+        ui.expect(
+            "table_delete_row",
+            json!({"name": "Теги"}),
+            json!({"deleted": true}),
+        );
         assert_eq!(ui.column("Теги", "Тег"), ["а", "а", "б"]);
     });
 }

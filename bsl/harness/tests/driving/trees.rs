@@ -6,11 +6,22 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn nodes(node: &Value) -> Vec<&Value> {
-    std::iter::once(node).chain(node["children"].as_array().into_iter().flatten().flat_map(nodes)).collect()
+    std::iter::once(node)
+        .chain(
+            node["children"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .flat_map(nodes),
+        )
+        .collect()
 }
 
 fn named<'t>(tree: &'t Value, name: &str) -> &'t Value {
-    nodes(tree).into_iter().find(|node| node["name"] == name).unwrap_or(&Value::Null)
+    nodes(tree)
+        .into_iter()
+        .find(|node| node["name"] == name)
+        .unwrap_or(&Value::Null)
 }
 
 #[test]
@@ -105,17 +116,30 @@ fn a_tree_takes_two_round_trips_and_asks_nothing_that_the_snapshot_knows() {
     Setup::on(&DEMO).everywhere(|ui| {
         ui.open(SALE);
         let kinds = ui.counts().kinds;
-        assert_eq!(ui.trips("ui_tree", json!({"profile": "full", "include_hidden": true})), 2);
+        assert_eq!(
+            ui.trips(
+                "ui_tree",
+                json!({"profile": "full", "include_hidden": true})
+            ),
+            2
+        );
         assert_eq!(ui.counts().kinds, kinds);
         ui.set("Комментарий", "а", "а");
         ui.call("close_form", json!({}));
         assert_eq!(ui.trips("ui_tree", json!({})), 2);
     });
     let calls = |known| {
-        let mut ui = Setup { known, ..Setup::on(&DEMO) }.start();
+        let mut ui = Setup {
+            known,
+            ..Setup::on(&DEMO)
+        }
+        .start();
         ui.open("e1cib/list/Справочник.Контрагенты");
         let before = ui.counts().calls;
-        assert_eq!(named(&ui.call("ui_tree", json!({})), "Наименование")["read_only"], true);
+        assert_eq!(
+            named(&ui.call("ui_tree", json!({})), "Наименование")["read_only"],
+            true
+        );
         ui.counts().calls - before
     };
     assert_eq!(
@@ -197,8 +221,23 @@ fn stored_trees_are_searched_compared_and_acted_on() {
             "no longer the active form",
         );
     });
-    let mut ui = Setup { settings: Settings { most_tree_tokens: 100, ..Settings::default() }, ..Setup::on(&DEMO) }.start();
+    let mut ui = Setup {
+        settings: Settings {
+            most_tree_tokens: 100,
+            ..Settings::default()
+        },
+        ..Setup::on(&DEMO)
+    }
+    .start();
     ui.open(SALE);
-    ui.expect("ui_tree", json!({}), json!({"delivery_reason": "auto_threshold_exceeded"}));
-    ui.expect("ui_tree", json!({"delivery": "inline"}), json!({"delivery": null}));
+    ui.expect(
+        "ui_tree",
+        json!({}),
+        json!({"delivery_reason": "auto_threshold_exceeded"}),
+    );
+    ui.expect(
+        "ui_tree",
+        json!({"delivery": "inline"}),
+        json!({"delivery": null}),
+    );
 }

@@ -8,45 +8,71 @@ use crate::spec::{Attribute, Form, Item};
 const AUTO_SIZE: &str = "autoMaxWidth=true autoMaxHeight=true";
 
 pub fn form(form: &Form) -> String {
-    let mut writer = Items { ids: Ids::default(), form };
+    let mut writer = Items {
+        ids: Ids::default(),
+        form,
+    };
     let mut out = Markup::edt();
-    out.nest(&format!(r#"form:Form {XSI} {CORE} xmlns:form="http://g5.1c.ru/v8/dt/form""#), |out| {
-        for item in &form.items {
-            writer.item(out, item);
-        }
-        out.nest("autoCommandBar", |out| {
-            out.leaves("name=ФормаКоманднаяПанель id=-1");
-            for item in &form.bar {
+    out.nest(
+        &format!(r#"form:Form {XSI} {CORE} xmlns:form="http://g5.1c.ru/v8/dt/form""#),
+        |out| {
+            for item in &form.items {
                 writer.item(out, item);
             }
-            out.leaves("horizontalAlign=Left autoFill=true");
-        });
-        writer.handlers(out, &form.handlers);
-        out.leaves(
-            "saveWindowSettings=true autoTitle=true autoUrl=true group=Vertical autoFillCheck=true allowFormCustomize=true",
-        );
-        out.leaves("enabled=true showTitle=true showCloseButton=true");
-        for (at, declared) in form.attributes.iter().enumerate() {
-            attribute(out, "attributes", declared, form.first_id() + at, form.has_main && at == 0);
-        }
-        for (id, (name, title)) in (form.first_id()..).zip(&form.commands) {
-            out.nest("formCommands", |out| {
-                out.leaf("name", name);
-                localized(out, "title", title);
-                out.leaf("id", &id.to_string());
-                localized(out, "toolTip", title);
-                for_everyone(out, "use");
-                out.nest(r#"action xsi:type="form:FormCommandHandlerContainer""#, |out| {
-                    out.nest("handler", |out| out.leaf("name", name));
-                });
-                out.leaf("currentRowUse", "Auto");
+            out.nest("autoCommandBar", |out| {
+                out.leaves("name=ФормаКоманднаяПанель id=-1");
+                for item in &form.bar {
+                    writer.item(out, item);
+                }
+                out.leaves("horizontalAlign=Left autoFill=true");
             });
-        }
-        out.nest("commandInterface", |out| out.leaves("navigationPanel commandBar"));
-        if let Some(class) = form.attributes.first().filter(|_| form.has_main).and_then(form_class) {
-            out.leaf(&format!(r#"extInfo xsi:type="form:{class}FormExtInfo""#), "");
-        }
-    });
+            writer.handlers(out, &form.handlers);
+            out.leaves(
+                "saveWindowSettings=true autoTitle=true autoUrl=true group=Vertical \
+                 autoFillCheck=true allowFormCustomize=true",
+            );
+            out.leaves("enabled=true showTitle=true showCloseButton=true");
+            for (at, declared) in form.attributes.iter().enumerate() {
+                attribute(
+                    out,
+                    "attributes",
+                    declared,
+                    form.first_id() + at,
+                    form.has_main && at == 0,
+                );
+            }
+            for (id, (name, title)) in (form.first_id()..).zip(&form.commands) {
+                out.nest("formCommands", |out| {
+                    out.leaf("name", name);
+                    localized(out, "title", title);
+                    out.leaf("id", &id.to_string());
+                    localized(out, "toolTip", title);
+                    for_everyone(out, "use");
+                    out.nest(
+                        r#"action xsi:type="form:FormCommandHandlerContainer""#,
+                        |out| {
+                            out.nest("handler", |out| out.leaf("name", name));
+                        },
+                    );
+                    out.leaf("currentRowUse", "Auto");
+                });
+            }
+            out.nest("commandInterface", |out| {
+                out.leaves("navigationPanel commandBar")
+            });
+            if let Some(class) = form
+                .attributes
+                .first()
+                .filter(|_| form.has_main)
+                .and_then(form_class)
+            {
+                out.leaf(
+                    &format!(r#"extInfo xsi:type="form:{class}FormExtInfo""#),
+                    "",
+                );
+            }
+        },
+    );
     out.finish()
 }
 
@@ -68,12 +94,17 @@ fn for_everyone(out: &mut Markup, tag: &str) {
 
 fn path(out: &mut Markup, tag: &str, path: &str) {
     if !path.is_empty() {
-        out.nest(&format!(r#"{tag} xsi:type="form:DataPath""#), |out| out.leaf("segments", path));
+        out.nest(&format!(r#"{tag} xsi:type="form:DataPath""#), |out| {
+            out.leaf("segments", path)
+        });
     }
 }
 
 fn details(out: &mut Markup, class: &str, content: impl FnOnce(&mut Markup)) {
-    out.nest(&format!(r#"extInfo xsi:type="form:{class}ExtInfo""#), content);
+    out.nest(
+        &format!(r#"extInfo xsi:type="form:{class}ExtInfo""#),
+        content,
+    );
 }
 
 struct Items<'a> {
@@ -89,10 +120,17 @@ impl Items<'_> {
     fn handlers(&self, out: &mut Markup, handlers: &[(&str, String)]) {
         let is_extension = self.form.base.is_some();
         for (event, procedure) in handlers {
-            out.nest(if is_extension { r#"handlers xsi:type="form:EventHandlerExtension""# } else { "handlers" }, |out| {
-                out.leaves(&format!("event={event} name={procedure}"));
-                out.optional("callType", if is_extension { "After" } else { "" });
-            });
+            out.nest(
+                if is_extension {
+                    r#"handlers xsi:type="form:EventHandlerExtension""#
+                } else {
+                    "handlers"
+                },
+                |out| {
+                    out.leaves(&format!("event={event} name={procedure}"));
+                    out.optional("callType", if is_extension { "After" } else { "" });
+                },
+            );
         }
     }
 
@@ -100,7 +138,9 @@ impl Items<'_> {
         out.nest("extendedTooltip", |out| {
             self.name(out, owner, "РасширеннаяПодсказка");
             out.leaves(&format!("type=Label {AUTO_SIZE}"));
-            details(out, "LabelDecoration", |out| out.leaf("horizontalAlign", "Left"));
+            details(out, "LabelDecoration", |out| {
+                out.leaf("horizontalAlign", "Left")
+            });
         });
     }
 
@@ -138,14 +178,17 @@ impl Items<'_> {
                 "Button" => {
                     self.tooltip(out, &item.name);
                     out.leaves(&format!(
-                        "commandName={} representation=Auto {AUTO_SIZE} placementArea=UserCmds representationInContextMenu=Auto",
+                        "commandName={} representation=Auto {AUTO_SIZE} placementArea=UserCmds \
+                         representationInContextMenu=Auto",
                         item.target
                     ));
                 }
                 _ => {
                     self.tooltip_and_menu(out, &item.name);
                     out.leaves(&format!("type=Label {AUTO_SIZE}"));
-                    details(out, "LabelDecoration", |out| out.leaf("horizontalAlign", "Left"));
+                    details(out, "LabelDecoration", |out| {
+                        out.leaf("horizontalAlign", "Left")
+                    });
                 }
             }
         });
@@ -156,8 +199,12 @@ impl Items<'_> {
         self.tooltip(out, &item.name);
         out.leaf("type", item.kind);
         match item.kind {
-            "Pages" => details(out, "PagesGroup", |out| out.leaves("pagesRepresentation=TabsOnTop currentRowUse=Auto")),
-            "Page" => details(out, "PageGroup", |out| out.leaves("group=Vertical showTitle=true")),
+            "Pages" => details(out, "PagesGroup", |out| {
+                out.leaves("pagesRepresentation=TabsOnTop currentRowUse=Auto")
+            }),
+            "Page" => details(out, "PageGroup", |out| {
+                out.leaves("group=Vertical showTitle=true")
+            }),
             _ => details(out, item.kind, |out| {
                 out.optional("group", if item.is_horizontal { "" } else { "Vertical" });
                 out.leaves("showLeftMargin=true united=true throughAlign=Auto currentRowUse=Auto");
@@ -171,9 +218,13 @@ impl Items<'_> {
         self.tooltip_and_menu(out, &item.name);
         out.leaf("type", item.kind);
         out.optional("readOnly", if item.is_read_only { "true" } else { "" });
-        out.leaves("editMode=EnterOnInput showInHeader=true headerHorizontalAlign=Left showInFooter=true");
+        out.leaves(
+            "editMode=EnterOnInput showInHeader=true headerHorizontalAlign=Left showInFooter=true",
+        );
         details(out, item.kind, |out| match item.kind {
-            "InputField" => out.leaves(&format!("{AUTO_SIZE} wrap=true chooseType=true typeDomainEnabled=true textEdit=true")),
+            "InputField" => out.leaves(&format!(
+                "{AUTO_SIZE} wrap=true chooseType=true typeDomainEnabled=true textEdit=true"
+            )),
             "LabelField" => out.leaves(AUTO_SIZE),
             _ => {}
         });
@@ -195,19 +246,39 @@ impl Items<'_> {
             out.nest(&small(tag), |out| {
                 self.name(out, &name, "");
                 self.tooltip_and_menu(out, &name);
-                out.optional("type", if tag == "SearchStringAddition" { "" } else { tag });
+                out.optional(
+                    "type",
+                    if tag == "SearchStringAddition" {
+                        ""
+                    } else {
+                        tag
+                    },
+                );
                 out.leaf("source", &name);
                 details(out, tag, |out| out.leaf("autoMaxWidth", "true"));
             });
         }
         self.tooltip_and_menu(out, &item.name);
         out.leaves(&format!(
-            "changeRowSet=true changeRowOrder=true {AUTO_SIZE} autoMaxRowsCount=true selectionMode=MultiRow header=true"
+            "changeRowSet=true changeRowOrder=true {AUTO_SIZE} autoMaxRowsCount=true \
+             selectionMode=MultiRow header=true"
         ));
-        out.leaves("headerHeight=1 footerHeight=1 horizontalScrollBar=AutoUse verticalScrollBar=AutoUse horizontalLines=true verticalLines=true");
-        out.leaves("searchOnInput=Auto initialListView=Auto horizontalStretch=true verticalStretch=true");
-        if self.form.attributes.iter().any(|attribute| attribute.list.is_some() && attribute.name == item.target) {
-            details(out, "DynamicListTable", |out| out.leaves("autoRefreshPeriod=60 showRoot=true"));
+        out.leaves(
+            "headerHeight=1 footerHeight=1 horizontalScrollBar=AutoUse verticalScrollBar=AutoUse \
+             horizontalLines=true verticalLines=true",
+        );
+        out.leaves(
+            "searchOnInput=Auto initialListView=Auto horizontalStretch=true verticalStretch=true",
+        );
+        if self
+            .form
+            .attributes
+            .iter()
+            .any(|attribute| attribute.list.is_some() && attribute.name == item.target)
+        {
+            details(out, "DynamicListTable", |out| {
+                out.leaves("autoRefreshPeriod=60 showRoot=true")
+            });
         }
     }
 }
@@ -221,7 +292,14 @@ fn attribute(out: &mut Markup, tag: &str, declared: &Attribute, id: usize, is_ma
         for_everyone(out, "view");
         for_everyone(out, "edit");
         out.optional("main", if is_main { "true" } else { "" });
-        out.optional("savedData", if is_main && declared.holds_saved_data() { "true" } else { "" });
+        out.optional(
+            "savedData",
+            if is_main && declared.holds_saved_data() {
+                "true"
+            } else {
+                ""
+            },
+        );
         let columns = |out: &mut Markup, columns: &[Attribute]| {
             for (id, column) in (1..).zip(columns) {
                 attribute(out, "columns", column, id, false);
@@ -237,7 +315,9 @@ fn attribute(out: &mut Markup, tag: &str, declared: &Attribute, id: usize, is_ma
         if let Some((main_table, query)) = &declared.list {
             details(out, "DynamicList", |out| {
                 out.optional("queryText", query.as_deref().unwrap_or_default());
-                out.leaves(&format!("mainTable={main_table} dynamicDataRead=true autoFillAvailableFields=true"));
+                out.leaves(&format!(
+                    "mainTable={main_table} dynamicDataRead=true autoFillAvailableFields=true"
+                ));
                 out.optional("customQuery", if query.is_some() { "true" } else { "" });
                 out.leaves("autoSaveUserSettings=true getInvisibleFieldPresentations=true");
             });

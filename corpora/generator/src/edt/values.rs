@@ -24,14 +24,22 @@ pub fn type_name(one: &Type) -> &str {
 }
 
 pub fn types(out: &mut Markup, tag: &str, types: &[Type]) {
-    let unless_zero = |number: &u32| if *number == 0 { String::new() } else { number.to_string() };
+    let unless_zero = |number: &u32| {
+        if *number == 0 {
+            String::new()
+        } else {
+            number.to_string()
+        }
+    };
     out.nest(tag, |out| {
         for one in types {
             out.leaf("types", type_name(one));
         }
         for one in types {
             match one {
-                Type::String(length) => out.nest("stringQualifiers", |out| out.optional("length", &unless_zero(length))),
+                Type::String(length) => out.nest("stringQualifiers", |out| {
+                    out.optional("length", &unless_zero(length))
+                }),
                 Type::Number(digits, fraction) => out.nest("numberQualifiers", |out| {
                     out.optional("precision", &unless_zero(digits));
                     out.optional("scale", &unless_zero(fraction));

@@ -1,4 +1,5 @@
-//! A made-up configuration of any size. At 20,000 objects it has 10,000 forms, and about 1 GB each of XML and of code, like the largest real ones.
+//! A made-up configuration of any size. At 20,000 objects it has 10,000 forms, and about 1 GB each
+//! of XML and of code, like the largest real ones.
 
 mod forms;
 mod modules;
@@ -21,9 +22,15 @@ const NAME: &str = "Предприятие";
 
 pub fn write(objects: usize, seed: u64, format: Format, folder: &Path) -> io::Result<()> {
     let plan = Plan::new(objects.max(LEAST_OBJECTS), seed);
-    let fixed = [Object::new("Language", "Русский", "Русский").set("LanguageCode=ru"), objects::common_attribute(&plan)];
-    let listed: Vec<_> =
-        plan.names.iter().flat_map(|(kind, names)| names.iter().map(|name| Object::new(kind, name, ""))).collect();
+    let fixed = [
+        Object::new("Language", "Русский", "Русский").set("LanguageCode=ru"),
+        objects::common_attribute(&plan),
+    ];
+    let listed: Vec<_> = plan
+        .names
+        .iter()
+        .flat_map(|(kind, names)| names.iter().map(|name| Object::new(kind, name, "")))
+        .collect();
     listed.par_iter().try_for_each(|listed| {
         let mut object = objects::object(&plan, listed.kind, &listed.name);
         modules::add(&plan, &mut object);

@@ -1,4 +1,5 @@
-//! Child processes, each with all that it starts. One is known by its id and its start time, never by its name.
+//! Child processes, each with all that it starts. One is known by its id and its start time, never
+//! by its name.
 
 mod spec;
 #[cfg(unix)]
@@ -48,11 +49,17 @@ impl Process {
     pub fn start(spec: &Spec) -> io::Result<Process> {
         let child = system::Child::start(spec)?;
         // It is not reaped yet, so its id is still its own.
-        let started = system::look_up(child.id()).map(|(started, _)| started).unwrap_or_default();
-        let identity = Identity { pid: child.id(), started };
+        let started = system::look_up(child.id())
+            .map(|(started, _)| started)
+            .unwrap_or_default();
+        let identity = Identity {
+            pid: child.id(),
+            started,
+        };
         let exit = Arc::new(OnceLock::new());
         let noted = exit.clone();
-        let waiter = std::thread::Builder::new().spawn(move || noted.set(child.wait().map_or(Exit::Killed, Exit::Status)));
+        let waiter = std::thread::Builder::new()
+            .spawn(move || noted.set(child.wait().map_or(Exit::Killed, Exit::Status)));
         if let Err(error) = waiter {
             identity.stop();
             return Err(error);
@@ -68,7 +75,8 @@ impl Process {
 
 impl Identity {
     pub fn is_alive(&self) -> bool {
-        system::look_up(self.pid).is_some_and(|(started, is_running)| is_running && started == self.started)
+        system::look_up(self.pid)
+            .is_some_and(|(started, is_running)| is_running && started == self.started)
     }
 
     /// Waits for a few seconds at most.
@@ -98,8 +106,17 @@ mod tests {
     #[test]
     fn a_process_that_only_has_the_id_is_left_alone() {
         let own = system::look_up(std::process::id()).unwrap().0;
-        assert!(Identity { pid: std::process::id(), started: own }.is_alive());
-        let earlier = Identity { pid: std::process::id(), started: "earlier".to_owned() };
+        assert!(
+            Identity {
+                pid: std::process::id(),
+                started: own
+            }
+            .is_alive()
+        );
+        let earlier = Identity {
+            pid: std::process::id(),
+            started: "earlier".to_owned(),
+        };
         earlier.stop();
         assert!(!earlier.is_alive());
     }

@@ -30,19 +30,33 @@ impl Spec {
             None => Stdio::null(),
         };
         let mut command = Command::new(&self.program);
-        command.envs(self.env.iter().cloned()).env_remove("ONEC_MCP_HTTP_TOKEN").current_dir(&self.folder);
-        command.stdin(input).stdout(output.try_clone()?).stderr(output);
+        command
+            .envs(self.env.iter().cloned())
+            .env_remove("ONEC_MCP_HTTP_TOKEN")
+            .current_dir(&self.folder);
+        command
+            .stdin(input)
+            .stdout(output.try_clone()?)
+            .stderr(output);
         Ok(command)
     }
 }
 
-/// One argument as `1cv8` and `1cv8c` read it on Windows. They know no backslash escapes; a quote inside is already doubled.
+/// One argument as `1cv8` and `1cv8c` read it on Windows. They know no backslash escapes; a quote
+/// inside is already doubled.
 #[cfg(any(windows, test))]
 pub fn quoted(argument: &str) -> String {
-    if argument.is_empty() || argument.contains([' ', '\t', '"']) { format!("\"{argument}\"") } else { argument.to_owned() }
+    if argument.is_empty() || argument.contains([' ', '\t', '"']) {
+        format!("\"{argument}\"")
+    } else {
+        argument.to_owned()
+    }
 }
 
 #[test]
 fn an_argument_stays_one_argument() {
-    assert_eq!(["/N", "", r"C:\My base\", r#"a\"" /Out b"#].map(quoted), ["/N", r#""""#, r#""C:\My base\""#, r#""a\"" /Out b""#]);
+    assert_eq!(
+        ["/N", "", r"C:\My base\", r#"a\"" /Out b"#].map(quoted),
+        ["/N", r#""""#, r#""C:\My base\""#, r#""a\"" /Out b""#]
+    );
 }

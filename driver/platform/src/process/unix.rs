@@ -12,14 +12,20 @@ pub struct Child(std::process::Child);
 fn signal(pid: u32, signal: Signal) -> bool {
     // The groups 0 and 1 would mean our own, and every process.
     match i32::try_from(pid) {
-        Ok(pid @ 2..) => Pid::from_raw(pid).is_some_and(|group| kill_process_group(group, signal).is_ok()),
+        Ok(pid @ 2..) => {
+            Pid::from_raw(pid).is_some_and(|group| kill_process_group(group, signal).is_ok())
+        }
         _ => false,
     }
 }
 
 impl Child {
     pub fn start(spec: &Spec) -> io::Result<Child> {
-        spec.command()?.args(&spec.args).process_group(0).spawn().map(Child)
+        spec.command()?
+            .args(&spec.args)
+            .process_group(0)
+            .spawn()
+            .map(Child)
     }
 
     pub fn id(&self) -> u32 {
@@ -28,7 +34,12 @@ impl Child {
 
     /// What it has left behind is killed while its id cannot yet be another's.
     pub fn wait(mut self) -> Option<i32> {
-        let ended = || waitid(WaitId::Pid(Pid::from_child(&self.0)), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+        let ended = || {
+            waitid(
+                WaitId::Pid(Pid::from_child(&self.0)),
+                WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+            )
+        };
         if rustix::io::retry_on_intr(ended).is_ok() {
             signal(self.id(), Signal::KILL);
         }
@@ -46,19 +57,32 @@ pub fn look_up(pid: u32) -> Option<(String, bool)> {
     let fields: Vec<&str> = status.rsplit_once(") ")?.1.split(' ').collect();
     let is_zombie = ["Z", "X"].contains(fields.first()?);
     // The main thread of a process can end before the others.
-    let has_other_threads = fields.get(17)?.parse().is_ok_and(|threads: u32| threads > 1);
+    let has_other_threads = fields
+        .get(17)?
+        .parse()
+        .is_ok_and(|threads: u32| threads > 1);
     let start_ticks = fields.get(19)?;
-    Some((format!("{} {start_ticks}", boot.trim()), !is_zombie || has_other_threads))
+    Some((
+        format!("{} {start_ticks}", boot.trim()),
+        !is_zombie || has_other_threads,
+    ))
 }
 
 #[cfg(not(target_os = "linux"))]
 pub fn look_up(pid: u32) -> Option<(String, bool)> {
     let mut ps = std::process::Command::new("/bin/ps");
     let line = String::from_utf8(
-        ps.args(["-o", "stat=,lstart=", "-p", &pid.to_string()]).env("LC_ALL", "C").env("TZ", "UTC").output().ok()?.stdout,
+        ps.args(["-o", "stat=,lstart=", "-p", &pid.to_string()])
+            .env("LC_ALL", "C")
+            .env("TZ", "UTC")
+            .output()
+            .ok()?
+            .stdout,
     )
     .ok()?;
-    line.trim().split_once(' ').map(|(state, started)| (started.trim().to_owned(), !state.starts_with('Z')))
+    line.trim()
+        .split_once(' ')
+        .map(|(state, started)| (started.trim().to_owned(), !state.starts_with('Z')))
 }
 
 pub fn ask_to_end(pid: u32) -> bool {

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::*;
 use crate::arguments::words;
 
-/// Cancels as soon as it is told of a wait, and lets the script go on once it is told that this will not stop it.
+/// Cancels as soon as it is told of a wait, and lets the script go on once it is told that this
+/// will not stop it.
 struct Impatient {
     is_cancelled: AtomicBool,
     go_on: PathBuf,
@@ -38,7 +39,10 @@ impl Observer for Patient {
 const WAITS_FOR_A_FILE: &str = "until [ -e ../../go-on ]; do sleep 0.01; done; echo done";
 
 fn machine(home: &Path) -> Machine {
-    Machine { home: home.to_owned(), ..Machine::from_environment(None).unwrap() }
+    Machine {
+        home: home.to_owned(),
+        ..Machine::from_environment(None).unwrap()
+    }
 }
 
 fn runner<'a>(home: &Path, observer: &'a dyn Observer) -> Runner<'a> {
@@ -46,7 +50,13 @@ fn runner<'a>(home: &Path, observer: &'a dyn Observer) -> Runner<'a> {
 }
 
 fn job<'a>(runner: &Runner<'_>, script: &str, interruption: Interruption) -> Job<'a> {
-    Job { name: "the script", spec: runner.spec("sh", words(["-c", script]), "sh"), log: None, answers: &[], interruption }
+    Job {
+        name: "the script",
+        spec: runner.spec("sh", words(["-c", script]), "sh"),
+        log: None,
+        answers: &[],
+        interruption,
+    }
 }
 
 #[test]
@@ -56,27 +66,71 @@ fn a_job_gets_only_the_caller_s_answers_and_leaves_its_status_and_whole_log() {
     runner.secrets.push(Secret::new("тайна"));
     let script = "read answer; echo \"got $answer\"; seq 20000; echo тайна > own.log; exit 3";
     let log = Some(runner.fresh_file("own.log"));
-    let finished = runner.run(Job { answers: &["y"], log, ..job(&runner, script, Interruption::Never) }).unwrap();
-    assert_eq!((finished.exit, finished.log.len()), (Exit::Status(3), 20_002));
+    let finished = runner
+        .run(Job {
+            answers: &["y"],
+            log,
+            ..job(&runner, script, Interruption::Never)
+        })
+        .unwrap();
+    assert_eq!(
+        (finished.exit, finished.log.len()),
+        (Exit::Status(3), 20_002)
+    );
     assert_eq!([&finished.log[0], &finished.log[20_001]], ["got y", "***"]);
-    assert!(finished.check().unwrap_err().failure.message.contains("status 3"));
+    assert!(
+        finished
+            .check()
+            .unwrap_err()
+            .failure
+            .message
+            .contains("status 3")
+    );
 
-    let unanswered = runner.run(job(&runner, "read answer || echo no input", Interruption::Never)).unwrap();
+    let unanswered = runner
+        .run(job(
+            &runner,
+            "read answer || echo no input",
+            Interruption::Never,
+        ))
+        .unwrap();
     assert_eq!(unanswered.log, ["no input"]);
 }
 
 #[test]
 fn cancelling_stops_a_job_unless_it_must_not_be_interrupted() {
     let home = tempfile::tempdir().unwrap();
-    let observer = Impatient { is_cancelled: AtomicBool::new(false), go_on: home.path().join("go-on") };
+    let observer = Impatient {
+        is_cancelled: AtomicBool::new(false),
+        go_on: home.path().join("go-on"),
+    };
     let mut runner = runner(home.path(), &observer);
-    let stoppable = job(&runner, WAITS_FOR_A_FILE, Interruption::After(runner.machine.step_limit));
-    assert_eq!(runner.run(stoppable).unwrap_err().failure.code, Code::Cancelled);
-    assert_eq!(runner.run(job(&runner, "true", Interruption::Never)).unwrap_err().failure.code, Code::Cancelled);
+    let stoppable = job(
+        &runner,
+        WAITS_FOR_A_FILE,
+        Interruption::After(runner.machine.step_limit),
+    );
+    assert_eq!(
+        runner.run(stoppable).unwrap_err().failure.code,
+        Code::Cancelled
+    );
+    assert_eq!(
+        runner
+            .run(job(&runner, "true", Interruption::Never))
+            .unwrap_err()
+            .failure
+            .code,
+        Code::Cancelled
+    );
 
     observer.is_cancelled.store(false, Ordering::Relaxed);
-    let finished = runner.run(job(&runner, WAITS_FOR_A_FILE, Interruption::Never)).unwrap();
-    assert_eq!((finished.exit, finished.log), (Exit::Status(0), vec!["done".to_owned()]));
+    let finished = runner
+        .run(job(&runner, WAITS_FOR_A_FILE, Interruption::Never))
+        .unwrap();
+    assert_eq!(
+        (finished.exit, finished.log),
+        (Exit::Status(0), vec!["done".to_owned()])
+    );
 }
 
 #[test]
@@ -84,7 +138,9 @@ fn a_sweep_spares_an_ownerless_job_that_must_not_be_interrupted_until_it_has_end
     let home = tempfile::tempdir().unwrap();
     let mut runner = runner(home.path(), &Patient);
     let spec = runner.spec("sh", words(["-c", WAITS_FOR_A_FILE]), "sh");
-    let watched = runner.start(Role::UninterruptibleTool, "the script", &spec, None).unwrap();
+    let watched = runner
+        .start(Role::UninterruptibleTool, "the script", &spec, None)
+        .unwrap();
     let folder = runner.workspace.folder.clone();
     runner.workspace.leave();
 
@@ -101,7 +157,13 @@ fn a_sweep_spares_an_ownerless_job_that_must_not_be_interrupted_until_it_has_end
 #[test]
 fn only_a_locale_that_is_not_utf8_is_replaced() {
     let is_replaced = |variables: &[(&str, &str)]| {
-        utf8_locale(|name| variables.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value).to_owned())).is_some()
+        utf8_locale(|name| {
+            variables
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, value)| (*value).to_owned())
+        })
+        .is_some()
     };
     assert!(is_replaced(&[]) && is_replaced(&[("LC_ALL", "C"), ("LANG", "ru_RU.UTF-8")]));
     assert!(!is_replaced(&[("LC_ALL", ""), ("LANG", "ru_RU.utf8")]));

@@ -5,10 +5,20 @@ use crate::read::descriptor::{Descriptor, Listed, note_type_id};
 use crate::read::values;
 use crate::read::xml::{Result, Tag, Xml};
 
-pub fn descriptor<'a>(xml: &mut Xml<'a>, root: &Tag<'a>, kind: Kind, origin: LayerId) -> Result<Descriptor> {
+pub fn descriptor<'a>(
+    xml: &mut Xml<'a>,
+    root: &Tag<'a>,
+    kind: Kind,
+    origin: LayerId,
+) -> Result<Descriptor> {
     match xml.child(root)? {
-        Some(tag) if root.name() == "MetaDataObject" && tag.name() == kind.tag() => object(xml, &tag, kind, origin),
-        _ => Err(xml.fault(format!("the file does not describe a {}; export it again", kind.tag()))),
+        Some(tag) if root.name() == "MetaDataObject" && tag.name() == kind.tag() => {
+            object(xml, &tag, kind, origin)
+        }
+        _ => Err(xml.fault(format!(
+            "the file does not describe a {}; export it again",
+            kind.tag()
+        ))),
     }
 }
 
@@ -60,7 +70,8 @@ fn properties<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result<(
                 }
             }
             "ExtendedConfigurationObject" => {
-                node.stub.get_or_insert_default().base_uuid = uuid::Uuid::try_parse(&xml.word(&child)?).ok();
+                node.stub.get_or_insert_default().base_uuid =
+                    uuid::Uuid::try_parse(&xml.word(&child)?).ok();
             }
             "Type" if node.kind != Kind::StyleItem => {
                 let (declared, added) = values::widened_types(xml, &child)?;
@@ -71,7 +82,9 @@ fn properties<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result<(
                 }
             }
             "StandardAttributes" => standard_members(xml, &child, Kind::StandardAttribute, node)?,
-            "StandardTabularSections" => standard_members(xml, &child, Kind::StandardTabularSection, node)?,
+            "StandardTabularSections" => {
+                standard_members(xml, &child, Kind::StandardTabularSection, node)?
+            }
             "Content" if node.kind == Kind::CommonAttribute => {
                 while let Some(entry) = xml.child(&child)? {
                     values::content_entry(xml, &entry, node)?;
@@ -83,9 +96,17 @@ fn properties<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &mut Node) -> Result<(
     Ok(())
 }
 
-fn standard_members<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, kind: Kind, owner: &mut Node) -> Result<()> {
+fn standard_members<'a>(
+    xml: &mut Xml<'a>,
+    tag: &Tag<'a>,
+    kind: Kind,
+    owner: &mut Node,
+) -> Result<()> {
     while let Some(child) = xml.child(tag)? {
-        let mut member = Node { origin: owner.origin, ..Node::new(kind, child.owned_attribute("name")) };
+        let mut member = Node {
+            origin: owner.origin,
+            ..Node::new(kind, child.owned_attribute("name"))
+        };
         properties(xml, &child, &mut member)?;
         owner.children.push(member);
     }
@@ -101,7 +122,9 @@ fn children<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, owner: &mut Descriptor) -> Res
             owner.node.children.push(member);
         } else {
             let line = xml.line();
-            owner.listed.push(Listed::new(child.name(), xml.name(&child)?, line));
+            owner
+                .listed
+                .push(Listed::new(child.name(), xml.name(&child)?, line));
         }
     }
     Ok(())

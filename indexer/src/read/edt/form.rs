@@ -25,14 +25,27 @@ const OMITTED: &[(Setting, &str)] = &[
 ];
 
 pub fn form<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, origin: LayerId) -> Result<Form> {
-    let mut read = Form { root: Element { origin, line: xml.line(), ..Element::default() }, ..Form::default() };
+    let mut read = Form {
+        root: Element {
+            origin,
+            line: xml.line(),
+            ..Element::default()
+        },
+        ..Form::default()
+    };
     let mut settings = Settings::new();
     while let Some(child) = xml.child(tag)? {
         match child.name() {
-            "attributes" => read.attributes.push(form_parts::attribute(xml, &child, origin)?),
-            "parameters" => read.parameters.push(form_parts::attribute(xml, &child, origin)?),
+            "attributes" => read
+                .attributes
+                .push(form_parts::attribute(xml, &child, origin)?),
+            "parameters" => read
+                .parameters
+                .push(form_parts::attribute(xml, &child, origin)?),
             "commandInterface" => read.hidden_commands = interface::hidden_commands(xml, &child)?,
-            "formCommands" => read.commands.push(form_parts::command(xml, &child, origin)?),
+            "formCommands" => read
+                .commands
+                .push(form_parts::command(xml, &child, origin)?),
             _ => element_part(xml, &child, &mut read.root, &mut settings)?,
         }
     }
@@ -48,7 +61,12 @@ fn element<'a>(
     origin: LayerId,
     settings: &mut Settings,
 ) -> Result<Element> {
-    let mut read = Element { is_companion: companion.is_some(), origin, line: xml.line(), ..Element::default() };
+    let mut read = Element {
+        is_companion: companion.is_some(),
+        origin,
+        line: xml.line(),
+        ..Element::default()
+    };
     let first_setting = settings.len();
     let mut subtype = Cow::Borrowed("");
     while let Some(child) = xml.child(tag)? {
@@ -59,7 +77,8 @@ fn element<'a>(
             _ => element_part(xml, &child, &mut read, settings)?,
         }
     }
-    read.kind = companion.unwrap_or_else(|| kind(&tag.attribute("xsi:type").unwrap_or_default(), &subtype));
+    read.kind =
+        companion.unwrap_or_else(|| kind(&tag.attribute("xsi:type").unwrap_or_default(), &subtype));
     if read.kind == ElementKind::Button {
         settings.push((Setting::ButtonType, Value::Word(subtype.into_owned())));
     }
@@ -81,7 +100,12 @@ fn kind(class: &str, subtype: &str) -> ElementKind {
     }
 }
 
-fn element_part<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, owner: &mut Element, settings: &mut Settings) -> Result<()> {
+fn element_part<'a>(
+    xml: &mut Xml<'a>,
+    tag: &Tag<'a>,
+    owner: &mut Element,
+    settings: &mut Settings,
+) -> Result<()> {
     let companion = match tag.name() {
         "items" => None,
         "extendedTooltip" => Some(ElementKind::ExtendedTooltip),
@@ -93,16 +117,25 @@ fn element_part<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, owner: &mut Element, setti
         "selectedItemsActionsPanel" => Some(ElementKind::from_tag("SelectedItemsActionsPanel")),
         _ => return property(xml, tag, owner, settings),
     };
-    owner.children.push(element(xml, tag, companion, owner.origin, settings)?);
+    owner
+        .children
+        .push(element(xml, tag, companion, owner.origin, settings)?);
     Ok(())
 }
 
-fn property<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, owner: &mut Element, settings: &mut Settings) -> Result<()> {
+fn property<'a>(
+    xml: &mut Xml<'a>,
+    tag: &Tag<'a>,
+    owner: &mut Element,
+    settings: &mut Settings,
+) -> Result<()> {
     match tag.name() {
         "title" => values::localized(xml, tag, &mut owner.title)?,
         "dataPath" => (owner.path, owner.is_stale) = form_settings::data_path(xml, tag)?,
         "commandName" => owner.command = non_empty(xml.name(tag)?),
-        "handlers" => owner.handlers.push(form_parts::handler(xml, tag, owner.origin)?),
+        "handlers" => owner
+            .handlers
+            .push(form_parts::handler(xml, tag, owner.origin)?),
         "extInfo" => {
             while let Some(child) = xml.child(tag)? {
                 element_part(xml, &child, owner, settings)?;
@@ -114,11 +147,15 @@ fn property<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, owner: &mut Element, settings:
 }
 
 fn finish(element: &mut Element, settings: &mut Settings, first: usize) {
-    let written = settings[first..].iter().fold(0u64, |mask, (setting, _)| mask | 1 << *setting as u32);
+    let written = settings[first..]
+        .iter()
+        .fold(0u64, |mask, (setting, _)| mask | 1 << *setting as u32);
     let is_written = |setting: Setting| written & 1 << setting as u32 != 0;
     // Newer EDT writes none of these three on a companion, and that does not hide it.
-    let is_silent =
-        element.is_companion && ![Setting::Visible, Setting::Enabled, Setting::UserVisible].into_iter().any(is_written);
+    let is_silent = element.is_companion
+        && ![Setting::Visible, Setting::Enabled, Setting::UserVisible]
+            .into_iter()
+            .any(is_written);
     let representation = match element.kind {
         ElementKind::UsualGroup => "None",
         ElementKind::Table => "List",
@@ -129,9 +166,24 @@ fn finish(element: &mut Element, settings: &mut Settings, first: usize) {
         ElementKind::Form => &[(Setting::Enabled, "false")],
         _ => &[(Setting::Visible, "false"), (Setting::Enabled, "false")],
     };
-    for &(setting, meaning) in OMITTED.iter().chain(state).chain(&[(Setting::Representation, representation)]) {
-        if !is_written(setting) && setting.default_for(&element.kind).is_some_and(|default| default != meaning) {
-            settings.push((setting, if meaning == "false" { Value::Flag(false) } else { Value::Word(meaning.to_owned()) }));
+    for &(setting, meaning) in OMITTED
+        .iter()
+        .chain(state)
+        .chain(&[(Setting::Representation, representation)])
+    {
+        if !is_written(setting)
+            && setting
+                .default_for(&element.kind)
+                .is_some_and(|default| default != meaning)
+        {
+            settings.push((
+                setting,
+                if meaning == "false" {
+                    Value::Flag(false)
+                } else {
+                    Value::Word(meaning.to_owned())
+                },
+            ));
         }
     }
     form_settings::finish(element, settings.drain(first..));

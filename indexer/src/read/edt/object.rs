@@ -7,9 +7,17 @@ use crate::read::descriptor::{Descriptor, Listed, note_type_id};
 use crate::read::values;
 use crate::read::xml::{Result, Tag, Xml};
 
-pub fn descriptor<'a>(xml: &mut Xml<'a>, root: &Tag<'a>, kind: Kind, origin: LayerId) -> Result<Descriptor> {
+pub fn descriptor<'a>(
+    xml: &mut Xml<'a>,
+    root: &Tag<'a>,
+    kind: Kind,
+    origin: LayerId,
+) -> Result<Descriptor> {
     if root.name() != kind.tag() {
-        return Err(xml.fault(format!("the file does not describe a {}; restore it", kind.tag())));
+        return Err(xml.fault(format!(
+            "the file does not describe a {}; restore it",
+            kind.tag()
+        )));
     }
     object(xml, root, kind, origin)
 }
@@ -18,7 +26,10 @@ pub fn descriptor<'a>(xml: &mut Xml<'a>, root: &Tag<'a>, kind: Kind, origin: Lay
 fn member_kind(tag: &str) -> Option<Kind> {
     match tag {
         "tableFields" => Some(Kind::Field),
-        _ => Kind::ALL.iter().copied().find(|kind| kind.plural().eq_ignore_ascii_case(tag)),
+        _ => Kind::ALL
+            .iter()
+            .copied()
+            .find(|kind| kind.plural().eq_ignore_ascii_case(tag)),
     }
 }
 
@@ -47,23 +58,39 @@ fn object<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, kind: Kind, origin: LayerId) -> 
                     note_type_id(node, produced.name(), produced.uuid("typeId"));
                 }
             }
-            "standardAttributes" => node.children.push(standard_member(xml, &child, Kind::StandardAttribute, origin)?),
-            "standardTabularSections" => node.children.push(standard_member(xml, &child, Kind::StandardTabularSection, origin)?),
+            "standardAttributes" => node.children.push(standard_member(
+                xml,
+                &child,
+                Kind::StandardAttribute,
+                origin,
+            )?),
+            "standardTabularSections" => node.children.push(standard_member(
+                xml,
+                &child,
+                Kind::StandardTabularSection,
+                origin,
+            )?),
             "predefined" if kind.has_predefined_items() => {
                 while let Some(item) = xml.find(&child, "items")? {
                     predefined::item(xml, &item, "", origin, &mut node.children)?;
                 }
             }
-            "content" if matches!(kind, Kind::CommonAttribute | Kind::ExchangePlan) => values::content_entry(xml, &child, node)?,
+            "content" if matches!(kind, Kind::CommonAttribute | Kind::ExchangePlan) => {
+                values::content_entry(xml, &child, node)?
+            }
             name if child.attribute("uuid").is_some() => {
                 let known = member_kind(name);
                 let mut member = object(xml, &child, known.unwrap_or_default(), origin)?.node;
                 member.unknown_kind = known.is_none().then(|| name.to_owned());
                 node.children.push(member);
             }
-            name if lists_children(kind) && values::property_of(node, name).is_none() && !xml.has_children(&child) => {
+            name if lists_children(kind)
+                && values::property_of(node, name).is_none()
+                && !xml.has_children(&child) =>
+            {
                 let line = xml.line();
-                read.listed.extend(listed(kind, name, &xml.word(&child)?, line));
+                read.listed
+                    .extend(listed(kind, name, &xml.word(&child)?, line));
             }
             _ => values::property(xml, &child, node)?,
         }
@@ -76,19 +103,33 @@ fn object<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, kind: Kind, origin: LayerId) -> 
     read.named(xml)
 }
 
-fn standard_member<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, kind: Kind, origin: LayerId) -> Result<Node> {
-    Ok(Node { line: 0, ..object(xml, tag, kind, origin)?.node })
+fn standard_member<'a>(
+    xml: &mut Xml<'a>,
+    tag: &Tag<'a>,
+    kind: Kind,
+    origin: LayerId,
+) -> Result<Node> {
+    Ok(Node {
+        line: 0,
+        ..object(xml, tag, kind, origin)?.node
+    })
 }
 
 fn lists_children(kind: Kind) -> bool {
-    matches!(kind, Kind::Configuration | Kind::Subsystem | Kind::ExternalDataSource | Kind::Cube)
+    matches!(
+        kind,
+        Kind::Configuration | Kind::Subsystem | Kind::ExternalDataSource | Kind::Cube
+    )
 }
 
 fn listed(owner: Kind, tag: &str, reference: &str, line: u32) -> Option<Listed> {
     if let Some(kind) = member_kind(tag) {
-        // The name comes last: `Catalog.X`, `ExternalDataSource.S.Table.T`, or a bare nested subsystem.
+        // The name comes last: `Catalog.X`, `ExternalDataSource.S.Table.T`, or a bare nested
+        // subsystem.
         let name = if owner == Kind::Configuration {
-            reference.split_once('.').map_or(reference, |(_, name)| name)
+            reference
+                .split_once('.')
+                .map_or(reference, |(_, name)| name)
         } else {
             reference.rsplit('.').next()?
         };
@@ -120,11 +161,17 @@ impl Claims {
     fn apply(mut self, node: &mut Node) {
         let is_root = node.kind == Kind::Configuration;
         node.properties.retain(|property, value| {
-            let is_claimed = self.controlled.contains(&property) || self.extended.contains(&property);
+            let is_claimed =
+                self.controlled.contains(&property) || self.extended.contains(&property);
             // These exist only when someone wrote them, so they are never strays.
-            let is_authored =
-                matches!(property, Property::Comment | Property::LanguageCode | Property::FormType | Property::TemplateType)
-                    || matches!(property.shape(), Shape::References | Shape::Type) && property != Property::InputByString;
+            let is_authored = matches!(
+                property,
+                Property::Comment
+                    | Property::LanguageCode
+                    | Property::FormType
+                    | Property::TemplateType
+            ) || matches!(property.shape(), Shape::References | Shape::Type)
+                && property != Property::InputByString;
             is_claimed || (is_root || is_authored) && !value.is_blank()
         });
         for &property in self.controlled.iter().chain(&self.extended) {
@@ -154,7 +201,9 @@ fn extension<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &Node) -> Result<Claims
     let mut claims = Claims::default();
     while let Some(child) = xml.child(tag)? {
         match child.name() {
-            "typeExtension" => (claims.checked_types, claims.added_types) = type_extension(xml, &child)?,
+            "typeExtension" => {
+                (claims.checked_types, claims.added_types) = type_extension(xml, &child)?
+            }
             "synonym" => claims.has_synonym = true,
             "type" => {
                 claims.extends_type = xml.word(&child)? == "Extended";
@@ -162,7 +211,11 @@ fn extension<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, node: &Node) -> Result<Claims
             }
             name => {
                 if let Some(property) = values::property_of(node, name) {
-                    let list = if xml.word(&child)? == "Extended" { &mut claims.extended } else { &mut claims.controlled };
+                    let list = if xml.word(&child)? == "Extended" {
+                        &mut claims.extended
+                    } else {
+                        &mut claims.controlled
+                    };
                     list.push(property);
                 }
             }

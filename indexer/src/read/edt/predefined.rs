@@ -6,8 +6,20 @@ use crate::read::values;
 use crate::read::xml::{Result, Tag, Xml};
 
 /// Adds the item in `tag`, then the items below it, each naming its parent.
-pub fn item<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, parent: &str, origin: LayerId, items: &mut Vec<Node>) -> Result<()> {
-    let mut read = Node { kind: Kind::Predefined, uuid: tag.uuid("id"), origin, line: xml.line(), ..Node::default() };
+pub fn item<'a>(
+    xml: &mut Xml<'a>,
+    tag: &Tag<'a>,
+    parent: &str,
+    origin: LayerId,
+    items: &mut Vec<Node>,
+) -> Result<()> {
+    let mut read = Node {
+        kind: Kind::Predefined,
+        uuid: tag.uuid("id"),
+        origin,
+        line: xml.line(),
+        ..Node::default()
+    };
     let mut below = Vec::new();
     while let Some(child) = xml.child(tag)? {
         match child.name() {
@@ -24,14 +36,18 @@ pub fn item<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, parent: &str, origin: LayerId,
             }
             "extDimensionTypes" => {
                 if let Some(dimension) = xml.find(&child, "characteristicType")? {
-                    read.properties.add(Property::ExtDimensions, Value::List(vec![xml.name(&dimension)?]));
+                    read.properties.add(
+                        Property::ExtDimensions,
+                        Value::List(vec![xml.name(&dimension)?]),
+                    );
                 }
             }
             _ => values::property(xml, &child, &mut read)?,
         }
     }
     if !parent.is_empty() {
-        read.properties.set(Property::Parent, Value::Word(parent.to_owned()));
+        read.properties
+            .set(Property::Parent, Value::Word(parent.to_owned()));
     }
     items.push(read);
     items.append(&mut below);

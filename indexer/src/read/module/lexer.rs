@@ -31,7 +31,9 @@ const IS_WORD: [bool; 256] = {
     let mut byte = 0;
     while byte < 256 {
         // 0xc2 leads the no-break space, guillemets and other signs.
-        table[byte] = byte >= 0x80 && byte != 0xc2 || (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+        table[byte] = byte >= 0x80 && byte != 0xc2
+            || (byte as u8).is_ascii_alphanumeric()
+            || byte as u8 == b'_';
         byte += 1;
     }
     table
@@ -43,7 +45,12 @@ pub fn is_word(byte: u8) -> bool {
 
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a str) -> Lexer<'a> {
-        Lexer { source: source.trim_start_matches('\u{feff}'), at: 0, start: 0, line: 1 }
+        Lexer {
+            source: source.trim_start_matches('\u{feff}'),
+            at: 0,
+            start: 0,
+            line: 1,
+        }
     }
 
     /// The next token that is not a comment or a preprocessor line.
@@ -61,16 +68,21 @@ impl<'a> Lexer<'a> {
 
     /// The next byte on this line that is not a space.
     pub fn peek(&self) -> Option<u8> {
-        self.source.as_bytes()[self.at..].iter().copied().find(|byte| !matches!(byte, b' ' | b'\t'))
+        self.source.as_bytes()[self.at..]
+            .iter()
+            .copied()
+            .find(|byte| !matches!(byte, b' ' | b'\t'))
     }
 
     fn rest_of_line(&mut self, from: usize) -> &'a str {
-        self.at = memchr(b'\n', &self.source.as_bytes()[from..]).map_or(self.source.len(), |length| from + length);
+        self.at = memchr(b'\n', &self.source.as_bytes()[from..])
+            .map_or(self.source.len(), |length| from + length);
         self.source[from..self.at].trim_end()
     }
 
-    /// A string that is open at the end of its line goes on at the next `|`, which comes as a token of its own.
-    /// So comments and markers between the lines need no care, and a string that is never closed costs one line.
+    /// A string that is open at the end of its line goes on at the next `|`, which comes as a token
+    /// of its own. So comments and markers between the lines need no care, and a string that is
+    /// never closed costs one line.
     fn text(&mut self, from: usize) -> &'a str {
         let bytes = self.source.as_bytes();
         let mut end = from;
@@ -108,11 +120,16 @@ impl<'a> Iterator for Lexer<'a> {
         self.at += 1;
         Some(match first {
             _ if is_word(first) => {
-                self.at += bytes[self.at..].iter().position(|&byte| !is_word(byte)).unwrap_or(bytes.len() - self.at);
+                self.at += bytes[self.at..]
+                    .iter()
+                    .position(|&byte| !is_word(byte))
+                    .unwrap_or(bytes.len() - self.at);
                 Token::Word(&self.source[self.start..self.at])
             }
             b'"' | b'|' => Token::Text(self.text(self.at)),
-            b'/' if bytes.get(self.at) == Some(&b'/') => Token::Comment(self.rest_of_line(self.at + 1)),
+            b'/' if bytes.get(self.at) == Some(&b'/') => {
+                Token::Comment(self.rest_of_line(self.at + 1))
+            }
             b'#' => Token::Preprocessor(self.rest_of_line(self.at).trim_start()),
             _ => Token::Mark(first),
         })

@@ -19,8 +19,15 @@ struct Words {
 
 impl Words {
     fn new(words: impl Iterator<Item = (String, Option<Kind>)>) -> Words {
-        let kinds: FxHashMap<String, _> = words.map(|(word, kind)| (word.chars().map(fold_char).collect(), kind)).collect();
-        Words { lengths: kinds.keys().fold(0, |lengths, word| lengths | 1 << word.len()), kinds }
+        let kinds: FxHashMap<String, _> = words
+            .map(|(word, kind)| (word.chars().map(fold_char).collect(), kind))
+            .collect();
+        Words {
+            lengths: kinds
+                .keys()
+                .fold(0, |lengths, word| lengths | 1 << word.len()),
+            kinds,
+        }
     }
 
     fn get(&self, word: &str, folded: &mut String) -> Option<Option<Kind>> {
@@ -34,15 +41,25 @@ impl Words {
 }
 
 fn top_level_kinds() -> impl Iterator<Item = Kind> {
-    Kind::ALL.iter().copied().filter(|kind| kind.is_top_level() && !kind.is_external_file())
+    Kind::ALL
+        .iter()
+        .copied()
+        .filter(|kind| kind.is_top_level() && !kind.is_external_file())
 }
 
 /// What a manager or a collection of `Метаданные` is called.
 static COLLECTIONS: LazyLock<Words> = LazyLock::new(|| {
-    let plurals = top_level_kinds().flat_map(|kind| [1, 3].map(|at| (kind.words()[at], Some(kind))));
-    let pictures = ["БиблиотекаКартинок", "PictureLib"].map(|word| (word, Some(Kind::CommonPicture)));
+    let plurals =
+        top_level_kinds().flat_map(|kind| [1, 3].map(|at| (kind.words()[at], Some(kind))));
+    let pictures =
+        ["БиблиотекаКартинок", "PictureLib"].map(|word| (word, Some(Kind::CommonPicture)));
     let records = ["Движения", "RegisterRecords"].map(|word| (word, None));
-    Words::new(plurals.chain(pictures).chain(records).map(|(word, kind)| (word.to_owned(), kind)))
+    Words::new(
+        plurals
+            .chain(pictures)
+            .chain(records)
+            .map(|(word, kind)| (word.to_owned(), kind)),
+    )
 });
 
 /// What a table, a form, a value or a type starts with inside a string.
@@ -57,9 +74,16 @@ static FULL_NAME_STARTS: LazyLock<Words> = LazyLock::new(|| {
         ("МенеджерЗаписи", "RecordManager"),
     ];
     Words::new(top_level_kinds().flat_map(|kind| {
-        let spellings =
-            move |(russian, english)| [[kind.word(Script::Russian), russian].concat(), [kind.tag(), english].concat()];
-        SUFFIXES.into_iter().flat_map(spellings).map(move |word| (word, Some(kind)))
+        let spellings = move |(russian, english)| {
+            [
+                [kind.word(Script::Russian), russian].concat(),
+                [kind.tag(), english].concat(),
+            ]
+        };
+        SUFFIXES
+            .into_iter()
+            .flat_map(spellings)
+            .map(move |word| (word, Some(kind)))
     }))
 });
 
@@ -84,7 +108,12 @@ impl<'a> Mentions<'a> {
     }
 
     pub fn variable(&mut self, name: &'a str) {
-        if self.method.is_some() { &mut self.locals } else { &mut self.globals }.insert(name);
+        if self.method.is_some() {
+            &mut self.locals
+        } else {
+            &mut self.globals
+        }
+        .insert(name);
     }
 
     fn add(&mut self, key: Key<'a>) {
@@ -94,24 +123,34 @@ impl<'a> Mentions<'a> {
 
     /// Names joined by dots in code.
     pub fn chain(&mut self, chain: &'a str, is_called: bool) {
-        let Some((first, rest)) = chain.split_once('.') else { return };
+        let Some((first, rest)) = chain.split_once('.') else {
+            return;
+        };
         if self.locals.contains(first) || self.globals.contains(first) {
             return;
         }
-        let is_holder = is_either(first, "Метаданные", "Metadata") || is_either(first, "ЭтотОбъект", "ThisObject");
-        let (collection, path) = rest.split_once('.').filter(|_| is_holder).unwrap_or((first, rest));
+        let is_holder = is_either(first, "Метаданные", "Metadata")
+            || is_either(first, "ЭтотОбъект", "ThisObject");
+        let (collection, path) = rest
+            .split_once('.')
+            .filter(|_| is_holder)
+            .unwrap_or((first, rest));
         match COLLECTIONS.get(collection, &mut self.folded) {
             // `Справочники.ТипВсеСсылки()` is a method of the collection.
             Some(_) if is_called && !path.contains('.') => {}
             Some(kind) => self.add((kind, path, is_called)),
-            None if is_called && !rest.contains('.') => self.add((Some(Kind::CommonModule), chain, true)),
+            None if is_called && !rest.contains('.') => {
+                self.add((Some(Kind::CommonModule), chain, true))
+            }
             None => {}
         }
     }
 
     /// `Справочники["X"]`, also through `Метаданные`.
     pub fn indexed(&mut self, collection: &str, name: &'a str) {
-        let (first, last) = collection.split_once('.').unwrap_or((collection, collection));
+        let (first, last) = collection
+            .split_once('.')
+            .unwrap_or((collection, collection));
         let is_hidden = self.locals.contains(first) || self.globals.contains(first);
         if (first == collection || is_either(first, "Метаданные", "Metadata"))
             && let Some(kind) = COLLECTIONS.get(last, &mut self.folded)
@@ -134,16 +173,33 @@ impl<'a> Mentions<'a> {
         let bytes = text.as_bytes();
         let mut from = 0;
         while let Some(dot) = memchr::memchr(b'.', &bytes[from..]).map(|at| from + at) {
-            let start = bytes[..dot].iter().rposition(|&byte| !is_word(byte)).map_or(0, |before| before + 1);
-            from = dot + 1 + bytes[dot + 1..].iter().take_while(|&&byte| is_word(byte) || byte == b'.').count();
+            let start = bytes[..dot]
+                .iter()
+                .rposition(|&byte| !is_word(byte))
+                .map_or(0, |before| before + 1);
+            from = dot
+                + 1
+                + bytes[dot + 1..]
+                    .iter()
+                    .take_while(|&&byte| is_word(byte) || byte == b'.')
+                    .count();
             let path = text[dot + 1..from].trim_end_matches('.');
             // After a sign such as `«`, the word starts one byte later.
-            let word = text.get(start..dot).or_else(|| text.get(start + 1..dot)).unwrap_or_default();
+            let word = text
+                .get(start..dot)
+                .or_else(|| text.get(start + 1..dot))
+                .unwrap_or_default();
             if let Some(kind) = FULL_NAME_STARTS.get(word, &mut self.folded)
                 && !path.is_empty()
                 && !text[..dot].trim_start().starts_with("//")
             {
-                self.add((kind, path.match_indices('.').nth(MAX_SEGMENTS - 1).map_or(path, |(end, _)| &path[..end]), false));
+                self.add((
+                    kind,
+                    path.match_indices('.')
+                        .nth(MAX_SEGMENTS - 1)
+                        .map_or(path, |(end, _)| &path[..end]),
+                    false,
+                ));
             }
         }
     }

@@ -23,7 +23,8 @@ pub struct Selected<'m> {
     pub origins: Vec<Origin>,
     /// It has a `*`, which may stand for more than `origins` tell.
     pub has_star: bool,
-    /// False where a table is not known, or module code may put several columns in the place of one.
+    /// False where a table is not known, or module code may put several columns in the place of
+    /// one.
     pub has_known_width: bool,
 }
 
@@ -41,12 +42,27 @@ impl<'m> Checker<'m> {
         let mut aliases = FxHashSet::default();
         for alias in items.iter().filter_map(|item| item.alias) {
             if !aliases.insert(fold(alias.text)) && gives_names {
-                self.error(alias.at, format!("two columns are called {}; give one another alias", alias.text));
+                self.error(
+                    alias.at,
+                    format!(
+                        "two columns are called {}; give one another alias",
+                        alias.text
+                    ),
+                );
             }
         }
         let unnamed = self.metadata.script().pick("Поле", "Field");
-        let mut names = ColumnNames { taken: aliases, unnamed, last_number: FxHashMap::default() };
-        let mut selected = Selected { table: Table::default(), origins: Vec::new(), has_star: false, has_known_width: true };
+        let mut names = ColumnNames {
+            taken: aliases,
+            unnamed,
+            last_number: FxHashMap::default(),
+        };
+        let mut selected = Selected {
+            table: Table::default(),
+            origins: Vec::new(),
+            has_star: false,
+            has_known_width: true,
+        };
         for item in items {
             let columns = self.item(item, &mut selected);
             for column in columns {
@@ -54,12 +70,19 @@ impl<'m> Checker<'m> {
                     selected.table.is_open = true;
                     break;
                 }
-                let column = if item.alias.is_some() { aliased(column, item.alias) } else { names.unique(column) };
+                let column = if item.alias.is_some() {
+                    aliased(column, item.alias)
+                } else {
+                    names.unique(column)
+                };
                 selected.table.columns.push(column);
             }
         }
-        selected.origins.retain(|origin| origin.column < MAX_COLUMNS);
-        selected.has_known_width = !selected.table.is_open && !items.iter().any(Item::may_be_several);
+        selected
+            .origins
+            .retain(|origin| origin.column < MAX_COLUMNS);
+        selected.has_known_width =
+            !selected.table.is_open && !items.iter().any(Item::may_be_several);
         selected
     }
 
@@ -77,9 +100,18 @@ impl<'m> Checker<'m> {
                 column
             }
             Content::EmptyTable(names) => {
-                let named = |name: &Name<'_>| Column { name: Cow::Owned(name.text.to_owned()), ..Column::default() };
-                let rows = Table { columns: names.iter().map(named).collect(), is_open: false };
-                Column { value: nested(Typed::default(), rows), ..Column::default() }
+                let named = |name: &Name<'_>| Column {
+                    name: Cow::Owned(name.text.to_owned()),
+                    ..Column::default()
+                };
+                let rows = Table {
+                    columns: names.iter().map(named).collect(),
+                    is_open: false,
+                };
+                Column {
+                    value: nested(Typed::default(), rows),
+                    ..Column::default()
+                }
             }
             Content::Star(owner) => {
                 selected.has_star = true;
@@ -93,28 +125,48 @@ impl<'m> Checker<'m> {
                 let (section, rows) = self.section(section);
                 let scope = Scope::of(Bound::bare("this table".to_owned(), rows), Clause::Columns);
                 let (rows, _) = self.within(scope, |checker| checker.columns(items, true));
-                Column { value: nested(section.value, rows.table), ..section }
+                Column {
+                    value: nested(section.value, rows.table),
+                    ..section
+                }
             }
         };
         if column.value.rows.is_some() && self.scope().clause == Clause::StoredColumns {
-            self.error(item.at, "a temporary table cannot hold a nested table; read the tabular section as a table of its own");
+            self.error(
+                item.at,
+                "a temporary table cannot hold a nested table; read the tabular section as a \
+                 table of its own",
+            );
         }
-        vec![Column { presence: Presence::Stored, ..column }]
+        vec![Column {
+            presence: Presence::Stored,
+            ..column
+        }]
     }
 
     /// The positions of the tables that `*` or `T.*` stands for.
     fn starred_sources(&mut self, owner: Option<&Expression<'_>>) -> Vec<usize> {
         let path = match owner {
             None => return (0..self.scope().sources.len()).collect(),
-            Some(Expression { form: Form::Path(path), .. }) => path,
+            Some(Expression {
+                form: Form::Path(path),
+                ..
+            }) => path,
             Some(_) => return Vec::new(),
         };
         self.bring_in_table(path, path.len());
         let sources = &self.scope().sources;
-        (0..sources.len()).filter(|&source| sources[source].qualifies(path) == Some(path.len())).collect()
+        (0..sources.len())
+            .filter(|&source| sources[source].qualifies(path) == Some(path.len()))
+            .collect()
     }
 
-    fn all_columns(&mut self, at: usize, sources: &[usize], selected: &mut Selected<'m>) -> Vec<Column<'m>> {
+    fn all_columns(
+        &mut self,
+        at: usize,
+        sources: &[usize],
+        selected: &mut Selected<'m>,
+    ) -> Vec<Column<'m>> {
         if sources.is_empty() {
             self.error(at, "`*` needs a table; add ИЗ (FROM)");
         }
@@ -122,7 +174,11 @@ impl<'m> Checker<'m> {
         for &source in sources {
             let table = self.scope().sources[source].table.clone();
             selected.table.is_open |= table.is_open;
-            for column in table.columns.iter().filter(|column| column.presence == Presence::Stored) {
+            for column in table
+                .columns
+                .iter()
+                .filter(|column| column.presence == Presence::Stored)
+            {
                 let position = selected.table.columns.len() + columns.len();
                 if position > MAX_COLUMNS {
                     return columns;
@@ -135,7 +191,12 @@ impl<'m> Checker<'m> {
                     is_in_section: column.value.rows.is_some(),
                     is_aggregated: false,
                 };
-                selected.origins.push(Origin { at, column: position, is_bare_field: true, reads: vec![read] });
+                selected.origins.push(Origin {
+                    at,
+                    column: position,
+                    is_bare_field: true,
+                    reads: vec![read],
+                });
                 columns.push(column.clone());
             }
         }
@@ -154,11 +215,24 @@ impl<'m> Checker<'m> {
         if section.value.rows.is_none() && section.value.types.is_some() {
             // 1C may open a reference so too.
             let is_reference = |one: &Type| matches!(one, Type::Metadata { .. });
-            let may_open = section.value.types.as_deref().is_some_and(|types| types.iter().any(is_reference));
-            let message = format!("{} is not a table or a tabular section; name its fields one by one", last.text);
-            self.doubting(may_open || self.is_doubting, |checker| checker.error(last.at, message));
+            let may_open = section
+                .value
+                .types
+                .as_deref()
+                .is_some_and(|types| types.iter().any(is_reference));
+            let message = format!(
+                "{} is not a table or a tabular section; name its fields one by one",
+                last.text
+            );
+            self.doubting(may_open || self.is_doubting, |checker| {
+                checker.error(last.at, message)
+            });
         }
-        let rows = section.value.rows.clone().unwrap_or_else(|| Rc::new(Table::open()));
+        let rows = section
+            .value
+            .rows
+            .clone()
+            .unwrap_or_else(|| Rc::new(Table::open()));
         (section, rows)
     }
 }
@@ -166,9 +240,16 @@ impl<'m> Checker<'m> {
 /// A standard field under its own name keeps its translation, which data paths may use.
 pub fn aliased<'m>(column: Column<'m>, alias: Option<Name<'_>>) -> Column<'m> {
     let Some(alias) = alias else { return column };
-    let other_name =
-        if same(&column.name, alias.text) { column.other_name } else { column.is_called(alias.text).then_some(column.name) };
-    Column { name: Cow::Owned(alias.text.to_owned()), other_name, ..column }
+    let other_name = if same(&column.name, alias.text) {
+        column.other_name
+    } else {
+        column.is_called(alias.text).then_some(column.name)
+    };
+    Column {
+        name: Cow::Owned(alias.text.to_owned()),
+        other_name,
+        ..column
+    }
 }
 
 /// Names the columns that have no alias.
@@ -183,13 +264,21 @@ impl ColumnNames {
         if !column.name.is_empty() && self.taken.insert(fold(&column.name)) {
             return column;
         }
-        let stem = if column.name.is_empty() { self.unnamed } else { &column.name };
+        let stem = if column.name.is_empty() {
+            self.unnamed
+        } else {
+            &column.name
+        };
         let number = self.last_number.entry(fold(stem)).or_default();
         loop {
             *number += 1;
             let name = format!("{stem}{number}");
             if self.taken.insert(fold(&name)) {
-                return Column { name: Cow::Owned(name), other_name: None, ..column };
+                return Column {
+                    name: Cow::Owned(name),
+                    other_name: None,
+                    ..column
+                };
             }
         }
     }

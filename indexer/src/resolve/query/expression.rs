@@ -35,17 +35,27 @@ impl<'m> Checker<'m> {
                 self.type_test(value, table);
                 Typed::of(Type::Boolean)
             }
-            Form::Arithmetic { operands, is_only_sum } => self.arithmetic(operands, *is_only_sum),
-            Form::Case { subject, conditions, results } => self.case(subject.as_deref(), conditions, results),
+            Form::Arithmetic {
+                operands,
+                is_only_sum,
+            } => self.arithmetic(operands, *is_only_sum),
+            Form::Case {
+                subject,
+                conditions,
+                results,
+            } => self.case(subject.as_deref(), conditions, results),
             Form::Call(name, arguments) => return self.call(name, arguments),
             Form::Cast(value, target) => self.cast(value, target),
             Form::Value(path) => self.constant(path),
             Form::Type(path) => self.type_literal(path),
             Form::Members(owner, names) => {
-                if matches!(owner.form, Form::Parameter(_)) && self.scope().clause != Clause::Composition {
+                if matches!(owner.form, Form::Parameter(_))
+                    && self.scope().clause != Clause::Composition
+                {
                     self.warn(
                         owner.at,
-                        "a parameter has no fields, unless module code replaces it; cast it with ВЫРАЗИТЬ (CAST)",
+                        "a parameter has no fields, unless module code replaces it; cast it with \
+                         ВЫРАЗИТЬ (CAST)",
                     );
                 }
                 let owner = self.value(owner);
@@ -56,13 +66,20 @@ impl<'m> Checker<'m> {
                 Typed::default()
             }
             Form::Query(query) => {
-                self.error(expression.at, "a nested query stands only after В (IN) or as a table; join it, and take its column");
+                self.error(
+                    expression.at,
+                    "a nested query stands only after В (IN) or as a table; join it, and take its \
+                     column",
+                );
                 self.query(query, Place::Nested);
                 Typed::default()
             }
             Form::Star => Typed::default(),
         };
-        Column { value, ..Column::default() }
+        Column {
+            value,
+            ..Column::default()
+        }
     }
 
     pub(super) fn condition(&mut self, expression: &Expression<'_>) {
@@ -71,7 +88,12 @@ impl<'m> Checker<'m> {
     }
 
     fn comparison(&mut self, operator: Operator, left: &Expression<'_>, right: &[Expression<'_>]) {
-        if let [Expression { form: Form::Query(query), .. }] = right
+        if let [
+            Expression {
+                form: Form::Query(query),
+                ..
+            },
+        ] = right
             && matches!(operator, Operator::In | Operator::InHierarchy)
         {
             return self.in_query(left, query);
@@ -112,7 +134,12 @@ impl<'m> Checker<'m> {
             if !table.is_open && !values.iter().any(Expression::may_be_replaced) {
                 let given = values.len();
                 let selected = table.columns.len();
-                self.error(first.at, format!("В (IN) compares {given} values, and this query has {selected} columns"));
+                self.error(
+                    first.at,
+                    format!(
+                        "В (IN) compares {given} values, and this query has {selected} columns"
+                    ),
+                );
             }
             return;
         }
@@ -128,10 +155,16 @@ impl<'m> Checker<'m> {
     }
 
     fn check_meeting(&mut self, one: &Operand<'m>, other: &Operand<'m>) {
-        if self.all_types(other).is_some_and(|types| self.never_meets(one, &types)) {
+        if self
+            .all_types(other)
+            .is_some_and(|types| self.never_meets(one, &types))
+        {
             let left = self.spelled_types(one);
             let right = self.spelled_types(other);
-            self.warn(other.at, format!("this compares {left} with {right}, which are never equal"));
+            self.warn(
+                other.at,
+                format!("this compares {left} with {right}, which are never equal"),
+            );
         }
     }
 
@@ -155,15 +188,29 @@ impl<'m> Checker<'m> {
 
     /// `ССЫЛКА` and `ВЫРАЗИТЬ` pick one of a value's types; they convert nothing.
     fn check_possible(&mut self, operand: &Operand<'m>, target: &Typed<'m>, taker: &str) {
-        let Some(wanted) = target.types.as_deref().and_then(|types| types.iter().next()) else { return };
+        let Some(wanted) = target
+            .types
+            .as_deref()
+            .and_then(|types| types.iter().next())
+        else {
+            return;
+        };
         if self.never_meets(operand, std::slice::from_ref(wanted)) {
             let own = self.spelled_types(operand);
             let wanted = wanted.display(self.metadata.script());
-            self.error(operand.at, format!("{taker} takes one of the value's own types, and {own} is never {wanted}"));
+            self.error(
+                operand.at,
+                format!("{taker} takes one of the value's own types, and {own} is never {wanted}"),
+            );
         }
     }
 
-    fn case(&mut self, subject: Option<&Expression<'_>>, conditions: &[Expression<'_>], results: &[Expression<'_>]) -> Typed<'m> {
+    fn case(
+        &mut self,
+        subject: Option<&Expression<'_>>,
+        conditions: &[Expression<'_>],
+        results: &[Expression<'_>],
+    ) -> Typed<'m> {
         match subject {
             Some(subject) => self.comparison(Operator::Compare, subject, conditions),
             None => {
@@ -174,13 +221,20 @@ impl<'m> Checker<'m> {
         }
         let results = self.operands(results);
         self.check_alternatives(&results, "ВЫБОР (CASE)");
-        Typed { field: None, ..Typed::union(results.into_iter().map(|result| result.value)) }
+        Typed {
+            field: None,
+            ..Typed::union(results.into_iter().map(|result| result.value))
+        }
     }
 
     /// `+` joins strings and adds numbers; every other operator takes numbers.
     fn arithmetic(&mut self, expressions: &[Expression<'_>], is_only_sum: bool) -> Typed<'m> {
         let operands = self.operands(expressions);
-        let has_only = |is_such| operands.iter().any(|operand| self.has_only(&operand.value, is_such));
+        let has_only = |is_such| {
+            operands
+                .iter()
+                .any(|operand| self.has_only(&operand.value, is_such))
+        };
         let is_text = is_only_sum && has_only(|one| matches!(one, Type::String { .. }));
         let is_number = !is_only_sum || has_only(|one| matches!(one, Type::Number { .. }));
         for operand in &operands {
@@ -192,7 +246,10 @@ impl<'m> Checker<'m> {
             }
         }
         if is_text {
-            Typed::of(Type::String { length: self.joined_length(&operands).unwrap_or(0), fixed: false })
+            Typed::of(Type::String {
+                length: self.joined_length(&operands).unwrap_or(0),
+                fixed: false,
+            })
         } else if is_number {
             Typed::of(Type::ANY_NUMBER)
         } else {
@@ -204,7 +261,15 @@ impl<'m> Checker<'m> {
         let mut sum = 0u32;
         for part in parts {
             let types = self.metadata.expand(part.value.types.as_deref()?);
-            let [Type::String { length: length @ 1.., .. }] = types.iter().as_slice() else { return None };
+            let [
+                Type::String {
+                    length: length @ 1..,
+                    ..
+                },
+            ] = types.iter().as_slice()
+            else {
+                return None;
+            };
             sum = sum.checked_add(*length)?;
         }
         Some(sum)
@@ -213,23 +278,43 @@ impl<'m> Checker<'m> {
     /// Whether the value's types are known, and all are such.
     fn has_only(&self, value: &Typed<'m>, is_such: fn(&Type) -> bool) -> bool {
         !value.is_partial
-            && value.types.as_deref().is_some_and(|types| !types.is_empty() && self.metadata.expand(types).iter().all(is_such))
+            && value.types.as_deref().is_some_and(|types| {
+                !types.is_empty() && self.metadata.expand(types).iter().all(is_such)
+            })
     }
 
     pub(super) fn parameter(&mut self, name: Name<'_>) -> Typed<'m> {
-        if self.checked.parameters.iter().all(|(known, _)| !same(known, name.text)) {
-            self.checked.parameters.push((name.text.to_owned(), Typed::default()));
+        if self
+            .checked
+            .parameters
+            .iter()
+            .all(|(known, _)| !same(known, name.text))
+        {
+            self.checked
+                .parameters
+                .push((name.text.to_owned(), Typed::default()));
         }
-        let declared = self.declared.iter().find(|parameter| same(&parameter.name, name.text) && !parameter.types.is_empty());
-        Typed { types: declared.map(|parameter| Cow::Borrowed(&parameter.types)), ..Typed::default() }
+        let declared = self
+            .declared
+            .iter()
+            .find(|parameter| same(&parameter.name, name.text) && !parameter.types.is_empty());
+        Typed {
+            types: declared.map(|parameter| Cow::Borrowed(&parameter.types)),
+            ..Typed::default()
+        }
     }
 
     /// If `expression` is a parameter, notes that it is used as a value like `like`.
     pub(super) fn infer(&mut self, expression: &Expression<'_>, like: &Typed<'m>) {
-        let Form::Parameter(name) = &expression.form else { return };
+        let Form::Parameter(name) = &expression.form else {
+            return;
+        };
         self.parameter(*name);
-        if let Some((_, value)) =
-            self.checked.parameters.iter_mut().find(|(known, value)| same(known, name.text) && value.types.is_none())
+        if let Some((_, value)) = self
+            .checked
+            .parameters
+            .iter_mut()
+            .find(|(known, value)| same(known, name.text) && value.types.is_none())
         {
             value.types.clone_from(&like.types);
         }

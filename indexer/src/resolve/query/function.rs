@@ -39,12 +39,32 @@ struct Function {
     is_aggregate: bool,
 }
 
-const fn function(russian: &'static str, english: &'static str, takes: &'static [Takes], gives: Gives) -> Function {
-    Function { russian, english, takes, optional: 0, gives, is_aggregate: false }
+const fn function(
+    russian: &'static str,
+    english: &'static str,
+    takes: &'static [Takes],
+    gives: Gives,
+) -> Function {
+    Function {
+        russian,
+        english,
+        takes,
+        optional: 0,
+        gives,
+        is_aggregate: false,
+    }
 }
 
-const fn aggregate(russian: &'static str, english: &'static str, takes: &'static [Takes], gives: Gives) -> Function {
-    Function { is_aggregate: true, ..function(russian, english, takes, gives) }
+const fn aggregate(
+    russian: &'static str,
+    english: &'static str,
+    takes: &'static [Takes],
+    gives: Gives,
+) -> Function {
+    Function {
+        is_aggregate: true,
+        ..function(russian, english, takes, gives)
+    }
 }
 
 const ANY: Takes = Takes::Value(Wanted::Any);
@@ -59,11 +79,34 @@ const FUNCTIONS: &[Function] = &[
     aggregate("МАКСИМУМ", "MAX", &[ANY], Gives::Argument),
     aggregate("МИНИМУМ", "MIN", &[ANY], Gives::Argument),
     function("ЕСТЬNULL", "ISNULL", &[ANY, ANY], Gives::Argument),
-    Function { optional: 3, ..function("ДАТАВРЕМЯ", "DATETIME", &[Takes::Digits; 6], Gives::Date) },
-    function("НАЧАЛОПЕРИОДА", "BEGINOFPERIOD", &[DATE, Takes::Unit], Gives::Date),
-    function("КОНЕЦПЕРИОДА", "ENDOFPERIOD", &[DATE, Takes::Unit], Gives::Date),
-    function("ДОБАВИТЬКДАТЕ", "DATEADD", &[DATE, Takes::Unit, NUMBER], Gives::Date),
-    function("РАЗНОСТЬДАТ", "DATEDIFF", &[DATE, DATE, Takes::Unit], Gives::Number),
+    Function {
+        optional: 3,
+        ..function("ДАТАВРЕМЯ", "DATETIME", &[Takes::Digits; 6], Gives::Date)
+    },
+    function(
+        "НАЧАЛОПЕРИОДА",
+        "BEGINOFPERIOD",
+        &[DATE, Takes::Unit],
+        Gives::Date,
+    ),
+    function(
+        "КОНЕЦПЕРИОДА",
+        "ENDOFPERIOD",
+        &[DATE, Takes::Unit],
+        Gives::Date,
+    ),
+    function(
+        "ДОБАВИТЬКДАТЕ",
+        "DATEADD",
+        &[DATE, Takes::Unit, NUMBER],
+        Gives::Date,
+    ),
+    function(
+        "РАЗНОСТЬДАТ",
+        "DATEDIFF",
+        &[DATE, DATE, Takes::Unit],
+        Gives::Number,
+    ),
     function("ГОД", "YEAR", &[DATE], Gives::Number),
     function("КВАРТАЛ", "QUARTER", &[DATE], Gives::Number),
     function("МЕСЯЦ", "MONTH", &[DATE], Gives::Number),
@@ -74,13 +117,28 @@ const FUNCTIONS: &[Function] = &[
     function("ЧАС", "HOUR", &[DATE], Gives::Number),
     function("МИНУТА", "MINUTE", &[DATE], Gives::Number),
     function("СЕКУНДА", "SECOND", &[DATE], Gives::Number),
-    function("ПОДСТРОКА", "SUBSTRING", &[STRING, NUMBER, NUMBER], Gives::String),
+    function(
+        "ПОДСТРОКА",
+        "SUBSTRING",
+        &[STRING, NUMBER, NUMBER],
+        Gives::String,
+    ),
     function("СТРОКА", "STRING", &[ANY], Gives::String),
     function("ПРЕДСТАВЛЕНИЕ", "PRESENTATION", &[ANY], Gives::String),
-    function("ПРЕДСТАВЛЕНИЕССЫЛКИ", "REFPRESENTATION", &[ANY], Gives::String),
+    function(
+        "ПРЕДСТАВЛЕНИЕССЫЛКИ",
+        "REFPRESENTATION",
+        &[ANY],
+        Gives::String,
+    ),
     function("ДЛИНАСТРОКИ", "STRINGLENGTH", &[STRING], Gives::Number),
     function("СТРНАЙТИ", "STRFIND", &[STRING, STRING], Gives::Number),
-    function("СТРЗАМЕНИТЬ", "STRREPLACE", &[STRING, STRING, STRING], Gives::String),
+    function(
+        "СТРЗАМЕНИТЬ",
+        "STRREPLACE",
+        &[STRING, STRING, STRING],
+        Gives::String,
+    ),
     function("ЛЕВ", "LEFT", &[STRING, NUMBER], Gives::String),
     function("ПРАВ", "RIGHT", &[STRING, NUMBER], Gives::String),
     function("СОКРЛ", "TRIML", &[STRING], Gives::String),
@@ -88,7 +146,10 @@ const FUNCTIONS: &[Function] = &[
     function("СОКРЛП", "TRIMALL", &[STRING], Gives::String),
     function("ВРЕГ", "UPPER", &[STRING], Gives::String),
     function("НРЕГ", "LOWER", &[STRING], Gives::String),
-    Function { optional: 1, ..function("ОКР", "ROUND", &[NUMBER, NUMBER], Gives::Number) },
+    Function {
+        optional: 1,
+        ..function("ОКР", "ROUND", &[NUMBER, NUMBER], Gives::Number)
+    },
     function("ЦЕЛ", "INT", &[NUMBER], Gives::Number),
     function("POW", "POW", &[NUMBER, NUMBER], Gives::Number),
     function("SQRT", "SQRT", &[NUMBER], Gives::Number),
@@ -102,15 +163,27 @@ const FUNCTIONS: &[Function] = &[
     function("ACOS", "ACOS", &[NUMBER], Gives::Number),
     function("ATAN", "ATAN", &[NUMBER], Gives::Number),
     function("ТИПЗНАЧЕНИЯ", "VALUETYPE", &[ANY], Gives::Platform("Type")),
-    function("УНИКАЛЬНЫЙИДЕНТИФИКАТОР", "UUID", &[ANY], Gives::Platform("UUID")),
+    function(
+        "УНИКАЛЬНЫЙИДЕНТИФИКАТОР",
+        "UUID",
+        &[ANY],
+        Gives::Platform("UUID"),
+    ),
     function("АВТОНОМЕРЗАПИСИ", "RECORDAUTONUMBER", &[], Gives::Number),
-    function("РАЗМЕРХРАНИМЫХДАННЫХ", "STOREDDATASIZE", &[ANY], Gives::Number),
+    function(
+        "РАЗМЕРХРАНИМЫХДАННЫХ",
+        "STOREDDATASIZE",
+        &[ANY],
+        Gives::Number,
+    ),
     function("СГРУППИРОВАНОПО", "GROUPEDBY", &[ANY], Gives::Boolean),
 ];
 
 fn find(path: &[Name<'_>]) -> Option<&'static Function> {
     let [name] = path else { return None };
-    FUNCTIONS.iter().find(|function| is_either(name.text, function.russian, function.english))
+    FUNCTIONS
+        .iter()
+        .find(|function| is_either(name.text, function.russian, function.english))
 }
 
 impl<'m> Checker<'m> {
@@ -123,8 +196,19 @@ impl<'m> Checker<'m> {
         let most = function.takes.len();
         let least = most - function.optional;
         if !(least..=most).contains(&arguments.len()) {
-            let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
-            self.error(name.at, format!("{} takes {wanted} arguments, not {}", name.text, arguments.len()));
+            let wanted = if least == most {
+                least.to_string()
+            } else {
+                format!("{least} to {most}")
+            };
+            self.error(
+                name.at,
+                format!(
+                    "{} takes {wanted} arguments, not {}",
+                    name.text,
+                    arguments.len()
+                ),
+            );
         }
         let was_in_aggregate = self.scope().is_in_aggregate;
         if function.is_aggregate {
@@ -143,13 +227,21 @@ impl<'m> Checker<'m> {
             "RECORDAUTONUMBER" if self.scope().clause != Clause::StoredColumns => {
                 self.error(
                     name.at,
-                    format!("{} stands only among the columns of a temporary table; add ПОМЕСТИТЬ (INTO)", name.text),
+                    format!(
+                        "{} stands only among the columns of a temporary table; add ПОМЕСТИТЬ \
+                         (INTO)",
+                        name.text
+                    ),
                 );
             }
             _ => {}
         }
         // An aggregate of a field is called as the field is.
-        let field = if function.is_aggregate { operands.first() } else { None };
+        let field = if function.is_aggregate {
+            operands.first()
+        } else {
+            None
+        };
         let name = field.map(|field| field.name.clone()).unwrap_or_default();
         let value = match function.gives {
             Gives::Number => Typed::of(Type::ANY_NUMBER),
@@ -157,9 +249,16 @@ impl<'m> Checker<'m> {
             Gives::Date => Typed::of(Type::DATE_TIME),
             Gives::Boolean => Typed::of(Type::Boolean),
             Gives::Platform(name) => Typed::of(Type::platform(name)),
-            Gives::Argument => Typed { field: None, ..Typed::union(operands.into_iter().map(|operand| operand.value)) },
+            Gives::Argument => Typed {
+                field: None,
+                ..Typed::union(operands.into_iter().map(|operand| operand.value))
+            },
         };
-        Column { name, value, ..Column::default() }
+        Column {
+            name,
+            value,
+            ..Column::default()
+        }
     }
 
     fn enter_aggregate(&mut self, name: Name<'_>) {
@@ -167,7 +266,13 @@ impl<'m> Checker<'m> {
         if let Some(refusal) = clause.refusal_of_aggregates() {
             self.error(name.at, format!("{} {refusal}", name.text));
         } else if self.scope().is_in_aggregate && clause != Clause::Composition {
-            self.error(name.at, format!("{} cannot stand inside another aggregate; compute it in a nested query", name.text));
+            self.error(
+                name.at,
+                format!(
+                    "{} cannot stand inside another aggregate; compute it in a nested query",
+                    name.text
+                ),
+            );
         } else {
             self.scope().has_aggregate = true;
         }
@@ -175,11 +280,22 @@ impl<'m> Checker<'m> {
     }
 
     /// Returns the arguments that are values.
-    fn call_arguments(&mut self, function: &Function, name: Name<'_>, arguments: &[Expression<'_>]) -> Vec<Operand<'m>> {
+    fn call_arguments(
+        &mut self,
+        function: &Function,
+        name: Name<'_>,
+        arguments: &[Expression<'_>],
+    ) -> Vec<Operand<'m>> {
         let mut operands = Vec::new();
         for (position, argument) in arguments.iter().enumerate() {
             if matches!(argument.form, Form::Star) && function.english != "COUNT" {
-                self.error(argument.at, format!("{} takes a value; only КОЛИЧЕСТВО (COUNT) takes `*`", name.text));
+                self.error(
+                    argument.at,
+                    format!(
+                        "{} takes a value; only КОЛИЧЕСТВО (COUNT) takes `*`",
+                        name.text
+                    ),
+                );
             }
             match function.takes.get(position).copied().unwrap_or(ANY) {
                 Takes::Unit => {
@@ -190,7 +306,13 @@ impl<'m> Checker<'m> {
                 Takes::Value(wanted) => {
                     let mut operand = self.operand(argument);
                     if wanted != Wanted::Any && operand.is_presentation {
-                        self.warn(operand.at, format!("{} may not be able to take a presentation; use a field", name.text));
+                        self.warn(
+                            operand.at,
+                            format!(
+                                "{} may not be able to take a presentation; use a field",
+                                name.text
+                            ),
+                        );
                     }
                     operand.at = name.at;
                     self.check_type(&operand, wanted, name.text);
@@ -205,38 +327,66 @@ impl<'m> Checker<'m> {
         if argument.as_word().and_then(Periodicity::named) == Some(Periodicity::Calendar) {
             return;
         }
-        let message = format!("argument {} of {} is a unit of time", position + 1, function.text);
+        let message = format!(
+            "argument {} of {} is a unit of time",
+            position + 1,
+            function.text
+        );
         if argument.may_be_replaced() {
             self.value(argument);
-            return self.warn(argument.at, format!("{message}, so module code must replace this one"));
+            return self.warn(
+                argument.at,
+                format!("{message}, so module code must replace this one"),
+            );
         }
-        let units = self.metadata.script().pick(["ДЕНЬ", "МЕСЯЦ", "КВАРТАЛ", "ГОД"], ["DAY", "MONTH", "QUARTER", "YEAR"]);
+        let units = self.metadata.script().pick(
+            ["ДЕНЬ", "МЕСЯЦ", "КВАРТАЛ", "ГОД"],
+            ["DAY", "MONTH", "QUARTER", "YEAR"],
+        );
         self.report(function.at, message, |_| units.map(str::to_owned).to_vec());
     }
 
     /// The reference gives each function only some of the units.
     fn check_unit_fits(&mut self, function: &Function, name: Name<'_>, argument: &Expression<'_>) {
         let unlisted: &[(&str, &str)] = match function.english {
-            "DATEDIFF" => &[("Неделя", "Week"), ("Декада", "TenDays"), ("Полугодие", "HalfYear")],
+            "DATEDIFF" => &[
+                ("Неделя", "Week"),
+                ("Декада", "TenDays"),
+                ("Полугодие", "HalfYear"),
+            ],
             "BEGINOFPERIOD" | "ENDOFPERIOD" => &[("Секунда", "Second")],
             _ => &[],
         };
         if let Some(unit) = argument.as_word()
-            && unlisted.iter().any(|(russian, english)| is_either(unit, russian, english))
+            && unlisted
+                .iter()
+                .any(|(russian, english)| is_either(unit, russian, english))
         {
-            self.warn(argument.at, format!("{} is not known to take the unit {unit}", name.text));
+            self.warn(
+                argument.at,
+                format!("{} is not known to take the unit {unit}", name.text),
+            );
         }
     }
 
     fn digits(&mut self, function: Name<'_>, position: usize, argument: &Expression<'_>) {
-        const PARTS: [(&str, u32); 6] =
-            [("year", 9999), ("month", 12), ("day", 31), ("hour", 23), ("minute", 59), ("second", 59)];
+        const PARTS: [(&str, u32); 6] = [
+            ("year", 9999),
+            ("month", 12),
+            ("day", 31),
+            ("hour", 23),
+            ("minute", 59),
+            ("second", 59),
+        ];
         self.value(argument);
         if let Form::Literal { text, .. } = &argument.form
             && let Some((part, most)) = PARTS.get(position)
             && text.parse().is_ok_and(|number: u32| number > *most)
         {
-            self.warn(argument.at, format!("{text} is no {part}; the most is {most}"));
+            self.warn(
+                argument.at,
+                format!("{text} is no {part}; the most is {most}"),
+            );
         }
         let is_written_out = match &argument.form {
             Form::Literal { of, .. } => matches!(of, Type::Number { .. }),
@@ -245,8 +395,12 @@ impl<'m> Checker<'m> {
         };
         // The expressions of data composition have a function of this name that takes any numbers.
         if !is_written_out && self.scope().clause != Clause::Composition {
-            let advice = "compute a date with ДОБАВИТЬКДАТЕ (DATEADD) or НАЧАЛОПЕРИОДА (BEGINOFPERIOD)";
-            self.error(argument.at, format!("{} takes only numbers written out; {advice}", function.text));
+            let advice =
+                "compute a date with ДОБАВИТЬКДАТЕ (DATEADD) or НАЧАЛОПЕРИОДА (BEGINOFPERIOD)";
+            self.error(
+                argument.at,
+                format!("{} takes only numbers written out; {advice}", function.text),
+            );
         }
     }
 
@@ -258,11 +412,24 @@ impl<'m> Checker<'m> {
         if self.is_external_function(path) || path.iter().any(|name| is_placeholder(name.text)) {
             return;
         }
-        let whole_name = path.iter().map(|name| name.text).collect::<Vec<_>>().join(".");
-        let spellings = FUNCTIONS.iter().flat_map(|known| [known.russian, known.english]);
-        self.report(path[0].at, format!("the query language has no function {whole_name}"), |_| {
-            nearest(path[0].text, spellings.map(|spelling| (spelling, spelling.to_owned())))
-        });
+        let whole_name = path
+            .iter()
+            .map(|name| name.text)
+            .collect::<Vec<_>>()
+            .join(".");
+        let spellings = FUNCTIONS
+            .iter()
+            .flat_map(|known| [known.russian, known.english]);
+        self.report(
+            path[0].at,
+            format!("the query language has no function {whole_name}"),
+            |_| {
+                nearest(
+                    path[0].text,
+                    spellings.map(|spelling| (spelling, spelling.to_owned())),
+                )
+            },
+        );
     }
 
     /// `ВнешнийИсточникДанных.X.Функция.F`.
@@ -270,7 +437,13 @@ impl<'m> Checker<'m> {
         path.len() == 4
             && self
                 .metadata
-                .node(&path.iter().map(|name| name.text).collect::<Vec<_>>().join("."))
+                .node(
+                    &path
+                        .iter()
+                        .map(|name| name.text)
+                        .collect::<Vec<_>>()
+                        .join("."),
+                )
                 .is_some_and(|node| node.kind == Kind::Function)
     }
 }

@@ -1,4 +1,5 @@
-//! `СГРУППИРОВАТЬ ПО` and `ИМЕЮЩИЕ`: where rows are grouped, a field is either a key or inside an aggregate.
+//! `СГРУППИРОВАТЬ ПО` and `ИМЕЮЩИЕ`: where rows are grouped, a field is either a key or inside an
+//! aggregate.
 
 use std::rc::Rc;
 
@@ -8,8 +9,13 @@ use super::scope::{Clause, Read};
 use crate::language::tree::{Form, Select};
 
 impl<'m> Checker<'m> {
-    /// Returns the fields that the rows are grouped by, if they are grouped and all of those are known.
-    pub(super) fn grouping(&mut self, select: &Select<'_>, selected: &Selected<'m>) -> Option<Vec<Read>> {
+    /// Returns the fields that the rows are grouped by, if they are grouped and all of those are
+    /// known.
+    pub(super) fn grouping(
+        &mut self,
+        select: &Select<'_>,
+        selected: &Selected<'m>,
+    ) -> Option<Vec<Read>> {
         if select.group_by.is_empty() && select.having.is_none() && !self.scope().has_aggregate {
             return None;
         }
@@ -34,17 +40,32 @@ impl<'m> Checker<'m> {
         let in_having = std::mem::take(&mut self.scope().reads);
 
         let is_grouped = !select.group_by.is_empty() || self.scope().has_aggregate;
-        if !is_grouped || select.group_by.iter().any(|key| key.may_be_replaced() || matches!(key.form, Form::Star)) {
+        if !is_grouped
+            || select
+                .group_by
+                .iter()
+                .any(|key| key.may_be_replaced() || matches!(key.form, Form::Star))
+        {
             return None;
         }
         for origin in &selected.origins {
-            if grouped_columns.iter().any(|name| selected.table.columns[origin.column].name == *name) {
+            if grouped_columns
+                .iter()
+                .any(|name| selected.table.columns[origin.column].name == *name)
+            {
                 keys.extend_from_slice(&origin.reads);
                 bare_keys.extend_from_slice(&origin.reads);
             }
         }
         for origin in &selected.origins {
-            self.check_grouped(&origin.reads, if origin.is_bare_field { &bare_keys } else { &keys });
+            self.check_grouped(
+                &origin.reads,
+                if origin.is_bare_field {
+                    &bare_keys
+                } else {
+                    &keys
+                },
+            );
         }
         self.check_grouped(&in_having, &keys);
         Some(keys)
@@ -52,12 +73,18 @@ impl<'m> Checker<'m> {
 
     pub(super) fn check_grouped(&mut self, reads: &[Read], keys: &[Read]) {
         for read in reads {
-            if self.is_reporting() && !read.is_in_section && !read.is_aggregated && !keys.iter().any(|key| read.follows_from(key))
+            if self.is_reporting()
+                && !read.is_in_section
+                && !read.is_aggregated
+                && !keys.iter().any(|key| read.follows_from(key))
             {
                 let field = read.names.join(".");
                 self.error(
                     read.at,
-                    format!("{field} is not grouped; add it to СГРУППИРОВАТЬ ПО (GROUP BY), or put it in an aggregate"),
+                    format!(
+                        "{field} is not grouped; add it to СГРУППИРОВАТЬ ПО (GROUP BY), or put it \
+                         in an aggregate"
+                    ),
                 );
             }
         }

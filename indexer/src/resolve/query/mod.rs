@@ -38,7 +38,8 @@ pub struct Finding {
 
 #[derive(Default)]
 pub struct Checked<'m> {
-    /// The result of the last query that has one. `None` if there is none, or the text does not parse.
+    /// The result of the last query that has one. `None` if there is none, or the text does not
+    /// parse.
     pub result: Option<Table<'m>>,
     /// The fields that the last query names in `{...}` blocks.
     pub offers: Vec<(Purpose, Column<'m>)>,
@@ -53,7 +54,11 @@ pub struct Checked<'m> {
 }
 
 /// `declared` gives the types of parameters.
-pub fn check<'m>(metadata: &'m dyn Metadata, text: &str, declared: &'m [SchemaParameter]) -> Checked<'m> {
+pub fn check<'m>(
+    metadata: &'m dyn Metadata,
+    text: &str,
+    declared: &'m [SchemaParameter],
+) -> Checked<'m> {
     let mut checker = Checker::new(metadata, declared);
     match language::read_batch(text) {
         Ok(Batch { statements, doubts }) => {
@@ -67,7 +72,12 @@ pub fn check<'m>(metadata: &'m dyn Metadata, text: &str, declared: &'m [SchemaPa
         }
         Err(error) => {
             let SyntaxError { at, message } = *error;
-            checker.checked.findings.push(Finding { at, message, suggestions: Vec::new(), is_temporary_table: false });
+            checker.checked.findings.push(Finding {
+                at,
+                message,
+                suggestions: Vec::new(),
+                is_temporary_table: false,
+            });
         }
     }
     for findings in [&mut checker.checked.findings, &mut checker.checked.warnings] {
@@ -77,27 +87,47 @@ pub fn check<'m>(metadata: &'m dyn Metadata, text: &str, declared: &'m [SchemaPa
     checker.checked
 }
 
-/// The type of a data-composition expression over `fields`, as far as it is also a query expression.
+/// The type of a data-composition expression over `fields`, as far as it is also a query
+/// expression.
 pub fn type_of_expression<'m>(
     metadata: &'m dyn Metadata,
     text: &str,
     fields: Table<'m>,
     declared: &'m [SchemaParameter],
 ) -> Typed<'m> {
-    let Ok(expression) = language::read_expression(text) else { return Typed::default() };
+    let Ok(expression) = language::read_expression(text) else {
+        return Typed::default();
+    };
     let mut checker = Checker::new(metadata, declared);
     checker.is_quiet = true;
-    checker.scopes.push(Scope::of(Bound::bare("this table".to_owned(), Rc::new(fields)), Clause::Composition));
+    checker.scopes.push(Scope::of(
+        Bound::bare("this table".to_owned(), Rc::new(fields)),
+        Clause::Composition,
+    ));
     checker.value(&expression).value
 }
 
-/// Whether a table that is called after an object is more likely that object, less its kind, than a temporary table.
+/// Whether a table that is called after an object is more likely that object, less its kind, than a
+/// temporary table.
 ///
-/// It is so if it is the text's only table, unless it has its own name for an alias, which the query builder writes.
+/// It is so if it is the text's only table, unless it has its own name for an alias, which the
+/// query builder writes.
 fn may_lack_kind(statements: &[Statement<'_>]) -> bool {
-    let [Statement::Query(query)] = statements else { return false };
-    let [select] = &query.selects[..] else { return false };
-    let [Source { table: tree::Table::Named(path, _), alias }] = &select.sources[..] else { return false };
+    let [Statement::Query(query)] = statements else {
+        return false;
+    };
+    let [select] = &query.selects[..] else {
+        return false;
+    };
+    let [
+        Source {
+            table: tree::Table::Named(path, _),
+            alias,
+        },
+    ] = &select.sources[..]
+    else {
+        return false;
+    };
     select.into.is_none() && alias.is_none_or(|alias| !same(alias.text, path[0].text))
 }
 
@@ -112,7 +142,8 @@ struct Checker<'m> {
     scopes: Vec<Scope<'m>>,
     /// Set where a name that is not known proves no mistake.
     is_quiet: bool,
-    /// Working vendor reports name fields that do not exist in `{...}` blocks, so a mistake there is a warning.
+    /// Working vendor reports name fields that do not exist in `{...}` blocks, so a mistake there
+    /// is a warning.
     is_in_braces: bool,
     /// Set where 1C's rule is not confirmed, so a mistake is a warning.
     is_doubting: bool,
@@ -147,10 +178,18 @@ impl<'m> Checker<'m> {
         let earlier_offers = std::mem::take(&mut self.checked.offers);
         let table = self.query(query, Place::Batch);
         if let Some(name) = query.selects[0].into {
-            if self.temporary.iter().any(|(known, _)| same(known, name.text)) {
+            if self
+                .temporary
+                .iter()
+                .any(|(known, _)| same(known, name.text))
+            {
                 self.error(
                     name.at,
-                    format!("the temporary table {} already exists; drop it first, or choose another name", name.text),
+                    format!(
+                        "the temporary table {} already exists; drop it first, or choose another \
+                         name",
+                        name.text
+                    ),
                 );
             }
             self.temporary.push((name.text.to_owned(), Rc::new(table)));
@@ -160,11 +199,19 @@ impl<'m> Checker<'m> {
             self.checked.result = Some(table);
         }
         // A filter that an earlier query of the batch offers is the user's too.
-        self.checked.offers.extend(earlier_offers.into_iter().filter(|(purpose, _)| *purpose == Purpose::Filter));
+        self.checked.offers.extend(
+            earlier_offers
+                .into_iter()
+                .filter(|(purpose, _)| *purpose == Purpose::Filter),
+        );
     }
 
     fn temporary_table(&mut self, name: Name<'_>) -> Rc<Table<'m>> {
-        if let Some((_, table)) = self.temporary.iter().rfind(|(known, _)| same(known, name.text)) {
+        if let Some((_, table)) = self
+            .temporary
+            .iter()
+            .rfind(|(known, _)| same(known, name.text))
+        {
             return table.clone();
         }
         if !is_placeholder(name.text) && self.is_reporting() {
@@ -179,30 +226,59 @@ impl<'m> Checker<'m> {
         let (findings, cause) = if self.dropped.iter().any(|dropped| same(dropped, name.text)) {
             (&mut self.checked.findings, "this text has dropped it")
         } else if lacks_kind {
-            (&mut self.checked.findings, "this text creates none, and an object's table starts with its kind")
+            (
+                &mut self.checked.findings,
+                "this text creates none, and an object's table starts with its kind",
+            )
         } else {
-            (&mut self.checked.warnings, "no earlier query of this text creates it, so a temporary-table manager must hold it")
+            (
+                &mut self.checked.warnings,
+                "no earlier query of this text creates it, so a temporary-table manager must hold \
+                 it",
+            )
         };
         if findings.len() >= MAX_FINDINGS {
             return;
         }
-        let mut suggestions = nearest(name.text, self.temporary.iter().map(|(known, _)| (known, known.clone())));
+        let mut suggestions = nearest(
+            name.text,
+            self.temporary
+                .iter()
+                .map(|(known, _)| (known, known.clone())),
+        );
         suggestions.extend(objects);
         let message = format!("there is no table {}: {cause}", name.text);
-        findings.push(Finding { at: name.at, message, suggestions, is_temporary_table: true });
+        findings.push(Finding {
+            at: name.at,
+            message,
+            suggestions,
+            is_temporary_table: true,
+        });
     }
 
     fn is_reporting(&self) -> bool {
-        let earlier = if self.is_in_braces || self.is_doubting { &self.checked.warnings } else { &self.checked.findings };
+        let earlier = if self.is_in_braces || self.is_doubting {
+            &self.checked.warnings
+        } else {
+            &self.checked.findings
+        };
         !self.is_quiet && earlier.len() < MAX_FINDINGS
     }
 
     fn report(&mut self, at: usize, message: String, suggest: impl FnOnce(&Self) -> Vec<String>) {
         if self.is_reporting() {
             let suggestions = suggest(self);
-            let findings =
-                if self.is_in_braces || self.is_doubting { &mut self.checked.warnings } else { &mut self.checked.findings };
-            findings.push(Finding { at, message, suggestions, is_temporary_table: false });
+            let findings = if self.is_in_braces || self.is_doubting {
+                &mut self.checked.warnings
+            } else {
+                &mut self.checked.findings
+            };
+            findings.push(Finding {
+                at,
+                message,
+                suggestions,
+                is_temporary_table: false,
+            });
         }
     }
 
@@ -212,7 +288,12 @@ impl<'m> Checker<'m> {
 
     fn warn(&mut self, at: usize, message: impl Into<String>) {
         if !self.is_quiet && self.checked.warnings.len() < MAX_FINDINGS {
-            let finding = Finding { at, message: message.into(), suggestions: Vec::new(), is_temporary_table: false };
+            let finding = Finding {
+                at,
+                message: message.into(),
+                suggestions: Vec::new(),
+                is_temporary_table: false,
+            };
             self.checked.warnings.push(finding);
         }
     }
@@ -240,7 +321,11 @@ impl<'m> Checker<'m> {
         checked
     }
 
-    fn within<T>(&mut self, scope: Scope<'m>, check: impl FnOnce(&mut Self) -> T) -> (T, Scope<'m>) {
+    fn within<T>(
+        &mut self,
+        scope: Scope<'m>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Scope<'m>) {
         self.scopes.push(scope);
         let checked = check(self);
         (checked, self.scopes.pop().unwrap_or_default())

@@ -28,13 +28,24 @@ pub struct Withheld<'m> {
 impl<'m> Bound<'m> {
     /// A table whose fields are named without a qualifier.
     pub fn bare(label: String, table: Rc<Table<'m>>) -> Bound<'m> {
-        Bound { qualifier: Vec::new(), label, table, withheld: Vec::new() }
+        Bound {
+            qualifier: Vec::new(),
+            label,
+            table,
+            withheld: Vec::new(),
+        }
     }
 
     /// How many of the path's first names stand for this table.
     pub fn qualifies(&self, path: &[Name<'_>]) -> Option<usize> {
-        let start = path.get(..self.qualifier.len()).filter(|start| !start.is_empty())?;
-        start.iter().zip(&self.qualifier).all(|(name, known)| same(name.text, known)).then_some(start.len())
+        let start = path
+            .get(..self.qualifier.len())
+            .filter(|start| !start.is_empty())?;
+        start
+            .iter()
+            .zip(&self.qualifier)
+            .all(|(name, known)| same(name.text, known))
+            .then_some(start.len())
     }
 
     /// The same, for a path that goes on to a field.
@@ -58,7 +69,8 @@ pub enum Clause {
     Totals,
     /// An argument of a virtual table.
     Argument,
-    /// A `{...}` block or a calculated field, which data composition rewrites before the query runs.
+    /// A `{...}` block or a calculated field, which data composition rewrites before the query
+    /// runs.
     #[default]
     Composition,
 }
@@ -67,10 +79,18 @@ impl Clause {
     /// What to say of an aggregate here, if none may stand here.
     pub fn refusal_of_aggregates(self) -> Option<&'static str> {
         match self {
-            Clause::Where => Some("cannot stand in ГДЕ (WHERE); move the condition to ИМЕЮЩИЕ (HAVING)"),
-            Clause::Join => Some("cannot stand in a join's condition; compute it in a nested query"),
-            Clause::GroupBy => Some("cannot stand in СГРУППИРОВАТЬ ПО (GROUP BY); list only what is not aggregated"),
-            Clause::Argument => Some("cannot stand in an argument of a virtual table; compute it in a nested query"),
+            Clause::Where => {
+                Some("cannot stand in ГДЕ (WHERE); move the condition to ИМЕЮЩИЕ (HAVING)")
+            }
+            Clause::Join => {
+                Some("cannot stand in a join's condition; compute it in a nested query")
+            }
+            Clause::GroupBy => Some(
+                "cannot stand in СГРУППИРОВАТЬ ПО (GROUP BY); list only what is not aggregated",
+            ),
+            Clause::Argument => {
+                Some("cannot stand in an argument of a virtual table; compute it in a nested query")
+            }
             _ => None,
         }
     }
@@ -118,7 +138,11 @@ pub struct Scope<'m> {
 
 impl<'m> Scope<'m> {
     pub fn of(source: Bound<'m>, clause: Clause) -> Scope<'m> {
-        Scope { sources: vec![source], clause, ..Scope::default() }
+        Scope {
+            sources: vec![source],
+            clause,
+            ..Scope::default()
+        }
     }
 }
 

@@ -23,12 +23,16 @@ impl<'m> Checker<'m> {
             tree::Table::Query(query) => {
                 let label = source.alias.map_or("the nested query", |alias| alias.text);
                 let table = self.query(query, Place::Nested);
-                if table.columns.iter().any(|column| column.value.rows.is_some())
+                if table
+                    .columns
+                    .iter()
+                    .any(|column| column.value.rows.is_some())
                     && !query.selects[0].items.iter().any(Item::is_star)
                 {
                     self.warn(
                         query.selects[0].at,
-                        "a nested query may not be able to give a nested table; read that as a table of its own",
+                        "a nested query may not be able to give a nested table; read that as a \
+                         table of its own",
                     );
                 }
                 Bound::bare(label.to_owned(), Rc::new(table))
@@ -40,10 +44,16 @@ impl<'m> Checker<'m> {
         bound
     }
 
-    /// In a select without `ИЗ`, adds the table that the first names of `path` stand for; they are at most `longest`.
+    /// In a select without `ИЗ`, adds the table that the first names of `path` stand for; they are
+    /// at most `longest`.
     pub(super) fn bring_in_table(&mut self, path: &[Name<'_>], longest: usize) {
         let scope = self.scope();
-        if !scope.takes_tables_from_fields || scope.sources.iter().any(|bound| bound.qualifies(path).is_some()) {
+        if !scope.takes_tables_from_fields
+            || scope
+                .sources
+                .iter()
+                .any(|bound| bound.qualifies(path).is_some())
+        {
             return;
         }
         let words: Vec<&str> = path.iter().map(|name| name.text).collect();
@@ -51,7 +61,10 @@ impl<'m> Checker<'m> {
             [word] if self.temporary.iter().any(|(known, _)| same(known, word)) => true,
             start => tables::exists(self.metadata, start),
         };
-        if let Some(length) = (1..=longest.min(tables::MAX_NAME_PARTS)).rev().find(is_table) {
+        if let Some(length) = (1..=longest.min(tables::MAX_NAME_PARTS))
+            .rev()
+            .find(is_table)
+        {
             let bound = self.named_table(&path[..length], &[]);
             self.scope().sources.push(bound);
         }
@@ -63,13 +76,24 @@ impl<'m> Checker<'m> {
         {
             return called(path, self.temporary_table(*name));
         }
-        let Some(named) = self.find_table(path) else { return called(path, Rc::new(Table::open())) };
-        let is_criterion = named.node.is_some_and(|node| node.kind == Kind::FilterCriterion);
+        let Some(named) = self.find_table(path) else {
+            return called(path, Rc::new(Table::open()));
+        };
+        let is_criterion = named
+            .node
+            .is_some_and(|node| node.kind == Kind::FilterCriterion);
         if named.virtual_table.is_none() && !is_criterion && !arguments.is_empty() {
-            self.error(path[path.len() - 1].at, "only a virtual table takes arguments; move the condition to ГДЕ (WHERE)");
+            self.error(
+                path[path.len() - 1].at,
+                "only a virtual table takes arguments; move the condition to ГДЕ (WHERE)",
+            );
         }
         let slots = named.slots(self.metadata);
-        let periodicity = match slots.iter().position(|slot| *slot == Slot::Periodicity).and_then(|at| arguments.get(at)) {
+        let periodicity = match slots
+            .iter()
+            .position(|slot| *slot == Slot::Periodicity)
+            .and_then(|at| arguments.get(at))
+        {
             Some(argument) => self.periodicity(argument),
             None => Periodicity::Whole,
         };
@@ -86,16 +110,23 @@ impl<'m> Checker<'m> {
 
     pub(super) fn find_table(&mut self, path: &[Name<'_>]) -> Option<Named<'m>> {
         // A search for suggestions that nobody will see is not worth its time.
-        if self.checked.findings.len() >= super::MAX_FINDINGS || path.iter().any(|name| is_placeholder(name.text)) {
+        if self.checked.findings.len() >= super::MAX_FINDINGS
+            || path.iter().any(|name| is_placeholder(name.text))
+        {
             return None;
         }
-        match tables::find(self.metadata, &path.iter().map(|name| name.text).collect::<Vec<_>>()) {
+        match tables::find(
+            self.metadata,
+            &path.iter().map(|name| name.text).collect::<Vec<_>>(),
+        ) {
             Ok(named) => {
                 self.checked.used.extend(named.node);
                 return Some(named);
             }
             Err(unknown) if unknown.is_possible => {}
-            Err(unknown) => self.report(path[unknown.segment].at, unknown.message, |_| unknown.suggestions),
+            Err(unknown) => self.report(path[unknown.segment].at, unknown.message, |_| {
+                unknown.suggestions
+            }),
         }
         None
     }
@@ -103,31 +134,54 @@ impl<'m> Checker<'m> {
     /// `Auto`, which withholds no field, also stands for one that is not known.
     fn periodicity(&mut self, argument: &Argument<'_>) -> Periodicity {
         let Some(expression) = &argument.expression else {
-            return if argument.offers.is_empty() { Periodicity::Whole } else { Periodicity::Auto };
+            return if argument.offers.is_empty() {
+                Periodicity::Whole
+            } else {
+                Periodicity::Auto
+            };
         };
         if expression.may_be_replaced() {
             return Periodicity::Auto;
         }
         let known = "Период, Регистратор, Запись, Авто, День, Месяц or the like";
-        match expression.as_word().map(|word| (word, Periodicity::named(word))) {
+        match expression
+            .as_word()
+            .map(|word| (word, Periodicity::named(word)))
+        {
             Some((_, Some(periodicity))) if argument.offers.is_empty() => return periodicity,
-            Some((word, None)) => self.error(expression.at, format!("{word} is no periodicity; the third argument is {known}")),
+            Some((word, None)) => self.error(
+                expression.at,
+                format!("{word} is no periodicity; the third argument is {known}"),
+            ),
             // A condition here is reported with the place that it belongs in.
             _ => {}
         }
         Periodicity::Auto
     }
 
-    fn arguments(&mut self, named: &Named<'m>, slots: &[Slot], result: &Bound<'m>, arguments: &[Argument<'_>]) {
+    fn arguments(
+        &mut self,
+        named: &Named<'m>,
+        slots: &[Slot],
+        result: &Bound<'m>,
+        arguments: &[Argument<'_>],
+    ) {
         let whole = Bound::bare(result.label.clone(), result.table.clone());
-        let signature = format!("{}({})", result.label, Slot::list(slots, self.metadata.script()));
+        let signature = format!(
+            "{}({})",
+            result.label,
+            Slot::list(slots, self.metadata.script())
+        );
         for (position, argument) in arguments.iter().enumerate() {
             let slot = match slots.get(position) {
                 Some(slot) => *slot,
                 None if slots.last().is_none_or(|last| *last == Slot::Unknown) => Slot::Unknown,
                 None => {
                     if let Some(extra) = &argument.expression {
-                        self.error(extra.at, format!("there are too many arguments for {signature}"));
+                        self.error(
+                            extra.at,
+                            format!("there are too many arguments for {signature}"),
+                        );
                     }
                     Slot::Unknown
                 }
@@ -137,15 +191,27 @@ impl<'m> Checker<'m> {
                     let name = slot.name(self.metadata.script());
                     self.error(
                         expression.at,
-                        format!("a condition stands in the place of {name}; count the commas of {signature}"),
+                        format!(
+                            "a condition stands in the place of {name}; count the commas of \
+                             {signature}"
+                        ),
                     );
                     continue;
                 }
-                let is_before_sums = matches!(slot, Slot::Dimensions | Slot::Analytics | Slot::Account);
-                let visible = if is_before_sums { without_resources(named, &whole) } else { whole.clone() };
-                self.within(Scope::of(visible, Clause::Argument), |checker| checker.argument(slot, expression));
+                let is_before_sums =
+                    matches!(slot, Slot::Dimensions | Slot::Analytics | Slot::Account);
+                let visible = if is_before_sums {
+                    without_resources(named, &whole)
+                } else {
+                    whole.clone()
+                };
+                self.within(Scope::of(visible, Clause::Argument), |checker| {
+                    checker.argument(slot, expression)
+                });
             }
-            self.within(Scope::of(whole.clone(), Clause::Composition), |checker| checker.argument_offers(slot, argument));
+            self.within(Scope::of(whole.clone(), Clause::Composition), |checker| {
+                checker.argument_offers(slot, argument)
+            });
         }
     }
 
@@ -154,9 +220,14 @@ impl<'m> Checker<'m> {
             Slot::Moment | Slot::Start | Slot::End => {
                 self.infer(expression, &Typed::of(Type::DATE_TIME));
                 let period = self.operand(expression);
-                self.doubting(true, |checker| checker.check_literal_period(expression, &period));
+                self.doubting(true, |checker| {
+                    checker.check_literal_period(expression, &period)
+                });
                 if let Some(read) = self.scope().reads.pop() {
-                    self.error(read.at, "a period cannot depend on the table's fields; give a date or a parameter");
+                    self.error(
+                        read.at,
+                        "a period cannot depend on the table's fields; give a date or a parameter",
+                    );
                 }
             }
             Slot::Condition => self.condition(expression),
@@ -164,19 +235,24 @@ impl<'m> Checker<'m> {
                 self.condition(expression);
                 self.warn_of_fields(
                     is_of_a_record,
-                    "is no dimension, and the condition may take only those; move it to ГДЕ (WHERE)",
+                    "is no dimension, and the condition may take only those; move it to ГДЕ \
+                     (WHERE)",
                 );
             }
             // The conditions of accounting tables may name fields that their results do not have.
             Slot::Analytics => self.doubting(true, |checker| checker.condition(expression)),
             Slot::Account => {
                 self.doubting(true, |checker| checker.condition(expression));
-                self.warn_of_fields(is_dimension, "is a dimension, and this is the condition on accounts; count the commas");
+                self.warn_of_fields(
+                    is_dimension,
+                    "is a dimension, and this is the condition on accounts; count the commas",
+                );
             }
             Slot::FillMethod if expression.as_word().and_then(Periodicity::named).is_some() => {
                 self.error(
                     expression.at,
-                    "this is the place of Движения or ДвиженияИГраницыПериода; a periodicity is the third argument",
+                    "this is the place of Движения or ДвиженияИГраницыПериода; a periodicity is \
+                     the third argument",
                 );
             }
             Slot::Periodicity | Slot::FillMethod if expression.as_word().is_some() => {}
@@ -184,7 +260,8 @@ impl<'m> Checker<'m> {
         }
     }
 
-    /// A parameter may also hold a point in time or a boundary, so only what is written out is judged.
+    /// A parameter may also hold a point in time or a boundary, so only what is written out is
+    /// judged.
     fn check_literal_period(&mut self, expression: &Expression<'_>, period: &Operand<'m>) {
         if matches!(expression.form, Form::Literal { .. }) {
             self.check_type(period, Wanted::Date, "a period");
@@ -222,27 +299,47 @@ impl<'m> Checker<'m> {
 
 fn called<'m>(path: &[Name<'_>], table: Rc<Table<'m>>) -> Bound<'m> {
     let qualifier: Vec<String> = path.iter().map(|name| name.text.to_owned()).collect();
-    Bound { label: qualifier.join("."), qualifier, table, withheld: Vec::new() }
+    Bound {
+        label: qualifier.join("."),
+        qualifier,
+        table,
+        withheld: Vec::new(),
+    }
 }
 
 fn is_dimension(column: &Column<'_>) -> bool {
-    column.value.field.is_some_and(|field| field.kind == Kind::Dimension)
+    column
+        .value
+        .field
+        .is_some_and(|field| field.kind == Kind::Dimension)
 }
 
 fn is_of_a_record(column: &Column<'_>) -> bool {
-    column.value.field.is_some_and(|field| field.kind == Kind::StandardAttribute)
+    column
+        .value
+        .field
+        .is_some_and(|field| field.kind == Kind::StandardAttribute)
 }
 
 fn is_condition(expression: &Expression<'_>) -> bool {
-    matches!(expression.form, Form::Comparison(..) | Form::Logic(_) | Form::IsNull(_) | Form::Refs(..))
+    matches!(
+        expression.form,
+        Form::Comparison(..) | Form::Logic(_) | Form::IsNull(_) | Form::Refs(..)
+    )
 }
 
 /// A turnover table has the fields of time that its periodicity brings, and no others.
 fn withhold_periods(bound: &mut Bound<'_>) {
     let table = Rc::make_mut(&mut bound.table);
     for column in std::mem::take(&mut table.columns) {
-        let is_separator = column.value.field.is_some_and(|field| field.kind == Kind::CommonAttribute);
-        if column.presence != Presence::Doubtful || is_separator || column.is_called("PeriodAdjustment") {
+        let is_separator = column
+            .value
+            .field
+            .is_some_and(|field| field.kind == Kind::CommonAttribute);
+        if column.presence != Presence::Doubtful
+            || is_separator
+            || column.is_called("PeriodAdjustment")
+        {
             table.columns.push(column);
             continue;
         }
@@ -261,15 +358,26 @@ fn withhold_periods(bound: &mut Bound<'_>) {
 
 /// The table as its own condition sees it, which is applied before anything is summed.
 fn without_resources<'m>(named: &Named<'m>, whole: &Bound<'m>) -> Bound<'m> {
-    let mut table = Table { columns: Vec::new(), is_open: whole.table.is_open };
+    let mut table = Table {
+        columns: Vec::new(),
+        is_open: whole.table.is_open,
+    };
     let mut withheld = Vec::new();
-    let why = "is a resource, and the condition of a virtual table cannot use one; move that part to ГДЕ (WHERE)";
+    let why = "is a resource, and the condition of a virtual table cannot use one; move that part \
+               to ГДЕ (WHERE)";
     for column in whole.table.columns.iter().cloned().chain(named.resources()) {
-        if column.value.field.is_some_and(|field| field.kind == Kind::Resource) {
+        if column
+            .value
+            .field
+            .is_some_and(|field| field.kind == Kind::Resource)
+        {
             withheld.push(Withheld { column, why });
         } else {
             table.columns.push(column);
         }
     }
-    Bound { withheld, ..Bound::bare(whole.label.clone(), Rc::new(table)) }
+    Bound {
+        withheld,
+        ..Bound::bare(whole.label.clone(), Rc::new(table))
+    }
 }

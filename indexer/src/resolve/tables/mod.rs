@@ -45,26 +45,50 @@ pub fn has_table(kind: Kind) -> bool {
 /// The table that `parts` name, such as `Документ`, `X`, `Товары`.
 pub fn find<'m>(metadata: &'m dyn Metadata, parts: &[&str]) -> Result<Named<'m>, Unknown> {
     let script = metadata.script();
-    let unknown = |segment, message, suggestions| Unknown { segment, message, suggestions, is_possible: false };
+    let unknown = |segment, message, suggestions| Unknown {
+        segment,
+        message,
+        suggestions,
+        is_possible: false,
+    };
     let (word, name, mut rest) = match parts {
         [word] if is_either(word, "Константы", "Constants") => {
-            return Ok(Named { node: None, owner: None, virtual_table: None });
+            return Ok(Named {
+                node: None,
+                owner: None,
+                virtual_table: None,
+            });
         }
         [word, name, rest @ ..] => (*word, *name, rest),
-        _ => return Err(unknown(0, format!("there is no table {}", parts.join(".")), objects_called(metadata, &parts.join("")))),
+        _ => {
+            return Err(unknown(
+                0,
+                format!("there is no table {}", parts.join(".")),
+                objects_called(metadata, &parts.join("")),
+            ));
+        }
     };
-    let is_singular = |kind: &Kind| has_table(*kind) && is_either(word, kind.word(Script::Russian), kind.tag());
+    let is_singular =
+        |kind: &Kind| has_table(*kind) && is_either(word, kind.word(Script::Russian), kind.tag());
     let Some(kind) = Kind::from_word(word).filter(is_singular) else {
         let mut suggestions = objects_called(metadata, name);
         if suggestions.is_empty() {
             let kinds = Kind::ALL.iter().filter(|kind| has_table(**kind));
-            suggestions =
-                nearest(word, kinds.flat_map(|kind| kind.words().map(|spelling| (spelling, kind.word(script).to_owned()))));
+            suggestions = nearest(
+                word,
+                kinds.flat_map(|kind| {
+                    kind.words()
+                        .map(|spelling| (spelling, kind.word(script).to_owned()))
+                }),
+            );
             suggestions.dedup();
         }
         return Err(unknown(
             0,
-            format!("{word} is not a kind of table; a query takes the singular, such as {}", Kind::Catalog.word(script)),
+            format!(
+                "{word} is not a kind of table; a query takes the singular, such as {}",
+                Kind::Catalog.word(script)
+            ),
             suggestions,
         ));
     };
@@ -72,9 +96,16 @@ pub fn find<'m>(metadata: &'m dyn Metadata, parts: &[&str]) -> Result<Named<'m>,
         let mut suggestions = objects_called(metadata, name);
         suggestions.extend(nearest(
             name,
-            metadata.names(kind).into_iter().map(|known| (known.clone(), format!("{}.{known}", kind.word(script)))),
+            metadata
+                .names(kind)
+                .into_iter()
+                .map(|known| (known.clone(), format!("{}.{known}", kind.word(script)))),
         ));
-        return Err(unknown(1, format!("there is no table {word}.{name}"), suggestions));
+        return Err(unknown(
+            1,
+            format!("there is no table {word}.{name}"),
+            suggestions,
+        ));
     };
     while let [word, name, tail @ ..] = rest
         && let Some(inner) = Kind::from_word(word)
@@ -84,14 +115,30 @@ pub fn find<'m>(metadata: &'m dyn Metadata, parts: &[&str]) -> Result<Named<'m>,
         node = inner;
         rest = tail;
     }
-    let inner_tables = || node.children.iter().filter(|child| child.kind.is_section() || child.kind == Kind::Recalculation);
+    let inner_tables = || {
+        node.children
+            .iter()
+            .filter(|child| child.kind.is_section() || child.kind == Kind::Recalculation)
+    };
     match rest {
-        [] if node.kind != Kind::ExternalDataSource => Some(Named { node: Some(node), owner: None, virtual_table: None }),
+        [] if node.kind != Kind::ExternalDataSource => Some(Named {
+            node: Some(node),
+            owner: None,
+            virtual_table: None,
+        }),
         [part] => inner_tables()
             .find(|inner| inner.is_called(part))
-            .map(|inner| Named { node: Some(inner), owner: Some(node), virtual_table: None })
+            .map(|inner| Named {
+                node: Some(inner),
+                owner: Some(node),
+                virtual_table: None,
+            })
             .or_else(|| {
-                VirtualTable::named(node, part).map(|table| Named { node: Some(node), owner: None, virtual_table: Some(table) })
+                VirtualTable::named(node, part).map(|table| Named {
+                    node: Some(node),
+                    owner: None,
+                    virtual_table: Some(table),
+                })
             }),
         _ => None,
     }
@@ -111,7 +158,11 @@ pub fn find<'m>(metadata: &'m dyn Metadata, parts: &[&str]) -> Result<Named<'m>,
         let message = format!("{} has no table {}", node.full_name, rest.join("."));
         Unknown {
             is_possible: !node.is_whole(),
-            ..unknown((parts.len() - rest.len()).min(parts.len() - 1), message, if near.is_empty() { known } else { near })
+            ..unknown(
+                (parts.len() - rest.len()).min(parts.len() - 1),
+                message,
+                if near.is_empty() { known } else { near },
+            )
         }
     })
 }
@@ -121,7 +172,8 @@ pub fn exists(metadata: &dyn Metadata, parts: &[&str]) -> bool {
     match parts {
         [word] => is_either(word, "Константы", "Constants"),
         [word, name, ..] => {
-            Kind::from_word(word).is_some_and(|kind| metadata.object(kind, name).is_some()) && find(metadata, parts).is_ok()
+            Kind::from_word(word).is_some_and(|kind| metadata.object(kind, name).is_some())
+                && find(metadata, parts).is_ok()
         }
         [] => false,
     }
@@ -148,7 +200,10 @@ impl<'m> Named<'m> {
 
     /// A register's resources under their own names.
     pub fn resources(&self) -> impl Iterator<Item = Column<'m>> {
-        let resources = self.node.into_iter().flat_map(|register| register.children_of(Kind::Resource));
+        let resources = self
+            .node
+            .into_iter()
+            .flat_map(|register| register.children_of(Kind::Resource));
         resources.map(|resource| Column {
             name: Cow::Borrowed(&resource.name),
             value: Typed::of_field(resource),
@@ -158,14 +213,21 @@ impl<'m> Named<'m> {
 
     pub fn table(&self, metadata: &'m dyn Metadata, periodicity: Periodicity) -> Table<'m> {
         let Some(node) = self.node else {
-            let constants = metadata.names(Kind::Constant).into_iter().filter_map(|name| metadata.object(Kind::Constant, &name));
+            let constants = metadata
+                .names(Kind::Constant)
+                .into_iter()
+                .filter_map(|name| metadata.object(Kind::Constant, &name));
             return Table {
-                columns: constants.map(|constant| column_of(metadata, constant, constant)).collect(),
+                columns: constants
+                    .map(|constant| column_of(metadata, constant, constant))
+                    .collect(),
                 is_open: false,
             };
         };
         let mut table = match (self.virtual_table, self.owner) {
-            (Some(virtual_table), _) => virtual_table.table(metadata, node, periodicity, || own_table(metadata, node)),
+            (Some(virtual_table), _) => {
+                virtual_table.table(metadata, node, periodicity, || own_table(metadata, node))
+            }
             (None, Some(owner)) if node.kind.is_section() => section_table(metadata, owner, node),
             (None, _) => own_table(metadata, node),
         };

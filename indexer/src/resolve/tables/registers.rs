@@ -31,14 +31,30 @@ const NAMES: &[(VirtualTable, &str, &str)] = &[
     (VirtualTable::SliceFirst, "СрезПервых", "SliceFirst"),
     (VirtualTable::Balance, "Остатки", "Balance"),
     (VirtualTable::Turnovers, "Обороты", "Turnovers"),
-    (VirtualTable::BalanceAndTurnovers, "ОстаткиИОбороты", "BalanceAndTurnovers"),
+    (
+        VirtualTable::BalanceAndTurnovers,
+        "ОстаткиИОбороты",
+        "BalanceAndTurnovers",
+    ),
     (VirtualTable::DrCrTurnovers, "ОборотыДтКт", "DrCrTurnovers"),
-    (VirtualTable::RecordsWithExtDimensions, "ДвиженияССубконто", "RecordsWithExtDimensions"),
+    (
+        VirtualTable::RecordsWithExtDimensions,
+        "ДвиженияССубконто",
+        "RecordsWithExtDimensions",
+    ),
     (VirtualTable::ExtDimensions, "Субконто", "ExtDimensions"),
-    (VirtualTable::ActualActionPeriod, "ФактическийПериодДействия", "ActualActionPeriod"),
+    (
+        VirtualTable::ActualActionPeriod,
+        "ФактическийПериодДействия",
+        "ActualActionPeriod",
+    ),
     (VirtualTable::ScheduleData, "ДанныеГрафика", "ScheduleData"),
     (VirtualTable::Base, "База", "Base"),
-    (VirtualTable::TasksByExecutive, "ЗадачиПоИсполнителю", "TasksByExecutive"),
+    (
+        VirtualTable::TasksByExecutive,
+        "ЗадачиПоИсполнителю",
+        "TasksByExecutive",
+    ),
     (VirtualTable::Points, "Точки", "Points"),
     (VirtualTable::Boundaries, "Границы", "Boundaries"),
     (VirtualTable::Changes, "Изменения", "Changes"),
@@ -63,7 +79,9 @@ impl Periodicity {
             (Periodicity::Record, "Запись", "Record"),
             (Periodicity::Auto, "Авто", "Auto"),
         ];
-        let calendar = CALENDAR.iter().map(|&(russian, english)| (Periodicity::Calendar, russian, english));
+        let calendar = CALENDAR
+            .iter()
+            .map(|&(russian, english)| (Periodicity::Calendar, russian, english));
         known
             .into_iter()
             .chain(calendar)
@@ -97,7 +115,10 @@ impl VirtualTable {
     }
 
     pub(super) fn all_of(node: &Node) -> impl Iterator<Item = VirtualTable> {
-        NAMES.iter().map(|(table, ..)| *table).filter(|table| table.exists_for(node))
+        NAMES
+            .iter()
+            .map(|(table, ..)| *table)
+            .filter(|table| table.exists_for(node))
     }
 
     pub(super) fn named(node: &Node, name: &str) -> Option<VirtualTable> {
@@ -106,7 +127,10 @@ impl VirtualTable {
             // A base table's name goes on with that of the base register.
             is_either(name, russian, english)
                 || table == VirtualTable::TasksByExecutive && same(name, "TasksByPerformer")
-                || table == VirtualTable::Base && [russian, english].iter().any(|start| strip_prefix(name, start).is_some())
+                || table == VirtualTable::Base
+                    && [russian, english]
+                        .iter()
+                        .any(|start| strip_prefix(name, start).is_some())
         })
     }
 
@@ -115,18 +139,32 @@ impl VirtualTable {
         let is = |property, word| !node.is_whole() || node.word(property) == word;
         match (self, node.kind) {
             (SliceLast | SliceFirst, Kind::InformationRegister) => {
-                !node.is_whole() || node.word(Property::InformationRegisterPeriodicity) != "Nonperiodical"
+                !node.is_whole()
+                    || node.word(Property::InformationRegisterPeriodicity) != "Nonperiodical"
             }
-            (Balance | BalanceAndTurnovers, Kind::AccumulationRegister) => is(Property::RegisterType, "Balance"),
-            (DrCrTurnovers, Kind::AccountingRegister) => !node.is_whole() || node.flag(Property::Correspondence),
+            (Balance | BalanceAndTurnovers, Kind::AccumulationRegister) => {
+                is(Property::RegisterType, "Balance")
+            }
+            (DrCrTurnovers, Kind::AccountingRegister) => {
+                !node.is_whole() || node.flag(Property::Correspondence)
+            }
             (Turnovers, Kind::AccumulationRegister)
-            | (Balance | Turnovers | BalanceAndTurnovers | RecordsWithExtDimensions | ExtDimensions, Kind::AccountingRegister)
+            | (
+                Balance
+                | Turnovers
+                | BalanceAndTurnovers
+                | RecordsWithExtDimensions
+                | ExtDimensions,
+                Kind::AccountingRegister,
+            )
             | (ActualActionPeriod | ScheduleData | Base, Kind::CalculationRegister)
             | (TasksByExecutive, Kind::Task)
             | (Points, Kind::BusinessProcess)
             | (Boundaries, Kind::Sequence) => true,
             (Changes, kind) => {
-                kind.has_ref() && kind != Kind::Enum || kind.is_register() || matches!(kind, Kind::Constant | Kind::Sequence)
+                kind.has_ref() && kind != Kind::Enum
+                    || kind.is_register()
+                    || matches!(kind, Kind::Constant | Kind::Sequence)
             }
             _ => false,
         }
@@ -141,14 +179,29 @@ impl VirtualTable {
         own_table: impl FnOnce() -> Table<'m>,
     ) -> Table<'m> {
         use VirtualTable::*;
-        let mut table = Builder { metadata, script: metadata.script(), node, columns: Vec::new() };
+        let mut table = Builder {
+            metadata,
+            script: metadata.script(),
+            node,
+            columns: Vec::new(),
+        };
         match self {
-            SliceLast | SliceFirst | ActualActionPeriod | TasksByExecutive | Boundaries => return own_table(),
+            SliceLast | SliceFirst | ActualActionPeriod | TasksByExecutive | Boundaries => {
+                return own_table();
+            }
             // The references do not confirm all the further columns of these.
-            ScheduleData | Base => return Table { is_open: true, ..own_table() },
+            ScheduleData | Base => {
+                return Table {
+                    is_open: true,
+                    ..own_table()
+                };
+            }
             ExtDimensions => {
                 table.standard(&["Period", "Recorder", "LineNumber"], Presence::Stored);
-                return Table { columns: table.columns, is_open: true };
+                return Table {
+                    columns: table.columns,
+                    is_open: true,
+                };
             }
             Changes => table.changes(),
             Points => {
@@ -157,12 +210,21 @@ impl VirtualTable {
             }
             RecordsWithExtDimensions => {
                 table.columns = accounting_records(metadata, node, true);
-                table.provide("МоментВремени", "PointInTime", Typed::of(Type::platform("PointInTime")));
+                table.provide(
+                    "МоментВремени",
+                    "PointInTime",
+                    Typed::of(Type::platform("PointInTime")),
+                );
             }
-            _ if node.kind == Kind::AccountingRegister => table.accounting_totals(self, periodicity),
+            _ if node.kind == Kind::AccountingRegister => {
+                table.accounting_totals(self, periodicity)
+            }
             _ => table.accumulation_totals(self, periodicity),
         }
-        Table { columns: table.columns, is_open: false }
+        Table {
+            columns: table.columns,
+            is_open: false,
+        }
     }
 }
 
@@ -172,8 +234,16 @@ pub(super) fn accounting_records<'m>(
     register: &'m Node,
     with_ext_dimensions: bool,
 ) -> Vec<Column<'m>> {
-    let mut table = Builder { metadata, script: metadata.script(), node: register, columns: Vec::new() };
-    for field in register.fields().filter(|field| with_ext_dimensions || !is_ext_dimension(field)) {
+    let mut table = Builder {
+        metadata,
+        script: metadata.script(),
+        node: register,
+        columns: Vec::new(),
+    };
+    for field in register
+        .fields()
+        .filter(|field| with_ext_dimensions || !is_ext_dimension(field))
+    {
         if matches!(field.kind, Kind::Dimension | Kind::Resource) && table.is_two_sided(field) {
             for side in SIDES {
                 table.suffixed(field, &[side]);
@@ -186,7 +256,11 @@ pub(super) fn accounting_records<'m>(
 }
 
 fn english_name(field: &Node) -> &str {
-    field.other_name.as_deref().filter(|other| other.is_ascii()).unwrap_or(&field.name)
+    field
+        .other_name
+        .as_deref()
+        .filter(|other| other.is_ascii())
+        .unwrap_or(&field.name)
 }
 
 fn is_ext_dimension(field: &Node) -> bool {
@@ -202,55 +276,102 @@ struct Builder<'m> {
 
 impl<'m> Builder<'m> {
     fn provide(&mut self, russian: &'m str, english: &'m str, value: Typed<'m>) {
-        self.columns.push(provided(self.script, russian, english, value, Presence::Stored));
+        self.columns.push(provided(
+            self.script,
+            russian,
+            english,
+            value,
+            Presence::Stored,
+        ));
     }
 
     fn add(&mut self, russian: String, english: String, value: Typed<'m>, presence: Presence) {
-        let (name, other) = if self.script == Script::Russian { (russian, english) } else { (english, russian) };
-        self.columns.push(Column { name: Cow::Owned(name), other_name: Some(Cow::Owned(other)), value, presence });
+        let (name, other) = if self.script == Script::Russian {
+            (russian, english)
+        } else {
+            (english, russian)
+        };
+        self.columns.push(Column {
+            name: Cow::Owned(name),
+            other_name: Some(Cow::Owned(other)),
+            value,
+            presence,
+        });
     }
 
     fn suffixed(&mut self, field: &'m Node, suffixes: &[Suffix]) {
-        let (russian, english) = suffixes.iter().fold((field.name.clone(), field.name.clone()), |(russian, english), suffix| {
-            (russian + suffix.0, english + suffix.1)
-        });
+        let (russian, english) = suffixes.iter().fold(
+            (field.name.clone(), field.name.clone()),
+            |(russian, english), suffix| (russian + suffix.0, english + suffix.1),
+        );
         self.add(russian, english, Typed::of_field(field), Presence::Stored);
     }
 
     fn standard(&mut self, english_names: &[&str], presence: Presence) {
-        let fields = english_names.iter().filter_map(|name| self.node.child(Kind::StandardAttribute, name));
-        self.columns.extend(fields.map(|field| Column { presence, ..column_of(self.metadata, self.node, field) }));
+        let fields = english_names
+            .iter()
+            .filter_map(|name| self.node.child(Kind::StandardAttribute, name));
+        self.columns.extend(fields.map(|field| Column {
+            presence,
+            ..column_of(self.metadata, self.node, field)
+        }));
     }
 
     fn keys(&mut self) {
         let is_key = |field: &&Node| {
             field.kind == Kind::Dimension
-                || field.kind == Kind::CommonAttribute && field.word(Property::DataSeparation) == "Separate"
+                || field.kind == Kind::CommonAttribute
+                    && field.word(Property::DataSeparation) == "Separate"
         };
-        self.columns.extend(self.node.fields().filter(is_key).map(|field| column_of(self.metadata, self.node, field)));
+        self.columns.extend(
+            self.node
+                .fields()
+                .filter(is_key)
+                .map(|field| column_of(self.metadata, self.node, field)),
+        );
     }
 
     fn is_two_sided(&self, field: &Node) -> bool {
         self.node.flag(Property::Correspondence) && !field.flag(Property::Balance)
     }
 
-    /// Those that the periodicity does not bring are doubtful: a list may be given another one as it runs.
+    /// Those that the periodicity does not bring are doubtful: a list may be given another one as
+    /// it runs.
     fn periods(&mut self, periodicity: Periodicity) {
         use Periodicity::*;
-        let when = |kinds: &[Periodicity]| if kinds.contains(&periodicity) { Presence::Stored } else { Presence::Doubtful };
+        let when = |kinds: &[Periodicity]| {
+            if kinds.contains(&periodicity) {
+                Presence::Stored
+            } else {
+                Presence::Doubtful
+            }
+        };
         self.standard(&["Period"], when(&[Calendar, Recorder, Record]));
         self.standard(&["Recorder"], when(&[Recorder, Record, Auto]));
         self.standard(&["PeriodAdjustment"], Presence::Doubtful);
         self.standard(&["LineNumber"], when(&[Record, Auto]));
         for (russian, english) in CALENDAR {
-            self.add(format!("Период{russian}"), format!("{english}Period"), Typed::of(Type::DATE_TIME), when(&[Auto]));
+            self.add(
+                format!("Период{russian}"),
+                format!("{english}Period"),
+                Typed::of(Type::DATE_TIME),
+                when(&[Auto]),
+            );
         }
     }
 
     fn changes(&mut self) {
-        self.provide("Узел", "Node", Typed::of(Type::reference(Kind::ExchangePlan, "")));
+        self.provide(
+            "Узел",
+            "Node",
+            Typed::of(Type::reference(Kind::ExchangePlan, "")),
+        );
         self.provide("НомерСообщения", "MessageNo", Typed::of(Type::ANY_NUMBER));
-        if self.node.child(Kind::StandardAttribute, "Recorder").is_some() {
+        if self
+            .node
+            .child(Kind::StandardAttribute, "Recorder")
+            .is_some()
+        {
             return self.standard(&["Recorder"], Presence::Stored);
         }
         self.standard(&["Ref", "Period"], Presence::Stored);
@@ -261,9 +382,17 @@ impl<'m> Builder<'m> {
         let [receipt, expense] = MOVES;
         let endings: &[&[Suffix]] = match table {
             VirtualTable::Balance => &[&[BALANCE]],
-            VirtualTable::Turnovers if self.node.word(Property::RegisterType) != "Balance" => &[&[TURNOVER]],
+            VirtualTable::Turnovers if self.node.word(Property::RegisterType) != "Balance" => {
+                &[&[TURNOVER]]
+            }
             VirtualTable::Turnovers => &[&[TURNOVER], &[receipt], &[expense]],
-            _ => &[&[OPENING, BALANCE], &[receipt], &[expense], &[TURNOVER], &[CLOSING, BALANCE]],
+            _ => &[
+                &[OPENING, BALANCE],
+                &[receipt],
+                &[expense],
+                &[TURNOVER],
+                &[CLOSING, BALANCE],
+            ],
         };
         if table != VirtualTable::Balance {
             self.periods(periodicity);
@@ -278,7 +407,8 @@ impl<'m> Builder<'m> {
 
     fn accounting_totals(&mut self, table: VirtualTable, periodicity: Periodicity) {
         let register = self.node;
-        let has_corresponding = table == VirtualTable::Turnovers && register.flag(Property::Correspondence);
+        let has_corresponding =
+            table == VirtualTable::Turnovers && register.flag(Property::Correspondence);
         if table != VirtualTable::Balance {
             self.periods(periodicity);
         }
@@ -293,10 +423,9 @@ impl<'m> Builder<'m> {
             self.accounts(CORRESPONDING, PLAIN);
         }
         self.keys();
-        for dimension in register
-            .children_of(Kind::Dimension)
-            .filter(|dimension| register.flag(Property::Correspondence) && !dimension.flag(Property::Balance))
-        {
+        for dimension in register.children_of(Kind::Dimension).filter(|dimension| {
+            register.flag(Property::Correspondence) && !dimension.flag(Property::Balance)
+        }) {
             if table == VirtualTable::DrCrTurnovers {
                 self.columns.retain(|column| column.name != dimension.name);
                 for side in SIDES {
@@ -340,27 +469,48 @@ impl<'m> Builder<'m> {
             self.suffixed(resource, &[moment, BALANCE, side]);
         }
         for side in SIDES {
-            self.suffixed(resource, &[moment, ("Развернутый", "Splitted"), BALANCE, side]);
+            self.suffixed(
+                resource,
+                &[moment, ("Развернутый", "Splitted"), BALANCE, side],
+            );
         }
     }
 
     /// `Счет` and `Субконто1..N`, with something before or after each.
     fn accounts(&mut self, before: Suffix, after: Suffix) {
-        let chart = self.metadata.node(self.node.word(Property::ChartOfAccounts));
-        let account = chart.map(|chart| Typed::of(Type::reference(chart.kind, &chart.name))).unwrap_or_default();
+        let chart = self
+            .metadata
+            .node(self.node.word(Property::ChartOfAccounts));
+        let account = chart
+            .map(|chart| Typed::of(Type::reference(chart.kind, &chart.name)))
+            .unwrap_or_default();
         let name = |(russian, english): Suffix, number: &str| {
-            (format!("{}{russian}{}{number}", before.0, after.0), format!("{}{english}{}{number}", before.1, after.1))
+            (
+                format!("{}{russian}{}{number}", before.0, after.0),
+                format!("{}{english}{}{number}", before.1, after.1),
+            )
         };
         let (russian, english) = name(("Счет", "Account"), "");
         self.add(russian, english, account, Presence::Stored);
         let of_one_side = |field: &'m Node| {
-            let number = english_name(field).strip_prefix("ExtDimension")?.trim_start_matches("Dr");
-            (field.kind == Kind::StandardAttribute && number.bytes().all(|digit| digit.is_ascii_digit()))
-                .then_some((field, number))
+            let number = english_name(field)
+                .strip_prefix("ExtDimension")?
+                .trim_start_matches("Dr");
+            (field.kind == Kind::StandardAttribute
+                && number.bytes().all(|digit| digit.is_ascii_digit()))
+            .then_some((field, number))
         };
         for (field, number) in self.node.fields().filter_map(of_one_side) {
             let (russian, english) = name(("Субконто", "ExtDimension"), number);
-            self.add(russian, english, Typed { field: None, ..Typed::of_field(field) }, Presence::Stored);
+            self.add(
+                russian,
+                english,
+                Typed {
+                    field: None,
+                    ..Typed::of_field(field)
+                },
+                Presence::Stored,
+            );
         }
     }
 }

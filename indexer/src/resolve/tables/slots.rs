@@ -32,7 +32,15 @@ pub enum Slot {
 
 impl Slot {
     pub fn may_be_condition(self) -> bool {
-        matches!(self, Slot::Condition | Slot::Dimensions | Slot::Records | Slot::Analytics | Slot::Account | Slot::Unknown)
+        matches!(
+            self,
+            Slot::Condition
+                | Slot::Dimensions
+                | Slot::Records
+                | Slot::Analytics
+                | Slot::Account
+                | Slot::Unknown
+        )
     }
 
     pub fn name(self, script: Script) -> &'static str {
@@ -42,7 +50,9 @@ impl Slot {
             Slot::End => script.pick("Конец", "End"),
             Slot::Periodicity => script.pick("Периодичность", "Periodicity"),
             Slot::FillMethod => script.pick("МетодДополнения", "FillMethod"),
-            Slot::Condition | Slot::Dimensions | Slot::Records | Slot::Analytics => script.pick("Условие", "Condition"),
+            Slot::Condition | Slot::Dimensions | Slot::Records | Slot::Analytics => {
+                script.pick("Условие", "Condition")
+            }
             Slot::Account => script.pick("УсловиеСчета", "AccountCondition"),
             Slot::ExtDimensions => script.pick("Субконто", "ExtDimensions"),
             Slot::Order => script.pick("Порядок", "Order"),
@@ -53,7 +63,11 @@ impl Slot {
     }
 
     pub fn list(slots: &[Slot], script: Script) -> String {
-        slots.iter().map(|slot| slot.name(script)).collect::<Vec<_>>().join(", ")
+        slots
+            .iter()
+            .map(|slot| slot.name(script))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -74,26 +88,51 @@ pub fn slots(metadata: &dyn Metadata, node: &Node, table: VirtualTable) -> &'sta
     }
 }
 
-fn accounting_slots(metadata: &dyn Metadata, register: &Node, table: VirtualTable) -> &'static [Slot] {
+fn accounting_slots(
+    metadata: &dyn Metadata,
+    register: &Node,
+    table: VirtualTable,
+) -> &'static [Slot] {
     use Slot::*;
     use VirtualTable as Table;
     // A register without extra dimensions has no argument for them, which moves the later ones.
     let chart = metadata.node(register.word(Property::ChartOfAccounts));
-    let has_ext_dimensions = chart.is_some_and(|chart| chart.number(Property::MaxExtDimensionCount) > 0);
+    let has_ext_dimensions =
+        chart.is_some_and(|chart| chart.number(Property::MaxExtDimensionCount) > 0);
     match table {
         Table::RecordsWithExtDimensions => &[Start, End, Records, Order, Top],
         Table::Balance if has_ext_dimensions => &[Moment, Account, ExtDimensions, Analytics],
         Table::Balance => &[Moment, Unknown],
-        Table::Turnovers if has_ext_dimensions => {
-            &[Start, End, Periodicity, Account, ExtDimensions, Analytics, Account, ExtDimensions]
-        }
-        Table::DrCrTurnovers if has_ext_dimensions => {
-            &[Start, End, Periodicity, Account, ExtDimensions, Account, ExtDimensions, Analytics]
-        }
+        Table::Turnovers if has_ext_dimensions => &[
+            Start,
+            End,
+            Periodicity,
+            Account,
+            ExtDimensions,
+            Analytics,
+            Account,
+            ExtDimensions,
+        ],
+        Table::DrCrTurnovers if has_ext_dimensions => &[
+            Start,
+            End,
+            Periodicity,
+            Account,
+            ExtDimensions,
+            Account,
+            ExtDimensions,
+            Analytics,
+        ],
         Table::Turnovers | Table::DrCrTurnovers => &[Start, End, Periodicity, Unknown],
-        Table::BalanceAndTurnovers if has_ext_dimensions => {
-            &[Start, End, Periodicity, FillMethod, Account, ExtDimensions, Analytics]
-        }
+        Table::BalanceAndTurnovers if has_ext_dimensions => &[
+            Start,
+            End,
+            Periodicity,
+            FillMethod,
+            Account,
+            ExtDimensions,
+            Analytics,
+        ],
         Table::BalanceAndTurnovers => &[Start, End, Periodicity, FillMethod, Unknown],
         _ => &[Unknown],
     }

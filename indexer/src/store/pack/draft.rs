@@ -21,10 +21,16 @@ pub struct Draft {
 impl Draft {
     /// Also clears away the drafts that interrupted runs have left there.
     pub fn beside(pack: &Path) -> io::Result<Draft> {
-        let parent = pack.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let parent = pack
+            .parent()
+            .filter(|parent| !parent.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         for entry in fs::read_dir(parent)?.flatten() {
             let name = entry.file_name();
-            let is_draft = name.to_str().and_then(|name| name.strip_prefix(PREFIX)).is_some_and(is_random_part);
+            let is_draft = name
+                .to_str()
+                .and_then(|name| name.strip_prefix(PREFIX))
+                .is_some_and(is_random_part);
             if is_draft && is_abandoned(&entry.path()) {
                 let _ = fs::remove_dir_all(entry.path());
             }
@@ -36,7 +42,10 @@ impl Draft {
         // A file system without locks only loses the clearing.
         let _ = lock.lock();
         fs::rename(unnamed, folder.path().join(LOCK))?;
-        Ok(Draft { _lock: lock, folder })
+        Ok(Draft {
+            _lock: lock,
+            folder,
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -52,7 +61,11 @@ fn is_abandoned(draft: &Path) -> bool {
     match File::open(draft.join(LOCK)) {
         Ok(lock) => lock.try_lock().is_ok(),
         Err(_) => {
-            let age = draft.metadata().and_then(|folder| folder.modified()).ok().and_then(|made| made.elapsed().ok());
+            let age = draft
+                .metadata()
+                .and_then(|folder| folder.modified())
+                .ok()
+                .and_then(|made| made.elapsed().ok());
             age.is_some_and(|age| age > MAKING_TIME)
         }
     }
@@ -67,12 +80,16 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let pack = scratch.path().join("a.pack");
         let running = Draft::beside(&pack).unwrap();
-        let [killed, users] = [".onecarta-packAbc123", ".onecarta-pack-notes"].map(|name| scratch.path().join(name));
+        let [killed, users] =
+            [".onecarta-packAbc123", ".onecarta-pack-notes"].map(|name| scratch.path().join(name));
         for folder in [&killed, &users] {
             fs::create_dir(folder).unwrap();
             fs::write(folder.join(LOCK), "").unwrap();
         }
         drop(Draft::beside(&pack).unwrap());
-        assert_eq!([running.folder(), &killed, &users].map(Path::exists), [true, false, true]);
+        assert_eq!(
+            [running.folder(), &killed, &users].map(Path::exists),
+            [true, false, true]
+        );
     }
 }

@@ -23,7 +23,8 @@ struct CredentialsCommand {
     #[command(subcommand)]
     action: Action,
 
-    /// The file of logins [default: ONEC_MCP_CREDENTIALS_FILE, else .answer42-credentials.json in the home folder]
+    /// The file of logins [default: ONEC_MCP_CREDENTIALS_FILE, else .answer42-credentials.json in
+    /// the home folder]
     #[arg(long, global = true)]
     file: Option<PathBuf>,
 
@@ -75,12 +76,24 @@ fn run(asked: CredentialsCommand, call: &CommandCall) -> Result<Status> {
         logins.account = account_of(token.trim());
     }
     match asked.action {
-        Action::Add { url, username, title, alias, password_stdin } => {
-            let login = Login { user: username, password: password(password_stdin)? };
+        Action::Add {
+            url,
+            username,
+            title,
+            alias,
+            password_stdin,
+        } => {
+            let login = Login {
+                user: username,
+                password: password(password_stdin)?,
+            };
             let saved = save(&logins, &absolute_if_folder(url), &login, &title, &alias)?;
             Ok(call.print(&Whole(saved)))
         }
-        Action::List => Ok(call.print(&Whole(Entries { entries: logins.list()?, account: logins.account }))),
+        Action::List => Ok(call.print(&Whole(Entries {
+            entries: logins.list()?,
+            account: logins.account,
+        }))),
         Action::Remove { url } => Ok(call.print(&Whole(remove(&logins, &url)?))),
     }
 }
@@ -95,12 +108,18 @@ fn absolute_if_folder(url: String) -> String {
 
 fn password(from_stdin: bool) -> Result<Secret> {
     let line = if from_stdin {
-        std::io::stdin().lines().next().unwrap_or(Err(std::io::Error::other("the input is empty")))
+        std::io::stdin()
+            .lines()
+            .next()
+            .unwrap_or(Err(std::io::Error::other("the input is empty")))
     } else {
         rpassword::prompt_password("Password: ")
     };
     let line = line.map_err(|error| {
-        let message = format!("cannot read the password: {error}; pipe it in as a line of UTF-8, with --password-stdin");
+        let message = format!(
+            "cannot read the password: {error}; pipe it in as a line of UTF-8, with \
+             --password-stdin"
+        );
         Failure::new(Code::InvalidArgument, message)
     })?;
     // PowerShell puts a byte order mark before what it pipes.
@@ -115,12 +134,21 @@ struct Entries {
 
 impl Render for Entries {
     fn render(&self, page: &mut Page) {
-        page.line(format!("Logins of the account {}: {}", self.account, self.entries.len()));
+        page.line(format!(
+            "Logins of the account {}: {}",
+            self.account,
+            self.entries.len()
+        ));
         for entry in &self.entries {
             let mut names = vec![entry.title.clone()];
             names.extend(entry.aliases.iter().cloned());
             names.retain(|name| !name.is_empty());
-            page.line(format!("  {}  {}  {}", entry.url, entry.verification_status, names.join(", ")));
+            page.line(format!(
+                "  {}  {}  {}",
+                entry.url,
+                entry.verification_status,
+                names.join(", ")
+            ));
         }
     }
 }

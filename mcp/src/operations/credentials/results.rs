@@ -18,16 +18,41 @@ pub struct Saved {
     aliases: Vec<String>,
 }
 
-pub fn save(logins: &Credentials, url: &str, login: &Login, title: &str, aliases: &[String]) -> Result<Saved> {
-    let (Listed { url, title, aliases, .. }, updated) = logins.save(url, login, title, aliases)?;
-    Ok(Saved { url, saved: true, updated, account_id: logins.account.clone(), title, aliases })
+pub fn save(
+    logins: &Credentials,
+    url: &str,
+    login: &Login,
+    title: &str,
+    aliases: &[String],
+) -> Result<Saved> {
+    let (
+        Listed {
+            url,
+            title,
+            aliases,
+            ..
+        },
+        updated,
+    ) = logins.save(url, login, title, aliases)?;
+    Ok(Saved {
+        url,
+        saved: true,
+        updated,
+        account_id: logins.account.clone(),
+        title,
+        aliases,
+    })
 }
 
 impl Render for Saved {
     fn render(&self, page: &mut Page) {
-        let Saved { url, account_id, .. } = self;
+        let Saved {
+            url, account_id, ..
+        } = self;
         let done = if self.updated { "Replaced" } else { "Saved" };
-        page.line(format!("{done} the login for {url}, in the account {account_id}."));
+        page.line(format!(
+            "{done} the login for {url}, in the account {account_id}."
+        ));
     }
 }
 
@@ -40,12 +65,18 @@ pub struct Removed {
 
 pub fn remove(logins: &Credentials, url: &str) -> Result<Removed> {
     let shown = if has_login(url) { "***" } else { url };
-    Ok(Removed { url: shown.to_owned(), removed: logins.remove(url)?, account_id: logins.account.clone() })
+    Ok(Removed {
+        url: shown.to_owned(),
+        removed: logins.remove(url)?,
+        account_id: logins.account.clone(),
+    })
 }
 
 impl Render for Removed {
     fn render(&self, page: &mut Page) {
-        let Removed { url, account_id, .. } = self;
+        let Removed {
+            url, account_id, ..
+        } = self;
         if self.removed {
             page.line(format!("Removed the login for {url}."));
         } else {

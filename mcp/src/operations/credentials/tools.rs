@@ -13,16 +13,32 @@ use crate::outcome::JsonList;
 
 pub fn operations() -> Vec<Operation> {
     vec![
-        Operation::tool_only("credentials_check", Group::Credentials, Effect::Reads, check),
+        Operation::tool_only(
+            "credentials_check",
+            Group::Credentials,
+            Effect::Reads,
+            check,
+        ),
         Operation::tool_only("credentials_list", Group::Credentials, Effect::Reads, list),
-        Operation::tool_only("credentials_save", Group::Credentials, Effect::WritesStore, save),
-        Operation::tool_only("credentials_remove", Group::Credentials, Effect::WritesStore, remove),
+        Operation::tool_only(
+            "credentials_save",
+            Group::Credentials,
+            Effect::WritesStore,
+            save,
+        ),
+        Operation::tool_only(
+            "credentials_remove",
+            Group::Credentials,
+            Effect::WritesStore,
+            remove,
+        ),
     ]
 }
 
 fn logins(call: &ToolCall) -> Result<Credentials> {
     let message = "the server's operator has turned saved logins off";
-    call.credentials().ok_or_else(|| Failure::new(Code::Refused, message))
+    call.credentials()
+        .ok_or_else(|| Failure::new(Code::Refused, message))
 }
 
 /// Tell whether a base's address, title or alias has a saved login
@@ -50,10 +66,18 @@ fn check(asked: Check, call: &ToolCall) -> Result<AsJson<Checked>> {
     if let Some(logins) = &logins {
         let by_title = logins.labelled(&given)?;
         let by_address = logins.matching(&[address.as_deref().unwrap_or(&given), &given])?;
-        entry = by_title.into_iter().chain(by_address).map(|(entry, _)| entry).next();
+        entry = by_title
+            .into_iter()
+            .chain(by_address)
+            .map(|(entry, _)| entry)
+            .next();
     }
     Ok(AsJson(Checked {
-        base_url: if has_login(&given) { address.unwrap_or_default() } else { given },
+        base_url: if has_login(&given) {
+            address.unwrap_or_default()
+        } else {
+            given
+        },
         found: entry.is_some(),
         url: entry.as_ref().map(|entry| entry.url.clone()),
         title: entry.map(|entry| entry.title),
@@ -74,7 +98,8 @@ fn list(_: List, call: &ToolCall) -> Result<JsonList<Listed>> {
     Ok(JsonList { result })
 }
 
-/// Save a base's login. Better, have the user run `onecarta credentials add`, which keeps the password out of the chat
+/// Save a base's login. Better, have the user run `onecarta credentials add`, which keeps the
+/// password out of the chat
 #[derive(Deserialize, JsonSchema)]
 struct Save {
     /// A URL, which may have wildcards; a folder; or server/base
@@ -89,7 +114,10 @@ struct Save {
 }
 
 fn save(asked: Save, call: &ToolCall) -> Result<AsJson<Saved>> {
-    let login = Login { user: asked.username, password: asked.password };
+    let login = Login {
+        user: asked.username,
+        password: asked.password,
+    };
     let aliases: Vec<_> = asked.aliases.split(',').map(str::to_owned).collect();
     results::save(&logins(call)?, &asked.url, &login, &asked.title, &aliases).map(AsJson)
 }

@@ -20,13 +20,16 @@ use crate::console::{interruptible, say};
 use crate::operation::{Call, CommandCall, Effect, Group, Operation, SourcePath, Status};
 
 pub fn operation() -> Operation {
-    Operation::new("index", Group::Index, Effect::WritesStore, run).may_take_long().on_command_line(command)
+    Operation::new("index", Group::Index, Effect::WritesStore, run)
+        .may_take_long()
+        .on_command_line(command)
 }
 
 /// Build or update a snapshot of a configuration and its extensions
 #[derive(Args, Deserialize, JsonSchema)]
 struct Index {
-    /// A Configurator dump, an EDT project, an external processor or report, or a folder with a base and its extensions
+    /// A Configurator dump, an EDT project, an external processor or report, or a folder with a
+    /// base and its extensions
     path: SourcePath,
 
     /// Extensions, folders of them, or external processors and reports
@@ -51,7 +54,10 @@ struct Index {
 
 impl Index {
     fn paths(&self, call: &Call) -> Result<SourcePaths> {
-        let mut paths = SourcePaths { code: self.code, ..SourcePaths::of(self.path.allowed(call)?) };
+        let mut paths = SourcePaths {
+            code: self.code,
+            ..SourcePaths::of(self.path.allowed(call)?)
+        };
         for extension in &self.extensions {
             paths.extensions.push(extension.allowed(call)?.to_owned());
         }
@@ -74,12 +80,19 @@ fn run(asked: Index, call: &Call) -> Result<Answer<Stats>> {
 fn build(paths: &SourcePaths, name: Option<&str>, is_full: bool, call: &Call) -> Result<Build> {
     let started = Instant::now();
     let (snapshot, work) = if is_full {
-        (call.store().rebuild(paths, name, &*call.progress())?, Work::Full)
+        (
+            call.store().rebuild(paths, name, &*call.progress())?,
+            Work::Full,
+        )
     } else {
         call.store().update(paths, name, &*call.progress())?
     };
     let answer = stats::built(&snapshot, work)?;
-    Ok(Build { answer, work, seconds: started.elapsed().as_secs_f64() })
+    Ok(Build {
+        answer,
+        work,
+        seconds: started.elapsed().as_secs_f64(),
+    })
 }
 
 #[derive(Args)]
@@ -95,7 +108,8 @@ struct IndexCommand {
     #[arg(long, conflicts_with = "strict")]
     watch: bool,
 
-    /// PATH is an infobase (a folder, server/base, a connection string, a saved title) or a .cf, to dump with the Designer first
+    /// PATH is an infobase (a folder, server/base, a connection string, a saved title) or a .cf, to
+    /// dump with the Designer first
     #[arg(long, conflicts_with = "watch")]
     infobase: bool,
 
@@ -131,19 +145,40 @@ fn command(asked: IndexCommand, call: &CommandCall) -> Result<Status> {
 }
 
 /// Gives the dumped sources, and the base unless `asked` names a `.cf`.
-fn dump(asked: SourcePaths, version: Option<Version>, call: &Call) -> Result<(SourcePaths, Option<Target>)> {
-    let SourcePaths { main, mut extensions, code } = asked;
+fn dump(
+    asked: SourcePaths,
+    version: Option<Version>,
+    call: &Call,
+) -> Result<(SourcePaths, Option<Target>)> {
+    let SourcePaths {
+        main,
+        mut extensions,
+        code,
+    } = asked;
     let mut base = None;
-    let origin = if main.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cf")) {
+    let origin = if main
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("cf"))
+    {
         Origin::Files(main, std::mem::take(&mut extensions))
     } else {
         let saved = Credentials::of_user();
-        let access = Access::find(&main.to_string_lossy(), Login::default(), Some(&saved), &|_| Ok(()))?;
+        let access = Access::find(
+            &main.to_string_lossy(),
+            Login::default(),
+            Some(&saved),
+            &|_| Ok(()),
+        )?;
         base = Some(access.target.clone());
         Origin::Infobase(access)
     };
     let root = base_snapshots::dump_folder(call.store())?;
-    let order = DumpOrder { origin, version, with_extensions: true, root };
+    let order = DumpOrder {
+        origin,
+        version,
+        with_extensions: true,
+        root,
+    };
     let launcher = Launcher::from_environment(None)?;
     let mut paths = interruptible(|terminal| {
         launcher.sweep();
@@ -156,7 +191,9 @@ fn dump(asked: SourcePaths, version: Option<Version>, call: &Call) -> Result<(So
 
 fn keep_updating(mut watch: Watch, paths: &SourcePaths, name: &str, call: &CommandCall) -> ! {
     match watch.polls_because() {
-        Some(cause) => say(&format!("Watching the sources by polling ({cause}); press Ctrl+C to stop.")),
+        Some(cause) => say(&format!(
+            "Watching the sources by polling ({cause}); press Ctrl+C to stop."
+        )),
         None => say("Watching the sources; press Ctrl+C to stop."),
     }
     let mut last_failure = None;
@@ -186,7 +223,9 @@ fn report(built: &Build, call: &CommandCall) -> Status {
     call.remark(&match built.work {
         Work::None => format!("Up to date; checked in {seconds:.2} s."),
         Work::Update { files, objects } => {
-            format!("Updated in {seconds:.2} s; files changed: {files}, objects written: {objects}.")
+            format!(
+                "Updated in {seconds:.2} s; files changed: {files}, objects written: {objects}."
+            )
         }
         Work::Full => format!("Built in {seconds:.2} s."),
     });

@@ -11,7 +11,10 @@ use crate::operation::{Call, CommandCall, Effect, Group, InputPath, Operation, S
 use crate::render::ci;
 
 pub fn operation() -> Operation {
-    Operation::new("check", Group::Index, Effect::Reads, run).reads_snapshot().may_take_long().on_command_line(command)
+    Operation::new("check", Group::Index, Effect::Reads, run)
+        .reads_snapshot()
+        .may_take_long()
+        .on_command_line(command)
 }
 
 /// Find what is broken in the configuration and between it and its extensions
@@ -27,7 +30,9 @@ fn run(asked: Check, call: &Call) -> Result<Answer<Report>> {
         Some(file) => read_baseline(file.allowed(call)?)?,
         None => Vec::new(),
     };
-    call.verified_answer(|snapshot| check_with_notes(snapshot, &call.notes(), &baseline, &*call.progress()))
+    call.verified_answer(|snapshot| {
+        check_with_notes(snapshot, &call.notes(), &baseline, &*call.progress())
+    })
 }
 
 #[derive(Args)]
@@ -64,7 +69,8 @@ enum FailOn {
 fn command(asked: CheckCommand, call: &CommandCall) -> Result<Status> {
     let output = call.output;
     if output.json && matches!(asked.format, Some(Format::Text | Format::Junit)) {
-        let message = "--json goes with the formats json, sarif and gitlab; leave one of the flags out";
+        let message =
+            "--json goes with the formats json, sarif and gitlab; leave one of the flags out";
         return Err(Failure::new(Code::InvalidArgument, message));
     }
     let has_baseline = asked.check.baseline.is_some();

@@ -10,14 +10,20 @@ use serde::Deserialize;
 use crate::operation::{Call, Effect, Group, Operation, SnapshotOrPath};
 
 pub fn operation() -> Operation {
-    Operation::new("diff", Group::Index, Effect::Reads, run).reads_snapshot().may_take_long()
+    Operation::new("diff", Group::Index, Effect::Reads, run)
+        .reads_snapshot()
+        .may_take_long()
 }
 
 /// Compare two snapshots, packs or source folders, or list what one extension changes
 #[derive(Args, Deserialize, JsonSchema)]
 struct Compare {
     /// The earlier one: a snapshot's name, a pack, or sources
-    #[arg(value_name = "A", required_unless_present = "extension", requires = "after")]
+    #[arg(
+        value_name = "A",
+        required_unless_present = "extension",
+        requires = "after"
+    )]
     before: Option<SnapshotOrPath>,
 
     /// The later one
@@ -39,11 +45,17 @@ fn run(asked: Compare, call: &Call) -> Result<Answer<Diff>> {
         (Some(before), Some(after), None) => {
             call.refuse_source_flag()?;
             let progress = call.progress();
-            let before = Compared::open(call.store(), before.allowed(call)?, asked.code, &*progress)?;
+            let before =
+                Compared::open(call.store(), before.allowed(call)?, asked.code, &*progress)?;
             let after = Compared::open(call.store(), after.allowed(call)?, asked.code, &*progress)?;
             diff::diff(&before.snapshot, &after.snapshot, &*progress)
         }
-        (None, None, Some(extension)) => call.answer(|snapshot| diff::extension(snapshot, extension)),
-        _ => Err(Failure::new(Code::InvalidArgument, "give either `before` and `after`, or `extension`")),
+        (None, None, Some(extension)) => {
+            call.answer(|snapshot| diff::extension(snapshot, extension))
+        }
+        _ => Err(Failure::new(
+            Code::InvalidArgument,
+            "give either `before` and `after`, or `extension`",
+        )),
     }
 }

@@ -8,14 +8,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::console::say;
-use crate::operation::{AsJson, CommandCall, Effect, Group, Operation, OutputPath, Status, ToolCall};
+use crate::operation::{
+    AsJson, CommandCall, Effect, Group, Operation, OutputPath, Status, ToolCall,
+};
 
 pub fn command() -> Operation {
     Operation::command_only("export", Effect::Reads, print)
 }
 
 pub fn tool() -> Operation {
-    Operation::tool_only("metadata_export", Group::Index, Effect::WritesFiles, write).reads_snapshot().may_take_long()
+    Operation::tool_only("metadata_export", Group::Index, Effect::WritesFiles, write)
+        .reads_snapshot()
+        .may_take_long()
 }
 
 /// Print the whole model as JSON Lines, sorted by name
@@ -50,7 +54,12 @@ struct Exported {
 fn write(asked: Export, call: &ToolCall) -> Result<AsJson<Exported>> {
     let file = asked.file.allowed(call)?;
     let mut snapshot = call.own_snapshot()?;
-    call.work.begin("Exporting", snapshot.info().counts.objects as usize);
+    call.work
+        .begin("Exporting", snapshot.info().counts.objects as usize);
     let records = export_to_file(&mut snapshot, file, &*call.progress())?;
-    Ok(AsJson(Exported { snapshot: snapshot.name().to_owned(), file: display_path(file), records }))
+    Ok(AsJson(Exported {
+        snapshot: snapshot.name().to_owned(),
+        file: display_path(file),
+        records,
+    }))
 }

@@ -12,7 +12,9 @@ use serde::Deserialize;
 use crate::operation::{Call, CommandCall, Effect, Group, Operation, Status};
 
 pub fn operation() -> Operation {
-    Operation::new("form", Group::Index, Effect::Reads, run).reads_snapshot().on_command_line(command)
+    Operation::new("form", Group::Index, Effect::Reads, run)
+        .reads_snapshot()
+        .on_command_line(command)
 }
 
 /// List a form's elements with their types, bindings and commands, extensions merged
@@ -33,7 +35,10 @@ struct Form {
 }
 
 fn run(asked: Form, call: &Call) -> Result<Answer<FormView>> {
-    let options = FormOptions { element: asked.element.as_deref(), all: asked.all };
+    let options = FormOptions {
+        element: asked.element.as_deref(),
+        all: asked.all,
+    };
     call.answer(|snapshot| {
         let mut answer = form(snapshot, &asked.name, options)?;
         answer.result.memory = call.notes().on_form(snapshot, &answer.result);
@@ -52,13 +57,30 @@ struct FormCommand {
 }
 
 fn command(asked: FormCommand, call: &CommandCall) -> Result<Status> {
-    let Some(file) = &asked.picture else { return Ok(call.print(&run(asked.form, call)?)) };
+    let Some(file) = &asked.picture else {
+        return Ok(call.print(&run(asked.form, call)?));
+    };
     let format = PictureFormat::of_file(file)?;
     let draws_hidden = asked.form.all;
     let answer = run(asked.form, call)?;
-    std::fs::write(file, picture(&answer.result, format, draws_hidden)?)
-        .map_err(|error| Failure::of_file(&error, format!("cannot write {}: {error}; choose another file", file.display())))?;
-    call.remark(&format!("Drew {} into {}.", answer.result.name, file.display()));
+    std::fs::write(file, picture(&answer.result, format, draws_hidden)?).map_err(|error| {
+        Failure::of_file(
+            &error,
+            format!(
+                "cannot write {}: {error}; choose another file",
+                file.display()
+            ),
+        )
+    })?;
+    call.remark(&format!(
+        "Drew {} into {}.",
+        answer.result.name,
+        file.display()
+    ));
     // A person has asked for the picture instead of the list. A program gets both.
-    Ok(if call.output.json { call.print(&answer) } else { Status::Done })
+    Ok(if call.output.json {
+        call.print(&answer)
+    } else {
+        Status::Done
+    })
 }

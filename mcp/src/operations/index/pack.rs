@@ -9,7 +9,9 @@ use serde::Deserialize;
 use crate::operation::{Call, Effect, Group, Operation, OutputPath};
 
 pub fn operation() -> Operation {
-    Operation::new("pack", Group::Index, Effect::WritesFiles, run).reads_snapshot().may_take_long()
+    Operation::new("pack", Group::Index, Effect::WritesFiles, run)
+        .reads_snapshot()
+        .may_take_long()
 }
 
 /// Write the snapshot as one file that needs no sources

@@ -13,7 +13,9 @@ use serde::Deserialize;
 use crate::operation::{Call, CommandCall, Effect, Group, Operation};
 
 pub fn operation() -> Operation {
-    Operation::new("query", Group::Index, Effect::Reads, run).reads_snapshot().on_command_line(command)
+    Operation::new("query", Group::Index, Effect::Reads, run)
+        .reads_snapshot()
+        .on_command_line(command)
 }
 
 /// Check a 1C query against the metadata, and type its columns; it is not run
@@ -36,13 +38,22 @@ fn command(mut asked: Query, call: &CommandCall) -> Result<Answer<CheckedQuery>>
 }
 
 fn standard_input() -> Result<String> {
-    let unreadable =
-        |cause: &str| Failure::new(Code::InvalidArgument, format!("cannot read the query from standard input: {cause}"));
+    let unreadable = |cause: &str| {
+        Failure::new(
+            Code::InvalidArgument,
+            format!("cannot read the query from standard input: {cause}"),
+        )
+    };
     let mut bytes = Vec::new();
     let mut input = std::io::stdin().take(MAX_QUERY_BYTES as u64 + 1);
-    input.read_to_end(&mut bytes).map_err(|error| unreadable(&error.to_string()))?;
+    input
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(&error.to_string()))?;
     if bytes.len() > MAX_QUERY_BYTES {
-        return Err(unreadable(&format!("it is longer than the limit of {} MiB", MAX_QUERY_BYTES >> 20)));
+        return Err(unreadable(&format!(
+            "it is longer than the limit of {} MiB",
+            MAX_QUERY_BYTES >> 20
+        )));
     }
     match decode_text(&bytes) {
         Some(text) => Ok(text.into_owned()),

@@ -49,6 +49,12 @@ fn kinds(_: &mut SchemaGenerator) -> Schema {
 }
 
 fn run(asked: Search, call: &Call) -> Result<Answer<Hits>> {
-    let options = SearchOptions { kind: asked.kind.as_deref(), limit: asked.limit };
-    call.answer(|snapshot| call.notes().search(snapshot, &asked.query.join(" "), options))
+    let options = SearchOptions {
+        kind: asked.kind.as_deref(),
+        limit: asked.limit,
+    };
+    call.answer(|snapshot| {
+        call.notes()
+            .search(snapshot, &asked.query.join(" "), options)
+    })
 }

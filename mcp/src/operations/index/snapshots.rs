@@ -63,10 +63,15 @@ fn remove(asked: Remove, call: &CommandCall) -> Result<Whole<Snapshots>> {
 
 /// For a command that has just made the snapshot `name`.
 pub fn remark_if_not_default(name: &str, call: &CommandCall) -> Result<()> {
-    if call.store().catalog()?.default.is_some_and(|default| default != name) {
+    if call
+        .store()
+        .catalog()?
+        .default
+        .is_some_and(|default| default != name)
+    {
         call.remark(&format!(
-            "It is not the default snapshot: add --snapshot {name:?}, \
-             or run `onecarta snapshots default {name:?}`."
+            "It is not the default snapshot: add --snapshot {name:?}, or run `onecarta snapshots \
+             default {name:?}`."
         ));
     }
     Ok(())

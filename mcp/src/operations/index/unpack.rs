@@ -10,7 +10,9 @@ use super::snapshots::remark_if_not_default;
 use crate::operation::{Call, CommandCall, Effect, Group, InputPath, Operation, Status};
 
 pub fn operation() -> Operation {
-    Operation::new("unpack", Group::Index, Effect::WritesStore, run).may_take_long().on_command_line(command)
+    Operation::new("unpack", Group::Index, Effect::WritesStore, run)
+        .may_take_long()
+        .on_command_line(command)
 }
 
 /// Add a pack's snapshot to the store

@@ -19,10 +19,18 @@ use crate::operation::{AsJson, Effect, Group, InputPath, Operation, OutputPath, 
 use crate::state::{Binding, UiSession, lock};
 
 pub fn operation() -> Operation {
-    Operation::tool_only("rag_session_autoconfigure", Group::Rag, Effect::WritesStore, configure).names_session().may_take_long()
+    Operation::tool_only(
+        "rag_session_autoconfigure",
+        Group::Rag,
+        Effect::WritesStore,
+        configure,
+    )
+    .names_session()
+    .may_take_long()
 }
 
-/// Dump a base and its extensions with the Designer, index them, and bind the UI session to that snapshot
+/// Dump a base and its extensions with the Designer, index them, and bind the UI session to that
+/// snapshot
 #[derive(Deserialize, JsonSchema)]
 struct Autoconfigure {
     /// One that was built from other sources is only bound
@@ -73,7 +81,12 @@ enum Mode {
     #[default]
     Auto,
     Server,
-    #[serde(alias = "file", alias = "direct-file", alias = "file_direct", alias = "direct_file")]
+    #[serde(
+        alias = "file",
+        alias = "direct-file",
+        alias = "file_direct",
+        alias = "direct_file"
+    )]
     FileDirect,
 }
 
@@ -96,11 +109,17 @@ impl Files {
         let files = match self {
             Files::List(files) => files.clone(),
             Files::Text(text) => serde_json::from_str(text).unwrap_or_else(|_| {
-                let paths = text.split(',').map(str::trim).filter(|path| !path.is_empty());
+                let paths = text
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|path| !path.is_empty());
                 paths.map(InputPath::new).collect()
             }),
         };
-        files.iter().map(|file| Ok(file.allowed(call)?.to_owned())).collect()
+        files
+            .iter()
+            .map(|file| Ok(file.allowed(call)?.to_owned()))
+            .collect()
     }
 }
 
@@ -131,7 +150,11 @@ struct Configuration {
 
 fn configure(asked: Autoconfigure, call: &ToolCall) -> Result<AsJson<Configured>> {
     let names_session = given(call.session_id.clone()).is_some();
-    let ui = if names_session { Some(call.ui_session()?) } else { call.ui_session().ok() };
+    let ui = if names_session {
+        Some(call.ui_session()?)
+    } else {
+        call.ui_session().ok()
+    };
     let ui = ui.as_deref();
     let mut bases = Vec::new();
     if let Some(access) = ui.and_then(|ui| ui.access.as_ref()) {
@@ -140,7 +163,9 @@ fn configure(asked: Autoconfigure, call: &ToolCall) -> Result<AsJson<Configured>
 
     let mut result = Configured::default();
     if let Some(name) = asked.snapshot_to_keep(bases.first(), call)? {
-        result.warnings.push(format!("{name} is bound as it is, and was not compared with the base"));
+        result.warnings.push(format!(
+            "{name} is bound as it is, and was not compared with the base"
+        ));
         bind(name, &bases, ui, &mut result, call)?;
         return Ok(AsJson(result));
     }
@@ -154,7 +179,9 @@ fn configure(asked: Autoconfigure, call: &ToolCall) -> Result<AsJson<Configured>
         bases.push(access.target);
     }
     result.dumps.push(display_path(&paths.main));
-    result.dumps.extend(paths.extensions.iter().map(|path| display_path(path)));
+    result
+        .dumps
+        .extend(paths.extensions.iter().map(|path| display_path(path)));
     result.generated_sources = result.dumps.clone();
     result.dump_root = display_path(&order.root);
     if asked.build_index {
@@ -166,7 +193,11 @@ fn configure(asked: Autoconfigure, call: &ToolCall) -> Result<AsJson<Configured>
 
 impl Autoconfigure {
     fn name(&self) -> Option<&str> {
-        if self.snapshot_name.is_empty() { None } else { Some(&self.snapshot_name) }
+        if self.snapshot_name.is_empty() {
+            None
+        } else {
+            Some(&self.snapshot_name)
+        }
     }
 
     /// The snapshot to bind as it is. `None` if the base is to be dumped.
@@ -184,7 +215,8 @@ impl Autoconfigure {
             if self.dump_if_missing {
                 return Ok(None);
             }
-            let message = "this base has no snapshot; give `snapshot_name`, or allow `dump_if_missing`";
+            let message =
+                "this base has no snapshot; give `snapshot_name`, or allow `dump_if_missing`";
             return Err(Failure::new(Code::NoSnapshot, message));
         };
         let has_own_sources = self.name().is_some() && !is_dump(&entry.paths.main);
@@ -197,7 +229,9 @@ impl Autoconfigure {
         let extensions = self.cfe_files.allowed(call)?;
         let origin = match main.len() {
             1 => Origin::Files(main.remove(0), extensions),
-            0 if extensions.is_empty() => Origin::Infobase(self.base(ui.and_then(|ui| ui.access.as_ref()), call)?),
+            0 if extensions.is_empty() => {
+                Origin::Infobase(self.base(ui.and_then(|ui| ui.access.as_ref()), call)?)
+            }
             _ => {
                 let message = "argument `cf_files`: give one .cf, which `cfe_files` then extend";
                 return Err(Failure::new(Code::InvalidArgument, message));
@@ -208,14 +242,27 @@ impl Autoconfigure {
             _ => base_snapshots::dump_folder(call.store())?,
         };
         let version = ui.and_then(|ui| lock(&ui.processes).as_ref()?.install.version);
-        Ok(DumpOrder { origin, version, with_extensions: self.dump_all_extensions, root })
+        Ok(DumpOrder {
+            origin,
+            version,
+            with_extensions: self.dump_all_extensions,
+            root,
+        })
     }
 
     /// The base that the arguments name, or else `own`, which is the session's.
     fn base(&self, own: Option<&Access>, call: &ToolCall) -> Result<Access> {
-        let login = Login { user: self.dump_username.clone(), password: self.dump_password.clone() };
-        let uses_folder = self.dump_connection_mode != Mode::Server && !self.file_infobase_path.trim().is_empty();
-        let address = if uses_folder { &self.file_infobase_path } else { &self.dump_connection_value };
+        let login = Login {
+            user: self.dump_username.clone(),
+            password: self.dump_password.clone(),
+        };
+        let uses_folder =
+            self.dump_connection_mode != Mode::Server && !self.file_infobase_path.trim().is_empty();
+        let address = if uses_folder {
+            &self.file_infobase_path
+        } else {
+            &self.dump_connection_value
+        };
         let mut access = match own {
             _ if !address.trim().is_empty() => call.base_to_open(address, login)?,
             Some(own) if login.user.is_empty() => own.clone(),
@@ -223,8 +270,8 @@ impl Autoconfigure {
             None => {
                 return Err(Failure::new(
                     Code::InvalidArgument,
-                    "there is no base to dump; start a session on one, \
-                     or give `file_infobase_path`, `dump_connection_value` or `cf_files`",
+                    "there is no base to dump; start a session on one, or give \
+                     `file_infobase_path`, `dump_connection_value` or `cf_files`",
                 ));
             }
         };
@@ -239,18 +286,31 @@ impl Autoconfigure {
 }
 
 /// Gives the snapshot's name.
-fn build(paths: &SourcePaths, name: Option<&str>, result: &mut Configured, call: &ToolCall) -> Result<String> {
+fn build(
+    paths: &SourcePaths,
+    name: Option<&str>,
+    result: &mut Configured,
+    call: &ToolCall,
+) -> Result<String> {
     let snapshot = call.store().index(paths, name, &*call.progress())?;
     let binding = Binding::to(&snapshot)?;
     result.index_result = Some(Built::of(&snapshot, call)?);
-    result.runtime_configuration =
-        Some(Configuration { name: binding.configuration_name, version: binding.configuration_version });
+    result.runtime_configuration = Some(Configuration {
+        name: binding.configuration_name,
+        version: binding.configuration_version,
+    });
     result.runtime_extensions = binding.extension_names.clone();
     result.extensions_from_designer = binding.extension_names;
     Ok(snapshot.name().to_owned())
 }
 
-fn bind(name: String, bases: &[Target], ui: Option<&UiSession>, result: &mut Configured, call: &ToolCall) -> Result<()> {
+fn bind(
+    name: String,
+    bases: &[Target],
+    ui: Option<&UiSession>,
+    result: &mut Configured,
+    call: &ToolCall,
+) -> Result<()> {
     let snapshot = call.own_snapshot_named(Some(&name))?;
     let binding = Binding::to(&snapshot)?;
     for base in bases {

@@ -14,14 +14,28 @@ use crate::operation::{AsJson, Effect, Group, Operation, ToolCall};
 
 pub fn operations() -> Vec<Operation> {
     vec![
-        Operation::tool_only("rag_lookup_object", Group::Rag, Effect::Reads, lookup_object),
+        Operation::tool_only(
+            "rag_lookup_object",
+            Group::Rag,
+            Effect::Reads,
+            lookup_object,
+        ),
         Operation::tool_only("rag_query", Group::Rag, Effect::Reads, query),
-        Operation::tool_only("dynamic_list_metadata_available_fields", Group::Rag, Effect::Reads, list_fields),
+        Operation::tool_only(
+            "dynamic_list_metadata_available_fields",
+            Group::Rag,
+            Effect::Reads,
+            list_fields,
+        ),
     ]
 }
 
 /// With no name, it reads the snapshot that the account last defined or built.
-fn read<T>(call: &ToolCall, name: Option<String>, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<AsJson<T>> {
+fn read<T>(
+    call: &ToolCall,
+    name: Option<String>,
+    read: impl FnOnce(&Snapshot) -> Result<T>,
+) -> Result<AsJson<T>> {
     let name = given(name).or_else(|| call.state.rag.bound(call.account()));
     match call.read_named(name.as_deref(), read) {
         Err(mut failure) if failure.code == Code::NoSnapshot => {
@@ -95,22 +109,43 @@ fn lookup_object(asked: LookupObject, call: &ToolCall) -> Result<AsJson<Matches>
     read(call, asked.snapshot, |snapshot| {
         let (found, rag_diagnostic) = match show(snapshot, &asked.object) {
             Ok(answer) => (vec![answer], None),
-            Err(failure) if failure.code == Code::Ambiguous => {
-                (failure.suggestions.iter().map(|name| show(snapshot, name)).collect::<Result<_>>()?, None)
-            }
+            Err(failure) if failure.code == Code::Ambiguous => (
+                failure
+                    .suggestions
+                    .iter()
+                    .map(|name| show(snapshot, name))
+                    .collect::<Result<_>>()?,
+                None,
+            ),
             Err(failure) if failure.code == Code::NotFound => (Vec::new(), Some(failure)),
             Err(failure) => return Err(failure),
         };
-        let matches = found.into_iter().map(|answer| matched(snapshot, answer.result)).collect();
-        Ok(Matches { query: asked.object, snapshot: snapshot.name().to_owned(), rag_diagnostic, matches })
+        let matches = found
+            .into_iter()
+            .map(|answer| matched(snapshot, answer.result))
+            .collect();
+        Ok(Matches {
+            query: asked.object,
+            snapshot: snapshot.name().to_owned(),
+            rag_diagnostic,
+            matches,
+        })
     })
 }
 
 fn matched(snapshot: &Snapshot, description: Description) -> Match {
-    let Description { member: own, fields: members, tables, forms, links, .. } = description;
+    let Description {
+        member: own,
+        fields: members,
+        tables,
+        forms,
+        links,
+        ..
+    } = description;
     let attribute = |field: Member| Attribute {
         type_name: type_name(&field.typing),
-        required: field.properties.get("FillChecking") == Some(&PropertyValue::Text("ShowError".to_owned())),
+        required: field.properties.get("FillChecking")
+            == Some(&PropertyValue::Text("ShowError".to_owned())),
         name: field.name,
         synonym: field.title,
         role: field.role,
@@ -128,7 +163,11 @@ fn matched(snapshot: &Snapshot, description: Description) -> Match {
     }
     Match {
         name: own.name.rsplit('.').next().unwrap_or_default().to_owned(),
-        source_kind: if own.origin == snapshot.layer_name(0) { "base" } else { "extension" },
+        source_kind: if own.origin == snapshot.layer_name(0) {
+            "base"
+        } else {
+            "extension"
+        },
         is_hierarchical: own.properties.get("Hierarchical") == Some(&PropertyValue::Flag(true)),
         full_name: own.name,
         kind: own.kind,
@@ -181,16 +220,33 @@ fn query(asked: Query, call: &ToolCall) -> Result<AsJson<Results>> {
     read(call, asked.snapshot, |snapshot| {
         let mut terms = Vec::new();
         let mut fts = Vec::new();
-        let options = SearchOptions { kind: None, limit: asked.limit };
+        let options = SearchOptions {
+            kind: None,
+            limit: asked.limit,
+        };
         for (place, found) in (1..).zip(search(snapshot, &asked.query, options)?.result.hits) {
-            let is_query = |text: &str| onecarta_indexer::model::name::same(text, asked.query.trim());
-            let is_term = found.name.rsplit('.').take(1).chain(found.title.as_deref()).chain([&*found.name]).any(is_query);
+            let is_query =
+                |text: &str| onecarta_indexer::model::name::same(text, asked.query.trim());
+            let is_term = found
+                .name
+                .rsplit('.')
+                .take(1)
+                .chain(found.title.as_deref())
+                .chain([&*found.name])
+                .any(is_query);
             let hit = Hit {
                 source_path: show(snapshot, &found.name)
                     .ok()
                     .and_then(|shown| shown.result.member.source)
                     .map(|source| source.file),
-                text: [found.name, found.title.unwrap_or_default(), type_name(&found.typing)].join(" ").trim().to_owned(),
+                text: [
+                    found.name,
+                    found.title.unwrap_or_default(),
+                    type_name(&found.typing),
+                ]
+                .join(" ")
+                .trim()
+                .to_owned(),
                 object_full_name: found.object,
                 kind: found.kind,
                 score: 1.0 / f64::from(place),
@@ -200,8 +256,17 @@ fn query(asked: Query, call: &ToolCall) -> Result<AsJson<Results>> {
             }
             fts.push(hit);
         }
-        let rag_diagnostic = fts.is_empty().then(|| "nothing matches; try fewer or other words".to_owned());
-        Ok(Results { query: asked.query, snapshot: snapshot.name().to_owned(), terms, fts, semantic: Vec::new(), rag_diagnostic })
+        let rag_diagnostic = fts
+            .is_empty()
+            .then(|| "nothing matches; try fewer or other words".to_owned());
+        Ok(Results {
+            query: asked.query,
+            snapshot: snapshot.name().to_owned(),
+            terms,
+            fts,
+            semantic: Vec::new(),
+            rag_diagnostic,
+        })
     })
 }
 
@@ -245,7 +310,11 @@ struct Field {
 fn data_fields(list: fields::FieldList) -> Vec<Field> {
     let field = |field: fields::Field| Field {
         type_name: type_name(&field.column.typing),
-        role: if field.column.binding.is_some() { "field" } else { "expression" },
+        role: if field.column.binding.is_some() {
+            "field"
+        } else {
+            "expression"
+        },
         name: field.column.name,
         title: field.title,
         source: field.column.binding,
@@ -260,14 +329,24 @@ fn list_fields(asked: ListFieldsOf, call: &ToolCall) -> Result<AsJson<ListFields
     if asked.object.trim().is_empty() {
         return Err(Failure::new(
             Code::InvalidArgument,
-            "argument `object`: there is no window to take it from; give a name such as Справочник.Товары",
+            "argument `object`: there is no window to take it from; give a name such as \
+             Справочник.Товары",
         ));
     }
     read(call, asked.rag_snapshot, |snapshot| {
         let shown = show(snapshot, &asked.object)?.result;
         let name = shown.member.name;
         let is_form = shown.member.kind.ends_with("Form");
-        let mut list = fields::fields(snapshot, &if is_form { name.clone() } else { format!("{name}.ListForm") }, None)?.result;
+        let mut list = fields::fields(
+            snapshot,
+            &if is_form {
+                name.clone()
+            } else {
+                format!("{name}.ListForm")
+            },
+            None,
+        )?
+        .result;
         let rag_diagnostic = list.incomplete.take();
         let fields = data_fields(list);
         Ok(ListFields {

@@ -48,8 +48,18 @@ impl Source {
             LayerRole::Extension(_) => "extension",
             LayerRole::External => "standalone",
         };
-        let format = if location.format == Format::Edt { "edt" } else { "designer_xml" };
-        Source { id: 0, name, path: display_path(&location.root), kind: kind.to_owned(), format: format.to_owned() }
+        let format = if location.format == Format::Edt {
+            "edt"
+        } else {
+            "designer_xml"
+        };
+        Source {
+            id: 0,
+            name,
+            path: display_path(&location.root),
+            kind: kind.to_owned(),
+            format: format.to_owned(),
+        }
     }
 }
 
@@ -65,8 +75,16 @@ pub fn discover(root: &SourceRoot, depth: usize) -> Result<Vec<Source>> {
     for (location, layer) in &all {
         // An EDT project's root is its `src`, one folder further down.
         let most = depth + usize::from(location.format == Format::Edt);
-        if location.root.strip_prefix(&top).is_ok_and(|below| below.components().count() <= most) {
-            near.push(Source::found(root.prefix.clone() + &layer.name, location, layer));
+        if location
+            .root
+            .strip_prefix(&top)
+            .is_ok_and(|below| below.components().count() <= most)
+        {
+            near.push(Source::found(
+                root.prefix.clone() + &layer.name,
+                location,
+                layer,
+            ));
         }
     }
     Ok(near)
@@ -79,15 +97,30 @@ impl StoreFile for Registry {
 
 impl Registry {
     pub fn source(&self, name: &str) -> Result<&Source> {
-        self.sources.iter().find(|source| same(&source.name, name)).ok_or_else(|| {
-            Failure::new(Code::NotFound, format!("there is no source {name}; rag_source_add registers one"))
-                .suggesting(self.sources.iter().map(|source| source.name.clone()).collect())
-        })
+        self.sources
+            .iter()
+            .find(|source| same(&source.name, name))
+            .ok_or_else(|| {
+                Failure::new(
+                    Code::NotFound,
+                    format!("there is no source {name}; rag_source_add registers one"),
+                )
+                .suggesting(
+                    self.sources
+                        .iter()
+                        .map(|source| source.name.clone())
+                        .collect(),
+                )
+            })
     }
 
     /// Replaces the source of that name, if there is one.
     pub fn register(&mut self, mut source: Source) -> Source {
-        if let Some(position) = self.sources.iter().position(|known| same(&known.name, &source.name)) {
+        if let Some(position) = self
+            .sources
+            .iter()
+            .position(|known| same(&known.name, &source.name))
+        {
             source.id = position + 1;
             self.sources[position] = source.clone();
         } else {
@@ -121,7 +154,11 @@ impl Registry {
 
     /// Replaces the definition of that name, if there is one. Gives its id.
     pub fn define(&mut self, definition: Definition) -> usize {
-        if let Some(position) = self.snapshots.iter().position(|known| same(&known.name, &definition.name)) {
+        if let Some(position) = self
+            .snapshots
+            .iter()
+            .position(|known| same(&known.name, &definition.name))
+        {
             self.snapshots[position] = definition;
             return position + 1;
         }

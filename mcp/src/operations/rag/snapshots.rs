@@ -19,10 +19,21 @@ use crate::outcome::JsonList;
 
 pub fn operations() -> Vec<Operation> {
     vec![
-        Operation::tool_only("rag_available_configurations", Group::Rag, Effect::Reads, overview),
-        Operation::tool_only("rag_snapshot_create", Group::Rag, Effect::WritesStore, create),
+        Operation::tool_only(
+            "rag_available_configurations",
+            Group::Rag,
+            Effect::Reads,
+            overview,
+        ),
+        Operation::tool_only(
+            "rag_snapshot_create",
+            Group::Rag,
+            Effect::WritesStore,
+            create,
+        ),
         Operation::tool_only("rag_snapshots_list", Group::Rag, Effect::Reads, list),
-        Operation::tool_only("rag_index_build", Group::Rag, Effect::WritesStore, build).may_take_long(),
+        Operation::tool_only("rag_index_build", Group::Rag, Effect::WritesStore, build)
+            .may_take_long(),
     ]
 }
 
@@ -74,7 +85,10 @@ fn overview(asked: Available, call: &ToolCall) -> Result<AsJson<Overview>> {
     }
     for snapshot in &overview.snapshots {
         if !snapshot.built {
-            overview.diagnostics.push(format!("{} is not built; call rag_index_build", snapshot.name));
+            overview.diagnostics.push(format!(
+                "{} is not built; call rag_index_build",
+                snapshot.name
+            ));
         }
     }
     Ok(AsJson(overview))
@@ -130,19 +144,33 @@ fn create(asked: SnapshotCreate, call: &ToolCall) -> Result<AsJson<Created>> {
     check_name(&asked.name)?;
     let created = Registry::change(call.store(), |registry| {
         let mut sources = Vec::new();
-        for name in asked.base.iter().chain(&asked.extensions).chain(&asked.sources) {
+        for name in asked
+            .base
+            .iter()
+            .chain(&asked.extensions)
+            .chain(&asked.sources)
+        {
             if !name.is_empty() {
                 sources.push(registry.source(name)?.name.clone());
             }
         }
         if sources.is_empty() {
-            let message = "give `base`, `extensions` or `sources`; rag_sources_list has their names";
+            let message =
+                "give `base`, `extensions` or `sources`; rag_sources_list has their names";
             return Err(Failure::new(Code::InvalidArgument, message));
         }
         let layers = layers(&sources, registry);
         let created = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let snapshot_id = registry.define(Definition { name: asked.name.clone(), created, sources });
-        Ok(Created { snapshot_id, name: asked.name.clone(), layers })
+        let snapshot_id = registry.define(Definition {
+            name: asked.name.clone(),
+            created,
+            sources,
+        });
+        Ok(Created {
+            snapshot_id,
+            name: asked.name.clone(),
+            layers,
+        })
     })?;
     call.state.rag.bind(call.account(), &created.name);
     Ok(AsJson(created))
@@ -166,7 +194,9 @@ struct Snapshot {
 }
 
 fn list(_: SnapshotsList, call: &ToolCall) -> Result<JsonList<Snapshot>> {
-    Ok(JsonList { result: snapshots(&Registry::load(call.store())?, call)? })
+    Ok(JsonList {
+        result: snapshots(&Registry::load(call.store())?, call)?,
+    })
 }
 
 /// The defined snapshots, and then the store's other ones.
@@ -242,7 +272,11 @@ fn what_to_build(asked: IndexBuild, call: &ToolCall) -> Result<(String, SourcePa
     let mut snapshot = given(asked.snapshot);
     let mut source = given(asked.source);
     if snapshot.is_none() && source.is_none() {
-        snapshot = call.state.rag.bound(call.account()).or(catalog.default.clone());
+        snapshot = call
+            .state
+            .rag
+            .bound(call.account())
+            .or(catalog.default.clone());
         if let [only] = &registry.sources[..] {
             source = Some(only.name.clone());
         }
@@ -250,7 +284,10 @@ fn what_to_build(asked: IndexBuild, call: &ToolCall) -> Result<(String, SourcePa
     if let Some(name) = snapshot {
         let paths = match registry.definition(&name) {
             Some(defined) => paths_of(&defined.sources, &registry)?,
-            None => catalog.find(Some(&name), call.store().folder())?.paths.clone(),
+            None => catalog
+                .find(Some(&name), call.store().folder())?
+                .paths
+                .clone(),
         };
         return Ok((name, paths));
     }
@@ -268,7 +305,11 @@ fn paths_of(sources: &[String], registry: &Registry) -> Result<SourcePaths> {
         paths.push(PathBuf::from(&registry.source(name)?.path));
     }
     let mut paths = paths.into_iter();
-    Ok(SourcePaths { main: paths.next().unwrap_or_default(), extensions: paths.collect(), code: false })
+    Ok(SourcePaths {
+        main: paths.next().unwrap_or_default(),
+        extensions: paths.collect(),
+        code: false,
+    })
 }
 
 impl Built {

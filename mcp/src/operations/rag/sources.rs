@@ -16,8 +16,18 @@ use crate::state::SourceRoot;
 pub fn operations() -> Vec<Operation> {
     vec![
         Operation::tool_only("rag_source_add", Group::Rag, Effect::WritesStore, add),
-        Operation::tool_only("rag_sources_add_from_directory", Group::Rag, Effect::WritesStore, add_folder),
-        Operation::tool_only("rag_source_roots_list", Group::Rag, Effect::Reads, list_roots),
+        Operation::tool_only(
+            "rag_sources_add_from_directory",
+            Group::Rag,
+            Effect::WritesStore,
+            add_folder,
+        ),
+        Operation::tool_only(
+            "rag_source_roots_list",
+            Group::Rag,
+            Effect::Reads,
+            list_roots,
+        ),
         Operation::tool_only("rag_sources_list", Group::Rag, Effect::Reads, list),
     ]
 }
@@ -53,7 +63,10 @@ fn add(asked: SourceAdd, call: &ToolCall) -> Result<AsJson<Added>> {
     for (location, layer) in sources_at(path)? {
         detected.push(Source::found(layer.name.clone(), &location, &layer));
     }
-    let main = detected.iter().find(|source| source.kind == "base").or(detected.first());
+    let main = detected
+        .iter()
+        .find(|source| source.kind == "base")
+        .or(detected.first());
     let detected_format = main.map(|main| main.format.clone()).unwrap_or_default();
     let source = Source {
         id: 0,
@@ -66,7 +79,14 @@ fn add(asked: SourceAdd, call: &ToolCall) -> Result<AsJson<Added>> {
         },
     };
     let source = Registry::change(call.store(), |registry| Ok(registry.register(source)))?;
-    Ok(AsJson(Added { source, repo_url: None, branch: None, commit_hash: None, detected_format, detected }))
+    Ok(AsJson(Added {
+        source,
+        repo_url: None,
+        branch: None,
+        commit_hash: None,
+        detected_format,
+        detected,
+    }))
 }
 
 /// Register every source tree under a folder
@@ -97,14 +117,21 @@ struct Discovered {
 
 fn add_folder(asked: AddFromDirectory, call: &ToolCall) -> Result<AsJson<Discovered>> {
     let folder = SourcePaths::of(asked.path.allowed(call)?).canonical()?.main;
-    let root = SourceRoot { path: display_path(&folder), prefix: asked.prefix, recursive: asked.recursive };
+    let root = SourceRoot {
+        path: display_path(&folder),
+        prefix: asked.prefix,
+        recursive: asked.recursive,
+    };
     let discovered = discover(&root, call.state.rag.depth)?;
     let registered: Vec<_> = Registry::change(call.store(), |registry| {
         registry.roots.retain(|known| known.path != root.path);
         if asked.watch {
             registry.roots.push(root.clone());
         }
-        Ok(discovered.iter().map(|source| registry.register_found(source.clone())).collect())
+        Ok(discovered
+            .iter()
+            .map(|source| registry.register_found(source.clone()))
+            .collect())
     })?;
     Ok(AsJson(Discovered {
         root: root.path,
@@ -141,7 +168,9 @@ struct SourcesList {
 
 fn list(asked: SourcesList, call: &ToolCall) -> Result<JsonList<Source>> {
     let (registry, _) = load(asked.sync, call)?;
-    Ok(JsonList { result: registry.sources })
+    Ok(JsonList {
+        result: registry.sources,
+    })
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -161,7 +190,13 @@ pub fn load(sync: bool, call: &ToolCall) -> Result<(Registry, Roots)> {
     let mut registry = Registry::load(call.store())?;
     let watch_roots = [&registry.roots[..], &call.state.rag.roots].concat();
     if !sync {
-        return Ok((registry, Roots { watch_roots, sync: None }));
+        return Ok((
+            registry,
+            Roots {
+                watch_roots,
+                sync: None,
+            },
+        ));
     }
     let mut new = Vec::new();
     let mut errors = Vec::new();
@@ -181,7 +216,16 @@ pub fn load(sync: bool, call: &ToolCall) -> Result<(Registry, Roots)> {
             Ok(registry.clone())
         })?;
     }
-    Ok((registry, Roots { watch_roots, sync: Some(Synced { registered_count, errors }) }))
+    Ok((
+        registry,
+        Roots {
+            watch_roots,
+            sync: Some(Synced {
+                registered_count,
+                errors,
+            }),
+        },
+    ))
 }
 
 /// A server with other limits may have registered the root.

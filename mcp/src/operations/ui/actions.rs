@@ -23,7 +23,12 @@ pub fn operations() -> Vec<Operation> {
         tree_question::<stored::ResourceGetNode>(),
         tree_question::<stored::ResourceChildren>(),
         tree_question::<UiTreeDiff>(),
-        Operation::tool_only("convert_1c_guid_navigation_link", Group::Metadata, Effect::Reads, convert_guid),
+        Operation::tool_only(
+            "convert_1c_guid_navigation_link",
+            Group::Metadata,
+            Effect::Reads,
+            convert_guid,
+        ),
     ]);
     visit_all(&mut list);
     list.0
@@ -37,12 +42,22 @@ impl Visitor for ActionList {
         let effect = effect_of::<A>();
         // The server has something of its own to add to three of the actions.
         let operation = match A::NAME {
-            ClientBusyStatus::NAME => Operation::tool_only(A::NAME, group, effect, busy_status).names_session(),
-            UiTree::NAME => Operation::tool_only(A::NAME, group, effect, ui_tree).waits_in_session(),
-            Screenshot::NAME => Operation::tool_only(A::NAME, group, effect, screenshot).waits_in_session(),
+            ClientBusyStatus::NAME => {
+                Operation::tool_only(A::NAME, group, effect, busy_status).names_session()
+            }
+            UiTree::NAME => {
+                Operation::tool_only(A::NAME, group, effect, ui_tree).waits_in_session()
+            }
+            Screenshot::NAME => {
+                Operation::tool_only(A::NAME, group, effect, screenshot).waits_in_session()
+            }
             _ => Operation::tool_only(A::NAME, group, effect, perform::<A>).waits_in_session(),
         };
-        self.0.push(if A::ACTS { operation.validates() } else { operation });
+        self.0.push(if A::ACTS {
+            operation.validates()
+        } else {
+            operation
+        });
     }
 }
 
@@ -68,7 +83,10 @@ fn convert_guid(asked: ConvertGuid, _: &ToolCall) -> Result<AsJson<Converted>> {
 
 fn perform<A: Action>(action: A, call: &ToolCall) -> Result<AsJson<Performed<A::Output>>> {
     let ui = call.ui_session()?;
-    let caller = Arc::new(SessionCaller { call: call.clone(), ui: ui.clone() });
+    let caller = Arc::new(SessionCaller {
+        call: call.clone(),
+        ui: ui.clone(),
+    });
     let mut session = lock(&ui.session);
     let performed = session.perform_recorded(action, &call.arguments, call.validates, caller);
     // It is marked before the session is free, or a long call would end with an idle session.
@@ -95,7 +113,9 @@ fn busy_status(asked: ClientBusyStatus, call: &ToolCall) -> Result<AsJson<Perfor
 fn ui_tree(asked: UiTree, call: &ToolCall) -> Result<AsJson<Performed<Tree>>> {
     let AsJson(performed) = perform(asked, call)?;
     let offer = &call.state.offer;
-    if matches!(performed.result.body, Body::Stored(_)) && offer.can_call(&call.client, Group::UiSnapshots) {
+    if matches!(performed.result.body, Body::Stored(_))
+        && offer.can_call(&call.client, Group::UiSnapshots)
+    {
         offer.choose(&call.client, &[Group::UiSnapshots].into(), true);
     }
     Ok(AsJson(performed))
@@ -113,7 +133,10 @@ struct LinkedPicture {
 fn screenshot(mut asked: Screenshot, call: &ToolCall) -> Result<AsJson<LinkedPicture>> {
     asked.writes_no_file = !call.client.is_local() && asked.path == usual_path();
     let AsJson(mut picture) = perform(asked, call)?;
-    let link = call.state.links.offer(std::mem::take(&mut picture.result.content));
+    let link = call
+        .state
+        .links
+        .offer(std::mem::take(&mut picture.result.content));
     Ok(AsJson(LinkedPicture { picture, link }))
 }
 

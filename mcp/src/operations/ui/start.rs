@@ -22,20 +22,24 @@ use crate::state::{Binding, ManualStart, SessionFacts, UiSession};
 /// A client that is attached to was started before, so it need not be waited for long.
 const ATTACH_TIMEOUT: Duration = Duration::from_secs(30);
 
-const MAYBE_ANOTHER_BASE: &str = "this is the current snapshot, and may be another base's; \
-    if so, give `snapshot` or call rag_session_autoconfigure";
+const MAYBE_ANOTHER_BASE: &str = "this is the current snapshot, and may be another base's; if so, \
+                                  give `snapshot` or call rag_session_autoconfigure";
 const NO_SNAPSHOT: &str = "there is no snapshot, so nothing is validated; \
-    rag_session_autoconfigure, in the group rag, makes one";
+                           rag_session_autoconfigure, in the group rag, makes one";
 
 pub fn operation() -> Operation {
-    Operation::tool_only("start_session", Group::Core, Effect::DrivesClient, start).reads_snapshot().waits_in_session()
+    Operation::tool_only("start_session", Group::Core, Effect::DrivesClient, start)
+        .reads_snapshot()
+        .waits_in_session()
 }
 
 /// Start a UI session: a 1C test client, or a rehearsal
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 struct StartSession {
-    /// A URL, server/base, folder, connection string, saved title or name in the launcher's list; empty for the demo base. rehearsal: or rehearsal:SEED.json needs no 1C; attach:HOST:PORT takes a running test client
+    /// A URL, server/base, folder, connection string, saved title or name in the launcher's list;
+    /// empty for the demo base. rehearsal: or rehearsal:SEED.json needs no 1C; attach:HOST:PORT
+    /// takes a running test client
     base_url: String,
     /// Leave the login out to use the saved one
     username: String,
@@ -78,7 +82,10 @@ struct Timings {
 fn start(asked: StartSession, call: &ToolCall) -> Result<AsJson<StartedSession>> {
     let started = Instant::now();
     let session_id = new_session_id(call)?;
-    let claim = call.state.sessions.claim(call.account(), &session_id, &call.work)?;
+    let claim = call
+        .state
+        .sessions
+        .claim(call.account(), &session_id, &call.work)?;
     let label = Label {
         account: call.account().to_owned(),
         session_id,
@@ -99,17 +106,26 @@ fn start(asked: StartSession, call: &ToolCall) -> Result<AsJson<StartedSession>>
 
 /// Over HTTP, a client that names no session is given a new id.
 fn new_session_id(call: &ToolCall) -> Result<String> {
-    let is_named = call.session_id.as_ref().is_some_and(|id| !id.trim().is_empty());
+    let is_named = call
+        .session_id
+        .as_ref()
+        .is_some_and(|id| !id.trim().is_empty());
     if is_named || call.client.is_local() {
         return call.ui_session_id();
     }
-    Ok(format!("sess_{}", &uuid::Uuid::new_v4().simple().to_string()[..12]))
+    Ok(format!(
+        "sess_{}",
+        &uuid::Uuid::new_v4().simple().to_string()[..12]
+    ))
 }
 
 fn settings(label: &Label, call: &ToolCall) -> Settings {
     // Stored trees go there, and the folder must ignore itself in Git from the start.
     let _ = call.store().create();
-    Settings { shelf: Some(call.shelf(&label.session_id)), ..call.state.sessions.settings.clone() }
+    Settings {
+        shelf: Some(call.shelf(&label.session_id)),
+        ..call.state.sessions.settings.clone()
+    }
 }
 
 fn facts(label: &Label, mode: &str, binding: Binding, call: &ToolCall) -> SessionFacts {
@@ -130,7 +146,11 @@ fn current_snapshot(call: &ToolCall) -> Result<Snapshot> {
 
 /// Takes the snapshot that is asked for, else the one remembered for the base,
 /// else the demo's for the demo, else the current one.
-fn bind(asked: Option<&str>, target: Option<&Target>, call: &ToolCall) -> Result<(Knowledge, Binding)> {
+fn bind(
+    asked: Option<&str>,
+    target: Option<&Target>,
+    call: &ToolCall,
+) -> Result<(Knowledge, Binding)> {
     let name = match (asked, target) {
         (Some(name), _) => Some(name.to_owned()),
         (None, Some(target)) => base_snapshots::remembered(call.store(), target)?,
@@ -177,7 +197,10 @@ fn rehearse(seed_file: &str, label: &Label, call: &ToolCall) -> Result<UiSession
 }
 
 fn attach(address: &str, label: &Label, call: &ToolCall) -> Result<UiSession> {
-    let mut settings = Settings { attach_timeout: ATTACH_TIMEOUT, ..settings(label, call) };
+    let mut settings = Settings {
+        attach_timeout: ATTACH_TIMEOUT,
+        ..settings(label, call)
+    };
     let (host, port) = address.rsplit_once(':').unwrap_or(("", address));
     if !host.is_empty() {
         host.clone_into(&mut settings.host);
@@ -191,14 +214,15 @@ fn attach(address: &str, label: &Label, call: &ToolCall) -> Result<UiSession> {
     let (knowledge, binding) = bind(label.snapshot.as_deref(), None, call)?;
 
     let folder = call.store().folder().join("manager");
-    let unprepared = |error| Failure::new(Code::Store, format!("cannot prepare the bridge: {error}"));
+    let unprepared =
+        |error| Failure::new(Code::Store, format!("cannot prepare the bridge: {error}"));
     onecarta_driver::manager::write(&folder).map_err(unprepared)?;
     let bridge = Bridge::listen().map_err(unprepared)?;
     let manual = ManualStart {
         bridge_url: bridge.url(),
         manager_source: display_path(&std::path::absolute(&folder).unwrap_or(folder)),
-        next_step: "load manager_source into an empty infobase, \
-                    and start that on this machine with /TESTMANAGER /C and bridge_url",
+        next_step: "load manager_source into an empty infobase, and start that on this machine \
+                    with /TESTMANAGER /C and bridge_url",
     };
     let facts = SessionFacts {
         ws_port: Some(bridge.port()),
@@ -207,7 +231,11 @@ fn attach(address: &str, label: &Label, call: &ToolCall) -> Result<UiSession> {
         ..facts(label, "attach", binding, call)
     };
     let line = bridge.line();
-    Ok(UiSession::new(facts, Session::new(Box::new(bridge), knowledge, settings), Some(line)))
+    Ok(UiSession::new(
+        facts,
+        Session::new(Box::new(bridge), knowledge, settings),
+        Some(line),
+    ))
 }
 
 fn allowed_extras(asked: &StartSession, call: &ToolCall) -> Result<Extras> {
@@ -215,8 +243,8 @@ fn allowed_extras(asked: &StartSession, call: &ToolCall) -> Result<Extras> {
     if call.state.is_read_only && !extras.is_empty() {
         return Err(Failure::new(
             Code::Refused,
-            "the server is read-only, and `execute`, `command_parameter` and `extra_args` \
-             may run code; leave them out",
+            "the server is read-only, and `execute`, `command_parameter` and `extra_args` may run \
+             code; leave them out",
         ));
     }
     if !call.client.is_local() {
@@ -234,18 +262,37 @@ fn launch(asked: &StartSession, label: Label, call: &ToolCall) -> Result<UiSessi
         "" => None,
         text => Some(text.parse()?),
     };
-    let login = Login { user: asked.username.clone(), password: asked.password.clone() };
+    let login = Login {
+        user: asked.username.clone(),
+        password: asked.password.clone(),
+    };
     let access = call.base_to_open(&asked.base_url, login)?;
     let (knowledge, binding) = bind(label.snapshot.as_deref(), Some(&access.target), call)?;
-    let label = Label { base_url: access.target.address(), ..label };
-    let order =
-        Order { access: access.clone(), version, extras, is_throwaway: false, saved: call.credentials(), label: label.clone() };
-    let started = call.state.sessions.launcher.start(order, knowledge, settings(&label, call), call);
+    let label = Label {
+        base_url: access.target.address(),
+        ..label
+    };
+    let order = Order {
+        access: access.clone(),
+        version,
+        extras,
+        is_throwaway: false,
+        saved: call.credentials(),
+        label: label.clone(),
+    };
+    let started =
+        call.state
+            .sessions
+            .launcher
+            .start(order, knowledge, settings(&label, call), call);
     let started = started.map_err(|failure| access.scrub(failure))?;
     if let Some(name) = &label.snapshot {
         base_snapshots::remember(call.store(), &access.target, name)?;
     }
-    let access = Access { logins: vec![(started.running.login.clone(), None)], ..access };
+    let access = Access {
+        logins: vec![(started.running.login.clone(), None)],
+        ..access
+    };
     Ok(launched(started, access, &label, binding, call))
 }
 
@@ -257,13 +304,28 @@ pub fn adopt(orphan: Orphan, call: &ToolCall) -> Result<UiSession> {
         // Its login is needed only for a dump, so a broken file of logins must not cost the client.
         Err(_) => Access::find(&label.base_url, Login::default(), None, &|_| Ok(()))?,
     };
-    let (knowledge, binding) = bind(label.snapshot.as_deref(), Some(&access.target), call).unwrap_or_default();
-    let started = call.state.sessions.launcher.adopt(orphan, knowledge, settings(&label, call), call)?;
+    let (knowledge, binding) =
+        bind(label.snapshot.as_deref(), Some(&access.target), call).unwrap_or_default();
+    let started =
+        call.state
+            .sessions
+            .launcher
+            .adopt(orphan, knowledge, settings(&label, call), call)?;
     Ok(launched(started, access, &label, binding, call))
 }
 
-fn launched(started: Started, access: Access, label: &Label, binding: Binding, call: &ToolCall) -> UiSession {
-    let Started { session, line, running } = started;
+fn launched(
+    started: Started,
+    access: Access,
+    label: &Label,
+    binding: Binding,
+    call: &ToolCall,
+) -> UiSession {
+    let Started {
+        session,
+        line,
+        running,
+    } = started;
     let facts = SessionFacts {
         ws_port: Some(running.bridge_port),
         testclient_port: Some(running.client_port),

@@ -11,8 +11,10 @@ use crate::state::{SessionFacts, UiSession, lock};
 
 pub fn operations() -> Vec<Operation> {
     vec![
-        Operation::tool_only("stop_session", Group::Core, Effect::DrivesClient, stop).names_session(),
-        Operation::tool_only("session_status", Group::Core, Effect::ReadsBase, status).names_session(),
+        Operation::tool_only("stop_session", Group::Core, Effect::DrivesClient, stop)
+            .names_session(),
+        Operation::tool_only("session_status", Group::Core, Effect::ReadsBase, status)
+            .names_session(),
         Operation::tool_only("sessions_list", Group::Core, Effect::ReadsBase, list),
     ]
 }
@@ -71,7 +73,10 @@ impl Launched {
             manager_pid,
             manager_alive,
             testclient_alive,
-            test_client: TestClient { pid, connection_fallback: running.connection.is_fallback },
+            test_client: TestClient {
+                pid,
+                connection_fallback: running.connection.is_fallback,
+            },
         }
     }
 }
@@ -132,8 +137,18 @@ fn stop(_: StopSession, call: &ToolCall) -> Result<AsJson<Stopped>> {
         None => &[],
     };
     sessions.stop(call.account(), &session_id);
-    let reason = if stopped { None } else { Some("session_not_found") };
-    Ok(AsJson(Stopped { stopped, session_id, rehearsal, components, reason }))
+    let reason = if stopped {
+        None
+    } else {
+        Some("session_not_found")
+    };
+    Ok(AsJson(Stopped {
+        stopped,
+        session_id,
+        rehearsal,
+        components,
+        reason,
+    }))
 }
 
 /// Tell a UI session's state, and keep it from stopping as idle
@@ -144,7 +159,11 @@ struct SessionStatus {}
 #[serde(untagged)]
 enum StatusOrNone {
     Running(Box<SessionState>),
-    Absent { running: bool, session_id: String, reason: &'static str },
+    Absent {
+        running: bool,
+        session_id: String,
+        reason: &'static str,
+    },
 }
 
 fn status(_: SessionStatus, call: &ToolCall) -> Result<AsJson<StatusOrNone>> {
@@ -152,11 +171,21 @@ fn status(_: SessionStatus, call: &ToolCall) -> Result<AsJson<StatusOrNone>> {
     let sessions = &call.state.sessions;
     let is_changing = sessions.is_changing(call.account(), &session_id);
     let Some(ui) = sessions.find(call.account(), &session_id) else {
-        let reason = if is_changing { "starting_or_stopping" } else { "session_not_found" };
-        return Ok(AsJson(StatusOrNone::Absent { running: false, session_id, reason }));
+        let reason = if is_changing {
+            "starting_or_stopping"
+        } else {
+            "session_not_found"
+        };
+        return Ok(AsJson(StatusOrNone::Absent {
+            running: false,
+            session_id,
+            reason,
+        }));
     };
     ui.mark_used();
-    Ok(AsJson(StatusOrNone::Running(Box::new(SessionState::of(&ui)))))
+    Ok(AsJson(StatusOrNone::Running(Box::new(SessionState::of(
+        &ui,
+    )))))
 }
 
 /// List this account's UI sessions
@@ -176,5 +205,8 @@ fn list(_: SessionsList, call: &ToolCall) -> Result<AsJson<Listed>> {
             sessions.push(SessionState::of(&ui));
         }
     }
-    Ok(AsJson(Listed { count: sessions.len(), sessions }))
+    Ok(AsJson(Listed {
+        count: sessions.len(),
+        sessions,
+    }))
 }

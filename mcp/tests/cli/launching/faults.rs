@@ -6,7 +6,8 @@ use super::*;
 use crate::credentials::add;
 use crate::ui::request;
 
-/// Each with the program that a failure names. The first three run only until a base has been built.
+/// Each with the program that a failure names. The first three run only until a base has been
+/// built.
 const STEPS: [(&str, &str); 8] = [
     ("create", "infobase create"),
     ("import", "config import"),
@@ -22,7 +23,12 @@ const STEPS: [(&str, &str); 8] = [
 fn start_until(machine: &Machine, server: &mut Session, step: &str) {
     machine.fault(step, "hang");
     server.send(&request(1, "start_session", json!({})));
-    until(|| machine.processes().iter().any(|(_, line)| line.contains("--linger")));
+    until(|| {
+        machine
+            .processes()
+            .iter()
+            .any(|(_, line)| line.contains("--linger"))
+    });
     machine.fault(step, "");
 }
 
@@ -37,14 +43,29 @@ fn a_program_that_fails_is_named_with_its_cause() {
         ("client", "licence", ["test client", "no licence"]),
         ("client", "version", ["test client", "another version"]),
         ("client", "lock", ["test client", "locked"]),
-        ("client", "configuring", ["test client", "locked for configuring"]),
-        ("client", "server-licence", ["test client", "no server licence"]),
-        ("dial", "refused", ["test manager", "cannot connect to onecarta"]),
+        (
+            "client",
+            "configuring",
+            ["test client", "locked for configuring"],
+        ),
+        (
+            "client",
+            "server-licence",
+            ["test client", "no server licence"],
+        ),
+        (
+            "dial",
+            "refused",
+            ["test manager", "cannot connect to onecarta"],
+        ),
     ];
     for (step, fault, words) in accidents.into_iter().chain(causes) {
         machine.fault(step, fault);
         let failed = server.call("start_session", json!({}));
-        assert!(words.iter().all(|word| message(&failed).contains(word)), "{step}: {failed}");
+        assert!(
+            words.iter().all(|word| message(&failed).contains(word)),
+            "{step}: {failed}"
+        );
         machine.assert_clean();
         machine.fault(step, "");
     }
@@ -57,7 +78,10 @@ fn a_program_that_fails_is_named_with_its_cause() {
 
     signal("KILL", client);
     until(|| server.call("session_status", json!({}))["testclient_alive"] == false);
-    assert_eq!(server.call("active_window", json!({}))["error"]["code"], "unavailable");
+    assert_eq!(
+        server.call("active_window", json!({}))["error"]["code"],
+        "unavailable"
+    );
     end(server);
     machine.assert_clean();
 }
@@ -86,7 +110,10 @@ fn a_program_that_hangs_is_given_up_on() {
     for (step, name) in STEPS {
         machine.fault(step, "hang");
         let failed = server.call("start_session", json!({}));
-        assert!(failed["error"]["code"] == "timeout" && message(&failed).contains(name), "{step}: {failed}");
+        assert!(
+            failed["error"]["code"] == "timeout" && message(&failed).contains(name),
+            "{step}: {failed}"
+        );
         machine.assert_clean();
         machine.fault(step, "");
     }
@@ -99,7 +126,10 @@ fn a_timeout_names_its_own_variable_and_a_client_is_asked_to_close_before_it_is_
     let mut server = machine.serve(&[], &[("ONEC_MCP_TEST_CLIENT_READY_TIMEOUT", "1")]);
     machine.fault("client", "hang");
     let failed = server.call("start_session", json!({}));
-    assert!(message(&failed).contains("ONEC_MCP_TEST_CLIENT_READY_TIMEOUT sets"), "{failed}");
+    assert!(
+        message(&failed).contains("ONEC_MCP_TEST_CLIENT_READY_TIMEOUT sets"),
+        "{failed}"
+    );
     machine.fault("client", "");
 
     let mut server = machine.serve(&[], &[("LC_ALL", "C")]);
@@ -116,12 +146,18 @@ fn a_start_can_be_stopped_at_any_step() {
     let mut server = machine.serve(&[], &[]);
     for (step, _) in STEPS {
         start_until(&machine, &mut server, step);
-        assert_eq!(server.call("session_status", json!({}))["reason"], "starting_or_stopping");
+        assert_eq!(
+            server.call("session_status", json!({}))["reason"],
+            "starting_or_stopping"
+        );
         server.send(&request(2, "stop_session", json!({})));
         let mut replies = [server.next(), server.next()];
         replies.sort_by_key(|reply| reply["id"].as_u64());
         let [start, stop] = replies.map(|mut reply| reply["result"]["structuredContent"].take());
-        assert!(start["error"]["code"] == "cancelled" && stop["stopped"] == true, "{step}: {start} {stop}");
+        assert!(
+            start["error"]["code"] == "cancelled" && stop["stopped"] == true,
+            "{step}: {start} {stop}"
+        );
         machine.assert_clean();
     }
 }
@@ -150,7 +186,16 @@ fn a_wrong_password_is_named_and_no_password_is_ever_told_or_written() {
     const WRONG: &str = "Wr0ng-пароль";
     let machine = Machine::new();
     let base = machine.base();
-    let arguments = ["--log-level", "debug", "--tool-log", "calls.log", "--session-scope", "a", "--tool-profile", "full"];
+    let arguments = [
+        "--log-level",
+        "debug",
+        "--tool-log",
+        "calls.log",
+        "--session-scope",
+        "a",
+        "--tool-profile",
+        "full",
+    ];
     let mut server = machine.serve(&arguments, &[]);
     let mut told = String::new();
     let mut call = |tool: &str, arguments: Value| {
@@ -166,41 +211,100 @@ fn a_wrong_password_is_named_and_no_password_is_ever_told_or_written() {
         machine.assert_clean();
     }
     for (tool, arguments) in [
-        ("start_session", json!({"base_url": base, "username": "Анна", "password": "***"})),
-        ("start_session", json!({"base_url": format!("Usr=a;Pwd={WRONG}")})),
-        ("start_session", json!({"base_url": base, "extra_args": format!("/P{WRONG}")})),
-        ("start_session", json!({"base_url": base, "extra_args": format!("/WSP{WRONG}")})),
-        ("start_session", json!({"base_url": base, "password": [WRONG]})),
-        ("credentials_save", json!({"url": format!("http://a:{WRONG}@host.invalid/"), "username": "a", "password": "b"})),
-        ("rag_session_autoconfigure", json!({"file_infobase_path": base, "dump_username": "Анна", "dump_password": WRONG})),
+        (
+            "start_session",
+            json!({"base_url": base, "username": "Анна", "password": "***"}),
+        ),
+        (
+            "start_session",
+            json!({"base_url": format!("Usr=a;Pwd={WRONG}")}),
+        ),
+        (
+            "start_session",
+            json!({"base_url": base, "extra_args": format!("/P{WRONG}")}),
+        ),
+        (
+            "start_session",
+            json!({"base_url": base, "extra_args": format!("/WSP{WRONG}")}),
+        ),
+        (
+            "start_session",
+            json!({"base_url": base, "password": [WRONG]}),
+        ),
+        (
+            "credentials_save",
+            json!({"url": format!("http://a:{WRONG}@host.invalid/"), "username": "a", "password": "b"}),
+        ),
+        (
+            "rag_session_autoconfigure",
+            json!({"file_infobase_path": base, "dump_username": "Анна", "dump_password": WRONG}),
+        ),
     ] {
         message(&call(tool, arguments));
     }
-    call("credentials_check", json!({"base_url": format!("http://a:{WRONG}@host.invalid/")}));
+    call(
+        "credentials_check",
+        json!({"base_url": format!("http://a:{WRONG}@host.invalid/")}),
+    );
 
     // The exact entry is tried first, and is kept although it fails.
-    call("credentials_save", json!({"url": base, "username": "Анна", "password": WRONG}));
-    let run = add(&machine, PASSWORD, &["--url", &base.replace("my base", "*"), "--username", "Анна"]);
+    call(
+        "credentials_save",
+        json!({"url": base, "username": "Анна", "password": WRONG}),
+    );
+    let run = add(
+        &machine,
+        PASSWORD,
+        &["--url", &base.replace("my base", "*"), "--username", "Анна"],
+    );
     ok(call("start_session", json!({"base_url": base})));
     let listed = call("credentials_list", json!({}))["result"].take();
-    assert_eq!([0, 1].map(|at| &listed[at]["verification_status"]), ["failed", "verified"]);
-    call("credentials_save", json!({"url": base, "username": "Анна", "password": PASSWORD, "title": "Своя"}));
-    ok(call("start_session", json!({"base_url": "своя", "session_id": "titled"})));
-    ok(call("start_session", json!({"base_url": format!("File=\"{base}\";Usr=Анна;Pwd={PASSWORD}"), "session_id": "inline"})));
-    for tool in &["sessions_list", "session_status", "rag_session_autoconfigure", "ui_tree"] {
+    assert_eq!(
+        [0, 1].map(|at| &listed[at]["verification_status"]),
+        ["failed", "verified"]
+    );
+    call(
+        "credentials_save",
+        json!({"url": base, "username": "Анна", "password": PASSWORD, "title": "Своя"}),
+    );
+    ok(call(
+        "start_session",
+        json!({"base_url": "своя", "session_id": "titled"}),
+    ));
+    ok(call(
+        "start_session",
+        json!({"base_url": format!("File=\"{base}\";Usr=Анна;Pwd={PASSWORD}"), "session_id": "inline"}),
+    ));
+    for tool in &[
+        "sessions_list",
+        "session_status",
+        "rag_session_autoconfigure",
+        "ui_tree",
+    ] {
         drop(ok(call(tool, json!({}))));
     }
     end(server);
 
-    told += &(run.stdout + &machine.run(&["doctor"]).stdout + &machine.run(&["credentials", "list"]).stdout);
+    told += &(run.stdout
+        + &machine.run(&["doctor"]).stdout
+        + &machine.run(&["credentials", "list"]).stdout);
     let is_ours = |file: &walkdir::DirEntry| {
-        file.file_type().is_file() && !["logins.json", "users.txt"].map(Into::into).contains(&file.file_name().to_owned())
+        file.file_type().is_file()
+            && !["logins.json", "users.txt"]
+                .map(Into::into)
+                .contains(&file.file_name().to_owned())
     };
-    for file in walkdir::WalkDir::new(machine.path("")).into_iter().flatten().filter(is_ours) {
+    for file in walkdir::WalkDir::new(machine.path(""))
+        .into_iter()
+        .flatten()
+        .filter(is_ours)
+    {
         // Without its zeros, UTF-16 shows its Latin letters.
         told += &String::from_utf8_lossy(&std::fs::read(file.path()).unwrap()).replace('\0', "");
     }
     assert!(told.contains(r#""scope":"a""#));
-    let leaks = told.split(['\n', '{', '}']).filter(|part| part.contains("Wr0ng") || part.contains("Tr0ub4dor"));
+    let leaks = told
+        .split(['\n', '{', '}'])
+        .filter(|part| part.contains("Wr0ng") || part.contains("Tr0ub4dor"));
     assert_eq!(leaks.collect::<Vec<_>>(), [""; 0]);
 }

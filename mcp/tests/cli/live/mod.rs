@@ -1,4 +1,5 @@
-//! The exported extension, served by the harness on loopback. That is not 1C: each test says what the base's queries give.
+//! The exported extension, served by the harness on loopback. That is not 1C: each test says what
+//! the base's queries give.
 
 mod extension;
 mod tools;
@@ -33,13 +34,20 @@ impl Published {
 
     fn from(scratch: Scratch, changes: Value) -> Published {
         let mut base: Value = serde_json::from_str(DEMO_BASE).unwrap();
-        base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        let service = Service::load(&scratch.path("live"), serde_json::from_value(base).unwrap()).unwrap();
+        base.as_object_mut()
+            .unwrap()
+            .extend(changes.as_object().unwrap().clone());
+        let service =
+            Service::load(&scratch.path("live"), serde_json::from_value(base).unwrap()).unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let served = service.clone();
         let port = listener.local_addr().unwrap().port();
         std::thread::spawn(|| served.serve(listener));
-        Published { scratch, service, port }
+        Published {
+            scratch,
+            service,
+            port,
+        }
     }
 
     fn url(&self) -> String {

@@ -1,7 +1,7 @@
 //! Finds modules that import each other.
 //!
-//! Each folder is judged by itself. Its members are its own file and its modules, each with all that is inside it.
-//! Declaring a module, or passing its items on with `pub use`, is no import.
+//! Each folder is judged by itself. Its members are its own file and its modules, each with all
+//! that is inside it. Declaring a module, or passing its items on with `pub use`, is no import.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,11 +33,18 @@ fn graph(modules: &Modules) -> Graph {
     let mut graph = Graph::new();
     for (from, module) in &modules.0 {
         for path in named_paths(module) {
-            let Some(target) = modules.resolve(from, &path) else { continue };
+            let Some(target) = modules.resolve(from, &path) else {
+                continue;
+            };
             let Some(item) = target.item else { continue };
             if let Some((importer, imported)) = members(from, &target.module) {
                 let file = from.rsplit("::").next().unwrap();
-                graph.entry(importer).or_default().entry(imported).or_default().insert(format!("{file} uses {item}"));
+                graph
+                    .entry(importer)
+                    .or_default()
+                    .entry(imported)
+                    .or_default()
+                    .insert(format!("{file} uses {item}"));
             }
         }
     }
@@ -48,7 +55,11 @@ fn graph(modules: &Modules) -> Graph {
 fn members(left: &str, right: &str) -> Option<(String, String)> {
     let left: Vec<&str> = left.split("::").collect();
     let right: Vec<&str> = right.split("::").collect();
-    let shared = left.iter().zip(&right).take_while(|(one, other)| one == other).count();
+    let shared = left
+        .iter()
+        .zip(&right)
+        .take_while(|(one, other)| one == other)
+        .count();
     if shared == 0 || left == right {
         return None;
     }
@@ -64,7 +75,13 @@ fn reaches(graph: &Graph, start: &str, goal: &str) -> bool {
     let mut waiting = vec![start];
     while let Some(member) = waiting.pop() {
         if seen.insert(member) {
-            waiting.extend(graph.get(member).into_iter().flat_map(BTreeMap::keys).map(String::as_str));
+            waiting.extend(
+                graph
+                    .get(member)
+                    .into_iter()
+                    .flat_map(BTreeMap::keys)
+                    .map(String::as_str),
+            );
         }
     }
     seen.contains(goal)

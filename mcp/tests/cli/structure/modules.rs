@@ -41,7 +41,8 @@ impl Modules {
 
     fn add_file(&mut self, path: &str, file: &Path, folder: &Path) {
         let text = std::fs::read_to_string(file).unwrap();
-        let parsed = syn::parse_file(&text).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+        let parsed =
+            syn::parse_file(&text).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
         self.add_items(path, file, folder, parsed.items);
     }
 
@@ -61,27 +62,57 @@ impl Modules {
             } else if child_folder.join("mod.rs").exists() {
                 self.add_file(&child_path, &child_folder.join("mod.rs"), &child_folder);
             } else {
-                self.add_file(&child_path, &child_folder.with_extension("rs"), &child_folder);
+                self.add_file(
+                    &child_path,
+                    &child_folder.with_extension("rs"),
+                    &child_folder,
+                );
             }
         }
-        self.0.insert(path.to_owned(), Module { file: file.to_owned(), items, imports });
+        self.0.insert(
+            path.to_owned(),
+            Module {
+                file: file.to_owned(),
+                items,
+                imports,
+            },
+        );
     }
 
-    /// Where `path`, as written in the module `from`, is defined. `None` for local names and outside crates.
+    /// Where `path`, as written in the module `from`, is defined. `None` for local names and
+    /// outside crates.
     pub fn resolve(&self, from: &str, path: &[String]) -> Option<Target> {
         self.resolve_within(from, path, false, MAX_HOPS)
     }
 
-    fn resolve_within(&self, from: &str, path: &[String], wants_module: bool, hops: usize) -> Option<Target> {
-        let mut target = Target { module: from.to_owned(), item: None };
+    fn resolve_within(
+        &self,
+        from: &str,
+        path: &[String],
+        wants_module: bool,
+        hops: usize,
+    ) -> Option<Target> {
+        let mut target = Target {
+            module: from.to_owned(),
+            item: None,
+        };
         for (position, segment) in path.iter().enumerate() {
             match segment.as_str() {
                 _ if target.item.is_some() => break,
                 "self" => {}
                 "crate" => target.module = from.split("::").next()?.to_owned(),
                 "super" => target.module = target.module.rsplit_once("::")?.0.to_owned(),
-                name if position == 0 && path.len() > 1 && self.0.contains_key(name) => target.module = name.to_owned(),
-                name => target = self.look_up(&target.module, name, wants_module || position + 1 < path.len(), hops)?,
+                name if position == 0 && path.len() > 1 && self.0.contains_key(name) => {
+                    target.module = name.to_owned()
+                }
+                name => {
+                    target = self.look_up(
+                        &target.module,
+                        name,
+                        wants_module || position + 1 < path.len(),
+                        hops,
+                    )?
+                }
             }
         }
         Some(target)
@@ -90,13 +121,23 @@ impl Modules {
     /// A function may have the name of a module, so `wants_module` says which comes first.
     fn look_up(&self, module: &str, name: &str, wants_module: bool, hops: usize) -> Option<Target> {
         let own = self.0.get(module)?;
-        let child = Target { module: format!("{module}::{name}"), item: None };
+        let child = Target {
+            module: format!("{module}::{name}"),
+            item: None,
+        };
         let has_child = self.0.contains_key(&child.module);
         if has_child && wants_module {
             return Some(child);
         }
-        if own.items.iter().any(|item| defined_name(item).is_some_and(|defined| defined == name)) {
-            return Some(Target { module: module.to_owned(), item: Some(name.to_owned()) });
+        if own
+            .items
+            .iter()
+            .any(|item| defined_name(item).is_some_and(|defined| defined == name))
+        {
+            return Some(Target {
+                module: module.to_owned(),
+                item: Some(name.to_owned()),
+            });
         }
         let hops = hops.checked_sub(1)?;
         if let Some(import) = own.imports.iter().find(|import| import.name == name) {
@@ -105,9 +146,17 @@ impl Modules {
         if has_child {
             return Some(child);
         }
-        for glob in own.imports.iter().filter(|import| import.name == "*" && import.path[0] != name) {
-            let source = self.resolve_within(module, &glob.path, true, hops).filter(|source| source.item.is_none());
-            if let Some(found) = source.and_then(|source| self.look_up(&source.module, name, wants_module, hops)) {
+        for glob in own
+            .imports
+            .iter()
+            .filter(|import| import.name == "*" && import.path[0] != name)
+        {
+            let source = self
+                .resolve_within(module, &glob.path, true, hops)
+                .filter(|source| source.item.is_none());
+            if let Some(found) =
+                source.and_then(|source| self.look_up(&source.module, name, wants_module, hops))
+            {
                 return Some(found);
             }
         }
@@ -115,7 +164,8 @@ impl Modules {
     }
 }
 
-/// A macro that defines a type counts under the first name in it, as in `kinds! { pub enum Kind … }`.
+/// A macro that defines a type counts under the first name in it, as in
+/// `kinds! { pub enum Kind … }`.
 pub fn defined_name(item: &Item) -> Option<String> {
     let name = match item {
         Item::Const(item) => &item.ident,
@@ -133,8 +183,13 @@ pub fn defined_name(item: &Item) -> Option<String> {
 
 fn name_defined_by_macro(item: &syn::ItemMacro) -> Option<String> {
     let text = item.mac.tokens.to_string();
-    let (_, after) = text.split_once("pub enum ").or_else(|| text.split_once("pub struct "))?;
-    let name: String = after.chars().take_while(char::is_ascii_alphanumeric).collect();
+    let (_, after) = text
+        .split_once("pub enum ")
+        .or_else(|| text.split_once("pub struct "))?;
+    let name: String = after
+        .chars()
+        .take_while(char::is_ascii_alphanumeric)
+        .collect();
     (!name.is_empty()).then_some(name)
 }
 
@@ -144,10 +199,17 @@ fn is_for_tests(item: &Item) -> bool {
         Item::Use(item) => &item.attrs,
         _ => &[],
     };
-    attributes.iter().any(|attribute| attribute.meta.to_token_stream().to_string() == "cfg (test)")
+    attributes
+        .iter()
+        .any(|attribute| attribute.meta.to_token_stream().to_string() == "cfg (test)")
 }
 
-fn flatten(tree: &UseTree, mut path: Vec<String>, visibility: &Visibility, imports: &mut Vec<Import>) {
+fn flatten(
+    tree: &UseTree,
+    mut path: Vec<String>,
+    visibility: &Visibility,
+    imports: &mut Vec<Import>,
+) {
     let name = match tree {
         UseTree::Path(step) => {
             path.push(step.ident.to_string());
@@ -167,5 +229,9 @@ fn flatten(tree: &UseTree, mut path: Vec<String>, visibility: &Visibility, impor
         }
         UseTree::Glob(_) => "*".to_owned(),
     };
-    imports.push(Import { name, path, visibility: visibility.clone() });
+    imports.push(Import {
+        name,
+        path,
+        visibility: visibility.clone(),
+    });
 }

@@ -9,7 +9,10 @@ use super::modules::{Modules, Target, defined_name};
 
 /// A line for each item, field, variant and method, under each path that reaches it.
 pub fn public_items(modules: &Modules, library: &str) -> BTreeSet<String> {
-    let mut lister = Lister { modules, lines: BTreeSet::new() };
+    let mut lister = Lister {
+        modules,
+        lines: BTreeSet::new(),
+    };
     lister.module(library, library);
     lister.lines
 }
@@ -26,7 +29,10 @@ impl Lister<'_> {
         for item in &own.items {
             match item {
                 Item::Mod(child) if is_public(&child.vis) => {
-                    self.module(&format!("{path}::{}", child.ident), &format!("{module}::{}", child.ident));
+                    self.module(
+                        &format!("{path}::{}", child.ident),
+                        &format!("{module}::{}", child.ident),
+                    );
                 }
                 _ if is_public_item(item) => {
                     let name = defined_name(item).unwrap();
@@ -35,10 +41,16 @@ impl Lister<'_> {
                 _ => {}
             }
         }
-        for import in own.imports.iter().filter(|import| is_public(&import.visibility)) {
+        for import in own
+            .imports
+            .iter()
+            .filter(|import| is_public(&import.visibility))
+        {
             let imported = format!("{path}::{}", import.name);
             match self.modules.resolve(module, &import.path) {
-                Some(Target { module, item: None }) if import.name == "*" => self.module(path, &module),
+                Some(Target { module, item: None }) if import.name == "*" => {
+                    self.module(path, &module)
+                }
                 Some(Target { module, item: None }) => self.module(&imported, &module),
                 Some(target) => self.target(&imported, &target),
                 None => self.add(imported),
@@ -59,31 +71,53 @@ impl Lister<'_> {
         match item {
             Item::Fn(function) => self.add(format!("{path}{}", signature(&function.sig))),
             Item::Const(constant) => self.add(format!("{path}: {}", type_text(&constant.ty))),
-            Item::Struct(structure) => self.add(format!("{path}{}", fields(&structure.fields, false))),
+            Item::Struct(structure) => {
+                self.add(format!("{path}{}", fields(&structure.fields, false)))
+            }
             Item::Enum(enumeration) => {
                 for variant in &enumeration.variants {
-                    self.add(format!("{path}::{}{}", variant.ident, fields(&variant.fields, true)));
+                    self.add(format!(
+                        "{path}::{}{}",
+                        variant.ident,
+                        fields(&variant.fields, true)
+                    ));
                 }
             }
             Item::Trait(interface) => {
                 for member in &interface.items {
                     match member {
-                        TraitItem::Fn(method) => self.add(format!("{path}::{}{}", method.sig.ident, signature(&method.sig))),
-                        TraitItem::Const(constant) => self.add(format!("{path}::{}", constant.ident)),
-                        TraitItem::Type(associated) => self.add(format!("{path}::{}", associated.ident)),
+                        TraitItem::Fn(method) => self.add(format!(
+                            "{path}::{}{}",
+                            method.sig.ident,
+                            signature(&method.sig)
+                        )),
+                        TraitItem::Const(constant) => {
+                            self.add(format!("{path}::{}", constant.ident))
+                        }
+                        TraitItem::Type(associated) => {
+                            self.add(format!("{path}::{}", associated.ident))
+                        }
                         _ => {}
                     }
                 }
             }
             Item::Type(alias) => {
-                let syn::Type::Path(aliased) = &*alias.ty else { return };
+                let syn::Type::Path(aliased) = &*alias.ty else {
+                    return;
+                };
                 if let Some(target) = self.modules.resolve(module, &segments(&aliased.path)) {
                     self.target(path, &target);
                 }
             }
             _ => {}
         }
-        self.methods(path, &Target { module: module.to_owned(), item: defined_name(item) });
+        self.methods(
+            path,
+            &Target {
+                module: module.to_owned(),
+                item: defined_name(item),
+            },
+        );
     }
 
     /// Those of every `impl` of the type, in whichever module.
@@ -91,18 +125,29 @@ impl Lister<'_> {
         for (name, module) in &self.modules.0 {
             for item in &module.items {
                 let Item::Impl(block) = item else { continue };
-                let syn::Type::Path(of) = &*block.self_ty else { continue };
+                let syn::Type::Path(of) = &*block.self_ty else {
+                    continue;
+                };
                 let of = segments(&of.path);
                 let is_named = of.last() == owner.item.as_ref();
-                if !is_named || block.trait_.is_some() || self.modules.resolve(name, &of).as_ref() != Some(owner) {
+                if !is_named
+                    || block.trait_.is_some()
+                    || self.modules.resolve(name, &of).as_ref() != Some(owner)
+                {
                     continue;
                 }
                 for member in &block.items {
                     match member {
                         ImplItem::Fn(method) if is_public(&method.vis) => {
-                            self.add(format!("{path}::{}{}", method.sig.ident, signature(&method.sig)));
+                            self.add(format!(
+                                "{path}::{}{}",
+                                method.sig.ident,
+                                signature(&method.sig)
+                            ));
                         }
-                        ImplItem::Const(constant) if is_public(&constant.vis) => self.add(format!("{path}::{}", constant.ident)),
+                        ImplItem::Const(constant) if is_public(&constant.vis) => {
+                            self.add(format!("{path}::{}", constant.ident))
+                        }
                         _ => {}
                     }
                 }
@@ -115,7 +160,8 @@ impl Lister<'_> {
         let mut parts = lines.split('\n');
         let start = parts.next().unwrap();
         self.lines.insert(start.to_owned());
-        self.lines.extend(parts.map(|field| format!("{start}{field}")));
+        self.lines
+            .extend(parts.map(|field| format!("{start}{field}")));
     }
 }
 
@@ -138,7 +184,10 @@ fn is_public_item(item: &Item) -> bool {
 }
 
 fn segments(path: &syn::Path) -> Vec<String> {
-    path.segments.iter().map(|segment| segment.ident.to_string()).collect()
+    path.segments
+        .iter()
+        .map(|segment| segment.ident.to_string())
+        .collect()
 }
 
 /// Each on a line of its own.
@@ -146,7 +195,10 @@ fn fields(fields: &Fields, are_all_public: bool) -> String {
     let mut lines = String::new();
     for (position, field) in fields.iter().enumerate() {
         if are_all_public || is_public(&field.vis) {
-            let name = field.ident.as_ref().map_or(position.to_string(), ToString::to_string);
+            let name = field
+                .ident
+                .as_ref()
+                .map_or(position.to_string(), ToString::to_string);
             lines += &format!("\n.{name}: {}", type_text(&field.ty));
         }
     }
@@ -165,11 +217,14 @@ fn signature(signature: &Signature) -> String {
     format!("({}){}", parameters.join(","), type_text(&signature.output))
 }
 
-/// Without spaces, trailing commas and the modules before a name, which all change when code is moved or formatted.
+/// Without spaces, trailing commas and the modules before a name, which all change when code is
+/// moved or formatted.
 fn type_text(written: &impl ToTokens) -> String {
     let mut text = String::new();
     for part in written.to_token_stream().to_string().split(" :: ") {
-        let module = text.trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_').len();
+        let module = text
+            .trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_')
+            .len();
         if text[module..].starts_with(char::is_lowercase) {
             text.truncate(module);
         } else if !text.is_empty() {

@@ -18,7 +18,10 @@ const CRATES: [(&str, &str); 8] = [
     ("onecarta_driver", "driver/src/lib.rs"),
     ("onecarta", "mcp/src/lib.rs"),
     ("onecarta_harness", "bsl/harness/src/lib.rs"),
-    ("onecarta_stand_in", "bsl/harness/src/bin/onecarta-stand-in/main.rs"),
+    (
+        "onecarta_stand_in",
+        "bsl/harness/src/bin/onecarta-stand-in/main.rs",
+    ),
     ("onecarta_generator", "corpora/generator/src/lib.rs"),
 ];
 
@@ -37,7 +40,11 @@ fn workspace() -> Modules {
 #[test]
 fn no_modules_import_each_other() {
     let cycles = cycles(&workspace());
-    assert!(cycles.is_empty(), "these imports close a cycle:\n{}", cycles.join("\n"));
+    assert!(
+        cycles.is_empty(),
+        "these imports close a cycle:\n{}",
+        cycles.join("\n")
+    );
 }
 
 #[test]
@@ -55,7 +62,10 @@ fn a_cycle_is_found_through_a_folder_a_reexport_and_an_inline_path() {
     assert_eq!(found("fn f(_: super::Bottom) {}"), [""; 0]);
     assert_eq!(
         found("fn f(_: crate::Top) {}"),
-        ["toy::high -> toy::low: high uses Bottom", "toy::low -> toy::high: inner uses Top"]
+        [
+            "toy::high -> toy::low: high uses Bottom",
+            "toy::low -> toy::high: inner uses Top"
+        ]
     );
 }
 
@@ -67,7 +77,10 @@ fn released_public_items_keep_their_paths_and_types() {
         items.extend(public_items(&modules, name));
     }
     for (now, released) in RENAMED_TYPES {
-        let spelled_as_released: Vec<_> = items.iter().map(|item| item.replace(now, released)).collect();
+        let spelled_as_released: Vec<_> = items
+            .iter()
+            .map(|item| item.replace(now, released))
+            .collect();
         items.extend(spelled_as_released);
     }
     assert_keeps_released("public-items.txt", &items);
@@ -86,7 +99,11 @@ fn a_path_in_a_tools_arguments_has_a_type_that_applies_the_limits() {
             if matches!(item, Item::Struct(_) | Item::Enum(_)) && text.contains("Deserialize") {
                 checked += 1;
                 let file: &Path = &module.file;
-                assert!(!text.contains("PathBuf"), "{}: use InputPath, OutputPath or SourcePath", file.display());
+                assert!(
+                    !text.contains("PathBuf"),
+                    "{}: use InputPath, OutputPath or SourcePath",
+                    file.display()
+                );
             }
         }
     }

@@ -1,4 +1,5 @@
-//! A stand-in's infobase: a folder with sources, their snapshot, and `users.txt` with a `name:password` on each line.
+//! A stand-in's infobase: a folder with sources, their snapshot, and `users.txt` with a
+//! `name:password` on each line.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -23,17 +24,29 @@ pub struct Base {
 impl Base {
     /// Clients share a file base; every other program needs it to itself.
     pub fn open(folder: &str, is_shared: bool) -> Done<Base> {
-        let file =
-            File::open(Path::new(folder).join(DATABASE)).map_err(|_| format!("[FATAL] there is no infobase in {folder}"))?;
-        if is_shared { file.try_lock_shared() } else { file.try_lock() }.map_err(|_| LOCKED)?;
-        Ok(Base { folder: folder.into(), _lock: Some(file) })
+        let file = File::open(Path::new(folder).join(DATABASE))
+            .map_err(|_| format!("[FATAL] there is no infobase in {folder}"))?;
+        if is_shared {
+            file.try_lock_shared()
+        } else {
+            file.try_lock()
+        }
+        .map_err(|_| LOCKED)?;
+        Ok(Base {
+            folder: folder.into(),
+            _lock: Some(file),
+        })
     }
 
     /// By its one connection switch, with its login.
     pub fn enter(line: &Line, is_shared: bool) -> Done<Base> {
         let base = match ["/F", "/WS", "/S"].map(|switch| line.has(switch)) {
             [true, false, false] => Base::open(line.get("/F"), is_shared)?,
-            [false, true, false] => Base::served(line.get("/WS").strip_prefix("http://").ok_or("/WS takes an http:// address")?)?,
+            [false, true, false] => Base::served(
+                line.get("/WS")
+                    .strip_prefix("http://")
+                    .ok_or("/WS takes an http:// address")?,
+            )?,
             [false, false, true] => Base::served(line.get("/S"))?,
             _ => return Err("give one of /F, /WS and /S".into()),
         };
@@ -53,8 +66,17 @@ impl Base {
             .ok_or("a stand-in calls only 127.0.0.1")?;
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port.parse()?))?;
         let mut page = String::new();
-        stream.write_all(b"GET / HTTP/1.1\r\n\r\n").and_then(|()| stream.read_to_string(&mut page))?;
-        Ok(Base { folder: page.split_once(SERVED).ok_or("that is no stand-in server")?.1.into(), _lock: None })
+        stream
+            .write_all(b"GET / HTTP/1.1\r\n\r\n")
+            .and_then(|()| stream.read_to_string(&mut page))?;
+        Ok(Base {
+            folder: page
+                .split_once(SERVED)
+                .ok_or("that is no stand-in server")?
+                .1
+                .into(),
+            _lock: None,
+        })
     }
 }
 
@@ -62,7 +84,11 @@ pub fn copy(from: &Path, to: &Path) -> Done {
     for entry in walkdir::WalkDir::new(from) {
         let entry = entry?;
         let place = to.join(entry.path().strip_prefix(from)?);
-        if entry.file_type().is_dir() { std::fs::create_dir_all(place) } else { std::fs::copy(entry.path(), place).map(drop) }?;
+        if entry.file_type().is_dir() {
+            std::fs::create_dir_all(place)
+        } else {
+            std::fs::copy(entry.path(), place).map(drop)
+        }?;
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! `1cv8c`: the manager runs the shipped BSL, the client is a rehearsal, and the testing calls cross a socket between them.
+//! `1cv8c`: the manager runs the shipped BSL, the client is a rehearsal, and the testing calls
+//! cross a socket between them.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
@@ -38,9 +39,14 @@ impl Remote {
     fn ask(&mut self, question: &Question) -> Answer {
         let exchange = |link: &mut BufReader<TcpStream>| -> Done<Answer> {
             send(link.get_ref(), question)?;
-            Ok(serde_json::from_str(&link.lines().next().ok_or("closed")??)?)
+            Ok(serde_json::from_str(
+                &link.lines().next().ok_or("closed")??,
+            )?)
         };
-        self.link.as_mut().and_then(|link| exchange(link).ok()).unwrap_or_else(|| Err(Refusal::Raised(NO_NETWORK.to_owned())))
+        self.link
+            .as_mut()
+            .and_then(|link| exchange(link).ok())
+            .unwrap_or_else(|| Err(Refusal::Raised(NO_NETWORK.to_owned())))
     }
 }
 
@@ -51,8 +57,8 @@ impl Tested for Remote {
 
     fn call(&mut self, on: &Value, method: Method, args: &[Value]) -> Answer {
         if method == Method::Connect {
-            let stream =
-                TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).map_err(|_| Refusal::Raised(NO_CLIENT.to_owned()))?;
+            let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port))
+                .map_err(|_| Refusal::Raised(NO_CLIENT.to_owned()))?;
             self.link = Some(BufReader::new(stream));
         }
         self.ask(&Question::Call(on.clone(), method, args.to_vec()))
@@ -68,17 +74,30 @@ pub fn run(line: &Line, script: &Script) -> Done {
     let window = Window::open()?;
     script.step(if is_manager { "manager" } else { "client" })?;
     let base = Base::enter(line, true)?;
-    let snapshot = Store::at(base.folder.join(STORE)).open(None).map_err(|_| "the base's configuration was never applied")?;
+    let snapshot = Store::at(base.folder.join(STORE))
+        .open(None)
+        .map_err(|_| "the base's configuration was never applied")?;
     if is_manager {
         let is_loaded = |(path, text): &(&str, &str)| {
-            std::fs::read_to_string(base.folder.join(CONFIGURATION).join(path)).is_ok_and(|own| own == *text)
+            std::fs::read_to_string(base.folder.join(CONFIGURATION).join(path))
+                .is_ok_and(|own| own == *text)
         };
         if !FILES.iter().all(is_loaded) {
             return Err("the base does not hold the manager".into());
         }
         // With a wrong secret in its address, the bridge turns it away.
-        let url = if script.step("dial").is_ok() { line.get("/C").to_owned() } else { format!("{}0", line.get("/C")) };
-        return Ok(Manager::start_with_log(url, Remote::default(), None, Some(line.get("/Out").into())).join()?);
+        let url = if script.step("dial").is_ok() {
+            line.get("/C").to_owned()
+        } else {
+            format!("{}0", line.get("/C"))
+        };
+        return Ok(Manager::start_with_log(
+            url,
+            Remote::default(),
+            None,
+            Some(line.get("/Out").into()),
+        )
+        .join()?);
     }
     let client = SharedClient::new(Client::new(snapshot, &Seed::default())?);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, line.get("-TPort").parse()?))?;
@@ -89,8 +108,12 @@ pub fn run(line: &Line, script: &Script) -> Done {
         for question in BufReader::new(&stream).lines().map_while(Result::ok) {
             let answer = match serde_json::from_str(&question)? {
                 Question::Call(on, method, args) => {
-                    (method == Method::Connect).then(|| script.step("attach")).transpose()?;
-                    if method == Method::Close && client.lock().property(&on, Property::IsMain) == Ok(Value::Flag(true)) {
+                    (method == Method::Connect)
+                        .then(|| script.step("attach"))
+                        .transpose()?;
+                    if method == Method::Close
+                        && client.lock().property(&on, Property::IsMain) == Ok(Value::Flag(true))
+                    {
                         return script.step("exit");
                     }
                     client.lock().call(&on, method, &args)

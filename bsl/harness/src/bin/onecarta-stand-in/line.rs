@@ -9,19 +9,29 @@ use onecarta_indexer::non_empty;
 pub struct Line(HashMap<String, String>);
 
 impl Line {
-    /// A name in `valued` that ends with `=` or starts with `-T` has its value joined to it; any other takes the next word.
-    pub fn parse(words: &[String], flags: &[&str], valued: &[&str], required: &[&str]) -> Done<Line> {
+    /// A name in `valued` that ends with `=` or starts with `-T` has its value joined to it; any
+    /// other takes the next word.
+    pub fn parse(
+        words: &[String],
+        flags: &[&str],
+        valued: &[&str],
+        required: &[&str],
+    ) -> Done<Line> {
         let mut all = HashMap::new();
         let mut words = words.iter();
         while let Some(word) = words.next() {
-            let is_joined = |name: &&&str| (name.ends_with('=') || name.starts_with("-T")) && word.starts_with(**name);
+            let is_joined = |name: &&&str| {
+                (name.ends_with('=') || name.starts_with("-T")) && word.starts_with(**name)
+            };
             let (name, value) = match valued.iter().find(is_joined) {
                 Some(name) => (*name, non_empty(&word[name.len()..])),
                 None if valued.contains(&&**word) => (&**word, words.next().map(String::as_str)),
                 None if flags.contains(&&**word) => (&**word, Some("")),
                 None => return Err(format!("unknown argument {word}").into()),
             };
-            let value = value.filter(|value| !value.starts_with('"')).ok_or(format!("{name} needs a value, without quotes"))?;
+            let value = value
+                .filter(|value| !value.starts_with('"'))
+                .ok_or(format!("{name} needs a value, without quotes"))?;
             if all.insert(name.to_owned(), value.to_owned()).is_some() {
                 return Err(format!("{name} is given twice").into());
             }
@@ -33,12 +43,21 @@ impl Line {
     }
 
     pub fn enterprise(words: &[String]) -> Done<Line> {
-        let quiet =
-            ["/Lru", "/VLru_RU", "/DisableStartupMessages", "/DisableStartupDialogs", "/DisableUnrecoverableErrorMessage"];
+        let quiet = [
+            "/Lru",
+            "/VLru_RU",
+            "/DisableStartupMessages",
+            "/DisableStartupDialogs",
+            "/DisableUnrecoverableErrorMessage",
+        ];
         let flags = [&quiet[..], &["/TESTMANAGER", "/TESTCLIENT", "/ClearCache"]].concat();
-        let valued = ["/WS", "/S", "/F", "/Out", "/C", "/Execute", "/N", "/P", "/UC", "-TPort"];
+        let valued = [
+            "/WS", "/S", "/F", "/Out", "/C", "/Execute", "/N", "/P", "/UC", "-TPort",
+        ];
         let line = Line::parse(after("ENTERPRISE", words)?, &flags, &valued, &quiet)?;
-        if line.has("/TESTMANAGER") == line.has("/TESTCLIENT") || line.has("/TESTCLIENT") != line.has("-TPort") {
+        if line.has("/TESTMANAGER") == line.has("/TESTCLIENT")
+            || line.has("/TESTCLIENT") != line.has("-TPort")
+        {
             return Err("give /TESTMANAGER, or /TESTCLIENT with -TPort".into());
         }
         if line.has("/TESTMANAGER") && words[words.len() - 2] != "/C" {
@@ -48,9 +67,26 @@ impl Line {
     }
 
     pub fn designer(words: &[String]) -> Done<Line> {
-        let flags = ["/DisableStartupDialogs", "/DisableStartupMessages", "-AllExtensions"];
-        let valued = ["/S", "/F", "/N", "/P", "/DumpConfigToFiles", "-Format", "/Out"];
-        Line::parse(after("DESIGNER", words)?, &flags, &valued, &[flags[0], "/DumpConfigToFiles", "-Format"])
+        let flags = [
+            "/DisableStartupDialogs",
+            "/DisableStartupMessages",
+            "-AllExtensions",
+        ];
+        let valued = [
+            "/S",
+            "/F",
+            "/N",
+            "/P",
+            "/DumpConfigToFiles",
+            "-Format",
+            "/Out",
+        ];
+        Line::parse(
+            after("DESIGNER", words)?,
+            &flags,
+            &valued,
+            &[flags[0], "/DumpConfigToFiles", "-Format"],
+        )
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -63,7 +99,11 @@ impl Line {
 }
 
 fn after<'w>(mode: &str, words: &'w [String]) -> Done<&'w [String]> {
-    Ok(words.split_first().filter(|(first, _)| *first == mode).ok_or(format!("the first argument is not {mode}"))?.1)
+    Ok(words
+        .split_first()
+        .filter(|(first, _)| *first == mode)
+        .ok_or(format!("the first argument is not {mode}"))?
+        .1)
 }
 
 #[cfg(test)]
@@ -72,10 +112,17 @@ mod tests {
 
     #[test]
     fn what_the_platform_would_misread_is_rejected() {
-        let start =
-            "ENTERPRISE /F base /Lru /VLru_RU /DisableStartupMessages /DisableStartupDialogs /DisableUnrecoverableErrorMessage";
-        let is_taken =
-            |rest: &str| Line::enterprise(&format!("{start} {rest}").split(' ').map(String::from).collect::<Vec<_>>()).is_ok();
+        let start = "ENTERPRISE /F base /Lru /VLru_RU /DisableStartupMessages \
+                     /DisableStartupDialogs /DisableUnrecoverableErrorMessage";
+        let is_taken = |rest: &str| {
+            Line::enterprise(
+                &format!("{start} {rest}")
+                    .split(' ')
+                    .map(String::from)
+                    .collect::<Vec<_>>(),
+            )
+            .is_ok()
+        };
         assert!(is_taken("/TESTMANAGER /C url") && is_taken("/C a /TESTCLIENT -TPort1"));
         for rest in [
             "/C url /TESTMANAGER",

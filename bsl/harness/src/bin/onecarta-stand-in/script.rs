@@ -6,7 +6,8 @@ use std::process::Command;
 
 pub(crate) type Done<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-/// The argument of a helper process, such as the platform's programs start, that never ends by itself.
+/// The argument of a helper process, such as the platform's programs start, that never ends by
+/// itself.
 pub(crate) const LINGER: &str = "--linger";
 
 /// Whether to go on at a step, as the faults have it.
@@ -28,22 +29,29 @@ impl Script {
             .open(self.folder.join("journal"))?
             .write_all(format!("{name}\n").as_bytes())?;
         let file = self.folder.join("faults").join(name);
-        Err(match std::fs::read_to_string(&file).unwrap_or_default().trim() {
-            "" => return Ok(()),
-            "hang" => {
-                Command::new(std::env::current_exe()?).arg(LINGER).spawn()?;
-                forever()
+        Err(
+            match std::fs::read_to_string(&file).unwrap_or_default().trim() {
+                "" => return Ok(()),
+                "hang" => {
+                    Command::new(std::env::current_exe()?).arg(LINGER).spawn()?;
+                    forever()
+                }
+                "port" => std::fs::remove_file(&file).map(|()| "[FATAL] Address already in use")?,
+                "licence" => {
+                    "Не найдена лицензия. Не обнаружен ключ защиты программы или полученная \
+                     программная лицензия!"
+                }
+                "server-licence" => "Не найдена лицензия для запуска сервера",
+                "configuring" => "Ошибка блокировки информационной базы для конфигурирования",
+                "lock" => LOCKED,
+                "version" => "Различаются версии клиента и сервера",
+                "module" => {
+                    "{Модуль(1,1)}: Процедура или функция с указанным именем не определена (Нет)"
+                }
+                _ => "an accident",
             }
-            "port" => std::fs::remove_file(&file).map(|()| "[FATAL] Address already in use")?,
-            "licence" => "Не найдена лицензия. Не обнаружен ключ защиты программы или полученная программная лицензия!",
-            "server-licence" => "Не найдена лицензия для запуска сервера",
-            "configuring" => "Ошибка блокировки информационной базы для конфигурирования",
-            "lock" => LOCKED,
-            "version" => "Различаются версии клиента и сервера",
-            "module" => "{Модуль(1,1)}: Процедура или функция с указанным именем не определена (Нет)",
-            _ => "an accident",
-        }
-        .into())
+            .into(),
+        )
     }
 }
 
