@@ -127,8 +127,8 @@ mod tests {
     #[test]
     fn only_what_a_reader_sees_is_text() {
         let read = Markup::read_formatted(
-            "<style>p>a{}</style><!-- > --><P>А &lt;\nБ<br/><A HREF='x?a=1&amp;b'><b>В</b> Г</A> \
-             <link e1cib/list/Д?rel=1>Е</>",
+            "<style>p>a{}</style><!-- > --><P>А &lt;\n\
+             Б<br/><A HREF='x?a=1&amp;b'><b>В</b> Г</A> <link e1cib/list/Д?rel=1>Е</>",
         );
         assert_eq!(read.text, "А < Б\nВ Г Е");
         assert_eq!(

@@ -171,9 +171,9 @@ fn over_http_its_path_is_confined(folder: &Path) {
         let mut stream = std::net::TcpStream::connect(address)?;
         write!(
             stream,
-            "POST /mcp HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer t\r\nConnection: \
-             close\r\nAccept: application/json, text/event-stream\r\nContent-Type: \
-             application/json\r\nContent-Length: {}\r\n\r\n{body}",
+            "POST /mcp HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer t\r\n\
+             Connection: close\r\nAccept: application/json, text/event-stream\r\n\
+             Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
             body.len()
         )?;
         let mut response = String::new();

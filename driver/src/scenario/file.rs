@@ -290,8 +290,8 @@ impl Scenario {
         text += if self.fields.is_empty() {
             ""
         } else {
-            "# By these, `run --check` finds the new name of a field that has been \
-             renamed.\nfields:\n"
+            "# By these, `run --check` finds the new name of a field that has been renamed.\n\
+             fields:\n"
         };
         self.fields.iter().fold(text, |text, (name, id)| {
             format!("{text}  {}: {id}\n", flow(&name.as_str().into()))

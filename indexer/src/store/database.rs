@@ -17,17 +17,13 @@ use crate::{Error, Result};
 const SCHEMA: &str = "
     CREATE TABLE info (data BLOB NOT NULL);
     -- `links` is what other objects say of this one; it is NULL when they say nothing.
-    CREATE TABLE objects (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, name TEXT NOT NULL, uuid \
-                      BLOB, links BLOB);
+    CREATE TABLE objects (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, name TEXT NOT NULL, uuid BLOB, links BLOB);
     -- Folded `kind.name`, also as extensions spell it.
-    CREATE TABLE keys (key TEXT NOT NULL, object INTEGER NOT NULL, PRIMARY KEY (key, object)) \
-                      WITHOUT ROWID;
+    CREATE TABLE keys (key TEXT NOT NULL, object INTEGER NOT NULL, PRIMARY KEY (key, object)) WITHOUT ROWID;
     -- An object as one layer's files declare it. The id is `object << 16 | layer`.
     CREATE TABLE declarations (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
-    -- A form, schema, rights file, help page or outline of one layer. `member` is the owner's \
-                      full name below its object.
-    CREATE TABLE bodies (object INTEGER NOT NULL, member TEXT NOT NULL, part TEXT NOT NULL, layer \
-                      INTEGER NOT NULL, data BLOB NOT NULL);
+    -- A form, schema, rights file, help page or outline of one layer. `member` is the owner's full name below its object.
+    CREATE TABLE bodies (object INTEGER NOT NULL, member TEXT NOT NULL, part TEXT NOT NULL, layer INTEGER NOT NULL, data BLOB NOT NULL);
     -- All who use an object in one way. The id is `object << 8 | how`.
     CREATE TABLE usages (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE problems (data BLOB NOT NULL);
@@ -37,8 +33,7 @@ const SCHEMA: &str = "
 const PATCH_SCHEMA: &str = "
     -- The objects whose rows in the base no longer count, and what they use no longer does either.
     CREATE TABLE replaced (id INTEGER PRIMARY KEY);
-    CREATE TABLE user_usages (id INTEGER NOT NULL, user INTEGER NOT NULL, data BLOB NOT NULL, \
-                            UNIQUE (id, user));
+    CREATE TABLE user_usages (id INTEGER NOT NULL, user INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (id, user));
     CREATE INDEX usages_by_user ON user_usages (user);
     CREATE TABLE documents (object INTEGER PRIMARY KEY, data BLOB NOT NULL);
 ";
@@ -53,8 +48,7 @@ pub(super) fn attach_patch(
 ) -> std::result::Result<(), String> {
     let view = |(table, owner)| {
         format!(
-            "CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {owner} NOT IN (SELECT \
-             id FROM patch.replaced)
+            "CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {owner} NOT IN (SELECT id FROM patch.replaced)
              UNION ALL SELECT * FROM patch.{table};"
         )
     };
@@ -173,8 +167,7 @@ impl DatabaseWriter {
         .map_err(Error::write(path))?;
         // Nobody sees the file until it is whole and synced, so it needs no journal.
         let start = format!(
-            "PRAGMA page_size = {page_size}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; \
-             PRAGMA locking_mode = EXCLUSIVE;
+            "PRAGMA page_size = {page_size}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
              BEGIN; PRAGMA user_version = {FORMAT}; {statements}"
         );
         connection

@@ -10,8 +10,7 @@ use crate::server::toolbox;
 const COMMANDS_START: &str = "# Command reference
 
 This page is generated from the commands' definitions by `UPDATE_DOCS=1 cargo test manual`.
-The [guide](guide.md) shows the commands at work, and [commands.md](commands.md) explains their \
-                              results.
+The [guide](guide.md) shows the commands at work, and [commands.md](commands.md) explains their results.
 
 ## Flags of every command
 
@@ -19,13 +18,11 @@ The [guide](guide.md) shows the commands at work, and [commands.md](commands.md)
 
 const TOOLS_START: &str = "# Tool reference
 
-This page is generated from the tools' definitions by `UPDATE_DOCS=1 cargo test manual`. Required \
-                           arguments are bold.
+This page is generated from the tools' definitions by `UPDATE_DOCS=1 cargo test manual`. Required arguments are bold.
 
 [server.md](server.md) explains groups and the arguments `snapshot`, `offset` and `background`.
 [driver.md](driver.md) explains `session_id` and `validate`.
-A `metadata_` tool gives the same result as its command; see [commands.md](commands.md) and \
-                           [ci.md](ci.md).
+A `metadata_` tool gives the same result as its command; see [commands.md](commands.md) and [ci.md](ci.md).
 ";
 
 /// `docs/command-reference.md`.

@@ -53,8 +53,8 @@ fn the_guide_shows_real_output() {
             if let Some((name, content)) = file_to_write.take() {
                 scratch.write(&name, &content);
             }
-            // A block that is marked `yaml FILE` is that file.
-            if let Some(name) = language.strip_prefix("yaml ") {
+            // A block that is marked `LANGUAGE FILE` is that file.
+            if let Some((_, name)) = language.split_once(' ') {
                 file_to_write = Some((name.to_owned(), String::new()));
             }
         } else if let Some((_, content)) = &mut file_to_write {

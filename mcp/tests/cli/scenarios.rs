@@ -178,8 +178,8 @@ fn a_wrong_scenario_is_refused_with_its_place_before_anything_runs() {
 fn a_failing_step_is_reported_and_an_editor_s_encoding_changes_nothing() {
     let scratch = Scratch::with_demo();
     scratch.write("out/mine.txt", "mine");
-    let steps = "- open_navigation_link: {navigation_link: Склады, open: new} # новый\n- \
-                 save_form:\n  fails: true\n- expect_message: Наименование\n- save_form";
+    let steps = "- open_navigation_link: {navigation_link: Склады, open: new} # новый\n\
+                 - save_form:\n  fails: true\n- expect_message: Наименование\n- save_form";
     let text = format!("\u{feff}{}", scenario(steps).replace('\n', "\r\n"));
     for bytes in [
         text.clone().into_bytes(),

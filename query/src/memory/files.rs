@@ -49,25 +49,25 @@ fn preamble(kind: NoteKind) -> &'static str {
             "# Dead ends\n\nWhat does not work. Labels: Anchor, Why, Also fails, Instead.\n"
         }
         NoteKind::Runbook => {
-            "# Runbooks\n\nHow a job is done here. Labels: Anchor, When, Before, Steps, Forbidden, \
-             Allowed.\n"
+            "# Runbooks\n\n\
+             How a job is done here. Labels: Anchor, When, Before, Steps, Forbidden, Allowed.\n"
         }
         NoteKind::Decision => {
-            "# Decisions\n\nNever deleted, only superseded. Labels: Anchor, Why, Rejected, \
-             Superseded by.\n"
+            "# Decisions\n\n\
+             Never deleted, only superseded. Labels: Anchor, Why, Rejected, Superseded by.\n"
         }
         NoteKind::Fact => {
-            "# Facts\n\nWhat is true here and cannot be read from the sources. Labels: Anchor, \
-             Date.\n"
+            "# Facts\n\n\
+             What is true here and cannot be read from the sources. Labels: Anchor, Date.\n"
         }
         NoteKind::Plan => "# Plan\n\nWhat is to be done, in order. Labels: Anchor, Closed.\n",
         NoteKind::Term => {
-            "# Glossary\n\nWhat people call things; search finds a term's anchor. Labels: Anchor, \
-             Aliases.\n"
+            "# Glossary\n\n\
+             What people call things; search finds a term's anchor. Labels: Anchor, Aliases.\n"
         }
         NoteKind::Journal => {
-            "# Journal\n\nNewest first. Labels: Date, Anchor, Symptom, Cause, Fix, Pitfalls, Open, \
-             Closed.\n"
+            "# Journal\n\n\
+             Newest first. Labels: Date, Anchor, Symptom, Cause, Fix, Pitfalls, Open, Closed.\n"
         }
     }
 }

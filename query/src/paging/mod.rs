@@ -126,7 +126,7 @@ impl Pager {
     }
 
     fn optional_text(&mut self, text: &mut Option<String>) {
-        for text in text.iter_mut() {
+        if let Some(text) = text {
             self.text(text);
         }
         text.take_if(|text| text.is_empty());

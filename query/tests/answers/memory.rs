@@ -339,8 +339,8 @@ fn anchors_may_be_typed_as_a_list_and_an_old_journal_entry_is_no_duplicate() {
     let team = Team::new();
     team.write(
         "journal.md",
-        "## Обмен упал\n\n- Date: 2020-01-31\n- Anchor:\n  - Справочник.Склады\n  - \
-         `Справочник.Договоры`.\n",
+        "## Обмен упал\n\n- Date: 2020-01-31\n\
+         - Anchor:\n  - Справочник.Склады\n  - `Справочник.Договоры`.\n",
     );
     let found = team
         .notebook
@@ -431,9 +431,9 @@ fn a_repeat_is_not_added_a_secret_is_refused_and_a_decision_is_only_superseded()
     );
 }
 
-const BY_HAND: &str = "# Наш журнал\n\nВступление.\n\n## Вторая\n* **Дата:** 02.03.2026\n* \
-                       **Anchor**: `Склады`, Договоры\n- Open: проверить\n  \
-                       остатки\n\nТекст.\n```bsl\n## не заголовок\n```\n\n##Первая\nТолько текст";
+const BY_HAND: &str = "# Наш журнал\n\nВступление.\n\n## Вторая\n* **Дата:** 02.03.2026\n\
+                       * **Anchor**: `Склады`, Договоры\n- Open: проверить\n  остатки\n\nТекст.\n\
+                       ```bsl\n## не заголовок\n```\n\n##Первая\nТолько текст";
 
 #[test]
 fn a_file_written_by_hand_is_read_and_keeps_its_bytes() {

@@ -154,8 +154,7 @@ pub fn descriptor(kind: &str, name: &str, properties: &str, children: &str) -> S
 
 pub fn member(kind: &str, name: &str, properties: &str, children: &str) -> String {
     format!(
-        "<{kind}><Properties><Name>{name}</Name>{properties}</Properties>\\
-         n<ChildObjects>{children}</ChildObjects></{kind}>"
+        "<{kind}><Properties><Name>{name}</Name>{properties}</Properties>\n<ChildObjects>{children}</ChildObjects></{kind}>"
     )
 }
 

@@ -212,8 +212,9 @@ fn report(plan: &Plan, rng: &mut Rng, report: Object) -> Object {
         .join(",\n\t");
     let schema = Schema {
         query: format!(
-            "ВЫБРАТЬ\n\t{columns}\nПОМЕСТИТЬ Данные\nИЗ\n\tРегистрНакопления.{}.Остатки(&Период, \
-             ) КАК Остатки\n;\n\nВЫБРАТЬ\n\t*\nИЗ\n\tДанные КАК Данные",
+            "ВЫБРАТЬ\n\t{columns}\nПОМЕСТИТЬ Данные\n\
+             ИЗ\n\tРегистрНакопления.{}.Остатки(&Период, ) КАК Остатки\n;\n\nВЫБРАТЬ\n\t*\n\
+             ИЗ\n\tДанные КАК Данные",
             source.name
         ),
         fields: wizard::fields(&source)

@@ -152,7 +152,7 @@ impl Child {
                 TerminateProcess(process.as_raw_handle(), 1);
                 return Err(error);
             }
-            for thread in thread.iter() {
+            if let Some(thread) = &thread {
                 ResumeThread(thread.as_raw_handle());
             }
         }

@@ -56,20 +56,20 @@ fn a_signature_may_span_lines_mix_languages_and_hold_any_default() {
 
 #[test]
 fn keywords_in_strings_and_comments_declare_nothing() {
-    let source = "Процедура П()\nТ = \"ВЫБРАТЬ\n// \"Процедура \
-                  А()\n\n#Вставка\n|КонецПроцедуры\n#КонецВставки\n|Функция Б()\";\n// Функция \
-                  В()\nКонецПроцедуры";
+    let source = "Процедура П()\nТ = \"ВЫБРАТЬ\n// \"Процедура А()\n\n#Вставка\n\
+                  |КонецПроцедуры\n#КонецВставки\n|Функция Б()\";\n// Функция В()\n\
+                  КонецПроцедуры";
     assert_eq!(signatures(source), ["Процедура П()"]);
 }
 
 #[test]
 fn the_doc_comment_is_the_run_right_above() {
-    let source = "// Licence\n\n#Область Интерфейс\n#Region Inner\n// Считает.\n// \
-                  Быстро.\n//\n// Параметры:\n//  А - Число\n// \
-                  BSLLS:Typo-off\n&НаКлиенте\n\n&После(\"Цель\")\nПроцедура А(А)\nКонецПроцедуры \
-                  // А()\nПроцедура Б()\nКонецПроцедуры\n#EndRegion\n#КонецОбласти\n// \
-                  Переменная\n&НаСервере\nПерем Х;\nПроцедура В()\nКонецПроцедуры\n// \
-                  Далеко\n\nПроцедура Г()\nКонецПроцедуры";
+    let source = "// Licence\n\n#Область Интерфейс\n#Region Inner\n// Считает.\n// Быстро.\n//\n\
+                  // Параметры:\n//  А - Число\n// BSLLS:Typo-off\n&НаКлиенте\n\n\
+                  &После(\"Цель\")\nПроцедура А(А)\nКонецПроцедуры // А()\nПроцедура Б()\n\
+                  КонецПроцедуры\n#EndRegion\n#КонецОбласти\n// Переменная\n&НаСервере\n\
+                  Перем Х;\nПроцедура В()\nКонецПроцедуры\n// Далеко\n\nПроцедура Г()\n\
+                  КонецПроцедуры";
     let methods = read(source).methods;
     assert_eq!(
         methods[0].doc,
@@ -127,9 +127,9 @@ fn variables_members_and_methods_of_collections_are_not_metadata() {
 
 #[test]
 fn a_controlling_method_keeps_the_lines_that_it_expects() {
-    let source = "&ИзменениеИКонтроль(\"Ф\")\nФункция Р_Ф() // note\n\tА = 1;\n\n  #Удаление\n\tБ \
-                  = 2;\n#КонецУдаления\n#Вставка // new\n\tБ = 3;\n#КонецВставки\n\tВозврат \
-                  А;\nКонецФункции";
+    let source = "&ИзменениеИКонтроль(\"Ф\")\n\
+                  Функция Р_Ф() // note\n\tА = 1;\n\n  #Удаление\n\tБ = 2;\n#КонецУдаления\n\
+                  #Вставка // new\n\tБ = 3;\n#КонецВставки\n\tВозврат А;\nКонецФункции";
     let expected = [(3, "А = 1;"), (6, "Б = 2;"), (11, "Возврат А;")]
         .map(|(line, text)| (line, text.to_owned()));
     assert_eq!(

@@ -331,8 +331,9 @@ fn scenarios_run_on_a_base_and_a_list_whose_table_is_gone_fails_the_smoke() {
     machine.run(&["index", &crate::demo("designer/base")]);
     machine.write(
         "a.yaml",
-        "onecarta_scenario: 1\nsteps:\n- open_navigation_link: {navigation_link: Склады, open: \
-         new}\n- set_form_fields: {values: {Наименование: \"${ONECARTA_SECRET_A}\"}}",
+        "onecarta_scenario: 1\nsteps:\n\
+         - open_navigation_link: {navigation_link: Склады, open: new}\n\
+         - set_form_fields: {values: {Наименование: \"${ONECARTA_SECRET_A}\"}}",
     );
     let run = crate::Run::of(
         machine

@@ -16,8 +16,8 @@ impl Published {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         let mut reply = String::new();
         let start = format!(
-            "{method} /demo/hs/onecarta/{route} HTTP/1.1\r\nHost: localhost\r\nConnection: \
-             close\r\n"
+            "{method} /demo/hs/onecarta/{route} HTTP/1.1\r\nHost: localhost\r\n\
+             Connection: close\r\n"
         );
         write!(
             stream,
