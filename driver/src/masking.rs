@@ -1,5 +1,6 @@
 //! Keeping passwords out of a recording.
 
+use onecarta_platform::secret::mask;
 use serde_json::Value;
 
 use crate::step::{Arguments, text_of};
@@ -8,32 +9,33 @@ const SECRET_KEYS: &[&str] = &["pwd", "pass", "secret", "token", "authorization"
 
 pub fn is_secret(name: &str) -> bool {
     let name = name.to_lowercase();
-    SECRET_KEYS.contains(&name.as_str()) || name.contains("password") || name.contains("пароль")
+    SECRET_KEYS.contains(&name.as_str()) || name.contains("password") || name.contains("парол")
 }
 
-/// The values that their names show to be secret. With `is_meant_for_one`, so is the call's
-/// `value`.
-pub fn secrets_in(arguments: &Arguments, is_meant_for_one: bool) -> Vec<String> {
-    let is_named = |key: &&str| {
-        arguments
-            .get(*key)
-            .and_then(Value::as_str)
-            .is_some_and(is_secret)
-    };
-    let names_one = is_meant_for_one || ["field_name", "field"].iter().any(is_named);
-    let of_entry = |(key, value): (&String, &Value)| match value {
-        Value::Object(inner) => secrets_in(inner, false),
-        Value::Array(items) => items
-            .iter()
-            .filter_map(Value::as_object)
-            .flat_map(|inner| secrets_in(inner, false))
-            .collect(),
-        _ => text_of(value)
-            .filter(|_| is_secret(key) || names_one && key == "value")
-            .into_iter()
-            .collect(),
-    };
-    arguments.iter().flat_map(of_entry).collect()
+/// The values that their names show to be secret. In a call that targets a password field, so is
+/// its `value`.
+pub fn secrets_in(arguments: &Arguments, targets_password_field: bool) -> Vec<String> {
+    let names_password_field = ["field_name", "field"].iter().any(|key| {
+        let field = arguments.get(*key).and_then(Value::as_str);
+        field.is_some_and(is_secret)
+    });
+    let is_value_secret = targets_password_field || names_password_field;
+    let mut secrets = Vec::new();
+    for (key, value) in arguments {
+        match value {
+            Value::Object(inner) => secrets.extend(secrets_in(inner, false)),
+            Value::Array(items) => {
+                for inner in items.iter().filter_map(Value::as_object) {
+                    secrets.extend(secrets_in(inner, false));
+                }
+            }
+            _ if is_secret(key) || is_value_secret && key == "value" => {
+                secrets.extend(text_of(value))
+            }
+            _ => {}
+        }
+    }
+    secrets
 }
 
 /// Gives each text and number in `value` to `change`, which may replace it.
@@ -45,7 +47,7 @@ pub fn change_texts(value: &mut Value, change: &impl Fn(&str) -> Option<String>)
             }
         }
         Value::Array(items) => {
-            for item in items.iter_mut() {
+            for item in items {
                 change_texts(item, change);
             }
         }
@@ -60,13 +62,30 @@ pub fn change_texts(value: &mut Value, change: &impl Fn(&str) -> Option<String>)
 /// A long start of a secret is masked too, since a field shows only as much as it holds.
 pub fn scrub(text: &str, secrets: &[String]) -> String {
     const TELLING_LETTERS: usize = 6;
-    let starts = secrets.iter().flat_map(|secret| {
-        let shorter = secret
-            .char_indices()
-            .skip(TELLING_LETTERS)
-            .map(|(end, _)| &secret[..end])
-            .collect::<Vec<_>>();
-        std::iter::once(secret.as_str()).chain(shorter.into_iter().rev())
-    });
-    starts.fold(text.to_owned(), |text, start| text.replace(start, "***"))
+    let mut hidden = Vec::new();
+    for secret in secrets {
+        hidden.push(secret.as_str());
+        for (end, _) in secret.char_indices().skip(TELLING_LETTERS) {
+            hidden.push(&secret[..end]);
+        }
+    }
+    mask(text, &hidden)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_that_starts_like_another_is_masked_whole() {
+        let secrets = ["Company-old".to_owned(), "Company-Zx9TAIL".to_owned()];
+        let text = "Company-Zx9TAIL, then Company-ol; Comp";
+        assert_eq!(scrub(text, &secrets), "***, then ***; Comp");
+    }
+
+    #[test]
+    fn a_password_field_is_known_in_any_word_form() {
+        assert!(is_secret("ПодтверждениеПароля"));
+        assert!(!is_secret("Паспорт"));
+    }
 }

@@ -257,8 +257,10 @@ impl<'s> InCode<'s> {
                 .copied()
                 .find(|kind| kind.is_called(word))
         };
-        let Some((head, last)) = split(name).filter(|_| failure.code == crate::Code::NotFound)
-        else {
+        if failure.code != crate::Code::NotFound {
+            return Err(failure);
+        }
+        let Some((head, last)) = split(name) else {
             return Err(failure);
         };
         let direct = owner(&head).map(|owner| {

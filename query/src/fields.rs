@@ -225,7 +225,7 @@ fn unread_schema(snapshot: &Snapshot, found: &Thing<'_>) -> Failure {
         .problems()
         .unwrap_or_default()
         .iter()
-        .find(|problem| found.has(problem));
+        .find(|problem| found.is_affected_by(problem));
     let cause = problem.map_or(
         "it is another kind of template, or its body is not in the sources".to_owned(),
         |problem| format!("{}:{}: {}", problem.file, problem.line, problem.message),

@@ -17,27 +17,27 @@ pub struct Thing<'s> {
     /// The file that declares `node`.
     pub file: &'s str,
     /// The full name with English kind words, as problems give their subject.
-    subject: String,
+    reference: String,
 }
 
 impl<'s> Thing<'s> {
     pub fn object(id: u32, object: &'s Node) -> Thing<'s> {
-        let subject = format!("{}.{}", object.kind_tag(), object.name);
+        let reference = format!("{}.{}", object.kind_tag(), object.name);
         Thing {
             id,
             object,
             node: object,
             file: object.file.as_deref().unwrap_or_default(),
-            subject,
+            reference,
         }
     }
 
     pub fn child(&self, node: &'s Node) -> Thing<'s> {
-        let subject = format!("{}.{}.{}", self.subject, node.kind_tag(), node.name);
+        let reference = format!("{}.{}.{}", self.reference, node.kind_tag(), node.name);
         Thing {
             node,
             file: node.file.as_deref().unwrap_or(self.file),
-            subject,
+            reference,
             ..*self
         }
     }
@@ -61,14 +61,14 @@ impl<'s> Thing<'s> {
 
     /// As files refer to it: with English kind words.
     pub fn reference(&self) -> &str {
-        &self.subject
+        &self.reference
     }
 
     /// Whether `problem` is about this thing or something in it.
-    pub fn has(&self, problem: &Problem) -> bool {
+    pub fn is_affected_by(&self, problem: &Problem) -> bool {
         problem
             .subject
-            .strip_prefix(&self.subject)
+            .strip_prefix(&self.reference)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 }
@@ -190,7 +190,7 @@ fn find_object<'s, 'p, 'n>(
         0 => Err(no_object(
             snapshot,
             &listings,
-            kind.filter(|_| segments.len() > 1),
+            if segments.len() > 1 { kind } else { None },
             segments,
         )?),
         1 => Ok((objects.remove(0), &segments[1..])),
@@ -225,7 +225,7 @@ fn no_object(
         .collect()
     };
     // With two segments and no kind, it is the kind word that is misspelt.
-    let wanted = segments[1.min(segments.len() - 1)];
+    let wanted = *segments.get(1).unwrap_or(&segments[0]);
     let mut suggestions: Vec<_> = listings
         .iter()
         .filter(|listing| same(&listing.name, wanted))
@@ -339,7 +339,7 @@ fn no_member(
             let problem = snapshot
                 .problems()?
                 .iter()
-                .find(|problem| owner.has(problem));
+                .find(|problem| owner.is_affected_by(problem));
             let cause = problem
                 .map(|problem| format!(": {}:{}: {}", problem.file, problem.line, problem.message));
             format!(

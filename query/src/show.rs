@@ -231,7 +231,10 @@ fn support(snapshot: &Snapshot, found: &Thing<'_>) -> Result<Option<Support>> {
     } else {
         None
     };
-    let Some(uuid) = own.or(found.object.uuid).filter(|_| found.node.origin == 0) else {
+    if found.node.origin != 0 {
+        return Ok(None);
+    }
+    let Some(uuid) = own.or(found.object.uuid) else {
         return Ok(None);
     };
     Ok(snapshot.support(uuid)?.map(|(rule, vendor)| {
@@ -306,7 +309,7 @@ pub(crate) fn describe(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Descript
         modules: Modules::of(viewer.0, found.id, node)?.views(None),
         method: None,
         help: helps.last().and_then(|(_, help)| viewer.text(&help.text)),
-        problems: viewer.problems(|problem| found.has(problem))?,
+        problems: viewer.problems(|problem| found.is_affected_by(problem))?,
     })
 }
 
@@ -331,7 +334,11 @@ fn member(viewer: Viewer<'_>, node: &Node, outer_file: &str, with_defaults: bool
         role: role(node),
         title: viewer.text(&node.synonym),
         synonyms: viewer.translations(&node.synonym),
-        typing: viewer.typing(node.types.as_ref().filter(|_| !node.kind.is_section())),
+        typing: viewer.typing(if node.kind.is_section() {
+            None
+        } else {
+            node.types.as_ref()
+        }),
         origin: viewer.origin(node.origin),
         adopted_by: node
             .adoptions

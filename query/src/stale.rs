@@ -23,7 +23,22 @@ pub struct Stale {
 
 /// `None` if they have not, or if the snapshot came from a pack and has none here.
 pub fn stale(snapshot: &Snapshot) -> Option<Stale> {
-    let mut provenance = snapshot.provenance().ok()?;
+    if snapshot.info().packed.is_some() {
+        return None;
+    }
+    let mut provenance = match snapshot.provenance() {
+        Ok(provenance) => provenance,
+        Err(error) => {
+            let message = format!(
+                "it is not known whether the sources have changed ({error}); `onecarta index` builds the snapshot anew"
+            );
+            return Some(Stale {
+                message,
+                changed: 0,
+                files: Vec::new(),
+            });
+        }
+    };
     let drift = provenance.survey();
     if drift.is_none() {
         return None;

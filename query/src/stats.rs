@@ -174,11 +174,14 @@ pub fn snapshots(store: &Store) -> Result<Snapshots> {
         SnapshotSummary {
             name: entry.name.clone(),
             default: catalog.default.as_ref() == Some(&entry.name),
-            paths: std::iter::once(&entry.paths.main)
-                .chain(&entry.paths.extensions)
-                .filter(|_| !entry.is_unpacked())
-                .map(|path| display_path(path))
-                .collect(),
+            paths: if entry.is_unpacked() {
+                Vec::new()
+            } else {
+                std::iter::once(&entry.paths.main)
+                    .chain(&entry.paths.extensions)
+                    .map(|path| display_path(path))
+                    .collect()
+            },
             objects: opened
                 .as_ref()
                 .ok()

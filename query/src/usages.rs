@@ -30,7 +30,7 @@ pub struct Usage {
     /// The object, nested subsystem or form that uses it.
     pub name: String,
     pub how: &'static str,
-    /// The user's fields, elements, lists, templates, properties, events or methods that do so.
+    /// Its fields, elements, lists, templates, properties, events or methods that do so.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub via: Vec<String>,
     /// The members that are used, when the thing asked about is used through them.
@@ -193,22 +193,40 @@ fn notes(snapshot: &Snapshot, code_gap: Option<&str>) -> Result<Vec<String>> {
 
 fn has_rights(kind: Kind) -> bool {
     use Kind::*;
-    (Catalog..=DataProcessor).contains(&kind) && kind != Enum
-        || matches!(
-            kind,
-            Configuration
-                | Subsystem
-                | CommonAttribute
-                | CommonForm
-                | CommonCommand
-                | Command
-                | SessionParameter
-                | WebService
-                | HTTPService
-        )
+    matches!(
+        kind,
+        Configuration
+            | Catalog
+            | Document
+            | ChartOfCharacteristicTypes
+            | ChartOfAccounts
+            | ChartOfCalculationTypes
+            | ExchangePlan
+            | BusinessProcess
+            | Task
+            | InformationRegister
+            | AccumulationRegister
+            | AccountingRegister
+            | CalculationRegister
+            | DocumentJournal
+            | Sequence
+            | Constant
+            | FilterCriterion
+            | ExternalDataSource
+            | Report
+            | DataProcessor
+            | Subsystem
+            | CommonAttribute
+            | CommonForm
+            | CommonCommand
+            | Command
+            | SessionParameter
+            | WebService
+            | HTTPService
+    )
 }
 
-/// One entry for each user.
+/// One entry for each object or form that uses the thing.
 fn grouped(
     snapshot: &Snapshot,
     id: u32,
@@ -243,11 +261,10 @@ fn grouped(
         if member.is_empty() {
             for (right, is_granted) in usage.rights {
                 if is_granted {
-                    &mut entry.rights
+                    entry.rights.push(right);
                 } else {
-                    &mut entry.denied
+                    entry.denied.push(right);
                 }
-                .push(right);
             }
         } else {
             entry.members.push(member.to_owned());

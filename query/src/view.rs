@@ -135,8 +135,10 @@ impl Viewer<'_> {
         let has_others = text
             .iter()
             .any(|(language, _)| !language.is_empty() && language != self.0.language());
+        if !has_others {
+            return BTreeMap::new();
+        }
         text.iter()
-            .filter(|_| has_others)
             .map(|(language, text)| (language.to_owned(), text.to_owned()))
             .collect()
     }
@@ -242,9 +244,11 @@ impl Viewer<'_> {
     pub fn properties(self, node: &Node, defaults: bool) -> Properties {
         let shown = |property: Property| {
             let absent = || {
-                property
-                    .absent_value()
-                    .filter(|_| defaults && node.is_whole())
+                if defaults && node.is_whole() {
+                    property.absent_value()
+                } else {
+                    None
+                }
             };
             let holds_references = matches!(property.shape(), Shape::Reference | Shape::References);
             let value = match node.properties.get(property) {

@@ -10,7 +10,7 @@ use crate::server::Server;
 use crate::syntax::Place;
 use crate::testing;
 use crate::value::{Done, Stop, Value, fault};
-use crate::world::{Errand, World};
+use crate::world::{Deferred, World};
 
 pub const GLOBALS: &[&str] = &[
     "ЭтотОбъект",
@@ -214,15 +214,15 @@ impl World {
                 "ПодключитьОбработчикОжидания",
                 [Value::Text(handler), Value::Number(1..), Value::Flag(true)],
             ) => {
-                self.errands.push(Errand::Idle(place, handler.clone()));
+                self.deferred.push(Deferred::Idle(place, handler.clone()));
                 Some(Value::Undefined)
             }
             ("Сообщить", [Value::Text(text)]) => {
-                self.errands.push(Errand::Tell(text.clone()));
+                self.deferred.push(Deferred::Tell(text.clone()));
                 Some(Value::Undefined)
             }
             ("ОткрытьФорму", [Value::Text(form)]) => {
-                self.errands.push(Errand::OpenForm(form.clone()));
+                self.deferred.push(Deferred::OpenForm(form.clone()));
                 Some(Value::Undefined)
             }
             _ => None,
@@ -308,13 +308,13 @@ impl World {
                 "ОткрытьСоединение",
                 [Value::Text(_), Value::Text(url), handlers],
             ) => {
-                self.errands
-                    .push(Errand::Connect(url.clone(), handlers.clone()));
+                self.deferred
+                    .push(Deferred::Connect(url.clone(), handlers.clone()));
                 return Ok(Value::object("WebSocketКлиентСоединение", []));
             }
             ("WebSocketКлиентСоединение", "ОтправитьСообщение", [Value::Text(text)]) =>
             {
-                self.errands.push(Errand::Send(text.clone()));
+                self.deferred.push(Deferred::Send(text.clone()));
             }
             (of, ..) => {
                 return fault(format!(

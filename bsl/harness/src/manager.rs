@@ -17,7 +17,7 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 use crate::machine::Machine;
 use crate::syntax::{Module, Place};
 use crate::value::{Done, Stop, Value, fault};
-use crate::world::{Errand, Tested, World};
+use crate::world::{Deferred, Tested, World};
 
 /// Stands for any idle handler's delay, and is how often the manager sees whether it is to end.
 const TICK: Duration = Duration::from_millis(10);
@@ -222,7 +222,7 @@ impl Process {
         self.application
             .call(&mut self.world, "ПриНачалеРаботыСистемы", Vec::new())?;
         while !self.is_ending.load(Ordering::Relaxed) {
-            let done = if self.world.errands.is_empty() {
+            let done = if self.world.deferred.is_empty() {
                 self.listen()
             } else {
                 self.attend()
@@ -270,12 +270,12 @@ impl Process {
     }
 
     fn attend(&mut self) -> Done<()> {
-        match self.world.errands.remove(0) {
-            Errand::Idle(place, name) => {
+        match self.world.deferred.remove(0) {
+            Deferred::Idle(place, name) => {
                 self.sleep(TICK);
                 self.call_back(place, &name, Vec::new())
             }
-            Errand::OpenForm(name) => {
+            Deferred::OpenForm(name) => {
                 let form = file(&format!("{FORM_FOLDER}/Form.xml")).map_err(Stop::Fault)?;
                 let handler = form
                     .split_once("<Event name=\"OnOpen\">")
@@ -288,7 +288,7 @@ impl Process {
                     .call(&mut self.world, handler, vec![Value::Flag(false)])
                     .map(drop)
             }
-            Errand::Connect(url, handlers) => {
+            Deferred::Connect(url, handlers) => {
                 self.link = connect(&url).map(|socket| (socket, handlers.clone()));
                 match self.link {
                     Some(_) => self.event(&handlers, "ОбработчикОткрытияСоединения", Vec::new()),
@@ -299,13 +299,13 @@ impl Process {
                     ),
                 }
             }
-            Errand::Tell(text) => match &self.log {
+            Deferred::Tell(text) => match &self.log {
                 Some(log) => {
                     std::fs::write(log, text).map_err(|error| Stop::Fault(error.to_string()))
                 }
                 None => Ok(()),
             },
-            Errand::Send(text) => {
+            Deferred::Send(text) => {
                 let called = std::mem::take(&mut self.world.called);
                 match self
                     .mishap

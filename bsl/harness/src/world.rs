@@ -21,7 +21,7 @@ pub trait Tested: Send {
 }
 
 /// What the code has asked for, to be done once it has returned.
-pub enum Errand {
+pub enum Deferred {
     Idle(Place, String),
     OpenForm(String),
     /// With the handlers.
@@ -34,7 +34,7 @@ pub enum Errand {
 pub struct World {
     pub launch_parameter: String,
     pub client: Option<Box<dyn Tested>>,
-    pub errands: Vec<Errand>,
+    pub deferred: Vec<Deferred>,
     /// Inside `Исключение`.
     pub error: Option<String>,
     /// The testing methods that have been called.

@@ -5,6 +5,7 @@ use std::path::Path;
 use onecarta_query::{Failure, Result};
 
 use crate::credentials::Credentials;
+use crate::secret::mask;
 use crate::secret::{Login, Secret};
 use crate::target::Target;
 
@@ -67,9 +68,12 @@ impl Access {
 
     /// The failure without any of the passwords.
     pub fn scrub(&self, mut failure: Failure) -> Failure {
-        for (login, _) in &self.logins {
-            failure.message = login.password.scrub(&failure.message);
-        }
+        let passwords: Vec<_> = self
+            .logins
+            .iter()
+            .flat_map(|(login, _)| login.password.spellings())
+            .collect();
+        failure.message = mask(&failure.message, &passwords);
         failure
     }
 }

@@ -103,12 +103,13 @@ pub fn all_lines(files: &[PathBuf]) -> Vec<String> {
 fn lines(files: &[PathBuf], most_bytes: u64) -> Vec<String> {
     let mut lines = Vec::new();
     for file in files {
-        // A program that fails early has not made its log.
-        for line in tail(file, most_bytes)
-            .unwrap_or_default()
-            .lines()
-            .map(str::trim)
-        {
+        let text = match tail(file, most_bytes) {
+            Ok(text) => text,
+            // A program that fails early has not made its log.
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => continue,
+            Err(error) => format!("({} cannot be read: {error})", file.display()),
+        };
+        for line in text.lines().map(str::trim) {
             if !line.is_empty() && !TOOLKITS.iter().any(|toolkit| line.contains(toolkit)) {
                 lines.push(line.to_owned());
             }

@@ -14,7 +14,7 @@ use crate::logs::{self, Cause};
 use crate::machine::{Machine, unwritable};
 use crate::process::{Exit, Process, Spec};
 use crate::record::Role;
-use crate::secret::Secret;
+use crate::secret::{Secret, mask};
 use crate::workspace::Workspace;
 
 const POLL: Duration = Duration::from_millis(10);
@@ -364,11 +364,9 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn scrub(&self, mut text: String) -> String {
-        for secret in &self.secrets {
-            text = secret.scrub(&text);
-        }
-        text
+    fn scrub(&self, text: String) -> String {
+        let spellings: Vec<_> = self.secrets.iter().flat_map(Secret::spellings).collect();
+        mask(&text, &spellings)
     }
 
     fn scrub_lines(&self, lines: Vec<String>) -> Vec<String> {

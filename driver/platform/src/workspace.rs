@@ -72,10 +72,12 @@ impl Workspace {
             .map_or(0, |time| time.as_secs());
         let mut ours = Vec::new();
         for folder in workspace_folders(machine) {
+            // An orphan that is dropped stops its processes and removes its folder.
             let Some(mut orphan) = Workspace::take_over(machine, folder) else {
                 continue;
             };
             if orphan.runs(Role::UninterruptibleTool) {
+                // Without its lock, dropping it leaves its processes running.
                 orphan.lock = None;
                 continue;
             }

@@ -133,10 +133,10 @@ impl Action for SetFileDialogResult {
         }
         // A client on another system has paths that are not absolute here.
         let whole = |path: &PathBuf| {
-            std::path::absolute(path)
-                .ok()
-                .filter(|_| session.settings.host == "localhost")
-                .unwrap_or(path.clone())
+            if session.settings.host != "localhost" {
+                return path.clone();
+            }
+            std::path::absolute(path).unwrap_or(path.clone())
         };
         let paths: Vec<_> = self
             .paths

@@ -155,11 +155,11 @@ impl Action for TableMoveRow {
             }
             steps_done += usize::from(!is_step || row != before);
         }
-        let stopped_reason = (steps_done < steps).then(|| {
-            refusal
-                .filter(|_| !is_step)
-                .unwrap_or_else(|| "edge".to_owned())
-        });
+        let stopped_reason = match refusal {
+            _ if steps_done >= steps => None,
+            Some(refusal) if !is_step => Some(refusal),
+            _ => Some("edge".to_owned()),
+        };
         Ok(Moved {
             found: true,
             moved: steps_done > 0,

@@ -80,12 +80,10 @@ impl Action for ExpectValue {
                     ),
                 )
             };
-            let shown = field
-                .node
-                .data
-                .as_ref()
-                .filter(|_| field.table().is_none())
-                .ok_or_else(unread)?;
+            if field.table().is_some() {
+                return Err(unread());
+            }
+            let shown = field.node.data.as_ref().ok_or_else(unread)?;
             Ok((!shows(&field, expected, shown))
                 .then(|| mismatch(format!("{name} shows \"{shown}\", not \"{expected}\""))))
         })
@@ -122,12 +120,11 @@ impl Action for ExpectRow {
                 );
                 // No cell could show a value that its column cannot hold, so its absence would
                 // prove nothing.
-                table
-                    .column_target(at)
-                    .element()
-                    .filter(|_| self.absent)
-                    .map(|column| column.fit(value))
-                    .transpose()?;
+                if self.absent
+                    && let Some(column) = table.column_target(at).element()
+                {
+                    column.fit(value)?;
+                }
             }
             let has_text = |cell: &String| {
                 contains(cell, &self.text)

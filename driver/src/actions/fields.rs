@@ -403,10 +403,11 @@ pub(super) fn open_choice(
             .iter()
             .any(|handler| handler.event == "StartChoice")
     });
-    let why = match element
-        .and_then(|element| element.only_type())
-        .filter(|_| session.turn.validates && !has_own)
-    {
+    let known_type = match element {
+        Some(element) if session.turn.validates && !has_own => element.only_type(),
+        _ => None,
+    };
+    let why = match known_type {
         _ if editor.field.node.kind != INPUT => Some("it is no input field"),
         Some(ValueType::Number { .. }) => {
             Some("on a number that button opens a calculator, which blocks the client")
@@ -497,10 +498,12 @@ impl Action for ChooseValueType {
             available_types: choice.titles(),
             ..TypeChosen::default()
         };
-        let Some(position) = choice
-            .position(&self.value_type)
-            .filter(|_| !self.value_type.is_empty())
-        else {
+        let position = if self.value_type.is_empty() {
+            None
+        } else {
+            choice.position(&self.value_type)
+        };
+        let Some(position) = position else {
             return Ok(TypeChosen {
                 error: (!self.value_type.is_empty()).then_some("type_not_found"),
                 ..listed

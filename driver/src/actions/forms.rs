@@ -108,7 +108,10 @@ impl Action for WaitForm {
         let now = session.wait_for_screen(now, seconds(self.timeout), |now| {
             fits(now) || now.is_dialog()
         })?;
-        let form = now.form.as_ref().filter(|_| fits(&now)).map(Shown::of_node);
+        let form = match &now.form {
+            Some(form) if fits(&now) => Some(Shown::of_node(form)),
+            _ => None,
+        };
         let reason = form.is_none().then_some("form_not_found");
         Ok(Awaited {
             found: form.is_some(),

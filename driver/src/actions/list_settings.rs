@@ -233,10 +233,10 @@ pub struct Setting {
 pub struct Planned {
     field: ListField,
     is_known: bool,
-    wish: Wish,
+    requested: Requested,
 }
 
-enum Wish {
+enum Requested {
     Condition(Comparison, String),
     /// Its position in `DIRECTIONS`.
     Direction(usize),
@@ -284,7 +284,7 @@ impl DynamicListSetSettings {
             plan.push(Planned {
                 field,
                 is_known,
-                wish: Wish::Condition(comparison, value),
+                requested: Requested::Condition(comparison, value),
             });
         }
         for Order { field, direction } in &self.orders.0 {
@@ -295,14 +295,14 @@ impl DynamicListSetSettings {
                     .chain(&DIRECTIONS[at])
                     .any(|word| is_same_text(word, direction))
             });
-            let wish = Wish::Direction(at.ok_or_else(|| {
+            let requested = Requested::Direction(at.ok_or_else(|| {
                 wrong(format!("\"{direction}\" is no direction; give asc or desc"))
             })?);
             let (is_known, field) = find(field, Use::Order)?;
             plan.push(Planned {
                 field,
                 is_known,
-                wish,
+                requested,
             });
         }
         if plan.is_empty() && !self.clear_first {
@@ -343,8 +343,8 @@ impl Planned {
             direction: None,
             unchecked: !self.is_known,
         };
-        match self.wish {
-            Wish::Direction(direction) => {
+        match self.requested {
+            Requested::Direction(direction) => {
                 let caption = DIRECTIONS[direction][usize::from(is_english)];
                 pick(session, DIRECTION_COLUMN, caption).map(|()| Setting {
                     section: Section::Order,
@@ -352,7 +352,7 @@ impl Planned {
                     ..setting
                 })
             }
-            Wish::Condition(comparison, value) => {
+            Requested::Condition(comparison, value) => {
                 pick(session, COMPARISON_COLUMN, comparison.caption(is_english))?;
                 let is_day = self.field.types.is_empty()
                     && Moment::parse(&value).is_some_and(|moment| moment.date.is_some());
@@ -390,7 +390,7 @@ fn apply(
     let mut items = Vec::new();
     let (filters, orders): (Vec<_>, Vec<_>) = plan
         .into_iter()
-        .partition(|planned| matches!(planned.wish, Wish::Condition(..)));
+        .partition(|planned| matches!(planned.requested, Requested::Condition(..)));
     for (number, all) in [filters, orders]
         .into_iter()
         .enumerate()

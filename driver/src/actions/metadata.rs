@@ -336,9 +336,10 @@ impl ConvertGuid {
                 "argument `value`: give a UUID, 32 hexadecimal digits, or a link with ?ref=",
             )
         })?;
-        let metadata_name = link
-            .filter(|_| self.metadata_name.is_empty())
-            .map_or(self.metadata_name, |link| link.path);
+        let metadata_name = match link {
+            Some(link) if self.metadata_name.is_empty() => link.path,
+            _ => self.metadata_name,
+        };
         let reference = address::to_ref(uuid);
         let navigation_link = (!metadata_name.is_empty())
             .then(|| format!("e1cib/data/{metadata_name}?ref={reference}"));

@@ -421,10 +421,9 @@ fn execute(session: &mut Session, before: &Screen, url: &str) -> Result<Screen> 
         let mut batch = Batch::default();
         let step = batch.call_with(window, Method::ExecuteCommand, [url.into()]);
         let (replies, now) = session.observe(batch)?;
-        match others
-            .next()
-            .filter(|_| replies.error(step).is_some() && !now.is_other_than(before))
-        {
+        let was_refused = replies.error(step).is_some() && !now.is_other_than(before);
+        let next_to_try = if was_refused { others.next() } else { None };
+        match next_to_try {
             Some(other) => window = other.clone(),
             None if now.is_other_than(before) => return Ok(now),
             None => {

@@ -77,7 +77,11 @@ impl Connection {
             .tls_config(tls()?)
             .http_status_as_error(false)
             .max_redirects(0)
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local));
+            .proxy(if is_local {
+                None
+            } else {
+                ureq::Proxy::try_from_env()
+            });
         Ok(Connection {
             agent: config.build().new_agent(),
             endpoint: endpoint.into(),
@@ -180,8 +184,11 @@ impl Connection {
                 (401, _) if self.access.logins.len() > 1 => drop(self.access.logins.remove(0)),
                 (300..=399, Some(location)) => {
                     redirects += 1;
-                    let next = redirected(&self.endpoint, &location)
-                        .filter(|_| redirects <= MOST_REDIRECTS);
+                    let next = if redirects <= MOST_REDIRECTS {
+                        redirected(&self.endpoint, &location)
+                    } else {
+                        None
+                    };
                     let place: String = location
                         .chars()
                         .take_while(|letter| *letter != '?')

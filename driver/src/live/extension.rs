@@ -96,7 +96,8 @@ pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
         .layers
         .first()
         .is_some_and(|layer| layer.role == LayerRole::Base);
-    let Some((id, _)) = snapshot.root()?.filter(|_| has_base) else {
+    let root = if has_base { snapshot.root()? } else { None };
+    let Some((id, _)) = root else {
         return Err(unfit(format!(
             "the snapshot {} has no base to fit the extension to; index one",
             snapshot.name()

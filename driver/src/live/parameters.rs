@@ -47,7 +47,13 @@ fn wrong<T>(why: impl Into<String>) -> Result<T> {
 
 /// As XML has it.
 pub(super) fn date(text: &str) -> Result<String> {
-    match Moment::parse(text).filter(|_| !text.contains('/')) {
+    // With slashes, the order of day and month is not certain.
+    let moment = if text.contains('/') {
+        None
+    } else {
+        Moment::parse(text)
+    };
+    match moment {
         Some(Moment {
             date: Some(date),
             time: None,
@@ -245,10 +251,10 @@ pub(super) fn converted(snapshot: &Snapshot, types: &[Type], given: &Argument) -
             names()
         )),
         (None, [only]) => as_type(snapshot, only, &text),
-        (None, []) => Ok(date(&text)
-            .ok()
-            .filter(|_| text.contains('-'))
-            .map_or(given.clone(), |date| typed("Date", date))),
+        (None, []) => match date(&text) {
+            Ok(date) if text.contains('-') => Ok(typed("Date", date)),
+            _ => Ok(given.clone()),
+        },
         (None, _) => {
             let mut fitting = types
                 .iter()

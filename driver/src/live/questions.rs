@@ -61,7 +61,7 @@ pub trait Question: DeserializeOwned + JsonSchema + Send + 'static {
         snapshot: Option<&Snapshot>,
         validates: bool,
     ) -> Result<Live<Self::Output>> {
-        let sent = self.prepare(snapshot.filter(|_| validates))?;
+        let sent = self.prepare(if validates { snapshot } else { None })?;
         let info: BaseInfo = connection.call("base_info", &BTreeMap::<String, String>::new())?;
         let unchecked = || {
             vec![

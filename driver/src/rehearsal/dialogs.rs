@@ -8,7 +8,7 @@ use onecarta_query::form::{Element, FormView};
 use onecarta_query::validate::KnownForm;
 
 use super::data::{self, Row};
-use super::window::{Asker, Purpose, Window};
+use super::window::{Purpose, WaitingField, Window};
 use crate::platform::{ERROR_FORM, MESSAGE_FORM, TYPE_CHOICE_TITLE, TYPE_TABLE};
 
 pub fn element(kind: &str, name: &str, title: &str, depth: usize) -> Element {
@@ -85,7 +85,7 @@ pub fn calculator() -> Window {
     dialog("Calculator", "Калькулятор", Vec::new(), &[("OK", "OK")])
 }
 
-pub fn type_choice(asker: Asker, titles: Vec<String>) -> Window {
+pub fn type_choice(asker: WaitingField, titles: Vec<String>) -> Window {
     let column = Element {
         path: Some(format!("{TYPE_TABLE}.Title")),
         ..element("LabelField", "TypeTreeTitle", "", 1)

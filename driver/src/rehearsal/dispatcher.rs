@@ -68,10 +68,10 @@ fn unpack(value: &Value, results: &[Option<Value>]) -> Done<Value> {
         return Ok(value.clone());
     };
     let whole = results.get(step).and_then(Option::as_ref);
-    let item = whole
-        .filter(|_| is_last)
-        .map(|whole| whole.items().len().saturating_sub(1))
-        .or(item);
+    let item = match whole {
+        Some(whole) if is_last => Some(whole.items().len().saturating_sub(1)),
+        _ => item,
+    };
     whole
         .and_then(|whole| item.map_or(Some(whole), |item| whole.items().get(item)))
         .cloned()

@@ -9,7 +9,7 @@ use super::refusal::{
     Done, NO_SUCH_VALUE, NOT_HERE, Refusal, UNAVAILABLE, WRONG_STATE, WRONG_TYPE, raise,
 };
 use super::typing::accept;
-use super::window::{Asker, DropList, Edit, Purpose, Window};
+use super::window::{DropList, Edit, Purpose, WaitingField, Window};
 use super::{Client, data, dialogs};
 use crate::seam::member::{HTML, LABEL, PICTURE, RADIO, SPREADSHEET};
 use crate::seam::{Method, Value};
@@ -377,7 +377,7 @@ impl Client {
     pub(super) fn start_choosing(&mut self, place: usize, at: usize) -> Done<()> {
         let window = &mut self.windows[place];
         window.edit = None;
-        let asker = Asker {
+        let asker = WaitingField {
             window: window.id,
             field: at,
         };

@@ -11,7 +11,7 @@ use super::arrangement::{COMPARISON, DAY, DIRECTION, FIELD, KEY, USED, VALUE, ro
 use super::data::{Datum, Row, key};
 use super::dialogs::{dialog, element};
 use super::refusal::{Done, WRONG_STATE, raise};
-use super::window::{Asker, Purpose, Window};
+use super::window::{Purpose, WaitingField, Window};
 use crate::platform::{
     AVAILABLE_FIELDS, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, FINISH_BUTTON,
     SETTINGS, VALUE_COLUMN, settings_page,
@@ -174,7 +174,7 @@ impl Window {
 impl Client {
     pub(super) fn open_list_dialog(&mut self, place: usize, table: usize, command: &str) {
         let window = &self.windows[place];
-        let asker = Asker {
+        let asker = WaitingField {
             window: window.id,
             field: table,
         };

@@ -47,11 +47,12 @@ fn rank(text: &str) -> (Option<Moment>, Option<i128>, String) {
             .parse()
             .ok()
     });
-    (
-        Moment::parse(text).filter(|_| number.is_none()),
-        number,
-        fold(text),
-    )
+    let moment = if number.is_none() {
+        Moment::parse(text)
+    } else {
+        None
+    };
+    (moment, number, fold(text))
 }
 
 fn passes(data: &Data, record: usize, condition: &Row) -> bool {

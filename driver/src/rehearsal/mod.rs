@@ -103,7 +103,7 @@ pub struct Client {
 impl Client {
     pub fn new(snapshot: Snapshot, seed: &Seed) -> Result<Client> {
         let mut data = Data::default();
-        seed.sow(&snapshot, &mut data)?;
+        seed.load_into(&snapshot, &mut data)?;
         Ok(Client {
             windows: vec![dialogs::main_window(&snapshot)?],
             snapshot,

@@ -61,8 +61,8 @@ impl Seed {
     }
 
     /// References are filled in once all records are there, so that their order does not matter.
-    pub(super) fn sow(&self, snapshot: &Snapshot, data: &mut Data) -> Result<()> {
-        let mut sown = Vec::new();
+    pub(super) fn load_into(&self, snapshot: &Snapshot, data: &mut Data) -> Result<()> {
+        let mut added = Vec::new();
         for (name, records) in &self.0 {
             let shown = show::show(snapshot, name)
                 .map_err(|failure| wrong(failure.message).suggesting(failure.suggestions))?
@@ -78,21 +78,21 @@ impl Seed {
             let object =
                 object.ok_or_else(|| wrong(format!("{name} holds no records of its own")))?;
             for fields in records {
-                let content = Sower {
+                let content = SeedLoader {
                     snapshot,
                     data,
                     links: false,
                 }
                 .content(object, fields)?;
-                sown.push((
+                added.push((
                     data.add(snapshot, &object.full_name, content),
                     object,
                     fields,
                 ));
             }
         }
-        for (at, object, fields) in sown {
-            let content = Sower {
+        for (at, object, fields) in added {
+            let content = SeedLoader {
                 snapshot,
                 data,
                 links: true,
@@ -105,13 +105,13 @@ impl Seed {
     }
 }
 
-struct Sower<'a> {
+struct SeedLoader<'a> {
     snapshot: &'a Snapshot,
     data: &'a mut Data,
     links: bool,
 }
 
-impl Sower<'_> {
+impl SeedLoader<'_> {
     fn content(&mut self, holder: &Node, fields: &Fields) -> Result<Content> {
         let mut content = Content::default();
         for (name, given) in fields {

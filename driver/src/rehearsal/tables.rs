@@ -141,10 +141,10 @@ impl Client {
 
     pub(super) fn current_record(&self, place: usize, table: usize) -> Option<usize> {
         let window = &self.windows[place];
-        let row = window
-            .rows(table)
-            .get(window.cursor(table).row)
-            .filter(|_| window.form.is_list(table))?;
+        if !window.form.is_list(table) {
+            return None;
+        }
+        let row = window.rows(table).get(window.cursor(table).row)?;
         if let Datum::Link(record) = row.get(REF)? {
             Some(*record)
         } else {

@@ -45,23 +45,23 @@ pub enum Purpose {
         record: Option<usize>,
     },
     Constants,
-    Choice(Asker),
-    TypeChoice(Asker),
+    Choice(WaitingField),
+    TypeChoice(WaitingField),
     /// Whether to save the window of this id, which is closing.
     SaveQuestion(u32),
     /// Whether to mark or unmark this record.
     MarkQuestion(usize),
     /// The dialogs of a list or a table, which is the asker's `field`.
-    ListSettings(Asker),
-    Search(Asker),
-    Output(Asker),
+    ListSettings(WaitingField),
+    Search(WaitingField),
+    Output(WaitingField),
     /// An error or a calculator: it only blocks the others.
     Notice,
 }
 
 /// The field that waits for a choice.
 #[derive(Clone, Copy)]
-pub struct Asker {
+pub struct WaitingField {
     pub window: u32,
     pub field: usize,
 }
@@ -264,9 +264,10 @@ impl Window {
                 .strip_prefix('.')?
                 .split_once('.')
         });
-        field
-            .filter(|_| !own.contains('.'))
-            .map_or(own, |(_, name)| key(name))
+        match field {
+            Some((_, name)) if !own.contains('.') => key(name),
+            _ => own,
+        }
     }
 
     fn cell(&self, data: &Data, table: usize, row: usize, key: &str) -> Option<Datum> {

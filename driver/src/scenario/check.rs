@@ -126,8 +126,8 @@ fn mentions(step: &Step) -> Vec<Mention> {
         ("column_title", Some(ObjectType::Field)),
     ];
     let value = |of| {
-        step.text("value")
-            .filter(|_| of == ObjectType::Field && !tool.starts_with("expect_"))
+        let is_entered = of == ObjectType::Field && !tool.starts_with("expect_");
+        if is_entered { step.text("value") } else { None }
     };
     let named = keys.into_iter().filter_map(|(key, of)| {
         Some(Mention {
@@ -276,11 +276,10 @@ impl Checker<'_> {
                 .arguments
                 .get("validate")
                 .is_some_and(|flag| flag == false);
-        let form = self
-            .form
-            .take_if(|_| step.may_change_window())
-            .or(self.form.clone())
-            .filter(|_| !is_waived);
+        let form = if is_waived { None } else { self.form.clone() };
+        if step.may_change_window() {
+            self.form = None;
+        }
         match (step.tool.as_str(), &form) {
             ("open_navigation_link", _) => {
                 self.form = None;

@@ -118,12 +118,10 @@ impl Editor<'_> {
             .map_or(self.field.window.clone(), |table| table.node.object());
         batch
             .find_all(within, ObjectType::Field, Some(&self.field.node.name))
-            .item(
-                self.field
-                    .item
-                    .filter(|_| self.table.is_none())
-                    .unwrap_or(0),
-            )
+            .item(match self.table {
+                None => self.field.item.unwrap_or(0),
+                Some(_) => 0,
+            })
     }
 
     /// What takes the input. In a table that is not the column, but its live editor.
@@ -541,7 +539,7 @@ impl Session {
         }
         let now = self.restore(editor, before)?;
         let state = if now == before {
-            "it is as it was".to_owned()
+            "it is unchanged".to_owned()
         } else {
             format!("it now shows \"{now}\"")
         };

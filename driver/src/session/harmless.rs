@@ -79,13 +79,12 @@ impl Session {
 
     /// Of a field, a column or a table.
     pub(crate) fn check_harmless_to_edit(&self, target: &Target) -> Result<()> {
+        if !self.settings.is_read_only {
+            return Ok(());
+        }
         let what = format!("changing {}", target.node.name);
-        let Some((form, at)) = target.known.as_ref().filter(|_| self.settings.is_read_only) else {
-            return if self.settings.is_read_only {
-                refuse(&what, "the snapshot does not have it")
-            } else {
-                Ok(())
-            };
+        let Some((form, at)) = &target.known else {
+            return refuse(&what, "the snapshot does not have it");
         };
         let table = if form.elements[*at].kind == "Table" {
             Some(*at)
@@ -163,9 +162,11 @@ impl Session {
 
     /// Choosing opens the row, or gives it to whoever opened the form.
     pub(crate) fn check_harmless_to_choose(&self, screen: &Screen, table: &Target) -> Result<()> {
+        if !self.settings.is_read_only {
+            return Ok(());
+        }
         let what = format!("choosing in {}", table.node.name);
         match table.element() {
-            _ if !self.settings.is_read_only => Ok(()),
             None if platform::is_type_choice(&screen.window.title)
                 && self.memory.harmless_choice.is_some() =>
             {
@@ -188,8 +189,10 @@ impl Session {
         link: &str,
         destination: Option<&Destination>,
     ) -> Result<()> {
+        if !self.settings.is_read_only {
+            return Ok(());
+        }
         match destination.map(|destination| destination.link.kind) {
-            _ if !self.settings.is_read_only => Ok(()),
             None => refuse(link, "the snapshot does not know where it leads"),
             Some(LinkKind::Command) => refuse(link, "it runs the configuration's code"),
             Some(_) => Ok(()),
@@ -198,19 +201,20 @@ impl Session {
 
     /// Of a page, whose group may have a handler for the switch.
     pub(crate) fn check_harmless_to_show(&self, page: &Target) -> Result<()> {
+        if !self.settings.is_read_only || page.node.kind != "Page" {
+            return Ok(());
+        }
+        let what = format!("showing {}", page.node.name);
         let pages = page
             .known
             .as_ref()
             .and_then(|(form, at)| Some(&form.elements[form.elements[*at].parent?]));
-        match pages.map(|pages| handler(pages, |_| true)) {
-            _ if !self.settings.is_read_only || page.node.kind != "Page" => Ok(()),
-            None => refuse(
-                &format!("showing {}", page.node.name),
-                "the snapshot does not have it",
-            ),
-            Some(why) => why.map_or(Ok(()), |why| {
-                refuse(&format!("showing {}", page.node.name), &why)
-            }),
+        let Some(pages) = pages else {
+            return refuse(&what, "the snapshot does not have it");
+        };
+        match handler(pages, |_| true) {
+            Some(why) => refuse(&what, &why),
+            None => Ok(()),
         }
     }
 }

@@ -42,7 +42,10 @@ impl Knowledge {
     /// By the client's name for it. `None` for the platform's own forms, and for one that the
     /// snapshot lacks.
     pub fn form(&mut self, name: &str) -> Result<Option<Arc<KnownForm>>> {
-        let Some(snapshot) = self.snapshot.as_mut().filter(|_| name.contains('.')) else {
+        if !name.contains('.') {
+            return Ok(None);
+        }
+        let Some(snapshot) = &mut self.snapshot else {
             return Ok(None);
         };
         if let Some(known) = self.forms.get(name) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use onecarta_query::{Failure, Result};
 
-use super::screen::{Diagnostics, Dialog, Message, Named, Screen, Sightings, ValidationMessage};
+use super::screen::{Diagnostics, Dialog, Message, Named, Observed, Screen, ValidationMessage};
 use super::{Session, check};
 use crate::platform;
 use crate::seam::{APPLICATION, Batch, Method, Node, ObjectType, Replies, StepId, Value, Walk};
@@ -108,12 +108,12 @@ impl Session {
                 .map(str::to_owned)
                 .collect(),
         };
-        let Sightings {
+        let Observed {
             first,
             current,
             dialog,
             heard,
-        } = &mut self.turn.sightings;
+        } = &mut self.turn.observed;
         // A panel that would not close is read again by each look.
         let is_new = |text: &&String| {
             replies.value(cleared).is_some()
@@ -198,10 +198,10 @@ impl Session {
         let text = |node: &Node| {
             if node.kind == "LabelDecoration" {
                 Some(node.title.clone())
+            } else if node.kind == "CheckBoxField" || node.kind == "PictureField" {
+                None
             } else {
-                node.data
-                    .clone()
-                    .filter(|_| node.kind != "CheckBoxField" && node.kind != "PictureField")
+                node.data.clone()
             }
         };
         let texts: Vec<String> = shown()
@@ -222,18 +222,18 @@ impl Session {
                 })
                 .collect(),
         };
-        self.turn.sightings.dialog.insert(dialog).clone()
+        self.turn.observed.dialog.insert(dialog).clone()
     }
 
     /// What the screen says, if it is a dialog.
     pub(crate) fn dialog(&mut self, screen: &Screen) -> Result<Option<Dialog>> {
-        if !screen.is_dialog() || self.turn.sightings.dialog.is_some() {
-            return Ok(self
-                .turn
-                .sightings
-                .dialog
-                .clone()
-                .filter(|_| screen.is_dialog()));
+        if !screen.is_dialog() || self.turn.observed.dialog.is_some() {
+            let known = &self.turn.observed.dialog;
+            return Ok(if screen.is_dialog() {
+                known.clone()
+            } else {
+                None
+            });
         }
         let mut batch = Batch::default();
         let step = Session::ask_dialog(&mut batch, screen);
@@ -242,18 +242,18 @@ impl Session {
     }
 
     pub(crate) fn heard(&self) -> &Diagnostics {
-        &self.turn.sightings.heard
+        &self.turn.observed.heard
     }
 
     pub(super) fn diagnostics(&mut self) -> Result<Diagnostics> {
         let screen = self
             .turn
-            .sightings
+            .observed
             .current
             .clone()
             .map_or_else(|| self.look(), Ok)?;
         let dialog = self.dialog(&screen)?;
-        let Sightings { first, heard, .. } = std::mem::take(&mut self.turn.sightings);
+        let Observed { first, heard, .. } = std::mem::take(&mut self.turn.observed);
         let has_changed = first.is_some_and(|first| screen.is_other_than(&first));
         Ok(Diagnostics {
             active_window_title: screen.window.title.clone(),
@@ -275,7 +275,7 @@ impl Session {
     /// cause.
     pub(super) fn explained(&mut self, mut failure: Failure) -> Failure {
         let screen = if crate::seam::is_answering(&failure) {
-            self.turn.sightings.current.clone()
+            self.turn.observed.current.clone()
         } else {
             None
         };

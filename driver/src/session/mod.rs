@@ -135,7 +135,7 @@ pub(crate) struct Turn {
     pub is_silent: bool,
     has_sent: bool,
     has_changed: bool,
-    sightings: screen::Sightings,
+    observed: screen::Observed,
 }
 
 /// What the session has learned of its client.
@@ -169,7 +169,7 @@ impl Turn {
             is_silent: false,
             has_sent: false,
             has_changed: false,
-            sightings: Default::default(),
+            observed: Default::default(),
         }
     }
 }
@@ -310,7 +310,7 @@ impl Session {
         }
         if first_change.is_some() {
             self.turn.has_changed = true;
-            self.turn.sightings.outdate();
+            self.turn.observed.outdate();
         }
         Ok(Replies(outcomes))
     }

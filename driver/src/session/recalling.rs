@@ -20,13 +20,14 @@ impl Session {
             .take()
             .map(|(occasion, form)| notebook.read().before(snapshot, occasion, &form))
             .unwrap_or_default();
-        match forms.last_mut() {
-            // Otherwise the form's notes wait for the next result.
-            Some((form, are_given @ false)) if runbooks.notes.is_empty() => {
-                *are_given = true;
-                notebook.read().on_opening(snapshot, form)
-            }
-            _ => runbooks,
+        // With runbooks to give, the form's notes wait for the next result.
+        if runbooks.notes.is_empty()
+            && let Some(form) = forms.last_mut()
+            && !form.are_notes_given
+        {
+            form.are_notes_given = true;
+            return notebook.read().on_opening(snapshot, &form.name);
         }
+        runbooks
     }
 }

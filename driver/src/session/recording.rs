@@ -22,9 +22,10 @@ const RESULT_LETTERS: usize = 3000;
 /// Answer42 takes JSON inside a text.
 fn unwrapped(given: &Arguments) -> Arguments {
     let inner = |key: &str, value: &Value| {
-        let text = value
-            .as_str()
-            .filter(|_| ["values", "filters", "orders", "paths"].contains(&key))?;
+        if !["values", "filters", "orders", "paths"].contains(&key) {
+            return None;
+        }
+        let text = value.as_str()?;
         serde_json::from_str::<Value>(text)
             .ok()
             .filter(|inner| inner.is_object() || inner.is_array())
@@ -73,7 +74,10 @@ impl Session {
             self.memory.messages.len()
         };
         let performed = self.perform(action, validates, caller);
-        let Some(recorder) = self.recorder.as_mut().filter(|_| A::IS_STEP) else {
+        if !A::IS_STEP {
+            return performed;
+        }
+        let Some(recorder) = &mut self.recorder else {
             return performed;
         };
         let mut params = unwrapped(given);
@@ -139,28 +143,32 @@ impl Session {
             );
             let identify =
                 |name: &String| Some((name.clone(), self.knowledge.snapshot()?.node(name)?.uuid?));
-            entry.fields = trail
-                .elements
-                .iter()
-                .filter(|_| !entry.steps.is_empty())
-                .filter_map(|(.., binding)| identify(binding.as_ref()?))
-                .collect();
+            if !entry.steps.is_empty() {
+                entry.fields = trail
+                    .elements
+                    .iter()
+                    .filter_map(|(.., binding)| identify(binding.as_ref()?))
+                    .collect();
+            }
         }
-        let mut shown = json!([params, outcome.unwrap_or_default()]);
+        let mut params = Value::Object(params);
+        let mut result = outcome.unwrap_or_default();
         let Remark { scenario, note, .. } = remark.unwrap_or_default();
-        change_texts(&mut shown, &|text| {
+        let masked = |text: &str| {
             let scrubbed = scrub(text, secrets);
             (scrubbed != text).then_some(scrubbed)
-        });
+        };
+        change_texts(&mut params, &masked);
+        change_texts(&mut result, &masked);
         entry.event = Event {
             duration_ms: started.elapsed().as_millis() as u64,
             scenario,
             action: A::NAME.to_owned(),
-            params: shown[0].as_object().cloned().unwrap_or_default(),
-            result: if shown[1].is_null() {
+            params: params.as_object().cloned().unwrap_or_default(),
+            result: if result.is_null() {
                 String::new()
             } else {
-                shown[1].to_string().chars().take(RESULT_LETTERS).collect()
+                result.to_string().chars().take(RESULT_LETTERS).collect()
             },
             failed: error.is_some(),
             error: error.map(|error| scrub(&error, secrets)),
@@ -169,9 +177,9 @@ impl Session {
             ..Event::default()
         };
         let picture = frame(self);
-        self.recorder
-            .as_mut()
-            .map(|recorder| recorder.write(entry, picture));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.write(entry, picture);
+        }
         performed
     }
 }

@@ -7,10 +7,15 @@ use super::Screen;
 
 #[derive(Default)]
 pub(super) struct Reminders {
-    /// The forms that are open, the active one last, and whether the notes on each have been given.
-    pub(super) forms: Vec<(String, bool)>,
+    /// The forms that are open, the active one last.
+    pub(super) forms: Vec<OpenForm>,
     /// What has been done since the last result, and in which form.
     pub(super) occasion: Option<(Occasion, String)>,
+}
+
+pub(super) struct OpenForm {
+    pub name: String,
+    pub are_notes_given: bool,
 }
 
 impl Reminders {
@@ -19,10 +24,13 @@ impl Reminders {
         match self
             .forms
             .iter()
-            .position(|(name, _)| name == screen.form_name())
+            .position(|form| form.name == screen.form_name())
         {
             Some(at) => self.forms.truncate(at + 1),
-            None => self.forms.push((screen.form_name().to_owned(), false)),
+            None => self.forms.push(OpenForm {
+                name: screen.form_name().to_owned(),
+                are_notes_given: false,
+            }),
         }
     }
 }

@@ -118,7 +118,7 @@ pub struct Diagnostics {
 
 /// What one action has seen.
 #[derive(Default)]
-pub struct Sightings {
+pub struct Observed {
     pub(super) first: Option<Screen>,
     /// Until something is changed.
     pub(super) current: Option<Screen>,
@@ -126,7 +126,7 @@ pub struct Sightings {
     pub(super) heard: Diagnostics,
 }
 
-impl Sightings {
+impl Observed {
     pub fn outdate(&mut self) {
         self.current = None;
         self.dialog = None;

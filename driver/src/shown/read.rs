@@ -140,10 +140,10 @@ impl Converter<'_> {
             );
         }
         shown.visible = shown.visible.map(|is_visible| is_visible && is_in_view);
-        shown.current = parent
-            .and_then(|pages| pages.page.as_ref())
-            .filter(|_| node.kind == "Page")
-            .map(|page| *page == node.name);
+        shown.current = match parent.and_then(|pages| pages.page.as_ref()) {
+            Some(page) if node.kind == "Page" => Some(*page == node.name),
+            _ => None,
+        };
         let mut children: Vec<&Node> = node.children.iter().collect();
         // A cell's editor repeats its column.
         children.dedup_by(|later, earlier| {

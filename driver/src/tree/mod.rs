@@ -411,7 +411,12 @@ impl Action for UiTree {
         let most_tokens = session.settings.most_tree_tokens;
         let is_stored = self.delivery == Delivery::Resource
             || self.delivery == Delivery::Auto && metrics.estimated_tokens > most_tokens;
-        let body = match session.settings.shelf.as_ref().filter(|_| is_stored) {
+        let shelf = if is_stored {
+            session.settings.shelf.as_ref()
+        } else {
+            None
+        };
+        let body = match shelf {
             None if self.delivery == Delivery::Resource => {
                 return Err(Failure::new(
                     Code::Store,

@@ -89,7 +89,8 @@ impl Shelf {
                 .elapsed()
                 .map_or(0, |time| time.as_secs()),
         };
-        let payload = nodes.pop_if(|_| !is_flat).unwrap_or(Shown {
+        let root = if is_flat { None } else { nodes.pop() };
+        let payload = root.unwrap_or(Shown {
             children: nodes,
             ..Shown::default()
         });
@@ -145,17 +146,20 @@ impl Shelf {
                  resource",
             ));
         }
-        let missing = |_| {
-            Failure::new(
-                Code::NotFound,
-                format!("there is no stored tree {id}; the last {KEPT_TREES} are kept"),
+        let file = self
+            .folder
+            .join(format!("{}.json", id.to_ascii_lowercase()));
+        std::fs::read_to_string(file).map_err(|error| {
+            if error.kind() == std::io::ErrorKind::NotFound {
+                let message =
+                    format!("there is no stored tree {id}; the last {KEPT_TREES} are kept");
+                return Failure::new(Code::NotFound, message);
+            }
+            Failure::of_file(
+                &error,
+                format!("the stored tree {id} cannot be read: {error}"),
             )
-        };
-        std::fs::read_to_string(
-            self.folder
-                .join(format!("{}.json", id.to_ascii_lowercase())),
-        )
-        .map_err(missing)
+        })
     }
 
     pub(super) fn get(&self, uri: &str, id: &str) -> Result<StoredTree> {

@@ -20,7 +20,7 @@ pub struct Context<'c> {
     pub ids: &'c [u32],
 }
 
-pub enum Supply<'s> {
+pub enum BodySource<'s> {
     Files(&'s [(LayerId, Place)]),
     Stored(Vec<BodyRow>),
 }
@@ -48,13 +48,13 @@ struct Walk<'w> {
 
 impl Context<'_> {
     /// Fails only on a stored body that is damaged.
-    pub fn resolve(&self, position: u32, supply: Supply<'_>) -> Result<Resolved, String> {
+    pub fn resolve(&self, position: u32, supply: BodySource<'_>) -> Result<Resolved, String> {
         let object = self.world.at(position);
         let id = self.ids[position as usize];
         let tracked = Tracked::new(self.world);
         let (places, bodies, is_stored) = match supply {
-            Supply::Files(places) => (places, Vec::new(), false),
-            Supply::Stored(bodies) => (&[][..], bodies, true),
+            BodySource::Files(places) => (places, Vec::new(), false),
+            BodySource::Stored(bodies) => (&[][..], bodies, true),
         };
         let mut walk = Walk {
             context: self,

@@ -29,7 +29,7 @@ pub struct Ledger {
 pub struct EntryRecord {
     pub key: u64,
     pub heading: Heading,
-    /// Those of its descriptors.
+    /// The problems in its descriptor files.
     pub problems: Vec<Problem>,
 }
 
@@ -42,9 +42,9 @@ pub struct ObjectRecord {
     /// See `Links::claims`.
     pub claims: Vec<String>,
     /// Digests of its declarations, and of what `Linker::digest` covers.
-    pub declared: u64,
-    pub linked: u64,
-    /// Those of the merge and of its bodies.
+    pub declarations_digest: u64,
+    pub links_digest: u64,
+    /// The problems met in merging it, and in its bodies.
     pub problems: Vec<Problem>,
     pub outcome: Outcome,
 }

@@ -65,7 +65,7 @@ pub fn link(objects: &mut Objects, directory: &Directory, stored: Option<&Stored
             |need: &Need| objects.redeclared.contains(need) || objects.changed.contains(need);
         let follows_a_change = Links::follow_references(heading.kind)
             && (objects.fresh[position].is_some() || record.outcome.needs.iter().any(is_moved));
-        let is_relinked = digest != record.linked || follows_a_change;
+        let is_relinked = digest != record.links_digest || follows_a_change;
         (
             digest,
             is_relinked,
@@ -104,7 +104,7 @@ pub fn link(objects: &mut Objects, directory: &Directory, stored: Option<&Stored
         .map(finish)
         .collect();
     for (position, (digest, is_relinked, _)) in results.into_iter().enumerate() {
-        objects.records[position].linked = digest;
+        objects.records[position].links_digest = digest;
         if is_relinked && stored.is_some() {
             let kind = objects.heading(position).kind;
             let needs: Vec<_> = objects

@@ -182,7 +182,7 @@ impl Objects {
             |Declaration {
                  node, place, blob, ..
              }| {
-                record.declared = xxh3_64_with_seed(&blob, record.declared);
+                record.declarations_digest = xxh3_64_with_seed(&blob, record.declarations_digest);
                 spellings.push(node.name.clone());
                 fresh.places.push((node.origin, place));
                 fresh.blobs.push((node.origin, blob));
@@ -203,7 +203,7 @@ impl Objects {
             .is_none_or(|earlier| earlier.spellings != spellings);
         if earlier
             .as_ref()
-            .is_none_or(|earlier| earlier.record.declared != record.declared)
+            .is_none_or(|earlier| earlier.record.declarations_digest != record.declarations_digest)
         {
             self.note_change(object.kind, &spellings, &record, is_respelled);
             if let Some(earlier) = &earlier {
@@ -215,9 +215,16 @@ impl Objects {
                 );
             }
         }
-        (record.id, record.linked) = earlier.map_or((self.next_id, 0), |earlier| {
-            (earlier.record.id, earlier.record.linked)
-        });
+        match earlier {
+            Some(earlier) => {
+                record.id = earlier.record.id;
+                record.links_digest = earlier.record.links_digest;
+            }
+            None => {
+                record.id = self.next_id;
+                record.links_digest = 0;
+            }
+        }
         self.next_id = self.next_id.max(record.id + 1);
         self.push(record, Some((fresh, object)));
     }

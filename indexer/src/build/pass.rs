@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::bodies::{Context, Resolved, Supply};
+use super::bodies::{BodySource, Context, Resolved};
 use super::objects::Objects;
 use super::previous::Stored;
 use super::sink::Sink;
@@ -112,12 +112,12 @@ impl Pass<'_> {
         let (supply, kept) = match (fresh, self.stored) {
             (None, Some(stored)) => stored.read(|snapshot| {
                 Ok((
-                    Supply::Stored(snapshot.body_rows(record.id)?),
+                    BodySource::Stored(snapshot.body_rows(record.id)?),
                     snapshot.stored(record.id)?,
                 ))
             })?,
             _ => (
-                Supply::Files(fresh.map_or(&[], |fresh| &fresh.places)),
+                BodySource::Files(fresh.map_or(&[], |fresh| &fresh.places)),
                 StoredObject::default(),
             ),
         };

@@ -69,7 +69,7 @@ impl Reader<'_> {
         for part in Part::of(node) {
             match part {
                 Part::Form => {
-                    parts.forms = self.each(|source, place, log| {
+                    parts.forms = self.read_and_store(|source, place, log| {
                         // An extension may adopt a form without changing it, and then has no body
                         // for it.
                         let is_required = node.is_whole() && source.id == node.origin;
@@ -83,20 +83,21 @@ impl Reader<'_> {
                 }
                 Part::Schema => {
                     parts.schemas =
-                        self.each(|source, place, log| source.schema(place, subject, log))
+                        self.read_and_store(|source, place, log| source.schema(place, subject, log))
                 }
                 Part::Rights => {
                     parts.rights =
-                        self.each(|source, place, log| source.rights(place, subject, log))
+                        self.read_and_store(|source, place, log| source.rights(place, subject, log))
                 }
                 Part::Help => {
-                    parts.helps =
-                        self.each(|source, place, log| source.help(place, subject, languages, log))
+                    parts.helps = self.read_and_store(|source, place, log| {
+                        source.help(place, subject, languages, log)
+                    })
                 }
                 Part::Interface => {
-                    drop(self.each::<Interface>(|source, place, log| {
+                    self.read_and_store::<Interface>(|source, place, log| {
                         source.interface(place, node.kind, subject, log)
-                    }));
+                    });
                 }
                 Part::Code => parts.code = self.code(),
                 Part::Support => self.support(),
@@ -114,7 +115,10 @@ impl Reader<'_> {
         });
     }
 
-    fn each<B: Body>(&mut self, read: impl Fn(&Source, &Place, &mut Log) -> Option<B>) -> Vec<B> {
+    fn read_and_store<B: Body>(
+        &mut self,
+        read: impl Fn(&Source, &Place, &mut Log) -> Option<B>,
+    ) -> Vec<B> {
         let mut bodies = Vec::new();
         for (layer, place) in self.member.places {
             if let Some(body) = read(&self.stack.sources[usize::from(*layer)], place, self.log) {

@@ -19,15 +19,14 @@ pub fn list(text: &str) -> Result<Support> {
     };
     let message =
         "the vendor-support list is cut off or in an unknown format; restore it or export it again";
-    values
-        .support()
-        .filter(|_| text.trim_end().ends_with('}'))
-        .ok_or_else(|| {
-            Box::new(Fault {
-                line: 1,
-                message: message.to_owned(),
-            })
+    let is_whole = text.trim_end().ends_with('}');
+    let support = if is_whole { values.support() } else { None };
+    support.ok_or_else(|| {
+        Box::new(Fault {
+            line: 1,
+            message: message.to_owned(),
         })
+    })
 }
 
 #[derive(Clone)]

@@ -486,12 +486,10 @@ fn merge_into<'m>(fields: &mut Vec<DataField<'m>>, more: Vec<DataField<'m>>) {
 /// compare a storage.
 fn limit_by_type(metadata: &dyn Metadata, field: &mut DataField<'_>) {
     let value = &field.column.value;
-    let types = value
-        .types
-        .as_deref()
-        .filter(|_| value.field.is_some())
-        .map(|types| metadata.expand(types))
-        .unwrap_or_default();
+    let types = match value.types.as_deref() {
+        Some(types) if value.field.is_some() => metadata.expand(types),
+        _ => Default::default(),
+    };
     let is_storage = types.has_platform("ValueStorage");
     let is_declared = value.field.is_some_and(|field| field.line > 0);
     if is_storage

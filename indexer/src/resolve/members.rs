@@ -66,12 +66,9 @@ fn owners<'m>(metadata: &'m dyn Metadata, value: &Typed<'m>) -> Owners<'m> {
                         .flat_map(all_of),
                 );
             }
-            Type::Metadata { kind, facet, name } => match metadata
-                .producer(*kind, name)
-                .filter(|_| *facet != Facet::Value)
-            {
-                Some(owner) => owners.nodes.push(owner),
-                None => owners.unknown = Some(one.display(metadata.script())),
+            Type::Metadata { kind, facet, name } => match metadata.producer(*kind, name) {
+                Some(owner) if *facet != Facet::Value => owners.nodes.push(owner),
+                _ => owners.unknown = Some(one.display(metadata.script())),
             },
             Type::Id(_) => owners.unknown = Some(one.display(metadata.script())),
             _ => {}

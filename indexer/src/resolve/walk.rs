@@ -237,10 +237,10 @@ impl<'a> FormContext<'a> {
             _ => Class::of(from.types()),
         };
         if let Some(builtin) = class.and_then(|class| class.member(name)) {
-            let items = from
-                .attribute
-                .filter(|_| builtin.english == "Value")
-                .map(|list| Cow::Borrowed(&list.item_types));
+            let items = match from.attribute {
+                Some(list) if builtin.english == "Value" => Some(Cow::Borrowed(&list.item_types)),
+                _ => None,
+            };
             let value = if items.is_some() {
                 Typed {
                     types: items,

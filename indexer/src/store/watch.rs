@@ -58,10 +58,13 @@ impl Watch {
                         .iter()
                         .any(|root| path.strip_prefix(root).is_ok_and(is_hidden))
             };
-            if event.map_or(true, |event| {
-                !matches!(event.kind, EventKind::Access(_))
-                    && (event.need_rescan() || event.paths.iter().any(matters))
-            }) {
+            let should_look = match event {
+                Ok(event) if matches!(event.kind, EventKind::Access(_)) => false,
+                Ok(event) => event.need_rescan() || event.paths.iter().any(matters),
+                // Events may have been lost.
+                Err(_) => true,
+            };
+            if should_look {
                 let _ = hint.try_send(());
             }
         };
@@ -90,8 +93,10 @@ impl Watch {
         let started = Instant::now();
         let patience = if self.watcher.is_ok() { RESCAN } else { POLL };
         while started.elapsed() < patience {
-            if let Some(is_whole) = self.reattach() {
-                return std::thread::sleep(if is_whole { QUIET } else { POLL });
+            match self.reattach() {
+                Reattached::NotNeeded => {}
+                Reattached::All => return std::thread::sleep(QUIET),
+                Reattached::NotAll => return std::thread::sleep(POLL),
             }
             if self.hints.recv_timeout(POLL).is_ok() {
                 let started = Instant::now();
@@ -102,23 +107,36 @@ impl Watch {
     }
 
     /// A folder that was deleted or moved away and made again, as by a new dump, is no longer
-    /// watched. If that has happened, tells whether all are watched again.
-    fn reattach(&mut self) -> Option<bool> {
-        let watcher = self.watcher.as_mut().ok()?;
+    /// watched. This watches it again.
+    fn reattach(&mut self) -> Reattached {
+        let Ok(watcher) = &mut self.watcher else {
+            return Reattached::NotNeeded;
+        };
         let now = identities(&self.roots);
-        if now == self.identities && watcher.watched_paths().ok()?.len() >= self.roots.len() {
-            return None;
+        let has_lost_one = watcher
+            .watched_paths()
+            .is_ok_and(|watched| watched.len() < self.roots.len());
+        if now == self.identities && !has_lost_one {
+            return Reattached::NotNeeded;
         }
         self.identities = now;
         for root in &self.roots {
             let _ = watcher.unwatch(root);
         }
-        Some(
-            self.roots
-                .iter()
-                .all(|root| watcher.watch(root, RecursiveMode::Recursive).is_ok()),
-        )
+        for root in &self.roots {
+            if watcher.watch(root, RecursiveMode::Recursive).is_err() {
+                return Reattached::NotAll;
+            }
+        }
+        Reattached::All
     }
+}
+
+#[derive(Debug, PartialEq)]
+enum Reattached {
+    NotNeeded,
+    All,
+    NotAll,
 }
 
 /// A folder's time of creation and its inode, as far as the system has them.
@@ -152,10 +170,13 @@ mod tests {
             &SourcePaths::of(&root),
             &Store::at(scratch.path().join("store")),
         );
-        assert_eq!(watch.reattach(), None);
+        assert_eq!(watch.reattach(), Reattached::NotNeeded);
         std::fs::rename(scratch.path().join("outer"), scratch.path().join("old")).unwrap();
         std::fs::create_dir_all(&root).unwrap();
-        assert_eq!((watch.reattach(), watch.reattach()), (Some(true), None));
+        assert_eq!(
+            (watch.reattach(), watch.reattach()),
+            (Reattached::All, Reattached::NotNeeded)
+        );
         _ = watch.hints.try_recv();
         std::fs::write(root.join("new.xml"), "").unwrap();
         assert!(watch.hints.recv_timeout(RESCAN).is_ok());

@@ -106,11 +106,13 @@ impl TextIndex {
     }
 
     pub fn entry(&self, document: u32) -> Option<Entry> {
+        if document >= self.documents {
+            return None;
+        }
         let segment = self
             .segments
             .iter()
-            .rfind(|segment| segment.first_document <= document)
-            .filter(|_| document < self.documents)?;
+            .rfind(|segment| segment.first_document <= document)?;
         let at = document - segment.first_document;
         let first = at - at % BLOCK;
         let unpack = |at| Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(at)));

@@ -111,10 +111,10 @@ impl Call {
     ) -> Result<Answer<T>> {
         self.read(|snapshot| {
             // Asked first, since an update may end while the old snapshot is being read.
-            let lag = self
+            let stale_reason = self
                 .server()
-                .and_then(|state| state.library.lag(snapshot.name()));
-            match (ask(snapshot), lag) {
+                .and_then(|state| state.library.stale_reason(snapshot.name()));
+            match (ask(snapshot), stale_reason) {
                 (Ok(answer), Some(message)) => {
                     let stale = Stale {
                         message,
@@ -126,8 +126,8 @@ impl Call {
                         ..answer
                     })
                 }
-                (Err(failure), Some(lag)) => {
-                    let message = format!("{}; note that {lag}", failure.message);
+                (Err(failure), Some(stale_reason)) => {
+                    let message = format!("{}; note that {stale_reason}", failure.message);
                     Err(Failure { message, ..failure })
                 }
                 (Ok(answer), None) if verifies => Ok(answer.verified(snapshot)),

@@ -49,10 +49,10 @@ impl Render for Answer<Packed> {
     fn render(&self, page: &mut Page) {
         let packed = &self.result;
         page.line(format!(
-            "Packed the snapshot {} into {}, {:.1} MB",
+            "Packed the snapshot {} into {}, {}",
             self.snapshot,
             packed.file,
-            packed.bytes as f64 / 1e6
+            size(packed.bytes)
         ));
         layers(page, &packed.layers);
         page.line(format!("Content hash: {}", packed.content_hash));
@@ -100,14 +100,19 @@ impl Render for Snapshots {
                     .objects
                     .map(|objects| format!("{objects} objects"))
                     .unwrap_or_default(),
-                snapshot
-                    .bytes
-                    .map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6))
-                    .unwrap_or_default(),
+                snapshot.bytes.map(size).unwrap_or_default(),
                 snapshot.problem.clone().unwrap_or_else(|| {
                     snapshot.paths.join(" + ") + &mark(snapshot.paths.is_empty(), "from a pack")
                 }),
             ]
         }));
+    }
+}
+
+fn size(bytes: u64) -> String {
+    if bytes < 100_000 {
+        format!("{} KB", bytes.div_ceil(1000))
+    } else {
+        format!("{:.1} MB", bytes as f64 / 1e6)
     }
 }

@@ -119,10 +119,10 @@ impl Prompt {
         let Some((name, _)) = self.argument else {
             return Ok(self.steps.to_owned());
         };
-        let value = arguments
-            .get(name)
-            .and_then(|value| value.as_str())
-            .filter(|_| arguments.len() == 1);
+        let value = match arguments.get(name) {
+            Some(value) if arguments.len() == 1 => value.as_str(),
+            _ => None,
+        };
         let value = value.ok_or_else(|| {
             Failure::new(
                 Code::InvalidArgument,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use onecarta_indexer::Progress;
@@ -43,8 +44,13 @@ fn reports(_: JsonObject, call: &ToolCall) -> Result<Reply> {
 static MAY_STOP: AtomicBool = AtomicBool::new(false);
 static SAW_CANCEL: AtomicBool = AtomicBool::new(false);
 
+/// Far beyond any honest wait: it only turns a hang into a failure.
+const HANG: Duration = Duration::from_secs(120);
+
 fn wait_until(holds: impl Fn() -> bool) {
+    let started = Instant::now();
     while !holds() {
+        assert!(started.elapsed() < HANG, "the wait never ended");
         std::thread::yield_now();
     }
 }
@@ -97,6 +103,13 @@ impl Session {
         serde_json::from_str(&line).unwrap()
     }
 
+    async fn wait_while(&mut self, task: &Value, status: &str) {
+        let started = Instant::now();
+        while self.call("task_status", task).await["status"] == status {
+            assert!(started.elapsed() < HANG, "the task stays {status}");
+        }
+    }
+
     async fn call(&mut self, name: &str, arguments: &Value) -> Value {
         self.ask("tools/call", json!({"name": name, "arguments": arguments}))
             .await["result"]["structuredContent"]
@@ -113,7 +126,7 @@ async fn a_panic_costs_one_request_or_one_task() {
     );
     let task =
         json!({"task_id": session.call("panics", &json!({"background": true})).await["task_id"]});
-    while session.call("task_status", &task).await["status"] == "running" {}
+    session.wait_while(&task, "running").await;
     assert_eq!(session.call("task_status", &task).await["status"], "failed");
     assert_eq!(
         session.call("task_result", &task).await["error"]["code"],
@@ -139,7 +152,7 @@ async fn a_task_is_cancelled_only_once_it_has_stopped() {
         "cancelling"
     );
     MAY_STOP.store(true, Ordering::Relaxed);
-    while session.call("task_status", &task).await["status"] == "cancelling" {}
+    session.wait_while(&task, "cancelling").await;
     assert_eq!(
         session.call("task_status", &task).await["status"],
         "cancelled"
@@ -173,6 +186,9 @@ fn definitions_stay_within_their_budgets() {
             definitions.push(json!({"name": tool.name, "description": schemas.description, "inputSchema": *schemas.input}));
         }
         let bytes = json!(definitions).to_string().len();
-        assert!(bytes < most_bytes, "{group}: {bytes}");
+        assert!(
+            bytes < most_bytes,
+            "the definitions of the group {group} take {bytes} bytes, over its limit of {most_bytes}; shorten their help, or raise the limit here for a new tool"
+        );
     }
 }

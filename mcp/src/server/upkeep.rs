@@ -41,7 +41,8 @@ fn take_over(state: &Arc<State>) {
         let id = orphan.label().session_id.clone();
         let client = Client::new(orphan.label().account.clone(), Scope::Account);
         let call = ToolCall::new(state.clone(), client);
-        let turn = state.sessions.queue(call.account(), &id).try_lock_owned();
+        // Held until the takeover ends, so that the session's calls queue behind it.
+        let queue_guard = state.sessions.queue(call.account(), &id).try_lock_owned();
         let claim = state.sessions.claim(call.account(), &id, &call.work);
         std::thread::spawn(move || {
             let adopted = claim.and_then(|claim| Ok(claim.fill(adopt(orphan, &call)?)));
@@ -49,7 +50,7 @@ fn take_over(state: &Arc<State>) {
                 let line = format!("The session {id} could not be taken over: {failure}");
                 call.state.log.say(LogLevel::Warning, &line);
             }
-            drop(turn);
+            drop(queue_guard);
         });
     }
 }

@@ -74,8 +74,10 @@ impl Library {
     }
 
     /// Why the snapshot `name` is behind the source that it is built from, if it is known to be.
-    pub fn lag(&self, name: &str) -> Option<String> {
-        self.sources.iter().find_map(|source| source.lag(name))
+    pub fn stale_reason(&self, name: &str) -> Option<String> {
+        self.sources
+            .iter()
+            .find_map(|source| source.stale_reason(name))
     }
 
     pub fn is_in_first_build(&self) -> bool {
@@ -128,6 +130,7 @@ impl Library {
         let is_any_unbuilt = self.sources.iter().any(|source| !source.has_snapshot());
         if is_any_unbuilt && self.store.catalog()?.named(name).is_none() {
             for source in &self.sources {
+                // This only waits. If the name is still missing, opening it says so.
                 let _ = source.snapshot(work);
             }
         }

@@ -157,7 +157,7 @@ impl Source {
     }
 
     /// Why the snapshot `name` is behind its sources, if it is this source's and is known to be.
-    pub fn lag(&self, name: &str) -> Option<String> {
+    pub fn stale_reason(&self, name: &str) -> Option<String> {
         let state = lock(&self.state);
         if state.name.as_deref() != Some(name) {
             return None;

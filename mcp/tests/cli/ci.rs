@@ -176,6 +176,22 @@ fn an_answer_says_on_request_that_the_sources_have_moved_on() {
 }
 
 #[test]
+fn a_snapshot_whose_record_of_its_sources_is_damaged_is_not_taken_for_current() {
+    let scratch = Scratch::new();
+    scratch.copy_demo();
+    scratch.run(&["index", "src"]);
+    let mut generations = scratch.path(".onecarta/generations").read_dir().unwrap();
+    let generation = generations.next().unwrap().unwrap().path();
+    std::fs::write(generation.join("sources.bin"), "damaged").unwrap();
+
+    let stale = || scratch.run(&["check", "--json"]).json()["stale"].take();
+    let message = stale()["message"].to_string();
+    assert!(message.contains("it is not known whether"), "{message}");
+    assert_eq!(scratch.run(&["index", "src"]).status, 0);
+    assert!(stale().is_null());
+}
+
+#[test]
 fn a_watched_index_follows_edits_and_outlives_broken_sources() {
     let scratch = Scratch::new();
     scratch.copy_demo();

@@ -72,12 +72,19 @@ fn the_guide_shows_real_output() {
     assert_current("guide.md", &guide);
 }
 
-/// A command may be `onecarta …`, with `| head -N` after it, or `sed -i 's/OLD/NEW/' FILE`.
+/// A command may be `sed -i 's/OLD/NEW/' FILE`, or `onecarta …`. After that may come `| head -N`
+/// or `> /dev/null`.
 fn output_of(command: &str, scratch: &Scratch) -> String {
-    let (command, most_lines) = match command.split_once(" | head -") {
-        Some((command, count)) => (command, count.parse().unwrap()),
-        None => (command, usize::MAX),
-    };
+    if let Some((command, count)) = command.split_once(" | head -") {
+        return output_of(command, scratch)
+            .split_inclusive('\n')
+            .take(count.parse().unwrap())
+            .collect();
+    }
+    if let Some(command) = command.strip_suffix(" > /dev/null") {
+        output_of(command, scratch);
+        return String::new();
+    }
     // Every other part is between quotes.
     let mut words = Vec::new();
     for (position, part) in command.split(['"', '\'']).enumerate() {
@@ -102,10 +109,5 @@ fn output_of(command: &str, scratch: &Scratch) -> String {
         run.stdout
     };
     let folder = onecarta_indexer::display_path(&scratch.path("").canonicalize().unwrap());
-    let shown = shown.replace(&folder, ".").replace('\\', "/");
-    shown
-        .lines()
-        .take(most_lines)
-        .map(|line| format!("{line}\n"))
-        .collect()
+    shown.replace(&folder, ".").replace('\\', "/")
 }

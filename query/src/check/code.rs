@@ -267,10 +267,10 @@ impl Checker<'_> {
         if let Some(message) = remark {
             self.report(Rule::MethodDrift, Severity::Warning, spot, message);
         }
-        let (Some(expected), Some(actual)) = (
-            ours.lines.as_ref().filter(|_| is_controlling),
-            &theirs.lines,
-        ) else {
+        if !is_controlling {
+            return;
+        }
+        let (Some(expected), Some(actual)) = (&ours.lines, &theirs.lines) else {
             return;
         };
         let texts = |lines: &'_ [(u32, String)]| {

@@ -159,12 +159,10 @@ impl Checker<'_> {
                 .flat_map(|data_set| std::iter::once(data_set).chain(all(&data_set.members)))
                 .collect()
         }
-        let Some((layer, schema)) = self
-            .viewer
-            .0
-            .bodies::<Schema>(found.id, found.node)?
-            .pop()
-            .filter(|_| self.has_base)
+        if !self.has_base {
+            return Ok(());
+        }
+        let Some((layer, schema)) = self.viewer.0.bodies::<Schema>(found.id, found.node)?.pop()
         else {
             return Ok(());
         };

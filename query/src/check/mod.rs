@@ -188,21 +188,21 @@ impl<'s> Checker<'s> {
     fn notes(&mut self, notes: &Notes) -> Result<()> {
         let folder = portable_folder(notes.folder());
         let has_base = self.has_base;
-        for doubt in notes
-            .doubts(self.viewer.0)?
+        for of_note in notes
+            .findings(self.viewer.0)?
             .into_iter()
-            .filter(|doubt| has_base || doubt.rule != Rule::NoteAnchorGone)
+            .filter(|of_note| has_base || of_note.rule != Rule::NoteAnchorGone)
         {
             let spot = Spot {
-                name: &doubt.name,
+                name: &of_note.name,
                 layer: LayerId::MAX,
-                file: doubt.file,
-                line: doubt.line,
+                file: of_note.file,
+                line: of_note.line,
             };
-            let finding = self.report(doubt.rule, Severity::Warning, spot, doubt.message);
+            let finding = self.report(of_note.rule, Severity::Warning, spot, of_note.message);
             finding.origin = "memory".to_owned();
-            finding.details = doubt.names;
-            finding.path = below(folder.as_deref(), doubt.file);
+            finding.details = of_note.names;
+            finding.path = below(folder.as_deref(), of_note.file);
         }
         Ok(())
     }

@@ -46,27 +46,21 @@ impl Renames {
     }
 
     pub fn details(&self, before: Facts<'_>, after: Facts<'_>) -> Vec<Detail> {
-        let mut before: BTreeMap<_, _> = before
-            .all
-            .into_iter()
-            .map(|(name, fact)| (self.apply(name), self.fact(fact)))
-            .collect();
-        let mut pairs: Vec<_> = after
-            .all
-            .into_iter()
-            .map(|(name, fact)| (before.remove(&name), Some(fact), name))
-            .collect();
-        pairs.extend(
-            before
-                .into_iter()
-                .map(|(name, fact)| (Some(fact), None, name)),
-        );
-        pairs.sort_by(|left, right| left.2.cmp(&right.2));
-        pairs
-            .into_iter()
-            .filter(|(before, after, _)| before != after)
-            .filter_map(|(before, after, name)| detail(name, before, after))
-            .collect()
+        let mut pairs: BTreeMap<String, (Option<Fact>, Option<Fact>)> = BTreeMap::new();
+        for (name, fact) in before.all {
+            pairs.insert(self.apply(name), (Some(self.fact(fact)), None));
+        }
+        for (name, fact) in after.all {
+            let (_, after) = pairs.entry(name).or_default();
+            *after = Some(fact);
+        }
+        let mut details = Vec::new();
+        for (name, (before, after)) in pairs {
+            if before != after {
+                details.extend(detail(name, before, after));
+            }
+        }
+        details
     }
 }
 

@@ -132,11 +132,10 @@ pub struct Data {
 
 impl Data {
     pub(crate) fn of(metadata: &dyn Metadata, value: &Typed<'_>) -> Data {
-        let types = value
-            .types
-            .as_deref()
-            .filter(|_| !value.is_partial)
-            .map(|types| metadata.expand(types).into_owned());
+        let types = match value.types.as_deref() {
+            Some(types) if !value.is_partial => Some(metadata.expand(types).into_owned()),
+            _ => None,
+        };
         let quick_choice = value
             .field
             .map(|field| field.word(Property::FieldQuickChoice))

@@ -161,5 +161,10 @@ fn by_alias<'s>(snapshot: &'s Snapshot, name: &str, is_stored: bool) -> Result<O
         return Ok(None);
     };
     let is_own_default = !reached.found.node.word(role.property()).is_empty();
-    Ok(Opened::default(snapshot, &reached.found, role)?.filter(|_| is_own_default || !is_stored))
+    let default = Opened::default(snapshot, &reached.found, role)?;
+    Ok(if is_own_default || !is_stored {
+        default
+    } else {
+        None
+    })
 }

@@ -236,9 +236,12 @@ impl<'a> Elements<'a> {
                 ..value
             }
         });
-        let types = target
-            .filter(|_| element.choices().is_empty() && element.kind == ElementKind::InputField)
-            .and_then(|target| target.value.types.as_deref());
+        let is_plain_input =
+            element.choices().is_empty() && element.kind == ElementKind::InputField;
+        let types = match target {
+            Some(target) if is_plain_input => target.value.types.as_deref(),
+            _ => None,
+        };
         let enumeration = types.and_then(|types| match viewer.0.expand(types).iter().as_slice() {
             [
                 Type::Metadata {

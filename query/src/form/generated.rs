@@ -34,26 +34,26 @@ const ON_LISTS: &[&str] = &[
 ];
 
 pub fn form(script: Script, owner: &Node, role: FormRole) -> Form {
-    let maker = Maker { script, owner };
+    let builder = FormBuilder { script, owner };
     let is_list = matches!(
         role,
         FormRole::List | FormRole::Choice | FormRole::FolderChoice
     ) || role == FormRole::list_of(owner);
     let (main, elements) = match owner.kind {
-        _ if is_list => maker.list(role),
+        _ if is_list => builder.list(role),
         Kind::Constant => {
-            let set = maker.main(
+            let set = builder.main(
                 script.pick("НаборКонстант", "ConstantsSet"),
                 Type::platform("ConstantsSet"),
             );
-            let field = maker.bound(
+            let field = builder.bound(
                 ElementKind::InputField,
                 &owner.name,
                 format!("{}.{}", set.name, owner.name),
             );
             (set, vec![field])
         }
-        _ => maker.object(role),
+        _ => builder.object(role),
     };
     let mut form = Form {
         attributes: vec![main],
@@ -61,15 +61,15 @@ pub fn form(script: Script, owner: &Node, role: FormRole) -> Form {
     };
     form.root
         .children
-        .push(maker.bar(script.pick("Форма", "Form")));
+        .push(builder.bar(script.pick("Форма", "Form")));
     form.root.children.extend(elements);
     if matches!(owner.kind, Kind::Report | Kind::ExternalReport) {
         let name = script.pick("Результат", "Result");
         form.attributes.push(FormAttribute {
             is_main: false,
-            ..maker.main(name, Type::platform("SpreadsheetDocument"))
+            ..builder.main(name, Type::platform("SpreadsheetDocument"))
         });
-        form.root.children.push(maker.bound(
+        form.root.children.push(builder.bound(
             ElementKind::from_tag("SpreadSheetDocumentField"),
             name,
             name.to_owned(),
@@ -78,12 +78,12 @@ pub fn form(script: Script, owner: &Node, role: FormRole) -> Form {
     form
 }
 
-struct Maker<'a> {
+struct FormBuilder<'a> {
     script: Script,
     owner: &'a Node,
 }
 
-impl Maker<'_> {
+impl FormBuilder<'_> {
     fn main(&self, name: &str, one: Type) -> FormAttribute {
         FormAttribute {
             name: name.to_owned(),

@@ -55,7 +55,8 @@ pub(crate) fn describe(
             .then(|| node.word(Property::FormType).to_owned()),
         generated: opened.is_generated(),
         notes,
-        problems: viewer.problems(|problem| !opened.is_generated() && found.has(problem))?,
+        problems: viewer
+            .problems(|problem| !opened.is_generated() && found.is_affected_by(problem))?,
         source: Source::at(found.file, node.line),
         ..FormView::default()
     };

@@ -255,8 +255,7 @@ impl<'s> Opener<'s, '_> {
         ];
         let Some((kind, ..)) = kind
             .into_iter()
-            .find(|(_, russian, english)| is_either(name, russian, english))
-            .filter(|_| owner.contains('.'))
+            .find(|(_, russian, english)| owner.contains('.') && is_either(name, russian, english))
         else {
             return Err(own.map_or_else(
                 |failure| failure,

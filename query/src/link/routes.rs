@@ -99,11 +99,11 @@ pub fn routes(viewer: Viewer<'_>, found: &Thing<'_>) -> Result<Vec<Route>> {
                 continue;
             }
             routes.push(Route {
-                sections: chain
-                    .iter()
-                    .filter(|_| !is_main)
-                    .map(|level| viewer.title(level))
-                    .collect(),
+                sections: if is_main {
+                    Vec::new()
+                } else {
+                    chain.iter().map(|level| viewer.title(level)).collect()
+                },
                 subsystem: (!is_main).then(|| section.node.full_name.clone()),
                 group: snapshot
                     .node(group)

@@ -55,11 +55,10 @@ fn sort_dead_ends<'t>(
             .anchors()
             .map(|(anchor, _)| anchor.name.split('.').nth(1))
     }
-    let in_work: Vec<_> = at_hand
-        .iter()
-        .filter(|_| about.is_none())
-        .flat_map(|entry| objects(entry))
-        .collect();
+    let in_work: Vec<_> = match about {
+        None => at_hand.iter().flat_map(|entry| objects(entry)).collect(),
+        Some(_) => Vec::new(),
+    };
     let words = at_hand
         .iter()
         .map(|entry| entry.title)

@@ -287,11 +287,10 @@ impl Notebook {
             let text = old.map_or(text.to_owned(), |old| {
                 with_field(text, old, Label::SupersededBy, &id)
             });
-            let top = parsed
-                .entries
-                .first()
-                .filter(|_| kind == NoteKind::Journal)
-                .map(|entry| entry.span.start);
+            let top = match parsed.entries.first() {
+                Some(entry) if kind == NoteKind::Journal => Some(entry.span.start),
+                _ => None,
+            };
             let at = top.unwrap_or(text.len());
             let entry = checked.text(&id, draft.supersedes) + if top.is_some() { "\n" } else { "" };
             saved(kind, spliced(&text, at..at, &entry, 2), &id)

@@ -200,9 +200,10 @@ fn date(text: &str) -> Option<Date> {
         (first, last)
     };
     let month = Month::try_from(u8::try_from(month).ok()?).ok()?;
-    Date::from_calendar_date(year.into(), month, day.try_into().ok()?)
-        .ok()
-        .filter(|_| year >= 1000)
+    if year < 1000 {
+        return None;
+    }
+    Date::from_calendar_date(year.into(), month, day.try_into().ok()?).ok()
 }
 
 fn indent_of(line: &str) -> usize {

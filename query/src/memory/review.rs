@@ -11,7 +11,7 @@ use crate::note::NoteKind;
 use crate::rule::Rule;
 use crate::{Code, Result};
 
-pub(crate) struct Doubt {
+pub(crate) struct NoteFinding {
     pub rule: Rule,
     /// The anchor, or the file.
     pub name: String,
@@ -27,17 +27,17 @@ impl Notes {
         &self.folder
     }
 
-    pub(crate) fn doubts(&self, snapshot: &Snapshot) -> Result<Vec<Doubt>> {
+    pub(crate) fn findings(&self, snapshot: &Snapshot) -> Result<Vec<NoteFinding>> {
         let Parsed {
             entries, problems, ..
         } = self.parse();
-        let doubt = |problem: super::NoteProblem| {
+        let finding = |problem: super::NoteProblem| {
             let super::NoteProblem {
                 file,
                 line,
                 message,
             } = problem;
-            Doubt {
+            NoteFinding {
                 rule: Rule::NoteProblem,
                 name: file.to_owned(),
                 file,
@@ -46,9 +46,9 @@ impl Notes {
                 names: Vec::new(),
             }
         };
-        let mut doubts: Vec<_> = problems.into_iter().map(doubt).collect();
+        let mut findings: Vec<_> = problems.into_iter().map(finding).collect();
         if entries.is_empty() {
-            return Ok(doubts);
+            return Ok(findings);
         }
         let locator = Locator::of_all(snapshot)?;
         for entry in entries.iter().filter(|entry| !entry.is_past()) {
@@ -91,7 +91,7 @@ impl Notes {
                         }
                     },
                 };
-                doubts.push(Doubt {
+                findings.push(NoteFinding {
                     rule,
                     name: anchor.name.to_owned(),
                     file: entry.kind.file(),
@@ -101,6 +101,6 @@ impl Notes {
                 });
             }
         }
-        Ok(doubts)
+        Ok(findings)
     }
 }

@@ -18,6 +18,8 @@ use crate::{Answer, Code, Failure, Result};
 /// tokens in Russian or English.
 pub const PAGE_BYTES: usize = 10_500;
 const SPLIT_BYTES: usize = 1_800;
+/// The two quotes and the comma that `bytes` counts for a text, and that its parts do not repeat.
+const BYTES_AROUND_TEXT: usize = 3;
 const TYPES_IN_A_PAGE: usize = 8;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -59,8 +61,8 @@ pub struct Pager {
 }
 
 impl Pager {
-    /// Whether the next entry is on this page.
-    fn admits(&mut self) -> bool {
+    /// Counts the next entry, and tells whether it is on this page.
+    fn take_next(&mut self) -> bool {
         if self.bytes >= PAGE_BYTES {
             self.next.get_or_insert(self.position);
         }
@@ -73,16 +75,22 @@ impl Pager {
     fn list<T: Paged>(&mut self, list: &mut Vec<T>) {
         list.retain_mut(|entry| {
             entry.abridge();
-            let kept = self.kept;
-            let spent = self.bytes;
+            let kept_before = self.kept;
+            let bytes_before = self.bytes;
             let mut size = bytes(entry);
-            self.admits();
+            self.take_next();
             if size > SPLIT_BYTES {
                 entry.cut(self);
                 size = bytes(entry);
             }
-            self.bytes = spent + if self.kept > kept { size } else { 0 };
-            self.kept > kept
+            // A split entry is also on the pages that have only some of its parts.
+            let is_on_page = self.kept > kept_before;
+            self.bytes = if is_on_page {
+                bytes_before + size
+            } else {
+                bytes_before
+            };
+            is_on_page
         });
     }
 
@@ -94,7 +102,7 @@ impl Pager {
             if self.kept > 0 && self.bytes + size > PAGE_BYTES + SPLIT_BYTES {
                 self.next.get_or_insert(self.position);
             }
-            let is_admitted = self.admits();
+            let is_admitted = self.take_next();
             self.bytes += if is_admitted { size } else { 0 };
             is_admitted
         });
@@ -115,10 +123,11 @@ impl Pager {
         let mut rest = text.as_str();
         while !rest.is_empty() {
             let longest = rest.floor_char_boundary(SPLIT_BYTES / 4);
-            let part;
-            (part, rest) = rest.split_at(rest[..longest].find('\n').map_or(longest, |end| end + 1));
-            if self.admits() {
-                self.bytes += bytes(&part) - 3;
+            let end = rest[..longest].find('\n').map_or(longest, |end| end + 1);
+            let part = &rest[..end];
+            rest = &rest[end..];
+            if self.take_next() {
+                self.bytes += bytes(&part) - BYTES_AROUND_TEXT;
                 kept.push_str(part);
             }
         }
@@ -141,12 +150,9 @@ impl Paged for String {
 
 impl Typing {
     fn shorten(&mut self) {
-        self.more_types = self
-            .types
-            .len()
-            .checked_sub(TYPES_IN_A_PAGE)
-            .filter(|&more| more > 0)
-            .or(self.more_types);
+        if self.types.len() > TYPES_IN_A_PAGE {
+            self.more_types = Some(self.types.len() - TYPES_IN_A_PAGE);
+        }
         self.types.truncate(TYPES_IN_A_PAGE);
         if self.declared.len() > TYPES_IN_A_PAGE {
             self.declared.clear();

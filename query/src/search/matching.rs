@@ -82,7 +82,7 @@ impl Matched {
             weights: Vec::new(),
         };
         for (at, word) in query.words.iter().enumerate() {
-            let documents = Seeker {
+            let documents = WordSearch {
                 index,
                 matched: &mut matched,
                 word,
@@ -174,7 +174,7 @@ impl Matched {
                     quality: quality::ACRONYM,
                     span: u8::from(nth == 0),
                 };
-                let mut seeker = Seeker {
+                let mut search = WordSearch {
                     index,
                     matched: self,
                     word,
@@ -182,7 +182,7 @@ impl Matched {
                     documents: 0,
                 };
                 for field in NAMING {
-                    seeker.add(field, &term(&acronym), found, |_| true)?;
+                    search.add(field, &term(&acronym), found, |_| true)?;
                 }
             }
         }
@@ -224,7 +224,7 @@ impl Matched {
 }
 
 /// Looks for one word, in ever looser ways.
-struct Seeker<'a> {
+struct WordSearch<'a> {
     index: &'a TextIndex,
     matched: &'a mut Matched,
     word: &'a Word,
@@ -233,7 +233,7 @@ struct Seeker<'a> {
     documents: u32,
 }
 
-impl Seeker<'_> {
+impl WordSearch<'_> {
     /// How many documents have the word.
     fn seek(mut self, is_alone: bool) -> io::Result<u32> {
         let index = self.index;

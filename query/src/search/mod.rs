@@ -226,11 +226,11 @@ fn hit(viewer: Viewer<'_>, object: &Node, node: &Node) -> Hit {
         object: object.full_name.clone(),
         kind: node.kind_tag().to_owned(),
         title: viewer.text(&node.synonym),
-        typing: viewer.typing(
-            node.types
-                .as_ref()
-                .filter(|_| node.kind.is_field() || node.kind == Kind::Constant),
-        ),
+        typing: viewer.typing(if node.kind.is_field() || node.kind == Kind::Constant {
+            node.types.as_ref()
+        } else {
+            None
+        }),
         origin: viewer.origin(node.origin),
         ..Hit::default()
     }

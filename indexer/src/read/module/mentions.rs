@@ -131,10 +131,10 @@ impl<'a> Mentions<'a> {
         }
         let is_holder = is_either(first, "Метаданные", "Metadata")
             || is_either(first, "ЭтотОбъект", "ThisObject");
-        let (collection, path) = rest
-            .split_once('.')
-            .filter(|_| is_holder)
-            .unwrap_or((first, rest));
+        let (collection, path) = match rest.split_once('.') {
+            Some(parts) if is_holder => parts,
+            _ => (first, rest),
+        };
         match COLLECTIONS.get(collection, &mut self.folded) {
             // `Справочники.ТипВсеСсылки()` is a method of the collection.
             Some(_) if is_called && !path.contains('.') => {}

@@ -14,12 +14,12 @@ pub struct Bound<'m> {
     /// How a message names it.
     pub label: String,
     pub table: Rc<Table<'m>>,
-    pub withheld: Vec<Withheld<'m>>,
+    pub withheld: Vec<UnavailableColumn<'m>>,
 }
 
 /// A column that a virtual table has elsewhere, or with other arguments.
 #[derive(Clone)]
-pub struct Withheld<'m> {
+pub struct UnavailableColumn<'m> {
     pub column: Column<'m>,
     /// Goes on from the column's name.
     pub why: &'static str,

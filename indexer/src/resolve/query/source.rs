@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Checker;
 use super::operands::{Operand, Wanted};
-use super::scope::{Bound, Clause, Place, Scope, Withheld};
+use super::scope::{Bound, Clause, Place, Scope, UnavailableColumn};
 use crate::language::tree;
 use crate::language::tree::{Argument, Expression, Form, Item, Name, Source, is_placeholder};
 use crate::model::name::{is_either, same};
@@ -352,7 +352,7 @@ fn withhold_periods(bound: &mut Bound<'_>) {
         } else {
             "needs the periodicity Авто as the table's third argument"
         };
-        bound.withheld.push(Withheld { column, why });
+        bound.withheld.push(UnavailableColumn { column, why });
     }
 }
 
@@ -371,7 +371,7 @@ fn without_resources<'m>(named: &Named<'m>, whole: &Bound<'m>) -> Bound<'m> {
             .field
             .is_some_and(|field| field.kind == Kind::Resource)
         {
-            withheld.push(Withheld { column, why });
+            withheld.push(UnavailableColumn { column, why });
         } else {
             table.columns.push(column);
         }
