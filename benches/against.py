@@ -15,8 +15,9 @@ LOOKUP_RUNS = 40
 def compare(label: str, arguments: list[str], stores: dict[Path, Path], runs: int, is_cold: bool = False) -> None:
     """`stores` has a store for each binary, this checkout's first."""
     costs: dict[Path, list[Cost]] = {binary: [] for binary in stores}
-    for _ in range(runs):
-        for binary, store in stores.items():
+    for run in range(runs):
+        # Whichever goes second finds the memory that the first has just freed.
+        for binary, store in sorted(stores.items(), reverse=run % 2 == 1):
             if is_cold:
                 shutil.rmtree(store, ignore_errors=True)
             costs[binary].append(measure([binary, *arguments, "--store", store], store.parent))
@@ -29,7 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="the other onecarta")
     parser.add_argument("corpus", type=Path, nargs="?", help="a dump or an EDT project (default: 20,000 generated objects)")
-    parser.add_argument("--runs", type=int, default=7, help="builds to take the median of (default: 7)")
+    parser.add_argument("--runs", type=int, default=8, help="builds to take the median of (default: 8)")
     given = parser.parse_args()
     build_binaries()
     corpus = str((given.corpus or generated(20000)).resolve())

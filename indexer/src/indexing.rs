@@ -126,7 +126,7 @@ impl Store {
                 .filter(|known| known.is_of_this_release() && known.paths == *paths)?;
             // A snapshot that is damaged, or cannot be shown not to be, is built anew.
             let generation = snapshot.generation();
-            let is_sound = || generation.is_sealed() && generation.verify(Depth::Full).is_ok();
+            let is_sound = || generation.is_sealed() && generation.verify(Depth::Daily).is_ok();
             let (is_sound, drift) = rayon::join(is_sound, || provenance.survey());
             is_sound.then_some(Surveyed {
                 snapshot,

@@ -35,6 +35,11 @@ impl State {
         }
     }
 
+    /// Leaves out the change time, which a new hard link moves too.
+    pub(crate) fn is_unwritten_since(self, earlier: State) -> bool {
+        self.size == earlier.size && self.modified == earlier.modified
+    }
+
     /// Whether any write after `seen`, in nanoseconds since 1970, is sure to change it.
     pub(crate) fn is_settled_at(&self, seen: u64) -> bool {
         self.changed.saturating_add(CLOCK_STEP_NANOS) < seen

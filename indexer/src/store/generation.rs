@@ -101,8 +101,7 @@ impl Generation {
             })
         };
         share(&earlier.database(), &self.database()).map_err(Error::write(&self.database()))?;
-        seal::carry_over(&earlier.database(), &self.database())
-            .map_err(Error::write(&self.database()))?;
+        seal::carry_over(&earlier.database(), &self.database())?;
         // A text index that cannot be shared is repaired by the first search.
         let _ = seal::carry_over(&earlier.text(), &self.text());
         let _ = fs::create_dir(self.text());

@@ -67,6 +67,11 @@ impl Tool {
         }
     }
 
+    /// Whether all that it does is to read a snapshot.
+    pub fn is_lookup(&self) -> bool {
+        self.effect == Effect::Reads && self.shared.snapshot
+    }
+
     pub fn schemas(&self) -> &Schemas {
         self.schemas.get_or_init(|| {
             let mut schemas = Schemas::new(self.argument_schema, self.result_schema, self.shared);

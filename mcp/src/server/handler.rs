@@ -18,7 +18,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
-use tokio::sync::broadcast;
+use tokio::sync::{Semaphore, broadcast};
 
 use super::toolbox::Toolbox;
 use super::{guidance, resources};
@@ -26,7 +26,7 @@ use crate::console::Failed;
 use crate::operation::{self, ToolCall};
 use crate::outcome::{JsonObject, Reply};
 use crate::render::Render;
-use crate::state::{Client, Group, State, Work, crashed};
+use crate::state::{Client, Group, READERS, State, Work, crashed};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const CHANGES_KEPT: usize = 64;
@@ -43,6 +43,9 @@ pub struct Handler {
     local_client: Client,
     /// Each client whose list of tools has changed.
     tool_changes: broadcast::Sender<Client>,
+    /// Lookups wait here for a reader, without a thread. Each thread that has run one keeps memory
+    /// of its own, so a thread for each client would multiply that.
+    lookups: Arc<Semaphore>,
 }
 
 /// Stops the work if its request is dropped, as when the client leaves.
@@ -61,6 +64,7 @@ impl Handler {
             toolbox,
             local_client,
             tool_changes: broadcast::Sender::new(CHANGES_KEPT),
+            lookups: Arc::new(Semaphore::new(READERS)),
         }
     }
 
@@ -120,6 +124,11 @@ impl Handler {
         let mut turn = None;
         if let Some(queue) = queue {
             turn = context.ct.run_until_cancelled(queue.lock_owned()).await;
+        }
+        // During a first build each call waits by itself, with that build's progress and time limit.
+        let mut _permit = None;
+        if self.toolbox.is_lookup(&tool, &arguments) && !self.state.library.is_in_first_build() {
+            _permit = context.ct.run_until_cancelled(self.lookups.acquire()).await;
         }
         if context.ct.is_cancelled() {
             return Err(Error::Cancelled.into());

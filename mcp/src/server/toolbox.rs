@@ -88,6 +88,16 @@ impl Toolbox {
         Err(Failure::new(Code::Refused, message))
     }
 
+    /// Whether the call only reads a snapshot, directly or through a dispatcher.
+    pub fn is_lookup(&self, tool: &Tool, arguments: &JsonObject) -> bool {
+        if tool.group != Group::Compact {
+            return tool.is_lookup();
+        }
+        let name = arguments.get("operation").and_then(Value::as_str);
+        name.and_then(|name| self.named(name))
+            .is_some_and(|tool| tool.is_lookup())
+    }
+
     /// The queue of the UI session that a call is for, if the call is to wait its turn there.
     pub fn queue_of(
         &self,

@@ -25,6 +25,7 @@ pub fn begin(state: &Arc<State>) {
             }
             state.sessions.stop_idle();
             if tick % TICKS_BETWEEN_RELEASES == 0 {
+                state.library.rest();
                 // The allocator returns memory only while it allocates, which a quiet server does
                 // not.
                 mimalloc::collect(true);

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Catalog, Snapshot, Store};
@@ -16,9 +17,11 @@ use super::threads::lock;
 use super::work::Work;
 
 /// The snapshots that calls read at one time, and that stay open for the next calls.
-const READERS: usize = 6;
-/// The objects that each may keep loaded.
-const LOADED_OBJECTS: usize = 6000;
+pub const READERS: usize = 4;
+/// The objects that each may keep loaded between calls. Loading one again is cheap.
+const LOADED_OBJECTS: usize = 400;
+/// A reader that no call has needed for this long gives its memory up.
+const REST_AFTER: Duration = Duration::from_secs(10);
 
 pub struct Library {
     pub store: Store,
@@ -36,6 +39,7 @@ struct Opened {
     /// A generation's name, or a pack's file with its size and time.
     version: String,
     snapshot: Snapshot,
+    last_used: Instant,
 }
 
 impl Library {
@@ -71,6 +75,22 @@ impl Library {
         let result = read(&opened.snapshot);
         self.give_back(opened);
         result
+    }
+
+    /// Closes the readers that have not been needed lately. The last used one stays open, and only
+    /// forgets its objects, so that the next call is still quick.
+    pub fn rest(&self) {
+        let is_unused = |opened: &mut Opened| opened.last_used.elapsed() > REST_AFTER;
+        let mut idle = lock(&self.idle);
+        let others = idle.len().saturating_sub(1);
+        let closed: Vec<_> = idle.extract_if(..others, is_unused).collect();
+        if let Some(last) = idle.last_mut()
+            && is_unused(last)
+        {
+            last.snapshot.forget();
+        }
+        drop(idle);
+        drop(closed);
     }
 
     /// Why the snapshot `name` is behind the source that it is built from, if it is known to be.
@@ -163,11 +183,13 @@ impl Library {
             None => Ok(Opened {
                 version,
                 snapshot: snapshots::open(&self.store, name)?,
+                last_used: Instant::now(),
             }),
         }
     }
 
     fn give_back(&self, mut opened: Opened) {
+        opened.last_used = Instant::now();
         if opened.snapshot.loaded() > LOADED_OBJECTS {
             opened.snapshot.forget();
         }

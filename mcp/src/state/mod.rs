@@ -21,6 +21,7 @@ mod work;
 
 pub use self::accounts::{Accounts, account_of};
 pub use self::group::Group;
+pub use self::library::READERS;
 pub use self::links::{Link, SCREENSHOT_ROUTE};
 pub use self::offer::{Client, Offer, Scope};
 pub use self::options::{HttpOptions, LogLevel, ServeOptions, is_variable_off};
