@@ -27,10 +27,14 @@ pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {
     PLAIN.with_borrow_mut(|plain| {
         plain.clear();
         rmp_serde::encode::write(plain, value).expect("plain data always encodes into memory");
-        let mut blob = lz4_flex::compress_prepend_size(plain);
-        blob.shrink_to_fit();
-        blob
+        compress(plain)
     })
+}
+
+pub fn compress(plain: &[u8]) -> Vec<u8> {
+    let mut blob = lz4_flex::compress_prepend_size(plain);
+    blob.shrink_to_fit();
+    blob
 }
 
 pub fn decode<T: DeserializeOwned>(blob: &[u8]) -> Result<T, String> {

@@ -124,9 +124,12 @@ impl Store {
                 .provenance()
                 .ok()
                 .filter(|known| known.is_of_this_release() && known.paths == *paths)?;
-            // A snapshot that is damaged, or cannot be shown not to be, is built anew.
+            // A snapshot that is damaged, or cannot be shown not to be, is built anew. So is one
+            // whose code is not bound.
             let generation = snapshot.generation();
-            let is_sound = || generation.is_sealed() && generation.verify(Depth::Daily).is_ok();
+            let is_bound = snapshot.info().code.is_some();
+            let is_sound =
+                || is_bound && generation.is_sealed() && generation.verify(Depth::Daily).is_ok();
             let (is_sound, drift) = rayon::join(is_sound, || provenance.survey());
             is_sound.then_some(Surveyed {
                 snapshot,
@@ -199,6 +202,7 @@ impl Store {
             return Ok(None);
         }
         stack.opened = provenance.surveyed_at();
+        stack.was_case_plain = provenance.is_case_plain;
         let generation = Generation::create(&self.folder)?;
         match Previous::of(snapshot, provenance, drift.entries)
             .and_then(|previous| build(stack, previous, &generation, progress))

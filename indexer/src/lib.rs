@@ -1,6 +1,7 @@
 //! Reads 1C:Enterprise sources, base plus extensions, into snapshots, and opens them again.
 
 mod build;
+pub mod code;
 mod codec;
 pub mod disk;
 mod empty;

@@ -1,21 +1,28 @@
 //! Answers from a snapshot, as typed results. Nothing here parses a source file or prints.
 
+mod bound;
+pub mod calls;
 mod cause;
 pub mod check;
 pub mod code;
+mod code_name;
 pub mod diff;
 mod error;
+mod events;
 pub mod export;
 pub mod fields;
 pub mod form;
 mod form_role;
+pub mod grep;
 pub mod link;
 mod lookup;
 pub mod memory;
+pub mod module_text;
 mod note;
 pub mod pack;
 pub mod paging;
 pub mod picture;
+pub mod places;
 pub mod query;
 mod released;
 mod rule;
@@ -29,6 +36,7 @@ pub mod usages;
 pub mod validate;
 pub mod view;
 
+pub use bound::has_all_code;
 pub use error::{Code, Failure, Result};
 use onecarta_indexer::store::Snapshot;
 use schemars::JsonSchema;

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::error::{Code, Failure};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
@@ -55,4 +57,32 @@ rules! {
     NoteAnchorGone "note-anchor-gone" "A note is anchored to what no longer exists"
     NoteAnchorRenamed "note-anchor-renamed" "A note's anchor has been renamed"
     NoteAnchorChanged "note-anchor-changed" "A note's anchor has changed since the note was written"
+    CodeSyntax "code-syntax" "Module text does not compile"
+    CodeMethod "code-method" "A module lacks a method that is called, or does not export it"
+    CodeCall "code-call" "A call has too many or too few arguments, or takes a procedure's value"
+    CodeMetadata "code-metadata" "Code names an object, a value, a form or a type that does not exist"
+    CodeMember "code-member" "A value of known type lacks a field, a column or an element"
+    CodeVariable "code-variable" "Nothing declares a name"
+    CodeContext "code-context" "A module, a manager, a method or an attribute is not there on this side"
+    CodeQuery "code-query" "A query's text in a module is wrong"
+}
+
+impl Rule {
+    /// Whether it judges the text of modules.
+    pub fn is_of_code(self) -> bool {
+        self >= Rule::CodeSyntax
+    }
+
+    /// A rule's id, or `code` for all the rules of module text.
+    pub fn named(word: &str) -> Result<Vec<Rule>, Failure> {
+        let word = word.trim().to_ascii_lowercase();
+        let mut rules = Rule::ALL.to_vec();
+        rules.retain(|rule| rule.id() == word || word == "code" && rule.is_of_code());
+        if rules.is_empty() {
+            let ids = Rule::ALL.iter().map(|rule| rule.id().to_owned()).collect();
+            let message = format!("there is no rule {word}");
+            return Err(Failure::new(Code::InvalidArgument, message).suggesting(ids));
+        }
+        Ok(rules)
+    }
 }

@@ -1,15 +1,17 @@
 //! `usages`: everything that uses an object, a member or a method.
 
-use onecarta_indexer::model::name::strip_prefix;
-use onecarta_indexer::model::{Kind, LayerRole, ModuleKind, Node, ProblemKind};
-use onecarta_indexer::resolve::How;
+use onecarta_indexer::code::method_member;
+use onecarta_indexer::model::{Kind, Node};
+use onecarta_indexer::resolve::{How, Metadata};
 use onecarta_indexer::store::Snapshot;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::code::{InCode, Located};
+use crate::bound::{OLD_SNAPSHOT, reference_gaps};
+use crate::code::InCode;
 use crate::lookup::reach;
+use crate::places::{Place, below, drop_repeats, users};
 use crate::view::is_false;
 use crate::{Answer, Code, Failure, Result};
 
@@ -36,6 +38,8 @@ pub struct Usage {
     /// The members that are used, when the thing asked about is used through them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<String>,
+    /// Where module code uses it.
+    pub places: Vec<Place>,
     /// The rights that a role grants on the thing itself.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rights: Vec<String>,
@@ -48,6 +52,9 @@ pub struct Usage {
     /// fill more than a page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub more_names: Option<usize>,
+    /// The same for `places`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_places: Option<usize>,
 }
 
 pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
@@ -65,7 +72,7 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
         });
         let found = match reached {
             Ok(found) => found,
-            Err(failure) => return of_method(snapshot, &InCode::find(snapshot, name, failure)?),
+            Err(failure) => return of_method(snapshot, name, failure),
         };
         let node = found.node;
         // A common attribute is reached through an object that has it, and is an object of its own.
@@ -110,28 +117,33 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
     })
 }
 
-/// Only a method of a common module or of a manager is called by a name that says whose it is.
-fn of_method(snapshot: &Snapshot, found: &InCode<'_>) -> Result<Usages> {
-    let node = found.owner.node;
-    let is_traceable = |located: &Located<'_>| {
-        node.kind == Kind::CommonModule || located.module.kind == ModuleKind::ManagerModule
+/// `failure` says why the name is nothing in the metadata.
+fn of_method(snapshot: &Snapshot, name: &str, failure: Failure) -> Result<Usages> {
+    // What is inside a form may be a method of its module.
+    let as_missing = Failure::new(Code::NotFound, failure.message.clone());
+    let found = match failure.code {
+        Code::InvalidArgument => InCode::find(snapshot, name, as_missing).map_err(|_| failure)?,
+        _ => InCode::find(snapshot, name, failure)?,
     };
-    let Some(located) = found.method().filter(is_traceable) else {
-        let message = "calls are traced only to the methods of common modules and of manager \
-                       modules; name one of those";
+    let node = found.owner.node;
+    let Some(located) = found.method() else {
+        let message = "a module is used through its methods; name one of them";
         return Err(Failure::new(Code::InvalidArgument, message));
     };
-    let called = format!("{}()", located.method.name);
-    let usages = [How::Property, How::Code]
-        .into_iter()
-        .map(|how| grouped(snapshot, found.owner.id, (node, &called), how));
-    let usages: Vec<Usage> = usages
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .collect();
-    let gap = "module code was not searched for calls from its own module, through a variable or \
-               by a name in a string";
+    let called = method_member(
+        node,
+        located.module.kind,
+        &located.method.name,
+        snapshot.script(),
+    );
+    let mut usages = grouped(snapshot, found.owner.id, (node, &called), How::Property)?;
+    usages.append(&mut grouped(
+        snapshot,
+        found.owner.id,
+        (node, &called),
+        How::Code,
+    )?);
+    let gap = "`onecarta calls` also lists its handlers, and calls through values of unknown type";
     Ok(Usages {
         name: found
             .modules
@@ -142,51 +154,21 @@ fn of_method(snapshot: &Snapshot, found: &InCode<'_>) -> Result<Usages> {
     })
 }
 
-/// Modules are scanned only for full names, and code mostly names these things in other ways.
 fn code_gap(kind: Kind) -> Option<&'static str> {
-    if kind.is_field() || kind.is_section() {
-        Some(
-            "module code was not searched for it: code names it through a variable or a query's \
-             alias, and only full names are found",
-        )
-    } else if matches!(
-        kind,
-        Kind::FunctionalOption | Kind::FunctionalOptionsParameter | Kind::Role | Kind::Subsystem
-    ) || kind.is_template()
-    {
-        Some(
-            "module code was not searched for it: code names it in a string, and only full names \
-             are found",
-        )
-    } else {
-        None
-    }
+    (kind.is_field() || kind.is_section()).then_some(
+        "code that reaches it through a value of unknown type is not listed; `onecarta grep` finds \
+         its name anywhere",
+    )
 }
 
 fn notes(snapshot: &Snapshot, code_gap: Option<&str>) -> Result<Vec<String>> {
-    let info = snapshot.info();
-    let mut notes = Vec::new();
-    if !info.has_base_code
-        && info
-            .layers
-            .iter()
-            .any(|layer| layer.role == LayerRole::Base)
-    {
-        notes.push(
-            "the base's modules were not searched; `onecarta index --code` adds them".to_owned(),
-        );
-    }
-    notes.extend(code_gap.map(str::to_owned));
-    let unread = snapshot
-        .problems()?
-        .iter()
-        .filter(|problem| problem.kind == ProblemKind::File)
-        .count();
-    if unread > 0 {
+    let mut notes = reference_gaps(snapshot)?;
+    if snapshot.info().code.is_none() {
         notes.push(format!(
-            "files that could not be read in full were not searched: {unread}; `onecarta stats` \
-             lists them"
+            "only full names in code are listed, without places: {OLD_SNAPSHOT}"
         ));
+    } else if snapshot.info().counts.modules > 0 {
+        notes.extend(code_gap.map(str::to_owned));
     }
     Ok(notes)
 }
@@ -233,16 +215,23 @@ fn grouped(
     (node, asked): (&Node, &str),
     how: How,
 ) -> Result<Vec<Usage>> {
+    if how == How::Code && snapshot.info().code.is_some() {
+        let usages = users(snapshot, id, node, asked)?
+            .into_iter()
+            .map(|user| Usage {
+                name: user.name,
+                how: how.name(),
+                via: user.methods,
+                members: user.members,
+                places: user.places,
+                ..Usage::default()
+            });
+        return Ok(usages.collect());
+    }
     let mut all: Vec<Usage> = Vec::new();
     let mut positions = FxHashMap::default();
     for usage in snapshot.usages(id, how)? {
-        let member = strip_prefix(&usage.member, asked).and_then(|rest| {
-            if rest.is_empty() || asked.is_empty() {
-                Some(rest)
-            } else {
-                rest.strip_prefix('.')
-            }
-        });
+        let member = below(&usage.member, asked);
         // An object that names its own default form, say, does not use itself.
         let Some(member) =
             member.filter(|member| member.is_empty() || usage.user != node.full_name)
@@ -285,8 +274,7 @@ fn grouped(
             &mut usage.denied,
         ]
     }) {
-        let mut seen = FxHashSet::default();
-        names.retain(|name| seen.insert(name.clone()));
+        drop_repeats(names);
     }
     Ok(all)
 }

@@ -1,16 +1,22 @@
 //! `onecarta-limit list STORE` prints the XML files that the store's default snapshot was built
 //! from. `onecarta-limit read LIST` reads and tokenises those files on all cores, and keeps
 //! nothing. `onecarta-limit walk FOLDER` walks a folder on all cores and stats each file but the
-//! modules, which a plain build leaves alone.
+//! modules, which a plain build leaves alone. `onecarta-limit parse FOLDER` times the parser over
+//! the modules there, on one core.
 
 use std::error::Error;
 use std::io::{Read, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use onecarta_indexer::store::Store;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 use rayon::prelude::*;
+
+/// The same as the product's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -48,7 +54,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         [action, folder] if action == "walk" => {
             writeln!(out, "{} bytes", walk(Path::new(folder))?)?
         }
-        _ => return Err("usage: onecarta-limit list STORE | read LIST | walk FOLDER".into()),
+        [action, folder] if action == "parse" => writeln!(out, "{}", parse(Path::new(folder))?)?,
+        _ => {
+            return Err(
+                "usage: onecarta-limit list STORE | read LIST | walk FOLDER | parse FOLDER".into(),
+            );
+        }
     }
     Ok(out.flush()?)
 }
@@ -79,4 +90,26 @@ fn tokenise(file: &str, text: &mut String) -> std::io::Result<u64> {
         tokens += 1;
     }
     Ok(tokens)
+}
+
+/// Building and freeing each tree is timed; reading its file is not.
+fn parse(folder: &Path) -> std::io::Result<String> {
+    let mut spent = Duration::ZERO;
+    let mut bytes = 0;
+    let mut mistakes = 0;
+    for entry in walkdir::WalkDir::new(folder) {
+        let entry = entry?;
+        if is_module(&entry.file_name().to_string_lossy()) {
+            let text = std::fs::read_to_string(entry.path())?;
+            let started = Instant::now();
+            mistakes += onecarta_syntax::parse(&text).mistakes.len();
+            spent += started.elapsed();
+            bytes += text.len();
+        }
+    }
+    let megabytes = bytes as f64 / 1e6;
+    let speed = megabytes / spent.as_secs_f64();
+    Ok(format!(
+        "parsed {megabytes:.0} MB at {speed:.0} MB/s on one core; {mistakes} mistakes"
+    ))
 }

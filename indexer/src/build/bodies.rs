@@ -3,18 +3,24 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::binding::{Binding, is_bound_anew};
+use super::exports::{AllExports, TrackedLibrary};
 use super::ledger::Outcome;
+use super::modules::Texts;
 use super::supply::{Member, Parts, Reader, child_places};
+use crate::code::Site;
 use crate::merge::merge_form;
-use crate::model::{Form, Kind, LayerId, Node, Part, Schema, Type, TypeSet};
+use crate::model::{Code, Form, Kind, LayerId, Node, Part, Schema, Type, TypeSet};
 use crate::read::{Log, Place, Stack};
 use crate::resolve::{Collector, Fields, FormContext, How, Tracked, Usage, World};
 use crate::store::BodyRow;
+use crate::store::code::PlacesChunk;
 use crate::text::Document;
 
 pub struct Context<'c> {
     pub stack: &'c Stack,
     pub world: &'c World<'c>,
+    pub exports: &'c AllExports<'c>,
     pub languages: &'c [String],
     /// Each object's id, by its position.
     pub ids: &'c [u32],
@@ -31,6 +37,7 @@ pub struct Resolved {
     pub bodies: Vec<BodyRow>,
     /// Each with the id of the object that is used.
     pub usages: Vec<(u32, How, Usage)>,
+    pub places: Vec<PlacesChunk>,
     pub documents: Vec<Document>,
     pub log: Log,
 }
@@ -43,6 +50,7 @@ struct Walk<'w> {
     is_stored: bool,
     /// Counts members in the order of `Node::descendants`.
     position: usize,
+    binding: Binding<'w>,
     resolved: Resolved,
 }
 
@@ -54,7 +62,10 @@ impl Context<'_> {
         let tracked = Tracked::new(self.world);
         let (places, bodies, is_stored) = match supply {
             BodySource::Files(places) => (places, Vec::new(), false),
-            BodySource::Stored(bodies) => (&[][..], bodies, true),
+            BodySource::Stored(mut bodies) => {
+                bodies.retain(|row| !is_bound_anew(row));
+                (&[][..], bodies, true)
+            }
         };
         let mut walk = Walk {
             context: self,
@@ -63,6 +74,14 @@ impl Context<'_> {
             object,
             is_stored,
             position: 0,
+            binding: Binding::new(
+                TrackedLibrary {
+                    tracked: &tracked,
+                    exports: self.exports,
+                },
+                self.ids,
+                position,
+            ),
             resolved: Resolved {
                 bodies,
                 ..Resolved::default()
@@ -78,6 +97,18 @@ impl Context<'_> {
 
         let mut resolved = walk.resolved;
         let mut digest = xxhash_rust::xxh3::Xxh3Default::new();
+        if walk.binding.has_met_a_change {
+            for (_, stamp) in &mut resolved.log.stamps {
+                stamp.void();
+            }
+        }
+        resolved.places = walk.binding.places.into_chunks();
+        for chunk in &resolved.places {
+            (chunk.id, &chunk.records).hash(&mut digest);
+        }
+        for row in resolved.bodies.iter().filter(|row| is_bound_anew(row)) {
+            (&row.member, &row.data).hash(&mut digest);
+        }
         for (used, how, usage) in &mut resolved.usages {
             *used = self.ids[*used as usize];
             usage.object = id;
@@ -107,9 +138,10 @@ impl Walk<'_> {
         let Resolved {
             bodies: rows, log, ..
         } = &mut self.resolved;
-        let parts = match Part::of(node).next() {
+        let texts = Texts::new();
+        let mut parts = match Part::of(node).next() {
             None => Parts::default(),
-            Some(_) if self.is_stored => Parts::stored(rows, node)?,
+            Some(_) if self.is_stored => Parts::stored(rows, node, self.binding.modules, &texts)?,
             Some(_) => Reader {
                 stack: self.context.stack,
                 languages: self.context.languages,
@@ -117,8 +149,14 @@ impl Walk<'_> {
                 rows,
                 log,
             }
-            .parts(),
+            .parts(&texts),
         };
+        let code: Vec<Code> = parts
+            .modules
+            .outlines
+            .drain(..)
+            .map(|(_, code)| code)
+            .collect();
         let documents = &mut self.resolved.documents;
         documents.extend(Document::of(
             self.id,
@@ -132,7 +170,7 @@ impl Walk<'_> {
             self.id,
             self.object,
             self.position,
-            &parts.code,
+            &code,
         ));
         self.resolve(node, parts);
         self.position += 1;
@@ -166,7 +204,7 @@ impl Walk<'_> {
         }
     }
 
-    fn resolve(&mut self, node: &Node, parts: Parts) {
+    fn resolve(&mut self, node: &Node, parts: Parts<'_>) {
         let counts = &mut self.resolved.outcome.counts;
         counts.fields +=
             u32::from(node.kind.is_field() && node.line > 0 && node.kind != Kind::CommonAttribute);
@@ -198,18 +236,28 @@ impl Walk<'_> {
             })
             .declaration(node);
         }
-        if let Some(merged) = merge_form(parts.forms) {
-            self.form(node, &merged.form);
+        let form = merge_form(parts.forms).map(|merged| merged.form);
+        if let Some(form) = &form {
+            self.form(node, form);
         }
-        for module in parts
-            .code
-            .iter()
-            .flat_map(|code| &code.modules)
-            .filter(|module| !module.is_excerpt)
-        {
-            self.collector(node).module(module);
-            self.resolved.outcome.counts.modules += 1;
-            self.resolved.outcome.counts.methods += module.methods.len() as u32;
+        let site = Site {
+            object: self.object,
+            owner: node,
+            form: form.as_ref(),
+            modules: &parts.modules.parsed,
+        };
+        if !self.is_stored {
+            self.binding
+                .keep_sources(site, parts.modules.is_any_unread, &mut self.resolved.bodies);
+        }
+        self.binding.bind(site, &mut self.resolved.bodies);
+        for module in site.modules {
+            let counts = &mut self.resolved.outcome.counts;
+            counts.modules += 1;
+            for method in &module.tree.methods {
+                counts.methods += 1;
+                counts.broken_methods += u32::from(method.damage.is_some());
+            }
         }
         if let Some(types) = &node.types {
             self.note_type_ids(types);

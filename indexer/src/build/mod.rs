@@ -5,12 +5,16 @@
 //! in memory together. Forms and modules, which are most of the bytes, pass through one object at a
 //! time.
 
+mod binding;
 mod bodies;
 mod entries;
+mod exports;
 mod ledger;
 mod linking;
+mod modules;
 mod objects;
 mod pass;
+mod places;
 mod previous;
 mod sink;
 mod supply;
@@ -18,6 +22,7 @@ mod supply;
 use std::collections::BTreeSet;
 
 use self::bodies::Context;
+use self::exports::AllExports;
 use self::ledger::Ledger;
 use self::linking::{Linked, link};
 use self::objects::Objects;
@@ -99,6 +104,14 @@ pub(crate) fn build(
         script,
         language: languages.first().cloned().unwrap_or_default(),
     };
+    let exports = AllExports::new(stack, &world, &objects, stored);
+    let facts = exports.facts.clone();
+    let earlier_facts = stored.and_then(|stored| stored.info.code.as_ref());
+    if earlier_facts
+        .is_some_and(|earlier| earlier.is_ordinary_application != facts.is_ordinary_application)
+    {
+        return Ok(None);
+    }
     let sink = match stored {
         Some(stored) => stored
             .read(|snapshot| Sink::patch(generation, snapshot.generation(), &objects.removed))?,
@@ -108,6 +121,7 @@ pub(crate) fn build(
         context: Context {
             stack,
             world: &world,
+            exports: &exports,
             languages: &languages,
             ids: &ids,
         },
@@ -117,6 +131,7 @@ pub(crate) fn build(
         sink: &sink,
     };
     let results = pass.run(progress)?;
+    let exports = exports.into_loaded();
     stored.map(Stored::check).transpose()?;
     fail::fail_point!("build::bodies-written");
 
@@ -136,6 +151,7 @@ pub(crate) fn build(
     }
     let mut usages =
         Vec::with_capacity(results.iter().map(|done| done.resolved.usages.len()).sum());
+    let mut places = Vec::new();
     let mut written = Vec::new();
     for Done {
         position,
@@ -158,6 +174,7 @@ pub(crate) fn build(
         record.problems.append(&mut resolved.log.problems);
         record.outcome = resolved.outcome;
         usages.append(&mut resolved.usages);
+        places.append(&mut resolved.places);
         if is_written {
             written.push(record.id);
         }
@@ -171,6 +188,7 @@ pub(crate) fn build(
         layers,
         script,
         languages: languages.clone(),
+        code: Some(facts),
         ..summary(stack, &objects, &world)
     };
     if let Some(stored) = stored {
@@ -188,9 +206,9 @@ pub(crate) fn build(
     };
     let provenance = Provenance::new(stack, sources);
     // Freeing the model takes as long as a sync, and nothing waits for it.
-    let unneeded = (world.objects, objects.fresh, links);
+    let unneeded = (world.objects, objects.fresh, links, exports);
     rayon::spawn(move || drop(unneeded));
-    sink.finish(&info, &problems, usages, || {
+    sink.finish(&info, &problems, usages, places, || {
         // The ledger first: it is read only beside a provenance.
         write_file(&generation.ledger(), &ledger)
             .and_then(|()| write_file(&generation.provenance(), &provenance))

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::bodies::{BodySource, Context, Resolved};
 use super::objects::Objects;
 use super::previous::Stored;
-use super::sink::Sink;
+use super::sink::{Sink, Written};
 use super::{Progress, Stage, go_on};
 use crate::store::{ObjectRow, StoredObject};
 use crate::{Error, Result};
@@ -33,13 +33,14 @@ impl Pass<'_> {
         let Objects {
             records, changed, ..
         } = self.objects;
+        let changed_exports = self.context.exports.changes();
         let is_due = |&position: &usize| {
             self.links[position].is_some()
                 || records[position]
                     .outcome
                     .needs
                     .iter()
-                    .any(|need| changed.contains(need))
+                    .any(|need| changed.contains(need) || changed_exports.contains(need))
         };
         let due: Vec<usize> = (0..records.len()).filter(is_due).collect();
         progress.start(Stage::Bodies, due.len());
@@ -58,51 +59,38 @@ impl Pass<'_> {
     }
 
     fn batch(&self, positions: &[usize]) -> Result<Vec<Done>> {
-        let mut all = positions
-            .iter()
-            .map(|&position| self.object(position))
-            .collect::<Result<Vec<_>>>()?;
-        self.sink
-            .add(all.iter_mut().filter(|(done, _)| done.is_written).map(
-                |(
-                    Done {
-                        position, resolved, ..
-                    },
-                    kept,
-                )| {
-                    let row = ObjectRow {
-                        id: self.context.ids[*position],
-                        object: self.context.world.at(*position as u32),
-                        declarations: self.objects.fresh[*position]
-                            .as_ref()
-                            .map_or(&kept.declarations, |fresh| &fresh.blobs),
-                        links: self.links[*position].as_ref().unwrap_or(&kept.links),
-                        bodies: std::mem::take(&mut resolved.bodies),
-                    };
-                    (
-                        row,
-                        std::mem::take(&mut resolved.documents),
-                        &mut resolved.usages,
-                    )
-                },
-            ))?;
-        let light = |(done, _): (Done, _)| {
-            let usages = if done.is_written {
-                done.resolved.usages
-            } else {
-                Vec::new()
-            };
-            Done {
-                resolved: Resolved {
-                    outcome: done.resolved.outcome,
-                    log: done.resolved.log,
-                    usages,
-                    ..Resolved::default()
-                },
-                ..done
+        let mut all = Vec::new();
+        for &position in positions {
+            all.push(self.object(position)?);
+        }
+        let mut written = Vec::new();
+        for (done, kept) in &mut all {
+            let position = done.position;
+            let resolved = &mut done.resolved;
+            let bodies = std::mem::take(&mut resolved.bodies);
+            let documents = std::mem::take(&mut resolved.documents);
+            if !done.is_written {
+                resolved.usages = Vec::new();
+                resolved.places = Vec::new();
+                continue;
             }
-        };
-        Ok(all.into_iter().map(light).collect())
+            let fresh = self.objects.fresh[position].as_ref();
+            let row = ObjectRow {
+                id: self.context.ids[position],
+                object: self.context.world.at(position as u32),
+                declarations: fresh.map_or(&kept.declarations, |fresh| &fresh.blobs),
+                links: self.links[position].as_ref().unwrap_or(&kept.links),
+                bodies,
+            };
+            written.push(Written {
+                row,
+                documents,
+                usages: &mut resolved.usages,
+                places: &mut resolved.places,
+            });
+        }
+        self.sink.add(written)?;
+        Ok(all.into_iter().map(|(done, _)| done).collect())
     }
 
     /// The second result is what the build before stored of an object whose files were not read.

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use crate::codec::encode;
 use crate::model::Problem;
 use crate::resolve::{How, Usage};
-use crate::store::{DatabaseWriter, Generation, Info, ObjectRow, seal};
+use crate::store::code::PlacesChunk;
+use crate::store::{DatabaseWriter, Generation, Info, ObjectRow, UsageRow, seal};
 use crate::text::{Document, TextWriter};
 use crate::{Error, Result};
 
@@ -16,6 +17,14 @@ pub struct Sink<'g> {
     database: Mutex<DatabaseWriter>,
     /// A patch keeps its documents in its database instead, and indexes them all at the end.
     text: Option<TextWriter>,
+}
+
+/// An object on its way to the writers.
+pub struct Written<'r> {
+    pub row: ObjectRow<'r>,
+    pub documents: Vec<Document>,
+    pub usages: &'r mut Vec<(u32, How, Usage)>,
+    pub places: &'r mut Vec<PlacesChunk>,
 }
 
 impl<'g> Sink<'g> {
@@ -45,22 +54,25 @@ impl<'g> Sink<'g> {
         })
     }
 
-    /// Takes from each object what it can write now. The usages that are left go to `finish`.
-    pub fn add<'r>(
-        &self,
-        objects: impl Iterator<Item = (ObjectRow<'r>, Vec<Document>, &'r mut Vec<(u32, How, Usage)>)>,
-    ) -> Result<()> {
+    /// Takes from each object what it can write now. The usages and places that are left go to
+    /// `finish`.
+    pub fn add(&self, objects: Vec<Written<'_>>) -> Result<()> {
         let lock = || self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(text) = &self.text else {
-            for (row, documents, usages) in objects {
-                let documents = encode(&documents);
-                let usages = usage_rows(&std::mem::take(usages));
-                lock().add_patched(&row, &documents, &usages)?;
+            for object in objects {
+                let documents = encode(&object.documents);
+                let usages = usage_rows(
+                    &std::mem::take(object.usages),
+                    &mut std::mem::take(object.places),
+                );
+                lock().add_patched(&object.row, &documents, &usages)?;
             }
             return Ok(());
         };
-        let (rows, documents): (Vec<_>, Vec<_>) =
-            objects.map(|(row, documents, _)| (row, documents)).unzip();
+        let (rows, documents): (Vec<_>, Vec<_>) = objects
+            .into_iter()
+            .map(|object| (object.row, object.documents))
+            .unzip();
         text.add(documents.into_iter().flatten().collect())
             .map_err(Error::write(&self.generation.text()))?;
         let database = lock();
@@ -76,6 +88,7 @@ impl<'g> Sink<'g> {
         info: &Info,
         problems: &[Problem],
         usages: Vec<(u32, How, Usage)>,
+        mut places: Vec<PlacesChunk>,
         meanwhile: impl FnOnce() -> Result<()> + Send,
     ) -> Result<()> {
         let database = self
@@ -101,8 +114,8 @@ impl<'g> Sink<'g> {
                     .and_then(|index| TextWriter::save(&index, &folder))
             });
             let rest = threads.spawn(meanwhile);
-            let rows = usage_rows(&usages);
-            rayon::spawn(move || drop(usages));
+            let rows = usage_rows(&usages, &mut places);
+            rayon::spawn(move || drop((usages, places)));
             database.finish(info, problems, &rows)?;
             rest.join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
@@ -117,23 +130,20 @@ impl<'g> Sink<'g> {
 }
 
 /// One row for each object and way of using it, so that an answer reads only the ways that it
-/// needs.
-fn usage_rows(usages: &[(u32, How, Usage)]) -> Vec<(u32, How, Vec<u8>)> {
-    let mut order: Vec<_> = usages
-        .iter()
-        .map(|(object, how, usage)| (*object, *how, usage))
-        .collect();
-    // Stable: within a row, usages stay in the order of their users.
-    order.par_sort_by_key(|&(object, how, _)| (object, how));
-    let row = |same: &[(u32, How, &Usage)]| {
-        (
-            same[0].0,
-            same[0].1,
-            encode(&same.iter().map(|(.., usage)| usage).collect::<Vec<_>>()),
-        )
-    };
-    order
-        .par_chunk_by(|left, right| (left.0, left.1) == (right.0, right.1))
-        .map(row)
-        .collect()
+/// needs. They come in the order of their ids, which SQLite inserts fastest.
+fn usage_rows(usages: &[(u32, How, Usage)], places: &mut [PlacesChunk]) -> Vec<UsageRow> {
+    // Both sorts are stable: within a row, users stay in their order.
+    places.par_sort_by_key(|chunk| chunk.id);
+    let same_row = places.par_chunk_by(|left, right| left.id == right.id);
+    let mut rows: Vec<UsageRow> = same_row.map(UsageRow::of_places).collect();
+
+    let mut sorted: Vec<_> = usages.iter().collect();
+    sorted.par_sort_by_key(|(object, how, _)| (*object, *how));
+    let same_row = sorted.par_chunk_by(|left, right| (left.0, left.1) == (right.0, right.1));
+    rows.par_extend(same_row.map(|same| {
+        let (object, how, _) = same[0];
+        let usages: Vec<&Usage> = same.iter().map(|(.., usage)| usage).collect();
+        UsageRow::of_usages(*object, *how, &usages)
+    }));
+    rows
 }

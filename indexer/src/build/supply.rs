@@ -1,10 +1,9 @@
 //! Where an object's bodies come from: its files, or the snapshot before.
 
+use super::modules::{ModuleFiles, Texts};
 use crate::codec::{decode, encode};
-use crate::model::name::same;
 use crate::model::{
-    Body, Code, Form, Help, Interception, Interface, LayerId, LayerRole, Module, ModuleKind, Node,
-    Part, Rights, Schema, Support,
+    Body, Form, Help, Interface, LayerId, LayerRole, Node, Part, Rights, Schema, Support,
 };
 use crate::read::{Log, Place, Source, Stack};
 use crate::store::BodyRow;
@@ -21,30 +20,45 @@ pub struct Member<'m> {
 
 /// The bodies of one member that resolving and the text index need, each in layer order.
 #[derive(Default)]
-pub struct Parts {
+pub struct Parts<'t> {
     pub forms: Vec<Form>,
     pub schemas: Vec<Schema>,
     pub rights: Vec<Rights>,
     pub helps: Vec<Help>,
-    pub code: Vec<Code>,
+    pub modules: ModuleFiles<'t>,
 }
 
-impl Parts {
-    pub fn stored(rows: &[BodyRow], node: &Node) -> Result<Parts, String> {
-        fn all<B: Body>(rows: &[BodyRow], node: &Node) -> Result<Vec<B>, String> {
-            let own = rows
-                .iter()
-                .filter(|row| row.part == B::PART.name() && row.member == node.name_below_object());
-            own.map(|row| decode(&row.data)).collect()
-        }
+impl<'t> Parts<'t> {
+    /// `first_module` is the number of the node's first module within its top-level object.
+    pub fn stored(
+        rows: &[BodyRow],
+        node: &Node,
+        first_module: u32,
+        texts: &'t Texts,
+    ) -> Result<Parts<'t>, String> {
         Ok(Parts {
-            forms: all(rows, node)?,
-            schemas: all(rows, node)?,
-            rights: all(rows, node)?,
-            helps: all(rows, node)?,
-            code: all(rows, node)?,
+            forms: stored_bodies(rows, node)?,
+            schemas: stored_bodies(rows, node)?,
+            rights: stored_bodies(rows, node)?,
+            helps: stored_bodies(rows, node)?,
+            modules: ModuleFiles::stored(stored_layers(rows, node)?, rows, first_module, texts)?,
         })
     }
+}
+
+fn stored_layers<B: Body>(rows: &[BodyRow], node: &Node) -> Result<Vec<(LayerId, B)>, String> {
+    let mut layers = Vec::new();
+    for row in rows {
+        if row.part == B::PART.name() && row.member == node.name_below_object() {
+            layers.push((row.layer, decode(&row.data)?));
+        }
+    }
+    Ok(layers)
+}
+
+fn stored_bodies<B: Body>(rows: &[BodyRow], node: &Node) -> Result<Vec<B>, String> {
+    let layers = stored_layers(rows, node)?;
+    Ok(layers.into_iter().map(|(_, body)| body).collect())
 }
 
 /// Reads bodies, and adds each to `rows` as it is.
@@ -57,7 +71,7 @@ pub struct Reader<'r> {
 }
 
 impl Reader<'_> {
-    pub fn parts(mut self) -> Parts {
+    pub fn parts(mut self, texts: &Texts) -> Parts<'_> {
         let Member {
             node,
             subject,
@@ -99,7 +113,19 @@ impl Reader<'_> {
                         source.interface(place, node.kind, subject, log)
                     });
                 }
-                Part::Code => parts.code = self.code(),
+                Part::Code => {
+                    parts.modules = ModuleFiles::read(
+                        self.stack,
+                        node,
+                        self.member.places,
+                        subject,
+                        texts,
+                        self.log,
+                    );
+                    for (layer, code) in &parts.modules.outlines {
+                        self.store(node.name_below_object(), *layer, code);
+                    }
+                }
                 Part::Support => self.support(),
             }
         }
@@ -127,62 +153,6 @@ impl Reader<'_> {
             }
         }
         bodies
-    }
-
-    /// From the last layer down, so that each module is read knowing what intercepts it.
-    fn code(&mut self) -> Vec<Code> {
-        let node = self.member.node;
-        let mut layers = Vec::<(LayerId, Code)>::new();
-        for (layer, place) in self.member.places.iter().rev() {
-            let source = &self.stack.sources[usize::from(*layer)];
-            let is_excerpt = source.layer.role == LayerRole::Base && !self.stack.reads_base_code;
-            let read = |&kind: &ModuleKind| {
-                let above = layers
-                    .iter()
-                    .filter_map(|(_, code)| code.module(kind))
-                    .flat_map(|module| &module.methods);
-                let targets: Vec<_> = above
-                    .filter_map(|method| method.intercepts.as_ref())
-                    .collect();
-                if is_excerpt && targets.is_empty() {
-                    return None;
-                }
-                let is_controlled = |name: &str| {
-                    targets.iter().any(|(how, target)| {
-                        *how == Interception::ChangeAndValidate && same(target, name)
-                    })
-                };
-                let mut module = source.module(
-                    place,
-                    (node.kind, kind),
-                    self.member.subject,
-                    &is_controlled,
-                    self.log,
-                )?;
-                if is_excerpt {
-                    module.methods.retain(|method| {
-                        targets.iter().any(|(_, target)| same(target, &method.name))
-                    });
-                    module = Module {
-                        mentions: Vec::new(),
-                        is_excerpt,
-                        ..module
-                    };
-                }
-                Some(module)
-            };
-            let code = Code {
-                modules: ModuleKind::of(node.kind).iter().filter_map(read).collect(),
-            };
-            if !code.modules.is_empty() {
-                layers.push((*layer, code));
-            }
-        }
-        layers.reverse();
-        for (layer, code) in &layers {
-            self.store(node.name_below_object(), *layer, code);
-        }
-        layers.into_iter().map(|(_, code)| code).collect()
     }
 
     fn support(&mut self) {

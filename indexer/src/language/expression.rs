@@ -208,7 +208,11 @@ impl<'q> Parser<'q> {
     }
 
     /// `Order` and `Group` are common names of fields, and start a clause only before `BY`.
+    /// `Конец` is one too, and an operand is never wanted where it ends a `ВЫБОР`.
     fn is_reserved_field(&self) -> bool {
+        if self.is_at(K::End) {
+            return self.is_symbol_at(1, ")") || self.is_symbol_at(1, ",");
+        }
         matches!(self.keyword_at(0), Some(K::Order | K::Group | K::Index))
             && self.keyword_at(1) != Some(K::By)
     }

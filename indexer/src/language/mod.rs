@@ -10,6 +10,7 @@ mod expression;
 mod keyword;
 mod lexer;
 mod outline;
+pub(crate) mod parts;
 mod source;
 mod statement;
 pub(crate) mod tree;

@@ -1,5 +1,6 @@
 //! The two script languages, and comparing names as 1C does.
 
+pub use onecarta_syntax::letters::{fold_char, is_either, same};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,17 +21,6 @@ impl Script {
     }
 }
 
-#[inline]
-pub fn fold_char(letter: char) -> char {
-    match letter {
-        'ё' | 'Ё' => 'е',
-        'а'..='я' => letter,
-        'А'..='Я' => char::from_u32(letter as u32 + 0x20).unwrap_or(letter),
-        _ if letter.is_ascii() => letter.to_ascii_lowercase(),
-        _ => letter.to_lowercase().next().unwrap_or(letter),
-    }
-}
-
 /// The key under which a name is found: lower case, `ё` as `е`, and the decomposed `й` and `ё`
 /// of macOS file names composed.
 pub fn fold(name: &str) -> String {
@@ -46,16 +36,4 @@ pub fn fold(name: &str) -> String {
         }
     }
     folded
-}
-
-/// Whether two names differ at most in letter case and `ё`.
-#[inline]
-pub fn same(left: &str, right: &str) -> bool {
-    left.len() == right.len()
-        && (left == right || left.chars().map(fold_char).eq(right.chars().map(fold_char)))
-}
-
-/// Whether `word` is either of the two spellings.
-pub fn is_either(word: &str, russian: &str, english: &str) -> bool {
-    same(word, russian) || same(word, english)
 }

@@ -1,5 +1,4 @@
-//! The outline of a module: its methods, and the metadata that they name. The code itself is not
-//! kept.
+//! The outline of a module: its methods, without their code.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -126,7 +125,7 @@ pub struct Module {
     pub kind: ModuleKind,
     pub file: String,
     pub methods: Vec<Method>,
-    /// Sorted.
+    /// Sorted. Empty in a snapshot whose code is bound, which has its usages instead.
     pub mentions: Vec<Mention>,
     /// Read only for the sake of an extension: it holds just the methods that are intercepted.
     pub is_excerpt: bool,
@@ -158,6 +157,17 @@ impl Directive {
             AtClientAtServer,
         ]
     };
+
+    pub fn named(word: &str) -> Option<Directive> {
+        let is_it = |known: &Directive| {
+            is_either(
+                word,
+                known.word(Script::Russian),
+                known.word(Script::English),
+            )
+        };
+        Directive::ALL.into_iter().find(is_it)
+    }
 
     pub fn word(self, script: Script) -> &'static str {
         match self {
@@ -191,6 +201,17 @@ impl Interception {
         Interception::Around,
         Interception::ChangeAndValidate,
     ];
+
+    pub fn named(word: &str) -> Option<Interception> {
+        let is_it = |known: &Interception| {
+            is_either(
+                word,
+                known.word(Script::Russian),
+                known.word(Script::English),
+            )
+        };
+        Interception::ALL.into_iter().find(is_it)
+    }
 
     pub fn word(self, script: Script) -> &'static str {
         match self {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use super::listing::{Listings, native};
 use super::opening;
@@ -100,6 +101,11 @@ impl Files {
         self.listings
             .find(&self.root, "", path)
             .filter(|real| real != path)
+    }
+
+    /// Whether every name that was looked for so far is spelled just as expected, if it is there.
+    pub fn is_case_plain(&self) -> bool {
+        !self.listings.has_met_other_case.load(Ordering::Relaxed)
     }
 
     fn open(&self, path: String) -> (String, io::Result<File>) {

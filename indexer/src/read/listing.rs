@@ -2,6 +2,7 @@
 //! Git.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -42,7 +43,11 @@ impl Listing {
 
 /// The listings that were read, by the folder's path below the root.
 #[derive(Default)]
-pub struct Listings(Mutex<Kept>);
+pub struct Listings {
+    kept: Mutex<Kept>,
+    /// Some name on the way to a file was found in another letter case.
+    pub has_met_other_case: AtomicBool,
+}
 
 #[derive(Default)]
 struct Kept {
@@ -52,7 +57,7 @@ struct Kept {
 
 impl Listings {
     pub fn get(&self, root: &Path, folder: &str) -> Arc<Listing> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         {
             let kept = lock();
             if let Some(listing) = kept.large.get(folder).or_else(|| kept.recent.get(folder)) {
@@ -77,6 +82,9 @@ impl Listings {
     pub fn find(&self, root: &Path, folder: &str, rest: &str) -> Option<String> {
         let (part, below) = rest.split_once('/').unwrap_or((rest, ""));
         for name in self.get(root, folder).spellings(part) {
+            if name != part {
+                self.has_met_other_case.store(true, Ordering::Relaxed);
+            }
             let path = if folder.is_empty() {
                 name.to_owned()
             } else {

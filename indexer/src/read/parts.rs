@@ -1,14 +1,24 @@
 //! The files beside a descriptor: forms, schemas, rights, help, modules.
 
+use onecarta_syntax::plain_lines;
+
 use super::files::check_plain_text;
 use super::layout::{Format, Place, Sidecar};
 use super::source::{Log, Source, Subject};
 use super::xml::{self, Tag, Xml};
-use super::{designer, edt, help, interface, module, rights, schema, support};
+use super::{designer, edt, help, interface, rights, schema, support};
 use crate::model::name::is_identifier;
-use crate::model::{
-    Form, Help, Interface, Kind, LayerRole, Module, ModuleKind, Rights, Schema, Support,
-};
+use crate::model::{Form, Help, Interface, Kind, LayerRole, ModuleKind, Rights, Schema, Support};
+
+pub enum ModuleFile {
+    Read {
+        text: String,
+        file: String,
+    },
+    Absent,
+    /// The log has the reason.
+    Unread,
+}
 
 impl Source {
     /// A managed form. `declared` is the file and line of its descriptor, if the body must exist.
@@ -128,31 +138,27 @@ impl Source {
         (!help.text.is_empty()).then_some(help)
     }
 
-    /// `is_controlled` picks the methods whose lines are kept.
     pub fn module(
         &self,
         place: &Place,
         (owner, kind): (Kind, ModuleKind),
         name: &str,
-        is_controlled: &dyn Fn(&str) -> bool,
         log: &mut Log,
-    ) -> Option<Module> {
+    ) -> ModuleFile {
         let subject = Subject {
             name,
             declared: None,
         };
-        let ((module, flaw), file) =
-            self.file(place.module(owner, kind), &subject, log, |text| {
-                check_plain_text(text)?;
-                Ok(module::outline(text, is_controlled))
-            })?;
-        log.problems
-            .extend(flaw.map(|(line, message)| self.problem(&file, line, name, message)));
-        Some(Module {
-            kind,
-            file,
-            ..module
-        })
+        let earlier_problems = log.problems.len();
+        let read = self.file(place.module(owner, kind), &subject, log, |text| {
+            check_plain_text(text)?;
+            Ok(plain_lines(text))
+        });
+        match read {
+            Some((text, file)) => ModuleFile::Read { text, file },
+            None if log.problems.len() > earlier_problems => ModuleFile::Unread,
+            None => ModuleFile::Absent,
+        }
     }
 
     pub fn support(&self, name: &str, log: &mut Log) -> Option<Support> {

@@ -170,6 +170,10 @@ impl Source {
         Ok(())
     }
 
+    pub fn is_case_plain(&self) -> bool {
+        self.files.is_case_plain()
+    }
+
     pub fn root_place(&self) -> Place {
         Place::root(self.location.format)
     }
@@ -460,7 +464,7 @@ impl Source {
         read
     }
 
-    pub(super) fn problem(&self, file: &str, line: u32, subject: &str, message: String) -> Problem {
+    pub(crate) fn problem(&self, file: &str, line: u32, subject: &str, message: String) -> Problem {
         Problem {
             layer: self.id,
             file: file.to_owned(),

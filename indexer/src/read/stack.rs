@@ -90,6 +90,8 @@ pub struct Stack {
     pub left_out: Vec<String>,
     /// When reading started, in nanoseconds since 1970.
     pub opened: u64,
+    /// For an update: the files that it does not read had no name in an unexpected letter case.
+    pub was_case_plain: bool,
 }
 
 impl Stack {
@@ -105,6 +107,7 @@ impl Stack {
             paths: paths.clone(),
             found: found.clone(),
             opened,
+            was_case_plain: true,
         };
         let mut found = found.into_iter();
         stack.add(found.next().unwrap_or_default())?;

@@ -60,3 +60,10 @@ pub struct Stamp {
     /// What is read again when the file changes: a position in the build's ledger.
     pub(crate) entry: u32,
 }
+
+impl Stamp {
+    /// Makes the next update read the file again.
+    pub(crate) fn void(&mut self) {
+        self.state = None;
+    }
+}

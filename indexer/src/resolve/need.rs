@@ -26,6 +26,26 @@ impl Need {
         Need::of(2, kind, "")
     }
 
+    /// Which modules the object has, and whether each is whole.
+    pub fn modules(kind: Kind, object: &str) -> Need {
+        Need::of(3, kind, object)
+    }
+
+    /// All that the object's modules declare.
+    pub fn exports(kind: Kind, object: &str) -> Need {
+        Need::of(4, kind, object)
+    }
+
+    /// What the object's modules declare under this name, if anything.
+    pub fn export(kind: Kind, object: &str, name: &str) -> Need {
+        Need::of(Need::of(5, kind, object).0, kind, name)
+    }
+
+    /// All that can be called, or named, without a module's name.
+    pub fn global_exports() -> Need {
+        Need::of(6, Kind::Configuration, "")
+    }
+
     pub fn type_id(id: Uuid) -> Need {
         Need(xxhash_rust::xxh3::xxh3_64(id.as_bytes()) as u32)
     }

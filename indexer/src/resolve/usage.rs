@@ -4,10 +4,9 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Fields, FormContext, Metadata, MetadataExt, Target, Tracked};
-use crate::model::name::{is_either, owner, pairs};
+use crate::model::name::{owner, pairs};
 use crate::model::{
-    Element, FORM_ALIASES, Facet, Form, Kind, Mention, Module, Node, Property, Rights, Shape, Type,
-    TypeSet, Value,
+    Element, Facet, Form, Kind, Node, Property, Rights, Shape, Type, TypeSet, Value,
 };
 
 macro_rules! hows {
@@ -300,96 +299,5 @@ impl Collector<'_> {
                     .collect();
             }
         }
-    }
-
-    pub fn module(&mut self, module: &Module) {
-        let script = self.metadata.script();
-        let has_several = crate::model::ModuleKind::of(self.user.kind).len() > 1;
-        for mention in &module.mentions {
-            let Some((used, member)) = self.mentioned(mention) else {
-                continue;
-            };
-            let mut via = String::new();
-            for method in mention
-                .methods
-                .iter()
-                .filter_map(|&at| module.methods.get(at as usize))
-            {
-                let prefix = if has_several {
-                    [module.kind.word(script), "."]
-                } else {
-                    [""; 2]
-                };
-                via.extend([
-                    if via.is_empty() { "" } else { "," },
-                    prefix[0],
-                    prefix[1],
-                    &method.name,
-                ]);
-            }
-            self.add(Some(used), How::Code, &member, &via);
-        }
-    }
-
-    fn own_default_form<'o>(object: &'o Node, alias: &str) -> Option<&'o Node> {
-        let (.., property) = FORM_ALIASES
-            .into_iter()
-            .find(|(russian, english, _)| is_either(alias, russian, english))?;
-        let is_journal_list =
-            property == Property::DefaultListForm && object.word(property).is_empty();
-        let (word, name) = pairs(object.word(if is_journal_list {
-            Property::DefaultForm
-        } else {
-            property
-        }))
-        .nth(1)?;
-        object.child(Kind::from_word(word)?, name)
-    }
-
-    /// The object that a mention names, and the deepest member that it gets to.
-    fn mentioned(&self, mention: &Mention) -> Option<(u32, String)> {
-        const REGISTERS: &[Kind] = &[
-            Kind::AccumulationRegister,
-            Kind::InformationRegister,
-            Kind::AccountingRegister,
-            Kind::CalculationRegister,
-        ];
-        let (name, rest) = mention.path.split_once('.').unwrap_or((&mention.path, ""));
-        let kinds = mention
-            .kind
-            .as_ref()
-            .map_or(REGISTERS, std::slice::from_ref);
-        let (kind, position) = kinds
-            .iter()
-            .find_map(|&kind| Some((kind, self.metadata.position(kind, name)?)))?;
-        if rest.is_empty() || mention.kind.is_none() {
-            return Some((position, String::new()));
-        }
-        if rest.ends_with("()") && !rest.contains('.') {
-            return Some((position, rest.to_owned()));
-        }
-        let mut node = self.metadata.object(kind, name)?;
-        if let Some(form) = Self::own_default_form(node, rest) {
-            return Some((position, form.name_below_object().to_owned()));
-        }
-        let segments: Vec<&str> = rest.split('.').collect();
-        let mut rest = &segments[..];
-        while let [word, after @ ..] = rest {
-            let by_kind = after
-                .first()
-                .and_then(|name| node.child(Kind::from_word(word)?, name));
-            let is_named = |child: &&Node| {
-                !child.kind.is_form() && !child.kind.is_template() && child.is_called(word)
-            };
-            let Some(member) = by_kind.or_else(|| node.children.iter().find(is_named)) else {
-                break;
-            };
-            node = member;
-            rest = &after[usize::from(by_kind.is_some())..];
-        }
-        Some((
-            self.metadata.owner_of(node)?,
-            node.name_below_object().to_owned(),
-        ))
     }
 }

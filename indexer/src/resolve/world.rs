@@ -137,7 +137,7 @@ impl<'w> Tracked<'w> {
             .and_then(|(kind, name)| self.world.directory.position(kind, name))
     }
 
-    fn note(&self, need: Need) {
+    pub fn note(&self, need: Need) {
         let mut needs = self.needs.borrow_mut();
         if needs.last() != Some(&need) {
             needs.push(need);

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OpenFlags, params};
 
 use super::Info;
+use super::code::PlacesChunk;
 use super::info::FORMAT;
-use crate::codec::{decode, encode};
+use crate::codec::{compress, decode, encode};
 use crate::model::name::fold;
 use crate::model::{LayerId, Node, Problem};
 use crate::non_empty;
-use crate::resolve::{How, object_key};
+use crate::resolve::{How, Usage, object_key};
 use crate::text::Document;
 use crate::{Error, Result};
 
@@ -24,7 +25,7 @@ const SCHEMA: &str = "
     CREATE TABLE declarations (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     -- A form, schema, rights file, help page or outline of one layer. `member` is the owner's full name below its object.
     CREATE TABLE bodies (object INTEGER NOT NULL, member TEXT NOT NULL, part TEXT NOT NULL, layer INTEGER NOT NULL, data BLOB NOT NULL);
-    -- All who use an object in one way. The id is `object << 8 | how`.
+    -- All who use an object in one way. The id is `object << 8 | how`; a negative one is of places in code.
     CREATE TABLE usages (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE problems (data BLOB NOT NULL);
 ";
@@ -122,6 +123,29 @@ pub(super) fn usage_id(object: u32, how: How) -> i64 {
     i64::from(object) << 8 | how as i64
 }
 
+pub struct UsageRow {
+    id: i64,
+    data: Vec<u8>,
+}
+
+impl UsageRow {
+    pub fn of_usages(object: u32, how: How, usages: &[&Usage]) -> UsageRow {
+        UsageRow {
+            id: usage_id(object, how),
+            data: encode(&usages),
+        }
+    }
+
+    /// The chunks, of which there is at least one, have the same id.
+    pub fn of_places(chunks: &[PlacesChunk]) -> UsageRow {
+        let records: Vec<&[u8]> = chunks.iter().map(|chunk| &chunk.records[..]).collect();
+        UsageRow {
+            id: chunks[0].id.0,
+            data: compress(&records.concat()),
+        }
+    }
+}
+
 /// All that is stored of one top-level object.
 pub struct ObjectRow<'a> {
     pub id: u32,
@@ -208,7 +232,7 @@ impl DatabaseWriter {
         &self,
         row: &ObjectRow<'_>,
         documents: &[u8],
-        usages: &[(u32, How, Vec<u8>)],
+        usages: &[UsageRow],
     ) -> Result<()> {
         self.replace(row.id)?;
         self.add(row)?;
@@ -216,10 +240,10 @@ impl DatabaseWriter {
             "INSERT INTO documents VALUES (?, ?)",
             params![row.id, documents],
         )?;
-        for (used, how, data) in usages {
+        for UsageRow { id, data } in usages {
             self.execute(
                 "INSERT INTO user_usages VALUES (?, ?, ?)",
-                params![usage_id(*used, *how), row.id, data],
+                params![id, row.id, data],
             )?;
         }
         Ok(())
@@ -293,18 +317,13 @@ impl DatabaseWriter {
     }
 
     /// Writes the rest, and returns once the file is on disk.
-    pub fn finish(
-        self,
-        info: &Info,
-        problems: &[Problem],
-        usages: &[(u32, How, Vec<u8>)],
-    ) -> Result<()> {
+    pub fn finish(self, info: &Info, problems: &[Problem], usages: &[UsageRow]) -> Result<()> {
         let write = || {
             let mut insert = self
                 .connection
                 .prepare("INSERT INTO usages VALUES (?, ?)")?;
-            for (object, how, data) in usages {
-                insert.execute(params![usage_id(*object, *how), data])?;
+            for UsageRow { id, data } in usages {
+                insert.execute(params![id, data])?;
             }
             self.connection
                 .execute("INSERT INTO problems VALUES (?)", [encode(&problems)])?;

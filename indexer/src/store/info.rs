@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::code::CodeFacts;
 use crate::model::{Layer, Script, Type};
 use crate::resolve::Tally;
 
@@ -36,6 +37,8 @@ pub struct Info {
     pub has_field_values: bool,
     /// Those of `notes` that tell of a folder which may hold a source and could not be used.
     pub left_out: Vec<String>,
+    /// `None` in a snapshot that was built before modules were bound and their texts kept.
+    pub code: Option<CodeFacts>,
 }
 
 impl Info {
@@ -79,6 +82,8 @@ pub struct Counts {
     pub elements: u32,
     pub schema_fields: u32,
     pub help_pages: u32,
+    /// Those of `methods` whose text does not parse.
+    pub broken_methods: u32,
 }
 
 impl Counts {
@@ -95,6 +100,7 @@ impl Counts {
         self.elements += other.elements;
         self.schema_fields += other.schema_fields;
         self.help_pages += other.help_pages;
+        self.broken_methods += other.broken_methods;
     }
 }
 

@@ -5,9 +5,11 @@
 //! or the new one, whole.
 
 pub(crate) mod catalog;
+pub(crate) mod code;
 mod database;
 mod generation;
 mod info;
+mod modules;
 mod pack;
 mod provenance;
 pub(crate) mod seal;
@@ -21,9 +23,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use self::catalog::{Catalog, CatalogEntry, check_name};
-pub(crate) use self::database::{BodyRow, DatabaseWriter, ObjectRow};
+pub(crate) use self::database::{BodyRow, DatabaseWriter, ObjectRow, UsageRow};
 pub(crate) use self::generation::Generation;
 pub use self::info::{Counts, FORMAT, Info};
+pub use self::modules::ModuleId;
 pub use self::pack::{Manifest, PackedSource, is_pack, portable_folder};
 pub use self::provenance::{Drift, Provenance};
 pub(crate) use self::seal::seal;

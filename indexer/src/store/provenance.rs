@@ -8,7 +8,12 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::model::LayerId;
-use crate::read::{Files, Location, SourcePaths, Stack, Stamp, Verdict, are_links_confined, nanos};
+use crate::read::{
+    Files, Location, Source, SourcePaths, Stack, Stamp, Verdict, Verifier, are_links_confined,
+    nanos,
+};
+
+const STAMPS_AT_A_TIME: usize = 512;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Provenance {
@@ -26,6 +31,9 @@ pub struct Provenance {
     /// followed one anywhere.
     #[serde(default)]
     was_confined: bool,
+    /// No file or folder was found under a name in an unexpected letter case.
+    #[serde(default)]
+    pub(crate) is_case_plain: bool,
 }
 
 /// How the sources differ from what a snapshot was built from.
@@ -37,7 +45,7 @@ pub struct Drift {
     /// A source has come, gone or changed its format.
     pub has_other_sources: bool,
     pub(crate) entries: FxHashSet<u32>,
-    /// Some files had to be read to tell that they are the same.
+    /// Some files had to be read, or folders listed, to tell that they are the same.
     pub(crate) has_touched: bool,
 }
 
@@ -58,6 +66,7 @@ impl Provenance {
             sources,
             left_out: stack.left_out.clone(),
             was_confined: are_links_confined(),
+            is_case_plain: stack.was_case_plain && stack.sources.iter().all(Source::is_case_plain),
         }
     }
 
@@ -81,33 +90,39 @@ impl Provenance {
         let checks_links = are_links_confined() && !self.was_confined;
         for (layer, (location, stamps)) in (0..).zip(&mut self.sources) {
             let files = Files::new(location.root.clone());
-            let verify = |stamp: &'_ mut Stamp| match stamp.verify(&files, seen) {
-                _ if checks_links
-                    && stamp.state.is_some()
-                    && files.leads_out_of_bounds(&stamp.path) =>
-                {
-                    Some(Some((stamp.entry, stamp.path.clone())))
-                }
-                Verdict::Same => None,
-                Verdict::Touched(state) => {
+            let was_case_plain = self.is_case_plain;
+            let unusual = stamps
+                .par_chunks_mut(STAMPS_AT_A_TIME)
+                .flat_map_iter(|stamps| {
+                    let mut verifier = Verifier::new(&files, seen, was_case_plain);
+                    let mut unusual = Vec::new();
+                    for stamp in stamps {
+                        let is_out_of_bounds = checks_links
+                            && stamp.state.is_some()
+                            && files.leads_out_of_bounds(&stamp.path);
+                        let verdict = if is_out_of_bounds {
+                            Verdict::Changed
+                        } else {
+                            verifier.verify(stamp)
+                        };
+                        if !matches!(verdict, Verdict::Same) {
+                            unusual.push((stamp, verdict));
+                        }
+                    }
+                    unusual
+                });
+            for (stamp, verdict) in unusual.collect::<Vec<_>>() {
+                if let Verdict::Touched(state) = verdict {
                     stamp.state = Some(state);
-                    Some(None)
                 }
-                Verdict::Changed => Some(Some((stamp.entry, stamp.path.clone()))),
-            };
-            for unusual in stamps
-                .par_iter_mut()
-                .with_max_len(1024)
-                .filter_map(verify)
-                .collect::<Vec<_>>()
-            {
-                let Some((entry, path)) = unusual else {
+                if let Verdict::Changed = verdict {
+                    drift.entries.insert(stamp.entry);
+                    drift.files.push((layer, stamp.path.clone()));
+                } else {
                     drift.has_touched = true;
-                    continue;
-                };
-                drift.entries.insert(entry);
-                drift.files.push((layer, path));
+                }
             }
+            self.is_case_plain &= files.is_case_plain();
         }
         drift.files.sort();
         self.seen = started;

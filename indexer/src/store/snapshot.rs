@@ -13,6 +13,7 @@ use super::database::{attach_patch, connect, usage_id};
 use super::info::FORMAT;
 use super::seal::Depth;
 use super::{BodyRow, Generation, Info, Provenance};
+use crate::code::Exports;
 use crate::codec::{decode, read_file};
 use crate::merge::merge_object;
 use crate::model::{
@@ -70,6 +71,7 @@ pub struct Snapshot {
     generation: Generation,
     connection: Connection,
     objects: FrozenMap<u32, Box<Node>>,
+    pub(super) exports: FrozenMap<u32, Box<Exports>>,
     /// By kind and name as they were asked for, since folding a name costs more than the rest of a
     /// lookup.
     ids: RefCell<FxHashMap<String, FxHashMap<String, Vec<u32>>>>,
@@ -125,6 +127,7 @@ impl Snapshot {
             generation,
             connection,
             objects: FrozenMap::new(),
+            exports: FrozenMap::new(),
             ids: RefCell::default(),
             text: OnceCell::new(),
             problems: OnceCell::new(),
@@ -193,6 +196,7 @@ impl Snapshot {
     /// Frees the loaded objects.
     pub fn forget(&mut self) {
         self.objects.as_mut().clear();
+        self.exports.as_mut().clear();
         self.ids.get_mut().clear();
     }
 
@@ -211,7 +215,7 @@ impl Snapshot {
         rows().map_err(|error| self.damaged(error))
     }
 
-    fn decode<T: DeserializeOwned>(&self, blob: &[u8]) -> Result<T> {
+    pub(super) fn decode<T: DeserializeOwned>(&self, blob: &[u8]) -> Result<T> {
         decode(blob).map_err(|cause| self.damaged(cause))
     }
 
@@ -450,6 +454,13 @@ impl Snapshot {
     /// All that use the object `id`, or a member of it, in this way, in the order of the root
     /// files.
     pub fn usages(&self, id: u32, how: How) -> Result<Vec<Usage>> {
+        if how == How::Code && self.info.code.is_some() {
+            return self.code_usages(id);
+        }
+        self.stored_usages(id, how)
+    }
+
+    pub(super) fn stored_usages(&self, id: u32, how: How) -> Result<Vec<Usage>> {
         let read = |statement| -> Result<Vec<Usage>> {
             let blobs: Vec<Vec<u8>> =
                 self.rows(statement, [usage_id(id, how)], |row| row.get(0))?;
@@ -472,7 +483,7 @@ impl Snapshot {
 
     /// The length of `usages`.
     pub fn usage_count(&self, id: u32, how: How) -> Result<usize> {
-        if self.info.base_generation.is_some() {
+        if self.info.base_generation.is_some() || how == How::Code {
             return Ok(self.usages(id, how)?.len());
         }
         let blobs: Vec<Vec<u8>> = self.rows(
@@ -486,7 +497,7 @@ impl Snapshot {
             .sum()
     }
 
-    fn or_note_fault<T: Default>(&self, result: Result<T>) -> T {
+    pub(super) fn or_note_fault<T: Default>(&self, result: Result<T>) -> T {
         result.unwrap_or_else(|error| {
             self.fault.borrow_mut().get_or_insert(error);
             T::default()

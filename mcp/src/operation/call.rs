@@ -8,7 +8,7 @@ use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store, is_pack};
 use onecarta_query::memory::{Notebook, Notes};
 use onecarta_query::stale::Stale;
-use onecarta_query::{Answer, Code, Failure, Result, snapshots};
+use onecarta_query::{Answer, Code, Failure, Result, has_all_code, snapshots};
 
 use crate::console::ProgressDisplay;
 use crate::state::{Group, State, Work};
@@ -27,6 +27,8 @@ pub(super) enum Origin {
         notebook: Notebook,
         sources: Vec<PathBuf>,
         verifies: bool,
+        /// A snapshot that is built from `sources` gets the base's modules too.
+        needs_code: bool,
     },
     Tool {
         state: Arc<State>,
@@ -80,15 +82,55 @@ impl Call {
 
     /// The snapshot that the caller means, to keep. It stays whole while the store moves on.
     pub fn own_snapshot(&self) -> Result<Snapshot> {
-        let Origin::Command { store, sources, .. } = &self.origin else {
+        let Origin::Command {
+            store,
+            sources,
+            needs_code,
+            ..
+        } = &self.origin
+        else {
             return self.read(|snapshot| Ok(snapshot.opener()()?));
         };
         let name = self.snapshot.as_deref();
         match &sources[..] {
             [] => snapshots::open(store, name),
-            [source] => Ok(store.refresh(source, name, &*self.progress())?),
+            [source] => {
+                let mut paths = store.paths_of(source, name)?;
+                paths.code |= *needs_code;
+                Ok(store.index(&paths, name, &*self.progress())?)
+            }
             _ => Err(several_sources()),
         }
+    }
+
+    /// The same call, for an answer that needs module code. A command adds the code to a snapshot
+    /// that lacks it, if the sources are at hand. A tool leaves that to the server's operator.
+    pub fn with_code(&self) -> Result<Call> {
+        let mut call = self.clone();
+        let Origin::Command {
+            store,
+            sources,
+            needs_code,
+            ..
+        } = &mut call.origin
+        else {
+            return Ok(call);
+        };
+        *needs_code = true;
+        if sources.is_empty() {
+            let snapshot = snapshots::open(store, self.snapshot.as_deref())?;
+            if !has_all_code(&snapshot)
+                && let Ok(provenance) = snapshot.provenance()
+                && provenance.paths.locate().is_ok()
+            {
+                let paths = SourcePaths {
+                    code: true,
+                    ..provenance.paths
+                };
+                store.index(&paths, Some(snapshot.name()), &*self.progress())?;
+            }
+        }
+        Ok(call)
     }
 
     /// Like `read`. The answer also says if the snapshot is known to be behind its sources.

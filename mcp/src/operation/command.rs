@@ -82,6 +82,7 @@ impl CommandCall {
             notebook,
             sources,
             verifies: flags.verify,
+            needs_code: false,
         };
         let call = Call {
             snapshot: flags.snapshot,

@@ -7,6 +7,7 @@ use clap::Args;
 use onecarta_driver::evidence::{Files, write_reports};
 use onecarta_driver::suite::{Results, Stage, Suite};
 use onecarta_indexer::store::Snapshot;
+use onecarta_query::calls::follow_calls;
 use onecarta_query::diff::{Diff, diff};
 use onecarta_query::snapshots::Compared;
 use onecarta_query::{Code, Failure, Result};
@@ -39,7 +40,7 @@ struct Run {
 }
 
 fn run(asked: Run, call: &CommandCall) -> Result<Whole<Results>> {
-    let snapshot = call.own_snapshot()?;
+    let snapshot = asked.options.snapshot(call)?;
     asked.options.check_junit_file()?;
     let mut suite = Suite::read(&asked.scenarios)?;
     let changes = asked.options.changes(&snapshot, call)?;
@@ -67,7 +68,7 @@ struct Smoke {
 }
 
 fn smoke(asked: Smoke, call: &CommandCall) -> Result<Whole<Results>> {
-    let snapshot = call.own_snapshot()?;
+    let snapshot = asked.options.snapshot(call)?;
     asked.options.check_junit_file()?;
     let changes = asked.options.changes(&snapshot, call)?;
     let suite = Suite::smoke(&snapshot, asked.subsystem.as_deref(), changes.as_ref())?;
@@ -120,13 +121,22 @@ struct Options {
 }
 
 impl Options {
+    /// A change in code selects only if the code is indexed.
+    fn snapshot(&self, call: &CommandCall) -> Result<Snapshot> {
+        if self.changed_since.is_some() && !call.sources.is_empty() {
+            return call.with_code()?.own_snapshot();
+        }
+        call.own_snapshot()
+    }
+
     fn changes(&self, snapshot: &Snapshot, call: &CommandCall) -> Result<Option<Diff>> {
         let Some(earlier) = &self.changed_since else {
             return Ok(None);
         };
         let has_code = snapshot.info().has_base_code;
         let earlier = Compared::open(call.store(), earlier, has_code, &*call.progress())?;
-        let changes = diff(&earlier.snapshot, snapshot, &*call.progress())?.result;
+        let mut changes = diff(&earlier.snapshot, snapshot, &*call.progress())?.result;
+        follow_calls(snapshot, &mut changes)?;
         if !has_code || !earlier.snapshot.info().has_base_code {
             say(
                 "Warning: a change in the base's modules selects nothing; index both sides with \

@@ -24,9 +24,13 @@ struct Setup {
     #[arg(long = "extension", value_name = "PATH")]
     extensions: Vec<PathBuf>,
 
-    /// Have the server outline the base's modules too
+    /// Have the server index the base's modules too; this is the default with --source
     #[arg(long)]
     code: bool,
+
+    /// Leave the base's modules out, for a smaller and faster first build
+    #[arg(long, conflicts_with = "code")]
+    no_code: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum, Serialize)]
@@ -94,7 +98,7 @@ fn serve_arguments(asked: &Setup, call: &CommandCall) -> Result<Vec<String>> {
     for extension in &asked.extensions {
         arguments.extend(["--extension".to_owned(), existing(extension)?]);
     }
-    if asked.code {
+    if !call.sources.is_empty() && !asked.no_code {
         arguments.push("--code".to_owned());
     }
     if let Some(name) = &call.snapshot {

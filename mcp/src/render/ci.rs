@@ -36,7 +36,7 @@ pub fn sarif(report: &Report, has_baseline: bool) -> String {
             "ruleId": finding.rule.id(),
             "level": finding.severity.name(),
             "message": {"text": text},
-            "locations": [{"physicalLocation": {"artifactLocation": file, "region": {"startLine": finding.line}}}],
+            "locations": [{"physicalLocation": {"artifactLocation": file, "region": {"startLine": finding.line, "startColumn": finding.column.unwrap_or(1)}}}],
             "partialFingerprints": {"onecarta/v1": finding.fingerprint},
         });
         if has_baseline {

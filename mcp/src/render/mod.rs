@@ -2,6 +2,7 @@
 
 mod causes;
 pub mod ci;
+mod code;
 mod data;
 mod doctor;
 mod failure;

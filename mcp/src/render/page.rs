@@ -36,6 +36,16 @@ impl Page {
         self.text.push('\n');
     }
 
+    /// Like `line`, but tabs stay.
+    pub fn code_line(&mut self, line: &str) {
+        let is_shown = |letter: char| letter == '\t' || !letter.is_control();
+        self.text.extend(
+            line.chars()
+                .map(|letter| if is_shown(letter) { letter } else { ' ' }),
+        );
+        self.text.push('\n');
+    }
+
     pub fn lines(&mut self, text: &str) {
         for line in text.lines() {
             self.line(line);

@@ -2,7 +2,8 @@
 
 use onecarta_query::Answer;
 use onecarta_query::link::{Link, Linked};
-use onecarta_query::usages::Usages;
+use onecarta_query::places::Access;
+use onecarta_query::usages::{Usage, Usages};
 
 use super::page::{Page, Render};
 use super::phrases::{join, mark, some_of};
@@ -92,7 +93,13 @@ impl Render for Answer<Usages> {
                 } else {
                     usage.rights.join(", ")
                 };
-                [join([usage.name.clone(), some_of(names), rights, denied])]
+                [join([
+                    usage.name.clone(),
+                    some_of(names),
+                    rights,
+                    denied,
+                    lines_of(usage),
+                ])]
             });
             page.section(same[0].how, rows);
         }
@@ -101,4 +108,21 @@ impl Render for Answer<Usages> {
     fn has_findings(&self) -> bool {
         self.result.usages.is_empty()
     }
+}
+
+/// Where code writes the thing or, failing that, where it names it.
+fn lines_of(usage: &Usage) -> String {
+    let is_written = usage
+        .places
+        .iter()
+        .any(|place| place.access == Access::Write);
+    let mut lines = Vec::new();
+    for place in &usage.places {
+        if !is_written || place.access == Access::Write {
+            lines.push(place.line.to_string());
+        }
+    }
+    lines.dedup();
+    let label = if is_written { "written at" } else { "at" };
+    mark(!lines.is_empty(), &format!("({label} {})", some_of(&lines)))
 }

@@ -13,6 +13,7 @@ impl Render for Answer<Hits> {
             total,
             searched_for,
             memory,
+            notes,
         } = &self.result;
         if let Some(meant) = searched_for {
             page.line(format!("Read as: {meant}"));
@@ -44,6 +45,9 @@ impl Render for Answer<Hits> {
                 ));
             }
             shown => page.line(format!("{shown} in the snapshot {}.", self.snapshot)),
+        }
+        if hits.is_empty() {
+            page.remarks("Note", notes);
         }
         memory.render(page);
     }

@@ -6,8 +6,8 @@ use crate::outcome::JsonObject;
 
 pub const INSTRUCTIONS: &str =
     "onecarta answers questions about a 1C:Enterprise configuration from its sources, with its extensions merged in. It needs no 1C for that.
-1. Look up, and never guess a name or a type. metadata_search finds things by words; metadata_show gives fields and types; metadata_form, a form's elements; metadata_fields, a list's or a report's fields; metadata_usages, what a change would touch.
-2. Act. If `support` says locked, make the change in an extension. Pass every query that you write through metadata_query.
+1. Look up, and never guess a name or a type. metadata_search finds things by words; metadata_show gives fields and types; metadata_form, a form's elements; metadata_fields, a list's or a report's fields; metadata_usages, what a change would touch; metadata_code, metadata_calls and metadata_grep, module code.
+2. Act. If `support` says locked, make the change in an extension. Pass every query that you write through metadata_query, and every module through metadata_check as a `draft`.
 3. Verify. After editing sources, call metadata_check. A watched source is indexed again by itself, any other by metadata_index; `stale` in an answer means that the snapshot is behind.
 Begin with memory_brief. `memory` in an answer is the team's notes on that thing: do not repeat a dead end, and follow a runbook. Save what failed and what was decided with memory_add.
 To work the UI: start_session (base_url is a base's address or saved title, and \"rehearsal:\" a model with no 1C; never ask for a password, but have the user run `onecarta credentials add`), open_navigation_link, ui_tree, then set_field_value, table_set_field and click_button, and read `client_diagnostics` in each result. A wrong action is refused before it is sent. After `in_doubt`, look before you repeat anything.

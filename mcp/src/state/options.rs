@@ -12,7 +12,7 @@ pub struct ServeOptions {
     #[arg(long = "extension", value_name = "PATH")]
     pub extensions: Vec<PathBuf>,
 
-    /// Also outline the base's modules of each --source
+    /// Also index the base's modules of each --source
     #[arg(long)]
     pub code: bool,
 

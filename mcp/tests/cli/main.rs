@@ -1,6 +1,7 @@
 //! The real binary in a scratch folder.
 
 mod ci;
+mod code;
 mod concurrency;
 mod contract;
 mod credentials;

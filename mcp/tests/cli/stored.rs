@@ -126,3 +126,21 @@ fn the_logins_are_listed() {
         );
     }
 }
+
+#[test]
+fn a_snapshot_from_before_code_was_kept_says_how_to_get_it() {
+    let scratch = &copies()[0];
+    let refusal = scratch.run(&["grep", "Цена", "--snapshot", "demo.pack"]);
+    assert!(
+        refusal.stderr.contains("onecarta index --code"),
+        "{}",
+        refusal.stderr
+    );
+    let report = scratch
+        .run(&["check", "--snapshot", "demo.pack", "--json"])
+        .json();
+    assert!(
+        report["notes"].to_string().contains("earlier release"),
+        "{report}"
+    );
+}

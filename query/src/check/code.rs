@@ -7,10 +7,10 @@ use onecarta_indexer::model::{
 };
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::events::is_event;
 use super::{Checker, Rule, Severity, Spot};
 use crate::Result;
 use crate::code::{Located, Modules};
+use crate::events::is_event;
 use crate::lookup::Thing;
 
 /// A rewritten method would otherwise fill a report.

@@ -3,9 +3,10 @@
 mod baseline;
 mod code;
 mod controlled;
-mod events;
 mod forms;
+mod modules;
 mod references;
+mod scope;
 
 use onecarta_indexer::model::{LayerId, LayerRole, ProblemKind};
 use onecarta_indexer::store::{Snapshot, portable_folder};
@@ -16,6 +17,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::baseline::read_baseline;
+pub use self::scope::CheckOptions;
+use self::scope::Scope;
+use crate::bound::OLD_SNAPSHOT;
 use crate::lookup::Thing;
 use crate::memory::Notes;
 pub use crate::rule::{Rule, Severity};
@@ -52,6 +56,9 @@ pub struct Finding {
     /// Relative to the root of `origin`.
     pub file: String,
     pub line: u32,
+    /// For a finding in module text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
     /// The file relative to its Git repository, as CI systems want it.
     pub path: String,
     /// The lines that differ, or the names that may have been meant.
@@ -135,6 +142,7 @@ impl<'s> Checker<'s> {
             origin: self.viewer.origin(spot.layer),
             file: spot.file.to_owned(),
             line: spot.line.max(1),
+            column: None,
             path: String::new(),
             details: Vec::new(),
             known: false,
@@ -238,39 +246,88 @@ pub fn check_with_notes(
     baseline: &[String],
     progress: &dyn Progress,
 ) -> Result<Answer<Report>> {
+    let options = CheckOptions {
+        baseline,
+        ..CheckOptions::default()
+    };
+    check_only(snapshot, notes, options, progress)
+}
+
+/// Checks only what `options` name.
+pub fn check_only(
+    snapshot: &Snapshot,
+    notes: &Notes,
+    options: CheckOptions<'_>,
+    progress: &dyn Progress,
+) -> Result<Answer<Report>> {
     Answer::of(snapshot, || {
-        let listings = snapshot.listings()?;
+        let scope = Scope::of(snapshot, &options)?;
+        let mut checker = Checker::new(snapshot);
+        if let Some(text) = options.draft {
+            checker.draft(&scope.things[0], scope.layer, text)?;
+        } else {
+            checker.problems()?;
+            checker.notes(notes)?;
+            if scope.things.is_empty() {
+                checker.stored_code(None)?;
+                if scope.needs_objects() {
+                    checker.all_objects(scope.layer, progress)?;
+                }
+            }
+            for id in scope.objects() {
+                checker.object(id)?;
+                checker.stored_code(Some(id))?;
+            }
+        }
+        checker
+            .findings
+            .retain(|finding| scope.admits(&finding.name, finding.layer, finding.rule));
+        let mut report = report(checker, options.baseline);
+        // What was not looked at is not known to be fixed.
+        if !scope.is_whole() {
+            report.fixed = 0;
+        }
+        Ok(report)
+    })
+}
+
+impl Checker<'_> {
+    /// With a layer, only those that it declares or adopts.
+    fn all_objects(&mut self, layer: Option<LayerId>, progress: &dyn Progress) -> Result<()> {
+        let snapshot = self.viewer.0;
+        let ids = match layer {
+            Some(layer) => snapshot.ids_in(layer)?,
+            None => snapshot
+                .listings()?
+                .iter()
+                .map(|listing| listing.id)
+                .collect(),
+        };
         let open = snapshot.opener();
-        progress.start(Stage::Checking, listings.len());
-        let batch_size = listings
+        progress.start(Stage::Checking, ids.len());
+        let batch_size = ids
             .len()
             .div_ceil(2 * rayon::current_num_threads())
             .clamp(1, BATCH);
-        let batches = listings
-            .par_chunks(batch_size)
-            .with_max_len(1)
-            .map(|batch| {
-                let snapshot = open()?;
-                let mut checker = Checker::new(&snapshot);
-                for listing in batch {
-                    if progress.is_cancelled() {
-                        return Err(Error::Cancelled.into());
-                    }
-                    checker.object(listing.id)?;
-                    progress.advance(1);
+        let batches = ids.par_chunks(batch_size).with_max_len(1).map(|batch| {
+            let snapshot = open()?;
+            let mut checker = Checker::new(&snapshot);
+            for &id in batch {
+                if progress.is_cancelled() {
+                    return Err(Error::Cancelled.into());
                 }
-                snapshot.check_lookups()?;
-                Ok((checker.findings, checker.without_module))
-            });
-        let mut checker = Checker::new(snapshot);
-        checker.problems()?;
-        checker.notes(notes)?;
+                checker.object(id)?;
+                progress.advance(1);
+            }
+            snapshot.check_lookups()?;
+            Ok((checker.findings, checker.without_module))
+        });
         for (findings, without_module) in batches.collect::<Result<Vec<_>>>()? {
-            checker.findings.extend(findings);
-            checker.without_module.extend(without_module);
+            self.findings.extend(findings);
+            self.without_module.extend(without_module);
         }
-        Ok(report(checker, baseline))
-    })
+        Ok(())
+    }
 }
 
 fn count_alike(findings: &mut [Finding]) {
@@ -361,14 +418,15 @@ fn report(
     let known = findings.iter().filter(|finding| finding.known).count();
     let note = if has_base {
         (!snapshot.info().has_base_code).then_some(
-            "the base's handlers were not checked; `onecarta index --code` reads its modules",
+            "the base's handlers and code were not checked; `onecarta index --code` reads its modules",
         )
     } else {
         Some(
-            "there is no base, so queries, references, adopted forms and interceptors were not \
-             checked",
+            "there is no base, so queries, references, adopted forms, interceptors and the names in \
+             code were not checked",
         )
     };
+    let unbound = snapshot.info().code.is_none().then_some(OLD_SNAPSHOT);
     let absent = without_module.first().map(|first| {
         let others = if without_module.len() > 1 {
             format!(" and {} more", without_module.len() - 1)
@@ -385,7 +443,12 @@ fn report(
         warnings: new(Severity::Warning),
         known,
         fixed: baseline.len() - known,
-        notes: note.into_iter().map(str::to_owned).chain(absent).collect(),
+        notes: note
+            .into_iter()
+            .chain(unbound)
+            .map(str::to_owned)
+            .chain(absent)
+            .collect(),
         findings,
     }
 }

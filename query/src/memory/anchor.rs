@@ -2,13 +2,15 @@
 //! is noticed.
 
 use onecarta_indexer::model::name::{fold, is_either, nearest, same};
-use onecarta_indexer::model::{Element, Form, Kind, LayerId, LayerRole, Node};
+use onecarta_indexer::model::{Element, Form, Kind, LayerId, LayerRole, ModuleKind, Node};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
 use rustc_hash::FxHashMap;
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::code::{Modules, is_unindexed};
+use crate::code_name::CodeName;
 use crate::form::stored_content;
 use crate::lookup::{Thing, reach, segments};
 use crate::view::Viewer;
@@ -20,6 +22,9 @@ const STAMPED_PROPERTIES: &[&str] = &[
     "FillChecking", "Hierarchical", "Owners", "Posting", "RegisterRecords", "InformationRegisterPeriodicity", "WriteMode",
     "RegisterType", "Handler", "MethodName",
 ];
+
+/// The content of a method whose module was not read. It differs from no other.
+const UNREAD: u32 = 0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Anchor<'t> {
@@ -87,6 +92,8 @@ impl<'t> Anchor<'t> {
 pub(super) enum Target<'s> {
     /// An object or a member and, in a form, the name of an element, an attribute or a command.
     Thing(Thing<'s>, Option<String>),
+    /// A method of the thing's module.
+    Method(Thing<'s>, ModuleKind, String),
     Extension(LayerId),
 }
 
@@ -127,10 +134,24 @@ impl<'s> Target<'s> {
             };
             return extension(wanted).ok_or_else(absent);
         }
-        match reach(snapshot, name, |_| false) {
+        let in_metadata = match reach(snapshot, name, |_| false) {
             Ok(reached) => Target::inside(snapshot, reached.found, &reached.inside_form),
             Err(failure) => extension(name.trim()).ok_or(failure),
+        };
+        in_metadata.or_else(|failure| Target::method(snapshot, name).ok_or(failure))
+    }
+
+    /// Where the base's modules were not read, a method of a module that is named is taken on trust.
+    fn method(snapshot: &'s Snapshot, name: &str) -> Option<Target<'s>> {
+        if let Ok(found) = CodeName::find(snapshot, name) {
+            return Some(Target::Method(found.owner, found.module?, found.method?));
         }
+        let (module, method) = name.trim().rsplit_once('.')?;
+        let found = CodeName::find(snapshot, module).ok()?;
+        let is_common = found.owner.node.kind == Kind::CommonModule;
+        let kind = found.module.or(is_common.then_some(ModuleKind::Module))?;
+        let is_trusted = found.method.is_none() && is_unindexed(snapshot, found.owner.node);
+        is_trusted.then(|| Target::Method(found.owner, kind, method.to_owned()))
     }
 
     fn inside(snapshot: &Snapshot, found: Thing<'s>, inside_form: &[&str]) -> Result<Target<'s>> {
@@ -156,6 +177,9 @@ impl<'s> Target<'s> {
         match self {
             Target::Thing(found, None) => found.node.full_name.clone(),
             Target::Thing(found, Some(inside)) => format!("{}.{inside}", found.node.full_name),
+            Target::Method(owner, kind, name) => {
+                format!("{}.{name}", kind.full_name(owner.node, snapshot.script()))
+            }
             Target::Extension(id) => {
                 format!(
                     "{}.{}",
@@ -171,7 +195,7 @@ impl<'s> Target<'s> {
         let name = self.name(snapshot);
         let content = self.content(snapshot)?;
         let (object, member) = match self {
-            Target::Thing(found, _) => (
+            Target::Thing(found, _) | Target::Method(found, ..) => (
                 object_identity(
                     found.object.uuid,
                     found.object.kind_tag(),
@@ -198,6 +222,22 @@ impl<'s> Target<'s> {
                 .and_then(|layer| layer.version.clone())
                 .into_iter()
                 .collect(),
+            Target::Method(owner, ..) if is_unindexed(snapshot, owner.node) => return Ok(UNREAD),
+            Target::Method(owner, kind, name) => {
+                let modules = Modules::of(snapshot, owner.id, owner.node)?;
+                let mut facts = Vec::new();
+                for located in modules
+                    .methods()
+                    .filter(|located| located.module.kind == *kind)
+                {
+                    let method = located.method;
+                    let target = method.intercepts.as_ref().map(|(_, target)| target);
+                    if same(&method.name, name) || target.is_some_and(|target| same(target, name)) {
+                        facts.push(format!("{} {}", method.parameters.len(), method.hash));
+                    }
+                }
+                facts
+            }
             Target::Thing(found, inside) if found.node.kind.is_form() => {
                 let form = stored_content(snapshot, found)?.form.unwrap_or_default();
                 let is_meant = |one: &&Element| {
@@ -267,7 +307,8 @@ impl Located<'_> {
     /// Never, for an anchor that was typed by hand and so has no stamp.
     pub fn has_changed(&self, snapshot: &Snapshot) -> Result<bool> {
         self.stamp.map_or(Ok(false), |stamp| {
-            Ok(stamp.content != self.target.content(snapshot)?)
+            let now = self.target.content(snapshot)?;
+            Ok(stamp.content != now && ![stamp.content, now].contains(&UNREAD))
         })
     }
 }
@@ -389,15 +430,18 @@ impl<'s> Locator<'s> {
             .split('.')
             .skip(found.node.full_name.split('.').count())
             .collect();
-        Target::inside(
-            self.snapshot,
-            found.clone(),
-            if found.node.kind.is_form() {
-                &inside_form
-            } else {
-                &[]
-            },
-        )
-        .map(Some)
+        if inside_form.is_empty() {
+            return Ok(Some(Target::Thing(found, None)));
+        }
+        // The rest is an element of a form, or a module's method.
+        let name = format!("{}.{}", found.node.full_name, inside_form.join("."));
+        if found.node.kind.is_form()
+            || !ModuleKind::of(found.node.kind).is_empty() && found.node.kind.is_top_level()
+        {
+            return Target::named(self.snapshot, &name).map(Some);
+        }
+        Ok(Some(
+            Target::method(self.snapshot, &name).unwrap_or(Target::Thing(found, None)),
+        ))
     }
 }

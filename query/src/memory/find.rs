@@ -177,7 +177,7 @@ fn aliases<'s, 't>(
                             .map(|located| located.target)
                     }
                 };
-                if let Some(Target::Thing(found, _)) = target {
+                if let Some(Target::Thing(found, _) | Target::Method(found, ..)) = target {
                     aliases.push(Alias {
                         spelling: spelling.trim().to_owned(),
                         found,

@@ -9,6 +9,7 @@ use onecarta_indexer::store::Snapshot;
 use super::Notes;
 use super::anchor::{Located, Locator, Target};
 use super::markdown::{Entry, Parsed};
+use crate::code_name::is_within;
 use crate::form::{FormOptions, FormView, form};
 use crate::lookup::reach;
 use crate::note::{Label, Note, NoteKind, NoteProblem, Occasion, Recalled};
@@ -31,14 +32,9 @@ pub(super) struct Subject<'s> {
     layers: Vec<LayerId>,
 }
 
-fn is_within(name: &str, whole: &str) -> bool {
-    name.strip_prefix(whole)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
 impl<'s> Subject<'s> {
     pub fn of(snapshot: &'s Snapshot, target: &Target<'s>) -> Subject<'s> {
-        let objects = if let Target::Thing(found, _) = target {
+        let objects = if let Target::Thing(found, _) | Target::Method(found, ..) = target {
             vec![(found.id, found.object)]
         } else {
             Vec::new()
@@ -91,7 +87,7 @@ impl<'s> Subject<'s> {
         }
         match target {
             Target::Extension(layer) => self.layers.contains(layer).then_some(2),
-            Target::Thing(..) => self.related.contains(&name).then_some(1),
+            Target::Thing(..) | Target::Method(..) => self.related.contains(&name).then_some(1),
         }
     }
 }

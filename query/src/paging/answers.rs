@@ -48,6 +48,10 @@ paged! {
     diff::Change { details forms };
     diff::Detail { removed added };
     pack::Packed {};
+    crate::calls::Calls { calls possible };
+    crate::calls::CallSite {};
+    crate::grep::Matches { hits };
+    crate::grep::Match {};
     fields::FieldList { problems warnings fields parameters variants data_sets };
 }
 
@@ -176,7 +180,25 @@ impl Paged for usages::Usages {
     }
 }
 
+impl Paged for crate::module_text::ModuleText {
+    fn cut(&mut self, pager: &mut Pager) {
+        self.own.cut(pager);
+        pager.list(&mut self.intercepted_by);
+    }
+}
+
+impl Paged for crate::module_text::Excerpt {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.text(&mut self.text);
+    }
+}
+
 fn fit_into_page(usage: &mut usages::Usage) {
+    while !usage.places.is_empty() && bytes(&usage.places) > PAGE_BYTES / 2 {
+        let dropped = usage.places.len().div_ceil(4);
+        usage.places.truncate(usage.places.len() - dropped);
+        *usage.more_places.get_or_insert(0) += dropped;
+    }
     while bytes(usage) > PAGE_BYTES {
         let longer = if usage.via.len() > usage.members.len() {
             &mut usage.via

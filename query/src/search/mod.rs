@@ -22,6 +22,7 @@ pub use self::matching::Way;
 use self::rank::Ranked;
 pub use self::why::{Place, Reason};
 use self::words::Query;
+use crate::bound::lacks_base_code;
 use crate::code::Modules;
 use crate::lookup::reach;
 use crate::note::Recalled;
@@ -57,6 +58,9 @@ pub struct Hits {
     /// The project's notes that have the words.
     #[serde(skip_serializing_if = "Recalled::is_empty")]
     pub memory: Recalled,
+    /// What was not searched.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -170,7 +174,15 @@ pub(crate) fn search_with(
                 ..hit_of(snapshot, ranked.entry)?
             });
         }
+        let mut notes = Vec::new();
+        if lacks_base_code(snapshot) && kind.is_none_or(|kind| kind == Kind::Method) {
+            notes.push(
+                "the base's methods were not searched; `onecarta index --code` adds them"
+                    .to_owned(),
+            );
+        }
         Ok(Hits {
+            notes,
             hits,
             total,
             searched_for,

@@ -20,6 +20,14 @@ fn after_edit(file: &str, from: &str, to: &str) -> Value {
     findings(&project.index_with_code())
 }
 
+fn only(rule: &str, mut findings: Value) -> Value {
+    findings
+        .as_array_mut()
+        .unwrap()
+        .retain(|finding| finding["rule"] == rule);
+    findings
+}
+
 fn error(rule: &str) -> Value {
     json!([{"rule": rule, "severity": "error"}])
 }
@@ -206,7 +214,7 @@ fn what_an_extension_adopts_must_still_be_in_the_base() {
     );
     assert_has(
         &after_edit(PRICING, "Функция СуммаСтроки", "Функция Итог"),
-        json!([{"rule": "adopted-missing", "severity": "error", "origin": "Лояльность"}]),
+        json!([{"rule": "code-method"}, {"rule": "adopted-missing", "severity": "error", "origin": "Лояльность"}]),
     );
     // An event needs no handler in the base.
     assert_eq!(
@@ -301,7 +309,10 @@ fn a_controlled_method_must_read_as_the_base_does() {
         warning(),
     );
     assert_has(
-        &after_edit(PRICING, "Функция СуммаСтроки", "Процедура СуммаСтроки"),
+        &only(
+            "method-drift",
+            after_edit(PRICING, "Функция СуммаСтроки", "Процедура СуммаСтроки"),
+        ),
         warning(),
     );
     let extension = PRICING.replacen("base", "extension", 1);

@@ -2,6 +2,8 @@
 
 mod check;
 mod code;
+mod code_answers;
+mod code_rules;
 mod damage;
 mod diff;
 mod extensions;
@@ -12,6 +14,7 @@ mod gaps;
 mod links;
 mod memory;
 mod merge;
+mod modules;
 mod names;
 mod objects;
 mod pack;

@@ -598,3 +598,43 @@ fn a_brief_keeps_to_its_tokens_and_gives_each_section_a_turn() {
     team.update(&open.note.id, Change::Close).unwrap();
     assert!(brief(500, None).open_ends.is_empty());
 }
+
+#[test]
+fn a_note_on_a_method_goes_stale_with_its_body_and_is_lost_with_it() {
+    let module = "base/CommonModules/Ценообразование/Ext/Module.bsl";
+    let mut team = Team::new();
+    let with_code = |team: &Team| {
+        let paths = SourcePaths {
+            code: true,
+            ..SourcePaths::of(team.project.path(""))
+        };
+        team.project.store().index(&paths, None, &Silent).unwrap()
+    };
+    team.snapshot = with_code(&team);
+    let method = "ОбщийМодуль.Ценообразование.СуммаСтроки";
+    let handler = format!("{SALE_FORM}.ПриСозданииНаСервере");
+    team.add(
+        NoteKind::DeadEnd,
+        "Округляет до копеек",
+        &[method, &handler],
+    );
+    assert_eq!(titles(&team.shown(method).notes), ["Округляет до копеек"]);
+    let rules = |team: &Team| -> Vec<String> {
+        let findings = team.findings();
+        findings
+            .iter()
+            .map(|finding| finding.split(' ').nth(1).unwrap().to_owned())
+            .collect()
+    };
+    assert_eq!(rules(&team), [""; 0]);
+
+    // Without the base's code, nothing is known of it.
+    team.edit(module, "Окр(Сумма, 2)", "Окр(Сумма, 0)");
+    assert_eq!(rules(&team), [""; 0]);
+    team.snapshot = with_code(&team);
+    assert_eq!(rules(&team), ["note-anchor-changed"]);
+    team.project
+        .edit(module, "Функция СуммаСтроки", "Функция Итог");
+    team.snapshot = with_code(&team);
+    assert_eq!(rules(&team), ["note-anchor-gone"]);
+}

@@ -356,3 +356,20 @@ fn a_snapshot_can_tell_that_its_sources_have_moved_on() {
     std::fs::remove_dir_all(demo.project.path("")).unwrap();
     assert!(stale(&demo.snapshot).unwrap().message.contains("are gone"));
 }
+
+#[test]
+fn a_new_file_is_seen_in_any_letter_case_however_long_its_folder_has_rested() {
+    let project = Project::demo(Format::Designer);
+    std::fs::create_dir_all(project.path("base/Catalogs/Склады/Ext")).unwrap();
+    // Folders are trusted only once their times are two seconds old.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    let demo = project.index_with_code();
+    assert!(stale(&demo.snapshot).is_none());
+    for file in [
+        "Склады/Ext/objectmodule.bsl",
+        "Договоры/ext/ManagerModule.bsl",
+    ] {
+        demo.project.write(&format!("base/Catalogs/{file}"), "");
+    }
+    assert_eq!(stale(&demo.snapshot).unwrap().changed, 2);
+}

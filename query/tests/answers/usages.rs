@@ -117,14 +117,11 @@ fn an_answer_says_when_code_may_hold_more_usages() {
     let notes = |name: &str| to_json(usages(&demo.snapshot, name))["notes"].to_string();
     for name in [
         "Справочник.Номенклатура.Артикул",
-        "ФункциональнаяОпция.ИспользоватьСклады",
-        "Роль.Менеджер",
         "Ценообразование.ЦенаТовара",
     ] {
-        assert!(
-            notes(name).contains("module code was not searched"),
-            "{name}"
-        );
+        assert!(notes(name).contains("of unknown type"), "{name}");
     }
-    assert!(!notes("Справочник.Склады").contains("not searched"));
+    for name in ["Справочник.Склады", "Роль.Менеджер"] {
+        assert_eq!(notes(name), "null");
+    }
 }

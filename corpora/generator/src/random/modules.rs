@@ -31,7 +31,7 @@ pub(super) fn add(plan: &Plan, object: &mut Object) {
         if let Body::Form(form) = &owner.body {
             owner.modules.push((
                 "Module",
-                module(plan, rng, &handlers(form), "&НаКлиенте\n", 25),
+                module(plan, rng, &handlers(form), "&НаСервере\n", 25),
             ));
         }
     };

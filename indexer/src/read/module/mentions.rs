@@ -1,217 +1,207 @@
-//! The places where code names metadata: managers, common modules, and full names inside strings.
+//! The names in a module that look like metadata, found without knowing any. Only the public
+//! `outline` gives them; a snapshot binds its modules instead.
 
-use std::sync::LazyLock;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use onecarta_syntax::letters::Caseless;
+use onecarta_syntax::tree::{self, Chain, Expression, Start, Statement, Step, Text};
+use rustc_hash::FxHashSet;
 
-use super::lexer::is_word;
-use crate::model::name::{fold_char, is_either};
-use crate::model::{Kind, Mention, Script};
-
-/// Enough for `X.Реквизиты.Y` and `X.ТабличныеЧасти.T.Реквизиты.Y`.
-pub const MAX_SEGMENTS: usize = 7;
-
-/// Words by their folded spelling. Most words are turned down by their length alone.
-struct Words {
-    kinds: FxHashMap<String, Option<Kind>>,
-    lengths: u128,
-}
-
-impl Words {
-    fn new(words: impl Iterator<Item = (String, Option<Kind>)>) -> Words {
-        let kinds: FxHashMap<String, _> = words
-            .map(|(word, kind)| (word.chars().map(fold_char).collect(), kind))
-            .collect();
-        Words {
-            lengths: kinds
-                .keys()
-                .fold(0, |lengths, word| lengths | 1 << word.len()),
-            kinds,
-        }
-    }
-
-    fn get(&self, word: &str, folded: &mut String) -> Option<Option<Kind>> {
-        if word.len() >= 128 || self.lengths >> word.len() & 1 == 0 {
-            return None;
-        }
-        folded.clear();
-        folded.extend(word.chars().map(fold_char));
-        self.kinds.get(folded.as_str()).copied()
-    }
-}
-
-fn top_level_kinds() -> impl Iterator<Item = Kind> {
-    Kind::ALL
-        .iter()
-        .copied()
-        .filter(|kind| kind.is_top_level() && !kind.is_external_file())
-}
-
-/// What a manager or a collection of `Метаданные` is called.
-static COLLECTIONS: LazyLock<Words> = LazyLock::new(|| {
-    let plurals =
-        top_level_kinds().flat_map(|kind| [1, 3].map(|at| (kind.words()[at], Some(kind))));
-    let pictures =
-        ["БиблиотекаКартинок", "PictureLib"].map(|word| (word, Some(Kind::CommonPicture)));
-    let records = ["Движения", "RegisterRecords"].map(|word| (word, None));
-    Words::new(
-        plurals
-            .chain(pictures)
-            .chain(records)
-            .map(|(word, kind)| (word.to_owned(), kind)),
-    )
-});
-
-/// What a table, a form, a value or a type starts with inside a string.
-static FULL_NAME_STARTS: LazyLock<Words> = LazyLock::new(|| {
-    const SUFFIXES: [(&str, &str); 7] = [
-        ("", ""),
-        ("Ссылка", "Ref"),
-        ("Объект", "Object"),
-        ("Менеджер", "Manager"),
-        ("НаборЗаписей", "RecordSet"),
-        ("КлючЗаписи", "RecordKey"),
-        ("МенеджерЗаписи", "RecordManager"),
-    ];
-    Words::new(top_level_kinds().flat_map(|kind| {
-        let spellings = move |(russian, english)| {
-            [
-                [kind.word(Script::Russian), russian].concat(),
-                [kind.tag(), english].concat(),
-            ]
-        };
-        SUFFIXES
-            .into_iter()
-            .flat_map(spellings)
-            .map(move |word| (word, Some(kind)))
-    }))
-});
-
-/// A mention's kind, its path as it stands in the text, and whether it is called.
-type Key<'a> = (Option<Kind>, &'a str, bool);
+use crate::model::kind_words::{kind_of_plural, name_start};
+use crate::model::name::{is_either, is_identifier};
+use crate::model::{Kind, Mention};
 
 #[derive(Default)]
-pub struct Mentions<'a> {
-    found: FxHashMap<Key<'a>, Vec<u32>>,
-    /// The position of the method being read.
+struct Walk<'a> {
+    /// The methods that have each kind and path.
+    found: BTreeMap<(Option<Kind>, String), BTreeSet<u32>>,
     method: Option<u32>,
     /// A variable hides the module or the manager of its name.
-    locals: FxHashSet<&'a str>,
-    globals: FxHashSet<&'a str>,
-    folded: String,
+    variables: FxHashSet<Caseless<'a>>,
 }
 
-impl<'a> Mentions<'a> {
-    pub fn enter(&mut self, method: Option<u32>) {
-        self.method = method;
-        self.locals.clear();
+pub fn mentions(module: &tree::Module<'_>) -> Vec<Mention> {
+    let mut walk = Walk::default();
+    let shared: FxHashSet<_> = module
+        .variables
+        .iter()
+        .map(|variable| Caseless(variable.name.text))
+        .collect();
+    for (position, method) in (0..).zip(&module.methods) {
+        walk.method = Some(position);
+        walk.variables = shared.clone();
+        walk.variables.extend(
+            method
+                .parameters
+                .iter()
+                .map(|parameter| Caseless(parameter.name.text)),
+        );
+        walk.block(&method.body);
+    }
+    walk.method = None;
+    walk.variables = shared;
+    walk.block(&module.body);
+    let mention = |((kind, path), methods): (_, BTreeSet<u32>)| Mention {
+        kind,
+        path,
+        methods: methods.into_iter().collect(),
+    };
+    walk.found.into_iter().map(mention).collect()
+}
+
+impl<'a> Walk<'a> {
+    fn add(&mut self, kind: Option<Kind>, path: String) {
+        self.found
+            .entry((kind, path))
+            .or_default()
+            .extend(self.method);
     }
 
-    pub fn variable(&mut self, name: &'a str) {
-        if self.method.is_some() {
-            &mut self.locals
-        } else {
-            &mut self.globals
+    fn block(&mut self, statements: &[Statement<'a>]) {
+        for statement in statements {
+            self.statement(statement);
+            for inner in statement.blocks() {
+                self.block(inner);
+            }
         }
-        .insert(name);
     }
 
-    fn add(&mut self, key: Key<'a>) {
-        let methods = self.found.entry(key).or_default();
-        methods.extend(self.method.filter(|method| methods.last() != Some(method)));
+    fn statement(&mut self, statement: &Statement<'a>) {
+        match statement {
+            Statement::Declare(names) => self
+                .variables
+                .extend(names.iter().map(|name| Caseless(name.text))),
+            Statement::Assign { target, value } => {
+                self.variables
+                    .extend(target.as_name().map(|name| Caseless(name.text)));
+                self.chain(target);
+                self.expressions([value]);
+            }
+            Statement::Call(chain) => self.chain(chain),
+            Statement::If { branches, .. } => {
+                self.expressions(branches.iter().map(|branch| &branch.condition))
+            }
+            Statement::While(branch) => self.expressions([&branch.condition]),
+            Statement::For { from, to, .. } => self.expressions([from, to]),
+            Statement::ForEach {
+                variable,
+                collection,
+                ..
+            } => {
+                self.variables.insert(Caseless(variable.text));
+                self.expressions([collection]);
+            }
+            Statement::Return(value) => self.expressions(value),
+            Statement::Raise(values) => self.expressions(values),
+            Statement::Execute(value) | Statement::Await(value) => self.expressions([value]),
+            _ => {}
+        }
     }
 
-    /// Names joined by dots in code.
-    pub fn chain(&mut self, chain: &'a str, is_called: bool) {
-        let Some((first, rest)) = chain.split_once('.') else {
-            return;
-        };
-        if self.locals.contains(first) || self.globals.contains(first) {
-            return;
+    fn expressions<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expression<'a>>)
+    where
+        'a: 'e,
+    {
+        for expression in expressions {
+            self.expression(expression);
+        }
+    }
+
+    fn expression(&mut self, expression: &Expression<'a>) {
+        match expression {
+            Expression::Constant(_) => {}
+            Expression::Text(text) => self.string(text),
+            Expression::Chain(chain) => self.chain(chain),
+            Expression::Unary(operand) => self.expression(operand),
+            Expression::Binary { first, rest } => {
+                self.expression(first);
+                self.expressions(rest.iter().map(|(_, operand)| operand));
+            }
+        }
+    }
+
+    fn chain(&mut self, chain: &Chain<'a>) {
+        match &chain.start {
+            Start::Name(name) if self.variables.contains(&Caseless(name.text)) => {}
+            Start::Name(name) => self.dotted(name.text, &chain.steps),
+            Start::Call(call) | Start::New(call) => self.call(call),
+            Start::NewOfType(arguments) => self.expressions(arguments.iter().flatten()),
+            Start::Choice(parts) => self.expressions(parts.iter()),
+            Start::Group(inside) => self.expression(inside),
+        }
+        for step in &chain.steps {
+            match step {
+                Step::Member(_) => {}
+                Step::Call(call) => self.call(call),
+                Step::Index(index) => self.expression(index),
+            }
+        }
+    }
+
+    fn call(&mut self, call: &tree::Call<'a>) {
+        if is_either(call.name.text, "ОбщийМодуль", "CommonModule")
+            && let Some(Some(argument)) = call.arguments.first()
+            && let Some(name) = argument
+                .as_quoted_name()
+                .filter(|name| is_identifier(name.text))
+        {
+            self.add(Some(Kind::CommonModule), name.text.to_owned());
+        }
+        self.expressions(call.arguments.iter().flatten());
+    }
+
+    /// The names up to the first call or index.
+    fn dotted(&mut self, first: &str, steps: &[Step<'a>]) {
+        let mut names = vec![first.to_owned()];
+        for step in steps {
+            match step {
+                Step::Member(name) => names.push(name.text.to_owned()),
+                Step::Call(call) => names.push(format!("{}()", call.name.text)),
+                Step::Index(index) => {
+                    names.extend(index.as_quoted_name().map(|name| name.text.to_owned()))
+                }
+            }
+            if !matches!(step, Step::Member(_)) {
+                break;
+            }
         }
         let is_holder = is_either(first, "Метаданные", "Metadata")
             || is_either(first, "ЭтотОбъект", "ThisObject");
-        let (collection, path) = match rest.split_once('.') {
-            Some(parts) if is_holder => parts,
-            _ => (first, rest),
+        let [collection, path @ ..] = &names[usize::from(is_holder && names.len() > 2)..] else {
+            return;
         };
-        match COLLECTIONS.get(collection, &mut self.folded) {
-            // `Справочники.ТипВсеСсылки()` is a method of the collection.
-            Some(_) if is_called && !path.contains('.') => {}
-            Some(kind) => self.add((kind, path, is_called)),
-            None if is_called && !rest.contains('.') => {
-                self.add((Some(Kind::CommonModule), chain, true))
+        let is_one_call = matches!(path, [only] if only.ends_with(')'));
+        let kind = if is_either(collection, "Движения", "RegisterRecords") {
+            None
+        } else if is_either(collection, "БиблиотекаКартинок", "PictureLib") {
+            Some(Kind::CommonPicture)
+        } else if let Some(kind) = kind_of_plural(collection).filter(|kind| kind.is_top_level()) {
+            Some(kind)
+        } else {
+            if is_one_call {
+                self.add(Some(Kind::CommonModule), names.join("."));
             }
-            None => {}
+            return;
+        };
+        // `Справочники.ТипВсеСсылки()` is a method of the collection.
+        if !path.is_empty() && !is_one_call {
+            self.add(kind, path.join("."));
         }
     }
 
-    /// `Справочники["X"]`, also through `Метаданные`.
-    pub fn indexed(&mut self, collection: &str, name: &'a str) {
-        let (first, last) = collection
-            .split_once('.')
-            .unwrap_or((collection, collection));
-        let is_hidden = self.locals.contains(first) || self.globals.contains(first);
-        if (first == collection || is_either(first, "Метаданные", "Metadata"))
-            && let Some(kind) = COLLECTIONS.get(last, &mut self.folded)
-            && !is_hidden
-            && !name.is_empty()
+    fn string(&mut self, text: &Text<'a>) {
+        let is_between = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '.');
+        for piece in text
+            .pieces()
+            .filter(|piece| !piece.text.trim_start().starts_with("//"))
         {
-            self.add((kind, name, false));
-        }
-    }
-
-    /// A common module that code looks up by its name.
-    pub fn module_named(&mut self, name: &'a str) {
-        if !name.is_empty() && name.bytes().all(is_word) {
-            self.add((Some(Kind::CommonModule), name, false));
-        }
-    }
-
-    /// One line of a string.
-    pub fn text(&mut self, text: &'a str) {
-        let bytes = text.as_bytes();
-        let mut from = 0;
-        while let Some(dot) = memchr::memchr(b'.', &bytes[from..]).map(|at| from + at) {
-            let start = bytes[..dot]
-                .iter()
-                .rposition(|&byte| !is_word(byte))
-                .map_or(0, |before| before + 1);
-            from = dot
-                + 1
-                + bytes[dot + 1..]
-                    .iter()
-                    .take_while(|&&byte| is_word(byte) || byte == b'.')
-                    .count();
-            let path = text[dot + 1..from].trim_end_matches('.');
-            // After a sign such as `«`, the word starts one byte later.
-            let word = text
-                .get(start..dot)
-                .or_else(|| text.get(start + 1..dot))
-                .unwrap_or_default();
-            if let Some(kind) = FULL_NAME_STARTS.get(word, &mut self.folded)
-                && !path.is_empty()
-                && !text[..dot].trim_start().starts_with("//")
-            {
-                self.add((
-                    kind,
-                    path.match_indices('.')
-                        .nth(MAX_SEGMENTS - 1)
-                        .map_or(path, |(end, _)| &path[..end]),
-                    false,
-                ));
+            for dotted in piece.text.split(is_between) {
+                if let Some((word, path)) = dotted.trim_end_matches('.').split_once('.')
+                    && let Some(start) = name_start(word)
+                {
+                    self.add(Some(start.kind), path.to_owned());
+                }
             }
         }
-    }
-
-    pub fn finish(self) -> Vec<Mention> {
-        let mention = |((kind, path, is_called), methods): (Key<'_>, _)| Mention {
-            kind,
-            path: [path, if is_called { "()" } else { "" }].concat(),
-            methods,
-        };
-        let mut mentions: Vec<Mention> = self.found.into_iter().map(mention).collect();
-        mentions.sort_unstable();
-        mentions
     }
 }

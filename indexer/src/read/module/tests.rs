@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::model::Script;
 
 fn read(source: &str) -> Module {
     let (module, flaw) = outline(source, &|_| false);

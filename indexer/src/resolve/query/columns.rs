@@ -123,7 +123,11 @@ impl<'m> Checker<'m> {
             }
             Content::Nested(section, items) => {
                 let (section, rows) = self.section(section);
-                let scope = Scope::of(Bound::bare("this table".to_owned(), rows), Clause::Columns);
+                let table = Bound {
+                    is_of_object: section.value.field.is_some(),
+                    ..Bound::bare("this table".to_owned(), rows)
+                };
+                let scope = Scope::of(table, Clause::Columns);
                 let (rows, _) = self.within(scope, |checker| checker.columns(items, true));
                 Column {
                     value: nested(section.value, rows.table),

@@ -126,6 +126,7 @@ impl<'m> Checker<'m> {
         };
         if let Some(found) = values().find(|known| known.is_called(value.text)) {
             self.checked.used.push(found);
+            self.note_place(value, Some(found));
         } else if !is_either(value.text, "ПустаяСсылка", "EmptyRef")
             && object.is_whole()
             && !object.has_unread_items
@@ -135,7 +136,7 @@ impl<'m> Checker<'m> {
                     .map(|known| known.name.as_str())
                     .chain([script.pick("ПустаяСсылка", "EmptyRef")])
             };
-            self.report(
+            self.report_wrong_name(
                 value.at,
                 format!("{} has no value {}", object.full_name, value.text),
                 |_| {

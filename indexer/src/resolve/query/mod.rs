@@ -5,6 +5,7 @@ mod constant;
 mod expression;
 mod function;
 mod grouping;
+mod in_module;
 mod names;
 mod operands;
 mod scope;
@@ -14,6 +15,7 @@ mod tail;
 
 use std::rc::Rc;
 
+pub(crate) use self::in_module::{PLACEHOLDER, QueryResult, check_in_module};
 use self::scope::{Bound, Clause, Place, Scope};
 use super::{Column, Metadata, Table, Typed};
 use crate::language;
@@ -147,6 +149,12 @@ struct Checker<'m> {
     is_in_braces: bool,
     /// Set where 1C's rule is not confirmed, so a mistake is a warning.
     is_doubting: bool,
+    /// The text is from module code, where other texts make temporary tables for it.
+    is_in_module: bool,
+    /// The tables, fields and values that are named, each with its offset.
+    places: Vec<(usize, &'m Node)>,
+    /// The offsets of the findings that are about a missing table, field or value.
+    wrong_names: Vec<usize>,
     checked: Checked<'m>,
 }
 
@@ -162,6 +170,9 @@ impl<'m> Checker<'m> {
             is_quiet: false,
             is_in_braces: false,
             is_doubting: false,
+            is_in_module: false,
+            places: Vec::new(),
+            wrong_names: Vec::new(),
             checked: Checked::default(),
         }
     }
@@ -214,7 +225,7 @@ impl<'m> Checker<'m> {
         {
             return table.clone();
         }
-        if !is_placeholder(name.text) && self.is_reporting() {
+        if !is_placeholder(name.text) && self.is_reporting() && !self.is_in_module {
             self.report_missing_table(name);
         }
         Rc::new(Table::open())
@@ -280,6 +291,20 @@ impl<'m> Checker<'m> {
                 is_temporary_table: false,
             });
         }
+    }
+
+    fn report_wrong_name(
+        &mut self,
+        at: usize,
+        message: String,
+        suggest: impl FnOnce(&Self) -> Vec<String>,
+    ) {
+        self.wrong_names.push(at);
+        self.report(at, message, suggest);
+    }
+
+    fn note_place(&mut self, name: Name<'_>, node: Option<&'m Node>) {
+        self.places.extend(node.map(|node| (name.at, node)));
     }
 
     fn error(&mut self, at: usize, message: impl Into<String>) {

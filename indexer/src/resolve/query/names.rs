@@ -68,6 +68,9 @@ impl<'m> Checker<'m> {
             }
         };
         self.checked.used.extend(first.value.field);
+        if source.is_some_and(|source| self.scopes[depth].sources[source].is_of_object) {
+            self.note_place(path[used - 1], first.value.field);
+        }
         // The fields of a section's owner are named as if they were the section's own.
         let is_owner = first
             .value
@@ -142,6 +145,7 @@ impl<'m> Checker<'m> {
             return field_at;
         }
         let wrong = path[field_at];
+        let is_qualified = qualified.is_some();
         let meant = sources()
             .filter(|bound| qualified.is_none_or(|(named, _)| std::ptr::eq(named, *bound)));
         let withheld = meant
@@ -181,6 +185,9 @@ impl<'m> Checker<'m> {
                 },
             )
         };
+        if is_qualified {
+            self.wrong_names.push(wrong.at);
+        }
         self.doubting(is_doubtful, |checker| {
             checker.report(wrong.at, message, |_| suggestions)
         });
@@ -205,6 +212,7 @@ impl<'m> Checker<'m> {
             column = found;
             passed.push(column.name.to_string());
             self.checked.used.extend(column.value.field);
+            self.note_place(*name, column.value.field);
         }
         column
     }
@@ -216,7 +224,7 @@ impl<'m> Checker<'m> {
         if let Some(rows) = &owner.value.rows {
             let found = rows.column(name.text).cloned();
             if found.is_none() && !rows.is_open {
-                self.report(
+                self.report_wrong_name(
                     name.at,
                     format!("{} has no field {}", owner.name, name.text),
                     |_| similar_columns(name.text, rows),
@@ -253,6 +261,9 @@ impl<'m> Checker<'m> {
                 name.text
             ),
         };
+        if !objects.is_empty() {
+            self.wrong_names.push(name.at);
+        }
         self.report(name.at, message, |_| {
             nearest(
                 name.text,

@@ -15,6 +15,8 @@ pub struct Bound<'m> {
     pub label: String,
     pub table: Rc<Table<'m>>,
     pub withheld: Vec<UnavailableColumn<'m>>,
+    /// Its columns are an object's own fields, and not a query's aliases for them.
+    pub is_of_object: bool,
 }
 
 /// A column that a virtual table has elsewhere, or with other arguments.
@@ -33,6 +35,7 @@ impl<'m> Bound<'m> {
             label,
             table,
             withheld: Vec::new(),
+            is_of_object: false,
         }
     }
 

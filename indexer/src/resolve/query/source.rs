@@ -99,6 +99,7 @@ impl<'m> Checker<'m> {
         };
         let table = Rc::new(named.table(self.metadata, periodicity));
         let mut bound = called(path, table);
+        bound.is_of_object = true;
         if !arguments.is_empty() {
             self.arguments(&named, slots, &bound, arguments);
         }
@@ -121,12 +122,18 @@ impl<'m> Checker<'m> {
         ) {
             Ok(named) => {
                 self.checked.used.extend(named.node);
+                for node in named.owner.into_iter().chain(named.node) {
+                    let name = path.iter().skip(1).find(|name| node.is_called(name.text));
+                    self.places.extend(name.map(|name| (name.at, node)));
+                }
                 return Some(named);
             }
             Err(unknown) if unknown.is_possible => {}
-            Err(unknown) => self.report(path[unknown.segment].at, unknown.message, |_| {
-                unknown.suggestions
-            }),
+            Err(unknown) => {
+                self.report_wrong_name(path[unknown.segment].at, unknown.message, |_| {
+                    unknown.suggestions
+                })
+            }
         }
         None
     }
@@ -166,7 +173,10 @@ impl<'m> Checker<'m> {
         result: &Bound<'m>,
         arguments: &[Argument<'_>],
     ) {
-        let whole = Bound::bare(result.label.clone(), result.table.clone());
+        let whole = Bound {
+            is_of_object: true,
+            ..Bound::bare(result.label.clone(), result.table.clone())
+        };
         let signature = format!(
             "{}({})",
             result.label,
@@ -304,6 +314,7 @@ fn called<'m>(path: &[Name<'_>], table: Rc<Table<'m>>) -> Bound<'m> {
         qualifier,
         table,
         withheld: Vec::new(),
+        is_of_object: false,
     }
 }
 
@@ -378,6 +389,7 @@ fn without_resources<'m>(named: &Named<'m>, whole: &Bound<'m>) -> Bound<'m> {
     }
     Bound {
         withheld,
+        is_of_object: true,
         ..Bound::bare(whole.label.clone(), Rc::new(table))
     }
 }

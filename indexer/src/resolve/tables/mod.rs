@@ -25,7 +25,7 @@ pub struct Named<'m> {
     /// The object or the tabular section. `None` for the table of all constants.
     pub node: Option<&'m Node>,
     /// The object, when `node` is a section of it.
-    owner: Option<&'m Node>,
+    pub owner: Option<&'m Node>,
     pub virtual_table: Option<VirtualTable>,
 }
 

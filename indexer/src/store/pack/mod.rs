@@ -10,13 +10,13 @@ pub use self::container::starts_like_pack as is_pack;
 use self::container::{DATABASE, Verified};
 use self::draft::Draft;
 pub use self::manifest::portable_folder;
-use super::database::has_only_tables;
+use super::code::PlacesChunk;
+use super::database::{UsageRow, has_only_tables};
 pub use super::info::{Manifest, PackedSource};
 use super::seal::Depth;
 use super::{
     CatalogEntry, DatabaseWriter, Generation, Info, ObjectRow, Snapshot, Store, catalog, seal,
 };
-use crate::codec::encode;
 use crate::model::LayerId;
 use crate::progress::go_on;
 use crate::read::SourcePaths;
@@ -67,6 +67,16 @@ impl Snapshot {
         };
         let database = DatabaseWriter::create(&folder.join(DATABASE))?;
         let mut usages = Vec::new();
+        for id in self.places_ids()? {
+            let mut chunk = PlacesChunk {
+                id,
+                records: Vec::new(),
+            };
+            for uses in self.places_in(id)? {
+                chunk.push(&uses);
+            }
+            usages.push(UsageRow::of_places(&[chunk]));
+        }
         let mut listings = self.listings()?;
         listings.sort_by_key(|listing| listing.id);
         progress.start(Stage::Writing, listings.len());
@@ -83,9 +93,13 @@ impl Snapshot {
                 bodies: self.body_rows(id)?,
             })?;
             for &how in How::ALL {
-                let row = self.usages(id, how)?;
+                let row = self.stored_usages(id, how)?;
                 if !row.is_empty() {
-                    usages.push((id, how, encode(&row)));
+                    usages.push(UsageRow::of_usages(
+                        id,
+                        how,
+                        &row.iter().collect::<Vec<_>>(),
+                    ));
                 }
             }
         }

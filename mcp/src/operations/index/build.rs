@@ -41,7 +41,7 @@ struct Index {
     #[arg(long)]
     name: Option<String>,
 
-    /// Also outline the base's modules; those of extensions always are
+    /// Also index the base's modules; those of extensions always are
     #[arg(long)]
     #[serde(default)]
     code: bool,

@@ -1,14 +1,20 @@
 //! `check`.
 
+use std::path::Path;
+
 use clap::{Args, ValueEnum};
-use onecarta_query::check::{Report, check_with_notes, read_baseline};
+use onecarta_indexer::store::Snapshot;
+use onecarta_query::check::{CheckOptions, Report, Rule, check_only, read_baseline};
 use onecarta_query::{Answer, Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::console::Output;
+use crate::console::{Output, read_input};
 use crate::operation::{Call, CommandCall, Effect, Group, InputPath, Operation, Status};
 use crate::render::ci;
+
+/// The largest real modules are under 20 MB.
+const MAX_DRAFT_BYTES: usize = 64 << 20;
 
 pub fn operation() -> Operation {
     Operation::new("check", Group::Index, Effect::Reads, run)
@@ -17,9 +23,32 @@ pub fn operation() -> Operation {
         .on_command_line(command)
 }
 
-/// Find what is broken in the configuration and between it and its extensions
+/// Find what is broken in the configuration, its code and its extensions
 #[derive(Args, Deserialize, JsonSchema)]
 struct Check {
+    /// Only these objects, modules or methods
+    #[arg(value_name = "NAME")]
+    #[serde(default)]
+    names: Vec<String>,
+
+    /// Only this extension
+    #[arg(long = "in", value_name = "EXTENSION")]
+    #[serde(rename = "in")]
+    layer: Option<String>,
+
+    /// Only these rules; `code` stands for all of module text
+    #[arg(long = "rule", value_name = "RULE", value_delimiter = ',')]
+    #[serde(default, alias = "rule")]
+    rules: Vec<String>,
+
+    /// Text to check in place of the one named module's; nothing is written
+    #[arg(
+        long,
+        value_name = "FILE",
+        help = "A file, or - for standard input, to check in place of the one named module's text"
+    )]
+    draft: Option<String>,
+
     /// An earlier report in the json, sarif or gitlab format, whose findings are accepted
     #[arg(long, value_name = "FILE")]
     baseline: Option<InputPath>,
@@ -30,9 +59,27 @@ fn run(asked: Check, call: &Call) -> Result<Answer<Report>> {
         Some(file) => read_baseline(file.allowed(call)?)?,
         None => Vec::new(),
     };
-    call.verified_answer(|snapshot| {
-        check_with_notes(snapshot, &call.notes(), &baseline, &*call.progress())
-    })
+    let mut rules = Vec::new();
+    for word in &asked.rules {
+        rules.append(&mut Rule::named(word)?);
+    }
+    let options = CheckOptions {
+        names: &asked.names,
+        layer: asked.layer.as_deref(),
+        rules: &rules,
+        draft: asked.draft.as_deref(),
+        baseline: &baseline,
+    };
+    let check =
+        |snapshot: &Snapshot| check_only(snapshot, &call.notes(), options, &*call.progress());
+    if asked.draft.is_some() {
+        // A draft is checked as it is typed, and looking at every source file would take longest.
+        return call.with_code()?.answer(check);
+    }
+    if rules.iter().any(|rule| rule.is_of_code()) {
+        return call.with_code()?.verified_answer(check);
+    }
+    call.verified_answer(check)
 }
 
 #[derive(Args)]
@@ -66,12 +113,15 @@ enum FailOn {
     Never,
 }
 
-fn command(asked: CheckCommand, call: &CommandCall) -> Result<Status> {
+fn command(mut asked: CheckCommand, call: &CommandCall) -> Result<Status> {
     let output = call.output;
     if output.json && matches!(asked.format, Some(Format::Text | Format::Junit)) {
         let message =
             "--json goes with the formats json, sarif and gitlab; leave one of the flags out";
         return Err(Failure::new(Code::InvalidArgument, message));
+    }
+    if let Some(file) = &asked.check.draft {
+        asked.check.draft = Some(read_input(Path::new(file), "the draft", MAX_DRAFT_BYTES)?);
     }
     let has_baseline = asked.check.baseline.is_some();
     let answer = run(asked.check, call)?;

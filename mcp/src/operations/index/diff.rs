@@ -34,7 +34,7 @@ struct Compare {
     #[arg(long, value_name = "NAME", conflicts_with = "before")]
     extension: Option<String>,
 
-    /// Outline the base's modules in source folders, and so compare them
+    /// Index the base's modules in source folders, and so compare them
     #[arg(long, conflicts_with = "extension")]
     #[serde(default)]
     code: bool,

@@ -1,11 +1,14 @@
 //! Building snapshots, and asking them.
 
 mod build;
+mod calls;
 mod check;
+mod code;
 mod diff;
 mod export;
 mod fields;
 mod form;
+mod grep;
 mod link;
 mod pack;
 mod query;
@@ -27,6 +30,9 @@ pub fn operations() -> Vec<Operation> {
         fields::operation(),
         link::operation(),
         usages::operation(),
+        code::operation(),
+        calls::operation(),
+        grep::operation(),
         query::operation(),
         stats::operation(),
         snapshots::operation(),

@@ -1,15 +1,15 @@
 //! `query`.
 
-use std::io::Read;
+use std::path::Path;
 
 use clap::Args;
-use onecarta_indexer::disk::decode_text;
 use onecarta_indexer::language::MAX_QUERY_BYTES;
 use onecarta_query::query::{CheckedQuery, query};
-use onecarta_query::{Answer, Code, Failure, Result};
+use onecarta_query::{Answer, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::console::read_input;
 use crate::operation::{Call, CommandCall, Effect, Group, Operation};
 
 pub fn operation() -> Operation {
@@ -32,31 +32,7 @@ fn run(asked: Query, call: &Call) -> Result<Answer<CheckedQuery>> {
 
 fn command(mut asked: Query, call: &CommandCall) -> Result<Answer<CheckedQuery>> {
     if asked.text == "-" {
-        asked.text = standard_input()?;
+        asked.text = read_input(Path::new("-"), "the query", MAX_QUERY_BYTES)?;
     }
     run(asked, call)
-}
-
-fn standard_input() -> Result<String> {
-    let unreadable = |cause: &str| {
-        Failure::new(
-            Code::InvalidArgument,
-            format!("cannot read the query from standard input: {cause}"),
-        )
-    };
-    let mut bytes = Vec::new();
-    let mut input = std::io::stdin().take(MAX_QUERY_BYTES as u64 + 1);
-    input
-        .read_to_end(&mut bytes)
-        .map_err(|error| unreadable(&error.to_string()))?;
-    if bytes.len() > MAX_QUERY_BYTES {
-        return Err(unreadable(&format!(
-            "it is longer than the limit of {} MiB",
-            MAX_QUERY_BYTES >> 20
-        )));
-    }
-    match decode_text(&bytes) {
-        Some(text) => Ok(text.into_owned()),
-        None => Err(unreadable("it is not in UTF-8; save it as UTF-8")),
-    }
 }

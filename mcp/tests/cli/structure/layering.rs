@@ -58,6 +58,7 @@ fn naming(folder: &str, word: &str) -> Vec<String> {
 #[test]
 fn each_crate_stands_only_on_those_below_it() {
     let layers = [
+        "onecarta-syntax",
         "onecarta-indexer",
         "onecarta-query",
         "onecarta-platform",
@@ -72,7 +73,7 @@ fn each_crate_stands_only_on_those_below_it() {
         assert!(all.iter().all(is_allowed), "{layer}: {all:?}");
         assert_eq!(
             [has("tokio"), has("rmcp"), has("clap")],
-            [at >= 3, at == 4, at == 4],
+            [at >= 4, at == 5, at == 5],
             "{layer}"
         );
     }

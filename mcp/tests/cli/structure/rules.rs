@@ -11,7 +11,8 @@ use super::public_items::public_items;
 use crate::Scratch;
 use crate::surface::assert_keeps_released;
 
-const CRATES: [(&str, &str); 8] = [
+const CRATES: [(&str, &str); 9] = [
+    ("onecarta_syntax", "bsl/syntax/src/lib.rs"),
     ("onecarta_indexer", "indexer/src/lib.rs"),
     ("onecarta_query", "query/src/lib.rs"),
     ("onecarta_platform", "driver/platform/src/lib.rs"),

@@ -1,0 +1,79 @@
+//! Byte offsets into lines and columns.
+
+/// Both count from 1, and a column counts letters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Where each line of a text starts.
+pub struct Lines<'s> {
+    text: &'s str,
+    starts: Vec<u32>,
+}
+
+impl<'s> Lines<'s> {
+    pub fn of(text: &'s str) -> Lines<'s> {
+        let bytes = text.as_bytes();
+        let first = text.len() - text.trim_start_matches('\u{feff}').len();
+        let mut starts = Vec::with_capacity(text.len() / 48 + 1);
+        starts.push(first as u32);
+        for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            let is_last_of_break =
+                bytes[at] == b'\n' || !matches!(bytes.get(at + 1), Some(b'\n' | b'\r'));
+            if is_last_of_break {
+                starts.push(at as u32 + 1);
+            }
+        }
+        Lines { text, starts }
+    }
+
+    /// A final line break starts no line.
+    pub fn count(&self) -> u32 {
+        let ends_with_break = self.starts.last() == Some(&(self.text.len() as u32));
+        self.starts.len() as u32 - u32::from(ends_with_break)
+    }
+
+    pub fn line_at(&self, at: u32) -> u32 {
+        self.starts.partition_point(|&start| start <= at).max(1) as u32
+    }
+
+    pub fn position(&self, at: u32) -> Position {
+        let line = self.line_at(at);
+        let start = self.starts[line as usize - 1] as usize;
+        let before = self.text.get(start..at as usize).unwrap_or_default();
+        Position {
+            line,
+            column: before.chars().count() as u32 + 1,
+        }
+    }
+
+    /// Without its line break; empty for a line that the text does not have.
+    pub fn text_of(&self, line: u32) -> &'s str {
+        let start_of = |line: u32| {
+            let start = self.starts.get((line as usize).wrapping_sub(1));
+            start.map_or(self.text.len(), |&start| start as usize)
+        };
+        let whole = self
+            .text
+            .get(start_of(line)..start_of(line.saturating_add(1)));
+        whole.unwrap_or_default().trim_end_matches(['\r', '\n'])
+    }
+}
+
+/// The text without a byte-order mark, and with `\n` ending each line. Positions stay as they were.
+pub fn plain_lines(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    let mut plain = String::with_capacity(text.len());
+    let mut copied = 0;
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        plain.push_str(&text[copied..at]);
+        if !matches!(text.as_bytes().get(at + 1), Some(b'\r' | b'\n')) {
+            plain.push('\n');
+        }
+        copied = at + 1;
+    }
+    plain.push_str(&text[copied..]);
+    plain
+}
