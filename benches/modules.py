@@ -33,6 +33,7 @@ TABLES = (
 STRING_OR_COMMENT = re.compile(r'(?:"|^\s*\|)(?:[^"\n]|"")*"?|//.*', re.M)
 QUALIFIED_CALL = re.compile(r"(?<![\w.])(\w+)\.(\w+)\s*\(")
 MANAGER_OBJECT = re.compile(rf"(?<![\w.])(?:{MANAGERS})\.(\w+)\b(?!\s*\()")
+MULTILINE_STRING = re.compile(r"^.*(?:\n[ \t]*(?:\||//).*)+", re.M)
 QUERY_FIELD = re.compile(rf"^\s*\|[^/\"\n]*?(?<![\w.&#%\]])(?!(?:{TABLES})\.)(\w+)\.(\w+)", re.M)
 TABLE_ALIAS = re.compile(rf"\b(?:{TABLES})\.[\w.]+\s+(?:КАК|AS)\s+(\w+)")
 MODULE_FILE = re.compile(r"(\w+)/([^/]+)/(?:Forms/([^/]+)/)?(?:Ext/)?(?:Form/)?(\w*Module)\.bsl")
@@ -114,11 +115,12 @@ def measure_sharpness(session: Session, modules: list[Module], common: set[str])
             if found[1] in common:
                 words["common-module methods"].append(Word(module, *found.span(2)))
         words["manager objects"] += [Word(module, *found.span(1)) for found in MANAGER_OBJECT.finditer(code)]
-        aliases = set(TABLE_ALIAS.findall(module.text))
-        for found in QUERY_FIELD.finditer(module.text):
-            words["query fields, of any table"].append(Word(module, *found.span(2)))
-            if found[1] in aliases:
-                words["query fields, of an object's table"].append(Word(module, *found.span(2)))
+        for string in MULTILINE_STRING.finditer(module.text):
+            aliases = set(TABLE_ALIAS.findall(string[0]))
+            for found in QUERY_FIELD.finditer(module.text, *string.span()):
+                words["query fields, of any table"].append(Word(module, *found.span(2)))
+                if found[1] in aliases:
+                    words["query fields, of an object's table"].append(Word(module, *found.span(2)))
     pick = random.Random(1)
     for label, candidates in sorted(words.items()):
         long_enough = [word for word in candidates if word.end - word.start >= 3]

@@ -51,7 +51,11 @@ impl Render for Answer<Calls> {
             possible,
             notes,
         } = &self.result;
-        page.line(format!("{name}: {total} calls; snapshot {}", self.snapshot));
+        let noun = if *total == 1 { "call" } else { "calls" };
+        page.line(format!(
+            "{name}: {total} {noun}; snapshot {}",
+            self.snapshot
+        ));
         page.remarks("Note", notes);
         let row = |site: &CallSite| {
             let ends = if site.to == *name {

@@ -331,7 +331,7 @@ fn a_draft_gives_what_the_saved_module_would_and_names_narrow_a_check() {
 fn the_demo_and_the_code_that_we_ship_have_no_findings() {
     assert_eq!(
         code_findings(&Project::demo(Format::Edt).index_with_code()),
-        [json!(0); 0]
+        Vec::<serde_json::Value>::new()
     );
     for shipped in ["manager", "live"] {
         let project = Project::new();
@@ -355,6 +355,10 @@ fn the_demo_and_the_code_that_we_ship_have_no_findings() {
         };
         let base = project.index_with_code();
         assert!(base.stats()["methods"].as_u64().unwrap() > 10);
-        assert_eq!(code_findings(&base), [json!(0); 0], "{shipped}");
+        assert_eq!(
+            code_findings(&base),
+            Vec::<serde_json::Value>::new(),
+            "{shipped}"
+        );
     }
 }

@@ -393,10 +393,11 @@ impl<'a> Binder<'a> {
     pub fn check_count(&mut self, call: &'a Call<'a>, least: usize, most: usize, grounds: Grounds) {
         let name = call.name;
         let given = call.arguments.len();
+        let noun = if given == 1 { "argument" } else { "arguments" };
         if given > most {
             let are_extra_empty = call.arguments[most..].iter().all(Option::is_none);
             let message = format!(
-                "{} is given {given} arguments, and takes at most {most}",
+                "{} is given {given} {noun}, and takes at most {most}",
                 name.text
             );
             let grounds = if are_extra_empty {
@@ -406,10 +407,7 @@ impl<'a> Binder<'a> {
             };
             self.report(CodeRule::Call, grounds, name, message);
         } else if given < least {
-            let message = format!(
-                "{} is given {given} arguments, and needs {least}",
-                name.text
-            );
+            let message = format!("{} is given {given} {noun}, and needs {least}", name.text);
             self.report(CodeRule::Call, grounds, name, message);
         }
     }
