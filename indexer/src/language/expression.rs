@@ -211,7 +211,7 @@ impl<'q> Parser<'q> {
     /// `Конец` is one too, and an operand is never wanted where it ends a `ВЫБОР`.
     fn is_reserved_field(&self) -> bool {
         if self.is_at(K::End) {
-            return self.is_symbol_at(1, ")") || self.is_symbol_at(1, ",");
+            return true;
         }
         matches!(self.keyword_at(0), Some(K::Order | K::Group | K::Index))
             && self.keyword_at(1) != Some(K::By)

@@ -35,6 +35,22 @@ fn columns(base: &Indexed, text: &str) -> String {
 }
 
 #[test]
+fn a_field_may_be_called_end() {
+    let demo = Indexed::demo();
+    for clause in [
+        "УПОРЯДОЧИТЬ ПО Конец УБЫВ",
+        "ГДЕ Конец > 0",
+        "ГДЕ ВЫБОР КОГДА ИСТИНА ТОГДА Конец КОНЕЦ = 1",
+        "ИТОГИ СУММА(Конец) ПО ОБЩИЕ",
+    ] {
+        let text = format!("ВЫБРАТЬ Т.Конец КАК Конец ИЗ (ВЫБРАТЬ 1 КАК Конец) КАК Т {clause}");
+        assert_eq!(columns(&demo, &text), "Конец: Число(1,0)");
+    }
+    let no_result = ask(&demo, "ВЫБРАТЬ ВЫБОР КОГДА ИСТИНА ТОГДА КОНЕЦ КАК Поле");
+    assert_eq!(no_result["problems"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn columns_get_their_names_and_types() {
     let demo = Indexed::demo();
     for (text, expected) in [
