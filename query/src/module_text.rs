@@ -102,13 +102,14 @@ pub fn module_text(
             own.narrow(lines)?;
             excerpts.clear();
         }
+        let mut notes = Vec::new();
+        if is_base_unread {
+            notes.push(advice.to_owned());
+        }
         Ok(ModuleText {
             own,
             intercepted_by: excerpts,
-            notes: is_base_unread
-                .then(|| advice.to_owned())
-                .into_iter()
-                .collect(),
+            notes,
         })
     })
 }

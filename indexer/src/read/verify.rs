@@ -61,8 +61,9 @@ impl<'f> Verifier<'f> {
     }
 
     fn verify_absent(&mut self, path: &str) -> Verdict {
+        let trusts_folder_times = self.was_case_plain && !path.starts_with("..");
         let mut parent = Folder::Changed;
-        if self.was_case_plain && !path.starts_with("..") {
+        if trusts_folder_times {
             parent = self.parent_of(path);
         }
         if parent != Folder::Absent && self.state_at(path).is_some() {
@@ -74,7 +75,7 @@ impl<'f> Verifier<'f> {
         // Listing a folder costs five times as much as asking for its times.
         match self.files.respell(path) {
             Some(real) if self.state_at(&real).is_some() => Verdict::Changed,
-            _ if self.was_case_plain && !path.starts_with("..") => Verdict::StillAbsent,
+            _ if trusts_folder_times => Verdict::StillAbsent,
             _ => Verdict::Same,
         }
     }
