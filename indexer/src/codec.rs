@@ -6,12 +6,13 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Error;
 use crate::disk::Replacement;
+use crate::model::Node;
 
 /// LZ4 cannot expand further, so a larger claim is damage and must not be allocated.
 const MAX_EXPANSION: usize = 256;
@@ -42,6 +43,27 @@ pub fn decode<T: DeserializeOwned>(blob: &[u8]) -> Result<T, String> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(&plain);
     reader.set_max_depth(MAX_DEPTH);
     T::deserialize(&mut reader).map_err(|error| error.to_string())
+}
+
+/// A node with only the fields that are stored before its children, which are most of it.
+pub fn decode_heading(blob: &[u8]) -> Result<Node, String> {
+    let plain = decompress(blob)?;
+    let mut fields = &plain[..];
+    rmp::decode::read_array_len(&mut fields).map_err(|error| error.to_string())?;
+    let mut reader = rmp_serde::Deserializer::from_read_ref(fields);
+    reader.set_max_depth(MAX_DEPTH);
+    let mut read = || -> Result<Node, rmp_serde::decode::Error> {
+        Ok(Node {
+            kind: Deserialize::deserialize(&mut reader)?,
+            name: Deserialize::deserialize(&mut reader)?,
+            uuid: Deserialize::deserialize(&mut reader)?,
+            synonym: Deserialize::deserialize(&mut reader)?,
+            types: Deserialize::deserialize(&mut reader)?,
+            properties: Deserialize::deserialize(&mut reader)?,
+            ..Node::default()
+        })
+    };
+    read().map_err(|error| error.to_string())
 }
 
 pub fn decompress(blob: &[u8]) -> Result<Vec<u8>, String> {

@@ -125,11 +125,11 @@ impl Store {
                 .ok()
                 .filter(|known| known.is_of_this_release() && known.paths == *paths)?;
             // A snapshot that is damaged, or cannot be shown not to be, is built anew. So is one
-            // whose code is not bound.
+            // that lacks what a build keeps now.
             let generation = snapshot.generation();
-            let is_bound = snapshot.info().code.is_some();
+            let is_current = snapshot.info().code.is_some() && snapshot.info().has_schedules;
             let is_sound =
-                || is_bound && generation.is_sealed() && generation.verify(Depth::Daily).is_ok();
+                || is_current && generation.is_sealed() && generation.verify(Depth::Daily).is_ok();
             let (is_sound, drift) = rayon::join(is_sound, || provenance.survey());
             is_sound.then_some(Surveyed {
                 snapshot,

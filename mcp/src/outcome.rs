@@ -115,6 +115,22 @@ where
     Answer<T>: Render,
 {
     fn render(&self, page: &mut render::Page) {
+        if let Some(position) = self
+            .page
+            .as_ref()
+            .filter(|position| !position.sections.is_empty())
+        {
+            page.line("This answer is long. Its sections, their sizes, and what to add to the call to get each:");
+            let rows = position.sections.iter();
+            page.rows(rows.map(|section| {
+                [
+                    section.name.clone(),
+                    section.count.to_string(),
+                    section.ask.clone(),
+                ]
+            }));
+            page.line("");
+        }
         self.answer.render(page);
         if let Some(stale) = &self.answer.stale {
             page.line(format!("Warning: {}.", stale.message));

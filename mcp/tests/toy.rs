@@ -84,7 +84,11 @@ fn it_is_a_command(folder: &Path) {
 }
 
 fn it_is_a_tool(folder: &Path) {
-    let listed = ask(folder, &[], request("tools/list", json!({})));
+    let listed = ask(
+        folder,
+        &["--full-schemas"],
+        request("tools/list", json!({})),
+    );
     let tools = listed["tools"].as_array().unwrap();
     let tool = tools
         .iter()

@@ -3,9 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::choice::choose;
 use crate::error::{Code, Failure};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     /// The sources cannot tell whether the platform minds, or what it does is not confirmed.
@@ -17,11 +18,16 @@ impl Severity {
     pub fn name(self) -> &'static str {
         ["warning", "error"][self as usize]
     }
+
+    pub fn named(word: &str) -> Result<Severity, Failure> {
+        let all = [Severity::Warning, Severity::Error];
+        Ok(all[choose(word, &all.map(Severity::name), "a severity")?])
+    }
 }
 
 macro_rules! rules {
     ($($rule:ident $id:literal $summary:literal)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
         pub enum Rule {
             $(#[serde(rename = $id)] $rule,)*
         }

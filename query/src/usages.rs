@@ -1,7 +1,7 @@
 //! `usages`: everything that uses an object, a member or a method.
 
 use onecarta_indexer::code::method_member;
-use onecarta_indexer::model::{Kind, Node};
+use onecarta_indexer::model::{Kind, Node, Property};
 use onecarta_indexer::resolve::{How, Metadata};
 use onecarta_indexer::store::Snapshot;
 use rustc_hash::FxHashMap;
@@ -9,10 +9,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::bound::{OLD_SNAPSHOT, reference_gaps};
+use crate::choice::choose;
 use crate::code::InCode;
-use crate::lookup::reach;
+use crate::lookup::{by_reference, reach};
 use crate::places::{Place, below, drop_repeats, users};
-use crate::view::is_false;
+use crate::view::{Viewer, is_false};
 use crate::{Answer, Code, Failure, Result};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -38,6 +39,12 @@ pub struct Usage {
     /// The members that are used, when the thing asked about is used through them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<String>,
+    /// A subscription's event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
+    /// The method that a subscription calls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handler: Option<String>,
     /// Where module code uses it.
     pub places: Vec<Place>,
     /// The rights that a role grants on the thing itself.
@@ -58,7 +65,13 @@ pub struct Usage {
 }
 
 pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
+    usages_by(snapshot, name, &[])
+}
+
+/// Only the usages in these ways, by their names. With none, all.
+pub fn usages_by(snapshot: &Snapshot, name: &str, hows: &[String]) -> Result<Answer<Usages>> {
     Answer::of(snapshot, || {
+        let hows = hows_named(hows)?;
         let reached = reach(snapshot, name, |node| node.kind.is_field()).and_then(|reached| {
             let message = format!(
                 "what is inside a form is used only there; `onecarta form {}` shows it",
@@ -72,7 +85,7 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
         });
         let found = match reached {
             Ok(found) => found,
-            Err(failure) => return of_method(snapshot, name, failure),
+            Err(failure) => return of_method(snapshot, name, &hows, failure),
         };
         let node = found.node;
         // A common attribute is reached through an object that has it, and is an object of its own.
@@ -86,7 +99,7 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
             found.id
         };
         let mut usages = Vec::new();
-        for &how in How::ALL {
+        for &how in &hows {
             let first = usages.len();
             usages.extend(grouped(
                 snapshot,
@@ -94,6 +107,11 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
                 (node, node.name_below_object()),
                 how,
             )?);
+            if how == How::Subscription {
+                for usage in &mut usages[first..] {
+                    add_handler(snapshot, usage)?;
+                }
+            }
             if how == How::Role && has_rights(node.kind) {
                 for role in &snapshot.info().full_roles {
                     match usages[first..].iter_mut().find(|usage| usage.name == *role) {
@@ -112,13 +130,38 @@ pub fn usages(snapshot: &Snapshot, name: &str) -> Result<Answer<Usages>> {
             name: node.full_name.clone(),
             total: usages.len(),
             usages,
-            notes: notes(snapshot, code_gap(node.kind))?,
+            notes: notes(snapshot, &hows, code_gap(node.kind))?,
         })
     })
 }
 
+/// In the order of `How::ALL`.
+fn hows_named(words: &[String]) -> Result<Vec<How>> {
+    let names: Vec<_> = How::ALL.iter().map(|how| how.name()).collect();
+    let mut hows = Vec::new();
+    for word in words {
+        hows.push(How::ALL[choose(word, &names, "a way to use a thing")?]);
+    }
+    hows.sort_unstable();
+    hows.dedup();
+    Ok(if hows.is_empty() {
+        How::ALL.to_vec()
+    } else {
+        hows
+    })
+}
+
+fn add_handler(snapshot: &Snapshot, usage: &mut Usage) -> Result<()> {
+    if let Some(subscription) = by_reference(snapshot, &usage.name)? {
+        let handler = subscription.node.word(Property::Handler);
+        usage.event = Some(subscription.node.word(Property::Event).to_owned());
+        usage.handler = Some(Viewer(snapshot).reference(handler));
+    }
+    Ok(())
+}
+
 /// `failure` says why the name is nothing in the metadata.
-fn of_method(snapshot: &Snapshot, name: &str, failure: Failure) -> Result<Usages> {
+fn of_method(snapshot: &Snapshot, name: &str, hows: &[How], failure: Failure) -> Result<Usages> {
     // What is inside a form may be a method of its module.
     let as_missing = Failure::new(Code::NotFound, failure.message.clone());
     let found = match failure.code {
@@ -136,13 +179,18 @@ fn of_method(snapshot: &Snapshot, name: &str, failure: Failure) -> Result<Usages
         &located.method.name,
         snapshot.script(),
     );
-    let mut usages = grouped(snapshot, found.owner.id, (node, &called), How::Property)?;
-    usages.append(&mut grouped(
-        snapshot,
-        found.owner.id,
-        (node, &called),
-        How::Code,
-    )?);
+    let mut usages = Vec::new();
+    for &how in hows
+        .iter()
+        .filter(|how| matches!(how, How::Property | How::Code))
+    {
+        usages.append(&mut grouped(
+            snapshot,
+            found.owner.id,
+            (node, &called),
+            how,
+        )?);
+    }
     let gap = "`onecarta calls` also lists its handlers, and calls through values of unknown type";
     Ok(Usages {
         name: found
@@ -150,7 +198,7 @@ fn of_method(snapshot: &Snapshot, name: &str, failure: Failure) -> Result<Usages
             .full_name(located.module, &located.method.name),
         total: usages.len(),
         usages,
-        notes: notes(snapshot, Some(gap))?,
+        notes: notes(snapshot, hows, Some(gap))?,
     })
 }
 
@@ -161,7 +209,10 @@ fn code_gap(kind: Kind) -> Option<&'static str> {
     )
 }
 
-fn notes(snapshot: &Snapshot, code_gap: Option<&str>) -> Result<Vec<String>> {
+fn notes(snapshot: &Snapshot, hows: &[How], code_gap: Option<&str>) -> Result<Vec<String>> {
+    if !hows.contains(&How::Code) {
+        return Ok(Viewer(snapshot).unread_metadata()?.into_iter().collect());
+    }
     let mut notes = reference_gaps(snapshot)?;
     if snapshot.info().code.is_none() {
         notes.push(format!(
@@ -173,39 +224,11 @@ fn notes(snapshot: &Snapshot, code_gap: Option<&str>) -> Result<Vec<String>> {
     Ok(notes)
 }
 
+/// A field follows another of a role's flags, and a service's rights are those on its operations.
 fn has_rights(kind: Kind) -> bool {
-    use Kind::*;
-    matches!(
-        kind,
-        Configuration
-            | Catalog
-            | Document
-            | ChartOfCharacteristicTypes
-            | ChartOfAccounts
-            | ChartOfCalculationTypes
-            | ExchangePlan
-            | BusinessProcess
-            | Task
-            | InformationRegister
-            | AccumulationRegister
-            | AccountingRegister
-            | CalculationRegister
-            | DocumentJournal
-            | Sequence
-            | Constant
-            | FilterCriterion
-            | ExternalDataSource
-            | Report
-            | DataProcessor
-            | Subsystem
-            | CommonAttribute
-            | CommonForm
-            | CommonCommand
-            | Command
-            | SessionParameter
-            | WebService
-            | HTTPService
-    )
+    let is_field = kind != Kind::CommonAttribute && (kind.is_field() || kind.is_section());
+    matches!(kind, Kind::WebService | Kind::HTTPService)
+        || !is_field && kind.rights().next().is_some()
 }
 
 /// One entry for each object or form that uses the thing.

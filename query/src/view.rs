@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use onecarta_indexer::model::name::{as_title, same, translate};
 use onecarta_indexer::model::{
-    self, DateParts, Kind, LayerId, Node, ProblemKind, Property, Shape, Text, Type, TypeSet, Value,
+    self, DateParts, Kind, LayerId, Node, ProblemKind, Property, Script, Shape, Text, Type,
+    TypeSet, Value,
 };
 use onecarta_indexer::resolve::{Metadata, MetadataExt};
 use onecarta_indexer::store::Snapshot;
@@ -113,21 +114,109 @@ pub struct Access {
 #[derive(Clone, Copy)]
 pub(crate) struct Viewer<'s>(pub &'s Snapshot);
 
-impl Viewer<'_> {
+/// The languages of an answer. Unlike a `Viewer`, it can be used on any thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Wording<'s> {
+    pub script: Script,
+    pub language: &'s str,
+}
+
+impl Wording<'_> {
+    /// What users call it: its synonym, or else its name in words.
+    pub fn title(self, node: &Node) -> String {
+        let is_line_number = node.kind == Kind::StandardAttribute && node.is_called("LineNumber");
+        match node.synonym.get(self.language) {
+            Some(synonym) => synonym.to_owned(),
+            None if is_line_number => self.script.pick("N", "#").to_owned(),
+            None => as_title(&node.name),
+        }
+    }
+
+    pub fn type_names(self, types: &TypeSet) -> Vec<String> {
+        types.iter().map(|one| one.display(self.script)).collect()
+    }
+
+    /// With `defaults`, a complete node also has the flags and words that its file leaves out.
+    pub fn property(
+        self,
+        node: &Node,
+        property: Property,
+        defaults: bool,
+    ) -> Option<PropertyValue> {
+        let holds_references = matches!(property.shape(), Shape::Reference | Shape::References);
+        match node.properties.get(property) {
+            Some(value) if Property::FIELD_VALUES.contains(&property) => self.field_value(value),
+            Some(value) => self.value(value, holds_references),
+            None if defaults && node.is_whole() => {
+                self.value(&property.absent_value()?, holds_references)
+            }
+            None => None,
+        }
+    }
+
+    fn access(self, access: &model::Access) -> Option<Access> {
+        let roles = access
+            .roles
+            .iter()
+            .map(|(role, value)| (translate(role, self.script), *value));
+        (!access.is_open()).then(|| Access {
+            common: access.common,
+            roles: roles.collect(),
+        })
+    }
+
+    fn value(self, value: &Value, holds_references: bool) -> Option<PropertyValue> {
+        let word = |word: &String| {
+            if holds_references {
+                translate(word, self.script)
+            } else {
+                word.clone()
+            }
+        };
+        Some(match value {
+            Value::Flag(flag) => PropertyValue::Flag(*flag),
+            Value::Number(number) => PropertyValue::Number(*number),
+            _ if value.is_blank() => return None,
+            Value::Word(one) => PropertyValue::Text(word(one)),
+            Value::List(list) => PropertyValue::List(list.iter().map(word).collect()),
+            Value::Text(text) => PropertyValue::Text(text.get(self.language)?.to_owned()),
+            Value::Type(types) => PropertyValue::List(self.type_names(types)),
+            Value::Access(access) => PropertyValue::Access(self.access(access)?),
+            Value::Choices(_) => return None,
+        })
+    }
+
+    /// A value, or a list of `name=value`, with its references in the configuration's language.
+    fn field_value(self, value: &Value) -> Option<PropertyValue> {
+        let Value::List(entries) = value else {
+            return self.value(value, true);
+        };
+        let mut shown = Vec::new();
+        for (name, items) in entries.iter().filter_map(|entry| entry.split_once('=')) {
+            let items: Vec<String> = items
+                .split(", ")
+                .map(|item| translate(item, self.script))
+                .collect();
+            shown.push(format!("{name}={}", items.join(", ")));
+        }
+        (!shown.is_empty()).then_some(PropertyValue::List(shown))
+    }
+}
+
+impl<'s> Viewer<'s> {
+    pub fn wording(self) -> Wording<'s> {
+        Wording {
+            script: self.0.script(),
+            language: self.0.language(),
+        }
+    }
+
     pub fn text(self, text: &Text) -> Option<String> {
         text.get(self.0.language()).map(str::to_owned)
     }
 
-    /// What users call it: its synonym, or else its name in words.
     pub fn title(self, node: &Node) -> String {
-        let is_line_number = node.kind == Kind::StandardAttribute && node.is_called("LineNumber");
-        self.text(&node.synonym).unwrap_or_else(|| {
-            if is_line_number {
-                self.0.script().pick("N", "#").to_owned()
-            } else {
-                as_title(&node.name)
-            }
-        })
+        self.wording().title(node)
     }
 
     /// Every language of a text, if it has more than the default one.
@@ -159,10 +248,7 @@ impl Viewer<'_> {
     }
 
     pub fn type_names(self, types: &TypeSet) -> Vec<String> {
-        types
-            .iter()
-            .map(|one| one.display(self.0.script()))
-            .collect()
+        self.wording().type_names(types)
     }
 
     pub fn typing(self, declared: Option<&TypeSet>) -> Typing {
@@ -195,72 +281,35 @@ impl Viewer<'_> {
     }
 
     pub fn access(self, access: &model::Access) -> Option<Access> {
-        let roles = access
-            .roles
-            .iter()
-            .map(|(role, value)| (self.reference(role), *value));
-        (!access.is_open()).then(|| Access {
-            common: access.common,
-            roles: roles.collect(),
-        })
+        self.wording().access(access)
     }
 
     /// `None` for a value with nothing to show.
     pub fn value(self, value: &Value, holds_references: bool) -> Option<PropertyValue> {
-        let word = |word: &String| {
-            if holds_references {
-                self.reference(word)
-            } else {
-                word.clone()
-            }
-        };
-        Some(match value {
-            Value::Flag(flag) => PropertyValue::Flag(*flag),
-            Value::Number(number) => PropertyValue::Number(*number),
-            _ if value.is_blank() => return None,
-            Value::Word(one) => PropertyValue::Text(word(one)),
-            Value::List(list) => PropertyValue::List(list.iter().map(word).collect()),
-            Value::Text(text) => PropertyValue::Text(self.text(text)?),
-            Value::Type(types) => PropertyValue::List(self.type_names(types)),
-            Value::Access(access) => PropertyValue::Access(self.access(access)?),
-            Value::Choices(_) => return None,
-        })
-    }
-
-    /// A value, or a list of `name=value`, with its references in the configuration's language.
-    fn field_value(self, value: &Value) -> Option<PropertyValue> {
-        let Value::List(entries) = value else {
-            return self.value(value, true);
-        };
-        let mut shown = Vec::new();
-        for (name, items) in entries.iter().filter_map(|entry| entry.split_once('=')) {
-            let items: Vec<String> = items.split(", ").map(|item| self.reference(item)).collect();
-            shown.push(format!("{name}={}", items.join(", ")));
-        }
-        (!shown.is_empty()).then_some(PropertyValue::List(shown))
+        self.wording().value(value, holds_references)
     }
 
     /// With `defaults`, a complete node also shows the flags and words that its file leaves out.
     pub fn properties(self, node: &Node, defaults: bool) -> Properties {
+        let wording = self.wording();
         let shown = |property: Property| {
-            let absent = || {
-                if defaults && node.is_whole() {
-                    property.absent_value()
-                } else {
-                    None
-                }
-            };
-            let holds_references = matches!(property.shape(), Shape::Reference | Shape::References);
-            let value = match node.properties.get(property) {
-                Some(value) if Property::FIELD_VALUES.contains(&property) => {
-                    self.field_value(value)
-                }
-                Some(value) => self.value(value, holds_references),
-                None => self.value(&absent()?, holds_references),
-            };
-            Some((property.tag(), value?))
+            Some((property.tag(), wording.property(node, property, defaults)?))
         };
         node.kind.properties().filter_map(shown).collect()
+    }
+
+    /// A note for an answer that looks through the metadata, and not through code.
+    pub fn unread_metadata(self) -> crate::Result<Option<String>> {
+        let is_unread = |problem: &&model::Problem| {
+            problem.kind == ProblemKind::File && !is_module(&problem.file)
+        };
+        let unread = self.0.problems()?.iter().filter(is_unread).count();
+        Ok((unread > 0).then(|| format!("files that could not be read in full may hold more: {unread}; `onecarta stats` lists them")))
+    }
+
+    pub fn schedule_gap(self, kind: Kind) -> Option<String> {
+        let gap = "this snapshot was built by an earlier release, which kept no schedules; `onecarta index` builds it anew";
+        (kind == Kind::ScheduledJob && !self.0.info().has_schedules).then(|| gap.to_owned())
     }
 
     pub fn problems(self, keep: impl Fn(&model::Problem) -> bool) -> crate::Result<Vec<Problem>> {
@@ -320,11 +369,27 @@ impl Viewer<'_> {
     }
 }
 
+/// The size of its JSON, with the comma after it.
 pub(crate) fn bytes(value: &impl Serialize) -> usize {
-    struct Count(usize);
+    bytes_up_to(value, usize::MAX).unwrap_or(0)
+}
+
+/// Quick for a large value too.
+pub(crate) fn is_within(value: &impl Serialize, most_bytes: usize) -> bool {
+    bytes_up_to(value, most_bytes).is_some()
+}
+
+fn bytes_up_to(value: &impl Serialize, most: usize) -> Option<usize> {
+    struct Count {
+        bytes: usize,
+        most: usize,
+    }
     impl std::io::Write for Count {
         fn write(&mut self, part: &[u8]) -> std::io::Result<usize> {
-            self.0 += part.len();
+            self.bytes += part.len();
+            if self.bytes > self.most {
+                return Err(std::io::ErrorKind::FileTooLarge.into());
+            }
             Ok(part.len())
         }
 
@@ -332,6 +397,7 @@ pub(crate) fn bytes(value: &impl Serialize) -> usize {
             Ok(())
         }
     }
-    let mut count = Count(1);
-    serde_json::to_writer(&mut count, value).map_or(0, |()| count.0)
+    let mut count = Count { bytes: 1, most };
+    serde_json::to_writer(&mut count, value).ok()?;
+    Some(count.bytes)
 }

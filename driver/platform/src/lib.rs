@@ -9,6 +9,7 @@ mod base_list;
 pub mod credentials;
 mod desktop;
 pub mod display;
+pub mod help;
 pub mod install;
 mod limits;
 mod logs;

@@ -42,6 +42,9 @@ const OPENERS: &[&str] = &[
 ];
 
 /// Press a button, by its name or its title; also answers a dialog
+///
+/// Use it for any command of a form, and read client_diagnostics after it. Example: `{"name":
+/// "ФормаПровестиИЗакрыть"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct ClickButton {
     pub name: String,
@@ -216,6 +219,8 @@ impl Action for ClickButton {
 }
 
 /// Write the active form's object, and confirm that it is no longer modified
+///
+/// Use it to save without posting or closing. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveForm {}
 

@@ -1,5 +1,6 @@
 //! Changing a table's rows and cells.
 
+use indexmap::IndexMap;
 use onecarta_query::memory::Occasion;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
@@ -17,6 +18,19 @@ use crate::{is_false, platform};
 /// In a longer table, a deletion is confirmed only by the current row.
 const COUNTED_ROWS: usize = 50;
 
+/// Values by their columns' titles.
+pub type Cells = IndexMap<String, String>;
+
+fn changed_cells(table: &Table, before: &[String], after: &[String]) -> Cells {
+    let mut changed = Cells::new();
+    for (position, (key, value)) in table.keys().into_iter().zip(after).enumerate() {
+        if before.get(position).map_or("", String::as_str) != value {
+            changed.insert(key, value.clone());
+        }
+    }
+    changed
+}
+
 pub(super) fn check_changeable(session: &Session, table: &Table) -> Result<()> {
     table.target.check_reachable()?;
     if table.target.is_read_only() {
@@ -29,6 +43,8 @@ pub(super) fn check_changeable(session: &Session, table: &Table) -> Result<()> {
 }
 
 /// Add a row to a table and make it the current one; on a list, this opens a new item's form
+///
+/// Use it before table_set_field. Example: `{"name": "Товары"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TableAddRow {
     #[serde(flatten)]
@@ -43,6 +59,9 @@ pub struct Added {
     /// `add_row`, or `button`.
     pub method: &'static str,
     pub editing: bool,
+    /// The new row's cells that are not empty.
+    #[serde(skip_serializing_if = "Cells::is_empty")]
+    pub changed: Cells,
     pub current_row: Option<ShownRow>,
     pub button_name: Option<String>,
     #[serde(skip_serializing_if = "is_false")]
@@ -87,13 +106,18 @@ pub(super) fn add(
             _ => Some("api_add_row_no_effect"),
         };
         let is_over = has_row || modal_opened || error.is_some() || !now.messages.is_empty();
-        let current_row = has_row.then(|| ShownRow::raw(table, current.as_deref()));
+        let new_row = current.as_deref().filter(|_| has_row);
+        let changed = changed_cells(table, &[], new_row.unwrap_or_default());
+        let current_row = new_row
+            .filter(|_| session.settings.gives_edited_rows)
+            .map(|row| ShownRow::raw(table, Some(row)));
         let modal_title = modal_opened.then_some(now.window.title);
         added = Some(Added {
             found: true,
             added: has_row,
             method: "add_row",
             editing,
+            changed,
             current_row,
             button_name: None,
             modal_opened,
@@ -158,6 +182,9 @@ impl Action for TableAddRow {
 }
 
 /// Set one cell, commit its row and read it back; the value is checked against the snapshot first
+///
+/// Use it for a cell; `changed` has every cell that the edit has changed. Example: `{"table":
+/// "Товары", "field": "Количество", "value": "3"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TableSetField {
     pub table: String,
@@ -188,6 +215,9 @@ pub struct CellSet {
     pub verified_key: String,
     /// `current_row`, or `found_by_text`.
     pub row_positioning: &'static str,
+    /// The cells that differ now, with those that the form's code has computed.
+    #[serde(skip_serializing_if = "Cells::is_empty")]
+    pub changed: Cells,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current_row: Option<ShownRow>,
     #[serde(flatten)]
@@ -253,14 +283,15 @@ impl Action for TableSetField {
                 ),
             ));
         }
-        let current_row = if entered.window_opened {
-            None
-        } else {
-            Some(ShownRow::raw(
-                &table,
-                session.current_row(&table)?.as_deref(),
-            ))
-        };
+        let mut changed = Cells::new();
+        let mut current_row = None;
+        if !entered.window_opened {
+            let after = session.current_row(&table)?;
+            changed = changed_cells(&table, &before, after.as_deref().unwrap_or_default());
+            if session.settings.gives_edited_rows {
+                current_row = Some(ShownRow::raw(&table, after.as_deref()));
+            }
+        }
         Ok(CellSet {
             table: name.clone(),
             field: self.field,
@@ -273,6 +304,7 @@ impl Action for TableSetField {
             } else {
                 "found_by_text"
             },
+            changed,
             current_row,
             entered,
         })
@@ -280,6 +312,8 @@ impl Action for TableSetField {
 }
 
 /// Delete a table's current row; a list asks first, and its question is left open
+///
+/// Use it once the cursor is on that row. Example: `{"name": "Товары"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TableDeleteRow {
     #[serde(flatten)]

@@ -12,6 +12,8 @@ use crate::shown::node::Shown;
 
 /// Read the messages of the active window, and close their panel; any other call reports them too,
 /// once
+///
+/// Use it when a save or a posting has failed. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 pub struct UserMessages {}
 
@@ -47,6 +49,8 @@ impl Action for UserMessages {
 }
 
 /// Give the client's last script error
+///
+/// Use it after an error window, to find the module and line. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 pub struct CurrentErrorInfo {}
 
@@ -78,6 +82,8 @@ impl Action for CurrentErrorInfo {
 }
 
 /// Tell whether the client answers, after a long action
+///
+/// Use it after a timeout, before you repeat anything. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 pub struct ClientBusyStatus {
     #[serde(default = "duration::<2>")]
@@ -172,6 +178,8 @@ impl Action for ClientBusyStatus {
 }
 
 /// Wait until the client answers again
+///
+/// Use it after you have started a long report or posting. Example: `{"timeout": 120}`
 #[derive(Deserialize, JsonSchema)]
 pub struct WaitClientIdle {
     #[serde(default = "duration::<60>")]

@@ -39,6 +39,9 @@ impl FieldName {
 }
 
 /// Set a field of any type and read it back; the value is checked against the snapshot first
+///
+/// Use it for a field outside tables; a reference is given by its name. Example: `{"field_name":
+/// "Контрагент", "value": "Ромашка"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct SetFieldValue {
     #[serde(flatten)]
@@ -111,6 +114,8 @@ impl Action for SetFieldValue {
 }
 
 /// Bring a check box to a state
+///
+/// Use it for a check box. Example: `{"field_name": "ЦенаВключаетНДС", "value": true}`
 #[derive(Deserialize, JsonSchema)]
 pub struct ToggleField {
     pub field_name: String,
@@ -182,6 +187,8 @@ impl Action for ToggleField {
 }
 
 /// Give a field's kind, text, state and type
+///
+/// Use it to read one value. Example: `{"field_name": "Сумма"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct FieldInfo {
     #[serde(flatten)]
@@ -255,6 +262,8 @@ impl Action for FieldInfo {
 }
 
 /// List a field's choices; its drop-down list is closed again
+///
+/// Use it to learn which values a field takes. Example: `{"field_name": "ВидОперации"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct FieldDropdown {
     #[serde(flatten)]
@@ -366,6 +375,8 @@ impl Action for FieldDropdown {
 }
 
 /// Open a field's choice form; choose_current_row then picks in it
+///
+/// Use it when typing a name does not find the item. Example: `{"field_name": "Склад"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct ChooseFieldFromList {
     #[serde(flatten)]
@@ -466,6 +477,8 @@ impl Action for ChooseFieldFromList {
 }
 
 /// List the types in the open dialog of a composite field, or pick one
+///
+/// Use it when a field has asked for a type. Example: `{"value_type": "Контрагенты"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct ChooseValueType {
     /// Its whole title, or a part that only one has

@@ -16,6 +16,8 @@ use crate::session::{Action, CLOSING, Dialog, Screen, Session, WindowChange, sec
 use crate::shown::node::Shown;
 
 /// Tell whether the active form is modified or read-only, and which required fields are empty
+///
+/// Use it before you save. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 pub struct FormState {}
 
@@ -61,6 +63,9 @@ impl Action for FormState {
 }
 
 /// Wait until the active window has a form of this name or title
+///
+/// Use it when a form opens some time after an action. Example: `{"title": "Подбор", "timeout":
+/// 10}`
 #[derive(Deserialize, JsonSchema)]
 pub struct WaitForm {
     /// Its full name or the end of it
@@ -123,6 +128,8 @@ impl Action for WaitForm {
 }
 
 /// Close the active window; a question about saving is left for click_button to answer
+///
+/// Use it when you are done with a form. Example: `{"discard": true}`
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct CloseForm {
     /// Answer No to that question

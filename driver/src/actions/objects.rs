@@ -114,6 +114,8 @@ impl Selector {
 }
 
 /// Find the first element of the active window that fits; a usable one comes before a hidden one
+///
+/// Use it to check that one element is there. Example: `{"title": "Провести"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct FindObject {
     #[serde(flatten)]
@@ -183,6 +185,8 @@ impl Action for FindObject {
 }
 
 /// Find all elements of the active window that fit
+///
+/// Use it when several elements may share a title. Example: `{"title": "Дата"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchObjects {
     #[serde(flatten)]

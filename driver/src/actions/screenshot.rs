@@ -18,6 +18,8 @@ use crate::session::{Action, Screen, Session, draw, visible};
 
 /// Write a PNG of the client's windows; in a rehearsal, or to a .svg file, a labelled wireframe
 /// with the current values
+///
+/// Use it as evidence for a person; ui_tree is cheaper to read. Example: `{"path": "form.png"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct Screenshot {
     #[serde(default = "usual_path")]

@@ -51,6 +51,8 @@ pub(super) fn sheets(
 }
 
 /// List the window's spreadsheet documents, or read a range of the named one
+///
+/// Use it to read a report's result. Example: `{"name": "Результат", "max_rows": 30, "offset": 0}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TabularDocuments {
     #[serde(default)]
@@ -353,6 +355,8 @@ impl FileFormat {
 }
 
 /// Save a spreadsheet document to a file on the server's machine
+///
+/// Use it for a report that is too large to read. Example: `{"path": "report.xlsx"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TabularDocumentSave {
     #[serde(default)]

@@ -160,6 +160,9 @@ pub(super) fn only_row<'r>(table: &Table, rows: &'r [Row], texts: &[String]) -> 
 }
 
 /// Read a table's rows from the top; its cursor is put back
+///
+/// Use it to see a list or a tabular section; name the columns that you need. Example: `{"name":
+/// "Товары", "limit": 20, "offset": 0}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TableRows {
     #[serde(flatten)]
@@ -249,6 +252,8 @@ impl Action for TableRows {
 }
 
 /// Find the first row that has a text in some cell; it is not selected
+///
+/// Use it to check that a row exists. Example: `{"name": "Список", "text": "Стол"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TableFindRow {
     pub text: String,
@@ -296,6 +301,8 @@ impl Action for TableFindRow {
 }
 
 /// Read a table's current row
+///
+/// Use it to see the whole row after an edit. Example: `{"name": "Товары"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct TableCurrentRow {
     #[serde(flatten)]
@@ -322,6 +329,8 @@ impl Action for TableCurrentRow {
 }
 
 /// Choose a list's row: in a choice form it is picked, and elsewhere opened; a folder is entered
+///
+/// Use it to pick or open an item. Example: `{"expected_text": "Основной"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct ChooseCurrentRow {
     #[serde(default = "list")]

@@ -15,6 +15,8 @@ use crate::shown::read::subtree;
 use crate::{is_false, platform};
 
 /// Describe the active window
+///
+/// Use it to learn where an action has left you. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 pub struct ActiveWindow {
     #[serde(default)]
@@ -52,6 +54,8 @@ impl Action for ActiveWindow {
 }
 
 /// List the client's windows
+///
+/// Use it when a window may be hidden behind another. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 pub struct WindowsList {
     #[serde(default)]
@@ -142,6 +146,8 @@ impl Action for WindowsList {
 }
 
 /// Switch to a window, by its index in windows_list, its form's name or a part of its title
+///
+/// Use it to return to a form that is still open. Example: `{"title": "Товары"}`
 #[derive(Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ActivateWindow {
@@ -263,6 +269,9 @@ impl Action for ActivateWindow {
 }
 
 /// Open an e1cib/ link, or what a metadata name stands for
+///
+/// Use it to open a list, a report or an item. Example: `{"navigation_link":
+/// "e1cib/list/Справочник.Товары"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct OpenNavigationLink {
     pub navigation_link: String,

@@ -103,6 +103,9 @@ fn checked_limit(limit: u32) -> Result<u32> {
 }
 
 /// Run a read-only 1C query in a live base, after checking it against the snapshot
+///
+/// Use it to see real data. Example: `{"base_url": "http://server/base", "text": "ВЫБРАТЬ ПЕРВЫЕ 5
+/// Код ИЗ Справочник.Товары", "offset": 0}`
 #[derive(Deserialize, JsonSchema)]
 pub struct DataQuery {
     #[serde(flatten)]
@@ -243,6 +246,9 @@ pub enum Level {
 }
 
 /// Read the latest events of a live base's event log
+///
+/// Use it to find the cause of a user's error. Example: `{"base_url": "http://server/base",
+/// "limit": 20, "offset": 0}`
 #[derive(Deserialize, JsonSchema)]
 pub struct DataEventLog {
     #[serde(flatten)]
@@ -315,6 +321,9 @@ impl Question for DataEventLog {
 }
 
 /// Tell a live base's time and versions, and where it differs from the snapshot
+///
+/// Use it to check that a base runs the configuration that you have indexed. Example: `{"base_url":
+/// "http://server/base"}`
 #[derive(Deserialize, JsonSchema)]
 pub struct DataInfo {
     #[serde(flatten)]

@@ -25,6 +25,8 @@ pub struct Settings {
     pub attach_timeout: Duration,
     /// Whether results that have a `compact` argument are compact without it.
     pub is_compact: bool,
+    /// Whether an edit gives the whole row, besides the cells that it has changed.
+    pub gives_edited_rows: bool,
     /// A tree of more tokens is stored instead of returned.
     pub most_tree_tokens: usize,
     pub shelf: Option<Shelf>,
@@ -43,6 +45,7 @@ impl Default for Settings {
             timeout: Duration::from_secs(180),
             attach_timeout: Duration::from_secs(150),
             is_compact: true,
+            gives_edited_rows: true,
             most_tree_tokens: 50_000,
             shelf: None,
             seed: None,

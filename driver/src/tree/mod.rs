@@ -83,6 +83,8 @@ impl Switch {
 }
 
 /// Give the active window's elements; with name, title or type, only those that fit, as a flat list
+///
+/// Use it before you act on a form; narrow a large one. Example: `{"parent_name": "ГруппаШапка"}`
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct UiTree {

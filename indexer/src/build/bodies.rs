@@ -15,7 +15,7 @@ use crate::read::{Log, Place, Stack};
 use crate::resolve::{Collector, Fields, FormContext, How, Tracked, Usage, World};
 use crate::store::BodyRow;
 use crate::store::code::PlacesChunk;
-use crate::text::Document;
+use crate::text::{Document, TopicSources};
 
 pub struct Context<'c> {
     pub stack: &'c Stack,
@@ -164,7 +164,11 @@ impl Walk<'_> {
             self.position,
             node,
             &parts.forms,
-            &parts.helps,
+            TopicSources {
+                helps: &parts.helps,
+                schemas: &parts.schemas,
+                code: &code,
+            },
         ));
         documents.extend(Document::of_methods(
             self.id,

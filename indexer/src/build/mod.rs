@@ -230,6 +230,7 @@ fn summary(stack: &Stack, objects: &Objects, world: &World<'_>) -> Info {
         notes: stack.notes.clone(),
         has_base_code: stack.reads_base_code,
         has_field_values: true,
+        has_schedules: true,
         left_out: stack.left_out.clone(),
         ..Info::default()
     };

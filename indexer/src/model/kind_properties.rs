@@ -93,7 +93,9 @@ impl Kind {
             Kind::FunctionalOption => &[&[Location, PrivilegedGetMode, Content]],
             Kind::FunctionalOptionsParameter => &[&[OptionUse]],
             Kind::EventSubscription => &[&[Source, Event, Handler]],
-            Kind::ScheduledJob => &[&[MethodName, Description, Key, Use, Predefined, RestartCountOnFailure, RestartIntervalOnFailure]],
+            Kind::ScheduledJob => &[&[
+                MethodName, Description, Key, Use, Predefined, RestartCountOnFailure, RestartIntervalOnFailure, JobSchedule,
+            ]],
             Kind::XDTOPackage => &[&[Namespace]],
             Kind::WebService => &[&[Namespace, DescriptorFileName, ReuseSessions]],
             Kind::Operation => &[&[ProcedureName, Transactioned, Nillable]],

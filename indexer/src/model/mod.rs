@@ -3,6 +3,7 @@
 //! These types are stored in snapshots with their fields in declaration order and their variants by
 //! name: append fields (with a default), and never reorder fields or rename variants.
 
+mod access_right;
 mod body;
 mod element;
 mod element_kind;
@@ -25,6 +26,7 @@ mod text;
 mod types;
 mod value;
 
+pub use self::access_right::AccessRight;
 pub use self::body::{Body, Help, Interface, ObjectRights, Part, Restriction, Right, Rights};
 pub use self::element::{CallType, Element, Handler};
 pub use self::element_kind::ElementKind;

@@ -250,6 +250,8 @@ pub struct Method {
     /// Kept only for a method that controls another, as it expects that one to read, and for the
     /// one controlled.
     pub lines: Option<Vec<(u32, String)>>,
+    /// Only for the method in which a report describes itself: the texts that it gives.
+    pub keywords: String,
 }
 
 impl Method {
@@ -283,6 +285,11 @@ impl Method {
             parameters.collect::<Vec<_>>().join(", "),
             word(self.is_export, " Экспорт", " Export")
         )
+    }
+
+    /// Whether its module offers it to other subsystems, by the standard's regions.
+    pub fn is_public(&self) -> bool {
+        self.is_export && is_either(&self.region, "ПрограммныйИнтерфейс", "Public")
     }
 
     /// The doc comment's first paragraph, on one line.

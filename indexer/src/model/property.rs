@@ -113,6 +113,7 @@ properties! {
     ActionPeriodIsBase: Flag,
 
     FillValue: Plain, ChoiceParameters: Plain, ChoiceParameterLinks: Plain, LinkByType: Plain,
+    JobSchedule as "Schedule": Plain,
 }
 
 impl Property {

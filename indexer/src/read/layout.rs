@@ -27,6 +27,7 @@ pub(super) enum Sidecar {
     Form,
     Schema,
     Rights,
+    Schedule,
     Predefined,
     PlanContent,
     Interface,
@@ -105,6 +106,7 @@ impl Place {
             Sidecar::Form => ("Form.xml", "Form.form"),
             Sidecar::Schema => ("Template.xml", "Template.dcs"),
             Sidecar::Rights => ("Rights.xml", "Rights.rights"),
+            Sidecar::Schedule => ("Schedule.xml", "Schedule.schedule"),
             Sidecar::Interface => ("CommandInterface.xml", "CommandInterface.cmi"),
             Sidecar::MainInterface => (
                 "MainSectionCommandInterface.xml",

@@ -6,12 +6,14 @@ use super::descriptor::{Descriptor, Listed};
 use super::discover::Location;
 use super::files::Files;
 use super::layout::{Format, Place, Sidecar};
+use super::schedule::schedule;
 use super::stamp::Stamp;
 use super::xml::{self, Fault, Tag, Xml};
 use super::{designer, edt};
 use crate::model::name::{is_identifier, same};
 use crate::model::{
     Completeness, Kind, Layer, LayerId, LayerRole, Node, Problem, ProblemKind, Property, Purpose,
+    Value,
 };
 use crate::{Error, Result, display_path};
 
@@ -347,15 +349,24 @@ impl Source {
         });
     }
 
-    /// What a Configurator dump keeps beside a descriptor and EDT keeps inside it.
+    /// The small files that belong to a descriptor.
     fn read_sidecars(&self, node: &mut Node, place: &Place, name: &str, log: &mut Log) {
-        if self.location.format == Format::Edt {
-            return;
-        }
         let subject = Subject {
             name,
             declared: None,
         };
+        if node.kind == Kind::ScheduledJob
+            && node.is_whole()
+            && let Some((text, _)) =
+                self.xml(place.sidecar(Sidecar::Schedule), &subject, log, schedule)
+        {
+            node.properties
+                .set(Property::JobSchedule, Value::Word(text));
+        }
+        // EDT keeps the rest inside the descriptor.
+        if self.location.format == Format::Edt {
+            return;
+        }
         if node.kind.has_predefined_items() {
             let earlier_problems = log.problems.len();
             let read = self.xml(

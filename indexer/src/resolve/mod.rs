@@ -16,7 +16,7 @@ mod metadata;
 mod need;
 pub mod path;
 pub mod query;
-mod tables;
+pub mod tables;
 mod target;
 mod usage;
 mod walk;

@@ -39,6 +39,8 @@ pub struct Info {
     pub left_out: Vec<String>,
     /// `None` in a snapshot that was built before modules were bound and their texts kept.
     pub code: Option<CodeFacts>,
+    /// False in a snapshot that was built before the schedules of jobs were kept.
+    pub has_schedules: bool,
 }
 
 impl Info {

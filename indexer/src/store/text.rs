@@ -8,8 +8,8 @@ use tantivy::directory::{MmapDirectory, RamDirectory};
 use super::Snapshot;
 use super::seal::{self, Depth};
 use crate::Result;
-use crate::model::{Body, Code, Form, Help, LayerId, Node};
-use crate::text::{Document, TextIndex, TextWriter};
+use crate::model::{Body, Code, Form, Help, LayerId, Node, Schema};
+use crate::text::{Document, TextIndex, TextWriter, TopicSources};
 
 impl Snapshot {
     pub fn text(&self) -> Result<&TextIndex> {
@@ -82,7 +82,13 @@ impl Snapshot {
                 let forms = self.all::<Form>(id, member)?;
                 let helps = self.all::<Help>(id, member)?;
                 let code = self.all::<Code>(id, member)?;
-                documents.extend(Document::of(id, &object, position, member, &forms, &helps));
+                let schemas = self.all::<Schema>(id, member)?;
+                let sources = TopicSources {
+                    helps: &helps,
+                    schemas: &schemas,
+                    code: &code,
+                };
+                documents.extend(Document::of(id, &object, position, member, &forms, sources));
                 documents.extend(Document::of_methods(id, &object, position, &code));
             }
             writer.add(documents).map_err(|error| self.damaged(error))?;

@@ -1,10 +1,12 @@
 //! What the text index holds of one object or member.
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::analyzer::{is_stop_word, push_terms};
+use super::topic::{TopicSources, push_topics};
 use crate::model::name::{fold, fold_char, strip_prefix, words};
-use crate::model::{Code, Form, Help, Kind, Node, Property, Value};
+use crate::model::{Code, Form, Kind, Node, Property, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -51,12 +53,24 @@ pub struct Entry {
     pub method: Option<u32>,
     /// For a method, whether it is exported.
     pub is_export: bool,
+    /// For a method, whether it is in its module's public interface.
+    pub is_public: bool,
+    /// For a method, whether a comment describes it.
+    pub is_documented: bool,
+    /// Equal for the methods that have one name and one text; 0 for anything else.
+    pub copy: u32,
+    /// Its object only serves another one, as a catalog of attached files does.
+    pub is_service: bool,
 }
 
 impl Entry {
-    pub(super) fn pack(self) -> [u64; 2] {
+    pub(super) fn pack(self) -> [u64; 3] {
         let [low, middle, high, _] = self.method.map_or(0, |method| method + 1).to_le_bytes();
-        let flags = u8::from(self.is_obsolete) | u8::from(self.is_export) << 1;
+        let flags = u8::from(self.is_obsolete)
+            | u8::from(self.is_export) << 1
+            | u8::from(self.is_public) << 2
+            | u8::from(self.is_documented) << 3
+            | u8::from(self.is_service) << 4;
         let traits = [
             self.kind as u8,
             self.object_kind as u8,
@@ -70,10 +84,11 @@ impl Entry {
         [
             u64::from(self.member) << 32 | u64::from(self.object),
             u64::from_le_bytes(traits),
+            u64::from(self.copy),
         ]
     }
 
-    pub(super) fn unpack([place, traits]: [u64; 2]) -> Entry {
+    pub(super) fn unpack([place, traits, copy]: [u64; 3]) -> Entry {
         let [
             kind,
             object_kind,
@@ -95,6 +110,10 @@ impl Entry {
             is_obsolete: flags & 1 != 0,
             method: u32::from_le_bytes([low, middle, high, 0]).checked_sub(1),
             is_export: flags & 2 != 0,
+            is_public: flags & 4 != 0,
+            is_documented: flags & 8 != 0,
+            is_service: flags & 16 != 0,
+            copy: copy as u32,
         }
     }
 }
@@ -114,7 +133,7 @@ impl Document {
         member: usize,
         node: &Node,
         forms: &[Form],
-        helps: &[Help],
+        sources: TopicSources<'_>,
     ) -> Option<Document> {
         let is_computed = matches!(
             node.kind,
@@ -192,7 +211,11 @@ impl Document {
                 &mut text,
             );
         }
-        push_all(helps.iter().flat_map(|help| help.text.texts()), &mut text);
+        push_all(
+            sources.helps.iter().flat_map(|help| help.text.texts()),
+            &mut text,
+        );
+        push_topics(object, node, sources, [&mut name, &mut title, &mut text]);
         let entry = Entry {
             object: id,
             member: member as u32,
@@ -203,6 +226,10 @@ impl Document {
             is_obsolete: is_obsolete(object) || is_obsolete(node),
             method: None,
             is_export: false,
+            is_public: false,
+            is_documented: false,
+            copy: 0,
+            is_service: is_service(object),
         };
         Some(Document {
             entry,
@@ -219,13 +246,21 @@ impl Document {
         (0..)
             .zip(layers.iter().flat_map(Code::indexed))
             .map(move |(position, (_, method))| {
-                let [mut name, mut text] = <[String; 2]>::default();
+                let [mut name, mut title, mut text] = <[String; 3]>::default();
                 let name_words = count(push_terms(&method.name, &mut name));
                 name.push_str(&Field::whole_name(&method.name));
+                let summary = method.summary();
+                // The first sentence about a public method is what others know it by.
+                let mut title_words = 0;
+                if method.is_public() {
+                    let sentence = summary
+                        .split_once(". ")
+                        .map_or(&*summary, |(first, _)| first);
+                    title_words = count(push_terms(sentence, &mut title));
+                }
+                push_terms(&summary, &mut text);
                 push_all(
-                    [&*method.summary()]
-                        .into_iter()
-                        .chain(method.intercepts.iter().map(|(_, target)| &**target)),
+                    method.intercepts.iter().map(|(_, target)| &**target),
                     &mut text,
                 );
                 let entry = Entry {
@@ -234,17 +269,21 @@ impl Document {
                     kind: Kind::Method,
                     object_kind: object.kind,
                     name_words,
-                    title_words: 0,
+                    title_words,
                     is_obsolete: is_obsolete(object)
                         || ["Устарела", "Deprecated"]
                             .iter()
                             .any(|mark| strip_prefix(&method.doc, mark).is_some()),
                     method: Some(position),
                     is_export: method.is_export,
+                    is_public: method.is_public(),
+                    is_documented: !summary.is_empty(),
+                    copy: xxh3_64_with_seed(method.name.as_bytes(), method.hash) as u32,
+                    is_service: false,
                 };
                 Document {
                     entry,
-                    terms: [name, String::new(), text],
+                    terms: [name, title, text],
                 }
             })
     }
@@ -311,6 +350,12 @@ fn push_all<'t>(texts: impl Iterator<Item = &'t str>, terms: &mut String) {
     for text in texts {
         push_terms(text, terms);
     }
+}
+
+fn is_service(object: &Node) -> bool {
+    const ENDINGS: [&str; 2] = ["ПрисоединенныеФайлы", "AttachedFiles"];
+    let serves = |ending: &&str| object.name.len() > ending.len() && object.name.ends_with(ending);
+    object.kind == Kind::Catalog && ENDINGS.iter().any(serves)
 }
 
 /// For a command the word is a verb, not a mark.

@@ -3,16 +3,19 @@
 mod analyzer;
 mod document;
 mod reader;
+mod topic;
 mod writer;
 
 pub use analyzer::{is_stop_word, term};
 pub(crate) use document::Document;
 pub use document::{Entry, Field};
 pub use reader::TextIndex;
+pub(crate) use topic::TopicSources;
+pub use topic::topic;
 pub(crate) use writer::TextWriter;
 
 /// Raise it when the analyzer, the documents or the order of a completed object's members change.
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 /// What a text index must carry to belong to a generation, as this program reads it.
 pub(crate) fn stamp(generation: &str) -> String {

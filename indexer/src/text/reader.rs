@@ -115,7 +115,7 @@ impl TextIndex {
             .rfind(|segment| segment.first_document <= document)?;
         let at = document - segment.first_document;
         let first = at - at % BLOCK;
-        let unpack = |at| Entry::unpack([0, 1].map(|column| segment.entry[column].get_val(at)));
+        let unpack = |at| Entry::unpack([0, 1, 2].map(|column| segment.entry[column].get_val(at)));
         let block = segment.blocks[(at / BLOCK) as usize].get_or_init(|| {
             (first..segment.documents.min(first + BLOCK))
                 .map(unpack)

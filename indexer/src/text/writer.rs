@@ -11,14 +11,14 @@ use tantivy::{Index, IndexSettings, IndexWriter, TantivyDocument};
 use super::Document;
 
 pub(super) const TERM_FIELDS: [&str; 3] = ["name", "title", "text"];
-pub(super) const ENTRY_FIELDS: [&str; 2] = ["place", "traits"];
+pub(super) const ENTRY_FIELDS: [&str; 3] = ["place", "traits", "copy"];
 
 /// Takes documents from any thread, and inverts them on a thread of its own.
 pub struct TextWriter {
     directory: RamDirectory,
     writer: IndexWriter,
     terms: [Field; 3],
-    entry: [Field; 2],
+    entry: [Field; 3],
 }
 
 impl TextWriter {

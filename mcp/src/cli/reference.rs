@@ -138,7 +138,7 @@ fn tool_row(tool: &Tool) -> String {
     format!(
         "| `{}` | {} | {effect} | {} |\n",
         tool.name,
-        schemas.description,
+        schemas.summary,
         arguments.join("<br>")
     )
 }

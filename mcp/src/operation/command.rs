@@ -187,7 +187,9 @@ impl Command {
     /// Its last word, with its help and arguments.
     pub fn declaration(&self) -> clap::Command {
         let word = self.name.rsplit(' ').next().unwrap_or(self.name);
-        (self.declare)(clap::Command::new(word)).mut_args(with_path_hint)
+        // What follows the summary is for the tool.
+        let declared = (self.declare)(clap::Command::new(word)).long_about(None);
+        declared.mut_args(with_path_hint)
     }
 
     pub fn run(&self, matches: &ArgMatches, call: &CommandCall) -> Result<Status> {

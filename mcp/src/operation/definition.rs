@@ -16,8 +16,8 @@ use crate::state::Group;
 
 /// One thing that onecarta can do.
 ///
-/// Its function gives it its types. The doc comment of the arguments' type is its summary, and
-/// those of the fields are the arguments' help.
+/// Its function gives it its types. The doc comment of the arguments' type is its summary; a second
+/// paragraph tells an agent when to use the tool. Those of the fields are the arguments' help.
 pub struct Operation {
     pub(crate) command: Option<Command>,
     pub(crate) tool: Option<Tool>,
@@ -97,11 +97,17 @@ impl Operation {
     }
 
     /// It reads one snapshot. The tool takes `snapshot`, and the command takes `--source`.
-    pub fn reads_snapshot(mut self) -> Operation {
+    pub fn reads_snapshot(self) -> Operation {
+        self.accepts_source()
+            .sharing(|shared| shared.snapshot = true)
+    }
+
+    /// `--source` is no mistake, so that a script can give it to every command that asks something.
+    pub(crate) fn accepts_source(mut self) -> Operation {
         if let Some(command) = &mut self.command {
             command.refuses_source = false;
         }
-        self.sharing(|shared| shared.snapshot = true)
+        self
     }
 
     /// It may take long. The tool takes `background`, which makes it a task.
@@ -130,6 +136,15 @@ impl Operation {
     /// The tool takes `offset`, though its own result is not a paged one.
     pub(crate) fn takes_offset(self) -> Operation {
         self.sharing(|shared| shared.offset = true)
+    }
+
+    /// The tool reads much from 1C, and takes `offset`. Its later pages come from the kept result,
+    /// so nothing is run twice.
+    pub(crate) fn keeps_pages(mut self) -> Operation {
+        if let Some(tool) = &mut self.tool {
+            tool.keeps_pages = true;
+        }
+        self.takes_offset()
     }
 
     /// For tools that share the type of their arguments, and so cannot take a summary from it.

@@ -4,15 +4,18 @@
 //! schemas, its dispatcher, its refusals and its reference entries all follow from that.
 //! `docs/adding-an-operation.md` walks through an example.
 
+mod arguments;
 mod call;
 mod command;
 mod definition;
 mod effect;
+mod json_pages;
 mod paths;
 mod schema;
 mod tool;
 mod tool_call;
 
+pub(crate) use self::arguments::one_or_many;
 pub use self::call::Call;
 pub use self::command::CommandCall;
 pub(crate) use self::command::{Command, GlobalFlags};

@@ -22,9 +22,13 @@ pub struct SharedArguments {
 }
 
 pub struct Schemas {
+    pub summary: String,
+    /// The summary, when to use the tool, and an example.
     pub description: String,
     pub input: Arc<JsonObject>,
     pub output: Arc<JsonObject>,
+    /// Only the top keys of `output`, which is a tenth of its size.
+    pub short_output: Arc<JsonObject>,
 }
 
 pub type MakeSchema = fn(&mut SchemaGenerator) -> Schema;
@@ -37,8 +41,15 @@ impl Schemas {
             _ => String::new(),
         };
         let output = output_schema(result, shared);
+        let (summary, advice) = description.split_once("  ").unwrap_or((&description, ""));
         Schemas {
-            description,
+            summary: summary.to_owned(),
+            description: if advice.is_empty() {
+                description.clone()
+            } else {
+                format!("{summary}. {advice}")
+            },
+            short_output: Arc::new(top_keys(&output)),
             input: Arc::new(input),
             output: Arc::new(output),
         }
@@ -80,7 +91,7 @@ fn input_schema(arguments: MakeSchema, shared: SharedArguments) -> JsonObject {
 fn simplify_input(schema: &mut Schema) {
     schema.remove("title");
     schema.remove("format");
-    // A doc comment's line breaks mean nothing.
+    // A doc comment's line breaks mean nothing. Two spaces are left between its paragraphs.
     if let Some(Value::String(description)) = schema.get_mut("description") {
         *description = description.replace('\n', " ");
     }
@@ -107,6 +118,43 @@ fn output_schema(result: MakeSchema, shared: SharedArguments) -> JsonObject {
     let mut schema = json_schema!({"type": "object", "anyOf": shapes, "$defs": definitions});
     RecursiveTransform(simplify_output).transform(&mut schema);
     std::mem::take(schema.ensure_object())
+}
+
+fn top_keys(output: &JsonObject) -> JsonObject {
+    let mut keys = JsonObject::new();
+    for shape in output["anyOf"].as_array().into_iter().flatten() {
+        add_keys(shape, &output["$defs"], &mut keys);
+    }
+    JsonObject::from_iter([
+        ("type".to_owned(), "object".into()),
+        ("properties".to_owned(), keys.into()),
+    ])
+}
+
+fn add_keys(shape: &Value, definitions: &Value, keys: &mut JsonObject) {
+    let shape = resolved(shape, definitions);
+    for (key, inner) in shape["properties"].as_object().into_iter().flatten() {
+        let types = &resolved(inner, definitions)["type"];
+        let short = if types.is_null() {
+            json!({})
+        } else {
+            json!({"type": types})
+        };
+        let differs = keys.get(key).is_some_and(|known| *known != short);
+        keys.insert(key.clone(), if differs { json!({}) } else { short });
+    }
+    for keyword in ["anyOf", "oneOf", "allOf"] {
+        for inner in shape[keyword].as_array().into_iter().flatten() {
+            add_keys(inner, definitions, keys);
+        }
+    }
+}
+
+fn resolved<'s>(schema: &'s Value, definitions: &'s Value) -> &'s Value {
+    match schema["$ref"].as_str() {
+        Some(reference) => &definitions[reference.trim_start_matches("#/$defs/")],
+        None => schema,
+    }
 }
 
 fn simplify_output(schema: &mut Schema) {

@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::effect::Effect;
+use super::json_pages;
 use super::schema::{MakeSchema, Schemas, SharedArguments};
 use super::tool_call::ToolCall;
 use crate::outcome::{JsonObject, Outcome, Reply, Sendable};
-use crate::state::Group;
+use crate::state::{CallKey, Group};
 
 /// An operation with its arguments, ready to run.
 type Prepared = Box<dyn FnOnce(&ToolCall) -> Result<Box<dyn Outcome>> + Send>;
@@ -22,6 +23,7 @@ pub struct Tool {
     pub effect: Effect,
     /// It waits until the earlier calls of its UI session have ended.
     pub waits_its_turn: bool,
+    pub(super) keeps_pages: bool,
     pub(super) shared: SharedArguments,
     /// In place of the doc comment of its arguments.
     pub(super) summary: Option<String>,
@@ -55,6 +57,7 @@ impl Tool {
             group,
             effect,
             waits_its_turn: false,
+            keeps_pages: false,
             shared: SharedArguments {
                 offset,
                 ..SharedArguments::default()
@@ -76,6 +79,7 @@ impl Tool {
         self.schemas.get_or_init(|| {
             let mut schemas = Schemas::new(self.argument_schema, self.result_schema, self.shared);
             if let Some(summary) = &self.summary {
+                schemas.summary.clone_from(summary);
                 schemas.description.clone_from(summary);
             }
             schemas
@@ -96,7 +100,8 @@ impl Tool {
         let shared = self.shared;
         let snapshot: Option<String> = take(&mut arguments, shared.snapshot, "snapshot")?;
         call.call.snapshot = snapshot.filter(|name| !name.is_empty());
-        call.offset = take(&mut arguments, shared.offset, "offset")?.unwrap_or(0);
+        let offset = take(&mut arguments, shared.offset, "offset")?;
+        call.offset = offset.unwrap_or(0);
         call.session_id = take(&mut arguments, shared.session_id, "session_id")?;
         call.validates = take(&mut arguments, shared.validate, "validate")?.unwrap_or(true);
         let in_background = take(&mut arguments, shared.background, "background")?.unwrap_or(false);
@@ -104,6 +109,9 @@ impl Tool {
             call.arguments = arguments.clone();
         }
 
+        if self.keeps_pages && (offset.is_some() || call.state.is_brief) {
+            return self.call_for_page(arguments, &call);
+        }
         let run = (self.prepare)(arguments)?;
         if !in_background {
             return run(&call)?.into_reply(call.offset);
@@ -115,6 +123,37 @@ impl Tool {
             call.account(),
             task,
         )?))
+    }
+
+    fn call_for_page(&self, arguments: JsonObject, call: &ToolCall) -> Result<Reply> {
+        let key = CallKey {
+            account: call.account().to_owned(),
+            tool: self.name.clone(),
+            arguments: json!([arguments, call.snapshot, call.ui_session_id().ok()]),
+        };
+        let kept = &call.state.long_replies;
+        if call.offset > 0 {
+            let message = "no long answer to this call is kept; repeat it with offset: 0, and then change only the offset";
+            let whole = kept
+                .find(&key)
+                .ok_or_else(|| Failure::new(Code::InvalidArgument, message))?;
+            return json_pages::page(&whole, call.offset);
+        }
+        let reply = (self.prepare)(arguments)?(call)?.into_reply(0)?;
+        if !json_pages::is_long(&reply.structure) {
+            return Ok(reply);
+        }
+        let first = json_pages::page(&reply.structure, 0);
+        kept.keep(key, reply.structure);
+        first
+    }
+
+    /// Whether these would be taken, without running anything.
+    #[cfg(test)]
+    pub fn check_arguments(&self, mut arguments: JsonObject) -> Result<()> {
+        self.refuse_unknown(&arguments)?;
+        arguments.shift_remove("offset");
+        (self.prepare)(arguments).map(drop)
     }
 
     fn refuse_unknown(&self, arguments: &JsonObject) -> Result<()> {

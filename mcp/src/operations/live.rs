@@ -37,7 +37,9 @@ fn export(asked: Export, call: &CommandCall) -> Result<Whole<Installation>> {
 }
 
 fn question<Q: Question<Output: Render>>() -> Operation {
-    Operation::tool_only(Q::NAME, Group::Live, Effect::ReadsBase, ask::<Q>).reads_snapshot()
+    Operation::tool_only(Q::NAME, Group::Live, Effect::ReadsBase, ask::<Q>)
+        .reads_snapshot()
+        .keeps_pages()
 }
 
 /// It is checked against the snapshot that is asked for, else the one remembered for that base,

@@ -53,6 +53,8 @@ fn init(_: Init, call: &CommandCall) -> Result<Whole<Created>> {
 }
 
 /// The plan, open ends, dead ends and latest notes, for the start of a conversation
+///
+/// Use it first, so as not to repeat what has failed. Example: `{"about": "резервирование"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct BriefOf {
     /// The most that it may take
@@ -77,6 +79,9 @@ fn brief(asked: BriefOf, call: &Call) -> Result<Whole<Brief>> {
 }
 
 /// Give whole notes, by id, kind, anchor or words
+///
+/// Use it when an answer has shown only the start of a note. Example: `{"anchor":
+/// "Документ.Продажа"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct List {
     id: Option<String>,
@@ -112,6 +117,9 @@ fn list(asked: List, call: &Call) -> Result<Answer<Listed>> {
 }
 
 /// Save a note in the project's memory; if one says the same, it is returned instead
+///
+/// Use it for what failed, what was decided, and the user's own words for things. Example:
+/// `{"kind": "term", "text": "ПКО", "anchors": ["Документ.ПриходныйКассовыйОрдер"]}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Add {
     #[arg(help = "fact, dead-end, decision, runbook, term, plan or journal")]
@@ -233,6 +241,9 @@ fn add(asked: Add, call: &Call) -> Result<Whole<Saved>> {
 }
 
 /// confirm: a stale note still holds; close: a plan or open ends are done; remove: delete it
+///
+/// Use it when a note is marked stale, or its work is done. Example: `{"id": "a1b2c3", "action":
+/// "close"}`
 #[derive(Deserialize, JsonSchema)]
 struct Update {
     id: String,

@@ -113,6 +113,7 @@ fn serve_arguments(asked: &Setup, call: &CommandCall) -> Result<Vec<String>> {
         };
         arguments.extend(["--snapshot".to_owned(), snapshot]);
     }
+    arguments.push("--brief".to_owned());
     arguments.extend(["--memory".to_owned(), absolute(call.notebook().folder())?]);
     Ok(arguments)
 }

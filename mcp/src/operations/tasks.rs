@@ -17,6 +17,8 @@ pub fn operations() -> Vec<Operation> {
 }
 
 /// Tell how far a task is; background: true starts one
+///
+/// Use it until the task has ended. Example: `{"task_id": "1"}`
 #[derive(Deserialize, JsonSchema)]
 struct StatusOf {
     task_id: String,
@@ -32,6 +34,8 @@ fn status(asked: StatusOf, call: &ToolCall) -> Result<Whole<TaskStatus>> {
 }
 
 /// Give a finished task's result
+///
+/// Use it once task_status says that the task has ended. Example: `{"task_id": "1"}`
 #[derive(Deserialize, JsonSchema)]
 struct ResultOf {
     task_id: String,
@@ -45,6 +49,8 @@ fn result(asked: ResultOf, call: &ToolCall) -> Result<Reply> {
 }
 
 /// Ask a task to stop; it is cancelled once it has
+///
+/// Use it for work that you no longer need. Example: `{"task_id": "1"}`
 #[derive(Deserialize, JsonSchema)]
 struct Cancel {
     task_id: String,

@@ -10,32 +10,25 @@ pub struct Group<'a, T> {
     pub summary: Option<String>,
 }
 
-/// `cause_of` gives a cause and its count where many share it. Such entries move up to the first of
-/// them.
+/// `cause_of` gives a cause, and its count where many share it. Entries with one cause move up to
+/// the first of them.
 pub fn grouped<'a, T>(
     entries: impl IntoIterator<Item = &'a T>,
-    cause_of: impl Fn(&'a T) -> Option<(&'a str, usize)>,
+    cause_of: impl Fn(&'a T) -> (&'a str, Option<usize>),
 ) -> Vec<Group<'a, T>> {
     let mut groups: Vec<Group<'a, T>> = Vec::new();
     let mut positions = HashMap::new();
     for entry in entries {
-        let Some((cause, count)) = cause_of(entry) else {
-            groups.push(Group {
-                shown: vec![entry],
-                summary: None,
-            });
-            continue;
-        };
+        let (cause, count) = cause_of(entry);
         let position = *positions.entry(cause).or_insert(groups.len());
         if position == groups.len() {
             groups.push(Group {
                 shown: Vec::new(),
-                summary: Some(format!(
-                    "… {count} in all have this cause; the JSON lists each"
-                )),
+                summary: count
+                    .map(|count| format!("… {count} in all have this cause; the JSON lists each")),
             });
         }
-        if groups[position].shown.len() < EXAMPLES {
+        if count.is_none() || groups[position].shown.len() < EXAMPLES {
             groups[position].shown.push(entry);
         }
     }

@@ -1,7 +1,7 @@
 //! `form` as an indented tree.
 
 use onecarta_query::Answer;
-use onecarta_query::form::{Attribute, Element, FormView, Handler};
+use onecarta_query::form::{Attribute, Element, FormView, Handler, Outline, OutlinePart};
 
 use super::page::{Page, Render};
 use super::phrases::{join, mark, other_origin, problems, quoted, short_types};
@@ -26,6 +26,9 @@ impl Render for Answer<FormView> {
         page.remarks("Note", &form.notes);
         form.memory.render(page);
 
+        if let Some(outline) = &form.outline {
+            outline_text(outline, page);
+        }
         let elements = form.elements.as_deref().unwrap_or_default();
         let top = elements.first().map_or(0, |element| element.depth);
         let is_added =
@@ -85,6 +88,26 @@ impl Render for Answer<FormView> {
         );
         problems(page, &form.problems, &form.origin);
     }
+}
+
+fn outline_text(outline: &Outline, page: &mut Page) {
+    page.line(format!(
+        "Elements: {}, attributes: {}, commands: {}, parameters: {}, handlers: {}",
+        outline.elements,
+        outline.attributes,
+        outline.commands,
+        outline.parameters,
+        outline.handlers
+    ));
+    let row = |part: &OutlinePart| {
+        let name = format!("{} {}", part.kind, part.name);
+        let size = format!("({})", part.elements);
+        ["  ".repeat(part.depth) + &join([name, quoted(part.title.as_deref()), size])]
+    };
+    page.section(
+        "Outline, with the number of elements in each part",
+        outline.parts.iter().map(row),
+    );
 }
 
 fn describe(element: &Element, around: &str) -> String {

@@ -11,6 +11,7 @@ mod live;
 mod memory;
 mod page;
 mod phrases;
+mod questions;
 mod references;
 mod review;
 mod scenarios;

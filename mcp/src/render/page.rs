@@ -46,6 +46,11 @@ impl Page {
         self.text.push('\n');
     }
 
+    /// In bytes so far.
+    pub(crate) fn len(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn lines(&mut self, text: &str) {
         for line in text.lines() {
             self.line(line);

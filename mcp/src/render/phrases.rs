@@ -95,7 +95,7 @@ pub fn problems(page: &mut Page, problems: &[Problem], around: &str) {
         ])]
     };
     let mut rows = Vec::new();
-    for group in causes::grouped(problems, |problem| Some((&problem.cause, problem.alike?))) {
+    for group in causes::grouped(problems, |problem| (&problem.cause, problem.alike)) {
         rows.extend(group.shown.into_iter().map(line));
         rows.extend(group.summary.map(|summary| [summary]));
     }

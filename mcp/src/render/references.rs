@@ -96,6 +96,11 @@ impl Render for Answer<Usages> {
                 [join([
                     usage.name.clone(),
                     some_of(names),
+                    usage
+                        .handler
+                        .as_ref()
+                        .map(|handler| format!("-> {handler}"))
+                        .unwrap_or_default(),
                     rights,
                     denied,
                     lines_of(usage),

@@ -1,12 +1,16 @@
 //! `check` and `diff` as text.
 
 use onecarta_query::Answer;
-use onecarta_query::check::Report;
-use onecarta_query::diff::{ChangeKind, Detail, Diff};
+use onecarta_query::check::{Report, RuleCount};
+use onecarta_query::diff::{ChangeKind, Detail, Diff, Risk, RiskKind};
 
 use super::causes::grouped;
 use super::page::{Page, Render};
-use super::phrases::{mark, some_of};
+use super::phrases::{join, mark, some_of};
+
+/// Of those that an extension inserts into one method. The JSON has them all.
+const MOST_LINES: usize = 12;
+const FEW_FINDINGS: usize = 5;
 
 impl Render for Answer<Report> {
     fn render(&self, page: &mut Page) {
@@ -16,10 +20,25 @@ impl Render for Answer<Report> {
             known,
             fixed,
             notes,
+            summary,
             findings,
         } = &self.result;
+        let baseline = mark(
+            known + fixed > 0,
+            &format!("; in the baseline: {known} more, and {fixed} fixed"),
+        );
+        page.line(format!(
+            "Errors: {errors}, warnings: {warnings}{baseline}; snapshot {}",
+            self.snapshot
+        ));
+        page.remarks("Note", notes);
+        // A few findings are their own summary.
+        if errors + warnings > FEW_FINDINGS {
+            page.rows(summary.iter().map(summary_row));
+            page.line("");
+        }
         let new = findings.iter().filter(|finding| !finding.known);
-        for group in grouped(new, |finding| Some((&finding.cause, finding.alike?))) {
+        for group in grouped(new, |finding| (&finding.cause, finding.alike)) {
             for finding in group.shown {
                 page.line(format!(
                     "{}:{}: {} [{}]",
@@ -37,19 +56,68 @@ impl Render for Answer<Report> {
                 page.line(summary);
             }
         }
-        let baseline = mark(
-            known + fixed > 0,
-            &format!("; in the baseline: {known} more, and {fixed} fixed"),
-        );
-        page.line(format!(
-            "Errors: {errors}, warnings: {warnings}{baseline}; snapshot {}",
-            self.snapshot
-        ));
-        page.remarks("Note", notes);
     }
 
     fn has_findings(&self) -> bool {
         self.result.errors + self.result.warnings > 0
+    }
+}
+
+fn summary_row(count: &RuleCount) -> [String; 5] {
+    [
+        count.origin.clone(),
+        count.severity.name().to_owned(),
+        count.rule.id().to_owned(),
+        count.findings.to_string(),
+        mark(
+            count.causes < count.findings,
+            &format!("causes: {}", count.causes),
+        ),
+    ]
+}
+
+fn risks(summary: &[Risk], page: &mut Page) {
+    let by_kind = || summary.chunk_by(|left, right| left.risk == right.risk);
+    if summary.len() > FEW_FINDINGS {
+        let counts: Vec<String> = by_kind()
+            .map(|same| format!("{} {}", same[0].risk.name(), same.len()))
+            .collect();
+        page.line(format!("By risk: {}", counts.join(", ")));
+    }
+    for same in by_kind() {
+        let heading = match same[0].risk {
+            RiskKind::Replaced => "Replaced",
+            RiskKind::Changed => "Changed, and checked against the base's text",
+            RiskKind::Shared => "Touched by another extension too",
+            RiskKind::Wrapped => "Wrapped",
+            RiskKind::Data => "Data",
+            RiskKind::Form => "Forms",
+            RiskKind::Other => "Other changes",
+        };
+        let mut rows = Vec::new();
+        for risk in same {
+            let by = risk
+                .by
+                .as_ref()
+                .map(|by| format!("by {by}"))
+                .unwrap_or_default();
+            rows.push([join([risk.name.clone(), by, some_of(&risk.details)])]);
+            for (sign, lines) in [('-', &risk.deleted), ('+', &risk.inserted)] {
+                rows.extend(
+                    lines
+                        .iter()
+                        .take(MOST_LINES)
+                        .map(|line| [format!("  {sign} {line}")]),
+                );
+                if lines.len() > MOST_LINES {
+                    rows.push([format!(
+                        "  {sign} … {} more lines",
+                        lines.len() - MOST_LINES
+                    )]);
+                }
+            }
+        }
+        page.section(&format!("{heading}: {}", same.len()), rows);
     }
 }
 
@@ -59,6 +127,7 @@ impl Render for Answer<Diff> {
             from,
             extension,
             notes,
+            summary,
             changes,
         } = &self.result;
         page.line(match (from, extension) {
@@ -71,8 +140,11 @@ impl Render for Answer<Diff> {
                 self.snapshot
             ),
         });
-        if changes.is_empty() {
-            page.line("None.");
+        risks(summary, page);
+        match (summary.is_empty(), changes.is_empty()) {
+            (true, true) => page.line("None."),
+            (false, false) => page.lines("\nAll changes"),
+            _ => {}
         }
         for change in changes {
             page.line(match change.change {

@@ -24,6 +24,7 @@ impl Render for Answer<Hits> {
                 hit.name.clone(),
                 quoted(hit.title.as_deref()),
                 short_types(&hit.typing),
+                mark(hit.copies > 0, &format!("and {} copies", hit.copies)),
                 mark(hit.obsolete, "obsolete"),
                 mark(!why.is_empty(), &format!("[{}]", why.join("; "))),
                 mark(

@@ -37,7 +37,9 @@ impl Render for Answer<Description> {
         if let Some(support) = &description.support {
             page.line(support_text(support));
         }
+        page.remarks("Note", &description.notes);
         description.memory.render(page);
+        let length_of_heading = page.len();
         if let Some(method) = &description.method {
             page.section("Declaration", [[method_text(method)]]);
             page.section(
@@ -77,6 +79,11 @@ impl Render for Answer<Description> {
                 details(member, &own.origin),
             ]
         };
+        let parameters = description.parameters.iter();
+        page.section(
+            "Parameters, in order",
+            parameters.map(|one| [one.name.to_owned(), one.takes.to_owned()]),
+        );
         page.section("Fields", description.fields.iter().map(row));
         for table in &description.tables {
             page.section(
@@ -95,6 +102,7 @@ impl Render for Answer<Description> {
             "Members",
             description.children.iter().map(|name| [name.clone()]),
         );
+        related(page, description);
         for module in &description.modules {
             let file = module
                 .source
@@ -158,8 +166,49 @@ impl Render for Answer<Description> {
                 .flat_map(|help| help.lines())
                 .map(|line| [line.to_owned()]),
         );
+        if page.len() == length_of_heading && !description.sections.is_empty() {
+            page.line(format!(
+                "It has nothing under {}.",
+                description.sections.join(", ")
+            ));
+        }
         problems(page, &description.problems, &own.origin);
     }
+}
+
+fn related(page: &mut Page, description: &Description) {
+    let tables = description.virtual_tables.iter();
+    page.section(
+        "Virtual tables",
+        tables.map(|table| [format!("{}({})", table.name, table.parameters.join(", "))]),
+    );
+    let without_kind = |name: &str| {
+        name.split_once('.')
+            .map_or(name, |(_, rest)| rest)
+            .to_owned()
+    };
+    for same in description
+        .subscriptions
+        .chunk_by(|left, right| left.event == right.event)
+    {
+        let rows = same.iter().map(|one| {
+            [format!(
+                "{} -> {}",
+                without_kind(&one.name),
+                without_kind(&one.handler)
+            )]
+        });
+        page.section(&format!("Subscriptions to {}", same[0].event), rows);
+    }
+    page.section(
+        "Recorders",
+        description.recorders.iter().map(|name| [name.clone()]),
+    );
+    let writers = description.writers.iter();
+    page.section(
+        "Written by",
+        writers.map(|writer| [format!("{}:{}", writer.name, writer.source.line)]),
+    );
 }
 
 fn support_text(support: &Support) -> String {

@@ -60,6 +60,9 @@ fn chooser<A: DeserializeOwned + JsonSchema + Send + 'static, R: Sendable>(
 }
 
 /// List the tool groups, or show or hide some
+///
+/// Use it when you need a tool that is not listed, such as those for lists or live data. Example:
+/// `{"action": "enable", "groups": "live"}`
 #[derive(Deserialize, JsonSchema)]
 struct ToolGroups {
     #[serde(default)]
@@ -190,7 +193,10 @@ fn catalog(asked: CatalogOf, toolbox: &Toolbox, call: &ToolCall) -> Result<Whole
         operations.push(CatalogEntry {
             name: tool.name.clone(),
             tool: tool.effect.dispatcher().name(),
-            description: schemas.description.clone(),
+            description: match asked.operation {
+                Some(_) => schemas.description.clone(),
+                None => schemas.summary.clone(),
+            },
             input_schema: asked.operation.is_some().then(|| (*schemas.input).clone()),
         });
     }

@@ -6,13 +6,13 @@ use crate::outcome::JsonObject;
 
 pub const INSTRUCTIONS: &str =
     "onecarta answers questions about a 1C:Enterprise configuration from its sources, with its extensions merged in. It needs no 1C for that.
-1. Look up, and never guess a name or a type. metadata_search finds things by words; metadata_show gives fields and types; metadata_form, a form's elements; metadata_fields, a list's or a report's fields; metadata_usages, what a change would touch; metadata_code, metadata_calls and metadata_grep, module code.
+1. Look up, and never guess a name or a type. metadata_search finds things by words; metadata_show gives fields and types; metadata_form, a form's elements; metadata_fields, a list's or a report's fields; metadata_list, all things with some property; metadata_usages, what a change would touch; metadata_rights, who may do what; metadata_graph, links and joins; metadata_code, metadata_calls and metadata_grep, module code; metadata_syntax, the platform's own functions.
 2. Act. If `support` says locked, make the change in an extension. Pass every query that you write through metadata_query, and every module through metadata_check as a `draft`.
 3. Verify. After editing sources, call metadata_check. A watched source is indexed again by itself, any other by metadata_index; `stale` in an answer means that the snapshot is behind.
 Begin with memory_brief. `memory` in an answer is the team's notes on that thing: do not repeat a dead end, and follow a runbook. Save what failed and what was decided with memory_add.
 To work the UI: start_session (base_url is a base's address or saved title, and \"rehearsal:\" a model with no 1C; never ask for a password, but have the user run `onecarta credentials add`), open_navigation_link, ui_tree, then set_field_value, table_set_field and click_button, and read `client_diagnostics` in each result. A wrong action is refused before it is sent. After `in_doubt`, look before you repeat anything.
 For a published base's data and event log, enable the group `live` with tool_groups.
-Names work in Russian or English, in any letter case; a wrong one comes back with suggestions. A long reply is a page: repeat the call with the `offset` that it gives. `snapshot` picks another snapshot. `background: true` turns long work into a task. If onecarta_catalog is listed, these are operations of its dispatchers.";
+Names work in Russian or English, in any letter case; a wrong one comes back with suggestions. A long reply opens with its sections: ask for the one that you need, not for every page. Give `offset: 0` to a UI or data tool that may read much. `snapshot` picks another snapshot. `background: true` turns long work into a task. If onecarta_catalog is listed, these are operations of its dispatchers.";
 
 pub struct Prompt {
     pub name: &'static str,
@@ -46,9 +46,9 @@ pub const PROMPTS: &[Prompt] = &[
         name: "extension_review",
         description: "Review an extension against its base",
         argument: Some(("extension", "The extension's name")),
-        steps: "Review this extension. metadata_diff with `extension` lists what it changes, and \
-                metadata_check finds what no longer fits the base. Look at each changed form with \
-                metadata_form, and at each intercepted method with metadata_show. Report errors \
+        steps: "Review this extension. metadata_diff with `extension` and `summary` lists what it \
+                changes by risk, and metadata_check with `in` finds what is wrong in it. Read each \
+                replaced or changed method with metadata_code. Report errors \
                 first, then what a vendor's update is most likely to break.",
     },
     Prompt {

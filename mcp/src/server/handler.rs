@@ -20,6 +20,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use tokio::sync::{Semaphore, broadcast};
 
+use super::tool_names::{name_tools, name_tools_in_reply};
 use super::toolbox::Toolbox;
 use super::{guidance, resources};
 use crate::console::Failed;
@@ -160,8 +161,13 @@ impl Handler {
     }
 }
 
-fn definition(tool: &operation::Tool) -> Tool {
+fn definition(tool: &operation::Tool, state: &State) -> Tool {
     let schemas = tool.schemas();
+    let output = if state.has_full_schemas {
+        &schemas.output
+    } else {
+        &schemas.short_output
+    };
     let only_reads = tool.effect.only_reads();
     let annotations = ToolAnnotations::new()
         .read_only(only_reads)
@@ -173,18 +179,20 @@ fn definition(tool: &operation::Tool) -> Tool {
         schemas.description.clone(),
         schemas.input.clone(),
     )
-    .with_raw_output_schema(schemas.output.clone())
+    .with_raw_output_schema(output.clone())
     .with_annotations(annotations)
 }
 
-fn tool_result(done: Result<Reply>) -> CallToolResult {
+fn tool_result(done: Result<Reply>, toolbox: &Toolbox) -> CallToolResult {
     match done {
-        Ok(reply) => {
+        Ok(mut reply) => {
+            name_tools_in_reply(&mut reply, toolbox);
             let mut result = CallToolResult::success(vec![ContentBlock::text(reply.text)]);
             result.structured_content = Some(reply.structure);
             result
         }
-        Err(failure) => {
+        Err(mut failure) => {
+            failure.message = name_tools(&failure.message, toolbox);
             let mut result = CallToolResult::error(vec![ContentBlock::text(failure.to_text())]);
             result.structured_content = Some(json!(Failed { error: &failure }));
             result
@@ -224,7 +232,10 @@ impl ServerHandler for Handler {
         let shown = self
             .toolbox
             .shown(&self.state.offer, &self.client(&context));
-        let tools = shown.into_iter().map(definition).collect();
+        let tools = shown
+            .into_iter()
+            .map(|tool| definition(tool, &self.state))
+            .collect();
         Ok(ListToolsResult::with_all_items(tools)
             .with_ttl_ms(0)
             .with_cache_scope(CacheScope::Private))
@@ -260,7 +271,7 @@ impl ServerHandler for Handler {
         if offer.view(&client).shown != shown_before {
             self.announce_tool_change(client, &context).await;
         }
-        Ok(tool_result(done).into())
+        Ok(tool_result(done, &self.toolbox).into())
     }
 
     fn accepted_subscription_filter(

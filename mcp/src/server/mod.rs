@@ -10,6 +10,7 @@ mod serve;
 mod stdio;
 #[cfg(test)]
 mod tests;
+mod tool_names;
 mod toolbox;
 mod upkeep;
 

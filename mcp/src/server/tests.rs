@@ -179,7 +179,7 @@ async fn a_call_reports_progress_and_its_work_stops_when_it_is_cancelled() {
 #[test]
 fn definitions_stay_within_their_budgets() {
     let toolbox = toolbox(crate::operations::all());
-    for (group, most_bytes) in [(Group::Index, 10_500), (Group::Compact, 6000)] {
+    for (group, most_bytes) in [(Group::Index, 18_000), (Group::Compact, 6000)] {
         let mut definitions = Vec::new();
         for tool in toolbox.of_group(group) {
             let schemas = tool.schemas();
@@ -190,5 +190,19 @@ fn definitions_stay_within_their_budgets() {
             bytes < most_bytes,
             "the definitions of the group {group} take {bytes} bytes, over its limit of {most_bytes}; shorten their help, or raise the limit here for a new tool"
         );
+    }
+}
+
+#[test]
+fn each_tool_that_is_listed_by_default_has_advice_and_an_example_that_it_takes() {
+    let toolbox = toolbox(crate::operations::all());
+    for group in [Group::Core, Group::Index, Group::Memory, Group::Live] {
+        for tool in toolbox.of_group(group) {
+            let description = &tool.schemas().description;
+            assert!(description.contains(". Use it "), "{description}");
+            let (_, example) = description.split_once("Example: `").expect(description);
+            let arguments = serde_json::from_str(example.trim_end_matches('`')).expect(description);
+            tool.check_arguments(arguments).expect(description);
+        }
     }
 }

@@ -29,6 +29,14 @@ pub struct ServeOptions {
     #[arg(long, env = "ONECARTA_DISABLE_GROUPS", value_name = "GROUPS")]
     pub disable_group: Vec<String>,
 
+    /// Always page what UI and data tools read, and give only the changed cells of an edited row
+    #[arg(long, env = "ONECARTA_BRIEF", value_parser = FalseyValueParser::new())]
+    pub brief: bool,
+
+    /// List the tools with the schemas of all that their results hold, not just of the top keys
+    #[arg(long, env = "ONECARTA_FULL_SCHEMAS", value_parser = FalseyValueParser::new())]
+    pub full_schemas: bool,
+
     /// Add the rag group to the profile
     #[arg(long, env = "ONEC_MCP_ENABLE_RAG", value_parser = FalseyValueParser::new())]
     pub enable_rag: bool,

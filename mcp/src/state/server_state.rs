@@ -12,6 +12,7 @@ use super::group::Group;
 use super::library::Library;
 use super::links::Links;
 use super::log::Log;
+use super::long_replies::LongReplies;
 use super::offer::Offer;
 use super::options::ServeOptions;
 use super::rag::Rag;
@@ -24,6 +25,10 @@ pub struct State {
     pub notebook: Notebook,
     pub offer: Offer,
     pub is_read_only: bool,
+    /// UI and data tools give pages even if no offset is given.
+    pub is_brief: bool,
+    pub has_full_schemas: bool,
+    pub long_replies: LongReplies,
     pub tasks: Tasks,
     pub rag: Rag,
     pub sessions: Sessions,
@@ -75,6 +80,9 @@ impl State {
             notebook,
             offer,
             is_read_only: options.read_only,
+            is_brief: options.brief,
+            has_full_schemas: options.full_schemas,
+            long_replies: LongReplies::default(),
             tasks: Tasks::default(),
             rag,
             links: Links::new()?,

@@ -75,6 +75,7 @@ pub struct Claim {
 fn settings(options: &ServeOptions, notebook: Option<Notebook>) -> Result<Settings> {
     let mut settings = Settings {
         is_read_only: options.read_only,
+        gives_edited_rows: !options.brief,
         notebook,
         ..Settings::default()
     };

@@ -21,7 +21,9 @@ fn check_prints_each_format_and_fails_only_on_what_its_baseline_lacks() {
         (check(&[]).status, check(&["--fail-on", "error"]).status),
         (1, 0)
     );
-    assert!(check(&[]).stdout.starts_with(&format!("{FORM}:")));
+    let text = check(&[]).stdout;
+    assert!(text.starts_with("Errors: 0, warnings: 1;"), "{text}");
+    assert!(text.contains(&format!("\n{FORM}:")), "{text}");
 
     assert_eq!(
         check(&["--format", "gitlab"]).json()[0]["location"]["path"],

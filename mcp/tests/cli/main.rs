@@ -11,6 +11,7 @@ mod launching;
 mod live;
 mod manual;
 mod memory;
+mod questions;
 mod scenarios;
 mod stdio;
 mod stored;

@@ -119,7 +119,9 @@ fn each_tool_gives_what_its_command_does() {
     let scratch = Scratch::with_demo();
     let mut session = Session::start(&scratch, &[]);
     for (command, key, value) in [
-        ("search", "query", "цены товаров"),
+        ("list", "kind", "Document"),
+        ("rights", "name", "Документ.РеализацияТоваров"),
+        ("graph", "name", "Справочник.Склады"),
         ("show", "name", "Справочник.Склады"),
         ("show", "name", "Справочник.Склад"),
         ("form", "name", "Обработка.ЗагрузкаЦен.Форма"),
@@ -136,6 +138,10 @@ fn each_tool_gives_what_its_command_does() {
             scratch.run(&[command, value, "--json"]).json()
         );
     }
+    assert_eq!(
+        session.call("metadata_search", json!({"query": "цены товаров"}))["hits"],
+        scratch.run(&["search", "цены товаров", "--json"]).json()["hits"]
+    );
     for command in ["stats", "check", "snapshots"] {
         assert_eq!(
             session.call(&format!("metadata_{command}"), json!({})),
@@ -179,7 +185,7 @@ fn a_wrong_argument_is_named_with_what_is_allowed() {
         (
             "metadata_show",
             json!({"nmae": "x"}),
-            ["`nmae`", "name, snapshot, offset"],
+            ["`nmae`", "name, sections, snapshot, offset"],
         ),
         ("metadata_show", json!({}), ["missing", "`name`"]),
         (

@@ -94,7 +94,7 @@ fn released_tools_keep_their_groups_arguments_and_keys() {
     let scratch = Scratch::new();
     let mut facts = Facts::new();
     for profile in ["full", "compact"] {
-        let mut server = Session::start(&scratch, &["--tool-profile", profile]);
+        let mut server = Session::start(&scratch, &["--tool-profile", profile, "--full-schemas"]);
         for tool in server.ask("tools/list", json!({}))["result"]["tools"]
             .as_array()
             .unwrap()

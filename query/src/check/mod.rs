@@ -7,6 +7,7 @@ mod forms;
 mod modules;
 mod references;
 mod scope;
+mod summary;
 
 use onecarta_indexer::model::{LayerId, LayerRole, ProblemKind};
 use onecarta_indexer::store::{Snapshot, portable_folder};
@@ -19,6 +20,8 @@ use serde::Serialize;
 pub use self::baseline::read_baseline;
 pub use self::scope::CheckOptions;
 use self::scope::Scope;
+use self::summary::Counted;
+pub use self::summary::RuleCount;
 use crate::bound::OLD_SNAPSHOT;
 use crate::lookup::Thing;
 use crate::memory::Notes;
@@ -41,6 +44,9 @@ pub struct Report {
     /// What could not be checked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Of those that are not in the baseline.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub summary: Vec<RuleCount>,
     /// Errors first, then by layer, file and line.
     pub findings: Vec<Finding>,
 }
@@ -279,9 +285,9 @@ pub fn check_only(
                 checker.stored_code(Some(id))?;
             }
         }
-        checker
-            .findings
-            .retain(|finding| scope.admits(&finding.name, finding.layer, finding.rule));
+        checker.findings.retain(|finding| {
+            scope.admits(&finding.name, finding.layer, finding.rule, finding.severity)
+        });
         let mut report = report(checker, options.baseline);
         // What was not looked at is not known to be fixed.
         if !scope.is_whole() {
@@ -438,7 +444,17 @@ fn report(
              {first}{others} were not checked"
         )
     });
+    let counted = findings
+        .iter()
+        .filter(|finding| !finding.known)
+        .map(|finding| Counted {
+            origin: &finding.origin,
+            rule: finding.rule,
+            severity: finding.severity,
+            cause: &finding.cause,
+        });
     Report {
+        summary: summary::summary(counted),
         errors: new(Severity::Error),
         warnings: new(Severity::Warning),
         known,

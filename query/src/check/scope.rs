@@ -4,7 +4,7 @@ use onecarta_indexer::model::LayerId;
 use onecarta_indexer::store::Snapshot;
 
 use crate::code_name::{CodeName, is_within, layer_named};
-use crate::rule::Rule;
+use crate::rule::{Rule, Severity};
 use crate::{Code, Failure, Result};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct CheckOptions<'a> {
     pub layer: Option<&'a str>,
     /// With none, every rule applies.
     pub rules: &'a [Rule],
+    /// Only findings of this severity.
+    pub severity: Option<Severity>,
     /// Stands in for the text of the one module that is named. Only that text is checked.
     pub draft: Option<&'a str>,
     /// The fingerprints of the findings that are accepted.
@@ -26,6 +28,7 @@ pub(super) struct Scope<'s> {
     pub layer: Option<LayerId>,
     full_names: Vec<String>,
     rules: Vec<Rule>,
+    severity: Option<Severity>,
 }
 
 impl<'s> Scope<'s> {
@@ -49,11 +52,15 @@ impl<'s> Scope<'s> {
                 .map(|name| layer_named(snapshot, name))
                 .transpose()?,
             rules: options.rules.to_vec(),
+            severity: options.severity,
         })
     }
 
     pub fn is_whole(&self) -> bool {
-        self.things.is_empty() && self.layer.is_none() && self.rules.is_empty()
+        self.things.is_empty()
+            && self.layer.is_none()
+            && self.rules.is_empty()
+            && self.severity.is_none()
     }
 
     /// Whether some rule that is wanted is about metadata, and so needs a walk over the objects.
@@ -69,10 +76,11 @@ impl<'s> Scope<'s> {
         ids
     }
 
-    pub fn admits(&self, name: &str, layer: LayerId, rule: Rule) -> bool {
+    pub fn admits(&self, name: &str, layer: LayerId, rule: Rule, severity: Severity) -> bool {
         let is_named = self.full_names.is_empty()
             || self.full_names.iter().any(|whole| is_within(name, whole));
         is_named
+            && self.severity.is_none_or(|wanted| wanted == severity)
             && self.layer.is_none_or(|wanted| wanted == layer)
             && (self.rules.is_empty() || self.rules.contains(&rule))
     }

@@ -179,7 +179,9 @@ impl<'c> Comparison<'c> {
             });
             self.push(change, before, after)?;
             if is_stub {
-                for member in members(node) {
+                // Standard attributes come with the thing itself, so the extension adds none.
+                for member in members(node).filter(|member| member.kind != Kind::StandardAttribute)
+                {
                     self.nodes(None, Some(member))?;
                 }
             }
@@ -223,6 +225,14 @@ impl<'c> Comparison<'c> {
                     .iter()
                     .all(|property| property.tag() != detail.property)
             });
+        }
+        if new.kind == Kind::ScheduledJob
+            && !(self.before.snapshot.info().has_schedules
+                && self.after.snapshot.info().has_schedules)
+        {
+            change
+                .details
+                .retain(|detail| detail.property != Property::JobSchedule.tag());
         }
         if old.name != new.name {
             change.change = ChangeKind::Renamed;

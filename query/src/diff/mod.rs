@@ -4,6 +4,7 @@ mod answer;
 mod compare;
 mod details;
 mod facts;
+mod risks;
 
 use onecarta_indexer::model::name::same;
 use onecarta_indexer::model::{Kind, LayerId, LayerRole};
@@ -13,7 +14,7 @@ use onecarta_indexer::{Error, Progress, Stage};
 use rayon::prelude::*;
 use uuid::Uuid;
 
-pub use self::answer::{Change, ChangeKind, Detail, Diff};
+pub use self::answer::{Change, ChangeKind, Detail, Diff, Risk, RiskKind};
 use self::compare::{Comparison, Side, pair};
 use self::details::Renames;
 use crate::{Answer, Code, Failure, Result};
@@ -85,7 +86,7 @@ pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Res
         let has_base_code = before.info().has_base_code && after.info().has_base_code;
         let notes = [
             (!has_base_code).then_some(
-                "the base's modules were not compared; that takes two snapshots built with --code",
+                "the base's modules were not compared; that takes two snapshots built by `onecarta index --code`",
             ),
             (before.script() != after.script()).then_some(
                 "the script languages differ, so types and standard attributes differ by name",
@@ -120,21 +121,56 @@ pub fn extension(snapshot: &Snapshot, name: &str) -> Result<Answer<Diff>> {
                 .suggesting(extensions().map(|(_, layer)| layer.name.clone()).collect()));
         };
         let mut changes = Vec::new();
+        let mut summary = Vec::new();
         for id in snapshot.ids_in(layer)? {
-            let is_older = snapshot.load(id)?.origin < layer;
-            compare(
-                (snapshot, layer.saturating_sub(1), is_older.then_some(id)),
-                (snapshot, layer, Some(id)),
-                &Renames::default(),
-                &mut changes,
-            )?;
+            let mut own = changes_by(snapshot, layer, id)?;
+            let mut found = risks::of_object(snapshot, layer, id, &own)?;
+            summary.append(&mut shared_with_others(snapshot, layer, id, &found)?);
+            summary.append(&mut found);
+            changes.append(&mut own);
         }
+        summary.sort_by_key(|risk| risk.risk);
         Ok(Diff {
             extension: Some(extension.name.clone()),
+            summary,
             changes,
             ..Diff::default()
         })
     })
+}
+
+fn changes_by(snapshot: &Snapshot, layer: LayerId, id: u32) -> Result<Vec<Change>> {
+    let is_older = snapshot.load(id)?.origin < layer;
+    let mut changes = Vec::new();
+    compare(
+        (snapshot, layer.saturating_sub(1), is_older.then_some(id)),
+        (snapshot, layer, Some(id)),
+        &Renames::default(),
+        &mut changes,
+    )?;
+    Ok(changes)
+}
+
+/// Those of the layer's `own` risks in an object that other extensions have too.
+fn shared_with_others(
+    snapshot: &Snapshot,
+    layer: LayerId,
+    id: u32,
+    own: &[Risk],
+) -> Result<Vec<Risk>> {
+    let mut shared = Vec::new();
+    for other in snapshot
+        .load(id)?
+        .adoptions
+        .iter()
+        .map(|adoption| adoption.layer)
+    {
+        if other != layer && !own.is_empty() {
+            let theirs = risks::of_object(snapshot, other, id, &changes_by(snapshot, other, id)?)?;
+            shared.append(&mut risks::shared(own, &theirs, snapshot.layer_name(other)));
+        }
+    }
+    Ok(shared)
 }
 
 type Version<'s> = (&'s Snapshot, LayerId, Option<u32>);

@@ -29,6 +29,9 @@ pub struct FormView {
     /// Absent when the form's content is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub elements: Option<Vec<Element>>,
+    /// In place of the lists below, if only the outline was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub attributes: Vec<Attribute>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -115,6 +118,30 @@ pub struct Element {
     pub source: Option<Source>,
     #[serde(skip)]
     pub data: Data,
+}
+
+/// A form's large parts, and how many entries each of its lists has.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Outline {
+    pub parts: Vec<OutlinePart>,
+    pub elements: usize,
+    pub attributes: usize,
+    pub commands: usize,
+    pub parameters: usize,
+    pub handlers: usize,
+}
+
+/// A page, a table, or a group that is large or at the top.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct OutlinePart {
+    pub name: String,
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// How many of the outline's parts are around it.
+    pub depth: usize,
+    /// How many elements are inside it, at any depth.
+    pub elements: usize,
 }
 
 /// What entering and drawing a value need of an element.

@@ -106,7 +106,7 @@ pub fn open<'s>(snapshot: &'s Snapshot, name: &str) -> Result<Opened<'s>> {
     let node = reached.found.node;
     if let [element, ..] = reached.inside_form[..] {
         let message = format!(
-            "{} is the form; ask for one element with --element {element}",
+            "{0} is the form; `onecarta form {0} --element {element}` gives that element",
             node.full_name
         );
         return Err(Failure::new(Code::NotFound, message).suggesting(vec![node.full_name.clone()]));

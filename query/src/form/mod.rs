@@ -8,6 +8,7 @@ mod default;
 mod dependence;
 mod element;
 mod generated;
+mod outline;
 mod parts;
 
 use onecarta_indexer::model::name::{nearest, same};
@@ -16,13 +17,15 @@ use onecarta_indexer::resolve::FormContext;
 use onecarta_indexer::store::Snapshot;
 
 pub use self::answer::{
-    Action, Attribute, Choice, Command, Data, Element, FormOptions, FormView, Handler,
+    Action, Attribute, Choice, Command, Data, Element, FormOptions, FormView, Handler, Outline,
+    OutlinePart,
 };
 pub(crate) use self::command::{resolve as resolve_command, standard_name};
 pub(crate) use self::content::{Content, conflict_text, stored_content};
 pub(crate) use self::default::{Opened, open};
 use self::element::Elements;
 pub(crate) use self::element::binding;
+pub use self::outline::outline;
 use self::parts::{attribute, form_command, handlers, settings};
 use crate::code::Modules;
 use crate::view::{Source, Viewer};

@@ -12,7 +12,7 @@ use super::anchor::{Locator, Target};
 use super::markdown::{Entry, Parsed};
 use super::recall::fitted;
 use crate::note::{Label, NoteKind};
-use crate::search::{Alias, Hits, SearchOptions, search_with};
+use crate::search::{Alias, Glossary, Hits, SearchOptions, search_with};
 use crate::{Answer, Result};
 
 const MOST_NOTES: usize = 5;
@@ -147,17 +147,25 @@ pub(super) fn spellings<'t>(entry: &Entry<'t>) -> impl Iterator<Item = &'t str> 
         .flat_map(|text| text.split([',', ';', '(', ')', '\n']))
 }
 
-fn aliases<'s, 't>(
+fn glossary<'s, 't>(
     snapshot: &'s Snapshot,
     entries: &[&Entry<'t>],
     finder: &mut Finder<'t>,
-) -> Result<Vec<Alias<'s>>> {
+) -> Result<Glossary<'s>> {
     let mut aliases = Vec::new();
+    let mut synonyms = Vec::new();
     let mut all_objects = None;
     for entry in entries.iter().filter(|entry| entry.kind == NoteKind::Term) {
         let mentioned: Vec<_> = spellings(entry)
             .filter(|spelling| finder.found_in(spelling) != 0)
             .collect();
+        let all: Vec<String> = spellings(entry)
+            .map(|one| one.trim().to_owned())
+            .filter(|one| !one.is_empty())
+            .collect();
+        if !mentioned.is_empty() && all.len() > 1 {
+            synonyms.push(all);
+        }
         for spelling in mentioned.into_iter().filter(|spelling| {
             terms(spelling)
                 .iter()
@@ -186,7 +194,7 @@ fn aliases<'s, 't>(
             }
         }
     }
-    Ok(aliases)
+    Ok(Glossary { aliases, synonyms })
 }
 
 impl Notes {
@@ -206,7 +214,7 @@ impl Notes {
             snapshot,
             text,
             options,
-            &aliases(snapshot, &entries, &mut finder)?,
+            &glossary(snapshot, &entries, &mut finder)?,
         )?;
         if let Some(meant) = answer.result.searched_for.clone() {
             finder = Finder::new(&meant);
@@ -214,7 +222,7 @@ impl Notes {
                 snapshot,
                 &meant,
                 options,
-                &aliases(snapshot, &entries, &mut finder)?,
+                &glossary(snapshot, &entries, &mut finder)?,
             )?;
             answer.result.searched_for = Some(meant);
         }

@@ -1,6 +1,6 @@
 //! Which parts of each answer are paged, in the order in which they come.
 
-use super::{PAGE_BYTES, Paged, Pager, SPLIT_BYTES};
+use super::{PAGE_BYTES, Paged, Pager, SPLIT_BYTES, split_runs};
 use crate::view::{Properties, PropertyValue, bytes};
 use crate::{
     check, code, diff, fields, form, link, memory, pack, query, search, show, stats, usages, view,
@@ -11,7 +11,7 @@ macro_rules! paged {
     ($($answer:ty { $($list:ident)* } $(typing $($typing:ident).+)?;)*) => {$(
         impl Paged for $answer {
             fn cut(&mut self, _pager: &mut Pager) {
-                $(_pager.list(&mut self.$list);)*
+                $(_pager.section(stringify!($list), &mut self.$list);)*
             }
 
             $(fn abridge(&mut self) {
@@ -29,6 +29,11 @@ paged! {
     show::Table { fields };
     show::RoleRights { objects restriction_templates };
     show::ObjectRights { restrictions };
+    show::VirtualTable {};
+    show::TableParameter {};
+    show::Subscription {};
+    show::Writer {};
+    form::OutlinePart {};
     code::Module { methods };
     form::Element { choices options roles } typing typing;
     form::Choice {};
@@ -42,9 +47,9 @@ paged! {
     link::Route {};
     view::Problem {};
     stats::Stats { problems };
-    check::Report { findings };
+    check::RuleCount {};
     check::Finding { details };
-    diff::Diff { changes };
+    diff::Risk { details inserted deleted };
     diff::Change { details forms };
     diff::Detail { removed added };
     pack::Packed {};
@@ -52,18 +57,23 @@ paged! {
     crate::calls::CallSite {};
     crate::grep::Matches { hits };
     crate::grep::Match {};
+    crate::syntax::Syntax { help entries };
+    crate::syntax::SyntaxEntry {};
+    crate::graph::Link { via };
+    crate::rights::Grant { conditions };
     fields::FieldList { problems warnings fields parameters variants data_sets };
 }
 
 /// Short values are on every page, as what the page is about.
 fn cut_properties(properties: &mut Properties, pager: &mut Pager) {
     let is_long = |value: &PropertyValue| bytes(value) > SPLIT_BYTES / 8;
-    properties.retain(|_, value| match (is_long(value), value) {
+    properties.retain(|tag, value| match (is_long(value), value) {
         (true, PropertyValue::List(list)) => {
-            pager.list(list);
+            pager.section(tag, list);
             !list.is_empty()
         }
         (true, PropertyValue::Text(text)) => {
+            pager.begin_section(tag, text.lines().count());
             pager.text(text);
             !text.is_empty()
         }
@@ -74,31 +84,45 @@ fn cut_properties(properties: &mut Properties, pager: &mut Pager) {
 impl Paged for search::Hits {
     fn cut(&mut self, pager: &mut Pager) {
         pager.first_only(&mut self.memory);
-        pager.list(&mut self.hits);
+        pager.section("hits", &mut self.hits);
     }
 }
 
 impl Paged for show::Description {
     fn cut(&mut self, pager: &mut Pager) {
         pager.first_only(&mut self.memory);
-        pager.list(&mut self.problems);
-        pager.list(&mut self.member.typing.types);
+        pager.section("problems", &mut self.problems);
+        pager.section("type", &mut self.member.typing.types);
         pager.list(&mut self.member.typing.declared);
-        pager.list(&mut self.forms);
-        pager.list(&mut self.links);
-        pager.list(&mut self.fields);
-        pager.list(&mut self.tables);
-        pager.list(&mut self.values);
-        pager.list(&mut self.commands);
-        pager.list(&mut self.templates);
-        pager.list(&mut self.children);
+        pager.section("forms", &mut self.forms);
+        pager.section("links", &mut self.links);
+        pager.section("fields", &mut self.fields);
+        pager.section("tables", &mut self.tables);
+        pager.section("values", &mut self.values);
+        pager.section("commands", &mut self.commands);
+        pager.section("templates", &mut self.templates);
+        pager.section("children", &mut self.children);
         self.member.cut(pager);
-        pager.list(&mut self.rights);
-        pager.list(&mut self.modules);
+        pager.section("virtual_tables", &mut self.virtual_tables);
+        pager.section("parameters", &mut self.parameters);
+        pager.section("subscriptions", &mut self.subscriptions);
+        pager.section("recorders", &mut self.recorders);
+        pager.section("writers", &mut self.writers);
+        pager.section("rights", &mut self.rights);
+        pager.section("modules", &mut self.modules);
         if let Some(method) = &mut self.method {
             method.cut(pager);
         }
+        pager.begin_section(
+            "help",
+            self.help.as_deref().map_or(0, |help| help.lines().count()),
+        );
         pager.optional_text(&mut self.help);
+    }
+
+    fn arguments_for(&self, section: &str) -> Option<String> {
+        let is_narrower = section != "problems" && self.sections != [section];
+        is_narrower.then(|| format!(r#"sections: ["{section}"]"#))
     }
 }
 
@@ -127,22 +151,29 @@ impl Paged for code::Method {
 impl Paged for form::FormView {
     fn cut(&mut self, pager: &mut Pager) {
         pager.first_only(&mut self.memory);
-        pager.list(&mut self.notes);
-        pager.list(&mut self.problems);
+        pager.section("notes", &mut self.notes);
+        pager.section("problems", &mut self.problems);
         if let Some(elements) = &mut self.elements {
-            pager.list(elements);
+            pager.section("elements", elements);
         }
-        pager.list(&mut self.attributes);
-        pager.list(&mut self.commands);
-        pager.list(&mut self.parameters);
-        pager.list(&mut self.handlers);
+        pager.section("attributes", &mut self.attributes);
+        pager.section("commands", &mut self.commands);
+        pager.section("parameters", &mut self.parameters);
+        pager.section("handlers", &mut self.handlers);
+        if let Some(outline) = &mut self.outline {
+            pager.section("outline", &mut outline.parts);
+        }
         cut_properties(&mut self.properties, pager);
+    }
+
+    fn arguments_for(&self, section: &str) -> Option<String> {
+        (section == "elements").then(|| "outline: true, and then element: NAME".to_owned())
     }
 }
 
 impl Paged for form::Attribute {
     fn cut(&mut self, pager: &mut Pager) {
-        pager.list(&mut self.columns);
+        pager.section("columns", &mut self.columns);
         pager.optional_text(&mut self.query);
     }
 
@@ -166,7 +197,7 @@ impl Paged for fields::Field {
 impl Paged for fields::DataSet {
     fn cut(&mut self, pager: &mut Pager) {
         pager.text(&mut self.query);
-        pager.list(&mut self.members);
+        pager.section("members", &mut self.members);
     }
 }
 
@@ -176,14 +207,22 @@ impl Paged for usages::Usages {
         for usage in &mut self.usages {
             fit_into_page(usage);
         }
-        pager.whole_entries(&mut self.usages);
+        for mut run in split_runs(&mut self.usages, |usage| usage.how) {
+            pager.begin_section(run[0].how, run.len());
+            pager.whole_entries(&mut run);
+            self.usages.append(&mut run);
+        }
+    }
+
+    fn arguments_for(&self, section: &str) -> Option<String> {
+        Some(format!(r#"how: ["{section}"]"#))
     }
 }
 
 impl Paged for crate::module_text::ModuleText {
     fn cut(&mut self, pager: &mut Pager) {
         self.own.cut(pager);
-        pager.list(&mut self.intercepted_by);
+        pager.section("intercepted_by", &mut self.intercepted_by);
     }
 }
 
@@ -214,22 +253,88 @@ fn fit_into_page(usage: &mut usages::Usage) {
     }
 }
 
+impl Paged for check::Report {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.section("summary", &mut self.summary);
+        pager.section("findings", &mut self.findings);
+    }
+
+    fn arguments_for(&self, section: &str) -> Option<String> {
+        (section == "findings")
+            .then(|| "in, rules or severity, with values from the summary".to_owned())
+    }
+}
+
+impl Paged for diff::Diff {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.runs(&mut self.summary, |risk| risk.risk.name().to_owned());
+        pager.section("changes", &mut self.changes);
+    }
+}
+
+impl Paged for crate::list::Listed {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.runs(&mut self.items, |item| item.kind.clone());
+    }
+
+    fn arguments_for(&self, section: &str) -> Option<String> {
+        Some(format!(r#"kind: "{section}", narrowed by in or where"#))
+    }
+}
+
+impl Paged for crate::list::Item {
+    fn cut(&mut self, pager: &mut Pager) {
+        cut_properties(&mut self.properties, pager);
+    }
+}
+
+impl Paged for crate::rights::Grants {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.section("rights", &mut self.rights);
+    }
+
+    fn arguments_for(&self, _: &str) -> Option<String> {
+        self.right
+            .is_none()
+            .then(|| r#"one right, as in right: "Update""#.to_owned())
+    }
+}
+
+impl Paged for crate::syntax::HelpPage {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.text(&mut self.text);
+    }
+}
+
+impl Paged for crate::rights::Condition {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.text(&mut self.text);
+    }
+}
+
+impl Paged for crate::graph::Graph {
+    fn cut(&mut self, pager: &mut Pager) {
+        pager.first_only(&mut self.mermaid);
+        pager.runs(&mut self.links, crate::graph::Link::heading);
+    }
+}
+
 impl Paged for query::CheckedQuery {
     fn cut(&mut self, pager: &mut Pager) {
-        pager.list(&mut self.problems);
-        pager.list(&mut self.warnings);
+        pager.section("problems", &mut self.problems);
+        pager.section("warnings", &mut self.warnings);
         if let Some(columns) = &mut self.columns {
-            pager.list(columns);
+            pager.section("columns", columns);
         }
-        pager.list(&mut self.parameters);
+        pager.section("parameters", &mut self.parameters);
     }
 }
 
 impl Paged for link::Linked {
     fn cut(&mut self, pager: &mut Pager) {
         if let link::Linked::To(to) = self {
-            pager.list(&mut to.links);
-            pager.list(&mut to.routes);
+            pager.section("links", &mut to.links);
+            pager.section("routes", &mut to.routes);
         }
     }
 }

@@ -9,9 +9,8 @@ mod answers;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::note::Recalled;
-use crate::view::Typing;
 pub(crate) use crate::view::bytes;
+use crate::view::{Typing, is_within};
 use crate::{Answer, Code, Failure, Result};
 
 /// A page is full at this many bytes of JSON. With its last entry, that is at most about 4,000
@@ -20,6 +19,8 @@ pub const PAGE_BYTES: usize = 10_500;
 const SPLIT_BYTES: usize = 1_800;
 /// The two quotes and the comma that `bytes` counts for a text, and that its parts do not repeat.
 const BYTES_AROUND_TEXT: usize = 3;
+/// The first page leaves this much room for the overview.
+const OVERVIEW_BYTES: usize = 1_400;
 const TYPES_IN_A_PAGE: usize = 8;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -40,6 +41,35 @@ pub struct Position {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_offset: Option<usize>,
     pub message: String,
+    /// On the first page: what all the pages hold.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sections: Vec<Section>,
+}
+
+impl Position {
+    pub fn new(offset: usize, next_offset: Option<usize>, total: usize) -> Position {
+        let rest = match next_offset {
+            Some(next) => format!("For the rest, repeat the call with offset: {next}."),
+            None => "This is the last page.".to_owned(),
+        };
+        let last = next_offset.unwrap_or(total);
+        Position {
+            offset,
+            total,
+            next_offset,
+            message: format!("Entries {} to {last} of {total}. {rest}", offset + 1),
+            sections: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Section {
+    pub name: String,
+    /// Its entries, or a text's lines.
+    pub count: usize,
+    /// The arguments to add to the call in order to get it.
+    pub ask: String,
 }
 
 pub trait Paged: Serialize {
@@ -48,6 +78,11 @@ pub trait Paged: Serialize {
 
     /// Shortens the lists of types that it only mentions.
     fn abridge(&mut self) {}
+
+    /// The arguments that ask for just this section, if there are any.
+    fn arguments_for(&self, _section: &str) -> Option<String> {
+        None
+    }
 }
 
 pub struct Pager {
@@ -58,9 +93,40 @@ pub struct Pager {
     bytes: usize,
     /// The first entry that did not fit.
     next: Option<usize>,
+    /// How many split entries are around the next one.
+    depth: usize,
+    sections: Vec<Section>,
 }
 
 impl Pager {
+    /// Notes that a section starts at the next entry. A list inside an entry is no section.
+    fn begin_section(&mut self, name: &str, count: usize) {
+        if self.depth > 0 || count == 0 {
+            return;
+        }
+        match self.sections.iter_mut().find(|known| known.name == name) {
+            Some(known) => known.count += count,
+            None => self.sections.push(Section {
+                name: name.to_owned(),
+                count,
+                ask: format!("offset: {}", self.position),
+            }),
+        }
+    }
+
+    fn section<T: Paged>(&mut self, name: &str, list: &mut Vec<T>) {
+        self.begin_section(name, list.len());
+        self.list(list);
+    }
+
+    /// A section for each run of entries that `name_of` calls the same.
+    fn runs<T: Paged>(&mut self, list: &mut Vec<T>, name_of: impl Fn(&T) -> String) {
+        for mut run in split_runs(list, &name_of) {
+            self.section(&name_of(&run[0]), &mut run);
+            list.append(&mut run);
+        }
+    }
+
     /// Counts the next entry, and tells whether it is on this page.
     fn take_next(&mut self) -> bool {
         if self.bytes >= PAGE_BYTES {
@@ -80,7 +146,9 @@ impl Pager {
             let mut size = bytes(entry);
             self.take_next();
             if size > SPLIT_BYTES {
+                self.depth += 1;
                 entry.cut(self);
+                self.depth -= 1;
                 size = bytes(entry);
             }
             // A split entry is also on the pages that have only some of its parts.
@@ -108,12 +176,12 @@ impl Pager {
         });
     }
 
-    /// The notes come whole with the first page, and take from its room.
-    fn first_only(&mut self, memory: &mut Recalled) {
+    /// It comes whole with the first page, and takes from its room.
+    fn first_only<T: Default + Serialize>(&mut self, part: &mut T) {
         if self.offset > 0 {
-            *memory = Recalled::default();
-        } else if !memory.is_empty() {
-            self.bytes += bytes(memory);
+            *part = T::default();
+        } else {
+            self.bytes += bytes(part);
         }
     }
 
@@ -142,6 +210,18 @@ impl Pager {
     }
 }
 
+/// Empties `list` into its runs of entries with equal keys.
+fn split_runs<T, K: PartialEq>(list: &mut Vec<T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut runs: Vec<Vec<T>> = Vec::new();
+    for entry in list.drain(..) {
+        match runs.last_mut() {
+            Some(run) if key(&run[0]) == key(&entry) => run.push(entry),
+            _ => runs.push(vec![entry]),
+        }
+    }
+    runs
+}
+
 impl Paged for String {
     fn cut(&mut self, pager: &mut Pager) {
         pager.text(self);
@@ -163,7 +243,7 @@ impl Typing {
 impl<T: Paged> Answer<T> {
     /// The page that starts at the entry `offset`.
     pub fn page(mut self, offset: usize) -> Result<Page<T>> {
-        if offset == 0 && bytes(&self) <= PAGE_BYTES + SPLIT_BYTES / 2 {
+        if offset == 0 && is_within(&self, PAGE_BYTES + SPLIT_BYTES / 2) {
             return Ok(Page {
                 answer: self,
                 page: None,
@@ -173,8 +253,10 @@ impl<T: Paged> Answer<T> {
             offset,
             position: 0,
             kept: 0,
-            bytes: 0,
+            bytes: if offset == 0 { OVERVIEW_BYTES } else { 0 },
             next: None,
+            depth: 0,
+            sections: Vec::new(),
         };
         self.result.cut(&mut pager);
         let total = pager.position;
@@ -184,23 +266,20 @@ impl<T: Paged> Answer<T> {
                 format!("offset {offset} is past the end: this answer has {total} entries"),
             ));
         }
-        let rest = pager
-            .next
-            .map_or("This is the last page.".to_owned(), |next| {
-                format!("For the rest, repeat the call with offset: {next}.")
-            });
-        let message = format!(
-            "Entries {} to {} of {total}. {rest}",
-            offset + 1,
-            pager.next.unwrap_or(total)
-        );
+        let mut sections = pager.sections;
+        if offset > 0 {
+            sections.clear();
+        }
+        for section in &mut sections {
+            if let Some(arguments) = self.result.arguments_for(&section.name) {
+                section.ask = arguments;
+            }
+        }
         Ok(Page {
             answer: self,
             page: Some(Position {
-                offset,
-                total,
-                next_offset: pager.next,
-                message,
+                sections,
+                ..Position::new(offset, pager.next, total)
             }),
         })
     }

@@ -17,6 +17,12 @@ pub struct Area {
     pub height: f32,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
 #[derive(Clone, Copy)]
 pub struct Pen {
     pub color: Color,
@@ -29,6 +35,11 @@ pub enum Shape {
         radius: f32,
         fill: Option<Color>,
         stroke: Option<Color>,
+    },
+    Line {
+        from: Point,
+        to: Point,
+        color: Color,
     },
     /// `y` is the baseline.
     Text {

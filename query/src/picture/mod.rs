@@ -1,13 +1,15 @@
-//! A wireframe of a form, as SVG or PNG. It shows structure and titles; it is not how 1C draws the
-//! form.
+//! Pictures as SVG or PNG: a graph of links, or a wireframe of a form. A wireframe shows structure
+//! and titles; it is not how 1C draws the form.
 
 mod canvas;
+mod diagram;
 mod layout;
 mod png;
 mod svg;
 mod widget;
 
 use crate::form::FormView;
+use crate::graph::Graph;
 use crate::{Code, Failure, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,20 @@ pub fn picture(form: &FormView, format: PictureFormat, show_hidden: bool) -> Res
 /// With `label` before the form's name, under its title.
 pub fn labelled_picture(form: &FormView, format: PictureFormat, label: &str) -> Result<Vec<u8>> {
     draw(form, format, false, label)
+}
+
+/// The file's bytes.
+pub fn graph_picture(graph: &Graph, format: PictureFormat) -> Result<Vec<u8>> {
+    let canvas = diagram::draw(graph);
+    match format {
+        PictureFormat::Svg => Ok(svg::write(&canvas).into_bytes()),
+        PictureFormat::Png => png::write(&canvas).ok_or_else(|| {
+            Failure::new(
+                Code::InvalidArgument,
+                "the graph is too large for a PNG; draw it as .svg",
+            )
+        }),
+    }
 }
 
 fn draw(form: &FormView, format: PictureFormat, show_hidden: bool, label: &str) -> Result<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
-use super::canvas::{Area, Canvas, Color, Pen, Shape};
+use super::canvas::{Area, Canvas, Color, Pen, Point, Shape};
 
 /// At the widest, about 110 MB of pixels.
 const MAX_HEIGHT: f32 = 20_000.0;
@@ -22,6 +22,7 @@ pub fn write(canvas: &Canvas) -> Option<Vec<u8>> {
                 fill,
                 stroke,
             } => (rounded(*area, *radius), *fill, *stroke),
+            Shape::Line { from, to, color } => (line(*from, *to), None, Some(*color)),
             Shape::Text { x, y, text, pen } => {
                 (lettering(*x, *y, text, *pen), Some(pen.color), None)
             }
@@ -54,6 +55,13 @@ fn paint(color: Color) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, u8::MAX);
     paint
+}
+
+fn line(from: Point, to: Point) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    path.move_to(from.x, from.y);
+    path.line_to(to.x, to.y);
+    path.finish()
 }
 
 fn rounded(

@@ -29,6 +29,14 @@ pub fn write(canvas: &Canvas) -> String {
                 paint(*stroke)
             )
         }
+        Shape::Line { from, to, color } => format!(
+            r#"<line x1="{}" y1="{}" x2="{}" y2="{}" stroke="{}"/>"#,
+            from.x,
+            from.y,
+            to.x,
+            to.y,
+            paint(Some(*color))
+        ),
         Shape::Text { x, y, text, pen } => {
             let escaped = text
                 .replace('&', "&amp;")

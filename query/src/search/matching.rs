@@ -34,6 +34,8 @@ pub enum Way {
     Contraction,
     /// Another word with the same root.
     Root,
+    /// Other words, which the thesaurus or the glossary gives for it.
+    Meaning,
 }
 
 #[derive(Clone, Copy)]
@@ -272,7 +274,9 @@ impl WordSearch<'_> {
         let is_prose = closely == 0 && index.has(Field::Text, &word.term)?;
         if is_loose && !is_prose && letters >= 4 && closely <= RARE {
             for field in NAMING {
-                for (term, edits) in spelling::misspelt(index, field, word, closely > 0)? {
+                for (term, edits) in
+                    spelling::misspelt(index, field, word, closely > 0 || word.has_sense)?
+                {
                     let quality = if edits > 1 || closely > 0 {
                         quality::TYPO
                     } else {

@@ -1,32 +1,39 @@
 //! `search`: things by their words, best first, one hit for each top-level object.
 
+mod blend;
+mod evidence;
+mod hit;
+mod intent;
 mod layout;
 mod matching;
+mod meaning;
 mod rank;
 mod score;
 mod spelling;
+mod thesaurus;
 mod weights;
 mod why;
 mod words;
 
-use onecarta_indexer::model::{Kind, Node, name};
-use onecarta_indexer::non_empty;
+use onecarta_indexer::model::{Kind, name};
 use onecarta_indexer::store::Snapshot;
-use onecarta_indexer::text::{Entry, term};
+use onecarta_indexer::text::term;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use self::blend::{Asked, Found, blend};
+pub use self::hit::Hit;
+use self::hit::{hit, hit_of};
 pub(crate) use self::matching::Alias;
 use self::matching::Matched;
 pub use self::matching::Way;
-use self::rank::Ranked;
+use self::rank::Ranking;
 pub use self::why::{Place, Reason};
 use self::words::Query;
 use crate::bound::lacks_base_code;
-use crate::code::Modules;
 use crate::lookup::reach;
 use crate::note::Recalled;
-use crate::view::{Source, Typing, Viewer};
+use crate::view::Viewer;
 use crate::{Answer, Code, Failure, Result};
 
 pub const DEFAULT_LIMIT: usize = 10;
@@ -63,42 +70,23 @@ pub struct Hits {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-pub struct Hit {
-    pub name: String,
-    /// The top-level owner; the hit itself if it is one.
-    pub object: String,
-    pub kind: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub title: Option<String>,
-    #[serde(flatten)]
-    pub typing: Typing,
-    /// For a method.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub signature: Option<String>,
-    pub origin: String,
-    /// For a method.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub source: Option<Source>,
-    /// Where the query's words were found, and how.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub why: Vec<Reason>,
-    /// Other members of the object that fit nearly as well, by their names below it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub also: Vec<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub obsolete: bool,
+/// What the project's own terms add to a search.
+#[derive(Default)]
+pub(crate) struct Glossary<'s> {
+    pub aliases: Vec<Alias<'s>>,
+    /// Groups of phrases that mean the same.
+    pub synonyms: Vec<Vec<String>>,
 }
 
 pub fn search(snapshot: &Snapshot, text: &str, options: SearchOptions<'_>) -> Result<Answer<Hits>> {
-    search_with(snapshot, text, options, &[])
+    search_with(snapshot, text, options, &Glossary::default())
 }
 
 pub(crate) fn search_with(
     snapshot: &Snapshot,
     text: &str,
     options: SearchOptions<'_>,
-    aliases: &[Alias<'_>],
+    glossary: &Glossary<'_>,
 ) -> Result<Answer<Hits>> {
     Answer::of(snapshot, || {
         if options.limit == 0 {
@@ -107,13 +95,18 @@ pub(crate) fn search_with(
                 "the limit must be at least 1",
             ));
         }
+        let aliases = &glossary.aliases;
         let kind = options.kind.map(kind_named).transpose()?;
         let index = snapshot.text()?;
         let damaged = |error| snapshot.damaged(error);
         let is_alias = |word: &str| {
-            aliases
+            let spellings = aliases
                 .iter()
-                .any(|alias| name::words(&alias.spelling).any(|own| term(own) == term(word)))
+                .map(|alias| &alias.spelling)
+                .chain(glossary.synonyms.iter().flatten());
+            spellings
+                .flat_map(|spelling| name::words(spelling))
+                .any(|own| term(own) == term(word))
         };
         let familiarity = |word: &str| {
             if is_alias(word) {
@@ -124,12 +117,16 @@ pub(crate) fn search_with(
         };
         let searched_for = layout::as_meant(text, familiarity).map_err(damaged)?;
         let text = searched_for.as_deref().unwrap_or(text);
-        let query = Query::parse(text).ok_or_else(|| {
+        let mut query = Query::parse(text).ok_or_else(|| {
             Failure::new(
                 Code::InvalidArgument,
                 "there is nothing to search for; give at least one word",
             )
         })?;
+        let senses = thesaurus::senses(text, &glossary.synonyms);
+        for word in &mut query.words {
+            word.has_sense = senses.iter().any(|sense| sense.said.contains(&word.term));
+        }
         let matched = Matched::find(index, &query, aliases).map_err(damaged)?;
         let ranking = rank::rank(snapshot, &query, &matched, kind)?;
 
@@ -146,33 +143,21 @@ pub(crate) fn search_with(
             .iter()
             .map(|found| hit(Viewer(snapshot), found.object, found.node))
             .collect();
-        let is_other = |ranked: &&Ranked| {
+        let asked = Asked {
+            query: &query,
+            matched: &matched,
+            kind,
+            senses: &senses,
+        };
+        let mut others = blend(snapshot, &asked, &ranking.best)?;
+        others.retain(|other| {
             named
                 .as_ref()
-                .is_none_or(|found| found.id != ranked.entry.object)
-        };
-        let total = hits.len() + ranking.best.iter().filter(is_other).count();
-        for ranked in ranking
-            .best
-            .iter()
-            .filter(is_other)
-            .take(options.limit - hits.len())
-        {
-            let also = ranking.runners_up(ranked).into_iter().map(|entry| {
-                hit_of(snapshot, entry).map(|other| {
-                    other
-                        .name
-                        .get(other.object.len() + 1..)
-                        .unwrap_or_default()
-                        .to_owned()
-                })
-            });
-            hits.push(Hit {
-                why: why::reasons(&query, ranking.findings(ranked)),
-                also: also.collect::<Result<_>>()?,
-                obsolete: ranked.entry.is_obsolete,
-                ..hit_of(snapshot, ranked.entry)?
-            });
+                .is_none_or(|found| found.id != other.entry().object)
+        });
+        let total = hits.len() + others.len();
+        for other in others.iter().take(options.limit - hits.len()) {
+            hits.push(explained_hit(snapshot, &query, &ranking, other)?);
         }
         let mut notes = Vec::new();
         if lacks_base_code(snapshot) && kind.is_none_or(|kind| kind == Kind::Method) {
@@ -191,7 +176,30 @@ pub(crate) fn search_with(
     })
 }
 
-fn kind_named(word: &str) -> Result<Kind> {
+fn explained_hit(
+    snapshot: &Snapshot,
+    query: &Query,
+    ranking: &Ranking<'_>,
+    found: &Found<'_>,
+) -> Result<Hit> {
+    let mut hit = hit_of(snapshot, found.entry())?;
+    hit.obsolete = found.entry().is_obsolete;
+    match found {
+        Found::ByMeaning(meant) => hit.why = why::reasons(query, meant.findings()),
+        Found::ByName(ranked) => {
+            hit.why = why::reasons(query, ranking.findings(ranked));
+            hit.copies = ranked.copies;
+            for entry in ranking.runners_up(ranked) {
+                let other = hit_of(snapshot, entry)?;
+                let below_object = other.name.get(other.object.len() + 1..);
+                hit.also.push(below_object.unwrap_or_default().to_owned());
+            }
+        }
+    }
+    Ok(hit)
+}
+
+pub(crate) fn kind_named(word: &str) -> Result<Kind> {
     Kind::from_word(&word.replace([' ', '_', '-'], "")).ok_or_else(|| {
         let spellings = Kind::ALL
             .iter()
@@ -217,59 +225,5 @@ fn kind_named(word: &str) -> Result<Kind> {
         } else {
             near
         })
-    })
-}
-
-fn hit_of(snapshot: &Snapshot, entry: Entry) -> Result<Hit> {
-    let object = snapshot.load(entry.object)?;
-    let node = object
-        .descendants()
-        .nth(entry.member as usize)
-        .ok_or_else(|| snapshot.damaged("the text index names a missing member"))?;
-    match entry.method {
-        Some(position) => method_hit(snapshot, entry.object, object, node, position),
-        None => Ok(hit(Viewer(snapshot), object, node)),
-    }
-}
-
-fn hit(viewer: Viewer<'_>, object: &Node, node: &Node) -> Hit {
-    Hit {
-        name: node.full_name.clone(),
-        object: object.full_name.clone(),
-        kind: node.kind_tag().to_owned(),
-        title: viewer.text(&node.synonym),
-        typing: viewer.typing(if node.kind.is_field() || node.kind == Kind::Constant {
-            node.types.as_ref()
-        } else {
-            None
-        }),
-        origin: viewer.origin(node.origin),
-        ..Hit::default()
-    }
-}
-
-fn method_hit(
-    snapshot: &Snapshot,
-    id: u32,
-    object: &Node,
-    owner: &Node,
-    position: u32,
-) -> Result<Hit> {
-    let modules = Modules::of(snapshot, id, owner)?;
-    let indexed = modules
-        .methods()
-        .filter(|located| !located.module.is_excerpt)
-        .nth(position as usize);
-    let located =
-        indexed.ok_or_else(|| snapshot.damaged("the text index names a missing method"))?;
-    Ok(Hit {
-        name: modules.full_name(located.module, &located.method.name),
-        object: object.full_name.clone(),
-        kind: Kind::Method.tag().to_owned(),
-        title: non_empty(located.method.summary()),
-        signature: Some(located.method.signature(snapshot.info().script)),
-        origin: snapshot.layer_name(located.layer).to_owned(),
-        source: located.source(),
-        ..Hit::default()
     })
 }

@@ -3,12 +3,16 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use onecarta_indexer::code::method_member;
 use onecarta_indexer::model::Kind;
-use onecarta_indexer::model::name::fold;
+use onecarta_indexer::model::name::{fold, words};
 use onecarta_indexer::resolve::How;
 use onecarta_indexer::store::{Info, Snapshot};
-use onecarta_indexer::text::Entry;
+use onecarta_indexer::text::{Entry, term};
 
+use rustc_hash::FxHashMap;
+
+use super::hit::with_method;
 use super::matching::{Matched, Way};
 use super::score::{Candidate, Family, Score, Scorer, is_object};
 use super::weights;
@@ -24,6 +28,8 @@ const RUNNER_UP_SHARE: f32 = 0.7;
 /// Usages are counted for so many of the best. Roles and code are left out: the first name
 /// everything, the second is optional.
 const CONTENDERS: usize = 24;
+/// The same for callers, which take longer to count.
+const METHOD_CONTENDERS: usize = 6;
 const TELLING_USAGES: [How; 5] = [
     How::Type,
     How::Owner,
@@ -38,7 +44,9 @@ pub struct Ranked {
     /// Its position among the candidates, and those of its object.
     at: usize,
     family: Range<usize>,
-    score: Score,
+    pub score: Score,
+    /// For a method, how many more have its name and its text.
+    pub copies: usize,
 }
 
 pub struct Ranking<'a> {
@@ -109,6 +117,7 @@ pub fn rank<'a>(
         }
     }
     best.sort_unstable_by(order);
+    fold_copies(&mut best);
     // A bare kind word lists in the configuration's order.
     if query.words.iter().any(|word| word.kinds.is_empty()) {
         let count = best.len().min(CONTENDERS);
@@ -118,10 +127,51 @@ pub fn rank<'a>(
         {
             one.score.total *= favour(snapshot, query, &one.entry)?;
         }
+        let exported = best[..count].iter_mut().filter(|one| one.entry.is_export);
+        for one in exported.take(METHOD_CONTENDERS) {
+            one.score.total *= method_favour(snapshot, query, &one.entry)?;
+        }
         best[..count].sort_unstable_by(order);
     }
     ranking.best = best;
     Ok(ranking)
+}
+
+/// Keeps the first of each set of identical methods.
+fn fold_copies(ranked: &mut Vec<Ranked>) {
+    let mut counts: FxHashMap<u32, usize> = FxHashMap::default();
+    ranked.retain(|one| {
+        let count = counts.entry(one.entry.copy).or_default();
+        *count += 1;
+        one.entry.method.is_none() || *count == 1
+    });
+    for one in ranked.iter_mut().filter(|one| one.entry.method.is_some()) {
+        one.copies = counts[&one.entry.copy] - 1;
+    }
+}
+
+/// What the text index cannot tell of a method: how many modules call it, and how much of its
+/// object's name the query has.
+fn method_favour(snapshot: &Snapshot, query: &Query, entry: &Entry) -> Result<f32> {
+    let callers = with_method(snapshot, entry, |owner, _, located| {
+        let member = method_member(
+            owner,
+            located.module.kind,
+            &located.method.name,
+            snapshot.info().script,
+        );
+        snapshot.code_uses_of(entry.object, &member)
+    })??;
+    let terms: Vec<String> = words(&snapshot.load(entry.object)?.name)
+        .map(term)
+        .collect();
+    let asked = terms
+        .iter()
+        .filter(|own| query.words.iter().any(|word| word.term == **own));
+    let covered = asked.count() as f32 / terms.len().max(1) as f32;
+    Ok(1.0
+        + weights::CALLER_STEP * (callers.len() as f32).ln_1p()
+        + weights::MODULE_COVERAGE * covered)
 }
 
 /// What the text index cannot tell: how much an object is used, and whether its name has the query
@@ -183,6 +233,7 @@ impl Ranking<'_> {
                     entry: candidate.entry,
                     at,
                     family: members.clone(),
+                    copies: 0,
                     score: self.scorer.score(candidate, &family),
                 }
             })

@@ -23,6 +23,14 @@ pub struct Score {
     pub explained: f32,
     pub total: f32,
     pub is_last: bool,
+    /// Every word that matters is in its own name or title, or its object's, and closely so.
+    pub is_firm: bool,
+    /// The query has all of its name or of its title.
+    pub is_covered: bool,
+    /// The query is its name and no more, or the team's own word for it.
+    pub is_whole: bool,
+    /// Every word that matters is there as typed, if only in its help or in another member.
+    pub is_literal: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -199,8 +207,21 @@ impl<'a> Scorer<'a> {
         let Candidate { entry, matches } = candidate;
         let mut explained = 0.0;
         let mut strength = 0.0;
+        let mut is_firm = true;
+        let mut is_literal = true;
+        // Some thing has the initials of nearly any two words.
+        let mut is_spelled_out = false;
         for (word, share) in self.shares.iter().enumerate() {
-            let Finding { quality, place, .. } = self.finding(word, candidate, family);
+            let Finding {
+                quality,
+                place,
+                way,
+            } = self.finding(word, candidate, family);
+            if !self.query.words[word].is_minor {
+                is_firm &= quality >= weights::FIRM_FINDING;
+                is_literal &= quality > 0.0 && way == Way::Word;
+                is_spelled_out |= way != Way::Clipped;
+            }
             if quality > 0.0 {
                 explained += share
                     * if place == Place::Member {
@@ -239,12 +260,18 @@ impl<'a> Scorer<'a> {
             weights::GLOSSARY
         } else if entry.is_obsolete && !is_whole {
             exactness * standing * weights::OBSOLETE
+        } else if entry.is_service && covered < 1.0 {
+            exactness * standing * weights::SERVICE
         } else {
             exactness * standing
         };
         Score {
             explained,
             total: explained * strength * merit,
+            is_firm: is_firm && is_spelled_out || is_whole || is_alias,
+            is_covered: covered >= 1.0 || is_whole || is_alias,
+            is_whole: is_whole || is_alias,
+            is_literal,
             is_last: entry.is_obsolete && !self.wants_obsolete && !is_alias,
         }
     }
@@ -272,11 +299,17 @@ fn covered(Candidate { entry, matches }: &Candidate<'_>) -> f32 {
 /// How likely a thing of this kind is what people look for.
 fn standing_of(entry: &Entry, query: &Query) -> f32 {
     if entry.method.is_some() {
-        return if entry.is_export {
-            standing::EXPORTED_METHOD
-        } else {
-            standing::PRIVATE_METHOD
+        let by_reach = match (entry.is_public, entry.is_export) {
+            (true, _) if entry.object_kind == Kind::CommonModule => standing::PUBLIC_METHOD,
+            (_, true) => standing::EXPORTED_METHOD,
+            _ => standing::PRIVATE_METHOD,
         };
+        return by_reach
+            * if entry.is_documented {
+                1.0
+            } else {
+                standing::UNDOCUMENTED
+            };
     }
     let of_object = match entry.object_kind {
         Kind::Catalog | Kind::Document => 1.0,

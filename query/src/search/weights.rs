@@ -67,8 +67,11 @@ pub mod standing {
     pub const PREDEFINED_ITEM: f32 = 0.48;
 
     /// Methods far outnumber objects, so one comes first only if nothing else fits.
-    pub const EXPORTED_METHOD: f32 = 0.5;
-    pub const PRIVATE_METHOD: f32 = 0.42;
+    pub const PUBLIC_METHOD: f32 = 0.6;
+    pub const EXPORTED_METHOD: f32 = 0.44;
+    pub const PRIVATE_METHOD: f32 = 0.36;
+    /// Multiplies that of a method without a comment.
+    pub const UNDOCUMENTED: f32 = 0.92;
 }
 
 /// A word that only frames a question must not decide between hits.
@@ -90,13 +93,63 @@ pub const EXACTNESS_STEP: f32 = 0.2;
 pub const MOST_KIND_WORDS: usize = 2;
 /// It keeps what is marked for deletion behind its replacement.
 pub const OBSOLETE: f32 = 0.7;
+/// It keeps a catalog of attached files behind its owner, and behind what else fits.
+pub const SERVICE: f32 = 0.6;
+/// A word that is found less well than this may be another word altogether.
+pub const FIRM_FINDING: f32 = 0.66;
 /// The team's own word for a thing beats any match of names.
 pub const GLOSSARY: f32 = 3.3;
 
 /// Added for each e-fold of an object's usages, so that use breaks near ties and no more.
 pub const USAGE_STEP: f32 = 0.025;
 pub const MOST_USAGE_STEPS: f32 = 6.0;
+/// Added for each e-fold of the modules that call an exported method.
+pub const CALLER_STEP: f32 = 0.015;
+/// Added for the share of its module's name that the query has.
+pub const MODULE_COVERAGE: f32 = 0.4;
 /// The name has the query letter for letter.
 pub const QUOTED: f32 = 1.1;
 /// The same for a query in CamelCase, which was most likely copied from code.
 pub const QUOTED_FROM_CODE: f32 = 1.35;
+
+/// The search by meaning.
+pub mod meaning {
+    /// What a word of the query counts for, by how an object accounts for it. The word itself in a
+    /// name or a title counts 1.
+    pub mod credit {
+        /// A phrase of the thesaurus tells more than each of its words.
+        pub const PHRASE: f32 = 1.5;
+        pub const SYNONYM: f32 = 0.95;
+        /// Multiplies those for each likelier phrase of the row that some object has.
+        pub const LATER_CHOICE: f32 = 0.87;
+        /// Added for each further word of the phrase that the name has.
+        pub const LONGER_CHOICE: f32 = 0.08;
+        /// Multiplies those if the phrase is only in a description.
+        pub const CHOICE_IN_DESCRIPTION: f32 = 0.35;
+        /// A word with the same root or start, as a verb's noun is.
+        pub const KINDRED: f32 = 0.7;
+        /// The start of its help, its explanation, or a report's variants and keywords.
+        pub const DESCRIPTION: f32 = 0.45;
+        /// Initials, a slip and the like, which in a question are mostly chance.
+        pub const LOOSE: f32 = 0.35;
+        pub const SECTION: f32 = 0.3;
+        pub const HELP: f32 = 0.25;
+        pub const MEMBER: f32 = 0.22;
+    }
+
+    /// Added to the number of objects with a word, so that a word which none has does not outweigh
+    /// all the others.
+    pub const LEAST_HOLDERS: f32 = 12.0;
+    /// In place of their rarity, for words that only frame a question. "Нам должны" needs its first.
+    pub const MINOR_WORD: f32 = 0.3;
+    pub const MINOR_WORD_IN_PHRASE: f32 = 3.0;
+    /// A word that the thesaurus lacks is more often a detail, such as a month or a town.
+    pub const UNKNOWN_WORD: f32 = 0.9;
+    /// Added for the covered share of a name, and for a name that is covered in full.
+    pub const COVERAGE: f32 = 0.6;
+    pub const WHOLE_NAME: f32 = 0.1;
+    /// In place of the likelihood of a kind that the query names.
+    pub const NAMED_KIND: f32 = 1.2;
+    /// Added for each e-fold of the fields, subsystems and documents that use an object.
+    pub const USAGE_STEP: f32 = 0.03;
+}

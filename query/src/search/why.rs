@@ -21,6 +21,8 @@ pub enum Place {
     /// Another member of the hit's object.
     Member,
     Glossary,
+    /// A subsystem that has the hit.
+    Section,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -10,7 +10,8 @@ pub const MAX_WORDS: usize = 12;
 #[rustfmt::skip]
 const QUESTION_WORDS: &[&str] = &[
     "где", "как", "что", "чем", "кто", "кому", "куда", "откуда", "когда", "почему", "сколько", "какой", "какая", "какое",
-    "какие", "каким", "каком", "какую", "каких", "какого", "where", "how", "what", "which", "who", "when", "why",
+    "какие", "каким", "каком", "какую", "каких", "какого", "кого", "кем", "чего", "почем", "скольких",
+    "where", "how", "what", "which", "who", "when", "why",
 ];
 
 /// The verbs of storing, finding and showing, and the pronouns, that frame a question about
@@ -31,6 +32,8 @@ pub struct Word {
     pub is_minor: bool,
     /// It is part of a name typed in CamelCase, where words are often cut short.
     pub is_piece: bool,
+    /// The thesaurus has it, so it is hardly a slip.
+    pub has_sense: bool,
     /// The kinds that it names, alone or with its neighbours.
     pub kinds: Vec<Kind>,
 }
@@ -47,6 +50,7 @@ impl Word {
             term,
             is_minor,
             is_piece,
+            has_sense: false,
             kinds: Vec::new(),
         }
     }
@@ -78,6 +82,8 @@ pub struct Query {
     pub wholes: Vec<String>,
     /// All of its words, folded and run together.
     pub joined: String,
+    /// The word that makes it a question.
+    pub question: Option<String>,
 }
 
 impl Query {
@@ -97,7 +103,7 @@ impl Query {
                     .all(|letter| letter.is_alphanumeric() || letter == '_');
             all.extend(pieces.into_iter().map(|piece| Word::new(piece, is_piece)));
         }
-        mark_question(&mut all);
+        let question = mark_question(&mut all);
         let mut meaningful: Vec<Word> = Vec::new();
         for word in all
             .into_iter()
@@ -125,6 +131,7 @@ impl Query {
         Some(Query {
             words: meaningful,
             wholes,
+            question,
             joined: fold(&words(text).collect::<String>()),
         })
     }
@@ -152,20 +159,25 @@ fn is_joined_initials(token: &str) -> bool {
         && token.ends_with(char::is_uppercase)
 }
 
-/// If the words are a question, marks those that only frame it.
-fn mark_question(all: &mut [Word]) {
+/// If the words are a question, marks those that only frame it, and gives the one that asks.
+fn mark_question(all: &mut [Word]) -> Option<String> {
     let is_asking = |word: &Word| !word.is_piece && QUESTION_WORDS.contains(&word.folded.as_str());
     let asking = match all {
         [first, _, _, ..] if is_asking(first) => 0,
+        // No name starts with these, so one more word is enough.
+        [first, _] if is_asking(first) && ["сколько", "кто", "кому"].contains(&&*first.folded) => {
+            0
+        }
         // A preposition may come first, as in "в каком".
         [first, second, _, ..] if first.is_minor && is_asking(second) => 1,
-        _ => return,
+        _ => return None,
     };
     all[asking].is_minor = true;
     let framing: Vec<_> = FRAMING_WORDS.iter().map(|word| term(word)).collect();
-    for word in all {
+    for word in all.iter_mut() {
         word.is_minor |= framing.contains(&word.term);
     }
+    Some(all[asking].folded.clone())
 }
 
 fn mark_kinds(query: &mut [Word]) {

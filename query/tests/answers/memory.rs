@@ -292,6 +292,24 @@ fn a_stamp_is_the_same_in_both_source_formats() {
 }
 
 #[test]
+fn the_spellings_of_a_term_extend_the_thesaurus() {
+    let team = Team::new();
+    let first = || {
+        let notes = team.notebook.read();
+        let answer = notes.search(&team.snapshot, "лабазы", SearchOptions::default());
+        answer
+            .unwrap()
+            .result
+            .hits
+            .first()
+            .map(|hit| hit.name.clone())
+    };
+    assert_eq!(first(), None);
+    team.add(NoteKind::Term, "лабаз, склад — где лежит товар", &[]);
+    assert_eq!(first().unwrap(), "Справочник.Склады");
+}
+
+#[test]
 fn search_finds_a_symptom_and_a_term_finds_its_object() {
     let team = Team::new();
     let parts = vec![(Label::Symptom, "Кассир жалуется, что пропадают скидки")];

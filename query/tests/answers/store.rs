@@ -117,14 +117,14 @@ fn a_refresh_builds_again_only_when_the_sources_have_changed() {
 fn an_open_snapshot_stays_whole_while_it_is_replaced() {
     let demo = Indexed::demo();
     demo.project
-        .edit("base/Catalogs/Склады.xml", "Warehouses", "Depots");
+        .edit("base/Catalogs/Склады.xml", "Warehouses", "Sheds");
     demo.project
         .store()
         .refresh(&demo.project.path(""), None, &Silent)
         .unwrap();
-    assert_eq!(first_hit(&demo, "depots"), "Справочник.Склады");
+    assert_eq!(first_hit(&demo, "sheds"), "Справочник.Склады");
     assert_eq!(
-        to_json(search(&demo.snapshot, "depots", SearchOptions::default()))["hits"],
+        to_json(search(&demo.snapshot, "sheds", SearchOptions::default()))["hits"],
         json!([])
     );
     assert_eq!(
@@ -230,7 +230,7 @@ fn damage_is_not_carried_through_an_update() {
     let demo = Indexed::demo();
     let database = demo.generation().join("model.sqlite");
     demo.project
-        .edit("base/Catalogs/Склады.xml", "Warehouses", "Depots");
+        .edit("base/Catalogs/Склады.xml", "Warehouses", "Sheds");
     let store = demo.project.store();
     store
         .refresh(&demo.project.path(""), None, &Silent)
@@ -241,7 +241,7 @@ fn damage_is_not_carried_through_an_update() {
     std::fs::write(&database, bytes).unwrap();
     assert!(matches!(store.open(None), Err(Error::Damaged { .. })));
     demo.project
-        .edit("base/Catalogs/Склады.xml", "Depots", "Stores");
+        .edit("base/Catalogs/Склады.xml", "Sheds", "Stores");
     store
         .refresh(&demo.project.path(""), None, &Silent)
         .unwrap()

@@ -361,3 +361,7 @@ pub fn seeded(cases: u32) -> Config {
         ..Config::default()
     }
 }
+
+pub fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| word.to_string()).collect()
+}

@@ -67,6 +67,19 @@ impl PlatformType {
         self.methods.keys().map(|name| name.0)
     }
 
+    /// Methods and then properties, each by its Russian name.
+    pub fn members(&self) -> Vec<Member> {
+        let mut members: Vec<Member> = self
+            .methods
+            .values()
+            .chain(self.properties.values())
+            .copied()
+            .collect();
+        members.sort_by_key(|member| (member.parameters.is_none(), member.russian));
+        members.dedup_by_key(|member| (member.parameters.is_none(), member.russian));
+        members
+    }
+
     fn add(&mut self, member: Member) {
         let members = match member.parameters {
             Some(_) => &mut self.methods,
@@ -111,6 +124,10 @@ pub fn named(name: &str) -> Option<&'static PlatformType> {
         .map(|&position| &TYPES[position])
 }
 
+pub fn types() -> &'static [PlatformType] {
+    &TYPES
+}
+
 static TYPES: LazyLock<Vec<PlatformType>> = LazyLock::new(|| {
     let mut types: Vec<PlatformType> = Vec::new();
     for row in rows(include_str!("types.txt")).chain(rows(include_str!("forms.txt"))) {
@@ -150,6 +167,18 @@ pub fn applied(kind: Kind, facet: Facet) -> &'static PlatformType {
     static NONE: LazyLock<PlatformType> = LazyLock::new(PlatformType::default);
     static APPLIED: LazyLock<FxHashMap<(Kind, u8), PlatformType>> = LazyLock::new(read_applied);
     APPLIED.get(&(kind, facet as u8)).unwrap_or(&NONE)
+}
+
+/// Every type that objects produce, for which the table has members.
+pub fn applied_types() -> Vec<(Kind, Facet, &'static PlatformType)> {
+    let mut types = Vec::new();
+    for &kind in Kind::ALL {
+        for (_, facet) in FACETS {
+            types.push((kind, facet, applied(kind, facet)));
+        }
+    }
+    types.retain(|(.., members)| !members.is_empty());
+    types
 }
 
 /// The kinds whose types the table describes.

@@ -1,5 +1,6 @@
 //! A module's tree into its outline: the methods, without their code.
 
+mod keywords;
 mod mentions;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,9 @@ pub fn outline_of_tree(
         let body = || body_lines(source, lines, parsed);
         for (_, text) in body() {
             method.hash = xxh3_64_with_seed(text.as_bytes(), method.hash);
+        }
+        if keywords::describes_report(&method.name) {
+            method.keywords = keywords::keywords(body().map(|(_, text)| text));
         }
         if parsed.damage == Some(Damage::NoEnd) {
             let message = format!(

@@ -114,7 +114,7 @@ impl VirtualTable {
         script.pick(NAMES[self as usize].1, NAMES[self as usize].2)
     }
 
-    pub(super) fn all_of(node: &Node) -> impl Iterator<Item = VirtualTable> {
+    pub fn all_of(node: &Node) -> impl Iterator<Item = VirtualTable> {
         NAMES
             .iter()
             .map(|(table, ..)| *table)

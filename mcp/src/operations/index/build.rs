@@ -26,6 +26,9 @@ pub fn operation() -> Operation {
 }
 
 /// Build or update a snapshot of a configuration and its extensions
+///
+/// Use it once for sources that the server does not watch, and again after they change. Example:
+/// `{"path": "src/cf", "code": true}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Index {
     /// A Configurator dump, an EDT project, an external processor or report, or a folder with a

@@ -13,6 +13,9 @@ pub fn operation() -> Operation {
 }
 
 /// List who calls a method, what it calls, or a chain of calls between two
+///
+/// Use it before you change a method's signature, or to trace how it is reached. Example:
+/// `{"method": "ОбщийМодуль.Цены.Цена"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct CallsOf {
     /// Such as ОбщийМодуль.Цены.Цена

@@ -4,13 +4,15 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 use onecarta_indexer::store::Snapshot;
-use onecarta_query::check::{CheckOptions, Report, Rule, check_only, read_baseline};
+use onecarta_query::check::{CheckOptions, Report, Rule, Severity, check_only, read_baseline};
 use onecarta_query::{Answer, Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::console::{Output, read_input};
-use crate::operation::{Call, CommandCall, Effect, Group, InputPath, Operation, Status};
+use crate::operation::{
+    Call, CommandCall, Effect, Group, InputPath, Operation, Status, one_or_many,
+};
 use crate::render::ci;
 
 /// The largest real modules are under 20 MB.
@@ -24,11 +26,14 @@ pub fn operation() -> Operation {
 }
 
 /// Find what is broken in the configuration, its code and its extensions
+///
+/// Use it after every change, and to review an extension. Its summary comes first. Example: `{"in":
+/// "МоеРасширение", "severity": "error"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Check {
     /// Only these objects, modules or methods
     #[arg(value_name = "NAME")]
-    #[serde(default)]
+    #[serde(default, deserialize_with = "one_or_many")]
     names: Vec<String>,
 
     /// Only this extension
@@ -38,8 +43,12 @@ struct Check {
 
     /// Only these rules; `code` stands for all of module text
     #[arg(long = "rule", value_name = "RULE", value_delimiter = ',')]
-    #[serde(default, alias = "rule")]
+    #[serde(default, deserialize_with = "one_or_many")]
     rules: Vec<String>,
+
+    /// Only errors, or only warnings: error or warning
+    #[arg(long)]
+    severity: Option<String>,
 
     /// Text to check in place of the one named module's; nothing is written
     #[arg(
@@ -67,6 +76,7 @@ fn run(asked: Check, call: &Call) -> Result<Answer<Report>> {
         names: &asked.names,
         layer: asked.layer.as_deref(),
         rules: &rules,
+        severity: asked.severity.as_deref().map(Severity::named).transpose()?,
         draft: asked.draft.as_deref(),
         baseline: &baseline,
     };

@@ -13,6 +13,8 @@ pub fn operation() -> Operation {
 }
 
 /// Give the text of a method or a module, and of what intercepts it
+///
+/// Use it to read code without opening files. Example: `{"name": "ОбщийМодуль.Цены.Цена"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct CodeOf {
     /// Such as ОбщийМодуль.Цены.Цена or Справочник.Товары.МодульОбъекта

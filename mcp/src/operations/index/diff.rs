@@ -16,6 +16,9 @@ pub fn operation() -> Operation {
 }
 
 /// Compare two snapshots, packs or source folders, or list what one extension changes
+///
+/// Use it to review an update or an extension. An extension's summary by risk comes first. Example:
+/// `{"extension": "МоеРасширение", "summary": true}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Compare {
     /// The earlier one: a snapshot's name, a pack, or sources
@@ -34,6 +37,11 @@ struct Compare {
     #[arg(long, value_name = "NAME", conflicts_with = "before")]
     extension: Option<String>,
 
+    /// Give only the extension's summary by risk
+    #[arg(long, requires = "extension")]
+    #[serde(default)]
+    summary: bool,
+
     /// Index the base's modules in source folders, and so compare them
     #[arg(long, conflicts_with = "extension")]
     #[serde(default)]
@@ -51,7 +59,15 @@ fn run(asked: Compare, call: &Call) -> Result<Answer<Diff>> {
             diff::diff(&before.snapshot, &after.snapshot, &*progress)
         }
         (None, None, Some(extension)) => {
-            call.answer(|snapshot| diff::extension(snapshot, extension))
+            let mut answer = call.answer(|snapshot| diff::extension(snapshot, extension))?;
+            if asked.summary {
+                let count = std::mem::take(&mut answer.result.changes).len();
+                answer
+                    .result
+                    .notes
+                    .push(format!("the list of all its {count} changes is left out"));
+            }
+            Ok(answer)
         }
         _ => Err(Failure::new(
             Code::InvalidArgument,

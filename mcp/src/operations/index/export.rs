@@ -39,6 +39,8 @@ fn print(_: Print, call: &CommandCall) -> Result<Status> {
 }
 
 /// Write the whole model into a new JSON Lines file
+///
+/// Use it to process the model with a script, not to read it. Example: `{"file": "model.jsonl"}`
 #[derive(Deserialize, JsonSchema)]
 struct Export {
     file: OutputPath,

@@ -13,6 +13,9 @@ pub fn operation() -> Operation {
 }
 
 /// List the fields of a dynamic list or of a report's data-composition schema
+///
+/// Use it to learn what a list or a report can select, filter and order by. Example: `{"name":
+/// "Отчет.Продажи"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Fields {
     /// A form, a report, or a schema's template

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use onecarta_query::form::{FormOptions, FormView, form};
+use onecarta_query::form::{FormOptions, FormView, form, outline};
 use onecarta_query::picture::{PictureFormat, picture};
-use onecarta_query::{Answer, Failure, Result};
+use onecarta_query::{Answer, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::picture::write_picture;
 use crate::operation::{Call, CommandCall, Effect, Group, Operation, Status};
 
 pub fn operation() -> Operation {
@@ -18,6 +19,9 @@ pub fn operation() -> Operation {
 }
 
 /// List a form's elements with their types, bindings and commands, extensions merged
+///
+/// Use it before you change or drive a form. For a large one, take the outline and then one
+/// element. Example: `{"name": "Документ.Продажа.ФормаОбъекта", "outline": true}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Form {
     /// A form's full name, or an alias such as Документ.Продажа.ФормаОбъекта
@@ -32,6 +36,11 @@ struct Form {
     #[arg(long)]
     #[serde(default)]
     all: bool,
+
+    /// Only its pages, tables and large groups, with their sizes
+    #[arg(long)]
+    #[serde(default)]
+    outline: bool,
 }
 
 fn run(asked: Form, call: &Call) -> Result<Answer<FormView>> {
@@ -42,6 +51,9 @@ fn run(asked: Form, call: &Call) -> Result<Answer<FormView>> {
     call.answer(|snapshot| {
         let mut answer = form(snapshot, &asked.name, options)?;
         answer.result.memory = call.notes().on_form(snapshot, &answer.result);
+        if asked.outline {
+            outline(&mut answer.result);
+        }
         Ok(answer)
     })
 }
@@ -52,7 +64,7 @@ struct FormCommand {
     form: Form,
 
     /// Draw a wireframe into this .svg or .png file; with --all, hidden elements too
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "outline")]
     picture: Option<PathBuf>,
 }
 
@@ -63,24 +75,6 @@ fn command(asked: FormCommand, call: &CommandCall) -> Result<Status> {
     let format = PictureFormat::of_file(file)?;
     let draws_hidden = asked.form.all;
     let answer = run(asked.form, call)?;
-    std::fs::write(file, picture(&answer.result, format, draws_hidden)?).map_err(|error| {
-        Failure::of_file(
-            &error,
-            format!(
-                "cannot write {}: {error}; choose another file",
-                file.display()
-            ),
-        )
-    })?;
-    call.remark(&format!(
-        "Drew {} into {}.",
-        answer.result.name,
-        file.display()
-    ));
-    // A person has asked for the picture instead of the list. A program gets both.
-    Ok(if call.output.json {
-        call.print(&answer)
-    } else {
-        Status::Done
-    })
+    let drawn = picture(&answer.result, format, draws_hidden)?;
+    write_picture(file, &drawn, &answer.result.name, &answer, call)
 }

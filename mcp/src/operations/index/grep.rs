@@ -13,6 +13,9 @@ pub fn operation() -> Operation {
 }
 
 /// Find lines of module text, in any letter case
+///
+/// Use it for a message or another text in code; for a name, metadata_usages is more exact.
+/// Example: `{"pattern": "Недостаточно товара"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Grep {
     /// The text to look for

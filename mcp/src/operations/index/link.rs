@@ -13,6 +13,9 @@ pub fn operation() -> Operation {
 }
 
 /// Give the navigation links to a thing, or say what a link opens
+///
+/// Use it to tell a user where a thing is in the interface, or to open it. Example: `{"name":
+/// "Справочник.Товары"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Link {
     /// An object, a form, a command, or an e1cib/ link

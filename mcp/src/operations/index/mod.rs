@@ -8,14 +8,19 @@ mod diff;
 mod export;
 mod fields;
 mod form;
+mod graph;
 mod grep;
 mod link;
+mod list;
 mod pack;
+mod picture;
 mod query;
+mod rights;
 mod search;
 mod show;
 mod snapshots;
 mod stats;
+mod syntax;
 mod unpack;
 mod usages;
 
@@ -26,13 +31,17 @@ pub fn operations() -> Vec<Operation> {
         build::operation(),
         search::operation(),
         show::operation(),
+        list::operation(),
         form::operation(),
         fields::operation(),
         link::operation(),
         usages::operation(),
+        rights::operation(),
+        graph::operation(),
         code::operation(),
         calls::operation(),
         grep::operation(),
+        syntax::operation(),
         query::operation(),
         stats::operation(),
         snapshots::operation(),

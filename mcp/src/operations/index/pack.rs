@@ -15,6 +15,8 @@ pub fn operation() -> Operation {
 }
 
 /// Write the snapshot as one file that needs no sources
+///
+/// Use it to hand a snapshot to someone who lacks the sources. Example: `{"file": "erp.onecarta"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Pack {
     file: OutputPath,

@@ -19,6 +19,9 @@ pub fn operation() -> Operation {
 }
 
 /// Check a 1C query against the metadata, and type its columns; it is not run
+///
+/// Use it on every query that you write. Example: `{"text": "ВЫБРАТЬ Т.Код ИЗ Справочник.Товары КАК
+/// Т"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Query {
     /// The query's text

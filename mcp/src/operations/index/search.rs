@@ -14,6 +14,9 @@ pub fn operation() -> Operation {
 }
 
 /// Find objects, members, methods and notes by words, in any word form
+///
+/// Use it first when you do not know a thing's name; everyday words work too. Example: `{"query":
+/// "долги покупателей"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Search {
     /// Words of a name, a synonym or a description

@@ -25,6 +25,8 @@ pub fn drop_command() -> Operation {
 }
 
 /// List the snapshots
+///
+/// Use it to learn which names the argument `snapshot` takes. Example: `{}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct List {}
 

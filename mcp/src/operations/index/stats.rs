@@ -13,6 +13,8 @@ pub fn operation() -> Operation {
 }
 
 /// Count what a snapshot holds, and list its layers and problems
+///
+/// Use it to see a configuration's size and extensions, or why a file was not read. Example: `{}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct StatsOf {}
 

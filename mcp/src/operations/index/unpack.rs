@@ -16,6 +16,8 @@ pub fn operation() -> Operation {
 }
 
 /// Add a pack's snapshot to the store
+///
+/// Use it for a pack that you will ask often. Example: `{"file": "erp.onecarta"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Unpack {
     file: InputPath,

@@ -17,6 +17,27 @@ use serde::Serialize;
 use crate::operation::{AsJson, Effect, Group, Operation, ToolCall};
 use crate::state::{Link, UiSession, lock};
 
+/// The actions whose results grow with what the client shows.
+const LONG_READERS: [&str; 17] = [
+    "active_window",
+    "windows_list",
+    "ui_tree",
+    "search_objects",
+    "field_dropdown",
+    "html_field_content",
+    "table_rows",
+    "table_selected_rows",
+    "tabular_documents",
+    "dynamic_list_output",
+    "dynamic_list_settings_available_fields",
+    "window_command_interface",
+    "command_interface_commands",
+    "command_interface_search",
+    "object_command_panel",
+    "object_context_menu",
+    "metadata_objects_from_catalog",
+];
+
 pub fn operations() -> Vec<Operation> {
     let mut list = ActionList(vec![
         tree_question::<stored::ResourceSearch>(),
@@ -41,7 +62,7 @@ impl Visitor for ActionList {
         let group = Group::named(A::GROUP).unwrap_or(Group::Core);
         let effect = effect_of::<A>();
         // The server has something of its own to add to three of the actions.
-        let operation = match A::NAME {
+        let mut operation = match A::NAME {
             ClientBusyStatus::NAME => {
                 Operation::tool_only(A::NAME, group, effect, busy_status).names_session()
             }
@@ -53,6 +74,9 @@ impl Visitor for ActionList {
             }
             _ => Operation::tool_only(A::NAME, group, effect, perform::<A>).waits_in_session(),
         };
+        if LONG_READERS.contains(&A::NAME) {
+            operation = operation.keeps_pages();
+        }
         self.0.push(if A::ACTS {
             operation.validates()
         } else {
@@ -74,7 +98,9 @@ fn effect_of<A: Action>() -> Effect {
 /// A stored tree is read from the store, so no client is asked.
 fn tree_question<Q: Question>() -> Operation {
     let ask = |question: Q, call: &ToolCall| question.run(&call.shelf("")).map(AsJson);
-    Operation::tool_only(Q::NAME, Group::UiSnapshots, Effect::Reads, ask).names_session()
+    Operation::tool_only(Q::NAME, Group::UiSnapshots, Effect::Reads, ask)
+        .names_session()
+        .keeps_pages()
 }
 
 fn convert_guid(asked: ConvertGuid, _: &ToolCall) -> Result<AsJson<Converted>> {

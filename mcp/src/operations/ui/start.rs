@@ -34,6 +34,8 @@ pub fn operation() -> Operation {
 }
 
 /// Start a UI session: a 1C test client, or a rehearsal
+///
+/// Use it before any other UI tool. A rehearsal needs no 1C. Example: `{"base_url": "rehearsal:"}`
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 struct StartSession {

@@ -106,6 +106,8 @@ impl SessionState {
 }
 
 /// Stop a UI session, even in the middle of a call or of its start
+///
+/// Use it when you are done with the client. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 struct StopSession {
     /// Has no effect: a session's folder always goes with it
@@ -152,6 +154,8 @@ fn stop(_: StopSession, call: &ToolCall) -> Result<AsJson<Stopped>> {
 }
 
 /// Tell a UI session's state, and keep it from stopping as idle
+///
+/// Use it when a call says that the session is unavailable. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 struct SessionStatus {}
 
@@ -189,6 +193,8 @@ fn status(_: SessionStatus, call: &ToolCall) -> Result<AsJson<StatusOrNone>> {
 }
 
 /// List this account's UI sessions
+///
+/// Use it to find a session_id. Example: `{}`
 #[derive(Deserialize, JsonSchema)]
 struct SessionsList {}
 

@@ -1,0 +1,17 @@
+//! Reading arguments as agents really give them.
+
+use serde::{Deserialize, Deserializer};
+
+/// A list of words, or one word without the list around it.
+pub fn one_or_many<'de, D: Deserializer<'de>>(given: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a text, or a list of texts")]
+    enum Words {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Words::deserialize(given)? {
+        Words::One(word) => vec![word],
+        Words::Many(words) => words,
+    })
+}
