@@ -15,6 +15,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -23,6 +24,7 @@ from measuring import ONECARTA, TARGET, build_binaries, generated, machine, outp
 
 HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
 CALLS = 400
+QUESTION_CALLS = 100
 CLIENTS = 64
 LOOKED_UP = ["Catalog", "Document", "InformationRegister", "AccumulationRegister", "Enum", "Report", "DataProcessor"]
 
@@ -32,10 +34,10 @@ def request(method: str, params: dict[str, Any]) -> bytes:
 
 
 class Session:
-    def __init__(self, *arguments: str | Path) -> None:
+    def __init__(self, *arguments: str | Path, binary: Path = ONECARTA) -> None:
         started = time.perf_counter()
         pipe = subprocess.PIPE
-        self.server = subprocess.Popen([ONECARTA, "serve", *arguments], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        self.server = subprocess.Popen([binary, "serve", *arguments], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         self.ask("initialize", HELLO)
         self.start_seconds = time.perf_counter() - started
 
@@ -66,6 +68,10 @@ def measure_start(corpus: Path, scratch: Path) -> None:
         starts.append(session.start_seconds * 1000)
         session.stop()
     print(f"initialize, with a cold build starting: median {statistics.median(starts):.1f} ms, worst {max(starts):.1f} ms")
+    session = Session("--store", scratch / "empty")
+    listed = session.ask("tools/list", {})[1]
+    print(f"by default: {len(listed['tools'])} tools, {compact_bytes(listed)} bytes with their output schemas")
+    session.stop()
     for profile, others in (("index", ["--disable-group", "core"]), ("compact", [])):
         session = Session("--store", scratch / "empty", "--tool-profile", profile, "--tool-groups", "off", *others)
         tools = [
@@ -109,6 +115,46 @@ def measure_calls(store: Path) -> None:
         print(
             f"{tool:8}{len(times):7}{statistics.median(times):12.2f}{times[len(times) * 95 // 100]:9.2f}{structure:19}{text:14}"
         )
+    session.stop()
+
+
+def measure_questions(store: Path) -> None:
+    """`list`, `rights` and `graph`, each in the ways that it is asked. A failure would be quick, so it stops the run."""
+
+    def listed(kind: str) -> list[str]:
+        found = json.loads(output([ONECARTA, "list", kind, "--json", "--store", store]))
+        return [item["name"] for item in found["items"]]
+
+    pick = random.Random(1)
+    catalogs = listed("Catalog")
+    documents = listed("Document")
+    roles = listed("Role")
+    subsystems = listed("Subsystem")
+    fields = [name.rsplit(".", 1)[1] for name in listed("Attribute")]
+    questions: list[tuple[str, str, Callable[[], dict[str, object]]]] = [
+        ("list", "a kind", lambda: {"kind": pick.choice(LOOKED_UP)}),
+        ("list", "by a property", lambda: {"kind": "Catalog", "where": ["Hierarchical=true"], "show": ["Owners"]}),
+        ("list", "by a field", lambda: {"kind": "Document", "where": [f"Field={pick.choice(fields)}"]}),
+        ("list", "by a type", lambda: {"kind": "Field", "where": [f"Type={pick.choice(catalogs)}"]}),
+        ("list", "in a subsystem", lambda: {"in": pick.choice(subsystems)}),
+        ("list", "all members", lambda: {"kind": "Attribute", "where": ["Indexing=Index"]}),
+        ("rights", "of a thing", lambda: {"name": pick.choice(documents)}),
+        ("rights", "of a role", lambda: {"name": pick.choice(roles)}),
+        ("graph", "around", lambda: {"name": pick.choice(documents + catalogs)}),
+        ("graph", "depth 2", lambda: {"name": pick.choice(documents + catalogs), "depth": 2}),
+        ("graph", "a path", lambda: {"name": pick.choice(documents), "to": pick.choice(catalogs)}),
+    ]
+    session = Session("--store", store)
+    print(f"\n{'':24}{'median, ms':>12}{'p95, ms':>9}")
+    for tool, way, arguments in questions:
+        times = []
+        for _ in range(QUESTION_CALLS):
+            seconds, result = session.call(tool, **arguments())
+            if result.get("isError"):
+                sys.exit(f"{tool}, {way}: {result['content'][0]['text']}")
+            times.append(seconds * 1000)
+        times.sort()
+        print(f"{tool:8}{way:16}{statistics.median(times):12.1f}{times[len(times) * 95 // 100]:9.1f}")
     session.stop()
 
 
@@ -179,6 +225,7 @@ def main() -> int:
         measure_start(corpus, Path(folder))
         output([ONECARTA, "index", corpus, "--json", "--store", store])
         measure_calls(store)
+        measure_questions(store)
         return int(not arguments.corpus and not measure_rebuilds(corpus, store))
 
 
