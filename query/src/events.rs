@@ -144,3 +144,9 @@ pub fn is_event(name: &str) -> bool {
         .iter()
         .any(|(russian, english)| is_either(name, russian, english))
 }
+
+pub fn english_event(name: &str) -> Option<&'static str> {
+    let mut events = EVENTS.iter();
+    let found = events.find(|(russian, english)| is_either(name, russian, english));
+    found.map(|(_, english)| *english)
+}

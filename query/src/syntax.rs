@@ -96,14 +96,27 @@ impl<'a> SyntaxName<'a> {
 struct Owner {
     russian: String,
     english: String,
+    /// Of the objects that produce it.
+    kind: Option<Kind>,
     members: &'static PlatformType,
 }
 
 /// `help` has the installed platform's pages for the name, and `notes` says why it may have none.
-pub fn syntax(text: &str, help: Vec<HelpPage>, notes: Vec<String>) -> Result<Answer<Syntax>> {
+pub fn syntax(text: &str, help: Vec<HelpPage>, mut notes: Vec<String>) -> Result<Answer<Syntax>> {
     let name = SyntaxName::parse(text)?;
     let owners = owners();
     let entries = entries(name, &owners);
+    if help.is_empty()
+        && entries
+            .first()
+            .is_none_or(|first| first.signatures.is_empty())
+    {
+        notes.insert(
+            0,
+            "the built-in table has no constructors, events or values of system enumerations"
+                .to_owned(),
+        );
+    }
     if entries.is_empty() && help.is_empty() {
         let mut causes = vec![format!(
             "{} is not known, though the platform may have it",
@@ -132,6 +145,7 @@ fn owners() -> Vec<Owner> {
         owners.push(Owner {
             russian: members.russian.to_owned(),
             english: members.english.to_owned(),
+            kind: None,
             members,
         });
     }
@@ -149,6 +163,7 @@ fn owners() -> Vec<Owner> {
             owners.push(Owner {
                 russian: name(Script::Russian),
                 english: name(Script::English),
+                kind: Some(kind),
                 members,
             });
         }
@@ -157,9 +172,13 @@ fn owners() -> Vec<Owner> {
 }
 
 fn owner_named<'o>(owners: &'o [Owner], name: &str) -> Option<&'o Owner> {
-    owners
-        .iter()
-        .find(|owner| is_either(name, &owner.russian, &owner.english))
+    let find = |name: &str| {
+        owners
+            .iter()
+            .find(|owner| is_either(name, &owner.russian, &owner.english))
+    };
+    // In code, `Справочники.Товары` is a manager.
+    find(name).or_else(|| find(&format!("{}Manager", Kind::from_word(name)?.tag())))
 }
 
 fn entries(name: SyntaxName<'_>, owners: &[Owner]) -> Vec<SyntaxEntry> {
@@ -226,17 +245,23 @@ fn entry(member: Member, owner: Option<&Owner>) -> SyntaxEntry {
             _ => SyntaxKind::Function,
         },
         signatures: ways.map(signature).collect(),
-        result: result_name(member.result),
+        result: result_name(member.result, owner.and_then(|owner| owner.kind)),
         contexts: contexts(member.contexts),
     }
 }
 
-fn result_name(cell: &str) -> Option<String> {
-    if let Some(facet) = cell.strip_prefix('=') {
-        return Some(format!("the object's {facet}"));
-    }
+fn result_name(cell: &str, owner: Option<Kind>) -> Option<String> {
     match (cell, platform::named(cell)) {
         ("-" | "?", _) => None,
+        ("=Rows", _) => Some("Массив".to_owned()),
+        _ if cell.starts_with('=') => {
+            let produced = Type::Metadata {
+                kind: owner.filter(|kind| kind.is_top_level())?,
+                facet: platform::facet_named(&cell[1..])?,
+                name: String::new(),
+            };
+            Some(produced.display(Script::Russian))
+        }
         (_, Some(known)) => Some(known.russian.to_owned()),
         (_, None) => Some(Type::from_english(cell).display(Script::Russian)),
     }

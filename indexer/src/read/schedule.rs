@@ -34,10 +34,19 @@ fn describe<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>) -> Result<String> {
             _ => {}
         }
     }
+    daily.retain(|detailed| !detailed.is_empty());
     let mut parts = days(tag);
     if (1..WEEK_DAYS.len()).contains(&week_days.len()) {
         parts.push(format!("on {}", week_days.join(" ")));
     }
+    let repeat = match number(tag, "DaysRepeatPeriod") {
+        0 => Some("on one day only".to_owned()),
+        // Every day is looked at, but the job is daily only if nothing chooses among them.
+        1 => parts.is_empty().then(|| "daily".to_owned()),
+        days => Some(format!("every {days} days")),
+    };
+    parts.splice(..0, repeat);
+    parts.append(&mut period(tag));
     if (1..MONTHS.len()).contains(&months.len()) {
         parts.push(format!("in {}", months.join(" ")));
     }
@@ -64,11 +73,7 @@ fn named(listed: &str, names: &[&'static str]) -> Vec<&'static str> {
 }
 
 fn days(tag: &Tag<'_>) -> Vec<String> {
-    let mut parts = vec![match number(tag, "DaysRepeatPeriod") {
-        0 => "on one day".to_owned(),
-        1 => "daily".to_owned(),
-        days => format!("every {days} days"),
-    }];
+    let mut parts = Vec::new();
     let weeks = number(tag, "WeeksPeriod");
     if weeks > 1 {
         parts.push(format!("every {weeks} weeks"));
@@ -83,6 +88,11 @@ fn days(tag: &Tag<'_>) -> Vec<String> {
             )),
         }
     }
+    parts
+}
+
+fn period(tag: &Tag<'_>) -> Vec<String> {
+    let mut parts = Vec::new();
     for (key, label) in [("BeginDate", "starting"), ("EndDate", "ending")] {
         if let Some(date) = value(tag, key).filter(|date| date != NO_DATE) {
             parts.push(format!("{label} {date}"));

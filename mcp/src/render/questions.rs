@@ -1,5 +1,6 @@
 //! `list`, `rights`, `graph` and `syntax` as text.
 
+use onecarta_indexer::model::Kind;
 use onecarta_query::Answer;
 use onecarta_query::graph::{Graph, Link};
 use onecarta_query::list::Listed;
@@ -46,7 +47,7 @@ impl Render for Answer<Grants> {
             rights,
             notes,
         } = &self.result;
-        let is_of_role = rights.first().is_some_and(|grant| grant.role == *name);
+        let is_of_role = name.split('.').next().and_then(Kind::from_word) == Some(Kind::Role);
         let counted = if is_of_role { "things" } else { "roles" };
         let only = right
             .as_ref()

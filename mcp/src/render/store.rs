@@ -29,7 +29,7 @@ impl Render for Answer<Stats> {
                 stats.methods,
                 mark(
                     !stats.code && stats.layers[0].role == Role::Base,
-                    " (not the base's; --code adds those)"
+                    " (not the base's; indexing with code adds those)"
                 )
             ));
         }

@@ -1,10 +1,11 @@
 //! The links around one object.
 
+use onecarta_indexer::model::Kind;
 use onecarta_indexer::store::Snapshot;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::{Graph, Link, LinkKind};
-use super::edges::{Edge, Edges};
+use super::edges::{Edge, Edges, kind_of};
 use crate::Result;
 use crate::lookup::Thing;
 
@@ -66,7 +67,13 @@ pub fn around(
 
 /// One link for each other object and kind, with all its fields. The plainest come first.
 fn merged(name: &str, mut edges: Vec<Edge>, depth: i32) -> Vec<Link> {
-    edges.sort_by_key(|edge| edge.breadth);
+    edges.sort_by_cached_key(|edge| {
+        (
+            is_marked_for_removal(&edge.name),
+            edge.breadth,
+            standing(&edge.name),
+        )
+    });
     let mut links: Vec<Link> = Vec::new();
     let mut positions = FxHashMap::default();
     for edge in edges {
@@ -93,4 +100,17 @@ fn merged(name: &str, mut edges: Vec<Edge>, depth: i32) -> Vec<Link> {
         }
     }
     links
+}
+
+fn is_marked_for_removal(full_name: &str) -> bool {
+    full_name.contains(".Удалить") || full_name.contains(".Delete")
+}
+
+/// A picture has room only for the first, so the objects that hold business data lead.
+fn standing(full_name: &str) -> u8 {
+    match kind_of(full_name) {
+        Some(Kind::AccumulationRegister | Kind::AccountingRegister) => 0,
+        Some(Kind::Document | Kind::Catalog) => 1,
+        _ => 2,
+    }
 }

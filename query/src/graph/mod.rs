@@ -52,6 +52,12 @@ pub fn graph(snapshot: &Snapshot, name: &str, options: GraphOptions<'_>) -> Resu
             }
         };
         graph.total = graph.links.len();
+        if !std::ptr::eq(start.node, start.object) {
+            graph.notes.push(format!(
+                "links are between objects, so these are of all of {}",
+                start.object.full_name
+            ));
+        }
         graph.notes.extend(Viewer(snapshot).unread_metadata()?);
         Ok(graph)
     })

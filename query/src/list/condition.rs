@@ -6,6 +6,8 @@ use onecarta_indexer::store::{Extent, Snapshot};
 use regex::Regex;
 
 use super::key::{Key, Reader, member_paths, property_of};
+use super::spelling::in_english;
+use crate::lookup::reach;
 use crate::view::PropertyValue;
 use crate::{Code, Failure, Result};
 
@@ -20,6 +22,8 @@ pub struct Condition {
     wildcard: Option<Regex>,
     /// The defined types that include the wanted type. A characteristic includes too many to tell anything.
     pub including: Vec<Type>,
+    /// The kind of the object that the value names.
+    pub named_kind: Option<Kind>,
 }
 
 impl Condition {
@@ -40,14 +44,35 @@ impl Condition {
             value: value.to_owned(),
             wildcard: wildcard(value)?,
             including: Vec::new(),
+            named_kind: None,
         };
-        if matches!(
-            condition.key,
-            Key::Type | Key::Property("Source" | "CommandParameterType")
-        ) {
+        if condition.wildcard.is_none() {
+            condition.respell(snapshot);
+        }
+        if condition.key.is_typed() {
             condition.including = condition.types_that_include(snapshot)?;
         }
         Ok(condition)
+    }
+
+    /// An object may be named in any of the ways that other commands take.
+    fn respell(&mut self, snapshot: &Snapshot) {
+        if self.key.is_typed() {
+            self.value.retain(|letter| letter != ' ');
+        } else if !matches!(self.key, Key::Property(_)) {
+            return;
+        }
+        let Ok(reached) = reach(snapshot, &self.value, |node| node.kind.has_ref()) else {
+            return;
+        };
+        self.named_kind = Some(reached.found.object.kind);
+        // Among types, `СправочникОбъект.X` says more than `Справочник.X` does.
+        if let Some((first, _)) = self.value.split_once('.')
+            && (!self.key.is_typed() || Kind::from_word(first).is_some())
+            && reached.inside_form.is_empty()
+        {
+            self.value.clone_from(&reached.found.node.full_name);
+        }
     }
 
     /// Whether only a thing with just this value meets it.
@@ -61,10 +86,15 @@ impl Condition {
 
     /// The members that make a condition on members hold.
     pub fn members_of(&self, node: &Node, kind: Kind) -> Vec<String> {
-        member_paths(node, kind, |member| self.is_name_of(member))
+        if !self.value.contains('.') {
+            return member_paths(node, kind, |member| self.is_name_of(member));
+        }
+        let mut paths = member_paths(node, kind, |_| true);
+        paths.retain(|path| self.is(path));
+        paths
     }
 
-    fn has_value(&self, node: &Node, reader: Reader<'_>) -> bool {
+    pub fn has_value(&self, node: &Node, reader: Reader<'_>) -> bool {
         if self.value.is_empty() {
             return self.key.value(node, reader).is_none();
         }
@@ -94,7 +124,10 @@ impl Condition {
             Some(PropertyValue::Flag(true)) => self.is_any_of(("Истина", "true"), ("да", "yes")),
             Some(PropertyValue::Flag(false)) => self.is_any_of(("Ложь", "false"), ("нет", "no")),
             Some(PropertyValue::Number(number)) => self.is(&number.to_string()),
-            Some(PropertyValue::Text(text)) => self.is(&text),
+            Some(PropertyValue::Text(text)) => {
+                self.is(&text)
+                    || matches!(self.key, Key::Property(_)) && same(&text, in_english(&self.value))
+            }
             Some(PropertyValue::List(list)) => list.iter().any(|entry| self.is(entry)),
             Some(PropertyValue::Access(_)) | None => false,
         }
@@ -135,6 +168,14 @@ impl Condition {
 
     /// `Строка` stands for a string of any length, and an object's name for each of its types.
     fn is_type(&self, one: &Type) -> bool {
+        // A subscription or a command for a whole kind is for each of its objects.
+        if let Type::Metadata { kind, name, .. } = one
+            && name.is_empty()
+            && self.key != Key::Type
+            && self.named_kind == Some(*kind)
+        {
+            return true;
+        }
         if let Type::Metadata { kind, name, .. } = one
             && !name.is_empty()
         {

@@ -3,6 +3,7 @@
 use onecarta_indexer::model::name::{is_either, nearest, same};
 use onecarta_indexer::model::{Kind, Layer, Node, Property};
 
+use super::spelling::in_english;
 use crate::view::{PropertyValue, Wording};
 use crate::{Code, Failure, Result};
 
@@ -34,7 +35,7 @@ impl Key {
             ("Синоним", "Synonym", Key::Title),
             ("Заголовок", "Title", Key::Title),
             ("Тип", "Type", Key::Type),
-            ("Источник", "Origin", Key::Origin),
+            ("Происхождение", "Origin", Key::Origin),
         ] {
             if is_either(word, russian, english) {
                 return Ok(key);
@@ -44,7 +45,7 @@ impl Key {
         let mut tags: Vec<_> = properties.map(Property::tag).collect();
         tags.sort_unstable();
         tags.dedup();
-        if let Some(tag) = tags.iter().find(|tag| same(tag, word)) {
+        if let Some(tag) = tags.iter().find(|tag| same(tag, in_english(word))) {
             return Ok(Key::Property(tag));
         }
         if let Some(kind) = Kind::from_word(word).filter(|kind| !kind.is_top_level()) {
@@ -56,6 +57,14 @@ impl Key {
         let message = format!("\"{word}\" is not a property or a kind of member of what is listed");
         Err(Failure::new(Code::InvalidArgument, message)
             .suggesting(known.into_iter().map(str::to_owned).collect()))
+    }
+
+    /// Whether its values are types.
+    pub fn is_typed(self) -> bool {
+        matches!(
+            self,
+            Key::Type | Key::Property("Source" | "CommandParameterType")
+        )
     }
 
     pub fn tag(self) -> &'static str {

@@ -4,6 +4,8 @@ mod area;
 mod condition;
 mod key;
 mod narrowing;
+mod spelling;
+mod unmet;
 
 use onecarta_indexer::model::{Kind, Node};
 use onecarta_indexer::store::{Extent, Snapshot};
@@ -13,6 +15,7 @@ use serde::Serialize;
 use self::area::Area;
 use self::condition::Condition;
 use self::key::{Key, Reader};
+use self::unmet::Survey;
 use crate::code_name::is_within;
 use crate::search::kind_named;
 use crate::view::{Properties, PropertyValue, Viewer};
@@ -74,17 +77,30 @@ pub fn list(snapshot: &Snapshot, options: ListOptions<'_>) -> Result<Answer<List
         let selection = Selection::of(snapshot, options)?;
         let mut items = Vec::new();
         let mut incomplete = 0;
-        let ids = selection.objects(snapshot)?;
+        let mut ids = selection.objects(snapshot)?;
+        for condition in &selection.conditions {
+            if let Some(possible) =
+                narrowing::possible_objects(snapshot, condition, selection.kind)?
+            {
+                ids.retain(|id| possible.contains(id));
+            }
+        }
         for mut share in snapshot.scan(&ids, selection.extent(), |object| {
             selection.share_of(&object)
         })? {
             items.append(&mut share.items);
             incomplete += usize::from(share.is_incomplete);
         }
+        let mut notes = selection.notes(snapshot, incomplete)?;
+        for condition in &selection.conditions {
+            if condition.is_negated || items.is_empty() {
+                notes.extend(selection.doubt(snapshot, condition)?);
+            }
+        }
         Ok(Listed {
             total: items.len(),
             items,
-            notes: selection.notes(snapshot, incomplete)?,
+            notes,
         })
     })
 }
@@ -130,11 +146,6 @@ impl<'s> Selection<'s> {
             }
             Area::Everywhere | Area::Inside { .. } => {}
         }
-        for condition in &self.conditions {
-            if let Some(possible) = narrowing::possible_objects(snapshot, condition, self.kind)? {
-                ids.retain(|id| possible.contains(id));
-            }
-        }
         Ok(ids)
     }
 
@@ -164,10 +175,7 @@ impl<'s> Selection<'s> {
             is_incomplete: !object.is_whole() && (lists_members || !self.conditions.is_empty()),
             ..Share::default()
         };
-        let nodes = object
-            .descendants()
-            .take(if lists_members { usize::MAX } else { 1 });
-        for node in nodes.filter(|node| self.is_candidate(object, node)) {
+        for node in self.candidates(object) {
             if self
                 .conditions
                 .iter()
@@ -177,6 +185,36 @@ impl<'s> Selection<'s> {
             }
         }
         share
+    }
+
+    fn candidates<'n>(&self, object: &'n Node) -> impl Iterator<Item = &'n Node> {
+        let most = if self.lists_members() { usize::MAX } else { 1 };
+        let nodes = object.descendants().take(most);
+        nodes.filter(move |node| self.is_candidate(object, node))
+    }
+
+    /// A misspelled value would give nothing, or with `!=` everything, as if that were the answer.
+    fn doubt(&self, snapshot: &Snapshot, condition: &Condition) -> Result<Option<String>> {
+        let may_be_misspelled = match condition.key {
+            Key::Type => condition.named_kind.is_none() || !self.lists_members(),
+            Key::Property(_) | Key::Origin => true,
+            Key::Name | Key::Title | Key::Members(_) => false,
+        };
+        if !may_be_misspelled || condition.value.is_empty() {
+            return Ok(None);
+        }
+        let surveys = snapshot.scan(&self.objects(snapshot)?, self.extent(), |object| {
+            let mut survey = Survey::default();
+            for node in self.candidates(&object) {
+                survey.add(condition, node, self.reader);
+            }
+            survey
+        })?;
+        let mut whole = Survey::default();
+        for survey in surveys {
+            whole.join(survey);
+        }
+        Ok(whole.note(condition))
     }
 
     fn is_candidate(&self, object: &Node, node: &Node) -> bool {

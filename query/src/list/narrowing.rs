@@ -23,7 +23,10 @@ pub fn possible_objects(
         return Ok(None);
     }
     match condition.key {
-        Key::Name | Key::Members(_) => with_name(snapshot, &condition.value),
+        Key::Name | Key::Members(_) => with_name(
+            snapshot,
+            condition.value.rsplit('.').next().unwrap_or_default(),
+        ),
         // A standard attribute's type is computed, and is no usage.
         Key::Type
             if listed.is_some_and(|kind| kind.is_field() && kind != Kind::StandardAttribute) =>

@@ -278,7 +278,7 @@ impl Paged for crate::list::Listed {
     }
 
     fn arguments_for(&self, section: &str) -> Option<String> {
-        Some(format!(r#"kind: "{section}", narrowed by in or where"#))
+        Some(format!(r#"kind: "{section}", and in or a further where"#))
     }
 }
 

@@ -37,6 +37,9 @@ pub fn rights(
             .transpose()?;
         let mut notes = Vec::from_iter(unread_roles(snapshot)?);
         let rights = if found.node.kind != Kind::Role {
+            if is_part_of_data(found.node) && options.role.is_none() {
+                notes.push("a role with independent rights of child objects is listed only if it has some right on the object".to_owned());
+            }
             on_thing(snapshot, &found, options.role, right)?
         } else if options.role.is_none() {
             of_role(snapshot, &found, right, &mut notes)?
@@ -84,7 +87,12 @@ fn on_thing(
     only_role: Option<&str>,
     right: Option<&str>,
 ) -> Result<Vec<Grant>> {
-    if found.node.kind.rights().next().is_none() {
+    let holder = if is_part_of_data(found.node) {
+        found.object
+    } else {
+        found.node
+    };
+    if found.node.kind.rights().next().is_none() || holder.kind.rights().next().is_none() {
         return Err(has_no_rights(found.node));
     }
     let reference = reference_in_roles(snapshot, found);
@@ -114,6 +122,10 @@ fn on_thing(
     Ok(grants)
 }
 
+fn is_part_of_data(node: &Node) -> bool {
+    (node.kind.is_field() || node.kind.is_section()) && node.kind != Kind::CommonAttribute
+}
+
 /// A role's file names a standard attribute in English, and a common attribute as an object.
 fn reference_in_roles(snapshot: &Snapshot, found: &Thing<'_>) -> String {
     if found.node.kind == Kind::CommonAttribute {
@@ -128,7 +140,12 @@ fn reference_in_roles(snapshot: &Snapshot, found: &Thing<'_>) -> String {
             .other_name
             .as_deref()
             .filter(|_| snapshot.script() == Script::Russian);
-        parts.extend([node.kind_tag(), english.unwrap_or(&node.name)]);
+        let mut name = english.unwrap_or(&node.name).to_owned();
+        // The debit and the credit side of an entry share their rights.
+        if found.object.kind == Kind::AccountingRegister && node.kind == Kind::StandardAttribute {
+            name = name.replace("Dr", "").replace("Cr", "");
+        }
+        parts.extend([node.kind_tag().to_owned(), name]);
         let kind = kinds.next().and_then(Kind::from_tag);
         match kind
             .zip(below.next())
@@ -143,7 +160,7 @@ fn reference_in_roles(snapshot: &Snapshot, found: &Thing<'_>) -> String {
 fn has_no_rights(node: &Node) -> Failure {
     let members = node
         .descendants()
-        .filter(|member| member.kind.rights().next().is_some());
+        .filter(|member| member.kind.rights().next().is_some() && !is_part_of_data(member));
     let members: Vec<_> = members
         .take(10)
         .map(|member| member.full_name.clone())

@@ -58,6 +58,12 @@ fn describe_with_related(
     sections: &Sections,
 ) -> Result<Description> {
     let mut description = describe(viewer, found)?;
+    if sections.names("rights") {
+        let name = &found.node.full_name;
+        description.notes.push(format!(
+            "this section is a role's own file; `onecarta rights {name}` gives who may do what, with defaults counted"
+        ));
+    }
     if description.object.is_some() {
         return Ok(description);
     }

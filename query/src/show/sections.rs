@@ -50,8 +50,13 @@ impl Sections {
         Ok(Sections(names))
     }
 
+    /// Whether it was asked for by name.
+    pub fn names(&self, name: &str) -> bool {
+        self.0.contains(&name)
+    }
+
     pub fn has(&self, name: &str) -> bool {
-        self.0.is_empty() || self.0.contains(&name)
+        self.0.is_empty() || self.names(name)
     }
 
     pub fn narrow(self, description: &mut Description) {

@@ -166,14 +166,14 @@ fn jobs_come_with_the_same_schedule_from_both_formats() {
         )
         .with_file(
             "base/src/ScheduledJobs/Обмен/Schedule.schedule",
-            r#"<schedule:Schedule beginTime="02:00:00" repeatPeriodInDay="1800" daysRepeatPeriod="1"><weekDays>Mon</weekDays><weekDays>Fri</weekDays></schedule:Schedule>"#,
+            r#"<schedule:Schedule beginTime="02:00:00" repeatPeriodInDay="1800" daysRepeatPeriod="1"><weekDays>Mon</weekDays><weekDays>Fri</weekDays><dailySchedules beginTime="00:00:00"/></schedule:Schedule>"#,
         );
     for base in [designer.index(), edt.index()] {
         assert_has(
             &ask(&base, "ScheduledJob", "", &["Use=true"], &["Schedule"]),
             json!({"total": 1, "items": [{
                 "name": "РегламентноеЗадание.Обмен",
-                "properties": {"Schedule": "daily, on Mon Fri, from 02:00:00, every 30 min"},
+                "properties": {"Schedule": "on Mon Fri, from 02:00:00, every 30 min"},
             }]}),
         );
         assert_eq!(
@@ -181,6 +181,75 @@ fn jobs_come_with_the_same_schedule_from_both_formats() {
             "РегламентноеЗадание.Старое"
         );
     }
+}
+
+#[test]
+fn a_value_may_be_typed_as_other_commands_take_it() {
+    let demo = Indexed::demo();
+    for (kind, plain, typed) in [
+        ("Document", "Posting=Allow", "Проведение=разрешить"),
+        (
+            "Document",
+            "RegisterRecords=Продажи",
+            "Движения=РегистрыНакопления.Продажи",
+        ),
+        ("Document", "Field=Цена", "Field=Товары.Цена"),
+        (
+            "Catalog",
+            "Owners=Контрагенты",
+            "Owners=СправочникСсылка.Контрагенты",
+        ),
+        ("Field", "Type=Справочник.Склады", "Type=Справочники.Склады"),
+        ("Field", "Type=Число(15,3)", "Type=Число(15, 3)"),
+    ] {
+        let expected = found(&demo, kind, "", &[plain]);
+        assert!(!expected.is_empty(), "{plain}");
+        assert_eq!(found(&demo, kind, "", &[typed]), expected, "{typed}");
+    }
+}
+
+#[test]
+fn a_value_that_nothing_has_is_told_from_an_empty_answer() {
+    let demo = Indexed::demo();
+    for (kind, condition, note) in [
+        ("Document", "Posting!=Alow", "the values here are Allow"),
+        (
+            "Field",
+            "Type=Справочник.Склды",
+            "the nearest are СправочникСсылка.Склады",
+        ),
+        ("Document", "Type=Справочник.Склады", "list the kind Field"),
+    ] {
+        let notes = ask(&demo, kind, "", &[condition], &[])["notes"].to_string();
+        assert!(notes.contains(note), "{notes}");
+    }
+    assert_has(
+        &ask(&demo, "Document", "", &["Posting!=Allow"], &[]),
+        json!({"total": 0, "notes": null}),
+    );
+}
+
+#[test]
+fn a_subscription_to_a_whole_kind_is_one_to_each_of_its_objects() {
+    let source = |name: &str| {
+        format!("<Source><v8:TypeSet>cfg:{name}</v8:TypeSet></Source><Event>BeforeWrite</Event>")
+    };
+    let base = Project::new()
+        .object("Document.Д", "", "")
+        .object("DefinedType.Т", &types("cfg:DocumentObject"), "")
+        .object("EventSubscription.Все", &source("DocumentObject"), "")
+        .object("EventSubscription.Через", &source("DefinedType.Т"), "")
+        .object("EventSubscription.Другие", &source("CatalogObject"), "")
+        .index();
+    assert_eq!(
+        found(
+            &base,
+            "EventSubscription",
+            "",
+            &["Источник=Документ.Д", "Событие=ПередЗаписью"]
+        ),
+        "ПодпискаНаСобытие.Все ПодпискаНаСобытие.Через"
+    );
 }
 
 #[test]

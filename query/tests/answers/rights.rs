@@ -135,6 +135,26 @@ fn a_field_follows_the_default_for_attributes_and_its_own_entry() {
 }
 
 #[test]
+fn both_sides_of_an_accounting_entry_have_the_rights_of_its_one_account() {
+    let project = Project::new().object("ChartOfAccounts.П", "", "").object(
+        "AccountingRegister.Р",
+        "<ChartOfAccounts>ChartOfAccounts.П</ChartOfAccounts><Correspondence>true</Correspondence>",
+        "",
+    );
+    let entries = [
+        "AccountingRegister.Р +View +Edit",
+        "AccountingRegister.Р.StandardAttribute.Account -Edit",
+    ];
+    let base = with_role(project, "Бухгалтер", "setForAttributesByDefault", &entries).index();
+    for field in ["СчетДт", "СчетКт"] {
+        assert_has(
+            &ask(&base, &format!("РегистрБухгалтерии.Р.{field}"), None)["rights"],
+            json!([{"granted": ["View"], "denied": ["Edit"]}]),
+        );
+    }
+}
+
+#[test]
 fn a_right_that_the_thing_cannot_have_is_refused() {
     let demo = Indexed::demo();
     assert_eq!(
@@ -144,6 +164,7 @@ fn a_right_that_the_thing_cannot_have_is_refused() {
     for (name, right) in [
         ("Справочник.Склады", Some("Posting")),
         ("ОбщийМодуль.Ценообразование", None),
+        ("Перечисление.СтавкиНДС.Ссылка", None),
     ] {
         assert_eq!(ask(&demo, name, right)["error"]["code"], "invalid_argument");
     }

@@ -52,6 +52,24 @@ fn a_type_comes_with_its_members_and_a_member_with_its_type() {
 }
 
 #[test]
+fn a_manager_is_named_as_in_code_and_its_result_is_a_real_type() {
+    assert_has(
+        &ask("Справочники.Склады.НайтиПоКоду")["entries"],
+        json!([{"type": "СправочникСсылка"}]),
+    );
+    assert_eq!(
+        ask("ТабличнаяЧасть.НайтиСтроки")["entries"][0]["type"],
+        "Массив"
+    );
+    assert!(
+        ask("Новый Структура")["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("constructors")
+    );
+}
+
+#[test]
 fn what_is_not_available_everywhere_says_where_it_is() {
     let contexts = ask("НачатьТранзакцию")["entries"][0]["contexts"].clone();
     assert_eq!(
