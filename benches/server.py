@@ -137,7 +137,7 @@ def measure_questions(store: Path) -> None:
         ("list", "by a field", lambda: {"kind": "Document", "where": [f"Field={pick.choice(fields)}"]}),
         ("list", "by a type", lambda: {"kind": "Field", "where": [f"Type={pick.choice(catalogs)}"]}),
         ("list", "in a subsystem", lambda: {"in": pick.choice(subsystems)}),
-        ("list", "all members", lambda: {"kind": "Attribute", "where": ["Indexing=Index"]}),
+        ("list", "all members", lambda: {"kind": "Attribute", "where": ["FillChecking=ShowError"]}),
         ("rights", "of a thing", lambda: {"name": pick.choice(documents)}),
         ("rights", "of a role", lambda: {"name": pick.choice(roles)}),
         ("graph", "around", lambda: {"name": pick.choice(documents + catalogs)}),
@@ -145,7 +145,7 @@ def measure_questions(store: Path) -> None:
         ("graph", "a path", lambda: {"name": pick.choice(documents), "to": pick.choice(catalogs)}),
     ]
     session = Session("--store", store)
-    print(f"\n{'':24}{'median, ms':>12}{'p95, ms':>9}")
+    print(f"\n{'':26}{'median, ms':>12}{'p95, ms':>9}")
     for tool, way, arguments in questions:
         times = []
         for _ in range(QUESTION_CALLS):
@@ -154,7 +154,7 @@ def measure_questions(store: Path) -> None:
                 sys.exit(f"{tool}, {way}: {result['content'][0]['text']}")
             times.append(seconds * 1000)
         times.sort()
-        print(f"{tool:8}{way:16}{statistics.median(times):12.1f}{times[len(times) * 95 // 100]:9.1f}")
+        print(f"{tool:8}{way:18}{statistics.median(times):12.1f}{times[len(times) * 95 // 100]:9.1f}")
     session.stop()
 
 

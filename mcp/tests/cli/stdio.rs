@@ -119,29 +119,29 @@ fn each_tool_gives_what_its_command_does() {
     let scratch = Scratch::with_demo();
     let mut session = Session::start(&scratch, &[]);
     for (command, key, value) in [
+        ("search", "query", "цены товаров"),
+        ("show", "name", "Справочник.Склад"),
         ("list", "kind", "Document"),
         ("rights", "name", "Документ.РеализацияТоваров"),
         ("graph", "name", "Справочник.Склады"),
         ("show", "name", "Справочник.Склады"),
-        ("show", "name", "Справочник.Склад"),
         ("form", "name", "Обработка.ЗагрузкаЦен.Форма"),
         ("fields", "name", "Отчет.ОстаткиТоваров"),
         ("link", "name", "e1cib/list/Справочник.Склады"),
         ("usages", "name", "Справочник.Склады"),
         ("query", "text", "ВЫБРАТЬ Т.Нет ИЗ Справочник.Склады КАК Т"),
     ] {
-        assert_eq!(
-            session.call(
-                &format!("metadata_{command}"),
-                json!({key: value, "snapshot": null})
-            ),
-            scratch.run(&[command, value, "--json"]).json()
+        let of_tool = session.call(
+            &format!("metadata_{command}"),
+            json!({key: value, "snapshot": null}),
         );
+        let of_command = scratch.run(&[command, value, "--json"]).json().to_string();
+        // Messages name tools in place of commands.
+        let of_command = of_command
+            .replace("`onecarta search`", "metadata_search")
+            .replace("`onecarta index --code`", "metadata_index with code: true");
+        assert_eq!(of_tool.to_string(), of_command);
     }
-    assert_eq!(
-        session.call("metadata_search", json!({"query": "цены товаров"}))["hits"],
-        scratch.run(&["search", "цены товаров", "--json"]).json()["hits"]
-    );
     for command in ["stats", "check", "snapshots"] {
         assert_eq!(
             session.call(&format!("metadata_{command}"), json!({})),

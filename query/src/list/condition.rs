@@ -18,6 +18,8 @@ pub struct Condition {
     pub key: Key,
     pub is_negated: bool,
     pub value: String,
+    /// A property's value as a snapshot has it, where `value` is its Russian caption.
+    english: Option<&'static str>,
     /// For a value with `*`. It takes folded text.
     wildcard: Option<Regex>,
     /// The defined types that include the wanted type. A characteristic includes too many to tell anything.
@@ -42,11 +44,12 @@ impl Condition {
             key: Key::named(key.trim_end_matches('!'), kinds)?,
             is_negated: key.ends_with('!'),
             value: value.to_owned(),
+            english: in_english(value),
             wildcard: wildcard(value)?,
             including: Vec::new(),
             named_kind: None,
         };
-        if condition.wildcard.is_none() {
+        if condition.wildcard.is_none() && condition.key.names_objects(kinds) {
             condition.respell(snapshot);
         }
         if condition.key.is_typed() {
@@ -59,8 +62,6 @@ impl Condition {
     fn respell(&mut self, snapshot: &Snapshot) {
         if self.key.is_typed() {
             self.value.retain(|letter| letter != ' ');
-        } else if !matches!(self.key, Key::Property(_)) {
-            return;
         }
         let Ok(reached) = reach(snapshot, &self.value, |node| node.kind.has_ref()) else {
             return;
@@ -126,7 +127,7 @@ impl Condition {
             Some(PropertyValue::Number(number)) => self.is(&number.to_string()),
             Some(PropertyValue::Text(text)) => {
                 self.is(&text)
-                    || matches!(self.key, Key::Property(_)) && same(&text, in_english(&self.value))
+                    || matches!(self.key, Key::Property(_)) && self.english == Some(&text)
             }
             Some(PropertyValue::List(list)) => list.iter().any(|entry| self.is(entry)),
             Some(PropertyValue::Access(_)) | None => false,

@@ -1,7 +1,7 @@
 //! What can be asked of a listed thing: in a condition, or as a column.
 
 use onecarta_indexer::model::name::{is_either, nearest, same};
-use onecarta_indexer::model::{Kind, Layer, Node, Property};
+use onecarta_indexer::model::{Kind, Layer, Node, Property, Shape};
 
 use super::spelling::in_english;
 use crate::view::{PropertyValue, Wording};
@@ -45,7 +45,8 @@ impl Key {
         let mut tags: Vec<_> = properties.map(Property::tag).collect();
         tags.sort_unstable();
         tags.dedup();
-        if let Some(tag) = tags.iter().find(|tag| same(tag, in_english(word))) {
+        let english = in_english(word).unwrap_or(word);
+        if let Some(tag) = tags.iter().find(|tag| same(tag, english)) {
             return Ok(Key::Property(tag));
         }
         if let Some(kind) = Kind::from_word(word).filter(|kind| !kind.is_top_level()) {
@@ -65,6 +66,16 @@ impl Key {
             self,
             Key::Type | Key::Property("Source" | "CommandParameterType")
         )
+    }
+
+    /// Whether its values may name objects, for one of these kinds.
+    pub fn names_objects(self, kinds: &[Kind]) -> bool {
+        let mut properties = kinds.iter().flat_map(|kind| kind.properties());
+        self.is_typed()
+            || properties.any(|property| {
+                self == Key::Property(property.tag())
+                    && matches!(property.shape(), Shape::Reference | Shape::References)
+            })
     }
 
     pub fn tag(self) -> &'static str {

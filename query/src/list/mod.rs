@@ -197,7 +197,9 @@ impl<'s> Selection<'s> {
     fn doubt(&self, snapshot: &Snapshot, condition: &Condition) -> Result<Option<String>> {
         let may_be_misspelled = match condition.key {
             Key::Type => condition.named_kind.is_none() || !self.lists_members(),
-            Key::Property(_) | Key::Origin => true,
+            // An object that exists is spelled right.
+            Key::Property(_) => condition.named_kind.is_none() || !condition.value.contains('.'),
+            Key::Origin => true,
             Key::Name | Key::Title | Key::Members(_) => false,
         };
         if !may_be_misspelled || condition.value.is_empty() {

@@ -18,11 +18,11 @@ const WORDS: &[(&str, &str)] = &[
     ("ВыдаватьОшибку", "ShowError"), ("НеПроверять", "DontCheck"), ("НеИндексировать", "DontIndex"),
 ];
 
-/// The tag of a property, of one of its values or of an event. Any other word stays as it is.
-pub fn in_english(word: &str) -> &str {
+/// The tag of a property, of one of its values or of an event.
+pub fn in_english(word: &str) -> Option<&'static str> {
     let bare = word.replace(' ', "");
     match WORDS.iter().find(|(russian, _)| same(russian, &bare)) {
-        Some((_, english)) => english,
-        None => english_event(&bare).unwrap_or(word),
+        Some((_, english)) => Some(english),
+        None => english_event(&bare),
     }
 }
