@@ -2,7 +2,8 @@
 """Measures how often search finds an object for a question whose words are not the object's.
 
 The questions in `questions/` are model-labelled: a model wrote each one and chose the objects that answer it. `seen.tsv` was in
-view while the thesaurus and the weights were made. `unseen.tsv` was not, and stays a fair test only while nothing is fitted to it.
+view while the thesaurus and the weights were made. `unseen.tsv` was written without sight of either, and repeats no seen
+question. It stays a fair test only while nothing is fitted to it.
 """
 
 import argparse

@@ -118,6 +118,15 @@ impl Session {
 fn each_tool_gives_what_its_command_does() {
     let scratch = Scratch::with_demo();
     let mut session = Session::start(&scratch, &[]);
+    // Over MCP, messages name tools in place of commands.
+    let printed = |arguments: &[&str]| -> Value {
+        let text = scratch
+            .run(arguments)
+            .stdout
+            .replace("`onecarta search`", "metadata_search")
+            .replace("`onecarta index --code`", "metadata_index with code: true");
+        serde_json::from_str(&text).unwrap()
+    };
     for (command, key, value) in [
         ("search", "query", "цены товаров"),
         ("show", "name", "Справочник.Склад"),
@@ -135,17 +144,12 @@ fn each_tool_gives_what_its_command_does() {
             &format!("metadata_{command}"),
             json!({key: value, "snapshot": null}),
         );
-        let of_command = scratch.run(&[command, value, "--json"]).json().to_string();
-        // Messages name tools in place of commands.
-        let of_command = of_command
-            .replace("`onecarta search`", "metadata_search")
-            .replace("`onecarta index --code`", "metadata_index with code: true");
-        assert_eq!(of_tool.to_string(), of_command);
+        assert_eq!(of_tool, printed(&[command, value, "--json"]));
     }
     for command in ["stats", "check", "snapshots"] {
         assert_eq!(
             session.call(&format!("metadata_{command}"), json!({})),
-            scratch.run(&[command, "--json"]).json()
+            printed(&[command, "--json"])
         );
     }
     assert_eq!(

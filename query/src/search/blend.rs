@@ -16,6 +16,8 @@ use crate::Result;
 
 /// So many of the best by name may stand among the hits by meaning.
 const FIRM_HITS: usize = 5;
+/// Of a query. The shares of its words add up to 1 only roughly.
+const NEARLY_ALL: f32 = 0.99;
 
 pub enum Found<'r> {
     ByName(&'r Ranked),
@@ -97,8 +99,11 @@ fn leads(named: &Ranked, intent: Intent, meant: Option<&Meant>) -> bool {
     // Private methods are named after every action that there is.
     let is_private = named.entry.method.is_some() && !named.entry.is_public;
     if !named.score.is_firm {
+        let is_name_with_a_slip =
+            named.score.is_covered && named.score.explained > NEARLY_ALL && is_object(&named.entry);
         // The words may be quoted from a help page, or be the names of several fields.
-        return named.score.is_literal && meant.is_none_or(|meant| meant.lacks_a_word);
+        let is_quoted = named.score.is_literal && meant.is_none_or(|meant| meant.lacks_a_word);
+        return is_name_with_a_slip && intent == Intent::Name || is_quoted;
     }
     match intent {
         Intent::Name => true,

@@ -49,6 +49,29 @@ pub struct Question<'a> {
     pub intent: Intent,
 }
 
+/// In "мы должны банку", "должны банку" tells more than "мы должны", whose other word only frames it.
+pub fn drop_vaguer_phrases(senses: &mut Vec<Sense>, query: &Query) {
+    let telling = |sense: &Sense| -> Vec<String> {
+        let mut terms = sense.said.clone();
+        terms.retain(|term| {
+            query
+                .words
+                .iter()
+                .any(|word| !word.is_minor && word.term == *term)
+        });
+        terms
+    };
+    let all: Vec<Vec<String>> = senses.iter().map(telling).collect();
+    senses.retain(|sense| {
+        let own = telling(sense);
+        let is_framed = !own.is_empty() && own.len() < sense.said.len();
+        let is_finer = |other: &Vec<String>| {
+            other.len() > own.len() && own.iter().all(|term| other.contains(term))
+        };
+        !(is_framed && all.iter().any(is_finer))
+    });
+}
+
 /// The best first.
 pub fn rank(snapshot: &Snapshot, question: &Question<'_>, matched: &Matched) -> Result<Vec<Meant>> {
     let damaged = |error| snapshot.damaged(error);

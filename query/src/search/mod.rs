@@ -123,7 +123,8 @@ pub(crate) fn search_with(
                 "there is nothing to search for; give at least one word",
             )
         })?;
-        let senses = thesaurus::senses(text, &glossary.synonyms);
+        let mut senses = thesaurus::senses(text, &glossary.synonyms);
+        meaning::drop_vaguer_phrases(&mut senses, &query);
         for word in &mut query.words {
             word.has_sense = senses.iter().any(|sense| sense.said.contains(&word.term));
         }

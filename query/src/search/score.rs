@@ -12,6 +12,9 @@ use super::words::{MAX_WORDS, Query};
 /// How the words start with which someone asks for an obsolete thing.
 const OBSOLETE_MARKS: [&str; 4] = ["удалить", "delete", "obsolet", "устарел"];
 
+/// The same for a catalog of attached files.
+const SERVICE_MARKS: [&str; 2] = ["присоедин", "attached"];
+
 pub struct Candidate<'a> {
     pub entry: Entry,
     pub matches: &'a Matches,
@@ -89,6 +92,7 @@ pub struct Scorer<'a> {
     /// The words that name a kind, as bits.
     kind_words: u16,
     wants_obsolete: bool,
+    wants_service: bool,
 }
 
 pub fn is_object(entry: &Entry) -> bool {
@@ -106,17 +110,18 @@ fn bits(mut set: u16) -> impl Iterator<Item = usize> {
 impl<'a> Scorer<'a> {
     pub fn new(query: &'a Query, weights: &[f32]) -> Scorer<'a> {
         let whole = weights.iter().sum::<f32>().max(f32::EPSILON);
+        let has_any = |marks: &[&str]| {
+            let mut words = query.words.iter();
+            words.any(|word| marks.iter().any(|mark| word.folded.starts_with(mark)))
+        };
         Scorer {
             query,
             shares: weights.iter().map(|weight| weight / whole).collect(),
             kind_words: (0..).zip(&query.words).fold(0, |set, (at, word)| {
                 set | u16::from(!word.kinds.is_empty()) << at
             }),
-            wants_obsolete: query.words.iter().any(|word| {
-                OBSOLETE_MARKS
-                    .iter()
-                    .any(|mark| word.folded.starts_with(mark))
-            }),
+            wants_obsolete: has_any(&OBSOLETE_MARKS),
+            wants_service: has_any(&SERVICE_MARKS),
         }
     }
 
@@ -260,7 +265,7 @@ impl<'a> Scorer<'a> {
             weights::GLOSSARY
         } else if entry.is_obsolete && !is_whole {
             exactness * standing * weights::OBSOLETE
-        } else if entry.is_service && covered < 1.0 {
+        } else if entry.is_service && covered < 1.0 && !self.wants_service {
             exactness * standing * weights::SERVICE
         } else {
             exactness * standing

@@ -38,6 +38,20 @@ fn an_action_is_a_document_and_an_amount_is_a_report() {
 }
 
 #[test]
+fn the_finer_of_two_phrases_wins() {
+    let base =
+        objects("Report.ЗадолженностьПоставщикам Report.ВедомостьПоКредитамИДепозитам").index();
+    assert_eq!(
+        hits(&base, "сколько мы должны")[0]["name"],
+        "Отчет.ЗадолженностьПоставщикам"
+    );
+    assert_eq!(
+        hits(&base, "сколько мы должны банку")[0]["name"],
+        "Отчет.ВедомостьПоКредитамИДепозитам"
+    );
+}
+
+#[test]
 fn a_name_comes_before_its_synonyms() {
     let base = objects("Catalog.Сотрудники Catalog.Работники").index();
     assert_eq!(hits(&base, "работники")[0]["name"], "Справочник.Работники");
