@@ -208,12 +208,12 @@ impl Store {
             .and_then(|previous| build(stack, previous, &generation, progress))
         {
             Err(Error::Damaged { .. }) | Ok(None) => Ok(None),
-            done => Ok(done?.map(|objects| {
+            done => Ok(done?.map(|touched| {
                 (
                     generation,
                     Work::Update {
                         files: drift.files.len(),
-                        objects,
+                        objects: touched.written.len(),
                     },
                 )
             })),

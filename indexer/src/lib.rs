@@ -15,7 +15,9 @@ pub mod read;
 pub mod resolve;
 pub mod store;
 pub mod text;
+mod trial;
 
 pub use empty::{MayBeEmpty, non_empty};
 pub use error::{Error, Result, display_path, write_advice};
 pub use progress::{Progress, Silent, Stage};
+pub use trial::Trial;

@@ -1,15 +1,15 @@
 //! Answers from a snapshot, as typed results. Nothing here parses a source file or prints.
 
-mod bound;
+pub mod bound;
 pub mod calls;
 mod cause;
 pub mod check;
 mod choice;
 pub mod code;
-mod code_name;
+pub mod code_name;
 pub mod diff;
 mod error;
-mod events;
+pub mod events;
 pub mod export;
 pub mod fields;
 pub mod form;
@@ -18,7 +18,7 @@ pub mod graph;
 pub mod grep;
 pub mod link;
 pub mod list;
-mod lookup;
+pub mod lookup;
 pub mod memory;
 pub mod module_text;
 mod note;

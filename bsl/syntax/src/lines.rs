@@ -49,6 +49,14 @@ impl<'s> Lines<'s> {
         }
     }
 
+    /// `None` for a position that the text does not have.
+    pub fn offset(&self, position: Position) -> Option<usize> {
+        let start = *self.starts.get((position.line as usize).checked_sub(1)?)? as usize;
+        let line = self.text_of(position.line);
+        let mut columns = line.char_indices().map(|(at, _)| at).chain([line.len()]);
+        Some(start + columns.nth((position.column as usize).checked_sub(1)?)?)
+    }
+
     /// Without its line break; empty for a line that the text does not have.
     pub fn text_of(&self, line: u32) -> &'s str {
         let start_of = |line: u32| {

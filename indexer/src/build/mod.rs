@@ -44,14 +44,20 @@ fn most_patched(objects: usize) -> usize {
     (objects / 10).max(256)
 }
 
-/// How many objects were written; or `None` if `previous` is too far from the sources to start
-/// from.
+/// The ids of the objects that a build has dealt with. Both sets hold those that it removed.
+#[derive(Default)]
+pub(crate) struct Touched {
+    pub written: BTreeSet<u32>,
+    pub resolved: BTreeSet<u32>,
+}
+
+/// `None` if `previous` is too far from the sources to start from.
 pub(crate) fn build(
     stack: &Stack,
     mut previous: Previous,
     generation: &Generation,
     progress: &dyn Progress,
-) -> Result<Option<usize>> {
+) -> Result<Option<Touched>> {
     let layers: Vec<Layer> = stack
         .sources
         .iter()
@@ -152,7 +158,9 @@ pub(crate) fn build(
     let mut usages =
         Vec::with_capacity(results.iter().map(|done| done.resolved.usages.len()).sum());
     let mut places = Vec::new();
-    let mut written = Vec::new();
+    let mut touched = Touched::default();
+    touched.written.extend(&objects.removed);
+    touched.resolved.extend(&objects.removed);
     for Done {
         position,
         is_written,
@@ -175,8 +183,9 @@ pub(crate) fn build(
         record.outcome = resolved.outcome;
         usages.append(&mut resolved.usages);
         places.append(&mut resolved.places);
+        touched.resolved.insert(record.id);
         if is_written {
-            written.push(record.id);
+            touched.written.insert(record.id);
         }
     }
     for (layer, stamp) in std::mem::take(&mut objects.stamps) {
@@ -192,7 +201,7 @@ pub(crate) fn build(
         ..summary(stack, &objects, &world)
     };
     if let Some(stored) = stored {
-        patched.extend(written.iter().chain(&objects.removed));
+        patched.extend(&touched.written);
         patched.sort_unstable();
         patched.dedup();
         info.patch_over(&stored.info, &ids, patched.clone());
@@ -214,7 +223,7 @@ pub(crate) fn build(
             .and_then(|()| write_file(&generation.provenance(), &provenance))
     })?;
     rayon::spawn(move || drop((ledger, provenance)));
-    Ok(Some(written.len() + objects.removed.len()))
+    Ok(Some(touched))
 }
 
 fn load(stored: &Stored, id: u32) -> Result<crate::model::Node> {

@@ -4,12 +4,17 @@ use onecarta_syntax::Position;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{ModuleKind, Node};
+use crate::resolve::query::UnaliasedColumn;
 
 #[derive(Default)]
 pub struct Bound<'a> {
     /// In the order of the text.
     pub references: Vec<Reference<'a>>,
     pub findings: Vec<CodeFinding>,
+    /// Those of the module's queries, by offsets in the module.
+    pub unaliased: Vec<UnaliasedColumn>,
+    /// The offsets of the references that reach a field by the name of such a column.
+    pub column_reads: Vec<u32>,
 }
 
 /// A place where code names something.

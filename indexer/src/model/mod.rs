@@ -10,7 +10,7 @@ mod element_kind;
 mod form;
 mod kind;
 mod kind_properties;
-pub(crate) mod kind_words;
+pub mod kind_words;
 mod layer;
 mod letters;
 mod module;

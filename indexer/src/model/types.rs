@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::letters::is_either;
 use super::{Kind, Script};
 
 #[derive(
@@ -205,6 +206,13 @@ impl Type {
         produced.unwrap_or_else(|| {
             Uuid::try_parse(full).map_or_else(|_| Type::platform(full), Type::Id)
         })
+    }
+
+    /// The platform's type that has this name in either language, in any letter case.
+    pub fn platform_named(name: &str) -> Option<Type> {
+        let mut known = PLATFORM.iter();
+        let (english, _) = known.find(|(english, russian)| is_either(name, russian, english))?;
+        Some(Type::platform(english))
     }
 
     /// `Строка(50)`, `CatalogRef.X`.

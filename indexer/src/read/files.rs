@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::listing::{Listings, native};
 use super::opening;
+use super::overlay::{LaidFile, Overlay};
 use super::stamp::{Stamp, State};
 use super::xml::{Fault, count_lines};
 
@@ -18,6 +20,7 @@ pub const MAX_FILE_BYTES: u64 = 256 << 20;
 pub struct Files {
     root: PathBuf,
     listings: Listings,
+    overlay: Arc<Overlay>,
 }
 
 /// What came of reading a file, under the path that it really has.
@@ -33,9 +36,14 @@ thread_local! {
 
 impl Files {
     pub fn new(root: PathBuf) -> Files {
+        Files::under(root, Arc::default())
+    }
+
+    pub(super) fn under(root: PathBuf, overlay: Arc<Overlay>) -> Files {
         Files {
             root,
             listings: Listings::default(),
+            overlay,
         }
     }
 
@@ -48,6 +56,9 @@ impl Files {
         path: String,
         parse: impl FnOnce(&str) -> Result<T, Box<Fault>>,
     ) -> Outcome<T> {
+        if let Some(laid) = self.overlay.find(&self.root, &path) {
+            return read_laid(laid, parse);
+        }
         let (path, opened) = self.open(path);
         let mut stamp = Stamp {
             path,
@@ -85,6 +96,9 @@ impl Files {
 
     /// True also of a file that cannot be read, and of a link that leads nowhere.
     pub fn exists(&self, path: &str) -> bool {
+        if let Some(laid) = self.overlay.find(&self.root, path) {
+            return laid.content.is_some();
+        }
         native(&self.root, path).symlink_metadata().is_ok() || self.respell(path).is_some()
     }
 
@@ -117,6 +131,27 @@ impl Files {
             return (real, opened);
         }
         (path, opened)
+    }
+}
+
+/// The path that a file below `root` really has, in whatever letter case. `None` if it is absent.
+pub fn real_spelling(root: &Path, path: &str) -> Option<String> {
+    if native(root, path).symlink_metadata().is_ok() {
+        return Some(path.to_owned());
+    }
+    Listings::default().find(root, "", path)
+}
+
+fn read_laid<T>(laid: &LaidFile, parse: impl FnOnce(&str) -> Result<T, Box<Fault>>) -> Outcome<T> {
+    let content = laid.content.as_deref();
+    Outcome {
+        stamp: Stamp {
+            path: laid.path.clone(),
+            state: content.map(|bytes| State::of_size(bytes.len() as u64)),
+            hash: content.map_or(0, xxhash_rust::xxh3::xxh3_64),
+            entry: 0,
+        },
+        content: content.map(|bytes| parse(decode(bytes)?)),
     }
 }
 

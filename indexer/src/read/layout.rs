@@ -23,7 +23,7 @@ impl Format {
 
 /// A file beside a descriptor.
 #[derive(Clone, Copy)]
-pub(super) enum Sidecar {
+pub enum Sidecar {
     Form,
     Schema,
     Rights,
@@ -42,11 +42,11 @@ pub struct Place {
 }
 
 impl Place {
-    pub(super) fn at(format: Format, stem: String) -> Place {
+    pub fn at(format: Format, stem: String) -> Place {
         Place { format, stem }
     }
 
-    pub(super) fn root(format: Format) -> Place {
+    pub fn root(format: Format) -> Place {
         Place::at(
             format,
             if format == Format::Hierarchical {
@@ -58,7 +58,7 @@ impl Place {
         )
     }
 
-    pub(super) fn object(format: Format, kind: Kind, name: &str) -> Place {
+    pub fn object(format: Format, kind: Kind, name: &str) -> Place {
         Place::at(format, String::new()).child(kind, name)
     }
 
@@ -75,11 +75,11 @@ impl Place {
         )
     }
 
-    pub(super) fn stem(&self) -> &str {
+    pub fn stem(&self) -> &str {
         &self.stem
     }
 
-    pub(super) fn descriptor(&self) -> String {
+    pub fn descriptor(&self) -> String {
         match self.format {
             Format::Hierarchical if self.stem.is_empty() => "Configuration.xml".to_owned(),
             Format::Hierarchical | Format::Flat => [&self.stem, ".xml"].concat(),
@@ -101,7 +101,7 @@ impl Place {
         is_unconverted.then(|| format!("../unknown/{}.xml", self.stem))
     }
 
-    pub(super) fn sidecar(&self, sidecar: Sidecar) -> String {
+    pub fn sidecar(&self, sidecar: Sidecar) -> String {
         let (designer, edt) = match sidecar {
             Sidecar::Form => ("Form.xml", "Form.form"),
             Sidecar::Schema => ("Template.xml", "Template.dcs"),
@@ -123,11 +123,11 @@ impl Place {
     }
 
     /// EDT keeps the base's copy of an adopted form in a file of its own.
-    pub(super) fn base_form(&self) -> String {
+    pub fn base_form(&self) -> String {
         self.beside("BaseForm/Form.form")
     }
 
-    pub(super) fn help(&self, language: &str) -> String {
+    pub fn help(&self, language: &str) -> String {
         self.beside(
             &[
                 "Help",
@@ -143,7 +143,7 @@ impl Place {
         )
     }
 
-    pub(super) fn module(&self, owner: Kind, module: ModuleKind) -> String {
+    pub fn module(&self, owner: Kind, module: ModuleKind) -> String {
         self.beside(&match self.format {
             Format::Hierarchical if owner.is_form() => "Form/Module.bsl".to_owned(),
             Format::Flat if owner.is_form() => "Form.Module.txt".to_owned(),
@@ -164,7 +164,8 @@ impl Place {
         self.beside("Configuration.distr")
     }
 
-    fn beside(&self, name: &str) -> String {
+    /// Any other file of the object.
+    pub fn beside(&self, name: &str) -> String {
         let joint = match self.format {
             Format::Hierarchical if self.stem.is_empty() => "Ext/",
             Format::Hierarchical => "/Ext/",

@@ -1,11 +1,14 @@
 //! One configuration, extension or set of external files: its objects and their descriptors.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::descriptor::{Descriptor, Listed};
 use super::discover::Location;
 use super::files::Files;
 use super::layout::{Format, Place, Sidecar};
+use super::overlay::Overlay;
 use super::schedule::schedule;
 use super::stamp::Stamp;
 use super::xml::{self, Fault, Tag, Xml};
@@ -72,13 +75,13 @@ pub(super) struct Subject<'a> {
 
 impl Source {
     /// Reads the root file. `id` stays right only until the sources are put in order.
-    pub(super) fn open(location: Location, id: LayerId) -> Result<Source> {
+    pub(super) fn open(location: Location, id: LayerId, overlay: Arc<Overlay>) -> Result<Source> {
         let layer = Layer {
             name: String::new(),
             role: LayerRole::External,
             version: None,
         };
-        let files = Files::new(location.root.clone());
+        let files = Files::under(location.root.clone(), overlay);
         let mut source = Source {
             id,
             layer,

@@ -1,11 +1,13 @@
 //! From the paths that a user gave to the ordered layers of a snapshot.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::discover::{Location, discover};
+use super::overlay::Overlay;
 use super::source::Source;
 use super::stamp::nanos;
 use crate::model::name::same;
@@ -66,7 +68,9 @@ impl SourcePaths {
 pub fn sources_at(path: &std::path::Path) -> Result<Vec<(Location, Layer)>> {
     let opened = discover(path, &mut Vec::new())?
         .into_iter()
-        .map(|location| Source::open(location, 0).map(|source| (source.location, source.layer)));
+        .map(|location| {
+            Source::open(location, 0, Arc::default()).map(|source| (source.location, source.layer))
+        });
     let (readable, broken): (Vec<_>, Vec<_>) = opened.partition(Result::is_ok);
     if readable.is_empty() {
         broken
@@ -92,10 +96,15 @@ pub struct Stack {
     pub opened: u64,
     /// For an update: the files that it does not read had no name in an unexpected letter case.
     pub was_case_plain: bool,
+    overlay: Arc<Overlay>,
 }
 
 impl Stack {
     pub fn open(paths: &SourcePaths) -> Result<Stack> {
+        Stack::open_under(paths, Arc::default())
+    }
+
+    pub fn open_under(paths: &SourcePaths, overlay: Arc<Overlay>) -> Result<Stack> {
         let opened = nanos(SystemTime::now());
         let mut left_out = Vec::new();
         let found = paths.locate_noting(&mut left_out)?;
@@ -108,6 +117,7 @@ impl Stack {
             found: found.clone(),
             opened,
             was_case_plain: true,
+            overlay,
         };
         let mut found = found.into_iter();
         stack.add(found.next().unwrap_or_default())?;
@@ -142,7 +152,11 @@ impl Stack {
         stack.refuse_twins()?;
         for (id, source) in stack.sources.iter_mut().enumerate() {
             if source.id != id as LayerId {
-                *source = Source::open(source.location.clone(), id as LayerId)?;
+                *source = Source::open(
+                    source.location.clone(),
+                    id as LayerId,
+                    stack.overlay.clone(),
+                )?;
             }
         }
         Ok(stack)
@@ -162,8 +176,9 @@ impl Stack {
                 .iter()
                 .all(|source| source.location != location)
             {
+                let id = self.sources.len() as LayerId;
                 self.sources
-                    .push(Source::open(location, self.sources.len() as LayerId)?);
+                    .push(Source::open(location, id, self.overlay.clone())?);
             }
         }
         Ok(())

@@ -35,6 +35,15 @@ impl State {
         }
     }
 
+    /// Of a file that is not written yet. No file has its times, so the next look compares contents.
+    pub(crate) fn of_size(size: u64) -> State {
+        State {
+            size,
+            modified: 0,
+            changed: 0,
+        }
+    }
+
     /// Leaves out the change time, which a new hard link moves too.
     pub(crate) fn is_unwritten_since(self, earlier: State) -> bool {
         self.size == earlier.size && self.modified == earlier.modified

@@ -121,6 +121,18 @@ pub fn member<'m>(
     })
 }
 
+/// `member` by a name, for a caller that needs no reason for a miss.
+pub fn member_named<'m>(
+    metadata: &'m dyn Metadata,
+    value: &Typed<'m>,
+    name: &str,
+) -> Option<Column<'m>> {
+    match &value.rows {
+        Some(rows) => rows.column(name).cloned(),
+        None => member(metadata, value, Member::Named(name)).ok(),
+    }
+}
+
 pub(super) fn member_of<'m>(
     metadata: &'m dyn Metadata,
     owner: &'m Node,

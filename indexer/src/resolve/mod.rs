@@ -28,6 +28,7 @@ pub use self::fields::{DataField, DataParameter, Fields, QueryFinding, Uses};
 pub use self::form::{BoundElement, FormContext, Tally};
 pub(crate) use self::links::Linker;
 pub use self::links::Links;
+pub use self::members::member_named;
 pub use self::metadata::{Metadata, MetadataExt, object_key};
 pub(crate) use self::need::Need;
 pub use self::target::{Target, Unresolved};

@@ -143,7 +143,7 @@ impl Store {
     }
 
     /// Deletes the generations that no snapshot names and no reader holds.
-    fn sweep(&self, _: &WriterLock, catalog: &Catalog) {
+    pub(crate) fn sweep(&self, _: &WriterLock, catalog: &Catalog) {
         for generation in Generation::all(&self.folder) {
             if catalog
                 .snapshots

@@ -3,14 +3,15 @@
 
 use std::time::SystemTime;
 
+use onecarta_syntax::letters::Caseless;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::model::LayerId;
 use crate::read::{
-    Files, Location, Source, SourcePaths, Stack, Stamp, Verdict, Verifier, are_links_confined,
-    nanos,
+    Files, LaidFile, Location, Source, SourcePaths, Stack, Stamp, Verdict, Verifier,
+    are_links_confined, nanos,
 };
 
 const STAMPS_AT_A_TIME: usize = 512;
@@ -127,6 +128,20 @@ impl Provenance {
         drift.files.sort();
         self.seen = started;
         drift
+    }
+
+    /// The entries of the build that read any of these files, or looked for one.
+    pub(crate) fn entries_reading(&self, files: &[(LayerId, LaidFile)]) -> FxHashSet<u32> {
+        let mut entries = FxHashSet::default();
+        for (layer, (_, stamps)) in (0..).zip(&self.sources) {
+            let of_layer = files.iter().filter(|(own, _)| *own == layer);
+            let paths: FxHashSet<_> = of_layer.map(|(_, file)| Caseless(&file.path)).collect();
+            let read = stamps
+                .iter()
+                .filter(|stamp| paths.contains(&Caseless(&stamp.path)));
+            entries.extend(read.map(|stamp| stamp.entry));
+        }
+        entries
     }
 
     pub(crate) fn surveyed_at(&self) -> u64 {

@@ -3,6 +3,9 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches};
+use onecarta_editor::{finish_interrupted, finish_interrupted_in};
+use onecarta_indexer::Silent;
+use onecarta_indexer::read::SourcePaths;
 use onecarta_query::{Code, Failure, Result};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -37,6 +40,7 @@ fn run_command(operations: Vec<Operation>, matches: &ArgMatches) -> Result<Statu
         trace_to_stderr();
     }
     let call = CommandCall::new(flags)?;
+    finish_interrupted_edits(&call)?;
     if let Some((command, arguments)) = chosen(&operations, matches) {
         tracing::debug!(command = command.name, store = %call.store().folder().display(), "running");
         return command.run(arguments, &call);
@@ -49,6 +53,18 @@ fn run_command(operations: Vec<Operation>, matches: &ArgMatches) -> Result<Statu
             Ok(call.output.document(&String::from_utf8_lossy(&script)))
         }
     }
+}
+
+/// No command may see sources that a killed editor has left half written.
+fn finish_interrupted_edits(call: &CommandCall) -> Result<()> {
+    let mut remarks = Vec::from_iter(finish_interrupted(call.store(), &Silent)?);
+    for source in &call.sources {
+        remarks.extend(finish_interrupted_in(&SourcePaths::of(source), &Silent)?);
+    }
+    for remark in remarks {
+        call.remark(&format!("Note: {remark}."));
+    }
+    Ok(())
 }
 
 fn wrong_usage(error: clap::Error) -> Failure {

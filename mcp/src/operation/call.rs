@@ -179,6 +179,51 @@ impl Call {
         })
     }
 
+    /// The sources of the snapshot that the caller means, and its name if it has one yet.
+    pub fn sources_to_edit(&self) -> Result<(SourcePaths, Option<String>)> {
+        let name = match &self.origin {
+            Origin::Command { store, sources, .. } => match &sources[..] {
+                [] => self.snapshot.clone(),
+                [source] => {
+                    let paths = store.paths_of(source, self.snapshot.as_deref())?;
+                    return Ok((paths, self.snapshot.clone()));
+                }
+                _ => return Err(several_sources()),
+            },
+            Origin::Tool { state, work } => {
+                state.library.name_to_read(self.snapshot.as_deref(), work)?
+            }
+        };
+        let catalog = self.store().catalog()?;
+        let entry = match catalog.find(name.as_deref(), self.store().folder()) {
+            Ok(entry) if !entry.is_unpacked() => entry,
+            Err(error) if !name.is_some_and(|file| is_pack(Path::new(&file))) => {
+                return Err(error.into());
+            }
+            _ => {
+                let message =
+                    "a pack has no sources to edit; index the sources, and edit that snapshot";
+                return Err(Failure::new(Code::Refused, message));
+            }
+        };
+        if let Some(state) = self.server() {
+            state.library.folders.check_sources(&entry.paths)?;
+        }
+        Ok((entry.paths.clone(), Some(entry.name.clone())))
+    }
+
+    /// Refuses the root of a source that is outside the server's folders.
+    pub fn check_editable(&self, root: &Path) -> Result<()> {
+        match self.server() {
+            Some(state) => state.editable.check(root),
+            None => Ok(()),
+        }
+    }
+
+    pub fn is_tool(&self) -> bool {
+        self.server().is_some()
+    }
+
     /// What may be built as `name`. A snapshot that the server watches keeps its own sources.
     pub fn paths_to_build(&self, asked: SourcePaths, name: Option<&str>) -> Result<SourcePaths> {
         match self.server() {

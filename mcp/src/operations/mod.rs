@@ -2,6 +2,7 @@
 
 mod credentials;
 mod doctor;
+mod edit;
 mod index;
 mod live;
 mod memory;
@@ -17,6 +18,7 @@ use crate::operation::Operation;
 /// In the order in which help lists them.
 pub fn all() -> Vec<Operation> {
     let mut all = index::operations();
+    all.extend(edit::operations());
     all.extend(tasks::operations());
     all.extend(memory::operations());
     all.extend(ui::operations());

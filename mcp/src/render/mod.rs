@@ -5,6 +5,7 @@ pub mod ci;
 mod code;
 mod data;
 mod doctor;
+mod edit;
 mod failure;
 mod form;
 mod live;

@@ -1,8 +1,8 @@
 //! `check` and `diff` as text.
 
 use onecarta_query::Answer;
-use onecarta_query::check::{Report, RuleCount};
-use onecarta_query::diff::{ChangeKind, Detail, Diff, Risk, RiskKind};
+use onecarta_query::check::{Finding, Report, RuleCount};
+use onecarta_query::diff::{Change, ChangeKind, Detail, Diff, Risk, RiskKind};
 
 use super::causes::grouped;
 use super::page::{Page, Render};
@@ -40,17 +40,7 @@ impl Render for Answer<Report> {
         let new = findings.iter().filter(|finding| !finding.known);
         for group in grouped(new, |finding| (&finding.cause, finding.alike)) {
             for finding in group.shown {
-                page.line(format!(
-                    "{}:{}: {} [{}]",
-                    finding.path,
-                    finding.line,
-                    finding.severity.name(),
-                    finding.rule.id()
-                ));
-                page.line(format!("  {}: {}", finding.name, finding.message));
-                for line in &finding.details {
-                    page.line(format!("    {line}"));
-                }
+                finding_lines(finding, page);
             }
             if let Some(summary) = &group.summary {
                 page.line(summary);
@@ -60,6 +50,20 @@ impl Render for Answer<Report> {
 
     fn has_findings(&self) -> bool {
         self.result.errors + self.result.warnings > 0
+    }
+}
+
+pub(super) fn finding_lines(finding: &Finding, page: &mut Page) {
+    page.line(format!(
+        "{}:{}: {} [{}]",
+        finding.path,
+        finding.line,
+        finding.severity.name(),
+        finding.rule.id()
+    ));
+    page.line(format!("  {}: {}", finding.name, finding.message));
+    for line in &finding.details {
+        page.line(format!("    {line}"));
     }
 }
 
@@ -146,34 +150,38 @@ impl Render for Answer<Diff> {
             (false, false) => page.lines("\nAll changes"),
             _ => {}
         }
-        for change in changes {
-            page.line(match change.change {
-                ChangeKind::Added => format!("+ {}", change.name),
-                ChangeKind::Removed => format!("- {}", change.name),
-                ChangeKind::Changed => format!("~ {}", change.name),
-                ChangeKind::Renamed => {
-                    format!(
-                        "> {}, renamed from {}",
-                        change.name,
-                        change.old_name.as_deref().unwrap_or_default()
-                    )
-                }
-                ChangeKind::Adopted => format!("= {}, adopted", change.name),
-            });
-            for detail in &change.details {
-                page.line(format!("    {}", describe(detail, change.change)));
-            }
-            let other_forms: Vec<_> = change
-                .forms
-                .iter()
-                .filter(|form| !change.name.starts_with(*form))
-                .cloned()
-                .collect();
-            if !other_forms.is_empty() {
-                page.line(format!("    Forms: {}", some_of(&other_forms)));
-            }
-        }
+        change_lines(changes, page);
         page.remarks("Note", notes);
+    }
+}
+
+pub(super) fn change_lines(changes: &[Change], page: &mut Page) {
+    for change in changes {
+        page.line(match change.change {
+            ChangeKind::Added => format!("+ {}", change.name),
+            ChangeKind::Removed => format!("- {}", change.name),
+            ChangeKind::Changed => format!("~ {}", change.name),
+            ChangeKind::Renamed => {
+                format!(
+                    "> {}, renamed from {}",
+                    change.name,
+                    change.old_name.as_deref().unwrap_or_default()
+                )
+            }
+            ChangeKind::Adopted => format!("= {}, adopted", change.name),
+        });
+        for detail in &change.details {
+            page.line(format!("    {}", describe(detail, change.change)));
+        }
+        let other_forms: Vec<_> = change
+            .forms
+            .iter()
+            .filter(|form| !change.name.starts_with(*form))
+            .cloned()
+            .collect();
+        if !other_forms.is_empty() {
+            page.line(format!("    Forms: {}", some_of(&other_forms)));
+        }
     }
 }
 

@@ -75,6 +75,8 @@ impl Toolbox {
         }
         let message = if *group == Group::Compact {
             format!("{name} belongs to the compact profile, which is not in use")
+        } else if *group == Group::Edit && offer.is_disabled(*group) {
+            format!("{name} is off; the server's operator can turn it on with --allow-edits")
         } else if is_among(self.dispatchable(offer, client)) {
             format!(
                 "{name} is an operation of {}",

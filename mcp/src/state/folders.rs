@@ -64,6 +64,32 @@ impl Folders {
     }
 }
 
+/// Where edits may write, on either transport.
+pub struct EditableFolders(Vec<PathBuf>);
+
+impl EditableFolders {
+    pub fn new(folders: &[PathBuf]) -> Result<EditableFolders> {
+        let mut folders = canonical(folders)?;
+        // An external processor may be named by its descriptor, and its other files lie beside that.
+        for file in folders.iter_mut().filter(|path| path.is_file()) {
+            file.pop();
+        }
+        Ok(EditableFolders(folders))
+    }
+
+    pub fn check(&self, root: &Path) -> Result<()> {
+        if is_inside(root, &self.0) {
+            return Ok(());
+        }
+        let message = format!(
+            "{} is outside the server's folders, so tools may not edit it; the server's operator \
+             can name it with --source or --allow-dir",
+            display_path(root)
+        );
+        Err(Failure::new(Code::Refused, message))
+    }
+}
+
 fn canonical(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut resolved = Vec::new();
     for path in paths {

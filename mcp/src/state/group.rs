@@ -23,6 +23,7 @@ pub enum Group {
     Live,
     Credentials,
     Rag,
+    Edit,
     /// It has no tools. It is accepted so that Answer42's profiles carry over.
     Html,
     /// The dispatchers, which stand in for all other tools.
@@ -63,6 +64,7 @@ const TABLE: &[Entry] = &[
     entry(Group::Live, "live", "Queries and the event log of a published base"),
     entry(Group::Credentials, "credentials", "Saved logins of infobases"),
     entry(Group::Rag, "rag", "Lookups under Answer42's names and result keys"),
+    entry(Group::Edit, "edit", "Checked changes to the sources; needs --allow-edits"),
     entry(Group::Html, "html", ""),
     entry(Group::Compact, "compact", ""),
 ];

@@ -138,7 +138,7 @@ impl Library {
     }
 
     /// Waits for a first build if the call needs it.
-    fn name_to_read(&self, asked: Option<&str>, work: &Work) -> Result<Option<String>> {
+    pub fn name_to_read(&self, asked: Option<&str>, work: &Work) -> Result<Option<String>> {
         let Some(name) = asked.or(self.default.as_deref()) else {
             return self
                 .sources

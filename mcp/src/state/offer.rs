@@ -106,6 +106,12 @@ impl Offer {
         if options.disable_rag {
             disabled.insert(Group::Rag);
         }
+        // A profile that the operator names is taken as it is.
+        if !options.allow_edits {
+            disabled.insert(Group::Edit);
+        } else if asked.is_none() {
+            profile.insert(Group::Edit);
+        }
         Ok(Offer {
             profile,
             is_default: asked.is_none(),

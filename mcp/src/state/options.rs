@@ -16,6 +16,10 @@ pub struct ServeOptions {
     #[arg(long)]
     pub code: bool,
 
+    /// Offer the tools that change sources: those of --source, --extension and --allow-dir, or
+    /// with none of these, those in the project's folder; implies --code
+    #[arg(long, env = "ONECARTA_ALLOW_EDITS", value_parser = FalseyValueParser::new())]
+    pub allow_edits: bool,
     /// The tool groups to offer, or `compact` [default: core,index,memory; full if --tool-groups is
     /// off]
     #[arg(long, env = "ONEC_MCP_TOOL_PROFILE", value_name = "GROUPS")]

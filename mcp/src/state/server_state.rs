@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use onecarta_indexer::store::Store;
+use onecarta_indexer::read::SourcePaths;
+use onecarta_indexer::store::{self, Store};
 use onecarta_query::memory::Notebook;
 use onecarta_query::{Code, Failure, Result};
 
-use super::folders::Folders;
+use super::folders::{EditableFolders, Folders};
 use super::group::Group;
 use super::library::Library;
 use super::links::Links;
@@ -25,6 +26,7 @@ pub struct State {
     pub notebook: Notebook,
     pub offer: Offer,
     pub is_read_only: bool,
+    pub editable: EditableFolders,
     /// UI and data tools give pages even if no offset is given.
     pub is_brief: bool,
     pub has_full_schemas: bool,
@@ -61,12 +63,14 @@ impl State {
         let mut all_paths = Vec::new();
         for source in sources {
             let mut paths = store.paths_of(source, own_name)?;
-            paths.code |= options.code;
+            // A rename needs the code, and must not change what a watched snapshot holds.
+            paths.code |= options.code || options.allow_edits;
             if !options.extensions.is_empty() {
                 paths.extensions.clone_from(&options.extensions);
             }
             all_paths.push(paths.canonical()?);
         }
+        let editable = editable_folders(&all_paths, &store, options)?;
         let mut watched = Vec::new();
         for paths in all_paths {
             let name = own_name.map(str::to_owned);
@@ -80,6 +84,7 @@ impl State {
             notebook,
             offer,
             is_read_only: options.read_only,
+            editable,
             is_brief: options.brief,
             has_full_schemas: options.full_schemas,
             long_replies: LongReplies::default(),
@@ -108,4 +113,29 @@ fn allowed_folders(sources: &[PathBuf], rag: &Rag, options: &ServeOptions) -> Re
     let mut readable = [sources, &options.extensions].concat();
     readable.extend(rag.roots.iter().map(|root| PathBuf::from(&root.path)));
     Folders::only(&readable, &options.http.allow_dir)
+}
+
+fn editable_folders(
+    sources: &[SourcePaths],
+    store: &Store,
+    options: &ServeOptions,
+) -> Result<EditableFolders> {
+    let mut folders = Vec::new();
+    if !options.allow_edits {
+        return EditableFolders::new(&folders);
+    }
+    folders.clone_from(&options.http.allow_dir);
+    for paths in sources {
+        folders.push(paths.main.clone());
+        folders.extend(paths.extensions.iter().cloned());
+    }
+    // The working folder says nothing, since a client starts the server anywhere.
+    if folders.is_empty()
+        && !options.http.is_on
+        && store.folder().ends_with(store::FOLDER)
+        && store.folder().is_dir()
+    {
+        folders.push(store.folder().join(".."));
+    }
+    EditableFolders::new(&folders)
 }

@@ -9,6 +9,8 @@ mod references;
 mod scope;
 mod summary;
 
+use std::collections::BTreeSet;
+
 use onecarta_indexer::model::{LayerId, LayerRole, ProblemKind};
 use onecarta_indexer::store::{Snapshot, portable_folder};
 use onecarta_indexer::{Error, Progress, Stage};
@@ -277,7 +279,7 @@ pub fn check_only(
             if scope.things.is_empty() {
                 checker.stored_code(None)?;
                 if scope.needs_objects() {
-                    checker.all_objects(scope.layer, progress)?;
+                    checker.objects(&ids_in(snapshot, scope.layer)?, progress)?;
                 }
             }
             for id in scope.objects() {
@@ -297,18 +299,43 @@ pub fn check_only(
     })
 }
 
+/// The findings in the objects with these ids, and the problems of all files. An id that the
+/// snapshot lacks is passed over. Without ids, all objects are checked.
+pub fn findings_in(
+    snapshot: &Snapshot,
+    ids: Option<&BTreeSet<u32>>,
+    progress: &dyn Progress,
+) -> Result<Vec<Finding>> {
+    let mut checker = Checker::new(snapshot);
+    checker.problems()?;
+    let Some(ids) = ids else {
+        checker.stored_code(None)?;
+        checker.objects(&ids_in(snapshot, None)?, progress)?;
+        return Ok(report(checker, &[]).findings);
+    };
+    let mut present = Vec::new();
+    for &id in ids {
+        if snapshot.name_of(id)?.is_some() {
+            checker.stored_code(Some(id))?;
+            present.push(id);
+        }
+    }
+    checker.objects(&present, progress)?;
+    snapshot.check_lookups()?;
+    Ok(report(checker, &[]).findings)
+}
+
+/// With a layer, only the objects that it declares or adopts.
+fn ids_in(snapshot: &Snapshot, layer: Option<LayerId>) -> Result<Vec<u32>> {
+    Ok(match layer {
+        Some(layer) => snapshot.ids_in(layer)?,
+        None => snapshot.listings()?.iter().map(|one| one.id).collect(),
+    })
+}
+
 impl Checker<'_> {
-    /// With a layer, only those that it declares or adopts.
-    fn all_objects(&mut self, layer: Option<LayerId>, progress: &dyn Progress) -> Result<()> {
+    fn objects(&mut self, ids: &[u32], progress: &dyn Progress) -> Result<()> {
         let snapshot = self.viewer.0;
-        let ids = match layer {
-            Some(layer) => snapshot.ids_in(layer)?,
-            None => snapshot
-                .listings()?
-                .iter()
-                .map(|listing| listing.id)
-                .collect(),
-        };
         let open = snapshot.opener();
         progress.start(Stage::Checking, ids.len());
         let batch_size = ids

@@ -6,6 +6,8 @@ mod details;
 mod facts;
 mod risks;
 
+use std::collections::BTreeSet;
+
 use onecarta_indexer::model::name::same;
 use onecarta_indexer::model::{Kind, LayerId, LayerRole};
 use onecarta_indexer::resolve::Metadata;
@@ -23,6 +25,21 @@ use crate::{Answer, Code, Failure, Result};
 const BATCH: usize = 256;
 
 pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Result<Answer<Diff>> {
+    diff_among(before, after, None, progress)
+}
+
+/// With `ids`, only those objects are compared. They must hold every one that differs.
+pub fn diff_among(
+    before: &Snapshot,
+    after: &Snapshot,
+    ids: Option<&BTreeSet<u32>>,
+    progress: &dyn Progress,
+) -> Result<Answer<Diff>> {
+    let listings = |snapshot: &Snapshot| -> Result<Vec<Listing>> {
+        let mut listings = snapshot.listings()?;
+        listings.retain(|one| ids.is_none_or(|ids| ids.contains(&one.id)));
+        Ok(listings)
+    };
     Answer::of(after, || {
         // Two roots are compared whatever they are called.
         let uuid = |one: &Listing| {
@@ -33,7 +50,7 @@ pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Res
             }
         };
         let identity = |one: &Listing| (one.kind_tag.clone(), uuid(one), one.name.clone());
-        let pairs = pair(before.listings()?, after.listings()?, identity);
+        let pairs = pair(listings(before)?, listings(after)?, identity);
         let renamed = pairs
             .iter()
             .filter_map(|(old, new)| old.as_ref().zip(new.as_ref()))

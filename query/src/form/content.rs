@@ -1,7 +1,7 @@
 //! A stored form's content, with its extensions merged in.
 
 use onecarta_indexer::merge::{FormConflict, MergedForm, Remark, merge_form};
-use onecarta_indexer::model::{Form, Property};
+use onecarta_indexer::model::{Form, Node, Property};
 use onecarta_indexer::store::Snapshot;
 
 use crate::Result;
@@ -12,6 +12,12 @@ pub(crate) struct Content {
     /// `None` when it is not known.
     pub form: Option<Form>,
     pub notes: Vec<String>,
+}
+
+/// `None` if the form's content is not known.
+pub fn merged_form(snapshot: &Snapshot, id: u32, form: &Node) -> Result<Option<Form>> {
+    let bodies = snapshot.bodies::<Form>(id, form)?;
+    Ok(merge_form(bodies.into_iter().map(|(_, form)| form)).map(|merged| merged.form))
 }
 
 pub(crate) fn stored_content(snapshot: &Snapshot, found: &Thing<'_>) -> Result<Content> {

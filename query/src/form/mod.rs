@@ -21,6 +21,7 @@ pub use self::answer::{
     OutlinePart,
 };
 pub(crate) use self::command::{resolve as resolve_command, standard_name};
+pub use self::content::merged_form;
 pub(crate) use self::content::{Content, conflict_text, stored_content};
 pub(crate) use self::default::{Opened, open};
 use self::element::Elements;

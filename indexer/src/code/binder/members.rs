@@ -79,7 +79,7 @@ impl<'a> Binder<'a> {
         match self.find_member(&owner.value, name.text) {
             Lookup::Found { value, node } => {
                 if let Some(node) = node {
-                    self.refer_to_node(node, how, name.at);
+                    self.refer_to_member(owner, node, how, name.at);
                 }
                 return owner.then(value);
             }
@@ -89,13 +89,20 @@ impl<'a> Binder<'a> {
         Known::default()
     }
 
+    fn refer_to_member(&mut self, owner: &Known<'a>, node: &'a Node, how: Use, at: u32) {
+        self.refer_to_node(node, how, at);
+        if matches!(owner.value, Value::Rows(..)) {
+            self.bound.column_reads.push(at);
+        }
+    }
+
     /// The same for a name in a string, which code often uses for what may be missing.
     pub fn quoted_member(&mut self, owner: &Known<'a>, name: Name<'a>, how: Use) -> Known<'a> {
         let Lookup::Found { value, node } = self.find_member(&owner.value, name.text) else {
             return Known::default();
         };
         if let Some(node) = node {
-            self.refer_to_node(node, how, name.at);
+            self.refer_to_member(owner, node, how, name.at);
         }
         owner.then(value)
     }

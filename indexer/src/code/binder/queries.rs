@@ -13,7 +13,7 @@ use super::value::{Known, Query, QueryText, Rows, RowsShape, Value};
 use crate::code::outcome::{CodeRule, Use};
 use crate::code::platform::Member;
 use crate::model::name::is_either;
-use crate::resolve::query::{QueryResult, check_in_module};
+use crate::resolve::query::{QueryResult, UnaliasedColumn, check_in_module};
 
 impl<'a> Binder<'a> {
     pub fn string(&mut self, string: &'a Text<'a>) -> Known<'a> {
@@ -53,6 +53,11 @@ impl<'a> Binder<'a> {
         let checked = check_in_module(self.library, &spelled.text);
         for &(at, node) in &checked.places {
             self.refer_to_node(node, Use::Read, spelled.module_offset(at));
+        }
+        for UnaliasedColumn { path, name } in checked.unaliased {
+            let start = spelled.module_offset(path.start) as usize;
+            let path = start..spelled.module_offset(path.end - 1) as usize + 1;
+            self.bound.unaliased.push(UnaliasedColumn { path, name });
         }
         if !checked.is_parsed {
             for string in strings {

@@ -75,6 +75,11 @@ impl<'m> Checker<'m> {
                 } else {
                     names.unique(column)
                 };
+                if let (None, Content::Expression(expression)) = (item.alias, &item.content)
+                    && gives_names
+                {
+                    self.note_unaliased(expression, &column);
+                }
                 selected.table.columns.push(column);
             }
         }

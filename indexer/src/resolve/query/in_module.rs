@@ -1,5 +1,7 @@
 //! A query that a module's strings spell. It may be only a part of one.
 
+use std::ops::Range;
+
 use super::{Checker, Finding};
 use crate::language::tree::{Content, Form, Statement};
 use crate::language::{self, Batch, parts::parts};
@@ -9,12 +11,39 @@ use crate::resolve::{Metadata, Table};
 /// Stands for a part of the text that code computes. It reads as any name.
 pub const PLACEHOLDER: &str = "#_";
 
+/// What a query's text names, by byte offset.
+pub struct Named<'m> {
+    /// All of the text reads as a batch of queries.
+    pub is_parsed: bool,
+    /// Each table, field and value. An alias is none of these.
+    pub places: Vec<(usize, &'m Node)>,
+    pub unaliased: Vec<UnaliasedColumn>,
+}
+
+/// A column whose name follows from the fields that it reads.
+#[derive(Clone, Debug)]
+pub struct UnaliasedColumn {
+    pub path: Range<usize>,
+    pub name: String,
+}
+
+/// Of a text that does not parse, those of its parts that do.
+pub fn named_in<'m>(metadata: &'m dyn Metadata, text: &str) -> Named<'m> {
+    let checked = check_in_module(metadata, text);
+    Named {
+        is_parsed: checked.is_parsed,
+        places: checked.places,
+        unaliased: checked.unaliased,
+    }
+}
+
 #[derive(Default)]
 pub struct InModule<'m> {
     /// All of the text reads as a batch of queries.
     pub is_parsed: bool,
     /// Each table, field and value that it names, by byte offset. An alias is none of these.
     pub places: Vec<(usize, &'m Node)>,
+    pub unaliased: Vec<UnaliasedColumn>,
     /// One for each statement of a text that is parsed.
     pub results: Vec<Option<QueryResult<'m>>>,
     pub findings: Vec<ModuleFinding>,
@@ -95,6 +124,10 @@ impl<'m> InModule<'m> {
         }
         self.places
             .extend(checker.places.iter().map(|&(at, node)| (start + at, node)));
+        for UnaliasedColumn { path, name } in checker.unaliased {
+            let path = start + path.start..start + path.end;
+            self.unaliased.push(UnaliasedColumn { path, name });
+        }
         let certain = checker
             .checked
             .findings

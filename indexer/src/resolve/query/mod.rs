@@ -15,6 +15,7 @@ mod tail;
 
 use std::rc::Rc;
 
+pub use self::in_module::{Named, UnaliasedColumn, named_in};
 pub(crate) use self::in_module::{PLACEHOLDER, QueryResult, check_in_module};
 use self::scope::{Bound, Clause, Place, Scope};
 use super::{Column, Metadata, Table, Typed};
@@ -153,6 +154,7 @@ struct Checker<'m> {
     is_in_module: bool,
     /// The tables, fields and values that are named, each with its offset.
     places: Vec<(usize, &'m Node)>,
+    unaliased: Vec<UnaliasedColumn>,
     /// The offsets of the findings that are about a missing table, field or value.
     wrong_names: Vec<usize>,
     checked: Checked<'m>,
@@ -172,6 +174,7 @@ impl<'m> Checker<'m> {
             is_doubting: false,
             is_in_module: false,
             places: Vec::new(),
+            unaliased: Vec::new(),
             wrong_names: Vec::new(),
             checked: Checked::default(),
         }
@@ -305,6 +308,19 @@ impl<'m> Checker<'m> {
 
     fn note_place(&mut self, name: Name<'_>, node: Option<&'m Node>) {
         self.places.extend(node.map(|node| (name.at, node)));
+    }
+
+    /// For an expression without an alias. Only a path gives its own name to its column.
+    fn note_unaliased(&mut self, expression: &tree::Expression<'_>, column: &Column<'m>) {
+        let (tree::Form::Path(names) | tree::Form::Members(_, names)) = &expression.form else {
+            return;
+        };
+        if let (Some(first), Some(last)) = (names.first(), names.last()) {
+            self.unaliased.push(UnaliasedColumn {
+                path: first.at..last.at + last.text.len(),
+                name: column.name.to_string(),
+            });
+        }
     }
 
     fn error(&mut self, at: usize, message: impl Into<String>) {

@@ -241,6 +241,9 @@ impl<'m> Checker<'m> {
         } in offers
         {
             let column: Column<'m> = super::columns::aliased(self.value(expression), *alias);
+            if alias.is_none() {
+                self.note_unaliased(expression, &column);
+            }
             if !column.name.is_empty() {
                 self.checked.offers.push((*purpose, column));
             }

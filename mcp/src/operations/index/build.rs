@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use clap::Args;
 use onecarta_driver::launch::{DumpOrder, Launcher, Origin, base_snapshots};
+use onecarta_editor::finish_interrupted_in;
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Watch, Work, check_name};
 use onecarta_platform::credentials::Credentials;
@@ -82,6 +83,7 @@ fn run(asked: Index, call: &Call) -> Result<Answer<Stats>> {
 
 fn build(paths: &SourcePaths, name: Option<&str>, is_full: bool, call: &Call) -> Result<Build> {
     let started = Instant::now();
+    finish_interrupted_in(paths, &*call.progress())?;
     let (snapshot, work) = if is_full {
         (
             call.store().rebuild(paths, name, &*call.progress())?,

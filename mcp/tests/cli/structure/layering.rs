@@ -61,6 +61,7 @@ fn each_crate_stands_only_on_those_below_it() {
         "onecarta-syntax",
         "onecarta-indexer",
         "onecarta-query",
+        "onecarta-editor",
         "onecarta-platform",
         "onecarta-driver",
         "onecarta",
@@ -73,7 +74,7 @@ fn each_crate_stands_only_on_those_below_it() {
         assert!(all.iter().all(is_allowed), "{layer}: {all:?}");
         assert_eq!(
             [has("tokio"), has("rmcp"), has("clap")],
-            [at >= 4, at == 5, at == 5],
+            [at >= 5, at == 6, at == 6],
             "{layer}"
         );
     }

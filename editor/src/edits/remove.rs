@@ -1,0 +1,155 @@
+//! `remove`: a thing, with its files and with what only registers it.
+
+use std::ops::Range;
+
+use onecarta_indexer::model::Kind;
+use onecarta_indexer::read::Format;
+use onecarta_query::Result;
+
+use super::elements::own_element;
+use super::form_body::FormBody;
+use super::method;
+use super::placing::find;
+use super::registrations::Registration;
+use crate::editing::{Editing, ensure_unlocked};
+use crate::error::refused;
+use crate::files::SourceFile;
+use crate::locate::{entry, form_attributes, form_elements};
+use crate::mentions::{FileMentions, Sought, search};
+use crate::subject::{Declared, FormPart, PartKind, Subject};
+use crate::xml::{Element, Patch};
+
+pub fn remove(editing: &mut Editing<'_>, name: &str) -> Result<()> {
+    match Subject::named(editing.snapshot, name)? {
+        Subject::Metadata(thing) => remove_metadata(editing, &thing),
+        Subject::FormPart(part) => remove_form_part(editing, &part),
+        Subject::Method(method) => method::remove(editing, &method),
+    }
+}
+
+fn remove_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>) -> Result<()> {
+    let (address, name) = (&thing.address, &thing.node.full_name);
+    thing.ensure_declared()?;
+    ensure_unlocked(editing.snapshot, thing.node)?;
+    if address.kind() == Kind::Configuration || address.kind().is_external_file() {
+        return Err(refused(format!(
+            "{name} is the whole source; delete its folder yourself"
+        )));
+    }
+    if let Some(adoption) = thing.node.adoptions.first().filter(|_| !editing.is_forced) {
+        let extension = editing.snapshot.layer_name(adoption.layer);
+        return Err(refused(format!(
+            "the extension {extension} adopts {name}; take it out of the extension first, or give --force"
+        )));
+    }
+    let layer = thing.layer();
+    let format = editing.draft.format(layer);
+    let own_files = editing.draft.files_of(layer, &address.place(format));
+
+    // Its own declaration goes first, so that what it says of itself is no use.
+    let listing = if address.kind() == Kind::Predefined {
+        editing.descriptor(layer, address)?
+    } else {
+        editing.owner_descriptor(layer, address)?
+    };
+    let is_emptied = editing.draft.edit(&listing, |patch| {
+        let own = entry(patch.root(), format, address)?;
+        if address.kind() == Kind::Predefined {
+            return remove_item(patch, own);
+        }
+        patch.remove(own);
+        Ok(false)
+    })?;
+    for file in own_files.iter().chain(is_emptied.then_some(&listing)) {
+        editing.draft.put(file, None)?;
+    }
+
+    for found in search(editing, &Sought::thing(thing)?)? {
+        let uses = take_out_registrations(editing, &found)?;
+        editing.note_uses(name, found.places(editing.snapshot, uses));
+    }
+    Ok(())
+}
+
+/// True if the Configurator's file is left with no items. 1C drops such a file.
+fn remove_item<'d>(patch: &mut Patch<'d>, item: Element<'d>) -> Result<bool> {
+    if item
+        .descendants()
+        .any(|inner| inner.attribute("id").is_some())
+    {
+        return Err(refused(
+            "the item has others inside it; remove or move them first",
+        ));
+    }
+    match item.parent() {
+        Some(list) if list.is("ChildItems") || list.is("predefined") => {
+            patch.remove_with_empty_parent(item)
+        }
+        _ => patch.remove(item),
+    }
+    Ok(item
+        .parent()
+        .is_some_and(|list| list.is("PredefinedData") && list.children().count() == 1))
+}
+
+/// The result has the offsets of the uses, which stay.
+fn take_out_registrations(editing: &mut Editing<'_>, found: &FileMentions) -> Result<Vec<usize>> {
+    let (uses, harmless): (Vec<_>, Vec<_>) =
+        found.mentions.certain.iter().partition(|one| one.is_use);
+    let harmless = harmless.iter().map(|one| one.range.start).collect();
+    editing
+        .remarks
+        .uncertain
+        .extend(found.places(editing.snapshot, harmless));
+    let uses: Vec<Range<usize>> = uses.iter().map(|one| one.range.clone()).collect();
+    if found.is_module || uses.is_empty() {
+        return Ok(uses.iter().map(|range| range.start).collect());
+    }
+    editing
+        .draft
+        .remember(&found.file, Some(found.bytes.clone()));
+    editing.draft.edit(&found.file, |patch| {
+        let mut left = Vec::new();
+        for range in uses {
+            match Registration::around(patch.element_at(range.start)) {
+                Some(registration) => registration.take_out(patch),
+                None => left.push(range.start),
+            }
+        }
+        Ok(left)
+    })
+}
+
+fn remove_form_part(editing: &mut Editing<'_>, part: &FormPart<'_>) -> Result<()> {
+    let body = FormBody::open(editing, &part.form)?;
+    let is_edt = body.dialect.is_edt();
+    editing.draft.edit(&body.file, |patch| {
+        match part.kind {
+            PartKind::Attribute => patch.remove(find(
+                &form_attributes(patch.root()),
+                &part.name,
+                "attribute",
+            )?),
+            PartKind::Element if is_edt => {
+                patch.remove(own_element(&form_elements(patch.root()), &part.name)?)
+            }
+            PartKind::Element => patch
+                .remove_with_empty_parent(own_element(&form_elements(patch.root()), &part.name)?),
+        }
+        Ok(())
+    })?;
+    if part.kind == PartKind::Attribute && body.dialect.format == Format::Edt {
+        let settings = part
+            .form
+            .address
+            .place(Format::Edt)
+            .child(Kind::Attribute, &part.name);
+        let files: Vec<SourceFile> = editing.draft.files_of(body.file.layer, &settings);
+        for file in files {
+            editing.draft.put(&file, None)?;
+        }
+    }
+    // Code may add parts to a form, so the check only warns of a missing one.
+    editing.remarks.refuses_warnings = true;
+    Ok(())
+}

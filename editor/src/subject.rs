@@ -1,0 +1,294 @@
+//! From a name as a user types it to the thing that an edit is about.
+
+use onecarta_indexer::model::name::{is_either, is_identifier, same};
+use onecarta_indexer::model::{Completeness, Kind, LayerId, ModuleKind, Node, Script};
+use onecarta_indexer::resolve::Metadata;
+use onecarta_indexer::store::Snapshot;
+use onecarta_query::code_name::CodeName;
+use onecarta_query::lookup::{Thing, by_reference, reach, segments};
+use onecarta_query::{Code, Result};
+
+use crate::address::{Address, Step};
+use crate::error::{invalid, refused};
+
+/// A file's name takes 255 bytes, and a Cyrillic letter two.
+const MAX_NAME_LETTERS: usize = 120;
+
+/// An object or a member that the snapshot has.
+#[derive(Clone)]
+pub struct Declared<'s> {
+    pub id: u32,
+    pub object: &'s Node,
+    pub node: &'s Node,
+    /// A standard attribute has its English name here, as in files.
+    pub address: Address,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PartKind {
+    Element,
+    Attribute,
+}
+
+/// A part of a form, which need not exist.
+pub struct FormPart<'s> {
+    pub form: Declared<'s>,
+    pub kind: PartKind,
+    pub name: String,
+}
+
+pub struct Method<'s> {
+    pub owner: Declared<'s>,
+    pub module: ModuleKind,
+    pub name: String,
+}
+
+pub enum Subject<'s> {
+    Metadata(Declared<'s>),
+    FormPart(FormPart<'s>),
+    Method(Method<'s>),
+}
+
+/// What `add` is asked for.
+pub enum NewSubject<'s> {
+    /// The root owns a top-level object.
+    Metadata {
+        owner: Declared<'s>,
+        address: Address,
+    },
+    FormPart(FormPart<'s>),
+}
+
+impl<'s> Declared<'s> {
+    pub fn of(snapshot: &'s Snapshot, thing: &Thing<'s>) -> Result<Declared<'s>> {
+        // A common attribute is reached through each object that has it.
+        if thing.node.kind == Kind::CommonAttribute
+            && let Some((id, object)) = snapshot.find(thing.node.kind.tag(), &thing.node.name)?
+        {
+            return Ok(Declared {
+                id,
+                object,
+                node: object,
+                address: Address::of(object, object),
+            });
+        }
+        let mut address = Address::of(thing.object, thing.node);
+        if let Some(english) = thing
+            .node
+            .other_name
+            .as_ref()
+            .filter(|_| snapshot.script() == Script::Russian)
+        {
+            address = address.renamed(english);
+        }
+        Ok(Declared {
+            id: thing.id,
+            object: thing.object,
+            node: thing.node,
+            address,
+        })
+    }
+
+    pub fn at(snapshot: &'s Snapshot, address: &Address) -> Result<Option<Declared<'s>>> {
+        let thing = match address.kind() {
+            Kind::Configuration => snapshot.root()?.map(|(id, root)| Thing::object(id, root)),
+            _ => by_reference(snapshot, &address.reference())?,
+        };
+        thing
+            .map(|thing| Declared::of(snapshot, &thing))
+            .transpose()
+    }
+
+    /// `prefer` settles a short name that fits several things.
+    pub fn named(
+        snapshot: &'s Snapshot,
+        name: &str,
+        prefer: fn(&Node) -> bool,
+    ) -> Result<Declared<'s>> {
+        let reached = reach(snapshot, name, prefer)?;
+        if !reached.inside_form.is_empty() {
+            return Err(invalid(format!(
+                "{name} is inside a form; name an object or a member"
+            )));
+        }
+        Declared::of(snapshot, &reached.found)
+    }
+
+    /// The one whose files declare it.
+    pub fn layer(&self) -> LayerId {
+        self.node.origin
+    }
+
+    /// Its address in its own layer, and in each extension that adopts it under the same name.
+    pub fn addresses_by_layer(&self) -> Vec<(LayerId, Address)> {
+        let mut all = vec![(self.layer(), self.address.clone())];
+        let is_root = self.node.kind == Kind::Configuration;
+        for adoption in self
+            .node
+            .adoptions
+            .iter()
+            .filter(|one| !is_root && same(&one.name, &self.node.name))
+        {
+            let mut address = self.address.clone();
+            // The base may have renamed the object since the extension adopted it.
+            if let Some(top) = self
+                .object
+                .adoptions
+                .iter()
+                .find(|one| one.layer == adoption.layer)
+            {
+                let renamed = self.address.top().renamed(&top.name);
+                address = self.address.steps()[1..]
+                    .iter()
+                    .fold(renamed, |owner, step| owner.child(step.kind, &step.name));
+            }
+            all.push((adoption.layer, address));
+        }
+        all
+    }
+
+    /// Refuses what the platform gives to every object of a kind.
+    pub fn ensure_declared(&self) -> Result<()> {
+        let is_standard = |step: &Step| {
+            matches!(
+                step.kind,
+                Kind::StandardAttribute | Kind::StandardTabularSection
+            )
+        };
+        if self.address.steps().iter().any(is_standard) {
+            let name = &self.node.full_name;
+            return Err(refused(format!(
+                "{name} is the platform's own; its object's properties decide whether it is there"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Refuses a thing whose own descriptor is not at hand.
+    pub fn ensure_whole(&self) -> Result<()> {
+        let name = &self.node.full_name;
+        match self.node.completeness {
+            Completeness::Whole => Ok(()),
+            Completeness::Adopted if self.node.kind == Kind::Configuration => Ok(()),
+            Completeness::Adopted => Err(refused(format!(
+                "{name} is only adopted here; edit it in the base"
+            ))),
+            Completeness::Unread => Err(refused(format!(
+                "{name} could not be read; `onecarta check {name}` says why"
+            ))),
+        }
+    }
+}
+
+impl<'s> Subject<'s> {
+    pub fn named(snapshot: &'s Snapshot, name: &str) -> Result<Subject<'s>> {
+        let failure = match reach(snapshot, name, |_| false) {
+            Ok(reached) => {
+                let found = Declared::of(snapshot, &reached.found)?;
+                match reached.inside_form[..] {
+                    [] => return Ok(Subject::Metadata(found)),
+                    [word, part] if !ModuleKind::Module.is_called(word) => {
+                        return form_part(found, word, part).map(Subject::FormPart);
+                    }
+                    _ => None,
+                }
+            }
+            Err(failure) if failure.code == Code::NotFound => Some(failure),
+            Err(failure) => return Err(failure),
+        };
+        match CodeName::find(snapshot, name) {
+            Ok(CodeName {
+                owner,
+                module: Some(module),
+                method: Some(name),
+            }) => Ok(Subject::Method(Method {
+                owner: Declared::of(snapshot, &owner)?,
+                module,
+                name,
+            })),
+            Ok(_) => Err(invalid(format!(
+                "{name} is a module; name its owner, or one of its methods"
+            ))),
+            Err(of_code) => Err(failure
+                .filter(|_| of_code.suggestions.is_empty())
+                .unwrap_or(of_code)),
+        }
+    }
+}
+
+fn form_part<'s>(form: Declared<'s>, word: &str, name: &str) -> Result<FormPart<'s>> {
+    let kind = if is_either(word, "Элемент", "Element") {
+        PartKind::Element
+    } else if Kind::from_word(word) == Some(Kind::Attribute) {
+        PartKind::Attribute
+    } else {
+        return Err(invalid(format!(
+            "of a form's parts, elements and attributes can be edited; write Element or Attribute in place of {word}"
+        )));
+    };
+    form.ensure_whole()?;
+    Ok(FormPart {
+        form,
+        kind,
+        name: name.to_owned(),
+    })
+}
+
+impl<'s> NewSubject<'s> {
+    pub fn named(snapshot: &'s Snapshot, full_name: &str) -> Result<NewSubject<'s>> {
+        let wrong = || {
+            invalid(format!(
+                "{full_name} does not end with a kind and a name; write one like Справочник.Товары \
+                 or Catalog.Products.Attribute.Price"
+            ))
+        };
+        let all = segments(full_name)?;
+        let [owner @ .., word, name] = &all[..] else {
+            return Err(wrong());
+        };
+        check_name(name)?;
+        if owner.is_empty() {
+            let kind = Kind::from_word(word)
+                .filter(|kind| kind.is_top_level())
+                .ok_or_else(wrong)?;
+            let owner = Declared::at(snapshot, &Address::object(Kind::Configuration, ""))?;
+            let owner = owner
+                .ok_or_else(|| refused("an external file holds one object; add a member to it"))?;
+            return Ok(NewSubject::Metadata {
+                owner,
+                address: Address::object(kind, name),
+            });
+        }
+        let owner = Declared::named(snapshot, &owner.join("."), |node| node.kind.is_section())?;
+        if owner.node.kind.is_form() {
+            return form_part(owner, word, name).map(NewSubject::FormPart);
+        }
+        let address = owner
+            .address
+            .child(Kind::from_word(word).ok_or_else(wrong)?, name);
+        Ok(NewSubject::Metadata { owner, address })
+    }
+}
+
+/// A name becomes a path and a word of code, so only what 1C takes for one passes.
+pub fn check_name(name: &str) -> Result<()> {
+    const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
+    let starts_well = name.starts_with(|first: char| first == '_' || first.is_alphabetic());
+    let is_plain = name
+        .chars()
+        .all(|letter| letter == '_' || letter.is_alphanumeric());
+    let cause = if !is_identifier(name) || !starts_well || !is_plain {
+        "use letters, digits and `_`, and start with a letter or `_`".to_owned()
+    } else if name.chars().count() > MAX_NAME_LETTERS {
+        format!("use at most {MAX_NAME_LETTERS} letters")
+    } else if DEVICES
+        .iter()
+        .any(|device| device.eq_ignore_ascii_case(name))
+    {
+        "Windows allows no file of that name; choose another".to_owned()
+    } else {
+        return Ok(());
+    };
+    let shown: String = name.chars().take(MAX_NAME_LETTERS).collect();
+    Err(invalid(format!("\"{shown}\" cannot be a name; {cause}")))
+}

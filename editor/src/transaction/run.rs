@@ -1,0 +1,357 @@
+//! The steps of a transaction, in order.
+
+use std::path::Path;
+
+use onecarta_indexer::read::SourcePaths;
+use onecarta_indexer::store::Store;
+use onecarta_indexer::{Progress, Trial};
+use onecarta_query::diff::diff_among;
+use onecarta_query::{Answer, Code, Failure, Result, has_all_code};
+
+use super::outcome::Outcome;
+use super::unified::describe;
+use super::verdict::{
+    ensure_harmless, listed, never_added, new_breaches, new_findings, settle_expected,
+};
+use crate::address::Address;
+use crate::editing::{Editing, Remarks, ensure_unlocked};
+use crate::edits::plan;
+use crate::error::{invalid, refused};
+use crate::files::{
+    Changes, Draft, FileChange, History, Purpose, SourceFile, create_folder, lock_sources, write,
+};
+use crate::request::{Edit, Options};
+use crate::subject::Declared;
+
+/// A usual field's name is in thousands of places.
+const MOST_UNCERTAIN: usize = 200;
+
+/// What is edited.
+pub struct Sources<'a> {
+    pub store: &'a Store,
+    pub paths: SourcePaths,
+    /// The name of their snapshot, if it is known.
+    pub snapshot: Option<&'a str>,
+    /// Refuses a source's root that may not be written to.
+    pub check_root: &'a dyn Fn(&Path) -> Result<()>,
+    pub progress: &'a dyn Progress,
+}
+
+/// All of the edits, or none.
+pub fn apply(sources: &Sources<'_>, edits: &[Edit], options: &Options) -> Result<Answer<Outcome>> {
+    let (_lock, notes) = lock_sources(sources.store, &sources.paths, sources.progress)?;
+    let mut remarks = Remarks {
+        notes,
+        ..Remarks::default()
+    };
+    let mut trial = sources.begin(options)?;
+    if edits.iter().any(Edit::needs_code) && !has_all_code(trial.before()) {
+        let name = trial.before().name().to_owned();
+        drop(trial);
+        let paths = SourcePaths {
+            code: true,
+            ..sources.paths.clone()
+        };
+        trial = sources
+            .store
+            .begin_trial(&paths, Some(&name), sources.progress)?;
+        remarks.notes.push(
+            "the snapshot now has the base's modules too, as after `onecarta index --code`"
+                .to_owned(),
+        );
+    }
+    let revision = trial.revision().to_owned();
+
+    let mut draft = Draft::over(trial.locations().to_vec());
+    for (number, edit) in (1..).zip(edits) {
+        step(
+            &mut trial,
+            &mut draft,
+            &mut remarks,
+            edit,
+            options,
+            sources.progress,
+        )
+        .map_err(|mut failure| {
+            if edits.len() > 1 {
+                failure.message =
+                    format!("edit {number} of the batch, `{edit}`: {}", failure.message);
+            }
+            failure
+        })?;
+    }
+    if let Some(missing) = remarks.expected.first() {
+        return Err(never_added(trial.current(), missing));
+    }
+    let breaches = new_breaches(&trial, &remarks)?;
+    let findings = new_findings(&trial, &remarks, sources.progress)?;
+    if !options.force {
+        ensure_harmless(&remarks, &breaches, &findings)?;
+    }
+    remarks.notes.extend(
+        breaches
+            .iter()
+            .map(|breach| format!("1C will refuse these sources: {breach}")),
+    );
+
+    let hidden = remarks.uncertain.len().saturating_sub(MOST_UNCERTAIN);
+    if hidden > 0 {
+        remarks.uncertain.truncate(MOST_UNCERTAIN);
+        remarks.notes.push(format!(
+            "{hidden} more uncertain places are not listed; `onecarta grep` finds those in modules"
+        ));
+    }
+    let outcome = Outcome {
+        revision,
+        findings,
+        notes: remarks.notes,
+        uncertain: remarks.uncertain,
+        ..Outcome::default()
+    };
+    let summary = listed(&edits.iter().map(Edit::to_string).collect::<Vec<_>>());
+    sources.finish(
+        trial,
+        draft,
+        outcome,
+        options,
+        Purpose::Edit { summary: &summary },
+    )
+}
+
+fn step(
+    trial: &mut Trial<'_>,
+    draft: &mut Draft,
+    remarks: &mut Remarks,
+    edit: &Edit,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let snapshot = trial.current();
+    let planned = plan(
+        &mut Editing {
+            snapshot,
+            draft,
+            remarks,
+            is_forced: options.force,
+        },
+        edit,
+    );
+    snapshot.check_lookups()?;
+    planned?;
+    if let Some((name, places)) = remarks.uses.take() {
+        let places: Vec<String> = places
+            .iter()
+            .map(|place| format!("{}:{}", place.file, place.line))
+            .collect();
+        if !options.force {
+            return Err(refused(format!(
+                "{name} is used in {}; change those first, or give --force",
+                listed(&places)
+            )));
+        }
+        remarks
+            .notes
+            .push(format!("{name} is still named in {}", listed(&places)));
+    }
+
+    let files = draft.take_recent();
+    for (_, file) in files.iter().filter(|(layer, _)| *layer == 0) {
+        if let Some(owner) = Declared::at(snapshot, &Address::of_file(draft.format(0), &file.path))?
+        {
+            ensure_unlocked(snapshot, owner.node)?;
+        }
+    }
+    if !files.is_empty() {
+        trial.lay_over(files, progress)?;
+    }
+    settle_expected(trial.current(), &mut remarks.expected)
+}
+
+/// Takes back the last edit that has not been undone, unless one of its files has changed since.
+pub fn undo(sources: &Sources<'_>, options: &Options) -> Result<Answer<Outcome>> {
+    let (_lock, mut notes) = lock_sources(sources.store, &sources.paths, sources.progress)?;
+    let Some(past) = sources.history()?.last()? else {
+        return Err(Failure::new(
+            Code::NotFound,
+            "there is no edit of these sources to undo",
+        ));
+    };
+    let mut trial = sources.begin(options)?;
+    let mut draft = Draft::over(trial.locations().to_vec());
+    let mut moves = Vec::new();
+    for one in &past.files {
+        let Some(layer) = draft
+            .locations
+            .iter()
+            .position(|location| location.root == one.root)
+        else {
+            let root = onecarta_indexer::display_path(&one.root);
+            return Err(refused(format!(
+                "`{}` changed {root}, which the snapshot no longer has; index it again",
+                past.summary
+            )));
+        };
+        let file = SourceFile {
+            layer: layer as u16,
+            path: one.path.clone(),
+        };
+        let now = draft.peek(&file)?;
+        if !one.was_left_as(now.as_deref()) {
+            return Err(refused(format!(
+                "{} has changed since `{}`, and undoing would lose that; take that change back first, or use version control",
+                one.path, past.summary
+            )));
+        }
+        draft.remember(&file, now);
+        draft.put(&file, one.before.clone())?;
+        moves.extend(
+            one.moved_from
+                .clone()
+                .map(|path| (SourceFile { path, ..file }, one.path.clone())),
+        );
+    }
+    for (file, from) in moves {
+        draft.remember(&file, None).moved_from = Some(from);
+    }
+    notes.push(format!("this takes back `{}`", past.summary));
+    let outcome = Outcome {
+        revision: trial.revision().to_owned(),
+        notes,
+        ..Outcome::default()
+    };
+    trial.lay_over(draft.take_recent(), sources.progress)?;
+    sources.finish(
+        trial,
+        draft,
+        outcome,
+        options,
+        Purpose::Undo { entry: past.entry },
+    )
+}
+
+/// Writes a configuration into a new or empty folder, which is `paths.main`, and indexes it.
+pub fn new_configuration(
+    sources: &Sources<'_>,
+    properties: &[String],
+    options: &Options,
+) -> Result<Answer<Outcome>> {
+    let folder = &sources.paths.main;
+    (sources.check_root)(folder)?;
+    if options.expect.is_some() {
+        return Err(invalid(
+            "a new configuration has no revision; leave out --expect",
+        ));
+    }
+    let new = crate::new_configuration::files(properties)?;
+    let mut changes = Changes::new();
+    for file in &new {
+        let change = FileChange {
+            after: Some(file.text.as_bytes().into()),
+            ..FileChange::default()
+        };
+        changes.insert(
+            SourceFile {
+                layer: 0,
+                path: file.path.clone(),
+            },
+            change,
+        );
+    }
+    let mut outcome = Outcome::default();
+    let mut name = String::new();
+    if !options.dry_run {
+        create_folder(folder, &new)?;
+        let trial = sources.begin(options)?;
+        trial.before().name().clone_into(&mut name);
+        trial.revision().clone_into(&mut outcome.revision);
+        outcome.applied = true;
+    }
+    (outcome.files, outcome.diff) = describe(&changes, |_| name.clone());
+    Ok(Answer {
+        snapshot: name,
+        result: outcome,
+        stale: None,
+    })
+}
+
+impl<'a> Sources<'a> {
+    fn history(&self) -> Result<History> {
+        Ok(History::of(self.store, &self.paths.canonical()?.main))
+    }
+
+    fn begin(&self, options: &Options) -> Result<Trial<'a>> {
+        let trial = self
+            .store
+            .begin_trial(&self.paths, self.snapshot, self.progress)?;
+        match &options.expect {
+            Some(expected) if expected.trim() != trial.revision() => Err(refused(format!(
+                "the sources are at revision {}, not {expected}; look at them again, and repeat the edit",
+                trial.revision()
+            ))),
+            _ => Ok(trial),
+        }
+    }
+
+    fn finish(
+        &self,
+        trial: Trial<'_>,
+        draft: Draft,
+        mut outcome: Outcome,
+        options: &Options,
+        purpose: Purpose<'_>,
+    ) -> Result<Answer<Outcome>> {
+        let changes = draft.into_changes();
+        let mut layers: Vec<_> = changes.keys().map(|file| usize::from(file.layer)).collect();
+        layers.dedup();
+        for layer in layers {
+            (self.check_root)(&trial.locations()[layer].root)?;
+        }
+        let snapshot = trial.before().name().to_owned();
+        if changes.is_empty() {
+            outcome
+                .notes
+                .push("the sources are so already; nothing was changed".to_owned());
+            return Ok(Answer {
+                snapshot,
+                result: outcome,
+                stale: None,
+            });
+        }
+        (outcome.files, outcome.diff) = describe(&changes, |layer| {
+            trial.current().layer_name(layer).to_owned()
+        });
+        outcome.changes = diff_among(
+            trial.before(),
+            trial.current(),
+            trial.changed_objects(),
+            self.progress,
+        )?
+        .result
+        .changes;
+        if !options.dry_run {
+            if self.progress.is_cancelled() {
+                return Err(onecarta_indexer::Error::Cancelled.into());
+            }
+            write(
+                self.store,
+                &self.history()?,
+                trial.locations(),
+                &changes,
+                purpose,
+            )?;
+            outcome.applied = true;
+            trial.revision().clone_into(&mut outcome.revision);
+            // The edit is made, whatever becomes of the snapshot.
+            if let Err(error) = trial.publish() {
+                outcome.notes.push(format!(
+                    "the snapshot was not updated: {error}; run `onecarta index`"
+                ));
+            }
+        }
+        Ok(Answer {
+            snapshot,
+            result: outcome,
+            stale: None,
+        })
+    }
+}

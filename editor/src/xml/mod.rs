@@ -1,0 +1,13 @@
+//! XML as bytes: new elements, a parsed file with spans, and changes that leave the rest as it is.
+
+mod document;
+mod namespaces;
+mod patch;
+mod style;
+mod tag;
+
+pub use self::document::{Document, Element, Malformed, Passage};
+pub use self::namespaces::{declare, keep_declared};
+pub use self::patch::Patch;
+pub use self::style::{Style, Tool};
+pub use self::tag::{Tag, arrange};

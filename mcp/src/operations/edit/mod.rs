@@ -1,0 +1,22 @@
+//! The operations that change sources.
+
+mod batch;
+mod flags;
+mod method;
+mod new;
+mod rights;
+mod running;
+mod things;
+
+use crate::operation::Operation;
+
+pub fn operations() -> Vec<Operation> {
+    let summary = "Change the sources; each edit is checked before a file changes";
+    let mut all = vec![Operation::heading("edit", summary)];
+    all.extend(things::operations());
+    all.extend(rights::operations());
+    all.push(method::operation());
+    all.push(new::operation());
+    all.extend(batch::operations());
+    all
+}

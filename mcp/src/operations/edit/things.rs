@@ -1,0 +1,142 @@
+//! `edit add`, `set`, `remove`, `rename` and `move`.
+
+use clap::Args;
+use onecarta_editor::Edit;
+use onecarta_query::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::flags::{Neighbour, Safeguards};
+use super::running::{Edited, apply, editing};
+use crate::operation::{Call, Operation, one_or_many};
+
+pub fn operations() -> Vec<Operation> {
+    vec![
+        editing("edit add", add),
+        editing("edit set", set),
+        editing("edit remove", remove),
+        editing("edit rename", rename),
+        editing("edit move", move_thing),
+    ]
+}
+
+/// Add an object, a member, a form, or a part of a form
+///
+/// Use it instead of writing XML. Keys and values are as metadata_show gives them, and the rest
+/// gets 1C's defaults. Example: `{"name": "Справочник.Товары.Реквизит.Вес", "properties":
+/// ["Type=Number(10,3)", "Synonym=Вес, кг"]}`
+#[derive(Args, Deserialize, JsonSchema)]
+struct Add {
+    /// Its long name, such as Catalog.X.Attribute.Y or Catalog.X.Form.F.Element.E
+    name: String,
+    /// KEY=VALUE; a key may repeat to give a list
+    #[arg(value_name = "KEY=VALUE")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    properties: Vec<String>,
+    /// The element that holds a new element
+    #[arg(long, value_name = "ELEMENT")]
+    parent: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    neighbour: Neighbour,
+    #[command(flatten)]
+    #[serde(flatten)]
+    safeguards: Safeguards,
+}
+
+fn add(asked: Add, call: &Call) -> Result<Edited> {
+    let edit = Edit::Add {
+        name: asked.name,
+        properties: asked.properties,
+        position: asked.neighbour.within(asked.parent),
+    };
+    apply(&[edit], asked.safeguards, call)
+}
+
+/// Change properties of an object, a member or a part of a form
+///
+/// Use it for types, titles, flags and lists. Example: `{"name": "Документ.Продажа",
+/// "properties": ["RegisterRecords+=РегистрНакопления.Остатки"]}`
+#[derive(Args, Deserialize, JsonSchema)]
+struct Set {
+    name: String,
+    /// KEY=VALUE; KEY+= and KEY-= change a list, and an empty value clears
+    #[arg(value_name = "KEY=VALUE", required = true)]
+    #[serde(deserialize_with = "one_or_many")]
+    properties: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    safeguards: Safeguards,
+}
+
+fn set(asked: Set, call: &Call) -> Result<Edited> {
+    let edit = Edit::Set {
+        name: asked.name,
+        properties: asked.properties,
+    };
+    apply(&[edit], asked.safeguards, call)
+}
+
+/// Remove a thing, with what only registers it; refused while anything else uses it
+///
+/// Use it for objects, members, parts of forms and methods. Example: `{"name":
+/// "Справочник.Товары.Реквизит.Вес"}`
+#[derive(Args, Deserialize, JsonSchema)]
+struct Remove {
+    name: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    safeguards: Safeguards,
+}
+
+fn remove(asked: Remove, call: &Call) -> Result<Edited> {
+    apply(&[Edit::Remove { name: asked.name }], asked.safeguards, call)
+}
+
+/// Rename an object, a member, a form or a method, and every reference to it
+///
+/// Use it instead of replacing text, and then look through `uncertain`. Example: `{"name":
+/// "Справочник.Товары", "new_name": "Номенклатура"}`
+#[derive(Args, Deserialize, JsonSchema)]
+struct Rename {
+    name: String,
+    /// A bare name
+    new_name: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    safeguards: Safeguards,
+}
+
+fn rename(asked: Rename, call: &Call) -> Result<Edited> {
+    let edit = Edit::Rename {
+        name: asked.name,
+        new_name: asked.new_name,
+    };
+    apply(&[edit], asked.safeguards, call)
+}
+
+/// Move a thing among its siblings, or an element into another
+///
+/// Use it to change an order or a layout. Example: `{"name":
+/// "Справочник.Товары.Форма.ФормаЭлемента.Элемент.Вес", "after": "Артикул"}`
+#[derive(Args, Deserialize, JsonSchema)]
+struct Move {
+    name: String,
+    /// The element that is to hold it, or Form for the form itself
+    #[arg(long, value_name = "ELEMENT")]
+    parent: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    neighbour: Neighbour,
+    #[command(flatten)]
+    #[serde(flatten)]
+    safeguards: Safeguards,
+}
+
+fn move_thing(asked: Move, call: &Call) -> Result<Edited> {
+    let edit = Edit::Move {
+        name: asked.name,
+        position: asked.neighbour.within(asked.parent),
+    };
+    apply(&[edit], asked.safeguards, call)
+}
