@@ -1,6 +1,6 @@
 //! What the planning of one edit works with.
 
-use onecarta_indexer::model::{Kind, LayerId, Node, SupportRule};
+use onecarta_indexer::model::{Kind, LayerId, SupportRule};
 use onecarta_indexer::read::{Format, Sidecar, native_path};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
@@ -59,8 +59,9 @@ pub fn random_id(_: &Address, _: &str) -> Uuid {
     Uuid::new_v4()
 }
 
-pub fn ensure_unlocked(snapshot: &Snapshot, node: &Node) -> Result<()> {
-    let Some(uuid) = node.uuid.filter(|_| node.origin == 0) else {
+pub fn ensure_unlocked(snapshot: &Snapshot, thing: &Declared<'_>) -> Result<()> {
+    let node = thing.node;
+    let Some(uuid) = node.uuid.filter(|_| thing.layer() == 0) else {
         return Ok(());
     };
     let Some((SupportRule::Locked, vendor)) = snapshot.support(uuid)? else {

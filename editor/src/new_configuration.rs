@@ -79,13 +79,7 @@ pub fn files(properties: &[String]) -> Result<Vec<NewFile>> {
         return Ok(files);
     }
     files.extend(bodies::edt_project(&dialect, &name, None));
-    for file in &mut files {
-        file.path = file
-            .path
-            .strip_prefix("../")
-            .map_or_else(|| format!("src/{}", file.path), str::to_owned);
-    }
-    Ok(files)
+    Ok(files.into_iter().map(NewFile::in_edt_project).collect())
 }
 
 fn dialect(settings: &mut Vec<Setting>) -> Result<Dialect> {

@@ -22,6 +22,8 @@ pub struct Declared<'s> {
     pub node: &'s Node,
     /// A standard attribute has its English name here, as in files.
     pub address: Address,
+    /// The one whose files are meant. It is the one that declares the thing, unless another is asked for.
+    layer: LayerId,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,6 +72,7 @@ impl<'s> Declared<'s> {
                 object,
                 node: object,
                 address: Address::of(object, object),
+                layer: object.origin,
             });
         }
         let mut address = Address::of(thing.object, thing.node);
@@ -86,6 +89,7 @@ impl<'s> Declared<'s> {
             object: thing.object,
             node: thing.node,
             address,
+            layer: thing.node.origin,
         })
     }
 
@@ -111,12 +115,28 @@ impl<'s> Declared<'s> {
                 "{name} is inside a form; name an object or a member"
             )));
         }
-        Declared::of(snapshot, &reached.found)
+        Declared::as_typed(snapshot, &reached.found, name)
     }
 
-    /// The one whose files declare it.
+    /// All layers share one root in the snapshot, so only the name tells whose root is meant.
+    fn as_typed(snapshot: &'s Snapshot, thing: &Thing<'s>, name: &str) -> Result<Declared<'s>> {
+        let mut declared = Declared::of(snapshot, thing)?;
+        let last_word = name.rsplit('.').next().unwrap_or_default().trim();
+        if thing.node.kind == Kind::Configuration
+            && let Some(adoption) = thing
+                .node
+                .adoptions
+                .iter()
+                .find(|one| same(&one.name, last_word))
+        {
+            declared.layer = adoption.layer;
+            declared.address = declared.address.renamed(&adoption.name);
+        }
+        Ok(declared)
+    }
+
     pub fn layer(&self) -> LayerId {
-        self.node.origin
+        self.layer
     }
 
     /// Its address in its own layer, and in each extension that adopts it under the same name.
@@ -184,7 +204,7 @@ impl<'s> Subject<'s> {
     pub fn named(snapshot: &'s Snapshot, name: &str) -> Result<Subject<'s>> {
         let failure = match reach(snapshot, name, |_| false) {
             Ok(reached) => {
-                let found = Declared::of(snapshot, &reached.found)?;
+                let found = Declared::as_typed(snapshot, &reached.found, name)?;
                 match reached.inside_form[..] {
                     [] => return Ok(Subject::Metadata(found)),
                     [word, part] if !ModuleKind::Module.is_called(word) => {

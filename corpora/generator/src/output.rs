@@ -3,9 +3,12 @@
 use std::io;
 use std::path::Path;
 
-use crate::markup::File;
+use onecarta_editor::write::{Dialect, NewFile, Version};
+use onecarta_indexer::model::Script;
+use onecarta_indexer::read;
+
+use crate::files;
 use crate::spec::Object;
-use crate::{designer, edt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -26,14 +29,10 @@ pub fn write(configuration: &Object, format: Format, folder: &Path) -> io::Resul
     Ok(())
 }
 
-/// Writes the root file, which takes only the kinds and names of its children, and its languages.
 pub(crate) fn write_root(configuration: &Object, format: Format, folder: &Path) -> io::Result<()> {
     save(
-        if format == Format::Edt {
-            edt::root(configuration)
-        } else {
-            designer::root(configuration)
-        },
+        files::of_root(&dialect(format), configuration),
+        format,
         folder,
     )
 }
@@ -44,18 +43,30 @@ pub(crate) fn write_object(
     format: Format,
     folder: &Path,
 ) -> io::Result<()> {
-    let files = match format {
-        Format::Edt => edt::object(object, configuration),
-        _ => designer::object(object, configuration, format == Format::Flat),
-    };
-    save(files, folder)
+    save(
+        files::of_object(&dialect(format), configuration, object),
+        format,
+        folder,
+    )
 }
 
-fn save(files: Vec<File>, folder: &Path) -> io::Result<()> {
-    for (path, text) in files {
-        let path = folder.join(path);
+fn dialect(format: Format) -> Dialect {
+    let format = match format {
+        Format::Designer => read::Format::Hierarchical,
+        Format::Flat => read::Format::Flat,
+        Format::Edt => read::Format::Edt,
+    };
+    Dialect::new(format, Version::numbered(Version::USUAL), Script::Russian)
+}
+
+fn save(files: Vec<NewFile>, format: Format, folder: &Path) -> io::Result<()> {
+    for mut file in files {
+        if format == Format::Edt {
+            file = file.in_edt_project();
+        }
+        let path = folder.join(file.path);
         std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        std::fs::write(path, text)?;
+        std::fs::write(path, file.text)?;
     }
     Ok(())
 }

@@ -1,12 +1,14 @@
 //! The extension's sources, fitted to a base.
 
-use std::io;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
+use onecarta_editor::create_folder;
+use onecarta_editor::write::{CONTAINED_CLASSES, NewFile, contained_object};
+use onecarta_editor::xml::{Document, Patch};
 use onecarta_indexer::display_path;
 use onecarta_indexer::model::name::{is_identifier, owner};
-use onecarta_indexer::model::{Kind, LayerRole, Property};
+use onecarta_indexer::model::{Kind, LayerRole, Node, Property, Script};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::{Code, Failure, Result};
@@ -32,11 +34,9 @@ const FORMATS: &[(Mode, &str)] = &[
 /// That of the sources, which the platform 8.3.15 writes.
 const OLDEST_FORMAT: &str = "2.9";
 /// A root file of that format has six contained objects, and later ones have this too.
-const SEVENTH_PART: &str = "
-			<xr:ContainedObject>
-				<xr:ClassId>fb282519-d103-4dd3-bc12-cb271d631dfc</xr:ClassId>
-				<xr:ObjectId>c8ee0371-1f04-446e-bc3f-82519a73a132</xr:ObjectId>
-			</xr:ContainedObject>";
+const SEVENTH_OBJECT_ID: &str = "c8ee0371-1f04-446e-bc3f-82519a73a132";
+/// The language that the sources adopt.
+const OWN_LANGUAGE: &str = "Русский";
 
 #[derive(Debug, Serialize)]
 pub struct Exported {
@@ -63,30 +63,62 @@ fn mode(word: &str) -> Option<Mode> {
     ])
 }
 
-fn write(from: &Dir<'_>, to: &Path, changes: &[(&str, String)]) -> io::Result<()> {
-    let fitted = |text: &str| {
-        changes
-            .iter()
-            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
-    };
-    for file in from.files() {
-        let name = file.path().to_string_lossy();
-        let text = file.contents_utf8().unwrap_or_default();
-        let path = to.join(fitted(&name));
-        std::fs::create_dir_all(path.parent().unwrap_or(to))?;
-        std::fs::write(
-            path,
-            if name.ends_with(".xml") {
-                fitted(text)
-            } else {
-                text.to_owned()
-            },
-        )?;
+/// What the extension must have in common with its base.
+struct Fit<'a> {
+    format: &'a str,
+    compatibility_mode: &'a str,
+    script: Script,
+    language: &'a Node,
+}
+
+impl Fit<'_> {
+    fn add_files(&self, folder: &Dir<'_>, files: &mut Vec<NewFile>) -> Result<()> {
+        for file in folder.files() {
+            let path = file.path().to_string_lossy();
+            let mut text = file.contents_utf8().unwrap_or_default().to_owned();
+            if path.ends_with(".xml") {
+                text = self.fitted(&text)?;
+            }
+            let path = path.replace(OWN_LANGUAGE, &self.language.name);
+            files.push(NewFile { path, text });
+        }
+        for inner in folder.dirs() {
+            self.add_files(inner, files)?;
+        }
+        Ok(())
     }
-    for folder in from.dirs() {
-        write(folder, to, changes)?;
+
+    fn fitted(&self, text: &str) -> Result<String> {
+        let document = Document::parse(text)
+            .map_err(|malformed| Failure::new(Code::Internal, malformed.cause))?;
+        let mut patch = Patch::of(&document);
+        patch.set_attribute(document.root(), "version", self.format);
+        for element in document.root().descendants() {
+            match element.name() {
+                "ConfigurationExtensionCompatibilityMode" => {
+                    patch.set_text(element, self.compatibility_mode)
+                }
+                "ScriptVariant" => patch.set_text(element, self.script.pick("Russian", "English")),
+                "LanguageCode" | "lang" => {
+                    patch.set_text(element, self.language.word(Property::LanguageCode))
+                }
+                "Language" | "Name" if element.text() == OWN_LANGUAGE => {
+                    patch.set_text(element, &self.language.name)
+                }
+                "InternalInfo"
+                    if element.child("ContainedObject").is_some()
+                        && self.format != OLDEST_FORMAT =>
+                {
+                    patch.append(
+                        element,
+                        &[contained_object(CONTAINED_CLASSES[6], SEVENTH_OBJECT_ID)],
+                    );
+                }
+                _ => {}
+            }
+        }
+        Ok(patch.finish())
     }
-    Ok(())
 }
 
 pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
@@ -144,40 +176,15 @@ pub fn export(snapshot: &Snapshot, folder: &Path) -> Result<Exported> {
         .iter()
         .find(|(since, _)| own_mode >= *since)
         .map_or(OLDEST_FORMAT, |(_, format)| format);
-    let later_part = if format == OLDEST_FORMAT {
-        ""
-    } else {
-        SEVENTH_PART
+    let fit = Fit {
+        format,
+        compatibility_mode: &compatibility_mode,
+        script: snapshot.script(),
+        language,
     };
-    let changes = [
-        ("version=\"2.9\"", format!("version=\"{format}\"")),
-        (
-            "</xr:ContainedObject>\n\t\t</InternalInfo>",
-            format!("</xr:ContainedObject>{later_part}\n\t\t</InternalInfo>"),
-        ),
-        ("Version8_3_15", compatibility_mode.clone()),
-        (
-            ">Russian<",
-            snapshot.script().pick(">Russian<", ">English<").to_owned(),
-        ),
-        (
-            ">ru<",
-            format!(
-                ">{}<",
-                html_escape::encode_text(language.word(Property::LanguageCode))
-            ),
-        ),
-        ("Русский", language.name.clone()),
-    ];
-    write(&SOURCES, folder, &changes).map_err(|error| {
-        Failure::of_file(
-            &error,
-            format!(
-                "cannot write {}: {error}; give another folder",
-                display_path(folder)
-            ),
-        )
-    })?;
+    let mut files = Vec::new();
+    fit.add_files(&SOURCES, &mut files)?;
+    create_folder(folder, &files)?;
     Ok(Exported {
         snapshot: snapshot.name().to_owned(),
         folder: display_path(&std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned())),

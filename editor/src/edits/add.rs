@@ -48,7 +48,7 @@ fn add_metadata(
     position: &Position,
 ) -> Result<()> {
     owner.ensure_whole()?;
-    ensure_unlocked(editing.snapshot, owner.node)?;
+    ensure_unlocked(editing.snapshot, owner)?;
     let layer = owner.layer();
     let listing = editing.owner_descriptor(layer, address)?;
     let dialect = editing.dialect(&listing)?;

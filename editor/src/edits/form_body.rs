@@ -23,7 +23,7 @@ pub struct FormBody<'s> {
 
 impl<'s> FormBody<'s> {
     pub fn open(editing: &mut Editing<'_>, form: &'s Declared<'s>) -> Result<FormBody<'s>> {
-        ensure_unlocked(editing.snapshot, form.node)?;
+        ensure_unlocked(editing.snapshot, form)?;
         let layer = form.layer();
         let mut dialect = editing.dialect(&editing.descriptor(layer, &form.address)?)?;
         let Some(content) = merged_form(editing.snapshot, form.id, form.node)? else {

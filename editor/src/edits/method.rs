@@ -168,7 +168,7 @@ fn create(
     position: &Position,
 ) -> Result<()> {
     use onecarta_indexer::model::Property;
-    ensure_unlocked(editing.snapshot, owner.node)?;
+    ensure_unlocked(editing.snapshot, owner)?;
     if !position.is_empty() {
         return Err(invalid(
             "the module has no methods yet; leave out --after and --before",

@@ -30,7 +30,7 @@ pub fn remove(editing: &mut Editing<'_>, name: &str) -> Result<()> {
 fn remove_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>) -> Result<()> {
     let (address, name) = (&thing.address, &thing.node.full_name);
     thing.ensure_declared()?;
-    ensure_unlocked(editing.snapshot, thing.node)?;
+    ensure_unlocked(editing.snapshot, thing)?;
     if address.kind() == Kind::Configuration || address.kind().is_external_file() {
         return Err(refused(format!(
             "{name} is the whole source; delete its folder yourself"

@@ -39,8 +39,8 @@ pub fn rename(editing: &mut Editing<'_>, name: &str, new_name: &str) -> Result<(
 fn rename_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>, new_name: &str) -> Result<()> {
     thing.ensure_declared()?;
     thing.ensure_whole()?;
-    ensure_unlocked(editing.snapshot, thing.node)?;
-    let old_name = &thing.node.name;
+    ensure_unlocked(editing.snapshot, thing)?;
+    let old_name = &thing.address.name().to_owned();
     let owner = thing
         .address
         .owner()

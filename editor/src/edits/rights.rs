@@ -163,7 +163,7 @@ fn change(
         )));
     }
     role.ensure_whole()?;
-    ensure_unlocked(snapshot, role.node)?;
+    ensure_unlocked(snapshot, &role)?;
     let layer = role.layer();
     let dialect = editing.dialect(&editing.descriptor(layer, &role.address)?)?;
     let path = role.address.place(dialect.format).sidecar(Sidecar::Rights);

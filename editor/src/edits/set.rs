@@ -21,7 +21,7 @@ use crate::locate::{
 use crate::settings::{Change, How, Reader, Setting};
 use crate::subject::{Declared, FormPart, PartKind, Subject};
 use crate::tables::{Class, Shape};
-use crate::write::{Dialect, Value, Values, bodies, default_value, item_tag, standard};
+use crate::write::{Dialect, Literal, Value, Values, bodies, default_value, item_tag, standard};
 use crate::xml::Element;
 
 /// The content of a form or of a template is in a file of the old sort.
@@ -55,9 +55,9 @@ fn set_metadata(
     mut settings: Vec<Setting>,
 ) -> Result<()> {
     thing.ensure_whole()?;
-    ensure_unlocked(editing.snapshot, thing.node)?;
+    ensure_unlocked(editing.snapshot, thing)?;
     let address = &thing.address;
-    let class = if thing.node.is_whole() {
+    let class = if thing.node.is_whole() && thing.layer() == thing.node.origin {
         address.class()
     } else {
         Class::of_metadata("Extension")
@@ -336,10 +336,8 @@ fn fill_value_of_new_type(
         Type::Metadata { .. } => sort.contains("ref"),
         _ => *one == Type::platform("AnyRef") && sort.contains("ref"),
     };
-    if sort.is_empty()
-        || sort == "undefinedvalue"
-        || editing.snapshot.expand(&declared).iter().any(holds_it)
-    {
+    let is_unset = sort.is_empty() || sort == "undefinedvalue";
+    if !is_unset && editing.snapshot.expand(&declared).iter().any(holds_it) {
         return Ok(None);
     }
     if !text.is_empty() {
@@ -353,6 +351,12 @@ fn fill_value_of_new_type(
         slot,
         &Values::default().with("Type", Value::Types(types.clone())),
     );
+    // A field that stays a string keeps whichever empty value it has.
+    let is_string = |one: &Type| matches!(one, Type::String { .. });
+    let was_string = thing.node.types.iter().any(|old| old.iter().all(is_string));
+    if is_unset && (was_string || value == Value::Literal(Literal::Undefined)) {
+        return Ok(None);
+    }
     Ok(Some(Change {
         slot,
         how: How::Replace,

@@ -158,7 +158,7 @@ fn step(
     for (_, file) in files.iter().filter(|(layer, _)| *layer == 0) {
         if let Some(owner) = Declared::at(snapshot, &Address::of_file(draft.format(0), &file.path))?
         {
-            ensure_unlocked(snapshot, owner.node)?;
+            ensure_unlocked(snapshot, &owner)?;
         }
     }
     if !files.is_empty() {

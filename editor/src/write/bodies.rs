@@ -1,7 +1,7 @@
 //! The files that a new thing has beside its descriptor.
 
 use onecarta_indexer::model::{Kind, ModuleKind};
-use onecarta_indexer::read::{Format, Sidecar};
+use onecarta_indexer::read::Sidecar;
 
 use super::dialect::{Dialect, NewFile};
 use super::properties::item_tag;
@@ -85,12 +85,8 @@ pub fn data_source(dialect: &Dialect) -> &'static str {
     dialect.script.pick("ИсточникДанных1", "DataSource1")
 }
 
-/// A text in a schema. Both formats keep schemas in the platform's vocabulary.
 pub fn schema_text(dialect: &Dialect, name: &str, items: &[Item]) -> Tag {
-    let platform = Dialect {
-        format: Format::Hierarchical,
-        ..dialect.clone()
-    };
+    let platform = dialect.of_platform();
     Tag::holding(
         name,
         items

@@ -67,6 +67,15 @@ pub fn list_entry(dialect: &Dialect, class: &Class, address: &Address) -> Tag {
     Tag::leaf(tag, &address.reference())
 }
 
+/// As the Configurator writes one.
+pub fn contained_object(class_id: &str, object_id: &str) -> Tag {
+    let ids = [
+        Tag::leaf("xr:ClassId", class_id),
+        Tag::leaf("xr:ObjectId", object_id),
+    ];
+    Tag::holding("xr:ContainedObject", ids)
+}
+
 fn class_of(address: &Address, thing: &Thing) -> &'static Class {
     static NONE: LazyLock<Class> = LazyLock::new(Class::default);
     let is_extension = thing.adoption.is_some() && thing.kind == Kind::Configuration;
@@ -254,11 +263,7 @@ impl Writer<'_> {
             );
         }
         for contained in self.contained_classes(thing.kind) {
-            let pairs = format!(
-                "xr:ClassId={contained} xr:ObjectId={}",
-                self.id(address, contained)
-            );
-            tags.push(Tag::holding("xr:ContainedObject", Tag::leaves(&pairs)));
+            tags.push(contained_object(contained, &self.id(address, contained)));
         }
         if let Some(adoption) = &thing.adoption {
             let widened = (!adoption.added_types.is_empty()).then_some(("Type", "MultiState"));

@@ -83,6 +83,17 @@ pub struct NewFile {
     pub text: String,
 }
 
+impl NewFile {
+    /// With its path below an EDT project's folder, and not below that folder's `src`.
+    pub fn in_edt_project(self) -> NewFile {
+        let path = match self.path.strip_prefix("../") {
+            Some(beside_sources) => beside_sources.to_owned(),
+            None => format!("src/{}", self.path),
+        };
+        NewFile { path, ..self }
+    }
+}
+
 impl Dialect {
     /// For sources that do not exist yet.
     pub fn new(format: Format, version: Version, script: Script) -> Dialect {
@@ -93,6 +104,14 @@ impl Dialect {
             language: script.pick("ru", "en").to_owned(),
             line_end: if format == Format::Edt { "\n" } else { "\r\n" },
             spells_companions: false,
+        }
+    }
+
+    /// For the parts of a schema, which both formats keep in the platform's vocabulary.
+    pub fn of_platform(&self) -> Dialect {
+        Dialect {
+            format: Format::Hierarchical,
+            ..self.clone()
         }
     }
 

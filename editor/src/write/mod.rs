@@ -17,7 +17,7 @@ mod thing;
 mod types;
 mod value;
 
-pub use self::descriptor::{CONTAINED_CLASSES, Writer, list_entry};
+pub use self::descriptor::{CONTAINED_CLASSES, Writer, contained_object, list_entry};
 pub use self::dialect::{Dialect, NewFile, Version};
 pub use self::element::ElementWriter;
 pub use self::form::{form_attribute, form_files};

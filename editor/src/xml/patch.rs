@@ -1,7 +1,7 @@
 //! Changes to a document, each of which touches only the bytes that it must.
 
 use super::document::{Document, Element};
-use super::style::Style;
+use super::style::{Style, escape_attribute};
 use super::tag::Tag;
 use crate::splices::Splices;
 
@@ -68,6 +68,13 @@ impl<'d> Patch<'d> {
         }
         self.splices
             .replace(element.content().range(), self.style.escape(text));
+    }
+
+    /// Does nothing if the element lacks the attribute.
+    pub fn set_attribute(&mut self, element: Element<'d>, key: &str, value: &str) {
+        if let Some(old) = element.attribute(key) {
+            self.splices.replace(old.range(), escape_attribute(value));
+        }
     }
 
     /// Leaves an empty tag.

@@ -93,6 +93,6 @@ impl Style {
     }
 }
 
-fn escape_attribute(value: &str) -> String {
+pub(super) fn escape_attribute(value: &str) -> String {
     quick_xml::escape::partial_escape(value).replace('"', "&quot;")
 }

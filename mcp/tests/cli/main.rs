@@ -5,6 +5,7 @@ mod code;
 mod concurrency;
 mod contract;
 mod credentials;
+mod edit;
 mod http;
 #[cfg(target_os = "linux")]
 mod launching;

@@ -1,8 +1,6 @@
 //! A query that a module's strings spell. It may be only a part of one.
 
-use std::ops::Range;
-
-use super::{Checker, Finding};
+use super::{Checker, Finding, UnaliasedColumn};
 use crate::language::tree::{Content, Form, Statement};
 use crate::language::{self, Batch, parts::parts};
 use crate::model::Node;
@@ -18,13 +16,6 @@ pub struct Named<'m> {
     /// Each table, field and value. An alias is none of these.
     pub places: Vec<(usize, &'m Node)>,
     pub unaliased: Vec<UnaliasedColumn>,
-}
-
-/// A column whose name follows from the fields that it reads.
-#[derive(Clone, Debug)]
-pub struct UnaliasedColumn {
-    pub path: Range<usize>,
-    pub name: String,
 }
 
 /// Of a text that does not parse, those of its parts that do.

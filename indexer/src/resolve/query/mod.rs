@@ -13,9 +13,10 @@ mod select;
 mod source;
 mod tail;
 
+use std::ops::Range;
 use std::rc::Rc;
 
-pub use self::in_module::{Named, UnaliasedColumn, named_in};
+pub use self::in_module::{Named, named_in};
 pub(crate) use self::in_module::{PLACEHOLDER, QueryResult, check_in_module};
 use self::scope::{Bound, Clause, Place, Scope};
 use super::{Column, Metadata, Table, Typed};
@@ -27,6 +28,13 @@ use crate::model::{Node, SchemaParameter};
 
 /// Later findings mostly follow from the first ones, and each costs a search for suggestions.
 const MAX_FINDINGS: usize = 50;
+
+/// A column whose name follows from the fields that it reads.
+#[derive(Clone, Debug)]
+pub struct UnaliasedColumn {
+    pub path: Range<usize>,
+    pub name: String,
+}
 
 /// Something that is wrong in a query.
 #[derive(Clone, Debug, PartialEq, Eq)]

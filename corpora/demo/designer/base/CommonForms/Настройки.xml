@@ -18,6 +18,7 @@
 			<IncludeHelpInContents>false</IncludeHelpInContents>
 			<UsePurposes>
 				<v8:Value xsi:type="app:ApplicationUsePurpose">PlatformApplication</v8:Value>
+				<v8:Value xsi:type="app:ApplicationUsePurpose">MobilePlatformApplication</v8:Value>
 			</UsePurposes>
 			<UseStandardCommands>true</UseStandardCommands>
 			<ExtendedPresentation/>

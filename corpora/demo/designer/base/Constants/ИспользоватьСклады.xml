@@ -31,7 +31,7 @@
 			<Type>
 				<v8:Type>xs:boolean</v8:Type>
 			</Type>
-			<UseStandardCommands>false</UseStandardCommands>
+			<UseStandardCommands>true</UseStandardCommands>
 			<DefaultForm/>
 			<ExtendedPresentation/>
 			<Explanation/>

@@ -11,6 +11,7 @@
 		<CheckBoxField name="ИспользоватьСклады" id="4">
 			<DataPath>НаборКонстант.ИспользоватьСклады</DataPath>
 			<EditMode>EnterOnInput</EditMode>
+			<CheckBoxType>Auto</CheckBoxType>
 			<ContextMenu name="ИспользоватьСкладыКонтекстноеМеню" id="5"/>
 			<ExtendedTooltip name="ИспользоватьСкладыРасширеннаяПодсказка" id="6"/>
 		</CheckBoxField>

@@ -1,5 +1,6 @@
 ﻿<?xml version="1.0" encoding="UTF-8"?>
 <Form xmlns="http://v8.1c.ru/8.3/xcf/logform" xmlns:app="http://v8.1c.ru/8.2/managed-application/core" xmlns:cfg="http://v8.1c.ru/8.1/data/enterprise/current-config" xmlns:dcscor="http://v8.1c.ru/8.1/data-composition-system/core" xmlns:dcssch="http://v8.1c.ru/8.1/data-composition-system/schema" xmlns:dcsset="http://v8.1c.ru/8.1/data-composition-system/settings" xmlns:ent="http://v8.1c.ru/8.1/data/enterprise" xmlns:lf="http://v8.1c.ru/8.2/managed-application/logform" xmlns:style="http://v8.1c.ru/8.1/data/ui/style" xmlns:sys="http://v8.1c.ru/8.1/data/ui/fonts/system" xmlns:v8="http://v8.1c.ru/8.1/data/core" xmlns:v8ui="http://v8.1c.ru/8.1/data/ui" xmlns:web="http://v8.1c.ru/8.1/data/ui/colors/web" xmlns:win="http://v8.1c.ru/8.1/data/ui/colors/windows" xmlns:xr="http://v8.1c.ru/8.3/xcf/readable" xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" version="2.20">
+	<UseForFoldersAndItems>Items</UseForFoldersAndItems>
 	<AutoCommandBar name="ФормаКоманднаяПанель" id="-1"/>
 	<ChildItems>
 		<UsualGroup name="ГруппаШапка" id="1">
@@ -42,6 +43,7 @@
 		<CheckBoxField name="Поставщик" id="12">
 			<DataPath>Объект.Поставщик</DataPath>
 			<EditMode>EnterOnInput</EditMode>
+			<CheckBoxType>Auto</CheckBoxType>
 			<ContextMenu name="ПоставщикКонтекстноеМеню" id="13"/>
 			<ExtendedTooltip name="ПоставщикРасширеннаяПодсказка" id="14"/>
 		</CheckBoxField>
@@ -75,6 +77,7 @@
 						<Table name="КонтактныеЛица" id="19">
 							<Representation>List</Representation>
 							<DataPath>Объект.КонтактныеЛица</DataPath>
+							<RowFilter xsi:nil="true"/>
 							<ContextMenu name="КонтактныеЛицаКонтекстноеМеню" id="20"/>
 							<AutoCommandBar name="КонтактныеЛицаКоманднаяПанель" id="21"/>
 							<ExtendedTooltip name="КонтактныеЛицаРасширеннаяПодсказка" id="22"/>

@@ -2,73 +2,74 @@
 <Form xmlns="http://v8.1c.ru/8.3/xcf/logform" xmlns:app="http://v8.1c.ru/8.2/managed-application/core" xmlns:cfg="http://v8.1c.ru/8.1/data/enterprise/current-config" xmlns:dcscor="http://v8.1c.ru/8.1/data-composition-system/core" xmlns:dcssch="http://v8.1c.ru/8.1/data-composition-system/schema" xmlns:dcsset="http://v8.1c.ru/8.1/data-composition-system/settings" xmlns:ent="http://v8.1c.ru/8.1/data/enterprise" xmlns:lf="http://v8.1c.ru/8.2/managed-application/logform" xmlns:style="http://v8.1c.ru/8.1/data/ui/style" xmlns:sys="http://v8.1c.ru/8.1/data/ui/fonts/system" xmlns:v8="http://v8.1c.ru/8.1/data/core" xmlns:v8ui="http://v8.1c.ru/8.1/data/ui" xmlns:web="http://v8.1c.ru/8.1/data/ui/colors/web" xmlns:win="http://v8.1c.ru/8.1/data/ui/colors/windows" xmlns:xr="http://v8.1c.ru/8.3/xcf/readable" xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" version="2.20">
 	<AutoCommandBar name="ФормаКоманднаяПанель" id="-1">
 		<ChildItems>
-			<Button name="ФормаЗагрузить" id="1">
+			<Button name="ФормаЗагрузить" id="26">
 				<Type>CommandBarButton</Type>
 				<CommandName>Form.Command.Загрузить</CommandName>
-				<ExtendedTooltip name="ФормаЗагрузитьРасширеннаяПодсказка" id="2"/>
+				<ExtendedTooltip name="ФормаЗагрузитьРасширеннаяПодсказка" id="27"/>
 			</Button>
 		</ChildItems>
 	</AutoCommandBar>
 	<ChildItems>
-		<InputField name="ПутьКФайлу" id="3">
+		<InputField name="ПутьКФайлу" id="1">
 			<DataPath>ПутьКФайлу</DataPath>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="ПутьКФайлуКонтекстноеМеню" id="4"/>
-			<ExtendedTooltip name="ПутьКФайлуРасширеннаяПодсказка" id="5"/>
+			<ContextMenu name="ПутьКФайлуКонтекстноеМеню" id="2"/>
+			<ExtendedTooltip name="ПутьКФайлуРасширеннаяПодсказка" id="3"/>
 			<Events>
 				<Event name="OnChange">ПутьКФайлуПриИзменении</Event>
 			</Events>
 		</InputField>
-		<Table name="Цены" id="6">
+		<Table name="Цены" id="4">
 			<Representation>List</Representation>
 			<DataPath>Цены</DataPath>
-			<ContextMenu name="ЦеныКонтекстноеМеню" id="7"/>
-			<AutoCommandBar name="ЦеныКоманднаяПанель" id="8"/>
-			<ExtendedTooltip name="ЦеныРасширеннаяПодсказка" id="9"/>
-			<SearchStringAddition name="ЦеныСтрокаПоиска" id="10">
+			<RowFilter xsi:nil="true"/>
+			<ContextMenu name="ЦеныКонтекстноеМеню" id="5"/>
+			<AutoCommandBar name="ЦеныКоманднаяПанель" id="6"/>
+			<ExtendedTooltip name="ЦеныРасширеннаяПодсказка" id="7"/>
+			<SearchStringAddition name="ЦеныСтрокаПоиска" id="8">
 				<AdditionSource>
 					<Item>Цены</Item>
 					<Type>SearchStringRepresentation</Type>
 				</AdditionSource>
-				<ContextMenu name="ЦеныСтрокаПоискаКонтекстноеМеню" id="11"/>
-				<ExtendedTooltip name="ЦеныСтрокаПоискаРасширеннаяПодсказка" id="12"/>
+				<ContextMenu name="ЦеныСтрокаПоискаКонтекстноеМеню" id="9"/>
+				<ExtendedTooltip name="ЦеныСтрокаПоискаРасширеннаяПодсказка" id="10"/>
 			</SearchStringAddition>
-			<ViewStatusAddition name="ЦеныСостояниеПросмотра" id="13">
+			<ViewStatusAddition name="ЦеныСостояниеПросмотра" id="11">
 				<AdditionSource>
 					<Item>Цены</Item>
 					<Type>ViewStatusRepresentation</Type>
 				</AdditionSource>
-				<ContextMenu name="ЦеныСостояниеПросмотраКонтекстноеМеню" id="14"/>
-				<ExtendedTooltip name="ЦеныСостояниеПросмотраРасширеннаяПодсказка" id="15"/>
+				<ContextMenu name="ЦеныСостояниеПросмотраКонтекстноеМеню" id="12"/>
+				<ExtendedTooltip name="ЦеныСостояниеПросмотраРасширеннаяПодсказка" id="13"/>
 			</ViewStatusAddition>
-			<SearchControlAddition name="ЦеныУправлениеПоиском" id="16">
+			<SearchControlAddition name="ЦеныУправлениеПоиском" id="14">
 				<AdditionSource>
 					<Item>Цены</Item>
 					<Type>SearchControl</Type>
 				</AdditionSource>
-				<ContextMenu name="ЦеныУправлениеПоискомКонтекстноеМеню" id="17"/>
-				<ExtendedTooltip name="ЦеныУправлениеПоискомРасширеннаяПодсказка" id="18"/>
+				<ContextMenu name="ЦеныУправлениеПоискомКонтекстноеМеню" id="15"/>
+				<ExtendedTooltip name="ЦеныУправлениеПоискомРасширеннаяПодсказка" id="16"/>
 			</SearchControlAddition>
 			<ChildItems>
-				<InputField name="ЦеныНоменклатура" id="19">
+				<InputField name="ЦеныНоменклатура" id="17">
 					<DataPath>Цены.Номенклатура</DataPath>
 					<EditMode>EnterOnInput</EditMode>
-					<ContextMenu name="ЦеныНоменклатураКонтекстноеМеню" id="20"/>
-					<ExtendedTooltip name="ЦеныНоменклатураРасширеннаяПодсказка" id="21"/>
+					<ContextMenu name="ЦеныНоменклатураКонтекстноеМеню" id="18"/>
+					<ExtendedTooltip name="ЦеныНоменклатураРасширеннаяПодсказка" id="19"/>
 				</InputField>
-				<InputField name="ЦеныЦена" id="22">
+				<InputField name="ЦеныЦена" id="20">
 					<DataPath>Цены.Цена</DataPath>
 					<EditMode>EnterOnInput</EditMode>
-					<ContextMenu name="ЦеныЦенаКонтекстноеМеню" id="23"/>
-					<ExtendedTooltip name="ЦеныЦенаРасширеннаяПодсказка" id="24"/>
+					<ContextMenu name="ЦеныЦенаКонтекстноеМеню" id="21"/>
+					<ExtendedTooltip name="ЦеныЦенаРасширеннаяПодсказка" id="22"/>
 				</InputField>
 			</ChildItems>
 		</Table>
-		<LabelField name="ТекущийАртикул" id="25">
+		<LabelField name="ТекущийАртикул" id="23">
 			<DataPath>Items.Цены.CurrentData.Номенклатура.Артикул</DataPath>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="ТекущийАртикулКонтекстноеМеню" id="26"/>
-			<ExtendedTooltip name="ТекущийАртикулРасширеннаяПодсказка" id="27"/>
+			<ContextMenu name="ТекущийАртикулКонтекстноеМеню" id="24"/>
+			<ExtendedTooltip name="ТекущийАртикулРасширеннаяПодсказка" id="25"/>
 		</LabelField>
 	</ChildItems>
 	<Attributes>

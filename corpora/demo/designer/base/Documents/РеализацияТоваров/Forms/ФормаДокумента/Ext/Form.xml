@@ -1,11 +1,14 @@
 ﻿<?xml version="1.0" encoding="UTF-8"?>
 <Form xmlns="http://v8.1c.ru/8.3/xcf/logform" xmlns:app="http://v8.1c.ru/8.2/managed-application/core" xmlns:cfg="http://v8.1c.ru/8.1/data/enterprise/current-config" xmlns:dcscor="http://v8.1c.ru/8.1/data-composition-system/core" xmlns:dcssch="http://v8.1c.ru/8.1/data-composition-system/schema" xmlns:dcsset="http://v8.1c.ru/8.1/data-composition-system/settings" xmlns:ent="http://v8.1c.ru/8.1/data/enterprise" xmlns:lf="http://v8.1c.ru/8.2/managed-application/logform" xmlns:style="http://v8.1c.ru/8.1/data/ui/style" xmlns:sys="http://v8.1c.ru/8.1/data/ui/fonts/system" xmlns:v8="http://v8.1c.ru/8.1/data/core" xmlns:v8ui="http://v8.1c.ru/8.1/data/ui" xmlns:web="http://v8.1c.ru/8.1/data/ui/colors/web" xmlns:win="http://v8.1c.ru/8.1/data/ui/colors/windows" xmlns:xr="http://v8.1c.ru/8.3/xcf/readable" xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" version="2.20">
+	<AutoTime>CurrentOrLast</AutoTime>
+	<UsePostingMode>Auto</UsePostingMode>
+	<RepostOnWrite>true</RepostOnWrite>
 	<AutoCommandBar name="ФормаКоманднаяПанель" id="-1">
 		<ChildItems>
-			<Button name="ФормаЗаполнитьЦены" id="1">
+			<Button name="ФормаЗаполнитьЦены" id="68">
 				<Type>CommandBarButton</Type>
 				<CommandName>Form.Command.ЗаполнитьЦены</CommandName>
-				<ExtendedTooltip name="ФормаЗаполнитьЦеныРасширеннаяПодсказка" id="2"/>
+				<ExtendedTooltip name="ФормаЗаполнитьЦеныРасширеннаяПодсказка" id="69"/>
 			</Button>
 		</ChildItems>
 	</AutoCommandBar>
@@ -13,7 +16,7 @@
 		<Event name="OnCreateAtServer">ПриСозданииНаСервере</Event>
 	</Events>
 	<ChildItems>
-		<UsualGroup name="ГруппаШапка" id="3">
+		<UsualGroup name="ГруппаШапка" id="1">
 			<Title>
 				<v8:item>
 					<v8:lang>ru</v8:lang>
@@ -28,47 +31,47 @@
 			<Behavior>Usual</Behavior>
 			<Representation>None</Representation>
 			<ShowTitle>false</ShowTitle>
-			<ExtendedTooltip name="ГруппаШапкаРасширеннаяПодсказка" id="4"/>
+			<ExtendedTooltip name="ГруппаШапкаРасширеннаяПодсказка" id="2"/>
 			<ChildItems>
-				<InputField name="Номер" id="5">
+				<InputField name="Номер" id="3">
 					<DataPath>Объект.Number</DataPath>
 					<EditMode>EnterOnInput</EditMode>
-					<ContextMenu name="НомерКонтекстноеМеню" id="6"/>
-					<ExtendedTooltip name="НомерРасширеннаяПодсказка" id="7"/>
+					<ContextMenu name="НомерКонтекстноеМеню" id="4"/>
+					<ExtendedTooltip name="НомерРасширеннаяПодсказка" id="5"/>
 				</InputField>
-				<InputField name="Дата" id="8">
+				<InputField name="Дата" id="6">
 					<DataPath>Объект.Date</DataPath>
 					<EditMode>EnterOnInput</EditMode>
-					<ContextMenu name="ДатаКонтекстноеМеню" id="9"/>
-					<ExtendedTooltip name="ДатаРасширеннаяПодсказка" id="10"/>
+					<ContextMenu name="ДатаКонтекстноеМеню" id="7"/>
+					<ExtendedTooltip name="ДатаРасширеннаяПодсказка" id="8"/>
 				</InputField>
 			</ChildItems>
 		</UsualGroup>
-		<InputField name="Контрагент" id="11">
+		<InputField name="Контрагент" id="9">
 			<DataPath>Объект.Контрагент</DataPath>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="КонтрагентКонтекстноеМеню" id="12"/>
-			<ExtendedTooltip name="КонтрагентРасширеннаяПодсказка" id="13"/>
+			<ContextMenu name="КонтрагентКонтекстноеМеню" id="10"/>
+			<ExtendedTooltip name="КонтрагентРасширеннаяПодсказка" id="11"/>
 		</InputField>
-		<InputField name="Договор" id="14">
+		<InputField name="Договор" id="12">
 			<DataPath>Объект.Договор</DataPath>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="ДоговорКонтекстноеМеню" id="15"/>
-			<ExtendedTooltip name="ДоговорРасширеннаяПодсказка" id="16"/>
+			<ContextMenu name="ДоговорКонтекстноеМеню" id="13"/>
+			<ExtendedTooltip name="ДоговорРасширеннаяПодсказка" id="14"/>
 		</InputField>
-		<InputField name="Склад" id="17">
+		<InputField name="Склад" id="15">
 			<DataPath>Объект.Склад</DataPath>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="СкладКонтекстноеМеню" id="18"/>
-			<ExtendedTooltip name="СкладРасширеннаяПодсказка" id="19"/>
+			<ContextMenu name="СкладКонтекстноеМеню" id="16"/>
+			<ExtendedTooltip name="СкладРасширеннаяПодсказка" id="17"/>
 		</InputField>
-		<InputField name="Плательщик" id="20">
+		<InputField name="Плательщик" id="18">
 			<DataPath>Объект.Плательщик</DataPath>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="ПлательщикКонтекстноеМеню" id="21"/>
-			<ExtendedTooltip name="ПлательщикРасширеннаяПодсказка" id="22"/>
+			<ContextMenu name="ПлательщикКонтекстноеМеню" id="19"/>
+			<ExtendedTooltip name="ПлательщикРасширеннаяПодсказка" id="20"/>
 		</InputField>
-		<Pages name="Страницы" id="23">
+		<Pages name="Страницы" id="21">
 			<Title>
 				<v8:item>
 					<v8:lang>ru</v8:lang>
@@ -80,9 +83,9 @@
 				</v8:item>
 			</Title>
 			<PagesRepresentation>TabsOnTop</PagesRepresentation>
-			<ExtendedTooltip name="СтраницыРасширеннаяПодсказка" id="24"/>
+			<ExtendedTooltip name="СтраницыРасширеннаяПодсказка" id="22"/>
 			<ChildItems>
-				<Page name="СтраницаТовары" id="25">
+				<Page name="СтраницаТовары" id="23">
 					<Title>
 						<v8:item>
 							<v8:lang>ru</v8:lang>
@@ -93,85 +96,86 @@
 							<v8:content>Goods</v8:content>
 						</v8:item>
 					</Title>
-					<ExtendedTooltip name="СтраницаТоварыРасширеннаяПодсказка" id="26"/>
+					<ExtendedTooltip name="СтраницаТоварыРасширеннаяПодсказка" id="24"/>
 					<ChildItems>
-						<Table name="Товары" id="27">
+						<Table name="Товары" id="25">
 							<Representation>List</Representation>
 							<DataPath>Объект.Товары</DataPath>
-							<ContextMenu name="ТоварыКонтекстноеМеню" id="28"/>
-							<AutoCommandBar name="ТоварыКоманднаяПанель" id="29"/>
-							<ExtendedTooltip name="ТоварыРасширеннаяПодсказка" id="30"/>
-							<SearchStringAddition name="ТоварыСтрокаПоиска" id="31">
+							<RowFilter xsi:nil="true"/>
+							<ContextMenu name="ТоварыКонтекстноеМеню" id="26"/>
+							<AutoCommandBar name="ТоварыКоманднаяПанель" id="27"/>
+							<ExtendedTooltip name="ТоварыРасширеннаяПодсказка" id="28"/>
+							<SearchStringAddition name="ТоварыСтрокаПоиска" id="29">
 								<AdditionSource>
 									<Item>Товары</Item>
 									<Type>SearchStringRepresentation</Type>
 								</AdditionSource>
-								<ContextMenu name="ТоварыСтрокаПоискаКонтекстноеМеню" id="32"/>
-								<ExtendedTooltip name="ТоварыСтрокаПоискаРасширеннаяПодсказка" id="33"/>
+								<ContextMenu name="ТоварыСтрокаПоискаКонтекстноеМеню" id="30"/>
+								<ExtendedTooltip name="ТоварыСтрокаПоискаРасширеннаяПодсказка" id="31"/>
 							</SearchStringAddition>
-							<ViewStatusAddition name="ТоварыСостояниеПросмотра" id="34">
+							<ViewStatusAddition name="ТоварыСостояниеПросмотра" id="32">
 								<AdditionSource>
 									<Item>Товары</Item>
 									<Type>ViewStatusRepresentation</Type>
 								</AdditionSource>
-								<ContextMenu name="ТоварыСостояниеПросмотраКонтекстноеМеню" id="35"/>
-								<ExtendedTooltip name="ТоварыСостояниеПросмотраРасширеннаяПодсказка" id="36"/>
+								<ContextMenu name="ТоварыСостояниеПросмотраКонтекстноеМеню" id="33"/>
+								<ExtendedTooltip name="ТоварыСостояниеПросмотраРасширеннаяПодсказка" id="34"/>
 							</ViewStatusAddition>
-							<SearchControlAddition name="ТоварыУправлениеПоиском" id="37">
+							<SearchControlAddition name="ТоварыУправлениеПоиском" id="35">
 								<AdditionSource>
 									<Item>Товары</Item>
 									<Type>SearchControl</Type>
 								</AdditionSource>
-								<ContextMenu name="ТоварыУправлениеПоискомКонтекстноеМеню" id="38"/>
-								<ExtendedTooltip name="ТоварыУправлениеПоискомРасширеннаяПодсказка" id="39"/>
+								<ContextMenu name="ТоварыУправлениеПоискомКонтекстноеМеню" id="36"/>
+								<ExtendedTooltip name="ТоварыУправлениеПоискомРасширеннаяПодсказка" id="37"/>
 							</SearchControlAddition>
 							<ChildItems>
-								<LabelField name="ТоварыНомерСтроки" id="40">
+								<LabelField name="ТоварыНомерСтроки" id="38">
 									<DataPath>Объект.Товары.LineNumber</DataPath>
 									<EditMode>EnterOnInput</EditMode>
-									<ContextMenu name="ТоварыНомерСтрокиКонтекстноеМеню" id="41"/>
-									<ExtendedTooltip name="ТоварыНомерСтрокиРасширеннаяПодсказка" id="42"/>
+									<ContextMenu name="ТоварыНомерСтрокиКонтекстноеМеню" id="39"/>
+									<ExtendedTooltip name="ТоварыНомерСтрокиРасширеннаяПодсказка" id="40"/>
 								</LabelField>
-								<InputField name="ТоварыНоменклатура" id="43">
+								<InputField name="ТоварыНоменклатура" id="41">
 									<DataPath>Объект.Товары.Номенклатура</DataPath>
 									<EditMode>EnterOnInput</EditMode>
-									<ContextMenu name="ТоварыНоменклатураКонтекстноеМеню" id="44"/>
-									<ExtendedTooltip name="ТоварыНоменклатураРасширеннаяПодсказка" id="45"/>
+									<ContextMenu name="ТоварыНоменклатураКонтекстноеМеню" id="42"/>
+									<ExtendedTooltip name="ТоварыНоменклатураРасширеннаяПодсказка" id="43"/>
 								</InputField>
-								<InputField name="ТоварыАртикул" id="46">
+								<InputField name="ТоварыАртикул" id="44">
 									<DataPath>Объект.Товары.Номенклатура.Артикул</DataPath>
 									<ReadOnly>true</ReadOnly>
 									<EditMode>EnterOnInput</EditMode>
-									<ContextMenu name="ТоварыАртикулКонтекстноеМеню" id="47"/>
-									<ExtendedTooltip name="ТоварыАртикулРасширеннаяПодсказка" id="48"/>
+									<ContextMenu name="ТоварыАртикулКонтекстноеМеню" id="45"/>
+									<ExtendedTooltip name="ТоварыАртикулРасширеннаяПодсказка" id="46"/>
 								</InputField>
-								<InputField name="ТоварыКоличество" id="49">
+								<InputField name="ТоварыКоличество" id="47">
 									<DataPath>Объект.Товары.Количество</DataPath>
 									<EditMode>EnterOnInput</EditMode>
-									<ContextMenu name="ТоварыКоличествоКонтекстноеМеню" id="50"/>
-									<ExtendedTooltip name="ТоварыКоличествоРасширеннаяПодсказка" id="51"/>
+									<ContextMenu name="ТоварыКоличествоКонтекстноеМеню" id="48"/>
+									<ExtendedTooltip name="ТоварыКоличествоРасширеннаяПодсказка" id="49"/>
 									<Events>
 										<Event name="OnChange">ТоварыКоличествоПриИзменении</Event>
 									</Events>
 								</InputField>
-								<InputField name="ТоварыЦена" id="52">
+								<InputField name="ТоварыЦена" id="50">
 									<DataPath>Объект.Товары.Цена</DataPath>
 									<EditMode>EnterOnInput</EditMode>
-									<ContextMenu name="ТоварыЦенаКонтекстноеМеню" id="53"/>
-									<ExtendedTooltip name="ТоварыЦенаРасширеннаяПодсказка" id="54"/>
+									<ContextMenu name="ТоварыЦенаКонтекстноеМеню" id="51"/>
+									<ExtendedTooltip name="ТоварыЦенаРасширеннаяПодсказка" id="52"/>
 								</InputField>
-								<InputField name="ТоварыСумма" id="55">
+								<InputField name="ТоварыСумма" id="53">
 									<DataPath>Объект.Товары.Сумма</DataPath>
 									<EditMode>EnterOnInput</EditMode>
-									<ContextMenu name="ТоварыСуммаКонтекстноеМеню" id="56"/>
-									<ExtendedTooltip name="ТоварыСуммаРасширеннаяПодсказка" id="57"/>
+									<ContextMenu name="ТоварыСуммаКонтекстноеМеню" id="54"/>
+									<ExtendedTooltip name="ТоварыСуммаРасширеннаяПодсказка" id="55"/>
 								</InputField>
-								<InputField name="ТоварыОстаток" id="58">
+								<InputField name="ТоварыОстаток" id="56">
 									<DataPath>Объект.Товары.Остаток</DataPath>
 									<ReadOnly>true</ReadOnly>
 									<EditMode>EnterOnInput</EditMode>
-									<ContextMenu name="ТоварыОстатокКонтекстноеМеню" id="59"/>
-									<ExtendedTooltip name="ТоварыОстатокРасширеннаяПодсказка" id="60"/>
+									<ContextMenu name="ТоварыОстатокКонтекстноеМеню" id="57"/>
+									<ExtendedTooltip name="ТоварыОстатокРасширеннаяПодсказка" id="58"/>
 								</InputField>
 							</ChildItems>
 						</Table>
@@ -179,7 +183,7 @@
 				</Page>
 			</ChildItems>
 		</Pages>
-		<InputField name="Всего" id="61">
+		<InputField name="Всего" id="59">
 			<DataPath>Объект.Товары.TotalСумма</DataPath>
 			<ReadOnly>true</ReadOnly>
 			<Title>
@@ -193,18 +197,18 @@
 				</v8:item>
 			</Title>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="ВсегоКонтекстноеМеню" id="62"/>
-			<ExtendedTooltip name="ВсегоРасширеннаяПодсказка" id="63"/>
+			<ContextMenu name="ВсегоКонтекстноеМеню" id="60"/>
+			<ExtendedTooltip name="ВсегоРасширеннаяПодсказка" id="61"/>
 		</InputField>
-		<InputField name="Комментарий" id="64">
+		<InputField name="Комментарий" id="62">
 			<DataPath>Объект.Комментарий</DataPath>
 			<EditMode>EnterOnInput</EditMode>
-			<ContextMenu name="КомментарийКонтекстноеМеню" id="65"/>
-			<ExtendedTooltip name="КомментарийРасширеннаяПодсказка" id="66"/>
+			<ContextMenu name="КомментарийКонтекстноеМеню" id="63"/>
+			<ExtendedTooltip name="КомментарийРасширеннаяПодсказка" id="64"/>
 		</InputField>
-		<LabelDecoration name="НадписьДолг" id="67">
+		<LabelDecoration name="НадписьДолг" id="65">
 			<Visible>false</Visible>
-			<Title>
+			<Title formatted="false">
 				<v8:item>
 					<v8:lang>ru</v8:lang>
 					<v8:content>У покупателя есть долг</v8:content>
@@ -214,8 +218,8 @@
 					<v8:content>The customer is in debt</v8:content>
 				</v8:item>
 			</Title>
-			<ContextMenu name="НадписьДолгКонтекстноеМеню" id="68"/>
-			<ExtendedTooltip name="НадписьДолгРасширеннаяПодсказка" id="69"/>
+			<ContextMenu name="НадписьДолгКонтекстноеМеню" id="66"/>
+			<ExtendedTooltip name="НадписьДолгРасширеннаяПодсказка" id="67"/>
 		</LabelDecoration>
 	</ChildItems>
 	<Attributes>
