@@ -1,5 +1,6 @@
 //! What the planning of one edit works with.
 
+use onecarta_indexer::Rename;
 use onecarta_indexer::model::{Kind, LayerId, SupportRule};
 use onecarta_indexer::read::{Format, Sidecar, native_path};
 use onecarta_indexer::resolve::Metadata;
@@ -32,6 +33,8 @@ pub struct Remarks {
     pub expected: Vec<Expected>,
     /// Each old name with its new one.
     pub renames: Vec<(String, String)>,
+    /// What this edit has renamed, if that is an object and the files differ in nothing else.
+    pub renamed_object: Option<Rename>,
     /// What this edit has removed, and the places that still use it.
     pub uses: Option<(String, Vec<Uncertain>)>,
     /// A new warning is as good as an error.

@@ -20,4 +20,4 @@ mod trial;
 pub use empty::{MayBeEmpty, non_empty};
 pub use error::{Error, Result, display_path, write_advice};
 pub use progress::{Progress, Silent, Stage};
-pub use trial::Trial;
+pub use trial::{Rename, Trial};

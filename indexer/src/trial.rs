@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::build::{Previous, Touched, build};
-use crate::model::LayerId;
+use crate::build::{Previous, RenamedObject, Touched, build};
+use crate::model::{Kind, LayerId};
 use crate::read::{LaidFile, Location, Overlay, SourcePaths, Stack};
 use crate::store::{CatalogEntry, Generation, Provenance, Snapshot, Store, WriterLock};
 use crate::{Error, Progress, Result};
@@ -28,6 +28,14 @@ pub struct Trial<'s> {
     touched: Option<Touched>,
     /// Last, so that both snapshots are closed before it sweeps.
     sweeper: Sweeper<'s>,
+}
+
+/// Of a top-level object, in every place that names it.
+#[derive(Clone, Debug)]
+pub struct Rename {
+    pub kind: Kind,
+    pub old_name: String,
+    pub new_name: String,
 }
 
 struct Sweeper<'s> {
@@ -119,9 +127,11 @@ impl Trial<'_> {
         self.touched.as_ref().map(|touched| &touched.resolved)
     }
 
+    /// With `only_change`, the update spares all that never looked that object up.
     pub fn lay_over(
         &mut self,
         files: Vec<(LayerId, LaidFile)>,
+        only_change: Option<&Rename>,
         progress: &dyn Progress,
     ) -> Result<()> {
         let provenance = match self.provenance.take() {
@@ -129,6 +139,7 @@ impl Trial<'_> {
             None => self.current().provenance()?,
         };
         let changed = provenance.entries_reading(&files);
+        let renamed = only_change.map(|rename| self.renamed(rename)).transpose()?;
         for (layer, file) in files {
             let root = &self.locations[usize::from(layer)].root;
             Arc::make_mut(&mut self.overlay).lay(root, file);
@@ -140,8 +151,15 @@ impl Trial<'_> {
         stack.was_case_plain = provenance.is_case_plain;
         let store = &self.sweeper.store.folder;
         let mut generation = Generation::create(store)?;
-        let updated = Previous::of(self.current().opener()()?, provenance, changed)
-            .and_then(|previous| build(&stack, previous, &generation, progress));
+        let updated =
+            Previous::of(self.current().opener()()?, provenance, changed).and_then(|previous| {
+                build(
+                    &stack,
+                    previous.after_rename(renamed),
+                    &generation,
+                    progress,
+                )
+            });
         match updated {
             Ok(Some(touched)) => {
                 if let Some(all) = &mut self.touched {
@@ -164,6 +182,25 @@ impl Trial<'_> {
         self.provenance = Some(provenance);
         self.after = Some(after);
         Ok(())
+    }
+
+    fn renamed(&self, rename: &Rename) -> Result<RenamedObject> {
+        let snapshot = self.current();
+        let mut quoted_by = FxHashSet::default();
+        for module in snapshot.modules_with_findings(None)? {
+            let findings = snapshot.module_findings(module)?;
+            if findings
+                .iter()
+                .any(|one| one.message.contains(&rename.old_name))
+            {
+                quoted_by.insert(module.object);
+            }
+        }
+        Ok(RenamedObject {
+            kind: rename.kind,
+            new_name: rename.new_name.clone(),
+            quoted_by,
+        })
     }
 
     /// Call it once the files are on disk. The next update confirms them by their contents.

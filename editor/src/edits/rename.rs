@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use onecarta_indexer::Rename;
 use onecarta_indexer::model::name::{is_either, same};
 use onecarta_indexer::model::{Kind, LayerId, ModuleKind};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_query::Result;
 use onecarta_query::events::is_event;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::method::{ModuleFile, module_files};
@@ -62,6 +64,16 @@ fn rename_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>, new_name: &s
     rewrites.apply(editing)?;
     for (layer, address) in &layers {
         move_files(editing, *layer, address, new_name)?;
+    }
+    // Others read these two as fields, with no look at the object.
+    let kind = thing.node.kind;
+    let is_field = matches!(kind, Kind::CommonAttribute | Kind::Constant);
+    if thing.address.owner().is_none() && kind.is_top_level() && !is_field {
+        editing.remarks.renamed_object = Some(Rename {
+            kind,
+            old_name: old_name.clone(),
+            new_name: new_name.to_owned(),
+        });
     }
     editing
         .remarks
@@ -262,13 +274,15 @@ impl Rewrites {
     }
 
     fn apply(self, editing: &mut Editing<'_>) -> Result<()> {
+        let mut old = Vec::new();
         for (file, splices) in self.0 {
-            let bytes = editing.draft.bytes(&file)?;
-            editing
-                .draft
-                .write(&file, &splices.apply(text_of(&file, &bytes)?))?;
+            old.push((editing.draft.bytes(&file)?, file, splices));
         }
-        Ok(())
+        let new = old.into_par_iter().map(|(bytes, file, splices)| {
+            let text = splices.apply(text_of(&file, &bytes)?);
+            Ok((file, Some(text.as_bytes().into())))
+        });
+        editing.draft.put_all(new.collect::<Result<_>>()?)
     }
 }
 

@@ -115,11 +115,22 @@ impl Draft {
 
     /// `None` removes the file.
     pub fn put(&mut self, file: &SourceFile, content: Option<Bytes>) -> Result<()> {
-        let now = self.peek(file)?;
-        if now != content {
-            confine(&self.location(file.layer).root, &file.path)?;
-            self.remember(file, now).after = content;
-            self.recent.insert(file.clone());
+        self.put_all(vec![(file.clone(), content)])
+    }
+
+    pub fn put_all(&mut self, files: Vec<(SourceFile, Option<Bytes>)>) -> Result<()> {
+        let checked = files.into_par_iter().map(|(file, content)| {
+            let now = self.peek(&file)?;
+            if now != content {
+                confine(&self.location(file.layer).root, &file.path)?;
+            }
+            Ok((file, now, content))
+        });
+        for (file, now, content) in checked.collect::<Result<Vec<_>>>()? {
+            if now != content {
+                self.remember(&file, now).after = content;
+                self.recent.insert(file);
+            }
         }
         Ok(())
     }

@@ -65,14 +65,16 @@ pub fn write(
         fs::create_dir_all(edits_folder(store))?;
         Replacement::of(&pending_file(store))
             .write(&serde_json::to_vec(&pending).map_err(io::Error::from)?)?;
-        if let Purpose::Edit { summary } = purpose {
-            history.record(&entry, summary, &pending.journal, changes)?;
-        }
+        let record = || match purpose {
+            Purpose::Edit { summary } => history.record(&entry, summary, &pending.journal, changes),
+            Purpose::Undo { .. } => Ok(()),
+        };
         let contents: Vec<_> = changes
             .values()
             .map(|change| change.after.clone())
             .collect();
-        pending.journal.stage(&contents)?;
+        let (recorded, staged) = rayon::join(record, || pending.journal.stage(&contents));
+        recorded.and(staged)?;
         pending.journal.swap()
     };
     let Err(error) = attempt() else {

@@ -87,9 +87,13 @@ fn unresolved_word(sought: &Sought, text: &str, word: Range<usize>, found: &mut 
     let chain = chain_before(text, word.start);
     if sought.ends_full_name(text, &word) {
         // A doc comment's types are what the check knows parameters by.
-        let is_type = name_start(chain[0])
-            .is_some_and(|start| start.facet.is_some() || start.kind == Kind::DefinedType);
-        if is_type && line.trim_start().starts_with("//") {
+        let is_type = match name_start(chain[0]) {
+            Some(start) => start.facet.is_some() || start.kind == Kind::DefinedType,
+            None => Kind::from_word(chain[0]).is_none(),
+        };
+        let is_in_comment = line.trim_start().starts_with("//")
+            || line.contains("//") && !line.contains(['"', '|']);
+        if is_type && is_in_comment {
             found.add(word, false);
         } else {
             found.doubtful.push(word.start);

@@ -88,6 +88,7 @@ pub fn single(
                 .ok_or_else(|| wrong("a release, such as 8.3.24"))?
         }
         Shape::XdtoType => text.strip_prefix("xs:").unwrap_or(text).to_owned(),
+        Shape::Color if key == "Color" && text.eq_ignore_ascii_case("auto") => "auto".to_owned(),
         Shape::Color => {
             let is_hex = text.len() == 7
                 && text.starts_with('#')

@@ -1,11 +1,12 @@
 //! The steps of a transaction, in order.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::Store;
-use onecarta_indexer::{Progress, Trial};
-use onecarta_query::diff::diff_among;
+use onecarta_indexer::{Progress, Rename, Trial};
+use onecarta_query::diff::{Change, diff_among};
 use onecarta_query::{Answer, Code, Failure, Result, has_all_code};
 
 use super::outcome::Outcome;
@@ -84,7 +85,14 @@ pub fn apply(sources: &Sources<'_>, edits: &[Edit], options: &Options) -> Result
         return Err(never_added(trial.current(), missing));
     }
     let breaches = new_breaches(&trial, &remarks)?;
-    let findings = new_findings(&trial, &remarks, sources.progress)?;
+    // A new thing harms only those whose names now resolve otherwise.
+    let only_adds = edits.iter().all(|edit| matches!(edit, Edit::Add { .. }));
+    let suspects = if only_adds {
+        trial.changed_objects()
+    } else {
+        trial.affected_objects()
+    };
+    let findings = new_findings(&trial, suspects, &remarks, sources.progress)?;
     if !options.force {
         ensure_harmless(&remarks, &breaches, &findings)?;
     }
@@ -101,9 +109,11 @@ pub fn apply(sources: &Sources<'_>, edits: &[Edit], options: &Options) -> Result
             "{hidden} more uncertain places are not listed; `onecarta grep` finds those in modules"
         ));
     }
+    let only_change = remarks.renamed_object.filter(|_| edits.len() == 1);
     let outcome = Outcome {
         revision,
         findings,
+        changes: changes(&trial, only_change, sources.progress)?,
         notes: remarks.notes,
         uncertain: remarks.uncertain,
         ..Outcome::default()
@@ -127,6 +137,7 @@ fn step(
     progress: &dyn Progress,
 ) -> Result<()> {
     let snapshot = trial.current();
+    remarks.renamed_object = None;
     let planned = plan(
         &mut Editing {
             snapshot,
@@ -162,9 +173,35 @@ fn step(
         }
     }
     if !files.is_empty() {
-        trial.lay_over(files, progress)?;
+        trial.lay_over(files, remarks.renamed_object.as_ref(), progress)?;
     }
     settle_expected(trial.current(), &mut remarks.expected)
+}
+
+/// An object's rename is one change, however many others name the object.
+fn changes(
+    trial: &Trial<'_>,
+    only_change: Option<Rename>,
+    progress: &dyn Progress,
+) -> Result<Vec<Change>> {
+    let (before, after) = (trial.before(), trial.current());
+    let Some(rename) = only_change else {
+        let ids = trial.changed_objects().map(|ids| [ids, ids]);
+        return Ok(diff_among(before, after, ids, progress)?.result.changes);
+    };
+    let old = BTreeSet::from_iter(
+        before
+            .find(rename.kind.tag(), &rename.old_name)?
+            .map(|(id, _)| id),
+    );
+    let new = BTreeSet::from_iter(
+        after
+            .find(rename.kind.tag(), &rename.new_name)?
+            .map(|(id, _)| id),
+    );
+    Ok(diff_among(before, after, Some([&old, &new]), progress)?
+        .result
+        .changes)
 }
 
 /// Takes back the last edit that has not been undone, unless one of its files has changed since.
@@ -214,12 +251,14 @@ pub fn undo(sources: &Sources<'_>, options: &Options) -> Result<Answer<Outcome>>
         draft.remember(&file, None).moved_from = Some(from);
     }
     notes.push(format!("this takes back `{}`", past.summary));
+    let revision = trial.revision().to_owned();
+    trial.lay_over(draft.take_recent(), None, sources.progress)?;
     let outcome = Outcome {
-        revision: trial.revision().to_owned(),
+        revision,
         notes,
+        changes: changes(&trial, None, sources.progress)?,
         ..Outcome::default()
     };
-    trial.lay_over(draft.take_recent(), sources.progress)?;
     sources.finish(
         trial,
         draft,
@@ -320,14 +359,6 @@ impl<'a> Sources<'a> {
         (outcome.files, outcome.diff) = describe(&changes, |layer| {
             trial.current().layer_name(layer).to_owned()
         });
-        outcome.changes = diff_among(
-            trial.before(),
-            trial.current(),
-            trial.changed_objects(),
-            self.progress,
-        )?
-        .result
-        .changes;
         if !options.dry_run {
             if self.progress.is_cancelled() {
                 return Err(onecarta_indexer::Error::Cancelled.into());

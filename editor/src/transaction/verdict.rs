@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use onecarta_indexer::model::name::fold;
+use onecarta_indexer::model::name::{fold, owner};
 use onecarta_indexer::model::{Kind, LayerRole};
 use onecarta_indexer::store::Snapshot;
 use onecarta_indexer::{Progress, Trial};
@@ -97,16 +97,19 @@ fn newcomers<T>(
     after
 }
 
+/// Without `suspects`, all objects are checked.
 pub fn new_findings(
     trial: &Trial<'_>,
+    suspects: Option<&BTreeSet<u32>>,
     remarks: &Remarks,
     progress: &dyn Progress,
 ) -> Result<Vec<Finding>> {
-    let after = findings_in(trial.current(), trial.affected_objects(), progress)?;
+    let after = findings_in(trial.current(), suspects, progress)?;
     if after.is_empty() {
         return Ok(after);
     }
-    let before = findings_in(trial.before(), trial.affected_objects(), progress)?;
+    let earlier = earlier_ids(trial, suspects, &after)?;
+    let before = findings_in(trial.before(), earlier.as_ref(), progress)?;
     let text = |one: &Finding| {
         format!(
             "{} {} {} {}",
@@ -117,6 +120,30 @@ pub fn new_findings(
         )
     };
     Ok(newcomers(&before, after, &remarks.renames, text))
+}
+
+/// The objects that may have had these findings before: their own, and those that are gone.
+fn earlier_ids(
+    trial: &Trial<'_>,
+    suspects: Option<&BTreeSet<u32>>,
+    findings: &[Finding],
+) -> Result<Option<BTreeSet<u32>>> {
+    let Some(suspects) = suspects else {
+        return Ok(None);
+    };
+    let mut ids = BTreeSet::new();
+    for finding in findings {
+        let Some((kind, name)) = owner(&finding.name) else {
+            return Ok(Some(suspects.clone()));
+        };
+        ids.extend(trial.before().find(kind.tag(), name)?.map(|(id, _)| id));
+    }
+    for &id in trial.changed_objects().into_iter().flatten() {
+        if trial.current().name_of(id)? != trial.before().name_of(id)? {
+            ids.insert(id);
+        }
+    }
+    Ok(Some(ids))
 }
 
 pub fn new_breaches(trial: &Trial<'_>, remarks: &Remarks) -> Result<Vec<String>> {

@@ -168,7 +168,9 @@ fn designer_tag(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) ->
             (CORE, local) => Tag::leaf(name, &format!("v8:{local}")),
             (namespace, local) => Tag::qualified(name, namespace, local),
         },
-        (Shape::Color, Value::Word(color)) => Tag::leaf(name, color).typed("v8ui:Color"),
+        (Shape::Color, Value::Word(color)) if name == "Value" => {
+            Tag::leaf(name, color).typed("v8ui:Color")
+        }
         (_, Value::Word(word)) => Tag::leaf(name, word),
     }
 }
@@ -179,9 +181,7 @@ fn edt_tags(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) -> Vec
     };
     let tag = match (property.shape, value) {
         (_, Value::Literal(literal)) => edt_literal(name, literal),
-        (_, Value::Types(types)) if types.is_empty() && name != "type" && name != "valueType" => {
-            return Vec::new();
-        }
+        (_, Value::Types(types)) if types.is_empty() && name == "source" => return Vec::new(),
         (_, Value::Types(types)) => Tag::holding(name, type_tags(dialect, types, true)),
         (shape, Value::Items(items)) => {
             return items

@@ -1,8 +1,12 @@
 //! What holds after any edits. The edits are random, and their seeds are fixed.
 
 use fastrand::Rng;
+use onecarta_indexer::Silent;
 use onecarta_indexer::model::{Kind, Node};
 use onecarta_indexer::store::Snapshot;
+use onecarta_query::check::findings_in;
+use onecarta_query::usages::usages;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -21,6 +25,16 @@ fn names(snapshot: &Snapshot, is_wanted: impl Fn(&Node) -> bool) -> Vec<String> 
     }
     names.sort();
     names
+}
+
+/// What an export does not have.
+fn uses_and_findings(snapshot: &Snapshot) -> Value {
+    let objects = names(snapshot, |node| node.kind.is_top_level());
+    let uses: Vec<_> = objects
+        .iter()
+        .map(|name| usages(snapshot, name).unwrap().result)
+        .collect();
+    json!([uses, findings_in(snapshot, None, &Silent).unwrap()])
 }
 
 /// It may well be one that is refused.
@@ -96,6 +110,12 @@ fn holds_for(seed: u64) {
 
         let models = [0, 1].map(|side| exported(projects[side].snapshot()));
         let side = number % 2;
+        let project = &projects[side];
+        assert_eq!(
+            uses_and_findings(&project.snapshot()),
+            uses_and_findings(&project.full_build()),
+            "seed {seed}: {edit}"
+        );
         assert_eq!(
             models[side],
             exported(projects[side].full_build()),

@@ -295,3 +295,18 @@ fn force_accepts_new_errors_and_reports_them() {
             .is_empty()
     );
 }
+
+#[test]
+fn a_new_field_that_makes_a_name_ambiguous_elsewhere_is_refused() {
+    let project = Project::base(Format::Designer);
+    let form = "base/Catalogs/Номенклатура/Forms/ФормаСписка/Ext/Form.xml";
+    project.replace(
+        form,
+        "Товары.Артикул КАК Артикул",
+        "Товары.Артикул + Артикул КАК Артикул",
+    );
+    project.refuses(
+        "add InformationRegister.ЦеныНоменклатуры.Resource.Артикул",
+        "Артикул",
+    );
+}

@@ -50,6 +50,8 @@ struct Walk<'w> {
     is_stored: bool,
     /// Counts members in the order of `Node::descendants`.
     position: usize,
+    /// What is wrong in its lists and schemas.
+    query_faults: usize,
     binding: Binding<'w>,
     resolved: Resolved,
 }
@@ -74,6 +76,7 @@ impl Context<'_> {
             object,
             is_stored,
             position: 0,
+            query_faults: 0,
             binding: Binding::new(
                 TrackedLibrary {
                     tracked: &tracked,
@@ -97,6 +100,9 @@ impl Context<'_> {
 
         let mut resolved = walk.resolved;
         let mut digest = xxhash_rust::xxh3::Xxh3Default::new();
+        if walk.query_faults > 0 {
+            walk.query_faults.hash(&mut digest);
+        }
         if walk.binding.has_met_a_change {
             for (_, stamp) in &mut resolved.log.stamps {
                 stamp.void();
@@ -303,6 +309,7 @@ impl Walk<'_> {
         usages.form(form, &context);
         for (_, fields) in context.lists() {
             counts.lists.count(fields.is_resolved());
+            self.query_faults += fields.findings.len() + fields.warnings.len();
         }
         for attribute in form.attributes.iter().chain(&form.parameters) {
             for typed in attribute.all_columns().chain([attribute]) {
@@ -316,6 +323,7 @@ impl Walk<'_> {
 
     fn schema(&mut self, template: &Node, schema: &Schema) {
         let fields = Fields::of_schema(self.tracked, schema);
+        self.query_faults += fields.findings.len() + fields.warnings.len();
         self.resolved.outcome.counts.schema_fields += fields.fields.len() as u32;
         self.collector(self.object)
             .fields(&fields, How::Schema, template.name_below_object());

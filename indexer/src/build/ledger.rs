@@ -55,7 +55,7 @@ pub struct Outcome {
     pub counts: Counts,
     /// Sorted.
     pub needs: Vec<Need>,
-    /// A digest of its usages, and of its modules' places and findings.
+    /// A digest of its usages, of its modules' places and findings, and of its queries' faults.
     pub usages: u64,
     /// The ids by which it names types.
     pub type_ids: Vec<Uuid>,

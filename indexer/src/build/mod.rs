@@ -27,8 +27,8 @@ use self::ledger::Ledger;
 use self::linking::{Linked, link};
 use self::objects::Objects;
 use self::pass::{Done, Pass};
-pub(crate) use self::previous::Previous;
 use self::previous::Stored;
+pub(crate) use self::previous::{Previous, RenamedObject};
 use self::sink::Sink;
 use crate::Result;
 use crate::codec::write_file;
@@ -96,6 +96,9 @@ pub(crate) fn build(
         return Ok(None);
     }
     fail::fail_point!("build::objects-read");
+    if let Some(renamed) = &previous.renamed {
+        objects.count_as_unchanged(&links, renamed);
+    }
 
     let ids: Vec<u32> = objects.records.iter().map(|record| record.id).collect();
     let load = |position: u32| {
@@ -133,6 +136,7 @@ pub(crate) fn build(
         },
         objects: &objects,
         links: &links,
+        renamed: previous.renamed.as_ref(),
         stored,
         sink: &sink,
     };

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::entries::{Declaration, Slot};
 use super::ledger::{EntryRecord, ObjectRecord, listing_digests};
+use super::previous::RenamedObject;
 use super::{Previous, Progress, entries};
 use crate::Result;
 use crate::merge::{Heading, group, merge_object};
@@ -245,6 +246,22 @@ impl Objects {
         }
         self.changed
             .extend(record.type_ids.iter().map(|&(_, id)| Need::type_id(id)));
+    }
+
+    /// For all that were completed anew, which have `links`, but the renamed one.
+    pub fn count_as_unchanged(&mut self, links: &[Option<Vec<u8>>], renamed: &RenamedObject) {
+        for position in (0..links.len()).filter(|&position| links[position].is_some()) {
+            let kind = self.heading(position).kind;
+            let needs: Vec<Need> = self
+                .spellings(position)
+                .map(|name| Need::content(kind, name))
+                .collect();
+            if !needs.contains(&Need::content(renamed.kind, &renamed.new_name)) {
+                for need in needs {
+                    self.changed.remove(&need);
+                }
+            }
+        }
     }
 
     fn note_listings(&mut self, slots: &[Slot<'_>], groups: &[Vec<usize>], previous: &Previous) {

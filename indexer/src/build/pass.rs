@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::bodies::{BodySource, Context, Resolved};
 use super::objects::Objects;
-use super::previous::Stored;
+use super::previous::{RenamedObject, Stored};
 use super::sink::{Sink, Written};
 use super::{Progress, Stage, go_on};
 use crate::store::{ObjectRow, StoredObject};
@@ -18,6 +18,7 @@ pub struct Pass<'p> {
     pub context: Context<'p>,
     pub objects: &'p Objects,
     pub links: &'p [Option<Vec<u8>>],
+    pub renamed: Option<&'p RenamedObject>,
     pub stored: Option<&'p Stored>,
     pub sink: &'p Sink<'p>,
 }
@@ -36,6 +37,9 @@ impl Pass<'_> {
         let changed_exports = self.context.exports.changes();
         let is_due = |&position: &usize| {
             self.links[position].is_some()
+                || self
+                    .renamed
+                    .is_some_and(|renamed| renamed.quoted_by.contains(&records[position].id))
                 || records[position]
                     .outcome
                     .needs

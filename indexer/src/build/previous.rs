@@ -20,6 +20,16 @@ pub struct Previous {
     /// For each layer.
     pub(super) stamps: Vec<Vec<Stamp>>,
     pub(super) stored: Option<Stored>,
+    pub(super) renamed: Option<RenamedObject>,
+}
+
+/// The files differ from those of the build before only in this object's name, wherever it is.
+/// Whoever never looked the object up then resolves as before, though what it reads has changed.
+pub struct RenamedObject {
+    pub kind: Kind,
+    pub new_name: String,
+    /// The ids of the objects whose stored findings spell the old name.
+    pub quoted_by: FxHashSet<u32>,
 }
 
 /// A snapshot that all threads of a build read from.
@@ -31,6 +41,10 @@ pub struct Stored {
 }
 
 impl Previous {
+    pub fn after_rename(self, renamed: Option<RenamedObject>) -> Previous {
+        Previous { renamed, ..self }
+    }
+
     pub fn of(
         snapshot: Snapshot,
         provenance: Provenance,
@@ -56,6 +70,7 @@ impl Previous {
                 snapshot: Mutex::new(snapshot),
                 fault: Mutex::default(),
             }),
+            renamed: None,
         })
     }
 }

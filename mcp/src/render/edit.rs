@@ -12,20 +12,11 @@ const MOST_DIFF_LINES: usize = 120;
 impl Render for Answer<Outcome> {
     fn render(&self, page: &mut Page) {
         let outcome = &self.result;
-        let count = outcome.files.len();
-        let verdict = match (outcome.applied, count) {
-            (true, _) => "Applied",
-            (false, 0) => "Nothing to change",
-            (false, _) => "A dry run; nothing is written",
-        };
-        if outcome.revision.is_empty() {
-            page.line(format!("{verdict}."));
-        } else {
-            page.line(format!(
-                "{verdict}. Snapshot {}, revision {}.",
-                self.snapshot, outcome.revision
-            ));
-        }
+        page.line(match (outcome.applied, outcome.files.is_empty()) {
+            (true, _) => "Applied.",
+            (false, true) => "Nothing to change.",
+            (false, false) => "A dry run; nothing is written.",
+        });
         change_lines(&outcome.changes, page);
         page.remarks("Note", &outcome.notes);
 
@@ -47,16 +38,27 @@ impl Render for Answer<Outcome> {
             "Files",
             files.map(|file| [file.change.name().to_owned(), file.file.clone()]),
         );
-        if count == 0 {
-            return;
+        diff_lines(outcome, page);
+        if !outcome.revision.is_empty() {
+            page.line("");
+            page.line(format!(
+                "Snapshot {}, revision {}",
+                self.snapshot, outcome.revision
+            ));
         }
-        page.line("");
-        let lines = outcome.diff.lines().count();
-        if outcome.applied && lines > MOST_DIFF_LINES {
-            return page.line(format!("The diff has {lines} lines; the JSON has it."));
-        }
-        for line in outcome.diff.lines() {
-            page.code_line(&line.replace('\u{feff}', ""));
-        }
+    }
+}
+
+fn diff_lines(outcome: &Outcome, page: &mut Page) {
+    let count = outcome.diff.lines().count();
+    if count == 0 {
+        return;
+    }
+    page.line("");
+    if outcome.applied && count > MOST_DIFF_LINES {
+        return page.line(format!("The diff has {count} lines; the JSON has it."));
+    }
+    for line in outcome.diff.lines() {
+        page.code_line(&line.replace('\u{feff}', ""));
     }
 }

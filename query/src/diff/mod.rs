@@ -28,16 +28,16 @@ pub fn diff(before: &Snapshot, after: &Snapshot, progress: &dyn Progress) -> Res
     diff_among(before, after, None, progress)
 }
 
-/// With `ids`, only those objects are compared. They must hold every one that differs.
+/// With `ids`, only those objects of each snapshot are compared.
 pub fn diff_among(
     before: &Snapshot,
     after: &Snapshot,
-    ids: Option<&BTreeSet<u32>>,
+    ids: Option<[&BTreeSet<u32>; 2]>,
     progress: &dyn Progress,
 ) -> Result<Answer<Diff>> {
-    let listings = |snapshot: &Snapshot| -> Result<Vec<Listing>> {
+    let listings = |snapshot: &Snapshot, side: usize| -> Result<Vec<Listing>> {
         let mut listings = snapshot.listings()?;
-        listings.retain(|one| ids.is_none_or(|ids| ids.contains(&one.id)));
+        listings.retain(|one| ids.is_none_or(|ids| ids[side].contains(&one.id)));
         Ok(listings)
     };
     Answer::of(after, || {
@@ -50,7 +50,7 @@ pub fn diff_among(
             }
         };
         let identity = |one: &Listing| (one.kind_tag.clone(), uuid(one), one.name.clone());
-        let pairs = pair(listings(before)?, listings(after)?, identity);
+        let pairs = pair(listings(before, 0)?, listings(after, 1)?, identity);
         let renamed = pairs
             .iter()
             .filter_map(|(old, new)| old.as_ref().zip(new.as_ref()))
