@@ -29,6 +29,19 @@ impl Address {
         }
     }
 
+    /// Of the root or the external file that a new folder holds.
+    pub fn of_new_source(kind: Kind, name: &str, format: Format) -> Address {
+        let stem = if format == Format::Edt {
+            format!("{}/{name}", kind.plural())
+        } else {
+            name.to_owned()
+        };
+        Address {
+            stem: kind.is_external_file().then_some(stem),
+            ..Address::object(kind, name)
+        }
+    }
+
     /// From a full name with kind words, in either language.
     pub fn parse(full_name: &str) -> Option<Address> {
         let mut steps = Vec::new();

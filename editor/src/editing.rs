@@ -1,7 +1,7 @@
 //! What the planning of one edit works with.
 
 use onecarta_indexer::Rename;
-use onecarta_indexer::model::{Kind, LayerId, SupportRule};
+use onecarta_indexer::model::{Kind, LayerId, Script, SupportRule};
 use onecarta_indexer::read::{Format, Sidecar, native_path};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
@@ -22,6 +22,8 @@ pub struct Editing<'a> {
     pub draft: &'a mut Draft,
     pub remarks: &'a mut Remarks,
     pub is_forced: bool,
+    /// The layer that `--in` names.
+    pub target: Option<LayerId>,
 }
 
 /// What the edits leave for the transaction, besides files.
@@ -29,6 +31,10 @@ pub struct Editing<'a> {
 pub struct Remarks {
     pub notes: Vec<String>,
     pub uncertain: Vec<Uncertain>,
+    /// The full names of what an extension has had to adopt.
+    pub adopted: Vec<String>,
+    /// What a refresh has left as it was, each with its cause.
+    pub conflicts: Vec<String>,
     /// What must exist by the end of the batch.
     pub expected: Vec<Expected>,
     /// Each old name with its new one.
@@ -74,8 +80,8 @@ pub fn ensure_unlocked(snapshot: &Snapshot, thing: &Declared<'_>) -> Result<()> 
         format!("its vendor, {}", vendor.name)
     });
     Err(refused(format!(
-        "{} is locked by {vendor}; make the change in an extension, or allow changes to it in the \
-         Configurator's support settings",
+        "{0} is locked by {vendor}; make the change in an extension with --in, or allow it with \
+         `onecarta edit set {0} Support=editable`",
         node.full_name
     )))
 }
@@ -169,6 +175,18 @@ impl Editing<'_> {
         }
     }
 
+    /// Refuses a thing of another layer than the one that is asked for.
+    pub fn ensure_own(&self, thing: &Declared<'_>, done: &str) -> Result<()> {
+        if self.target.is_none_or(|target| target == thing.layer()) {
+            return Ok(());
+        }
+        let origin = self.snapshot.layer_name(thing.layer());
+        Err(refused(format!(
+            "{} belongs to {origin}, and can be {done} only there; leave out --in",
+            thing.node.full_name
+        )))
+    }
+
     /// `name` is what the edit removes.
     pub fn note_uses(&mut self, name: &str, mut places: Vec<Uncertain>) {
         if !places.is_empty() {
@@ -178,6 +196,10 @@ impl Editing<'_> {
                 .get_or_insert_with(|| (name.to_owned(), Vec::new()));
             all.append(&mut places);
         }
+    }
+
+    pub fn script(&self) -> Script {
+        self.snapshot.script()
     }
 
     pub fn note(&mut self, note: String) {

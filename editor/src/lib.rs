@@ -8,7 +8,7 @@ mod error;
 mod files;
 mod locate;
 mod mentions;
-mod new_configuration;
+mod new_sources;
 mod request;
 mod settings;
 mod splices;
@@ -17,11 +17,14 @@ mod tables;
 mod transaction;
 pub mod write;
 pub mod xml;
+pub mod xsd;
 
 pub use self::address::Address;
 pub use self::editing::Uncertain;
 pub use self::files::{create_folder, finish_interrupted, finish_interrupted_in};
+pub use self::new_sources::Addition;
+pub use self::request::Way;
 pub use self::request::{Edit, Options, Position, Step, batch_of, read_batch};
 pub use self::transaction::{
-    ChangedFile, FileChangeKind, Outcome, Sources, apply, new_configuration, undo,
+    ChangedFile, FileChangeKind, Outcome, Sources, apply, new_addition, new_configuration, undo,
 };

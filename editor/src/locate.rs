@@ -7,6 +7,7 @@ use onecarta_query::{Failure, Result};
 
 use crate::address::Address;
 use crate::error::refused;
+use crate::subject::{FormPart, PartKind};
 use crate::tables::Class;
 use crate::xml::Element;
 
@@ -154,9 +155,46 @@ pub fn form_elements(root: Element<'_>) -> Vec<Element<'_>> {
 }
 
 pub fn form_attributes(root: Element<'_>) -> Vec<Element<'_>> {
-    match root.child("Attributes") {
-        Some(all) => all.children_called("Attribute").collect(),
-        None => root.children_called("attributes").collect(),
+    listed_parts(root, PartKind::Attribute)
+}
+
+pub fn form_commands(root: Element<'_>) -> Vec<Element<'_>> {
+    listed_parts(root, PartKind::Command)
+}
+
+fn listed_parts(holder: Element<'_>, kind: PartKind) -> Vec<Element<'_>> {
+    let list = holder.child(&format!("{}s", kind.tag())).unwrap_or(holder);
+    list.children()
+        .filter(|child| child.is(kind.tag()) || child.is(kind.edt_tag()))
+        .collect()
+}
+
+/// What has the columns of the table with this path: the attribute, or a group inside it.
+pub fn column_holder<'d>(attribute: Element<'d>, table: &str) -> Option<Element<'d>> {
+    if !table.contains('.') {
+        return Some(attribute);
+    }
+    let path_of = |group: &Element<'_>| match group.attribute("table") {
+        Some(path) => Some(path.text().into_owned()),
+        None => Some(group.child("tablePath")?.text_of("segments")),
+    };
+    let mut groups = attribute.child("Columns").unwrap_or(attribute).children();
+    groups.find(|group| path_of(group).is_some_and(|path| same(&path, table)))
+}
+
+/// The part, if it is there, and its siblings. All elements count as each other's.
+pub fn form_parts<'d>(root: Element<'d>, part: &FormPart<'_>) -> Vec<Element<'d>> {
+    match part.kind {
+        PartKind::Element => form_elements(root),
+        PartKind::Column => {
+            let attribute = called(
+                form_attributes(root),
+                part.table.split('.').next().unwrap_or_default(),
+            );
+            let holder = attribute.and_then(|attribute| column_holder(attribute, &part.table));
+            holder.map_or(Vec::new(), |holder| listed_parts(holder, PartKind::Column))
+        }
+        kind => listed_parts(root, kind),
     }
 }
 
@@ -178,13 +216,16 @@ pub fn element_kind(element: Element<'_>) -> String {
     let sort = element.text_of("type");
     match (element.name(), element.type_name()) {
         ("items", "FormGroup") if sort.is_empty() => "ButtonGroup".to_owned(),
-        ("items", "FormGroup" | "FormField") => sort,
+        ("items", "Addition") if sort.is_empty() => "SearchStringAddition".to_owned(),
+        ("items", "FormGroup" | "FormField" | "Addition") => {
+            sort.replace("Spreadsheet", "SpreadSheet")
+        }
         ("items", "Decoration") if sort == "Label" => "LabelDecoration".to_owned(),
         ("items", "Decoration") => "PictureDecoration".to_owned(),
         ("items", class) => class.to_owned(),
-        ("autoCommandBar", _) => "AutoCommandBar".to_owned(),
-        ("contextMenu", _) => "ContextMenu".to_owned(),
-        (tag, _) => tag.to_owned(),
+        (tag, _) => {
+            tag.get(..1).unwrap_or_default().to_uppercase() + tag.get(1..).unwrap_or_default()
+        }
     }
 }
 

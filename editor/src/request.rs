@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use onecarta_indexer::model::Interception;
+use onecarta_indexer::model::name::is_either;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -46,6 +48,41 @@ pub enum Edit {
         text: String,
         position: Position,
     },
+    Adopt {
+        name: String,
+    },
+    Intercept {
+        name: String,
+        way: Way,
+    },
+    Refresh,
+    /// In another layer than the rest of its batch.
+    In {
+        layer: String,
+        edit: Box<Edit>,
+    },
+}
+
+/// When an extension's procedure runs. `change` copies the method, to be changed line by line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline, description = "")]
+pub enum Way {
+    Before,
+    After,
+    Instead,
+    Change,
+}
+
+impl Way {
+    pub(crate) fn interception(self) -> Interception {
+        match self {
+            Way::Before => Interception::Before,
+            Way::After => Interception::After,
+            Way::Instead => Interception::Around,
+            Way::Change => Interception::ChangeAndValidate,
+        }
+    }
 }
 
 /// Bare names.
@@ -69,15 +106,20 @@ pub struct Options {
     pub force: bool,
     /// The revision that the sources must have.
     pub expect: Option<String>,
+    /// The extension that the edits are made in, and that adopts what they need.
+    pub layer: Option<String>,
 }
 
 impl Edit {
     /// Whether it can be right only with the base's modules in the snapshot.
     pub(crate) fn needs_code(&self) -> bool {
-        matches!(
-            self,
-            Edit::Remove { .. } | Edit::Rename { .. } | Edit::Method { .. }
-        )
+        match self {
+            Edit::In { edit, .. } => edit.needs_code(),
+            _ => matches!(
+                self,
+                Edit::Remove { .. } | Edit::Rename { .. } | Edit::Method { .. }
+            ),
+        }
     }
 }
 
@@ -92,6 +134,10 @@ impl fmt::Display for Edit {
             Edit::Grant { role, name, .. } => write!(out, "grant {role} {name}"),
             Edit::Revoke { role, name, .. } => write!(out, "revoke {role} {name}"),
             Edit::Method { name, .. } => write!(out, "method {name}"),
+            Edit::Adopt { name } => write!(out, "adopt {name}"),
+            Edit::Intercept { name, .. } => write!(out, "intercept {name}"),
+            Edit::Refresh => write!(out, "refresh"),
+            Edit::In { layer, edit } => write!(out, "{edit} --in {layer}"),
         }
     }
 }
@@ -108,6 +154,12 @@ pub struct Step {
     grant: Option<String>,
     revoke: Option<String>,
     method: Option<String>,
+    adopt: Option<String>,
+    intercept: Option<String>,
+    way: Option<Way>,
+    r#in: Option<String>,
+    /// For add: the adds inside it, by short names such as Element.X
+    children: Vec<Step>,
     /// For add and set: KEY=VALUE
     properties: Vec<String>,
     new_name: Option<String>,
@@ -122,6 +174,38 @@ pub struct Step {
 }
 
 impl Step {
+    /// Its own edit, and then those of its children.
+    fn unfold(mut self, edits: &mut Vec<Edit>) -> std::result::Result<(), String> {
+        let children = std::mem::take(&mut self.children);
+        let layer = self.r#in.take();
+        let holder = self.add.clone().or(self.set.clone());
+        let edit = self.into_edit()?;
+        edits.push(match layer.clone() {
+            Some(layer) => Edit::In {
+                layer,
+                edit: Box::new(edit),
+            },
+            None => edit,
+        });
+        for mut child in children {
+            let (Some(holder), Some(name)) = (&holder, &mut child.add) else {
+                return Err("`children` are `add` edits, inside an `add` or a `set`".to_owned());
+            };
+            // An element is named by its form, however deep it lies.
+            let segments: Vec<&str> = holder.rsplitn(3, '.').collect();
+            *name = match segments[..] {
+                [element, word, form] if is_either(word, "Элемент", "Element") => {
+                    child.parent.get_or_insert(element.to_owned());
+                    format!("{form}.{name}")
+                }
+                _ => format!("{holder}.{name}"),
+            };
+            child.r#in = child.r#in.or(layer.clone());
+            child.unfold(edits)?;
+        }
+        Ok(())
+    }
+
     fn into_edit(mut self) -> std::result::Result<Edit, String> {
         use std::mem::take;
         let need =
@@ -172,9 +256,16 @@ impl Step {
                 text: need(&mut self.text, "text")?,
                 position: position(&mut self),
             }
+        } else if let Some(name) = self.adopt.take() {
+            Edit::Adopt { name }
+        } else if let Some(name) = self.intercept.take() {
+            Edit::Intercept {
+                name,
+                way: self.way.take().ok_or("it needs `way`")?,
+            }
         } else {
             return Err(
-                "it needs one of add, set, remove, rename, move, grant, revoke and method"
+                "it needs one of add, set, remove, rename, move, grant, revoke, method, adopt and intercept"
                     .to_owned(),
             );
         };
@@ -191,19 +282,18 @@ impl Step {
 pub const MAX_STEPS: usize = 1000;
 
 pub fn batch_of(steps: Vec<Step>) -> Result<Vec<Edit>> {
-    if !(1..=MAX_STEPS).contains(&steps.len()) {
+    let mut edits = Vec::new();
+    for (number, step) in (1..).zip(steps) {
+        step.unfold(&mut edits)
+            .map_err(|cause| invalid(format!("edit {number} of the batch: {cause}")))?;
+    }
+    if !(1..=MAX_STEPS).contains(&edits.len()) {
         return Err(invalid(format!(
             "a batch has from 1 to {MAX_STEPS} edits, and this one has {}",
-            steps.len()
+            edits.len()
         )));
     }
-    let numbered = (1..).zip(steps);
-    numbered
-        .map(|(number, step)| {
-            step.into_edit()
-                .map_err(|cause| invalid(format!("edit {number} of the batch: {cause}")))
-        })
-        .collect()
+    Ok(edits)
 }
 
 /// From a list of steps in YAML or JSON.

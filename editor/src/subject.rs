@@ -30,6 +30,40 @@ pub struct Declared<'s> {
 pub enum PartKind {
     Element,
     Attribute,
+    Column,
+    Command,
+    Parameter,
+}
+
+/// In the order of the variants: the Configurator's tag, which is the English word, the Russian
+/// word, and EDT's tag.
+const PART_WORDS: [(PartKind, &str, &str, &str); 5] = [
+    (PartKind::Element, "Element", "Элемент", "items"),
+    (PartKind::Attribute, "Attribute", "Реквизит", "attributes"),
+    (PartKind::Column, "Column", "Колонка", "columns"),
+    (PartKind::Command, "Command", "Команда", "formCommands"),
+    (PartKind::Parameter, "Parameter", "Параметр", "parameters"),
+];
+
+impl PartKind {
+    pub fn named(word: &str) -> Option<PartKind> {
+        let found = PART_WORDS
+            .iter()
+            .find(|(_, english, russian, _)| is_either(word, russian, english));
+        found.map(|(kind, ..)| *kind)
+    }
+
+    pub fn tag(self) -> &'static str {
+        PART_WORDS[self as usize].1
+    }
+
+    pub fn word(self, script: Script) -> &'static str {
+        script.pick(PART_WORDS[self as usize].2, self.tag())
+    }
+
+    pub fn edt_tag(self) -> &'static str {
+        PART_WORDS[self as usize].3
+    }
 }
 
 /// A part of a form, which need not exist.
@@ -37,6 +71,15 @@ pub struct FormPart<'s> {
     pub form: Declared<'s>,
     pub kind: PartKind,
     pub name: String,
+    /// For a column, the data path of its table.
+    pub table: String,
+}
+
+/// A part of a schema or of a package, which need not exist.
+pub struct InnerPart<'s> {
+    pub holder: Declared<'s>,
+    /// Each word for a sort of part, with the name that follows it.
+    pub steps: Vec<(String, String)>,
 }
 
 pub struct Method<'s> {
@@ -48,6 +91,7 @@ pub struct Method<'s> {
 pub enum Subject<'s> {
     Metadata(Declared<'s>),
     FormPart(FormPart<'s>),
+    Inner(InnerPart<'s>),
     Method(Method<'s>),
 }
 
@@ -59,6 +103,7 @@ pub enum NewSubject<'s> {
         address: Address,
     },
     FormPart(FormPart<'s>),
+    Inner(InnerPart<'s>),
 }
 
 impl<'s> Declared<'s> {
@@ -139,30 +184,52 @@ impl<'s> Declared<'s> {
         self.layer
     }
 
+    /// Whether its layer only adopts it.
+    pub fn is_stub(&self) -> bool {
+        self.layer != self.node.origin
+    }
+
+    /// The same thing as this extension has it, or would have it.
+    pub fn in_layer(&self, layer: LayerId) -> Declared<'s> {
+        let mut address = self.address.clone();
+        // The base may have renamed it, or its object, since the extension adopted it.
+        let adopted_as = |node: &'s Node| {
+            node.adoptions
+                .iter()
+                .find(|one| one.layer == layer)
+                .map(|one| &one.name)
+        };
+        if let Some(name) = adopted_as(self.object) {
+            let below = &self.address.steps()[1..];
+            address = below
+                .iter()
+                .fold(address.top().renamed(name), |owner, step| {
+                    owner.child(step.kind, &step.name)
+                });
+        }
+        if let Some(name) = adopted_as(self.node) {
+            address = address.renamed(name);
+        }
+        Declared {
+            address,
+            layer,
+            ..self.clone()
+        }
+    }
+
     /// Its address in its own layer, and in each extension that adopts it under the same name.
     pub fn addresses_by_layer(&self) -> Vec<(LayerId, Address)> {
         let mut all = vec![(self.layer(), self.address.clone())];
-        let is_root = self.node.kind == Kind::Configuration;
+        if self.node.kind == Kind::Configuration || self.is_stub() {
+            return all;
+        }
         for adoption in self
             .node
             .adoptions
             .iter()
-            .filter(|one| !is_root && same(&one.name, &self.node.name))
+            .filter(|one| same(&one.name, &self.node.name))
         {
-            let mut address = self.address.clone();
-            // The base may have renamed the object since the extension adopted it.
-            if let Some(top) = self
-                .object
-                .adoptions
-                .iter()
-                .find(|one| one.layer == adoption.layer)
-            {
-                let renamed = self.address.top().renamed(&top.name);
-                address = self.address.steps()[1..]
-                    .iter()
-                    .fold(renamed, |owner, step| owner.child(step.kind, &step.name));
-            }
-            all.push((adoption.layer, address));
+            all.push((adoption.layer, self.in_layer(adoption.layer).address));
         }
         all
     }
@@ -202,13 +269,16 @@ impl<'s> Declared<'s> {
 
 impl<'s> Subject<'s> {
     pub fn named(snapshot: &'s Snapshot, name: &str) -> Result<Subject<'s>> {
+        if let Some(inner) = inner_part(snapshot, name)? {
+            return Ok(Subject::Inner(inner));
+        }
         let failure = match reach(snapshot, name, |_| false) {
             Ok(reached) => {
                 let found = Declared::as_typed(snapshot, &reached.found, name)?;
                 match reached.inside_form[..] {
                     [] => return Ok(Subject::Metadata(found)),
-                    [word, part] if !ModuleKind::Module.is_called(word) => {
-                        return form_part(found, word, part).map(Subject::FormPart);
+                    [word, _, ..] if !ModuleKind::Module.is_called(word) => {
+                        return form_part(found, &reached.inside_form).map(Subject::FormPart);
                     }
                     _ => None,
                 }
@@ -236,22 +306,79 @@ impl<'s> Subject<'s> {
     }
 }
 
-fn form_part<'s>(form: Declared<'s>, word: &str, name: &str) -> Result<FormPart<'s>> {
-    let kind = if is_either(word, "Элемент", "Element") {
-        PartKind::Element
-    } else if Kind::from_word(word) == Some(Kind::Attribute) {
-        PartKind::Attribute
-    } else {
-        return Err(invalid(format!(
-            "of a form's parts, elements and attributes can be edited; write Element or Attribute in place of {word}"
-        )));
+fn form_part<'s>(form: Declared<'s>, segments: &[&str]) -> Result<FormPart<'s>> {
+    let kind_at = |position: usize| {
+        segments
+            .get(position)
+            .and_then(|word| PartKind::named(word))
     };
-    form.ensure_whole()?;
+    let (kind, table) = match (
+        kind_at(0),
+        kind_at(segments.len().saturating_sub(2)),
+        segments,
+    ) {
+        (Some(kind), _, [_, _]) if kind != PartKind::Column => (kind, String::new()),
+        (Some(PartKind::Attribute), Some(PartKind::Column), [_, table @ .., _, _])
+            if !table.is_empty() =>
+        {
+            (PartKind::Column, table.join("."))
+        }
+        _ => {
+            return Err(invalid(format!(
+                "{} is no part of a form; write Element.X, Attribute.X, Attribute.X.Column.Y, Command.X or Parameter.X",
+                segments.join(".")
+            )));
+        }
+    };
+    let name = segments.last().copied().unwrap_or_default().to_owned();
     Ok(FormPart {
         form,
         kind,
-        name: name.to_owned(),
+        name,
+        table,
     })
+}
+
+/// `None` unless the name goes on after that of a template or of a package. A name in brackets may
+/// have dots.
+fn inner_part<'s>(snapshot: &'s Snapshot, name: &str) -> Result<Option<InnerPart<'s>>> {
+    let mut depth = 0;
+    let all: Vec<&str> = name
+        .split(|letter| {
+            depth += i32::from(letter == '[') - i32::from(letter == ']');
+            letter == '.' && depth == 0
+        })
+        .map(str::trim)
+        .collect();
+    let has_parts = |word: &&str| {
+        Kind::from_word(word).is_some_and(|kind| kind.is_template() || kind == Kind::XDTOPackage)
+    };
+    let Some(at) = all
+        .iter()
+        .step_by(2)
+        .position(has_parts)
+        .filter(|at| all.len() > 2 * at + 2)
+    else {
+        return Ok(None);
+    };
+    let (holder, rest) = all.split_at(2 * at + 2);
+    if rest.len() % 2 == 1 {
+        return Err(invalid(format!(
+            "{name} must end with a sort of part and its name; a name with dots goes in brackets, as in Field.[Товар.Код]"
+        )));
+    }
+    let bare = |name: &str| {
+        name.trim_start_matches('[')
+            .trim_end_matches(']')
+            .to_owned()
+    };
+    Ok(Some(InnerPart {
+        holder: Declared::named(snapshot, &holder.join("."), |_| false)?,
+        steps: rest
+            .chunks(2)
+            .map(|pair| (pair[0].to_owned(), bare(pair[1])))
+            .collect(),
+    }))
 }
 
 impl<'s> NewSubject<'s> {
@@ -262,6 +389,9 @@ impl<'s> NewSubject<'s> {
                  or Catalog.Products.Attribute.Price"
             ))
         };
+        if let Some(inner) = inner_part(snapshot, full_name)? {
+            return Ok(NewSubject::Inner(inner));
+        }
         let all = segments(full_name)?;
         let [owner @ .., word, name] = &all[..] else {
             return Err(wrong());
@@ -279,9 +409,12 @@ impl<'s> NewSubject<'s> {
                 address: Address::object(kind, name),
             });
         }
-        let owner = Declared::named(snapshot, &owner.join("."), |node| node.kind.is_section())?;
+        let owner = owner.join(".");
+        let mut reached = reach(snapshot, &owner, |node| node.kind.is_section())?;
+        let owner = Declared::of(snapshot, &reached.found)?;
         if owner.node.kind.is_form() {
-            return form_part(owner, word, name).map(NewSubject::FormPart);
+            reached.inside_form.extend([word, name]);
+            return form_part(owner, &reached.inside_form).map(NewSubject::FormPart);
         }
         let address = owner
             .address

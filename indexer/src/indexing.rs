@@ -127,7 +127,7 @@ impl Store {
             // A snapshot that is damaged, or cannot be shown not to be, is built anew. So is one
             // that lacks what a build keeps now.
             let generation = snapshot.generation();
-            let is_current = snapshot.info().code.is_some() && snapshot.info().has_schedules;
+            let is_current = snapshot.info().code.is_some() && snapshot.info().has_packages;
             let is_sound =
                 || is_current && generation.is_sealed() && generation.verify(Depth::Daily).is_ok();
             let (is_sound, drift) = rayon::join(is_sound, || provenance.survey());

@@ -23,6 +23,7 @@ pub mod memory;
 pub mod module_text;
 mod note;
 pub mod pack;
+pub mod package;
 pub mod paging;
 pub mod picture;
 pub mod places;
@@ -62,7 +63,7 @@ pub struct Answer<T> {
 
 impl<T> Answer<T> {
     /// Damage met on the way outranks the result, which may then be wrongly empty.
-    fn of(snapshot: &Snapshot, answer: impl FnOnce() -> Result<T>) -> Result<Answer<T>> {
+    pub fn of(snapshot: &Snapshot, answer: impl FnOnce() -> Result<T>) -> Result<Answer<T>> {
         let result = answer();
         snapshot.check_lookups()?;
         Ok(Answer {

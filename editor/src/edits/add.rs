@@ -5,19 +5,20 @@ use onecarta_indexer::model::{Kind, LayerId};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_query::Result;
 
-use super::placing::{Beside, refuse_parent};
-use super::wizard::Purpose;
-use super::{elements, form_attributes, predefined, wizard};
+use super::declaring::declare;
+use super::extension::in_target;
+use super::forms::wizard::{self, Purpose};
+use super::placing::refuse_parent;
+use super::{forms, inner, predefined};
 use crate::address::Address;
-use crate::editing::{Editing, ensure_unlocked, random_id};
+use crate::editing::{Editing, ensure_unlocked};
 use crate::error::{invalid, refused};
-use crate::locate::{class_of_owner, declaration, members, owner_declaration, properties};
+use crate::locate::{class_of_owner, declaration, properties};
 use crate::request::Position;
 use crate::settings::{Reader, Setting, take_word, values_of};
-use crate::subject::{Declared, NewSubject, PartKind};
+use crate::subject::{Declared, NewSubject};
 use crate::tables::Class;
-use crate::write::{Dialect, Thing, Value, Writer, bodies};
-use crate::xml::Tag;
+use crate::write::{Dialect, Thing, Value, bodies};
 
 /// The tables say exactly what each format has from this one on.
 const OLDEST_TABULATED_FORMAT: u32 = 10;
@@ -33,26 +34,28 @@ pub fn add(
         NewSubject::Metadata { owner, address } => {
             add_metadata(editing, &owner, &address, settings, position)
         }
-        NewSubject::FormPart(part) if part.kind == PartKind::Element => {
-            elements::add(editing, &part, settings, position)
-        }
-        NewSubject::FormPart(part) => form_attributes::add(editing, &part, &settings, position),
+        NewSubject::FormPart(part) => forms::add(editing, &part, settings, position),
+        NewSubject::Inner(part) => inner::add(editing, &part, settings, position),
     }
 }
 
-fn add_metadata(
-    editing: &mut Editing<'_>,
-    owner: &Declared<'_>,
+fn add_metadata<'s>(
+    editing: &mut Editing<'s>,
+    owner: &Declared<'s>,
     address: &Address,
     mut settings: Vec<Setting>,
     position: &Position,
 ) -> Result<()> {
-    owner.ensure_whole()?;
+    let owner = &in_target(editing, owner)?;
+    let address = &owner.address.child(address.kind(), address.name());
+    if !owner.is_stub() {
+        owner.ensure_whole()?;
+    }
     ensure_unlocked(editing.snapshot, owner)?;
     let layer = owner.layer();
     let listing = editing.owner_descriptor(layer, address)?;
     let dialect = editing.dialect(&listing)?;
-    let (owner_class, class) = classes(&dialect, owner, address)?;
+    let class = class_for(&dialect, owner, address)?;
     editing.ensure_name_is_free(owner, address)?;
 
     let purpose = address
@@ -62,49 +65,18 @@ fn add_metadata(
     let purpose = purpose
         .map(|word| Purpose::choose(owner.node, address, word.as_deref()))
         .transpose()?;
+    let of_content = inner::take_content(address.kind(), &mut settings)?;
     let mut thing = described(editing, &dialect, class, owner, address, &settings)?;
     if address.kind() == Kind::Predefined {
         return predefined::add(editing, &dialect, owner, &mut thing, position);
     }
     refuse_parent(position)?;
 
-    let writer = Writer {
-        dialect: &dialect,
-        ids: &random_id,
-    };
-    let tag = writer.member(owner_class, address, &thing);
-    editing.draft.edit(&listing, |patch| {
-        let declared_owner = owner_declaration(patch.root(), dialect.format, address)?;
-        let siblings = members(declared_owner, Some(owner_class), address.kind());
-        // The order of subsystems and languages is what users see, so it is never by name.
-        let may_be_sorted = address.owner().is_none()
-            && !matches!(address.kind(), Kind::Subsystem | Kind::Language);
-        let in_order = || Beside::in_order(address.name(), &siblings).filter(|_| may_be_sorted);
-        match (
-            Beside::asked(position, &siblings)?.or_else(in_order),
-            declared_owner.child("ChildObjects"),
-        ) {
-            (Some(beside), _) => beside.insert(patch, tag),
-            (None, _) if dialect.is_edt() => {
-                patch.insert_in_order(declared_owner, &owner_class.edt_order(), &[tag])
-            }
-            (None, Some(list)) => {
-                let order: Vec<_> = owner_class.children.iter().map(|kind| kind.tag()).collect();
-                patch.insert_in_order(list, &order, &[tag]);
-            }
-            (None, None) => patch.append(declared_owner, &[Tag::holding("ChildObjects", [tag])]),
-        }
-        Ok(())
-    })?;
-    let descriptor = address
-        .has_own_descriptor(dialect.format)
-        .then(|| writer.descriptor(address, &thing));
-    for file in descriptor
-        .into_iter()
-        .chain(bodies::of(&dialect, address, &thing))
-    {
+    declare(editing, layer, address, &thing, position)?;
+    if let Some(file) = bodies::of(&dialect, address, &thing) {
         editing.draft.create(layer, file)?;
     }
+    inner::fill(editing, owner, address, of_content)?;
     if dialect.version.minor < OLDEST_TABULATED_FORMAT && !dialect.is_edt() {
         keep_what_a_sibling_has(editing, owner, address, &thing)?;
     }
@@ -114,12 +86,7 @@ fn add_metadata(
     }
 }
 
-/// That of the owner, and that of the new thing.
-fn classes(
-    dialect: &Dialect,
-    owner: &Declared<'_>,
-    address: &Address,
-) -> Result<(&'static Class, &'static Class)> {
+fn class_for(dialect: &Dialect, owner: &Declared<'_>, address: &Address) -> Result<&'static Class> {
     let kind = address.kind();
     let mut possible: Vec<Kind> = class_of_owner(address)
         .map(|class| class.children.clone())
@@ -144,7 +111,7 @@ fn classes(
             kind.tag()
         )));
     }
-    let (Some(owner_class), Some(class)) = (class_of_owner(address), address.class()) else {
+    let Some(class) = address.class() else {
         return Err(refused(format!(
             "onecarta cannot write a new {}; add it in the Configurator or in EDT",
             kind.tag()
@@ -157,7 +124,7 @@ fn classes(
             class.since
         )));
     }
-    Ok((owner_class, class))
+    Ok(class)
 }
 
 fn described(

@@ -5,10 +5,11 @@ use onecarta_query::Result;
 
 use crate::editing::Editing;
 use crate::error::refused;
+use crate::files::SourceFile;
 use crate::locate::{declaration, properties};
 use crate::settings::{Change, How};
 use crate::subject::Declared;
-use crate::tables::{Class, Shape};
+use crate::tables::{Class, Shape, Slot};
 use crate::write::standard::prefixed;
 use crate::write::{Dialect, Item, Value, item_tag, property_tags, type_order, type_tags};
 use crate::xml::{Element, Patch, Tag};
@@ -43,6 +44,22 @@ pub fn set_property(
             },
         )
     })
+}
+
+pub fn apply_all(
+    editing: &mut Editing<'_>,
+    file: &SourceFile,
+    dialect: &Dialect,
+    class: &Class,
+    changes: Vec<Change>,
+    locate: impl for<'d> Fn(Element<'d>) -> Result<Element<'d>>,
+) -> Result<()> {
+    for change in changes.into_iter().flat_map(one_by_one) {
+        editing.draft.edit(file, |patch| {
+            apply(patch, dialect, class, locate(patch.root())?, &change)
+        })?;
+    }
+    Ok(())
 }
 
 /// As changes of one item or type each, which cannot get in each other's way.
@@ -82,7 +99,11 @@ impl<'d> Spot<'d> {
     ) -> Option<Spot<'d>> {
         let slot = class.slot(tag)?;
         let (holder, name, order) = match class.edt_place(slot) {
-            _ if !dialect.is_edt() => (properties(declared), slot.tag, class.designer_order()),
+            _ if !dialect.is_edt() => (
+                properties(declared),
+                slot.designer_tag(),
+                class.designer_order(),
+            ),
             Some((name, true)) => (declared.child("extInfo")?, name, class.details_order()),
             Some((name, false)) => (declared, name, class.edt_order()),
             None => return None,
@@ -117,15 +138,17 @@ pub fn apply<'d>(
     change: &Change,
 ) -> Result<()> {
     let Change { slot, how, value } = change;
+    if slot.is_attribute && !dialect.is_edt() {
+        set_attribute(patch, class, declared, slot, value);
+        return Ok(());
+    }
     let Some(spot) = Spot::of(dialect, class, declared, slot.tag) else {
         return Err(refused(format!(
             "the file has no place for {}; set it in EDT",
             slot.tag
         )));
     };
-    let shape = slot
-        .property
-        .map_or(Shape::Plain, |property| property.shape);
+    let shape = slot.shape();
     let whole = || property_tags(dialect, class, slot, value);
     match (how, value, spot.present.first()) {
         (How::Replace, ..) | (How::Add, _, None) => spot.replace(patch, whole()),
@@ -152,6 +175,13 @@ pub fn apply<'d>(
                     (How::Remove, None) if shape.is_text() => {}
                     (How::Remove, None) => return Err(not_listed(slot.tag)),
                     (_, Some(old)) => patch.replace(old, &[tag]),
+                    (_, None)
+                        if shape == Shape::Commands
+                            && list.iter().any(|one| one.text() > item.key) =>
+                    {
+                        let next = list.iter().find(|one| one.text() > item.key);
+                        patch.insert_before(*next.unwrap_or(first), &[tag]);
+                    }
                     (_, None) if dialect.is_edt() => {
                         patch.insert_in_order(spot.holder, &spot.order, &[tag])
                     }
@@ -162,6 +192,28 @@ pub fn apply<'d>(
         _ => spot.replace(patch, whole()),
     }
     Ok(())
+}
+
+fn set_attribute<'d>(
+    patch: &mut Patch<'d>,
+    class: &Class,
+    declared: Element<'d>,
+    slot: &Slot,
+    value: &Value,
+) {
+    let Value::Word(word) = value else { return };
+    match (slot.tag, declared.child("Title")) {
+        ("Formatted", Some(title)) => patch.set_attribute(title, "formatted", word),
+        (key, _) if word == slot.default => patch.remove_attribute(declared, key),
+        ("Formatted", None) => {
+            patch.insert_in_order(
+                declared,
+                &class.designer_order(),
+                &[Tag::new("Title").attribute("formatted", word)],
+            );
+        }
+        (key, _) => patch.set_attribute(declared, key, word),
+    }
 }
 
 pub fn not_listed(tag: &str) -> onecarta_query::Failure {
@@ -181,7 +233,13 @@ pub fn listed<'d>(list: &[Element<'d>], item: &Item, tag: &Tag) -> Option<Elemen
             KEYS.iter().find_map(|key| one.child(key)),
         ) {
             (Some(name), _) => name.text() == item.key,
+            // A choice has its value deepest.
+            (None, Some(_)) if !item.literals.is_empty() && one.child("name").is_none() => one
+                .descendants()
+                .last()
+                .is_some_and(|value| value.text() == item.key),
             (None, Some(key)) => key.text() == item.key,
+            (None, None) if one.has_children() => one.text_of("segments") == item.key,
             (None, None) => one.text() == tag.own_text(),
         }
     })

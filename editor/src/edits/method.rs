@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use onecarta_indexer::model::name::{nearest, same};
-use onecarta_indexer::model::{Kind, ModuleKind};
+use onecarta_indexer::model::{Interception, Kind, ModuleKind};
 use onecarta_query::code_name::CodeName;
 use onecarta_query::{Code, Failure, Result};
 use onecarta_syntax::tree::{self, Damage};
 use onecarta_syntax::{Lines, parse, plain_lines};
 
+use super::extension::{in_target, mark_extended};
 use super::placing::refuse_parent;
 use crate::editing::{Editing, ensure_unlocked};
 use crate::error::{invalid, refused};
@@ -50,6 +51,17 @@ pub fn put(editing: &mut Editing<'_>, name: &str, text: &str, position: &Positio
     let text = text.trim();
     let new = only_method(text)?;
     let (owner, module) = module_named(editing, name, new.name.text)?;
+    let base_files = module_files(editing, &owner, module)?;
+    let owner = in_target(editing, &owner)?;
+    let is_of_base = |one: &ModuleFile| {
+        one.file.layer < owner.layer() && method_called(&parse(&one.text), new.name.text).is_some()
+    };
+    if owner.is_stub() && base_files.iter().any(is_of_base) {
+        return Err(refused(format!(
+            "the base has a method {}; use `onecarta edit intercept`, or another name",
+            new.name.text
+        )));
+    }
     let files = module_files(editing, &owner, module)?;
     let has_it = |one: &&ModuleFile| method_called(&parse(&one.text), new.name.text).is_some();
     let own = || files.iter().find(|one| one.file.layer == owner.layer());
@@ -98,6 +110,40 @@ pub fn put(editing: &mut Editing<'_>, name: &str, text: &str, position: &Positio
     }
     let (at, text) = insertion(old_text, &tree, &new, position, &whole)?;
     splices.insert(at, style.apply(&text));
+    editing.draft.write(file, &splices.apply(old_text))
+}
+
+/// `text` has the method `name`, perhaps with preprocessor lines around it.
+pub fn add_if_absent(
+    editing: &mut Editing<'_>,
+    owner: &Declared<'_>,
+    module: ModuleKind,
+    name: &str,
+    text: &str,
+) -> Result<()> {
+    let files = module_files(editing, owner, module)?;
+    let Some(ModuleFile {
+        file,
+        text: old_text,
+    }) = files.iter().find(|one| one.file.layer == owner.layer())
+    else {
+        return create(editing, owner, module, text, &Position::default());
+    };
+    let tree = parse(old_text);
+    if method_called(&tree, name).is_some() {
+        return Ok(());
+    }
+    let new = parse(text).methods.pop();
+    let (at, text) = match new {
+        // Its own conditions must not end up inside others.
+        Some(new) if !text.starts_with('#') || !tree.body.is_empty() => {
+            insertion(old_text, &tree, &new, &Position::default(), text)?
+        }
+        _ => first_insertion(old_text, &tree, text),
+    };
+    let dialect = editing.dialect(&editing.descriptor(owner.layer(), &owner.address)?)?;
+    let mut splices = Splices::default();
+    splices.insert(at, Style::of(old_text, dialect.line_end).apply(&text));
     editing.draft.write(file, &splices.apply(old_text))
 }
 
@@ -192,13 +238,25 @@ fn create(
         indent: "\t",
     }
     .apply(text);
+    mark_extended(
+        editing,
+        owner,
+        if owner.node.kind.is_form() {
+            "Form"
+        } else {
+            module.tag()
+        },
+    )?;
     editing.draft.create(
         owner.layer(),
         dialect.module(place.module(owner.node.kind, module), &format!("{text}\n")),
     )
 }
 
-fn method_called<'t, 's>(module: &'t tree::Module<'s>, name: &str) -> Option<&'t tree::Method<'s>> {
+pub fn method_called<'t, 's>(
+    module: &'t tree::Module<'s>,
+    name: &str,
+) -> Option<&'t tree::Method<'s>> {
     module
         .methods
         .iter()
@@ -352,7 +410,10 @@ fn indent_of(text: &str) -> &str {
 
 pub fn remove(editing: &mut Editing<'_>, method: &Method<'_>) -> Result<()> {
     let name = format!("the method {}", method.name);
-    let files = module_files(editing, &method.owner, method.module)?;
+    let owner = method
+        .owner
+        .in_layer(editing.target.unwrap_or(method.owner.layer()));
+    let files = module_files(editing, &owner, method.module)?;
     let declaring = files.iter().find_map(|one| {
         let range = extent(&one.text, method_called(&parse(&one.text), &method.name)?);
         Some((one, range))
@@ -379,4 +440,21 @@ pub fn remove(editing: &mut Editing<'_>, method: &Method<'_>) -> Result<()> {
     let mut splices = Splices::default();
     splices.replace(with_blank_line(text, range), "");
     editing.draft.write(file, &splices.apply(text))
+}
+
+/// How an extension's method takes part in a base's one, and that one's name.
+pub fn intercepted_by<'s>(method: &tree::Method<'s>) -> Option<(Interception, &'s str)> {
+    method.annotations.iter().find_map(|annotation| {
+        let target = annotation.argument.as_ref()?.as_name()?;
+        Some((Interception::named(annotation.name.text)?, target.text))
+    })
+}
+
+/// What is between the parentheses of its heading.
+pub fn parameter_list<'t>(text: &'t str, method: &tree::Method<'_>) -> &'t str {
+    let heading = &text[method.name.at as usize..method.span.body_start as usize];
+    let inside = heading
+        .split_once('(')
+        .and_then(|(_, rest)| rest.rsplit_once(')'));
+    inside.map_or("", |(inside, _)| inside)
 }

@@ -2,22 +2,30 @@
 
 mod add;
 mod changing;
-mod elements;
-mod form_attributes;
-mod form_body;
+mod declaring;
+mod extension;
+mod forms;
+mod inner;
+mod intercept;
+mod interface;
 mod method;
 mod moving;
+mod package;
 mod placing;
 mod predefined;
+mod refresh;
 mod registrations;
 mod remove;
 mod rename;
 mod rights;
+mod schema;
 mod set;
-mod wizard;
+mod support;
 
 use onecarta_query::Result;
 
+pub use self::extension::adopt_needed;
+pub use self::support::is_support_file;
 use crate::editing::Editing;
 use crate::request::Edit;
 
@@ -39,5 +47,9 @@ pub fn plan(editing: &mut Editing<'_>, edit: &Edit) -> Result<()> {
             text,
             position,
         } => method::put(editing, name, text, position),
+        Edit::Adopt { name } => extension::adopt_named(editing, name),
+        Edit::Intercept { name, way } => intercept::intercept(editing, name, way.interception()),
+        Edit::Refresh => refresh::refresh(editing),
+        Edit::In { edit, .. } => plan(editing, edit),
     }
 }

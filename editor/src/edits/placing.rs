@@ -78,3 +78,20 @@ pub fn refuse_parent(position: &Position) -> Result<()> {
         None => Ok(()),
     }
 }
+
+/// Without a sibling, it goes last.
+pub fn move_among<'d>(
+    patch: &mut Patch<'d>,
+    siblings: &[Element<'d>],
+    name: &str,
+    position: &Position,
+) -> Result<()> {
+    refuse_parent(position)?;
+    let own = find(siblings, name, "member")?;
+    if let Some(beside) =
+        Beside::asked(position, siblings)?.or(siblings.last().copied().map(Beside::After))
+    {
+        beside.move_here(patch, own);
+    }
+    Ok(())
+}

@@ -3,32 +3,42 @@
 use std::ops::Range;
 
 use onecarta_indexer::model::Kind;
-use onecarta_indexer::read::Format;
 use onecarta_query::Result;
 
-use super::elements::own_element;
-use super::form_body::FormBody;
-use super::method;
-use super::placing::find;
 use super::registrations::Registration;
+use super::{forms, inner, method};
 use crate::editing::{Editing, ensure_unlocked};
 use crate::error::refused;
-use crate::files::SourceFile;
-use crate::locate::{entry, form_attributes, form_elements};
+use crate::locate::entry;
 use crate::mentions::{FileMentions, Sought, search};
-use crate::subject::{Declared, FormPart, PartKind, Subject};
+use crate::subject::{Declared, Subject};
 use crate::xml::{Element, Patch};
 
 pub fn remove(editing: &mut Editing<'_>, name: &str) -> Result<()> {
     match Subject::named(editing.snapshot, name)? {
         Subject::Metadata(thing) => remove_metadata(editing, &thing),
-        Subject::FormPart(part) => remove_form_part(editing, &part),
+        Subject::FormPart(part) => forms::remove(editing, &part),
+        Subject::Inner(part) => inner::remove(editing, &part),
         Subject::Method(method) => method::remove(editing, &method),
     }
 }
 
 fn remove_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>) -> Result<()> {
+    // From an extension that only adopts it, its stub is taken.
+    let thing = &thing.in_layer(editing.target.unwrap_or(thing.layer()));
     let (address, name) = (&thing.address, &thing.node.full_name);
+    if thing.is_stub()
+        && thing
+            .node
+            .adoptions
+            .iter()
+            .all(|adoption| adoption.layer != thing.layer())
+    {
+        return Err(refused(format!(
+            "{} does not have {name}, and cannot remove it from another layer",
+            editing.snapshot.layer_name(thing.layer())
+        )));
+    }
     thing.ensure_declared()?;
     ensure_unlocked(editing.snapshot, thing)?;
     if address.kind() == Kind::Configuration || address.kind().is_external_file() {
@@ -36,7 +46,12 @@ fn remove_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>) -> Result<()
             "{name} is the whole source; delete its folder yourself"
         )));
     }
-    if let Some(adoption) = thing.node.adoptions.first().filter(|_| !editing.is_forced) {
+    if let Some(adoption) = thing
+        .node
+        .adoptions
+        .first()
+        .filter(|_| !editing.is_forced && !thing.is_stub())
+    {
         let extension = editing.snapshot.layer_name(adoption.layer);
         return Err(refused(format!(
             "the extension {extension} adopts {name}; take it out of the extension first, or give --force"
@@ -65,6 +80,10 @@ fn remove_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>) -> Result<()
     }
 
     for found in search(editing, &Sought::thing(thing)?)? {
+        // Code reaches the base's things without a stub.
+        if thing.is_stub() && (found.file.layer != layer || found.is_module) {
+            continue;
+        }
         let uses = take_out_registrations(editing, &found)?;
         editing.note_uses(name, found.places(editing.snapshot, uses));
     }
@@ -118,38 +137,4 @@ fn take_out_registrations(editing: &mut Editing<'_>, found: &FileMentions) -> Re
         }
         Ok(left)
     })
-}
-
-fn remove_form_part(editing: &mut Editing<'_>, part: &FormPart<'_>) -> Result<()> {
-    let body = FormBody::open(editing, &part.form)?;
-    let is_edt = body.dialect.is_edt();
-    editing.draft.edit(&body.file, |patch| {
-        match part.kind {
-            PartKind::Attribute => patch.remove(find(
-                &form_attributes(patch.root()),
-                &part.name,
-                "attribute",
-            )?),
-            PartKind::Element if is_edt => {
-                patch.remove(own_element(&form_elements(patch.root()), &part.name)?)
-            }
-            PartKind::Element => patch
-                .remove_with_empty_parent(own_element(&form_elements(patch.root()), &part.name)?),
-        }
-        Ok(())
-    })?;
-    if part.kind == PartKind::Attribute && body.dialect.format == Format::Edt {
-        let settings = part
-            .form
-            .address
-            .place(Format::Edt)
-            .child(Kind::Attribute, &part.name);
-        let files: Vec<SourceFile> = editing.draft.files_of(body.file.layer, &settings);
-        for file in files {
-            editing.draft.put(&file, None)?;
-        }
-    }
-    // Code may add parts to a form, so the check only warns of a missing one.
-    editing.remarks.refuses_warnings = true;
-    Ok(())
 }

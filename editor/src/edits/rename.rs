@@ -12,6 +12,7 @@ use onecarta_query::events::is_event;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::forms;
 use super::method::{ModuleFile, module_files};
 use crate::address::Address;
 use crate::editing::{Editing, ensure_unlocked};
@@ -32,8 +33,9 @@ pub fn rename(editing: &mut Editing<'_>, name: &str, new_name: &str) -> Result<(
     match Subject::named(editing.snapshot, name)? {
         Subject::Metadata(thing) => rename_metadata(editing, &thing, new_name),
         Subject::Method(method) => rename_method(editing, &method, new_name),
-        Subject::FormPart(_) => Err(invalid(
-            "objects, members, forms and methods can be renamed; to rename a part of a form, remove it and add it anew",
+        Subject::FormPart(part) => forms::rename(editing, &part, new_name),
+        Subject::Inner(_) => Err(invalid(
+            "a part of a schema or of a package cannot be renamed; remove it and add it anew",
         )),
     }
 }
@@ -41,6 +43,7 @@ pub fn rename(editing: &mut Editing<'_>, name: &str, new_name: &str) -> Result<(
 fn rename_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>, new_name: &str) -> Result<()> {
     thing.ensure_declared()?;
     thing.ensure_whole()?;
+    editing.ensure_own(thing, "renamed")?;
     ensure_unlocked(editing.snapshot, thing)?;
     let old_name = &thing.address.name().to_owned();
     let owner = thing

@@ -7,6 +7,7 @@ use onecarta_indexer::store::Snapshot;
 use onecarta_query::Result;
 use uuid::Uuid;
 
+use super::extension::{in_target, mark_extended};
 use crate::address::Address;
 use crate::editing::{Editing, Expected, ensure_unlocked};
 use crate::error::{invalid, refused};
@@ -162,7 +163,10 @@ fn change(
             role.node.full_name
         )));
     }
-    role.ensure_whole()?;
+    let role = in_target(editing, &role)?;
+    if !role.is_stub() {
+        role.ensure_whole()?;
+    }
     ensure_unlocked(snapshot, &role)?;
     let layer = role.layer();
     let dialect = editing.dialect(&editing.descriptor(layer, &role.address)?)?;
@@ -174,6 +178,7 @@ fn change(
         editing
             .draft
             .create(layer, file(&dialect, &role.address, false, Vec::new()))?;
+        mark_extended(editing, &role, "Rights")?;
     }
     let mut reference = thing.address.reference();
     if thing.node.kind == Kind::Configuration {

@@ -2,27 +2,22 @@
 
 use onecarta_indexer::model::{Facet, Kind, Property, Type};
 use onecarta_indexer::read::Sidecar;
-use onecarta_indexer::resolve::{FormContext, Metadata, MetadataExt};
+use onecarta_indexer::resolve::MetadataExt;
 use onecarta_query::Result;
 
-use super::changing::{Spot, apply, listed, not_listed, one_by_one};
-use super::elements::bind_path;
-use super::form_body::{FormBody, class_of_part};
-use super::placing::find;
+use super::changing::{Spot, apply_all, listed, not_listed, one_by_one};
+use super::extension::{in_target, prepare_stub};
 use super::predefined::code_types;
+use super::{forms, inner, interface, support};
 use crate::address::Address;
 use crate::editing::{Editing, ensure_unlocked};
 use crate::error::{invalid, refused};
 use crate::files::SourceFile;
-use crate::locate::{
-    declaration, element_kind, form_attributes, form_elements, members, owner_declaration,
-    properties,
-};
+use crate::locate::{declaration, members, owner_declaration, properties};
 use crate::settings::{Change, How, Reader, Setting};
-use crate::subject::{Declared, FormPart, PartKind, Subject};
+use crate::subject::{Declared, Subject};
 use crate::tables::{Class, Shape};
 use crate::write::{Dialect, Literal, Value, Values, bodies, default_value, item_tag, standard};
-use crate::xml::Element;
 
 /// The content of a form or of a template is in a file of the old sort.
 const FIXED: [&str; 2] = ["FormType", "TemplateType"];
@@ -42,26 +37,37 @@ pub fn set(editing: &mut Editing<'_>, name: &str, properties: &[String]) -> Resu
     }
     match Subject::named(editing.snapshot, name)? {
         Subject::Metadata(thing) => set_metadata(editing, &thing, settings),
-        Subject::FormPart(part) => set_form_part(editing, &part, settings),
+        Subject::FormPart(part) => forms::set(editing, &part, settings),
+        Subject::Inner(part) => inner::set(editing, &part, settings),
         Subject::Method(_) => Err(invalid(format!(
             "{name} is a method; `onecarta edit method` replaces it"
         ))),
     }
 }
 
-fn set_metadata(
-    editing: &mut Editing<'_>,
-    thing: &Declared<'_>,
+fn set_metadata<'s>(
+    editing: &mut Editing<'s>,
+    thing: &Declared<'s>,
     mut settings: Vec<Setting>,
 ) -> Result<()> {
-    thing.ensure_whole()?;
+    support::set(editing, thing, &mut settings)?;
+    if settings.is_empty() {
+        return Ok(());
+    }
+    let thing = &in_target(editing, thing)?;
+    if !thing.is_stub() {
+        thing.ensure_whole()?;
+    }
     ensure_unlocked(editing.snapshot, thing)?;
+    interface::set(editing, thing, &mut settings)?;
+    inner::set_whole(editing, thing, &mut settings)?;
     let address = &thing.address;
-    let class = if thing.node.is_whole() && thing.layer() == thing.node.origin {
-        address.class()
-    } else {
-        Class::of_metadata("Extension")
-    };
+    let class =
+        if address.kind() != Kind::Configuration || thing.node.is_whole() && !thing.is_stub() {
+            address.class()
+        } else {
+            Class::of_metadata("Extension")
+        };
     let class = class.ok_or_else(|| {
         refused(format!(
             "onecarta cannot change a {}; change it in the Configurator or in EDT",
@@ -69,25 +75,13 @@ fn set_metadata(
         ))
     })?;
     if address.kind().is_form() {
-        let form_class = class_of_part("Form")?;
-        let is_of_content = |one: &mut Setting| {
-            class.slot(&one.key).is_none() && form_class.slot(&one.key).is_some()
-        };
+        let is_of_content =
+            |one: &mut Setting| class.slot(&one.key).is_none() && forms::takes_key(one);
         let of_content: Vec<Setting> = settings.extract_if(.., is_of_content).collect();
         if !of_content.is_empty() {
-            let body = FormBody::open(editing, thing)?;
-            let changes = body.read(editing, form_class, &of_content)?;
-            apply_all(
-                editing,
-                &body.file,
-                &body.dialect,
-                form_class,
-                changes,
-                |root| Ok(root),
-            )?;
+            forms::set_content(editing, thing, of_content)?;
         }
     }
-
     let file = editing.descriptor(thing.layer(), address)?;
     let dialect = editing.dialect(&file)?;
     let own_types = thing
@@ -110,6 +104,11 @@ fn set_metadata(
         },
     };
     let mut changes = reader.read(&settings)?;
+    let is_stub = thing.is_stub() && address.kind() != Kind::Configuration;
+    if is_stub {
+        thing.ensure_declared()?;
+        prepare_stub(editing, thing, &mut changes)?;
+    }
     if address.kind() == Kind::StandardAttribute {
         spell_out_standard_attributes(editing, &file, &dialect, thing, class)?;
     }
@@ -121,56 +120,15 @@ fn set_metadata(
             change_plan_content(editing, &dialect, thing, change)?;
         }
     }
-    changes.extend(input_by_string_without_length(thing, class, &changes));
+    if !is_stub {
+        changes.extend(input_by_string_without_length(thing, class, &changes));
+    }
     changes.extend(fill_value_of_new_type(
         editing, &file, &dialect, thing, class, &changes,
     )?);
     apply_all(editing, &file, &dialect, class, changes, |root| {
         declaration(root, dialect.format, address)
     })
-}
-
-fn apply_all(
-    editing: &mut Editing<'_>,
-    file: &SourceFile,
-    dialect: &Dialect,
-    class: &Class,
-    changes: Vec<Change>,
-    locate: impl for<'d> Fn(Element<'d>) -> Result<Element<'d>>,
-) -> Result<()> {
-    for change in changes.into_iter().flat_map(one_by_one) {
-        editing.draft.edit(file, |patch| {
-            apply(patch, dialect, class, locate(patch.root())?, &change)
-        })?;
-    }
-    Ok(())
-}
-
-fn set_form_part(
-    editing: &mut Editing<'_>,
-    part: &FormPart<'_>,
-    mut settings: Vec<Setting>,
-) -> Result<()> {
-    let body = FormBody::open(editing, &part.form)?;
-    let context = FormContext::new(editing.snapshot, part.form.object, &body.content);
-    bind_path(&context, editing.snapshot.script(), &mut settings)?;
-    let class = match part.kind {
-        PartKind::Attribute => class_of_part("Attribute")?,
-        PartKind::Element => editing.draft.inspect(&body.file, |document| {
-            class_of_part(&element_kind(locate_part(document.root(), part)?))
-        })?,
-    };
-    let changes = body.read(editing, class, &settings)?;
-    apply_all(editing, &body.file, &body.dialect, class, changes, |root| {
-        locate_part(root, part)
-    })
-}
-
-fn locate_part<'d>(root: Element<'d>, part: &FormPart<'_>) -> Result<Element<'d>> {
-    match part.kind {
-        PartKind::Element => find(&form_elements(root), &part.name, "element"),
-        PartKind::Attribute => find(&form_attributes(root), &part.name, "attribute"),
-    }
 }
 
 /// A descriptor lists none of them until one is changed.

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::change::{Bytes, Changes, FileChange, SourceFile, confine, read, unreadable};
 use crate::error::refused;
 use crate::write::NewFile;
-use crate::xml::{Document, Malformed, Patch, keep_declared};
+use crate::xml::{Document, Malformed, Patch, Tag, keep_declared, reconcile};
 
 pub struct Draft {
     /// One for each layer.
@@ -190,6 +190,31 @@ impl Draft {
     ) -> Result<T> {
         let bytes = self.bytes(file)?;
         look(&parse(file, &bytes)?)
+    }
+
+    /// A copy of its root element.
+    pub fn tag(&mut self, file: &SourceFile) -> Result<Tag> {
+        self.inspect(file, |document| Ok(document.root().to_tag()))
+    }
+
+    /// Changes the file as `change` does a copy of its root element.
+    pub fn edit_tag<T>(
+        &mut self,
+        file: &SourceFile,
+        change: impl FnOnce(&mut Tag) -> Result<T>,
+    ) -> Result<T> {
+        self.edit(file, |patch| {
+            let mut root = patch.root().to_tag();
+            let result = change(&mut root)?;
+            reconcile(patch, patch.root(), &root);
+            Ok(result)
+        })
+    }
+
+    /// What a file that was written had on disk, and what it has now.
+    pub fn versions(&self, file: &SourceFile) -> (Option<Bytes>, Option<Bytes>) {
+        let change = self.files.get(file).cloned().unwrap_or_default();
+        (change.before, change.after)
     }
 
     pub fn edit<T>(

@@ -5,6 +5,7 @@ use onecarta_indexer::model::name::is_either;
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::resolve::query::{UnaliasedColumn, named_in};
 use onecarta_indexer::store::Snapshot;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::found::Mentions;
 use super::sought::Sought;
@@ -22,13 +23,18 @@ pub fn in_query(snapshot: &Snapshot, sought: &Sought, text: &str) -> Mentions {
     }
     keep_column_names(&mut found, text, &named.unaliased, snapshot.script());
 
+    let resolved: FxHashSet<usize> = named.places.iter().map(|(at, _)| *at).collect();
+    let mut aliases = FxHashMap::default();
     for word in sought.spelling.words(text) {
-        if named.places.iter().any(|(at, _)| *at == word.start) {
+        if resolved.contains(&word.start) {
             continue;
         }
         let chain = chain_before(text, word.start);
         if sought.module.is_none() && sought.ends_full_name(text, &word) {
-            if is_alias(text, chain[0]) {
+            if *aliases
+                .entry(chain[0])
+                .or_insert_with(|| is_alias(text, chain[0]))
+            {
                 found.doubtful.push(word.start);
             } else {
                 found.add_use(word);

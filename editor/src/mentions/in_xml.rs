@@ -81,7 +81,7 @@ pub fn in_xml(
         if let Some((key, passage)) = passage_at(element, hit.start) {
             read_up_to = passage.range().end;
             let in_passage = reading.passage(element, key, &passage.text());
-            found.absorb(in_passage, |at| passage.in_file(at));
+            found.absorb(in_passage, passage.in_file());
         }
     }
     Ok(found)
@@ -101,7 +101,7 @@ fn has_parent(element: Element<'_>, names: &[&str]) -> bool {
 }
 
 /// A text for people, or a string value, which may say anything.
-fn is_prose(element: Element<'_>) -> bool {
+pub fn is_prose(element: Element<'_>) -> bool {
     let parent = element.parent();
     let is_translation =
         parent.is_some_and(|parent| parent.child("lang").or(parent.child("key")).is_some());

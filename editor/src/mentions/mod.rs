@@ -13,6 +13,8 @@ mod search;
 mod sought;
 mod words;
 
+pub use self::in_forms::path_start;
+pub use self::in_xml::is_prose;
 pub use self::search::{FileMentions, search};
 pub use self::sought::Sought;
-pub use self::words::Spelling;
+pub use self::words::{Spelling, chain_before};

@@ -41,7 +41,7 @@ impl Spelling {
     /// The name, if the text has it at this offset.
     pub fn at(&self, text: &str, offset: usize) -> Option<Range<usize>> {
         let word = word_around(text, &(offset..offset));
-        let hit = self.0.find(text[offset..word.end].as_bytes())?;
+        let hit = self.0.find(&text.as_bytes()[offset..word.end])?;
         (hit.start() == 0).then(|| offset..offset + hit.end())
     }
 }

@@ -40,6 +40,17 @@ fn date(text: &str) -> Option<String> {
     (pattern == "0000-00-00T00:00:00" && is_real).then_some(full)
 }
 
+/// Quotes make it a string, whatever it looks like.
+pub fn quotable_literal(typed: &str, types: &[Type], names: &mut Names<'_>) -> Result<Literal> {
+    match typed
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+    {
+        Some(text) => Ok(Literal::String(text.to_owned())),
+        None => literal(typed, types, names),
+    }
+}
+
 /// With no `types`, the text alone tells what it is.
 pub fn literal(typed: &str, types: &[Type], names: &mut Names<'_>) -> Result<Literal> {
     let text = typed.trim();

@@ -9,7 +9,7 @@ use onecarta_query::Result;
 use super::references::Names;
 use super::setting::{Operator, Setting, entries};
 use super::types::{is_storable, parse_type};
-use super::values::{items, single};
+use super::values::{choice, items, single};
 use crate::address::Address;
 use crate::editing::Remarks;
 use crate::error::{invalid, refused};
@@ -54,7 +54,8 @@ impl Reader<'_> {
             let earlier = changes
                 .iter_mut()
                 .rfind(|known| known.slot.tag == change.slot.tag);
-            match earlier.filter(|known| known.how == change.how) {
+            let is_list = change.slot.shape().has_items() || change.slot.shape() == Shape::Type;
+            match earlier.filter(|known| known.how == change.how && is_list) {
                 Some(known) => extend(&mut known.value, change.value),
                 None => changes.push(change),
             }
@@ -67,6 +68,14 @@ impl Reader<'_> {
                 && self.holder.kind() != Kind::Predefined
             {
                 self.types.clone_from(types);
+            }
+        }
+        for change in changes
+            .iter_mut()
+            .filter(|change| change.slot.shape() == Shape::Commands)
+        {
+            if let Value::Items(commands) = &mut change.value {
+                commands.sort_by(|left, right| left.key.cmp(&right.key));
             }
         }
         Ok(changes)
@@ -114,7 +123,7 @@ impl Reader<'_> {
         if shape.is_text() && setting.operator == Operator::Set {
             return self.text(slot, setting);
         }
-        if setting.language.is_some() && !shape.is_text() {
+        if setting.language.is_some() && !shape.is_text() && shape != Shape::Choices {
             return Err(invalid(format!(
                 "{0} has no languages; write {0}=…",
                 slot.tag
@@ -128,6 +137,11 @@ impl Reader<'_> {
             Operator::Add => How::Add,
             Operator::Remove => How::Remove,
         };
+        let declared = self.types.clone().into();
+        let expanded = self
+            .snapshot
+            .map(|snapshot| snapshot.expand(&declared).into_owned());
+        let types: Vec<Type> = expanded.unwrap_or(declared).iter().cloned().collect();
         // What is taken out of a list need not exist.
         let mut unneeded = Vec::new();
         let mut names = Names {
@@ -148,6 +162,12 @@ impl Reader<'_> {
             let types = types.collect::<Result<Vec<_>>>()?;
             self.ensure_storable(slot, &types)?;
             Value::Types(types)
+        } else if shape == Shape::Choices && !setting.text.is_empty() {
+            let language = setting
+                .language
+                .as_deref()
+                .unwrap_or(&self.dialect.language);
+            Value::Items(vec![choice(&setting.text, language, &types, &mut names)?])
         } else if shape.has_items() {
             Value::Items(items(
                 property,
@@ -163,11 +183,6 @@ impl Reader<'_> {
                 &Values::default().with("Type", Value::Types(self.types.clone())),
             )
         } else {
-            let declared = self.types.clone().into();
-            let expanded = self
-                .snapshot
-                .map(|snapshot| snapshot.expand(&declared).into_owned());
-            let types: Vec<Type> = expanded.unwrap_or(declared).iter().cloned().collect();
             single(property, &setting.text, &types, &mut names)?
         };
         Ok(Change { slot, how, value })
@@ -232,9 +247,14 @@ fn is_same_type(left: &Type, right: &Type) -> bool {
 fn extend(value: &mut Value, more: Value) {
     match (value, more) {
         (Value::Items(items), Value::Items(more)) => {
-            for item in more {
-                items.retain(|known| known.key != item.key);
-                items.push(item);
+            for mut item in more {
+                match items.iter_mut().find(|known| known.key == item.key) {
+                    Some(known) => {
+                        item.titles.splice(..0, std::mem::take(&mut known.titles));
+                        *known = item;
+                    }
+                    None => items.push(item),
+                }
             }
         }
         (Value::Types(types), Value::Types(more)) => {
@@ -268,6 +288,7 @@ pub fn values_of(changes: Vec<Change>) -> Values {
             (How::Remove, Value::Types(types), Value::Types(gone)) => {
                 types.retain(|known| !gone.iter().any(|one| is_same_type(known, one)));
             }
+            (How::Replace, all, value) => *all = value,
             (_, all, value) => extend(all, value),
         }
         values.set(slot.tag, all);

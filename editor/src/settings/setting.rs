@@ -4,8 +4,8 @@ use onecarta_query::Result;
 
 use crate::error::invalid;
 
-/// Far more than any property of a real configuration.
-const MAX_VALUE_BYTES: usize = 1 << 20;
+/// Far more than any query or XML Schema of a real configuration.
+const MAX_VALUE_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -42,7 +42,7 @@ impl Setting {
         };
         if text.len() > MAX_VALUE_BYTES {
             return Err(invalid(format!(
-                "the value of {name} is longer than the limit of 1 MiB"
+                "the value of {name} is longer than the limit of 16 MiB"
             )));
         }
         let is_forbidden = |letter: &char| {

@@ -46,6 +46,7 @@ pub fn parse_type(text: &str, names: &mut Names<'_>) -> Result<Type> {
     match simple
         .map(|(.., one)| one)
         .or_else(|| Type::platform_named(word))
+        .or_else(|| Some(Type::platform(word)).filter(can_spell))
     {
         Some(one) if can_spell(&one) => Ok(one),
         Some(_) => Err(invalid(format!(

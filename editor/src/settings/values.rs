@@ -5,7 +5,8 @@ use onecarta_indexer::model::{Kind, Type};
 use onecarta_indexer::resolve::path;
 use onecarta_query::{Failure, Result};
 
-use super::literals::{flag, is_number, literal};
+use super::literals::{flag, is_number, literal, quotable_literal};
+use super::looks::{access, border, color, font};
 use super::references::Names;
 use super::setting::entries;
 use crate::address::Address;
@@ -49,14 +50,18 @@ pub fn single(
                 .ok_or_else(|| wrong(&format!("a whole number up to {}", property.greatest())))?
                 .to_string()
         }
-        Shape::Word => one_of(key, text, &words)?,
+        Shape::Word => one_of(
+            key,
+            flag(text).map_or(text, |flag| if flag { "true" } else { "false" }),
+            &words,
+        )?,
         Shape::Group if !text.contains('.') => one_of(key, text, &words)?,
         Shape::Picture
             if text.starts_with("StdPicture.") && is_identifier(&text["StdPicture.".len()..]) =>
         {
             text.to_owned()
         }
-        Shape::Reference | Shape::Group | Shape::TypeLink | Shape::Picture => {
+        Shape::Reference | Shape::Group | Shape::TypeLink | Shape::Picture | Shape::Object => {
             names.reference(text, &property.kinds())?
         }
         Shape::Method => match text.split('.').collect::<Vec<_>>()[..] {
@@ -89,15 +94,13 @@ pub fn single(
         }
         Shape::XdtoType => text.strip_prefix("xs:").unwrap_or(text).to_owned(),
         Shape::Color if key == "Color" && text.eq_ignore_ascii_case("auto") => "auto".to_owned(),
-        Shape::Color => {
-            let is_hex = text.len() == 7
-                && text.starts_with('#')
-                && text[1..].bytes().all(|byte| byte.is_ascii_hexdigit());
-            is_hex
-                .then(|| text.to_uppercase())
-                .ok_or_else(|| wrong("a color, such as #FF8000"))?
-        }
-        Shape::Path => path::parse(text)
+        Shape::Color => color(text, names)?,
+        Shape::Font => return font(text, names).map(Value::Items),
+        Shape::Border => return Ok(Value::Items(vec![border(text, key)?])),
+        Shape::Roles => return access(text, names).map(Value::Items),
+        Shape::Limit => return literal(text, &[], names).map(Value::Literal),
+        Shape::Table => main_table(text, names)?,
+        Shape::Path | Shape::FormTypeLink => path::parse(text)
             .map(|_| text.to_owned())
             .ok_or_else(|| wrong("a path, such as Объект.Товары.Цена"))?,
         Shape::Command => command(text, names)?,
@@ -109,9 +112,38 @@ pub fn single(
     Ok(Value::Word(word))
 }
 
+/// An object, or one of its virtual tables under its English name.
+fn main_table(text: &str, names: &mut Names<'_>) -> Result<String> {
+    match text.split('.').collect::<Vec<_>>()[..] {
+        [kind, name, table] if table.is_ascii() && is_identifier(table) => Ok(format!(
+            "{}.{table}",
+            names.reference(&format!("{kind}.{name}"), &[])?
+        )),
+        _ => names.reference(text, &[]),
+    }
+}
+
+/// `VALUE=TITLE`. A value with `=` in it has quotes around it.
+pub fn choice(typed: &str, language: &str, types: &[Type], names: &mut Names<'_>) -> Result<Item> {
+    let value_end = typed
+        .strip_prefix('"')
+        .and_then(|rest| rest.find("\"="))
+        .map(|at| at + 2);
+    let is_all_quoted = typed.len() > 1 && typed.starts_with('"') && typed.ends_with('"');
+    let value_end = value_end.or_else(|| typed.find('=').filter(|_| !is_all_quoted));
+    let (value, title) = value_end.map_or((typed, ""), |at| (&typed[..at], &typed[at + 1..]));
+    Ok(Item {
+        literals: vec![quotable_literal(value, types, names)?],
+        titles: Vec::from_iter((!title.is_empty()).then(|| Item::new(language, title))),
+        ..Item::new(value.trim_matches('"'), "")
+    })
+}
+
 /// A form's own command, a standard one, or one of the configuration.
 fn command(text: &str, names: &mut Names<'_>) -> Result<String> {
     match text.split('.').collect::<Vec<_>>()[..] {
+        // So the platform writes a button that has no command.
+        ["0"] => Ok(text.to_owned()),
         [name] => Ok(format!("Form.Command.{name}")),
         [form, word, name]
             if is_either(form, "Форма", "Form") && is_either(word, "Команда", "Command") =>
@@ -138,7 +170,7 @@ pub fn items(
         return Ok(Vec::new());
     }
     // A parameter's own values have commas between them.
-    let all = if property.shape == Shape::Parameters {
+    let all = if matches!(property.shape, Shape::Parameters | Shape::FormParameters) {
         vec![text.trim()]
     } else {
         entries(text)
@@ -160,18 +192,24 @@ fn item(property: &Property, entry: &str, is_removed: bool, names: &mut Names<'_
             one_of(key, detail, &words)
         }
     };
+    let has_pairs = matches!(
+        property.shape,
+        Shape::Links | Shape::Parameters | Shape::FormLinks | Shape::FormParameters
+    );
     Ok(match property.shape {
-        Shape::Links | Shape::Parameters if is_removed => Item::new(name, ""),
-        Shape::Links | Shape::Parameters if detail.is_empty() => {
+        _ if has_pairs && is_removed => Item::new(name, ""),
+        _ if has_pairs && detail.is_empty() => {
             return Err(invalid(format!(
                 "{key} takes NAME=VALUE, as in {key}=Отбор.Владелец=…"
             )));
         }
         Shape::Links => Item::new(name, names.reference(detail, &property.kinds())?),
-        Shape::Parameters => Item {
+        Shape::FormLinks => Item::new(name, detail),
+        Shape::Paths | Shape::Commands => Item::new(entry, ""),
+        Shape::Parameters | Shape::FormParameters => Item {
             literals: entries(detail)
                 .into_iter()
-                .map(|one| literal(one, &[], names))
+                .map(|one| quotable_literal(one, &[], names))
                 .collect::<Result<_>>()?,
             ..Item::new(name, "")
         },

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use onecarta_indexer::model::Kind;
 
-use super::property::Property;
+use super::property::{Property, Shape};
 use super::rows::rows;
 
 #[derive(Debug, Default)]
@@ -25,6 +25,8 @@ pub struct Class {
     edt_types: Vec<&'static str>,
     /// Its standard attributes, with the marks that `metadata.txt` explains.
     pub standard: Vec<&'static str>,
+    /// The properties that an extension controls in its stub.
+    pub controlled: Vec<&'static str>,
     /// The first format version that has it.
     pub since: u32,
 }
@@ -41,6 +43,24 @@ pub struct Slot {
     pub is_optional: bool,
     /// A form has it even with its default.
     pub is_always_written: bool,
+    /// The Configurator writes it as an attribute.
+    pub is_attribute: bool,
+}
+
+impl Slot {
+    pub fn shape(&self) -> Shape {
+        self.property
+            .map_or(Shape::Plain, |property| property.shape)
+    }
+
+    /// One tag of the Configurator's holds either a value list's type or a dynamic list's settings.
+    pub fn designer_tag(&self) -> &'static str {
+        if self.tag == "ItemType" {
+            "Settings"
+        } else {
+            self.tag
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -74,7 +94,7 @@ impl Class {
     pub fn element_kinds() -> impl Iterator<Item = &'static str> {
         let elements = Class::form_parts()
             .iter()
-            .filter(|class| !class.edt_classes.is_empty());
+            .filter(|class| class.edt_classes.first().is_some_and(|own| *own != "-"));
         elements.map(|class| class.patterns[0])
     }
 
@@ -100,9 +120,12 @@ impl Class {
     }
 
     pub fn designer_order(&self) -> Vec<&'static str> {
-        std::iter::once("Name")
-            .chain(self.slots.iter().map(|slot| slot.tag))
-            .collect()
+        let mut order = vec!["Name"];
+        for slot in &self.slots {
+            order.push(slot.tag);
+            order.extend((slot.tag == "Comment").then_some("ExtendedConfigurationObject"));
+        }
+        order
     }
 
     pub fn edt_order(&self) -> Vec<&'static str> {
@@ -179,13 +202,14 @@ fn read(table: &'static str, is_of_form: bool) -> Vec<Class> {
         };
         let words = row[1..].iter().copied();
         match row[0] {
-            "designer" => class.slots = words.map(slot).collect(),
+            "designer" => class.slots = words.map(|entry| slot(entry, is_of_form)).collect(),
             "edt" => class.edt = words.map(edt_tag).collect(),
             "details" => class.details = words.map(edt_tag).collect(),
             "edt-class" => class.edt_classes = words.collect(),
             "children" => class.children = words.filter_map(Kind::from_tag).collect(),
             "types" => class.types = words.map(generated_type).collect(),
             "edt-types" => class.edt_types = words.collect(),
+            "controlled" => class.controlled = words.collect(),
             "standard" => class.standard = words.collect(),
             "since" => class.since = words.filter_map(|word| word.parse::<u32>().ok()).sum(),
             _ => {}
@@ -194,17 +218,22 @@ fn read(table: &'static str, is_of_form: bool) -> Vec<Class> {
     classes
 }
 
-fn slot(entry: &'static str) -> Slot {
+fn slot(entry: &'static str, is_of_form: bool) -> Slot {
     let (rest, since) = entry.split_once('@').unwrap_or((entry, "0"));
-    let (marked, default) = rest.split_once('=').unwrap_or((rest, ""));
-    let id = marked.trim_matches(['?', '+', '-']);
+    let (marked, default) = split(rest);
+    let id = marked.trim_matches(['?', '+', '^']);
+    let property = Property::called(id, is_of_form);
+    let usual = property
+        .filter(|_| is_of_form)
+        .map(Property::left_out_by_edt);
     Slot {
         tag: id.split('/').next().unwrap_or(id),
-        property: Property::called(id).filter(|_| !marked.starts_with('-')),
-        default,
+        property,
+        default: default.or(usual).unwrap_or_default(),
         since: since.parse().unwrap_or_default(),
         is_optional: marked.ends_with('?'),
         is_always_written: marked.starts_with('+'),
+        is_attribute: marked.starts_with('^'),
     }
 }
 
@@ -227,7 +256,6 @@ fn split(entry: &'static str) -> (&'static str, Option<&'static str>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tables::Shape;
 
     fn all() -> Vec<Class> {
         let mut all = read(include_str!("metadata.txt"), false);

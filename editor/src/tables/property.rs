@@ -1,4 +1,4 @@
-//! The properties that an edit can set, from `properties.txt`.
+//! The properties that an edit can set, from `properties.txt` and `form_properties.txt`.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,11 @@ use onecarta_indexer::model::Kind;
 use rustc_hash::FxHashMap;
 
 use super::rows::rows;
+
+const TABLES: [&str; 2] = [
+    include_str!("properties.txt"),
+    include_str!("form_properties.txt"),
+];
 
 /// What a value is, and so how it is typed and written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,8 +59,33 @@ pub enum Shape {
     Color,
     /// A form's data path.
     Path,
+    Paths,
     /// A button's command.
     Command,
+    /// The standard commands that are left out.
+    Commands,
+    /// A dynamic list's main table.
+    Table,
+    /// A reference, as a button's parameter.
+    Object,
+    /// A form's functional options.
+    Options,
+    /// An element's name, as a value.
+    Element,
+    /// The table that an addition belongs to.
+    Source,
+    /// A flag for everyone, and others for some roles.
+    Roles,
+    Font,
+    Border,
+    /// A field's least or greatest value in a form.
+    Limit,
+    /// Values with their titles.
+    Choices,
+    /// These three are as those of objects, with a form's paths.
+    FormLinks,
+    FormParameters,
+    FormTypeLink,
 }
 
 #[rustfmt::skip]
@@ -69,6 +99,10 @@ const SHAPES: &[(&str, Shape)] = &[
     ("literal", Shape::Literal), ("bound", Shape::Bound), ("code", Shape::Code), ("mode", Shape::Mode),
     ("purposes", Shape::Purposes), ("picture", Shape::Picture), ("xdto-type", Shape::XdtoType),
     ("color", Shape::Color), ("path", Shape::Path), ("command", Shape::Command),
+    ("paths", Shape::Paths), ("commands", Shape::Commands), ("table", Shape::Table), ("object", Shape::Object),
+    ("options", Shape::Options), ("element", Shape::Element), ("source", Shape::Source), ("roles", Shape::Roles),
+    ("font", Shape::Font), ("border", Shape::Border), ("limit", Shape::Limit), ("choices", Shape::Choices),
+    ("form-links", Shape::FormLinks), ("form-parameters", Shape::FormParameters), ("form-type-link", Shape::FormTypeLink),
 ];
 
 impl Shape {
@@ -91,6 +125,12 @@ impl Shape {
                     | Links
                     | Parameters
                     | Purposes
+                    | Paths
+                    | Commands
+                    | Options
+                    | Choices
+                    | FormLinks
+                    | FormParameters
             )
     }
 }
@@ -106,25 +146,39 @@ pub struct Property {
 
 impl Property {
     /// `id` is a tag, with its `/x` if it has one.
-    pub(super) fn called(id: &str) -> Option<&'static Property> {
-        static ALL: LazyLock<FxHashMap<&str, Property>> = LazyLock::new(read);
-        ALL.get(id)
+    pub(super) fn called(id: &str, is_of_form: bool) -> Option<&'static Property> {
+        static ALL: LazyLock<[FxHashMap<&str, Property>; 2]> = LazyLock::new(|| TABLES.map(read));
+        ALL[usize::from(is_of_form)].get(id)
     }
 
     pub fn words(&self) -> impl Iterator<Item = &'static str> {
-        self.allowed.iter().map(|word| word.trim_end_matches('*'))
+        self.allowed
+            .iter()
+            .filter_map(|word| word.split(['*', '>']).next())
     }
 
-    pub fn is_left_out_by_edt(&self, word: &str) -> bool {
+    /// Empty unless it is a flag, a number or a word.
+    pub fn left_out_by_edt(&self) -> &'static str {
         match self.shape {
-            Shape::Flag => word == "false",
-            Shape::Number => word == "0",
+            Shape::Flag => "false",
+            Shape::Number => "0",
             Shape::Word => self
                 .allowed
                 .iter()
-                .any(|known| known.strip_suffix('*') == Some(word)),
-            _ => false,
+                .find_map(|word| word.strip_suffix('*'))
+                .unwrap_or_default(),
+            _ => "",
         }
+    }
+
+    pub fn edt_word<'w>(&self, word: &'w str) -> &'w str {
+        let mut respelled = self
+            .allowed
+            .iter()
+            .filter_map(|known| known.split_once('>'));
+        respelled
+            .find(|(known, _)| *known == word)
+            .map_or(word, |(_, edt)| edt)
     }
 
     pub fn greatest(&self) -> u32 {
@@ -141,9 +195,9 @@ impl Property {
     }
 }
 
-fn read() -> FxHashMap<&'static str, Property> {
+fn read(table: &'static str) -> FxHashMap<&'static str, Property> {
     let mut all = FxHashMap::default();
-    for row in rows(include_str!("properties.txt")) {
+    for row in rows(table) {
         let Some(&(_, shape)) = SHAPES.iter().find(|(name, _)| *name == row[0]) else {
             continue;
         };
@@ -173,7 +227,7 @@ mod tests {
 
     #[test]
     fn every_line_has_a_known_shape() {
-        for row in rows(include_str!("properties.txt")) {
+        for row in TABLES.into_iter().flat_map(rows) {
             assert!(SHAPES.iter().any(|(name, _)| *name == row[0]), "{}", row[0]);
         }
     }

@@ -1,10 +1,15 @@
 //! An edit from the request to the files: plan it, index it, check it, and only then write it.
 
+mod creating;
 mod limits;
 mod outcome;
+mod package_limits;
 mod run;
+mod sources;
 mod unified;
 mod verdict;
 
+pub use self::creating::{new_addition, new_configuration};
 pub use self::outcome::{ChangedFile, FileChangeKind, Outcome};
-pub use self::run::{Sources, apply, new_configuration, undo};
+pub use self::run::{apply, undo};
+pub use self::sources::Sources;

@@ -20,6 +20,8 @@ pub struct Outcome {
     pub uncertain: Vec<Uncertain>,
     /// What an extension had to adopt.
     pub adopted: Vec<String>,
+    /// What a refresh could not carry over, each with its cause.
+    pub conflicts: Vec<String>,
     pub changes: Vec<Change>,
     pub files: Vec<ChangedFile>,
     /// Unified.

@@ -1,42 +1,29 @@
 //! The steps of a transaction, in order.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use onecarta_indexer::read::SourcePaths;
-use onecarta_indexer::store::Store;
+use onecarta_indexer::store::Snapshot;
 use onecarta_indexer::{Progress, Rename, Trial};
+use onecarta_query::code_name::layer_named;
 use onecarta_query::diff::{Change, diff_among};
 use onecarta_query::{Answer, Code, Failure, Result, has_all_code};
 
 use super::outcome::Outcome;
-use super::unified::describe;
+use super::sources::Sources;
 use super::verdict::{
     ensure_harmless, listed, never_added, new_breaches, new_findings, settle_expected,
 };
 use crate::address::Address;
 use crate::editing::{Editing, Remarks, ensure_unlocked};
-use crate::edits::plan;
-use crate::error::{invalid, refused};
-use crate::files::{
-    Changes, Draft, FileChange, History, Purpose, SourceFile, create_folder, lock_sources, write,
-};
+use crate::edits::{adopt_needed, is_support_file, plan};
+use crate::error::refused;
+use crate::files::{Draft, Purpose, SourceFile, lock_sources};
 use crate::request::{Edit, Options};
 use crate::subject::Declared;
 
 /// A usual field's name is in thousands of places.
 const MOST_UNCERTAIN: usize = 200;
-
-/// What is edited.
-pub struct Sources<'a> {
-    pub store: &'a Store,
-    pub paths: SourcePaths,
-    /// The name of their snapshot, if it is known.
-    pub snapshot: Option<&'a str>,
-    /// Refuses a source's root that may not be written to.
-    pub check_root: &'a dyn Fn(&Path) -> Result<()>,
-    pub progress: &'a dyn Progress,
-}
 
 /// All of the edits, or none.
 pub fn apply(sources: &Sources<'_>, edits: &[Edit], options: &Options) -> Result<Answer<Outcome>> {
@@ -116,6 +103,8 @@ pub fn apply(sources: &Sources<'_>, edits: &[Edit], options: &Options) -> Result
         changes: changes(&trial, only_change, sources.progress)?,
         notes: remarks.notes,
         uncertain: remarks.uncertain,
+        adopted: remarks.adopted,
+        conflicts: remarks.conflicts,
         ..Outcome::default()
     };
     let summary = listed(&edits.iter().map(Edit::to_string).collect::<Vec<_>>());
@@ -136,46 +125,92 @@ fn step(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<()> {
+    let (layer, edit) = match edit {
+        Edit::In { layer, edit } => (Some(layer), &**edit),
+        _ => (options.layer.as_ref(), edit),
+    };
     let snapshot = trial.current();
+    let target = layer.map(|name| layer_named(snapshot, name)).transpose()?;
+    let is_forced = options.force;
     remarks.renamed_object = None;
     let planned = plan(
         &mut Editing {
             snapshot,
             draft,
             remarks,
-            is_forced: options.force,
+            is_forced,
+            target,
         },
         edit,
     );
     snapshot.check_lookups()?;
     planned?;
-    if let Some((name, places)) = remarks.uses.take() {
-        let places: Vec<String> = places
-            .iter()
-            .map(|place| format!("{}:{}", place.file, place.line))
-            .collect();
-        if !options.force {
-            return Err(refused(format!(
-                "{name} is used in {}; change those first, or give --force",
-                listed(&places)
-            )));
-        }
-        remarks
-            .notes
-            .push(format!("{name} is still named in {}", listed(&places)));
-    }
+    settle_uses(remarks, options)?;
 
-    let files = draft.take_recent();
-    for (_, file) in files.iter().filter(|(layer, _)| *layer == 0) {
-        if let Some(owner) = Declared::at(snapshot, &Address::of_file(draft.format(0), &file.path))?
-        {
+    // A renamed thing was named before, under its old name.
+    let may_name_more = !matches!(edit, Edit::Rename { .. } | Edit::Remove { .. });
+    // A stub may name more things in turn, and a path resolves only once its form is indexed.
+    loop {
+        let files = draft.take_recent();
+        if files.is_empty() {
+            return settle_expected(trial.current(), &mut remarks.expected);
+        }
+        let written: Vec<SourceFile> = files
+            .iter()
+            .map(|(layer, file)| SourceFile {
+                layer: *layer,
+                path: file.path.clone(),
+            })
+            .collect();
+        ensure_all_unlocked(trial.current(), draft, &written)?;
+        trial.lay_over(files, remarks.renamed_object.as_ref(), progress)?;
+        if may_name_more {
+            let snapshot = trial.current();
+            adopt_needed(
+                &mut Editing {
+                    snapshot,
+                    draft,
+                    remarks,
+                    is_forced,
+                    target,
+                },
+                &written,
+            )?;
+        }
+    }
+}
+
+fn settle_uses(remarks: &mut Remarks, options: &Options) -> Result<()> {
+    let Some((name, places)) = remarks.uses.take() else {
+        return Ok(());
+    };
+    let places: Vec<String> = places
+        .iter()
+        .map(|place| format!("{}:{}", place.file, place.line))
+        .collect();
+    if !options.force {
+        return Err(refused(format!(
+            "{name} is used in {}; change those first, or give --force",
+            listed(&places)
+        )));
+    }
+    remarks
+        .notes
+        .push(format!("{name} is still named in {}", listed(&places)));
+    Ok(())
+}
+
+fn ensure_all_unlocked(snapshot: &Snapshot, draft: &Draft, files: &[SourceFile]) -> Result<()> {
+    let format = draft.format(0);
+    for file in files
+        .iter()
+        .filter(|file| file.layer == 0 && !is_support_file(format, &file.path))
+    {
+        if let Some(owner) = Declared::at(snapshot, &Address::of_file(format, &file.path))? {
             ensure_unlocked(snapshot, &owner)?;
         }
     }
-    if !files.is_empty() {
-        trial.lay_over(files, remarks.renamed_object.as_ref(), progress)?;
-    }
-    settle_expected(trial.current(), &mut remarks.expected)
+    Ok(())
 }
 
 /// An object's rename is one change, however many others name the object.
@@ -266,123 +301,4 @@ pub fn undo(sources: &Sources<'_>, options: &Options) -> Result<Answer<Outcome>>
         options,
         Purpose::Undo { entry: past.entry },
     )
-}
-
-/// Writes a configuration into a new or empty folder, which is `paths.main`, and indexes it.
-pub fn new_configuration(
-    sources: &Sources<'_>,
-    properties: &[String],
-    options: &Options,
-) -> Result<Answer<Outcome>> {
-    let folder = &sources.paths.main;
-    (sources.check_root)(folder)?;
-    if options.expect.is_some() {
-        return Err(invalid(
-            "a new configuration has no revision; leave out --expect",
-        ));
-    }
-    let new = crate::new_configuration::files(properties)?;
-    let mut changes = Changes::new();
-    for file in &new {
-        let change = FileChange {
-            after: Some(file.text.as_bytes().into()),
-            ..FileChange::default()
-        };
-        changes.insert(
-            SourceFile {
-                layer: 0,
-                path: file.path.clone(),
-            },
-            change,
-        );
-    }
-    let mut outcome = Outcome::default();
-    let mut name = String::new();
-    if !options.dry_run {
-        create_folder(folder, &new)?;
-        let trial = sources.begin(options)?;
-        trial.before().name().clone_into(&mut name);
-        trial.revision().clone_into(&mut outcome.revision);
-        outcome.applied = true;
-    }
-    (outcome.files, outcome.diff) = describe(&changes, |_| name.clone());
-    Ok(Answer {
-        snapshot: name,
-        result: outcome,
-        stale: None,
-    })
-}
-
-impl<'a> Sources<'a> {
-    fn history(&self) -> Result<History> {
-        Ok(History::of(self.store, &self.paths.canonical()?.main))
-    }
-
-    fn begin(&self, options: &Options) -> Result<Trial<'a>> {
-        let trial = self
-            .store
-            .begin_trial(&self.paths, self.snapshot, self.progress)?;
-        match &options.expect {
-            Some(expected) if expected.trim() != trial.revision() => Err(refused(format!(
-                "the sources are at revision {}, not {expected}; look at them again, and repeat the edit",
-                trial.revision()
-            ))),
-            _ => Ok(trial),
-        }
-    }
-
-    fn finish(
-        &self,
-        trial: Trial<'_>,
-        draft: Draft,
-        mut outcome: Outcome,
-        options: &Options,
-        purpose: Purpose<'_>,
-    ) -> Result<Answer<Outcome>> {
-        let changes = draft.into_changes();
-        let mut layers: Vec<_> = changes.keys().map(|file| usize::from(file.layer)).collect();
-        layers.dedup();
-        for layer in layers {
-            (self.check_root)(&trial.locations()[layer].root)?;
-        }
-        let snapshot = trial.before().name().to_owned();
-        if changes.is_empty() {
-            outcome
-                .notes
-                .push("the sources are so already; nothing was changed".to_owned());
-            return Ok(Answer {
-                snapshot,
-                result: outcome,
-                stale: None,
-            });
-        }
-        (outcome.files, outcome.diff) = describe(&changes, |layer| {
-            trial.current().layer_name(layer).to_owned()
-        });
-        if !options.dry_run {
-            if self.progress.is_cancelled() {
-                return Err(onecarta_indexer::Error::Cancelled.into());
-            }
-            write(
-                self.store,
-                &self.history()?,
-                trial.locations(),
-                &changes,
-                purpose,
-            )?;
-            outcome.applied = true;
-            trial.revision().clone_into(&mut outcome.revision);
-            // The edit is made, whatever becomes of the snapshot.
-            if let Err(error) = trial.publish() {
-                outcome.notes.push(format!(
-                    "the snapshot was not updated: {error}; run `onecarta index`"
-                ));
-            }
-        }
-        Ok(Answer {
-            snapshot,
-            result: outcome,
-            stale: None,
-        })
-    }
 }

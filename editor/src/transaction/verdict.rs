@@ -11,6 +11,7 @@ use onecarta_query::{Failure, Result};
 use rustc_hash::FxHashMap;
 
 use super::limits::breaches;
+use super::package_limits;
 use crate::editing::{Expected, Remarks};
 use crate::error::{invalid, refused};
 use crate::subject::Declared;
@@ -25,7 +26,9 @@ pub fn settle_expected(snapshot: &Snapshot, expected: &mut Vec<Expected>) -> Res
             expected.push(one);
             continue;
         };
-        let node = if found.node.kind == Kind::StandardAttribute {
+        let node = if matches!(found.node.kind, Kind::StandardAttribute | Kind::Predefined)
+            && found.node.origin == found.object.origin
+        {
             found.object
         } else {
             found.node
@@ -153,10 +156,18 @@ pub fn new_breaches(trial: &Trial<'_>, remarks: &Remarks) -> Result<Vec<String>>
             None => snapshot.listings()?.iter().map(|one| one.id).collect(),
         };
         let mut all = Vec::new();
+        let mut has_package = false;
         for id in ids {
             if snapshot.name_of(id)?.is_some() {
                 all.append(&mut breaches(snapshot, id)?);
             }
+            for side in [trial.before(), trial.current()] {
+                has_package |=
+                    side.name_of(id)?.is_some() && side.load(id)?.kind == Kind::XDTOPackage;
+            }
+        }
+        if has_package {
+            all.append(&mut package_limits::breaches(snapshot)?);
         }
         Ok(all)
     };

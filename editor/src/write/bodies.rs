@@ -4,13 +4,13 @@ use onecarta_indexer::model::{Kind, ModuleKind};
 use onecarta_indexer::read::Sidecar;
 
 use super::dialect::{Dialect, NewFile};
-use super::properties::item_tag;
+use super::items::{designer_item, item_tag};
 use super::rights;
 use super::thing::Thing;
 use super::value::{Item, Value};
 use crate::address::Address;
 use crate::tables::Shape;
-use crate::xml::{Style, Tag, Tool};
+use crate::xml::{Style, Tag, Tool, declare};
 
 /// Those that the Configurator gives it. A form's body is not among them.
 pub fn of(dialect: &Dialect, address: &Address, thing: &Thing) -> Option<NewFile> {
@@ -51,9 +51,7 @@ pub fn of(dialect: &Dialect, address: &Address, thing: &Thing) -> Option<NewFile
 }
 
 pub fn package_path(dialect: &Dialect, package: &Address) -> String {
-    package
-        .place(dialect.format)
-        .beside(dialect.pick("Package.bin", "Package.xdto"))
+    package.place(dialect.format).sidecar(Sidecar::Package)
 }
 
 /// The Configurator's file of an exchange plan's objects.
@@ -85,13 +83,14 @@ pub fn data_source(dialect: &Dialect) -> &'static str {
     dialect.script.pick("ИсточникДанных1", "DataSource1")
 }
 
-pub fn schema_text(dialect: &Dialect, name: &str, items: &[Item]) -> Tag {
-    let platform = dialect.of_platform();
+pub fn first_data_set(dialect: &Dialect) -> &'static str {
+    dialect.script.pick("НаборДанных1", "DataSet1")
+}
+
+pub fn schema_text(name: &str, items: &[Item]) -> Tag {
     Tag::holding(
         name,
-        items
-            .iter()
-            .map(|item| item_tag(&platform, Shape::Text, name, item)),
+        items.iter().map(|item| designer_item(Shape::Text, item)),
     )
     .typed("v8:LocalStringType")
 }
@@ -106,16 +105,15 @@ pub fn schema(
     structure: Vec<Tag>,
 ) -> NewFile {
     let main = dialect.script.pick("Основной", "Default");
-    let settings = Tag::holding(
-        "dcsset:settings",
-        Tag::holding("dcsset:selection", selection).unless_empty(),
+    let settings = declare(
+        Tag::holding(
+            "dcsset:settings",
+            Tag::holding("dcsset:selection", selection).unless_empty(),
+        ),
+        "style sys web win",
     )
     .with(structure);
-    let title = schema_text(
-        dialect,
-        "dcsset:presentation",
-        &[Item::new(&dialect.language, main)],
-    );
+    let title = schema_text("dcsset:presentation", &[Item::new(&dialect.language, main)]);
     let source = format!("name={} dataSourceType=Local", data_source(dialect));
     let root = dialect
         .root(
@@ -149,9 +147,11 @@ pub fn help_list(dialect: &Dialect, address: &Address, thing: &Thing) -> Option<
     Some(dialect.platform_file(address.place(dialect.format).beside("Help.xml"), &root))
 }
 
-/// The files beside an EDT project's `src`. `base` is the project that an extension extends.
-pub fn edt_project(dialect: &Dialect, name: &str, base: Option<&str>) -> Vec<NewFile> {
-    let nature = if base.is_some() {
+/// The files beside an EDT project's `src`. `kind` is that of its top thing, and `base` the project that it is for.
+pub fn edt_project(dialect: &Dialect, name: &str, kind: Kind, base: Option<&str>) -> Vec<NewFile> {
+    let nature = if kind.is_external_file() {
+        "V8ExternalObjectsNature"
+    } else if base.is_some() {
         "V8ExtensionNature"
     } else {
         "V8ConfigurationNature"

@@ -7,8 +7,8 @@ use onecarta_indexer::model::Kind;
 use super::dialect::{Dialect, NewFile};
 use super::predefined;
 use super::properties::{all_properties, property_tags};
+use super::stub::{edt_extension, property_state, widened_type};
 use super::thing::{Adoption, Ids, Thing};
-use super::types::{bare_name, type_tags};
 use super::value::{Value, Values};
 use crate::address::Address;
 use crate::tables::Class;
@@ -139,6 +139,8 @@ impl Writer<'_> {
         match kind {
             Kind::Configuration if self.dialect.version.minor >= 10 => &CONTAINED_CLASSES,
             Kind::Configuration => &CONTAINED_CLASSES[..6],
+            Kind::ExternalDataProcessor => &["c3831ec8-d8d5-4f93-8a22-f9bfae07327f"],
+            Kind::ExternalReport => &["e41aff26-25cf-4bb6-b6c1-3f478a75f374"],
             _ => &[],
         }
     }
@@ -222,13 +224,7 @@ impl Writer<'_> {
                 .map(|uuid| Tag::leaf("ExtendedConfigurationObject", &uuid.to_string())),
         );
         if !adoption.added_types.is_empty() {
-            let added = Tag::holding(
-                "xr:ExtendValue",
-                type_tags(self.dialect, &adoption.added_types, true),
-            );
-            let both =
-                [Tag::new("xr:CheckValue"), added].map(|tag| tag.typed("v8:TypeDescription"));
-            tags.push(Tag::holding("Type", both).typed("xr:ExtendedProperty"));
+            tags.push(widened_type(self.dialect, &[], &adoption.added_types));
         }
         tags
     }
@@ -237,6 +233,9 @@ impl Writer<'_> {
         let mut tags = Vec::new();
         if thing.kind == Kind::ExchangePlan {
             tags.push(Tag::leaf("xr:ThisNode", &self.id(address, "ThisNode")));
+        }
+        for contained in self.contained_classes(thing.kind) {
+            tags.push(contained_object(contained, &self.id(address, contained)));
         }
         let owners = address
             .steps()
@@ -262,19 +261,13 @@ impl Writer<'_> {
                     .attribute("category", category),
             );
         }
-        for contained in self.contained_classes(thing.kind) {
-            tags.push(contained_object(contained, &self.id(address, contained)));
-        }
         if let Some(adoption) = &thing.adoption {
             let widened = (!adoption.added_types.is_empty()).then_some(("Type", "MultiState"));
             for (property, state) in widened
                 .into_iter()
                 .chain(adoption.extended.iter().map(|tag| (*tag, "Extended")))
             {
-                tags.push(Tag::holding(
-                    "xr:PropertyState",
-                    Tag::leaves(&format!("xr:Property={property} xr:State={state}")),
-                ));
+                tags.push(property_state(property, state));
             }
         }
         tags
@@ -314,7 +307,7 @@ impl Writer<'_> {
         }
         if let Some(adoption) = &thing.adoption {
             tags.push(Tag::leaf("objectBelonging", "Adopted"));
-            tags.push(edt_extension(thing, adoption));
+            tags.push(edt_extension(self.dialect, address, thing, adoption));
         }
         head = head.attribute("uuid", self.id(address, ""));
         if let Some(uuid) = thing
@@ -355,44 +348,4 @@ fn with_input_by_string(class: &Class, address: &Address, values: &Values) -> Va
     let fields = slot.default.split(',').filter(has);
     let references = fields.map(|field| address.child(Kind::StandardAttribute, field).reference());
     values.clone().with(slot.tag, Value::list(references))
-}
-
-/// What an extension controls and what it extends.
-fn edt_extension(thing: &Thing, adoption: &Adoption) -> Tag {
-    let small = |tag: &str| tag[..1].to_lowercase() + &tag[1..];
-    let class = match thing.kind {
-        Kind::Attribute | Kind::Dimension | Kind::Resource => "BasicFeature",
-        Kind::Form => "BasicForm",
-        Kind::Command => "BasicCommand",
-        Kind::Template => "BasicTemplate",
-        Kind::TabularSection | Kind::EnumValue => "MdObject",
-        kind => kind.tag(),
-    };
-    let extension = Tag::new("extension").typed(&format!("mdclassExtension:{class}Extension"));
-    if !thing.is_stub() {
-        return extension.with(Tag::leaves("defaultLanguage=Checked"));
-    }
-    let controlled = thing
-        .values
-        .tags()
-        .filter(|tag| !thing.values.word(tag).is_empty());
-    let added = adoption.added_types.iter().map(|one| {
-        Tag::holding(
-            "types",
-            [
-                Tag::leaf("state", "Extended"),
-                Tag::leaf("type", &bare_name(one)),
-            ],
-        )
-    });
-    extension
-        .with(Tag::leaves("extendedConfigurationObject=Checked"))
-        .with(controlled.map(|tag| Tag::leaf(small(tag), "Checked")))
-        .with(
-            adoption
-                .extended
-                .iter()
-                .map(|tag| Tag::leaf(small(tag), "Extended")),
-        )
-        .with(Tag::holding("typeExtension", added).unless_empty())
 }

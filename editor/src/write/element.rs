@@ -1,85 +1,63 @@
 //! A form's elements, with the menus and tooltips that come with them.
 
+use onecarta_indexer::model::CallType;
+
 use super::dialect::Dialect;
-use super::form_parts::{FormElement, Handler, Role};
-use super::properties::{all_properties, for_every_role};
-use crate::tables::Class;
+use super::form_parts::{FormElement, Handler, Role, Rows};
+use super::properties::{Written, all_properties};
+use super::value::{Value, Values};
+use crate::tables::{Class, Event};
 use crate::xml::{Tag, arrange};
 
 /// A part that the platform attaches to an element.
 #[derive(Clone, Copy)]
 struct Companion {
-    tag: &'static str,
-    edt_tag: &'static str,
+    kind: &'static str,
     /// What its name ends with, in Russian and in English.
     endings: [&'static str; 2],
-    /// For a table's addition, what it shows.
-    shows: &'static str,
 }
 
-const fn companion(
-    tag: &'static str,
-    edt_tag: &'static str,
-    endings: [&'static str; 2],
-    shows: &'static str,
-) -> Companion {
+const fn companion(kind: &'static str, russian: &'static str, english: &'static str) -> Companion {
     Companion {
-        tag,
-        edt_tag,
-        endings,
-        shows,
+        kind,
+        endings: [russian, english],
     }
 }
 
-const MENU: Companion = companion(
-    "ContextMenu",
-    "contextMenu",
-    ["КонтекстноеМеню", "ContextMenu"],
-    "",
-);
-const BAR: Companion = companion(
-    "AutoCommandBar",
-    "autoCommandBar",
-    ["КоманднаяПанель", "CommandBar"],
-    "",
-);
-const TOOLTIP: Companion = companion(
-    "ExtendedTooltip",
-    "extendedTooltip",
-    ["РасширеннаяПодсказка", "ExtendedTooltip"],
-    "",
-);
-const SEARCH: Companion = companion(
-    "SearchStringAddition",
-    "searchStringAddition",
-    ["СтрокаПоиска", "SearchString"],
-    "SearchStringRepresentation",
-);
-const STATUS: Companion = companion(
-    "ViewStatusAddition",
-    "viewStatusAddition",
-    ["СостояниеПросмотра", "ViewStatus"],
-    "ViewStatusRepresentation",
-);
-const CONTROL: Companion = companion(
-    "SearchControlAddition",
-    "searchControlAddition",
-    ["УправлениеПоиском", "SearchControl"],
-    "SearchControl",
-);
+const MENU: Companion = companion("ContextMenu", "КонтекстноеМеню", "ContextMenu");
+const BAR: Companion = companion("AutoCommandBar", "КоманднаяПанель", "CommandBar");
+const TOOLTIP: Companion = companion("ExtendedTooltip", "РасширеннаяПодсказка", "ExtendedTooltip");
+const OF_TABLE: [Companion; 6] = [
+    MENU,
+    BAR,
+    TOOLTIP,
+    companion("SearchStringAddition", "СтрокаПоиска", "SearchString"),
+    companion("ViewStatusAddition", "СостояниеПросмотра", "ViewStatus"),
+    companion(
+        "SearchControlAddition",
+        "УправлениеПоиском",
+        "SearchControl",
+    ),
+];
 
 /// In the order in which they take their ids.
 fn companions_of(kind: &str) -> &'static [Companion] {
     if kind == "Table" {
-        &[MENU, BAR, TOOLTIP, SEARCH, STATUS, CONTROL]
+        &OF_TABLE
     } else if ["Field", "Decoration", "Addition"]
         .iter()
         .any(|ending| kind.ends_with(ending))
     {
         &[MENU, TOOLTIP]
+    } else if [MENU.kind, BAR.kind, TOOLTIP.kind].contains(&kind) {
+        &[]
     } else {
         &[TOOLTIP]
     }
+}
+
+pub fn companion_endings() -> impl Iterator<Item = &'static str> {
+    OF_TABLE.iter().flat_map(|companion| companion.endings)
 }
 
 pub struct ElementWriter<'a> {
@@ -99,42 +77,61 @@ impl<'a> ElementWriter<'a> {
         }
     }
 
-    /// The Configurator has the name and the id as attributes, and EDT as children.
-    fn head(&mut self, tag: &str, name: &str) -> (Tag, Vec<Tag>) {
+    pub fn element(&mut self, element: &FormElement) -> Tag {
         self.last_id += 1;
-        self.names.push(name.to_owned());
-        named(self.dialect, tag, name, self.last_id)
+        let tag = self.write(
+            self.dialect.pick(element.kind, "items"),
+            element,
+            self.last_id,
+        );
+        match Class::of_form_part(element.kind).and_then(|class| class.edt_classes.first()) {
+            Some(class) if self.dialect.is_edt() => tag.typed(&format!("form:{class}")),
+            _ => tag,
+        }
     }
 
-    pub fn element(&mut self, element: &FormElement) -> Tag {
+    fn write(&mut self, tag: &str, element: &FormElement, id: i64) -> Tag {
         let dialect = self.dialect;
-        let (head, mut tags) = self.head(dialect.pick(element.kind, "items"), &element.name);
+        self.names.push(element.name.clone());
+        let (head, mut tags) = named(dialect, tag, &element.name, id);
         let Some(class) = Class::of_form_part(element.kind) else {
             return head.with(tags);
         };
-        let mut written = all_properties(dialect, class, &element.values);
+        let values = element.values.clone().or(list_defaults(element.rows));
+        let mut written = all_properties(dialect, class, &values);
+        add_table_settings(dialect, element.rows, &mut written);
         tags.append(&mut written.own);
         for &companion in companions_of(element.kind) {
             tags.push(self.companion(companion, element));
         }
-        tags.extend(handler_tags(dialect, &element.handlers));
-        tags.extend(self.children(&element.children));
-        if element.kind == "Table" {
-            tags.append(&mut table_settings(dialect, element.list_role));
-        }
+        let (mut handlers, mut details) = handler_tags(dialect, element.kind, &element.handlers);
+        tags.append(&mut handlers);
+        tags.append(&mut self.children(&element.children));
         if !dialect.is_edt() {
+            let head = with_attributes(head, &mut tags, written.attributes);
             return head.with(arrange(tags, &class.designer_order()));
         }
-        if let [_, details] = class.edt_classes[..] {
-            tags.push(ext_info(details).with(arrange(written.details, &class.details_order())));
+
+        details.append(&mut written.details);
+        let details_class = match element.rows {
+            Rows::List(_) => Some(&"DynamicListTableExtInfo"),
+            _ => class.edt_classes.get(1),
+        };
+        tags.extend(
+            details_class.map(|name| ext_info(name).with(arrange(details, &class.details_order()))),
+        );
+        // EDT leaves out the first type of each class.
+        let has_type = matches!(
+            class.edt_classes.first(),
+            Some(&("FormField" | "FormGroup" | "Addition"))
+        );
+        if has_type && !["ButtonGroup", "SearchStringAddition"].contains(&element.kind) {
+            tags.push(Tag::leaf(
+                "type",
+                &element.kind.replace("SpreadSheet", "Spreadsheet"),
+            ));
         }
-        if ["FormField", "FormGroup"].contains(&class.edt_classes[0])
-            && element.kind != "ButtonGroup"
-        {
-            tags.push(Tag::leaf("type", element.kind));
-        }
-        head.typed(&format!("form:{}", class.edt_classes[0]))
-            .with(arrange(tags, &class.edt_order()))
+        head.with(arrange(tags, &class.edt_order()))
     }
 
     /// The Configurator has them inside one element, and EDT directly in their parent.
@@ -151,91 +148,53 @@ impl<'a> ElementWriter<'a> {
 
     /// The form's own bar.
     pub(super) fn form_bar(&mut self, buttons: &[FormElement]) -> Tag {
-        let dialect = self.dialect;
-        let name = dialect
+        let name = self
+            .dialect
             .script
             .pick("ФормаКоманднаяПанель", "FormCommandBar");
-        let (head, mut tags) = named(dialect, dialect.pick(BAR.tag, BAR.edt_tag), name, -1);
-        tags.append(&mut self.children(buttons));
-        if dialect.is_edt() {
-            tags.append(&mut self.visibility());
-            tags.append(&mut Tag::leaves("horizontalAlign=Left autoFill=true"));
-        }
-        head.with(tags)
-    }
-
-    fn visibility(&self) -> Vec<Tag> {
-        if !self.dialect.spells_companions {
-            return Vec::new();
-        }
-        let mut tags = Tag::leaves("visible=true enabled=true");
-        tags.push(for_every_role("userVisible"));
-        tags
+        let bar = FormElement {
+            children: buttons.to_vec(),
+            ..FormElement::new(BAR.kind, name, Values::default())
+        };
+        self.attached(&bar, -1)
     }
 
     fn companion(&mut self, companion: Companion, owner: &FormElement) -> Tag {
-        let dialect = self.dialect;
         let [russian, english] = companion.endings;
-        let name = [owner.name.as_str(), dialect.script.pick(russian, english)].concat();
-        let (head, identity) = self.head(dialect.pick(companion.tag, companion.edt_tag), &name);
-        if !companion.shows.is_empty() {
-            return self.addition(companion, head, identity, owner, &name);
+        let name = [
+            owner.name.as_str(),
+            self.dialect.script.pick(russian, english),
+        ]
+        .concat();
+        let mut values = Values::default();
+        if companion.kind == BAR.kind {
+            values = owner.bar.clone();
         }
-        // A list that is the form's main element leaves its commands to the form's own bar.
-        let is_filled =
-            companion.tag != BAR.tag || owner.values.word("CommandBarLocation") != "None";
-        if !dialect.is_edt() {
-            return head.with((!is_filled).then(|| Tag::leaf("Autofill", "false")));
-        }
-        let tag = head.with(identity).with(self.visibility());
-        if companion.tag == TOOLTIP.tag {
-            let details =
-                ext_info("LabelDecorationExtInfo").with(Tag::leaves("horizontalAlign=Left"));
-            return tag
-                .with(Tag::leaves(
-                    "type=Label autoMaxWidth=true autoMaxHeight=true",
-                ))
-                .with([details]);
-        }
-        tag.with((companion.tag == BAR.tag).then(|| Tag::leaf("horizontalAlign", "Left")))
-            .with(is_filled.then(|| Tag::leaf("autoFill", "true")))
+        // The releases of EDT that spell companions out name the addition itself as its source.
+        let names_itself = self.dialect.is_edt() && self.dialect.spells_companions;
+        values.set(
+            "AdditionSource",
+            Value::word(if names_itself { &name } else { &owner.name }),
+        );
+        self.last_id += 1;
+        self.attached(
+            &FormElement::new(companion.kind, &name, values),
+            self.last_id,
+        )
     }
 
-    fn addition(
-        &mut self,
-        addition: Companion,
-        head: Tag,
-        identity: Vec<Tag>,
-        table: &FormElement,
-        name: &str,
-    ) -> Tag {
-        let itself = FormElement {
-            name: name.to_owned(),
-            ..FormElement::default()
-        };
-        let menu = self.companion(MENU, &itself);
-        let tooltip = self.companion(TOOLTIP, &itself);
-        if !self.dialect.is_edt() {
-            let source = Tag::holding(
-                "AdditionSource",
-                [
-                    Tag::leaf("Item", &table.name),
-                    Tag::leaf("Type", addition.shows),
-                ],
-            );
-            return head.with([source, menu, tooltip]);
+    fn attached(&mut self, element: &FormElement, id: i64) -> Tag {
+        let edt_tag = element.kind[..1].to_lowercase() + &element.kind[1..];
+        let mut tag = self.write(self.dialect.pick(element.kind, &edt_tag), element, id);
+        if self.dialect.is_edt() && !self.dialect.spells_companions {
+            tag.children_mut()
+                .retain(|child| !["visible", "enabled", "userVisible"].contains(&&*child.name));
         }
-        let details =
-            ext_info(&format!("{}ExtInfo", addition.tag)).with(Tag::leaves("autoMaxWidth=true"));
-        head.with(self.visibility())
-            .with(identity)
-            .with([tooltip, menu])
-            .with((addition.tag != SEARCH.tag).then(|| Tag::leaf("type", addition.tag)))
-            .with([Tag::leaf("source", &table.name), details])
+        tag
     }
 }
 
-/// An element, and for EDT the children that name it.
+/// An element, and for EDT the children that name it. The Configurator has those as attributes.
 pub(super) fn named(dialect: &Dialect, tag: &str, name: &str, id: i64) -> (Tag, Vec<Tag>) {
     if dialect.is_edt() {
         return (
@@ -249,75 +208,146 @@ pub(super) fn named(dialect: &Dialect, tag: &str, name: &str, id: i64) -> (Tag, 
     )
 }
 
+/// One of the attributes belongs to the title, which is among `tags`.
+fn with_attributes(mut head: Tag, tags: &mut Vec<Tag>, attributes: Vec<Tag>) -> Tag {
+    for attribute in attributes {
+        if attribute.name != "Formatted" {
+            head.set_attribute(&attribute.name, attribute.own_text());
+            continue;
+        }
+        let title = tags.extract_if(.., |tag| tag.name == "Title").next();
+        tags.push(
+            title
+                .unwrap_or(Tag::new("Title"))
+                .attribute("formatted", true),
+        );
+    }
+    head
+}
+
 pub(super) fn ext_info(class: &str) -> Tag {
     Tag::new("extInfo").typed(&format!("form:{class}"))
 }
 
-/// What a table always spells out, by whether it shows a dynamic list.
-fn table_settings(dialect: &Dialect, list_role: Option<Role>) -> Vec<Tag> {
-    const NO_DATE: &str = "0001-01-01T00:00:00";
+/// A dynamic list's table always spells these out.
+fn list_defaults(rows: Rows) -> Values {
+    let Rows::List(role) = rows else {
+        return Values::default();
+    };
+    let chosen = if role == Role::Folders {
+        "Folders"
+    } else {
+        "Items"
+    };
+    Values::of(
+        "AutoRefresh=false AutoRefreshPeriod=60 RestoreCurrentRow=false ShowRoot=true AllowRootChoice=false \
+         UpdateOnDataChange=Auto AllowGettingCurrentRowURL=true",
+    )
+    .with("ChoiceFoldersAndItems", Value::word(chosen))
+}
+
+/// Those that are always empty in a form's file.
+fn add_table_settings(dialect: &Dialect, rows: Rows, written: &mut Written) {
     let undefined = |designer: &str, edt: &str| {
         dialect.pick(
             Tag::new(designer).attribute("xsi:nil", true),
             Tag::new(edt).typed("core:UndefinedValue"),
         )
     };
-    let Some(role) = list_role else {
-        return vec![undefined("RowFilter", "rowFilter")];
+    let no_dates = |prefix: &str| {
+        Tag::leaves(&format!(
+            "{prefix}startDate=0001-01-01T00:00:00 {prefix}endDate=0001-01-01T00:00:00"
+        ))
     };
-    let has_urls = dialect.version.minor >= 12;
     let parent = undefined("TopLevelParent", "topLevelParent");
-    if dialect.is_edt() {
-        let details = ext_info("DynamicListTableExtInfo")
-            .with(Tag::leaves("autoRefreshPeriod=60"))
-            .with([Tag::holding(
-                "period",
-                Tag::leaves(&format!("startDate={NO_DATE} endDate={NO_DATE}")),
-            )])
-            .with((role == Role::Folders).then(|| Tag::leaf("choiceFoldersAndItems", "Folders")))
-            .with([parent, Tag::leaf("showRoot", "true")])
-            .with(has_urls.then(|| Tag::leaf("allowGettingCurrentRowURL", "true")));
-        return vec![details];
+    match rows {
+        Rows::Plain => {}
+        Rows::Filtered => written.own.push(undefined("RowFilter", "rowFilter")),
+        Rows::List(_) if dialect.is_edt() => written
+            .details
+            .extend([Tag::holding("period", no_dates("")), parent]),
+        Rows::List(_) => {
+            let variant = Tag::leaf("v8:variant", "Custom").typed("v8:StandardPeriodVariant");
+            written.own.extend([
+                Tag::holding("Period", [variant]).with(no_dates("v8:")),
+                parent,
+            ]);
+        }
     }
-    let mut tags = Tag::leaves(&format!(
-        "AutoRefresh=false AutoRefreshPeriod=60 ChoiceFoldersAndItems={role:?} RestoreCurrentRow=false \
-         ShowRoot=true AllowRootChoice=false UpdateOnDataChange=Auto"
-    ));
-    let period = Tag::holding(
-        "Period",
-        [Tag::leaf("v8:variant", "Custom").typed("v8:StandardPeriodVariant")],
-    );
-    tags.push(period.with(Tag::leaves(&format!(
-        "v8:startDate={NO_DATE} v8:endDate={NO_DATE}"
-    ))));
-    tags.push(parent);
-    tags.extend(has_urls.then(|| Tag::leaf("AllowGettingCurrentRowURL", "true")));
-    tags
 }
 
-pub(super) fn handler_tags(dialect: &Dialect, handlers: &[Handler]) -> Vec<Tag> {
-    let mut tags = Vec::new();
-    for Handler {
+/// The element's own, and those that go inside EDT's `extInfo`.
+pub(super) fn handler_tags(
+    dialect: &Dialect,
+    kind: &str,
+    handlers: &[Handler],
+) -> (Vec<Tag>, Vec<Tag>) {
+    let (mut own, mut details) = (Vec::new(), Vec::new());
+    for handler in handlers {
+        if dialect.is_edt()
+            && Event::named(kind, &handler.event).is_some_and(|event| event.is_detail)
+        {
+            details.push(handler_tag(dialect, handler));
+        } else {
+            own.push(handler_tag(dialect, handler));
+        }
+    }
+    if !dialect.is_edt() {
+        own = Vec::from_iter(Tag::holding("Events", own).unless_empty());
+    }
+    (own, details)
+}
+
+pub fn handler_tag(
+    dialect: &Dialect,
+    Handler {
         event,
         procedure,
         call,
-    } in handlers
-    {
-        let designer = Tag::leaf("Event", procedure).attribute("name", event);
-        let edt = Tag::holding(
-            "handlers",
-            [Tag::leaf("event", event), Tag::leaf("name", procedure)],
+    }: &Handler,
+) -> Tag {
+    if !dialect.is_edt() {
+        return with_call(
+            Tag::leaf("Event", procedure).attribute("name", event),
+            *call,
         );
-        tags.push(match call.map(|call| format!("{call:?}")) {
-            None => dialect.pick(designer, edt),
-            Some(call) if dialect.is_edt() => edt
-                .typed("form:EventHandlerExtension")
-                .with([Tag::leaf("callType", &call)]),
-            Some(call) => designer.attribute("callType", call),
-        });
     }
-    if dialect.is_edt() {
-        return tags;
+    let tag = Tag::holding(
+        "handlers",
+        [Tag::leaf("event", event), Tag::leaf("name", procedure)],
+    );
+    match call {
+        Some(call) => tag
+            .typed("form:EventHandlerExtension")
+            .with(edt_call(*call)),
+        None => tag,
     }
-    Vec::from_iter(Tag::holding("Events", tags).unless_empty())
+}
+
+/// A command's handler. `call` is for an adopted form.
+pub fn action_tag(dialect: &Dialect, procedure: &str, call: Option<CallType>) -> Tag {
+    if !dialect.is_edt() {
+        return with_call(Tag::leaf("Action", procedure), call);
+    }
+    let name = Tag::leaf("name", procedure);
+    match call {
+        Some(call) => Tag::holding(
+            "action",
+            [Tag::holding("handlers", [name]).with(edt_call(call))],
+        )
+        .typed("form:FormExtensionCommandHandlerContainer"),
+        None => Tag::holding("action", [Tag::holding("handler", [name])])
+            .typed("form:FormCommandHandlerContainer"),
+    }
+}
+
+fn with_call(tag: Tag, call: Option<CallType>) -> Tag {
+    match call {
+        Some(call) => tag.attribute("callType", format!("{call:?}")),
+        None => tag,
+    }
+}
+
+fn edt_call(call: CallType) -> Option<Tag> {
+    (call != CallType::Before).then(|| Tag::leaf("callType", &format!("{call:?}")))
 }

@@ -4,15 +4,16 @@ use onecarta_indexer::model::{Facet, Kind, Type};
 use onecarta_indexer::read::{Place, Sidecar};
 
 use super::dialect::{Dialect, NewFile};
-use super::element::{ElementWriter, ext_info, handler_tags, named};
-use super::form_parts::{Form, FormAttribute, FormCommand, List, Role};
-use super::properties::{all_properties, edt_path};
-use super::value::Values;
+use super::element::{ElementWriter, action_tag, ext_info, handler_tags, named};
+use super::form_parts::{Form, FormAttribute, FormCommand, Role};
+use super::items::edt_path;
+use super::properties::all_properties;
+use super::value::{Value, Values};
 use crate::tables::Class;
 use crate::xml::{Tag, arrange, declare};
 
 /// An adopted form's own attributes and commands are numbered from here.
-const FIRST_ID_IN_EXTENSION: i64 = 1_000_001;
+pub const FIRST_ID_IN_EXTENSION: i64 = 1_000_001;
 
 /// The parts of a list's settings that users may change, with the ids that every new list has.
 const USER_SETTINGS: [(&str, &str); 3] = [
@@ -55,15 +56,17 @@ pub fn form_files(dialect: &Dialect, place: &Place, form: &Form) -> Vec<NewFile>
         .iter()
         .filter(|attribute| attribute.list.is_some())
     {
-        let prefixes = "xsi xs v8 v8ui style sys web win dcscor";
-        let root = dialect.root("Settings", "8.1/data-composition-system/settings", prefixes);
-        let path = place.beside(&format!(
-            "Attributes/{}/ExtInfo/ListSettings.dcss",
-            list.name
-        ));
-        files.push(dialect.ended_platform_file(path, &root.with(list_settings(""))));
+        files.push(list_settings_file(dialect, place, &list.name));
     }
     files
+}
+
+/// EDT keeps a dynamic list's settings apart from its form.
+pub fn list_settings_file(dialect: &Dialect, form: &Place, list: &str) -> NewFile {
+    let prefixes = "xsi xs v8 v8ui style sys web win dcscor";
+    let root = dialect.root("Settings", "8.1/data-composition-system/settings", prefixes);
+    let path = form.beside(&format!("Attributes/{list}/ExtInfo/ListSettings.dcss"));
+    dialect.ended_platform_file(path, &root.with(list_settings("")))
 }
 
 /// The properties of a part of this class, with `more`, in the format's order.
@@ -83,20 +86,31 @@ fn content(dialect: &Dialect, form: &Form) -> Vec<Tag> {
     // Elements first, so that in an adopted form a new button does not shift their ids.
     let mut tags = writer.children(&form.elements);
     tags.push(writer.form_bar(&form.bar));
-    tags.append(&mut handler_tags(dialect, &form.handlers));
-    tags.append(&mut by_main_attribute(dialect, form));
+    let (mut handlers, mut details) = handler_tags(dialect, "Form", &form.handlers);
+    tags.append(&mut handlers);
+    let (edt_class, defaults) = by_main_attribute(form);
+    let values = form.values.clone().or(Values::of(defaults));
+    if let Some(class) =
+        Class::of_form_part("Form").filter(|_| dialect.is_edt() && !edt_class.is_empty())
+    {
+        details.append(&mut all_properties(dialect, class, &values).details);
+        tags.push(
+            ext_info(&format!("{edt_class}FormExtInfo"))
+                .with(arrange(details, &class.details_order())),
+        );
+    }
 
     let first_id = if form.base.is_some() {
         FIRST_ID_IN_EXTENSION
     } else {
         1
     };
-    let attributes = (first_id..)
-        .zip(&form.attributes)
-        .map(|(id, one)| form_attribute(dialect, one, id));
+    let attributes = (first_id..).zip(&form.attributes).map(|(id, one)| {
+        attribute_called(dialect, dialect.pick("Attribute", "attributes"), one, id)
+    });
     let commands = (first_id..)
         .zip(&form.commands)
-        .map(|(id, one)| command(dialect, one, id));
+        .map(|(id, one)| form_command(dialect, one, id));
     if dialect.is_edt() {
         tags.extend(attributes.chain(commands));
         tags.push(Tag::holding(
@@ -107,71 +121,54 @@ fn content(dialect: &Dialect, form: &Form) -> Vec<Tag> {
         tags.push(Tag::holding("Attributes", attributes));
         tags.extend(Tag::holding("Commands", commands).unless_empty());
     }
-    part(dialect, "Form", &form.values, tags)
+    part(dialect, "Form", &values, tags)
 }
 
-/// The properties that the type of the main attribute brings.
-fn by_main_attribute(dialect: &Dialect, form: &Form) -> Vec<Tag> {
+/// What the type of the main attribute brings: EDT's class of the form, and properties.
+fn by_main_attribute(form: &Form) -> (&'static str, &'static str) {
     let main = form
         .attributes
         .iter()
         .find(|one| one.values.word("MainAttribute") == "true");
     let Some([one]) = main.and_then(|main| main.values.types("Type")) else {
-        return Vec::new();
+        return ("", "");
     };
-    let (for_folders, edt_for_folders) = match form.role {
-        Role::Items => ("UseForFoldersAndItems=Items", ""),
-        Role::Folders => (
-            "UseForFoldersAndItems=Folders",
-            "useForFoldersAndItems=Folders",
-        ),
+    let for_folders = match form.role {
+        Role::Items => "UseForFoldersAndItems=Items",
+        Role::Folders => "UseForFoldersAndItems=Folders",
     };
-    let (class, designer, edt) = match one {
-        Type::Platform(name) if name == "DynamicList" => ("DynamicList", "", ""),
-        Type::Platform(name) if name == "ConstantsSet" => ("Constants", "", ""),
+    match one {
+        Type::Platform(name) if name == "DynamicList" => ("DynamicList", ""),
+        Type::Platform(name) if name == "ConstantsSet" => ("Constants", ""),
         Type::Metadata {
             facet: Facet::RecordManager,
             ..
-        } => ("InformationRegisterManager", "", ""),
+        } => ("InformationRegisterManager", ""),
         Type::Metadata {
             facet: Facet::Object,
             kind,
             ..
         } => match kind {
-            Kind::Catalog | Kind::ChartOfCharacteristicTypes => {
-                (kind.tag(), for_folders, edt_for_folders)
-            }
+            Kind::Catalog | Kind::ChartOfCharacteristicTypes => (kind.tag(), for_folders),
             Kind::Document => (
                 "Document",
                 "AutoTime=CurrentOrLast UsePostingMode=Auto RepostOnWrite=true",
-                "repostOnWrite=true",
             ),
-            Kind::Task => ("Task", "", ""),
+            Kind::Task => ("Task", ""),
             // EDT spells it with one `s`.
-            Kind::BusinessProcess => ("BusinessProces", "", ""),
-            Kind::Report | Kind::ExternalReport => {
-                ("Report", "ReportFormType=Main AutoShowState=Auto", "")
-            }
-            _ => ("Object", "", ""),
+            Kind::BusinessProcess => ("BusinessProces", ""),
+            Kind::Report | Kind::ExternalReport => (
+                "Report",
+                "ReportFormType=Main AutoShowState=Auto ReportResultViewMode=Auto ViewModeApplicationOnSetReportResult=Auto",
+            ),
+            _ => ("Object", ""),
         },
-        _ => return Vec::new(),
-    };
-    if dialect.is_edt() {
-        return vec![ext_info(&format!("{class}FormExtInfo")).with(Tag::leaves(edt))];
+        _ => ("", ""),
     }
-    Tag::leaves(designer)
 }
 
-pub fn form_attribute(dialect: &Dialect, attribute: &FormAttribute, id: i64) -> Tag {
-    attribute_called(
-        dialect,
-        dialect.pick("Attribute", "attributes"),
-        attribute,
-        id,
-    )
-}
-
-fn attribute_called(dialect: &Dialect, tag: &str, attribute: &FormAttribute, id: i64) -> Tag {
+/// An attribute or a column, by the format's `tag`.
+pub fn attribute_called(dialect: &Dialect, tag: &str, attribute: &FormAttribute, id: i64) -> Tag {
     let columns = |columns: &[FormAttribute]| -> Vec<Tag> {
         let tag = dialect.pick("Column", "columns");
         (1..)
@@ -182,50 +179,58 @@ fn attribute_called(dialect: &Dialect, tag: &str, attribute: &FormAttribute, id:
     let (head, mut tags) = named(dialect, tag, &attribute.name, id);
     let mut all_columns = columns(&attribute.columns);
     for (table, added) in &attribute.extra_columns {
-        let group = dialect.pick(
-            Tag::new("AdditionalColumns").attribute("table", table),
-            Tag::holding("additionalColumns", [edt_path("tablePath", table)]),
-        );
-        all_columns.push(group.with(columns(added)));
+        all_columns.push(extra_columns(dialect, table, columns(added)));
     }
     if dialect.is_edt() {
         tags.append(&mut all_columns);
     } else {
         tags.extend(Tag::holding("Columns", all_columns).unless_empty());
     }
-    tags.extend(attribute.list.iter().map(|one| list(dialect, one)));
-    head.with(part(dialect, "Attribute", &attribute.values, tags))
+    tags.extend(attribute.list.iter().map(|values| list(dialect, values)));
+    let mut values = attribute.values.clone();
+    let is = |name: &str| attribute.values.types("Type") == Some(&[Type::platform(name)]);
+    if is("ValueList") {
+        values = values.or(Values::default().with("ItemType", Value::Types(Vec::new())));
+    }
+    if let Some(class) = Class::of_form_part("Attribute").filter(|_| dialect.is_edt()) {
+        let own = ["ValueList", "SpreadsheetDocument"]
+            .into_iter()
+            .find(|name| is(name));
+        let details = all_properties(dialect, class, &values).details;
+        tags.extend(own.map(|name| ext_info(&format!("{name}ExtInfo")).with(details)));
+    }
+    head.with(part(dialect, "Attribute", &values, tags))
 }
 
-fn list(dialect: &Dialect, List { main_table, query }: &List) -> Tag {
-    let text = query
-        .iter()
-        .map(|query| Tag::leaf(dialect.pick("QueryText", "queryText"), query));
+/// The columns that a form adds to a table inside its attribute.
+pub fn extra_columns(dialect: &Dialect, table: &str, columns: Vec<Tag>) -> Tag {
+    let group = dialect.pick(
+        Tag::new("AdditionalColumns").attribute("table", table),
+        Tag::holding("additionalColumns", [edt_path("tablePath", table)]),
+    );
+    group.with(columns)
+}
+
+fn list(dialect: &Dialect, values: &Values) -> Tag {
+    let has = |tag: &str| Value::word((!values.word(tag).is_empty()).to_string());
+    let usual = Values::default()
+        .with("ManualQuery", has("QueryText"))
+        .with("DynamicDataRead", has("MainTable"));
+    let values = values.clone().or(usual);
     if dialect.is_edt() {
-        return ext_info("DynamicListExtInfo")
-            .with(text)
-            .with([Tag::leaf("mainTable", main_table)])
-            .with(Tag::leaves(
-                "dynamicDataRead=true autoFillAvailableFields=true",
-            ))
-            .with(query.iter().map(|_| Tag::leaf("customQuery", "true")))
-            .with(Tag::leaves(
-                "autoSaveUserSettings=true getInvisibleFieldPresentations=true",
-            ));
+        return ext_info("DynamicListExtInfo").with(part(
+            dialect,
+            "DynamicList",
+            &values,
+            Vec::new(),
+        ));
     }
+    let settings = Tag::holding("ListSettings", list_settings("dcsset:"));
     Tag::holding(
         "Settings",
-        Tag::leaves(&format!(
-            "ManualQuery={} DynamicDataRead=true",
-            query.is_some()
-        )),
+        part(dialect, "DynamicList", &values, vec![settings]),
     )
     .typed("DynamicList")
-    .with(text)
-    .with([
-        Tag::leaf("MainTable", main_table),
-        Tag::holding("ListSettings", list_settings("dcsset:")),
-    ])
 }
 
 fn list_settings(prefix: &str) -> Vec<Tag> {
@@ -240,17 +245,24 @@ fn list_settings(prefix: &str) -> Vec<Tag> {
     tags
 }
 
-fn command(dialect: &Dialect, command: &FormCommand, id: i64) -> Tag {
+pub fn form_command(dialect: &Dialect, command: &FormCommand, id: i64) -> Tag {
     let (head, mut tags) = named(
         dialect,
         dialect.pick("Command", "formCommands"),
         &command.name,
         id,
     );
-    let handler = Tag::holding("handler", [Tag::leaf("name", &command.action)]);
-    tags.push(dialect.pick(
-        Tag::leaf("Action", &command.action),
-        Tag::holding("action", [handler]).typed("form:FormCommandHandlerContainer"),
-    ));
+    tags.extend((!command.action.is_empty()).then(|| action_tag(dialect, &command.action, None)));
     head.with(part(dialect, "Command", &command.values, tags))
+}
+
+pub fn form_parameter(dialect: &Dialect, name: &str, values: &Values) -> Tag {
+    if dialect.is_edt() {
+        return Tag::holding(
+            "parameters",
+            part(dialect, "Parameter", values, vec![Tag::leaf("name", name)]),
+        );
+    }
+    Tag::holding("Parameter", part(dialect, "Parameter", values, Vec::new()))
+        .attribute("name", name)
 }

@@ -26,14 +26,26 @@ pub enum Role {
     Folders,
 }
 
+/// What a table shows, which decides the settings that it has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rows {
+    #[default]
+    Plain,
+    /// Those of a tabular section, a value table or a record set.
+    Filtered,
+    /// A dynamic list, with what it lets a user choose.
+    List(Role),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct FormElement {
     /// The Configurator's tag.
     pub kind: &'static str,
     pub name: String,
     pub values: Values,
-    /// Present for a table that shows a dynamic list: what it lets a user choose.
-    pub list_role: Option<Role>,
+    pub rows: Rows,
+    /// The properties of a table's own command bar.
+    pub bar: Values,
     pub handlers: Vec<Handler>,
     pub children: Vec<FormElement>,
 }
@@ -57,19 +69,15 @@ pub struct FormAttribute {
     pub columns: Vec<FormAttribute>,
     /// Each table's path, with the columns that the form adds to it.
     pub extra_columns: Vec<(String, Vec<FormAttribute>)>,
-    pub list: Option<List>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct List {
-    pub main_table: String,
-    pub query: Option<String>,
+    /// The properties of a dynamic list.
+    pub list: Option<Values>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct FormCommand {
     pub name: String,
     pub values: Values,
+    /// The name of its handler, or nothing.
     pub action: String,
 }
 

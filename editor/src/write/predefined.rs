@@ -48,15 +48,19 @@ pub fn edt_block(dialect: &Dialect, ids: Ids<'_>, address: &Address, owner: &Thi
 
 /// The Configurator's file. It is never written without items, since 1C would drop it.
 pub fn file(dialect: &Dialect, ids: Ids<'_>, address: &Address, owner: &Thing) -> Option<NewFile> {
-    let class = match owner.kind {
+    let items = owner
+        .children_of(Kind::Predefined)
+        .map(|one| item(dialect, ids, address, "", one));
+    file_of_tags(dialect, address, items.collect())
+}
+
+pub fn file_of_tags(dialect: &Dialect, address: &Address, items: Vec<Tag>) -> Option<NewFile> {
+    let class = match address.kind() {
         Kind::ChartOfCharacteristicTypes => "PlanOfCharacteristicKindPredefinedItems",
         Kind::ChartOfAccounts => "ChartOfAccountsPredefinedItems",
         Kind::ChartOfCalculationTypes => "CalculationTypePredefinedItems",
         _ => "CatalogPredefinedItems",
     };
-    let items = owner
-        .children_of(Kind::Predefined)
-        .map(|one| item(dialect, ids, address, "", one));
     let root = dialect
         .root("PredefinedData", "8.3/xcf/predef", "v8 xr xs xsi")
         .typed(class);

@@ -3,6 +3,10 @@
 use onecarta_indexer::model::Type;
 
 use super::dialect::Dialect;
+use super::items::{designer_literal, edt_literal, edt_path, item_tag};
+use super::looks::{
+    designer_access, designer_border, designer_font, edt_access, edt_border, edt_color, edt_font,
+};
 use super::types::type_tags;
 use super::value::{Item, Literal, Value, Values};
 use crate::tables::{Class, EdtTag, Shape, Slot};
@@ -41,7 +45,8 @@ pub fn default_value(class: &Class, slot: &Slot, values: &Values) -> Value {
                 _ => Value::Literal(Literal::Undefined),
             }
         }
-        Shape::Bound => Value::Literal(Literal::Undefined),
+        Shape::Roles => Value::Items(vec![Item::new("", slot.default)]),
+        Shape::Bound | Shape::Limit => Value::Literal(Literal::Undefined),
         Shape::Code => Value::Literal(Literal::String(String::new())),
         Shape::Purposes => Value::list(slot.default.split(',').filter(|word| !word.is_empty())),
         shape if shape.has_items() => Value::Items(Vec::new()),
@@ -55,6 +60,8 @@ pub(super) struct Written {
     pub own: Vec<Tag>,
     /// Those that go inside EDT's `extInfo`.
     pub details: Vec<Tag>,
+    /// Those that the Configurator writes as attributes.
+    pub attributes: Vec<Tag>,
 }
 
 pub(super) fn all_properties(dialect: &Dialect, class: &Class, values: &Values) -> Written {
@@ -66,7 +73,7 @@ pub(super) fn all_properties(dialect: &Dialect, class: &Class, values: &Values) 
     {
         let tags = match values.get(slot.tag) {
             Some(value) => property_tags(dialect, class, slot, value),
-            None if slot.is_optional => continue,
+            None if slot.is_optional || is_automatic_when_absent(dialect, class, slot) => continue,
             None => property_tags(dialect, class, slot, &default_value(class, slot, values)),
         };
         let is_detail = dialect.is_edt()
@@ -74,11 +81,12 @@ pub(super) fn all_properties(dialect: &Dialect, class: &Class, values: &Values) 
                 .edt_place(slot)
                 .is_some_and(|(_, is_detail)| is_detail);
         if is_detail {
-            &mut written.details
+            written.details.extend(tags);
+        } else if slot.is_attribute && !dialect.is_edt() {
+            written.attributes.extend(tags);
         } else {
-            &mut written.own
+            written.own.extend(tags);
         }
-        .extend(tags);
     }
     if dialect.is_edt() {
         written.own.extend(class.edt.iter().filter_map(fixed_tag));
@@ -91,13 +99,9 @@ pub(super) fn all_properties(dialect: &Dialect, class: &Class, values: &Values) 
 
 fn fixed_tag(tag: &EdtTag) -> Option<Tag> {
     Some(match tag.fixed? {
-        "*" => for_every_role(tag.name),
+        "*" => edt_access(tag.name, &[Item::new("", "true")]),
         word => Tag::leaf(tag.name, word),
     })
-}
-
-pub(super) fn for_every_role(name: &str) -> Tag {
-    Tag::holding(name, [Tag::leaf("common", "true")])
 }
 
 /// None, where the format leaves the value out. EDT repeats the tag for each item of a list.
@@ -105,23 +109,42 @@ pub fn property_tags(dialect: &Dialect, class: &Class, slot: &Slot, value: &Valu
     if dialect.is_edt() {
         return edt_tags(dialect, class, slot, value);
     }
-    let is_default = match value {
-        Value::Word(word) => word == slot.default,
-        Value::Items(items) => items.is_empty(),
-        _ => false,
+    let is_left_out = match value {
+        Value::Word(word) if is_automatic_when_absent(dialect, class, slot) => word == "Auto",
+        _ if !class.is_of_form || slot.is_always_written => false,
+        Value::Types(types) => types.is_empty() && slot.tag == "AvailableTypes",
+        _ => *value == default_value(class, slot, &Values::default()),
     };
-    if class.is_of_form && is_default && !slot.is_always_written {
+    if is_left_out {
         return Vec::new();
     }
     vec![designer_tag(dialect, class, slot, value)]
 }
 
+/// From format 2.21, the platform chooses these itself, so their former defaults are spelled out.
+fn is_automatic_when_absent(dialect: &Dialect, class: &Class, slot: &Slot) -> bool {
+    let is_listed = [
+        "Group",
+        "RowSelectionMode",
+        "ScrollOnCompress",
+        "CheckBoxType",
+    ]
+    .contains(&slot.tag)
+        || slot.default == "WeakSeparation";
+    is_listed && class.is_of_form && !dialect.is_edt() && dialect.version.minor >= 21
+}
+
 fn designer_tag(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) -> Tag {
-    let name = slot.tag;
-    let shape = slot
-        .property
-        .map_or(Shape::Plain, |property| property.shape);
+    let (name, shape) = (slot.designer_tag(), slot.shape());
     match (shape, value) {
+        (Shape::Roles, Value::Items(items)) => designer_access(name, items),
+        (Shape::Font, Value::Items(parts)) => designer_font(Tag::new(name), parts),
+        (Shape::Border, Value::Items(items)) if !items.is_empty() => {
+            designer_border(name, &items[0])
+        }
+        (_, Value::Types(types)) if name == "Settings" => {
+            Tag::holding(name, type_tags(dialect, types, true)).typed("v8:TypeDescription")
+        }
         (Shape::Code, Value::Literal(Literal::String(code))) => Tag::leaf(name, code),
         (_, Value::Literal(literal)) => designer_literal(name, literal),
         // Only the file of predefined items has these, and it lacks the prefix.
@@ -146,7 +169,18 @@ fn designer_tag(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) ->
         (Shape::Mode, Value::Word(mode)) if mode.contains('.') => {
             Tag::leaf(name, &format!("Version{}", mode.replace('.', "_")))
         }
-        (Shape::TypeLink, Value::Word(field)) => Tag::holding(
+        (Shape::Object, Value::Word(reference)) => {
+            Tag::leaf(name, reference).typed("xr:MDObjectRef")
+        }
+        (Shape::Element, Value::Word(element)) => Tag::leaf(name, element).typed("xs:string"),
+        (Shape::Source, Value::Word(table)) => Tag::holding(
+            name,
+            [
+                Tag::leaf("Item", table),
+                Tag::leaf("Type", addition_type(class)),
+            ],
+        ),
+        (Shape::TypeLink | Shape::FormTypeLink, Value::Word(field)) => Tag::holding(
             name,
             [
                 Tag::leaf("xr:DataPath", field),
@@ -175,13 +209,29 @@ fn designer_tag(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) ->
     }
 }
 
+fn addition_type(class: &Class) -> &'static str {
+    match class.edt_classes.last() {
+        Some(&"SearchStringAdditionExtInfo") => "SearchStringRepresentation",
+        Some(&"ViewStatusAdditionExtInfo") => "ViewStatusRepresentation",
+        _ => "SearchControl",
+    }
+}
+
 fn edt_tags(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) -> Vec<Tag> {
     let (Some(property), Some((name, _))) = (slot.property, class.edt_place(slot)) else {
         return Vec::new();
     };
     let tag = match (property.shape, value) {
+        (Shape::Limit, Value::Literal(Literal::Undefined)) => return Vec::new(),
+        (Shape::Roles, Value::Items(items)) => edt_access(name, items),
+        (Shape::Font, Value::Items(parts)) => edt_font(name, parts),
+        (Shape::Border, Value::Items(items)) if !items.is_empty() => edt_border(name, &items[0]),
         (_, Value::Literal(literal)) => edt_literal(name, literal),
-        (_, Value::Types(types)) if types.is_empty() && name == "source" => return Vec::new(),
+        (_, Value::Types(types))
+            if types.is_empty() && ["source", "availableTypes"].contains(&name) =>
+        {
+            return Vec::new();
+        }
         (_, Value::Types(types)) => Tag::holding(name, type_tags(dialect, types, true)),
         (shape, Value::Items(items)) => {
             return items
@@ -189,7 +239,7 @@ fn edt_tags(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) -> Vec
                 .map(|item| item_tag(dialect, shape, name, item))
                 .collect();
         }
-        (_, Value::Word(word)) if word.is_empty() || property.is_left_out_by_edt(word) => {
+        (_, Value::Word(word)) if word.is_empty() || word == property.left_out_by_edt() => {
             return Vec::new();
         }
         // Here EDT's default is the Configurator's, and not zero.
@@ -207,17 +257,24 @@ fn edt_tags(dialect: &Dialect, class: &Class, slot: &Slot, value: &Value) -> Vec
                 [Tag::leaf("name", local), Tag::leaf("nsUri", namespace)],
             )
         }
+        (Shape::Color, Value::Word(color)) if class.is_of_form => edt_color(name, color),
         (Shape::Color, Value::Word(color)) => {
-            Tag::holding(name, [edt_color(color)]).typed("core:ColorValue")
+            Tag::holding(name, [edt_color("value", color)]).typed("core:ColorValue")
         }
+        (Shape::Object, Value::Word(reference)) => {
+            edt_literal(name, &Literal::Reference(reference.clone()))
+        }
+        (Shape::Element, Value::Word(element)) => {
+            edt_literal(name, &Literal::String(element.clone()))
+        }
+        (Shape::FormTypeLink, Value::Word(path)) => {
+            Tag::holding(name, [edt_path("datapath", path)])
+        }
+        (Shape::Word, Value::Word(word)) => Tag::leaf(name, property.edt_word(word)),
         (Shape::Path, Value::Word(path)) => edt_path(name, path),
         (_, Value::Word(word)) => Tag::leaf(name, word),
     };
     vec![tag]
-}
-
-pub(super) fn edt_path(name: &str, path: &str) -> Tag {
-    Tag::holding(name, [Tag::leaf("segments", path)]).typed("form:DataPath")
 }
 
 /// From `{namespace}name`, or the name of one of XML Schema's own types.
@@ -225,143 +282,4 @@ fn xdto_parts(word: &str) -> (&str, &str) {
     word.strip_prefix('{')
         .and_then(|rest| rest.rsplit_once('}'))
         .unwrap_or((XS, word))
-}
-
-fn edt_color(color: &str) -> Tag {
-    let [_, channels @ ..] = u32::from_str_radix(color.trim_start_matches('#'), 16)
-        .unwrap_or_default()
-        .to_be_bytes();
-    let mut tags = Vec::new();
-    for (name, amount) in ["red", "green", "blue"].into_iter().zip(channels) {
-        tags.extend((amount > 0).then(|| Tag::leaf(name, &amount.to_string())));
-    }
-    Tag::holding("value", tags).typed("core:ColorDef")
-}
-
-/// One item of the property whose tag, in this format, is `name`.
-pub fn item_tag(dialect: &Dialect, shape: Shape, name: &str, item: &Item) -> Tag {
-    if dialect.is_edt() {
-        edt_item(shape, name, item)
-    } else {
-        designer_item(shape, item)
-    }
-}
-
-fn designer_item(
-    shape: Shape,
-    Item {
-        key,
-        word,
-        literals,
-    }: &Item,
-) -> Tag {
-    match shape {
-        Shape::Text | Shape::Formatted => Tag::holding(
-            "v8:item",
-            [Tag::leaf("v8:lang", key), Tag::leaf("v8:content", word)],
-        ),
-        Shape::Fields => Tag::leaf("xr:Field", key),
-        Shape::Objects => Tag::leaf("xr:Object", key),
-        Shape::Purposes => Tag::leaf("v8:Value", key).typed("app:ApplicationUsePurpose"),
-        Shape::Usage => Tag::holding(
-            "xr:Item",
-            [
-                Tag::leaf("xr:Metadata", key),
-                Tag::leaf("xr:Use", word),
-                Tag::new("xr:ConditionalSeparation"),
-            ],
-        ),
-        Shape::Exchange => Tag::holding(
-            "Item",
-            [Tag::leaf("Metadata", key), Tag::leaf("AutoRecord", word)],
-        ),
-        Shape::Packages => {
-            let class = if key.starts_with("XDTOPackage.") {
-                "xr:MDObjectRef"
-            } else {
-                "xs:string"
-            };
-            Tag::holding("xr:Item", Tag::leaves("xr:Presentation xr:CheckState=0"))
-                .with([Tag::leaf("xr:Value", key).typed(class)])
-        }
-        Shape::Links => Tag::holding(
-            "xr:Link",
-            [
-                Tag::leaf("xr:Name", key),
-                Tag::leaf("xr:DataPath", word).typed("xs:string"),
-                Tag::leaf("xr:ValueChange", "Clear"),
-            ],
-        ),
-        Shape::Parameters => {
-            let value = match &literals[..] {
-                [one] => designer_literal("app:value", one),
-                many => Tag::holding(
-                    "app:value",
-                    many.iter().map(|one| designer_literal("v8:Value", one)),
-                )
-                .typed("v8:FixedArray"),
-            };
-            Tag::holding("app:item", [value]).attribute("name", key)
-        }
-        _ => Tag::leaf("xr:Item", key).typed("xr:MDObjectRef"),
-    }
-}
-
-fn edt_item(
-    shape: Shape,
-    name: &str,
-    Item {
-        key,
-        word,
-        literals,
-    }: &Item,
-) -> Tag {
-    let pair = |first: &str, second: &str| {
-        Tag::holding(name, [Tag::leaf(first, key), Tag::leaf(second, word)])
-    };
-    match shape {
-        Shape::Text | Shape::Formatted => pair("key", "value"),
-        Shape::Purposes if key == "PlatformApplication" => Tag::leaf(name, "PersonalComputer"),
-        Shape::Purposes => Tag::leaf(name, "MobileDevice"),
-        Shape::Usage => pair("metadata", "use"),
-        Shape::Exchange if word == "Allow" => pair("mdObject", "autoRecord"),
-        Shape::Exchange => Tag::holding(name, [Tag::leaf("mdObject", key)]),
-        Shape::Packages if key.starts_with("XDTOPackage.") => {
-            edt_literal(name, &Literal::Reference(key.clone()))
-        }
-        Shape::Packages => edt_literal(name, &Literal::String(key.clone())),
-        Shape::Links => pair("name", "field"),
-        Shape::Parameters => {
-            let value = match &literals[..] {
-                [one] => edt_literal("value", one),
-                many => Tag::holding("value", many.iter().map(|one| edt_literal("values", one)))
-                    .typed("core:FixedArrayValue"),
-            };
-            Tag::holding(name, [Tag::leaf("name", key), value])
-        }
-        _ => Tag::leaf(name, key),
-    }
-}
-
-fn designer_literal(name: &str, literal: &Literal) -> Tag {
-    match literal {
-        Literal::Undefined => Tag::new(name).attribute("xsi:nil", true),
-        Literal::String(text) => Tag::leaf(name, text).typed("xs:string"),
-        Literal::Number(number) => Tag::leaf(name, number).typed("xs:decimal"),
-        Literal::Boolean(flag) => Tag::leaf(name, &flag.to_string()).typed("xs:boolean"),
-        Literal::Date(date) => Tag::leaf(name, date).typed("xs:dateTime"),
-        Literal::Reference(value) => Tag::leaf(name, value).typed("xr:DesignTimeRef"),
-    }
-}
-
-fn edt_literal(name: &str, literal: &Literal) -> Tag {
-    let (class, text) = match literal {
-        Literal::Undefined => ("core:UndefinedValue", None),
-        Literal::String(text) => ("core:StringValue", Some(text.as_str())),
-        Literal::Number(number) => ("core:NumberValue", Some(number.as_str())),
-        Literal::Boolean(flag) => ("core:BooleanValue", flag.then_some("true")),
-        Literal::Date(date) => ("core:DateValue", Some(date.as_str())),
-        Literal::Reference(value) => ("core:ReferenceValue", Some(value.as_str())),
-    };
-    Tag::holding(name, text.map(|text| Tag::text("value", text))).typed(class)
 }

@@ -17,7 +17,9 @@ const PLATFORM: &[(&str, &str)] = &[
     ("Color", "v8ui:Color"), ("Font", "v8ui:Font"), ("Picture", "v8ui:Picture"),
     ("FormattedString", "v8ui:FormattedString"), ("DynamicList", "cfg:DynamicList"),
     ("ConstantsSet", "cfg:ConstantsSet"), ("AnyRef", "cfg:AnyRef"),
-    ("SpreadsheetDocument", "mxl:SpreadsheetDocument"),
+    ("SpreadsheetDocument", "mxl:SpreadsheetDocument"), ("FormattedDocument", "fd:FormattedDocument"),
+    ("TextDocument", "txtedt:TextDocument"), ("Chart", "chart:Chart"), ("Null", "v8:Null"),
+    ("DataCompositionSettingsComposer", "dcsset:SettingsComposer"),
 ];
 
 pub fn can_spell(one: &Type) -> bool {
@@ -97,6 +99,10 @@ fn designer_name(dialect: &Dialect, one: &Type, declares_cfg: bool) -> Tag {
     let tag = if is_set { "v8:TypeSet" } else { "v8:Type" };
     match name.split_once(':') {
         Some(("cfg", local)) if !declares_cfg => Tag::qualified(tag, CONFIGURATION, local),
+        Some(("txtedt", local)) => Tag::qualified(tag, "http://v8.1c.ru/8.1/data/txtedt", local),
+        Some(("chart", local)) => Tag::qualified(tag, "http://v8.1c.ru/8.2/data/chart", local),
+        Some(("fd", _)) => Tag::leaf(tag, &name)
+            .attribute("xmlns:fd", "http://v8.1c.ru/8.2/data/formatted-document"),
         Some(("mxl", _)) => {
             Tag::leaf(tag, &name).attribute("xmlns:mxl", "http://v8.1c.ru/8.2/data/spreadsheet")
         }

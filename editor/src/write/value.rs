@@ -30,8 +30,10 @@ pub struct Item {
     pub key: String,
     /// What goes with the key, if anything does.
     pub word: String,
-    /// A choice parameter's values.
+    /// A choice parameter's values, or a choice's one.
     pub literals: Vec<Literal>,
+    /// A choice's title in each language.
+    pub titles: Vec<Item>,
 }
 
 impl Item {
@@ -39,7 +41,7 @@ impl Item {
         Item {
             key: key.into(),
             word: word.into(),
-            literals: Vec::new(),
+            ..Item::default()
         }
     }
 }
@@ -78,6 +80,16 @@ impl Values {
     pub fn set(&mut self, tag: &'static str, value: Value) {
         self.0.retain(|(known, _)| *known != tag);
         self.0.push((tag, value));
+    }
+
+    /// Takes in those of `defaults` that it lacks.
+    pub fn or(mut self, defaults: Values) -> Values {
+        for (tag, value) in defaults.0 {
+            if self.get(tag).is_none() {
+                self.0.push((tag, value));
+            }
+        }
+        self
     }
 
     pub fn with(mut self, tag: &'static str, value: Value) -> Values {

@@ -9,6 +9,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 
 use super::style::{Style, Tool};
+use super::tag::Tag;
 
 #[derive(Debug)]
 pub struct Malformed {
@@ -147,23 +148,30 @@ impl<'d> Passage<'d> {
         self.start..self.start + self.raw.len()
     }
 
-    /// Where an offset in `text` lies in the file.
-    pub fn in_file(self, offset: usize) -> usize {
-        if self.text().len() == self.raw.len() {
-            return self.start + offset;
-        }
+    /// Gives the place in the file of each offset in `text`.
+    pub fn in_file(self) -> impl Fn(usize) -> usize {
+        // For each entity, where it is in the text, and how much longer the file is after it.
+        let mut entities = Vec::new();
         let mut longer_by = 0;
-        for (at, _) in self.raw.match_indices('&') {
-            if at - longer_by >= offset {
-                break;
+        if self.text().len() < self.raw.len() {
+            for (at, _) in self.raw.match_indices('&') {
+                let in_text = at - longer_by;
+                let entity = self.raw[at..]
+                    .split_inclusive(';')
+                    .next()
+                    .unwrap_or_default();
+                longer_by += unescape(entity).map_or(0, |letter| entity.len() - letter.len());
+                entities.push((in_text, longer_by));
             }
-            let entity = self.raw[at..]
-                .split_inclusive(';')
-                .next()
-                .unwrap_or_default();
-            longer_by += unescape(entity).map_or(0, |letter| entity.len() - letter.len());
         }
-        self.start + offset + longer_by
+        move |offset| {
+            let passed = entities.partition_point(|(in_text, _)| *in_text < offset);
+            self.start
+                + offset
+                + entities[..passed]
+                    .last()
+                    .map_or(0, |(_, longer_by)| *longer_by)
+        }
     }
 }
 
@@ -280,6 +288,21 @@ impl<'d> Element<'d> {
         self.attributes()
             .find(|(known, _)| *known == key)
             .map(|(_, value)| value)
+    }
+
+    /// A copy to change, or to write into another file.
+    pub fn to_tag(self) -> Tag {
+        let tag = if self.has_children() || self.is_empty_tag() {
+            Tag::holding(self.full_name(), self.children().map(Element::to_tag))
+        } else {
+            let raw = self.content().raw.replace("\r\n", "\n");
+            Tag::text(
+                self.full_name(),
+                &unescape(&raw).unwrap_or(Cow::Borrowed(&raw)),
+            )
+        };
+        self.attributes()
+            .fold(tag, |tag, (key, value)| tag.attribute(key, value.text()))
     }
 
     /// Its `xsi:type` without the prefix, or nothing.

@@ -35,11 +35,13 @@ const NAMESPACES: &[(&str, &str)] = &[
 ];
 
 /// Those that new text in the platform's files may use.
-const OF_PLATFORM: &[&str] = &["app", "cfg", "dcsset", "v8", "v8ui", "xr", "xs", "xsi"];
+const OF_PLATFORM: &[&str] = &[
+    "app", "cfg", "dcscom", "dcscor", "dcsset", "v8", "v8ui", "xr", "xs", "xsi",
+];
 /// Those that EDT declares only while they are in use, in its order.
-const OF_EDT: &[&str] = &["xsi", "core"];
+const OF_EDT: &[&str] = &["xsi", "core", "mdclassExtension"];
 
-fn namespace(prefix: &str) -> &'static str {
+pub fn namespace(prefix: &str) -> &'static str {
     let found = NAMESPACES.iter().find(|(known, _)| *known == prefix);
     found.map_or("", |(_, namespace)| namespace)
 }
@@ -78,6 +80,12 @@ pub fn keep_declared(before: &Document<'_>, changed: String) -> String {
         OF_PLATFORM
     } {
         let key = format!("xmlns:{prefix}");
+        if let Some(own) = root
+            .attribute("xmlns:mdclass")
+            .filter(|_| prefix == "mdclassExtension")
+        {
+            place = own.range().end + 1;
+        }
         match root.attribute(&key) {
             Some(value) => {
                 place = value.range().end + 1;

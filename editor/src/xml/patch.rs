@@ -70,10 +70,28 @@ impl<'d> Patch<'d> {
             .replace(element.content().range(), self.style.escape(text));
     }
 
-    /// Does nothing if the element lacks the attribute.
+    /// A new one goes last.
     pub fn set_attribute(&mut self, element: Element<'d>, key: &str, value: &str) {
+        let value = escape_attribute(value);
+        match element.attribute(key) {
+            Some(old) => self.splices.replace(old.range(), value),
+            None => {
+                let head = element.start_tag().trim_end_matches(['>', '/']).trim_end();
+                self.splices.insert(
+                    element.range().start + head.len(),
+                    format!(r#" {key}="{value}""#),
+                );
+            }
+        }
+    }
+
+    pub fn remove_attribute(&mut self, element: Element<'d>, key: &str) {
         if let Some(old) = element.attribute(key) {
-            self.splices.replace(old.range(), escape_attribute(value));
+            let before = &self.document.text[..old.start];
+            let start = before[..before.rfind(key).unwrap_or(old.start)]
+                .trim_end()
+                .len();
+            self.splices.replace(start..old.range().end + 1, "");
         }
     }
 

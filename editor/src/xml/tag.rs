@@ -1,13 +1,13 @@
 //! An element that is to be written. Its texts are plain, and are escaped when it is.
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Tag {
     pub name: String,
     pub(super) attributes: Vec<(String, String)>,
     pub(super) content: Content,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(super) enum Content {
     /// With none, it is an empty tag.
     Children(Vec<Tag>),
@@ -71,8 +71,124 @@ impl Tag {
     }
 
     pub fn attribute(mut self, key: impl Into<String>, value: impl ToString) -> Tag {
-        self.attributes.push((key.into(), value.to_string()));
+        self.set_attribute(key, value);
         self
+    }
+
+    pub fn set_attribute(&mut self, key: impl Into<String>, value: impl ToString) {
+        let (key, value) = (key.into(), value.to_string());
+        match self.attributes.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, old)) => *old = value,
+            None => self.attributes.push((key, value)),
+        }
+    }
+
+    pub fn attribute_of(&self, key: &str) -> Option<&str> {
+        self.attributes
+            .iter()
+            .find(|(known, _)| known == key)
+            .map(|(_, value)| &**value)
+    }
+
+    pub fn children(&self) -> &[Tag] {
+        match &self.content {
+            Content::Children(children) => children,
+            _ => &[],
+        }
+    }
+
+    /// Its text, if it has any, is dropped.
+    pub fn children_mut(&mut self) -> &mut Vec<Tag> {
+        if !matches!(self.content, Content::Children(_)) {
+            self.content = Content::Children(Vec::new());
+        }
+        let Content::Children(children) = &mut self.content else {
+            unreachable!("it has just been given children")
+        };
+        children
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Tag> {
+        self.children().iter().find(|child| child.name == name)
+    }
+
+    /// That of its child of this name, or nothing.
+    pub fn text_of(&self, child: &str) -> &str {
+        self.child(child).map_or("", Tag::own_text)
+    }
+
+    /// All below it, in the order of the file.
+    pub fn descendants(&self) -> Vec<&Tag> {
+        let mut all = Vec::new();
+        for child in self.children() {
+            all.push(child);
+            all.append(&mut child.descendants());
+        }
+        all
+    }
+
+    /// Puts `tags` where its children of this name are, or else where `order` has that name.
+    pub fn replace_in_order(&mut self, name: &str, tags: Vec<Tag>, order: &[&str]) {
+        let children = self.children_mut();
+        let rank = |name: &str| order.iter().position(|known| *known == name);
+        let after_earlier = || {
+            children
+                .iter()
+                .rposition(|child| rank(&child.name).is_some_and(|own| Some(own) < rank(name)))
+                .map_or(0, |at| at + 1)
+        };
+        let place = children
+            .iter()
+            .position(|child| child.name == name)
+            .unwrap_or_else(after_earlier);
+        children.retain(|child| child.name != name);
+        children.splice(place..place, tags);
+    }
+
+    pub fn child_or_new(&mut self, name: &str, order: &[&str]) -> &mut Tag {
+        if self.child(name).is_none() {
+            self.replace_in_order(name, vec![Tag::new(name)], order);
+        }
+        let children = self.children_mut();
+        let place = children
+            .iter()
+            .position(|child| child.name == name)
+            .unwrap_or_default();
+        &mut children[place]
+    }
+
+    /// An attribute that goes before its others, as a declaration of a prefix does.
+    pub fn first_attribute(mut self, attribute: Option<(String, &str)>) -> Tag {
+        self.attributes
+            .splice(..0, attribute.map(|(key, value)| (key, value.to_owned())));
+        self
+    }
+
+    /// The same name and attributes, with other children.
+    pub fn with_only(&self, children: Vec<Tag>) -> Tag {
+        Tag {
+            name: self.name.clone(),
+            attributes: self.attributes.clone(),
+            content: Content::Children(children),
+        }
+    }
+
+    /// What tells it from its siblings, whatever else is changed in it.
+    pub fn key(&self) -> String {
+        let names = ["name", "dataPath", "dcsset:name"]
+            .into_iter()
+            .map(|child| self.text_of(child));
+        let name = self
+            .attribute_of("name")
+            .into_iter()
+            .chain(names)
+            .find(|name| !name.is_empty());
+        format!("{} {}", self.name, name.unwrap_or_default())
+    }
+
+    pub(super) fn digest(&self) -> u64 {
+        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self)
     }
 
     pub fn typed(self, name: &str) -> Tag {
@@ -91,12 +207,6 @@ impl Tag {
         match &self.content {
             Content::Children(_) => "",
             Content::Text(text) | Content::Qualified { name: text, .. } => text,
-        }
-    }
-
-    pub fn retain_children(&mut self, keep: impl Fn(&Tag) -> bool) {
-        if let Content::Children(children) = &mut self.content {
-            children.retain(keep);
         }
     }
 

@@ -95,3 +95,93 @@ fn an_element_that_code_names_stays() {
         );
     }
 }
+
+#[test]
+fn one_batch_describes_a_whole_form_with_its_handlers() {
+    let batch = r#"
+- add: DataProcessor.ЗагрузкаЦен.Form.Подбор
+  properties: [Purpose=Custom]
+  children:
+    - {add: Parameter.Склад, properties: [Type=CatalogRef.Склады]}
+    - {add: Attribute.Товары, properties: [MainTable=Catalog.Номенклатура, "Query=ВЫБРАТЬ Т.Ссылка, Т.Артикул ИЗ Справочник.Номенклатура КАК Т"]}
+    - add: Attribute.Корзина
+      properties: [Type=ValueTable]
+      children: [{add: Column.Цена, properties: ["Type=Number(15,2)"]}]
+    - add: Command.Перенести
+    - add: Element.Страницы
+      properties: [Kind=Pages]
+      children:
+        - add: Element.Первая
+          properties: [Kind=Page]
+          children:
+            - add: Element.Товары
+              properties: [DataPath=Товары, Events=Selection]
+              children: [{add: Element.Артикул, properties: [DataPath=Товары.Артикул]}]
+            - add: Element.Корзина
+              properties: [DataPath=Корзина]
+              children: [{add: Element.Цена, properties: [DataPath=Корзина.Цена, "TextColor=web:Red"]}]
+            - {add: Element.Перенести, properties: [CommandName=Перенести]}
+- {set: DataProcessor.ЗагрузкаЦен.Form.Подбор, properties: [Events=OnCreateAtServer]}
+"#;
+    let models = BOTH.map(|format| {
+        let project = Project::base(format);
+        let outcome = project
+            .try_edits(
+                &onecarta_editor::read_batch(batch).unwrap(),
+                &Default::default(),
+            )
+            .unwrap();
+        for heading in [
+            "ТоварыВыбор(Элемент, ВыбраннаяСтрока, Поле, СтандартнаяОбработка)",
+            "Перенести(Команда)",
+            "ПриСозданииНаСервере(Отказ, ",
+        ] {
+            assert!(
+                outcome.diff.contains(&format!("+Процедура {heading}")),
+                "{heading}"
+            );
+        }
+        let all = elements(&project, "DataProcessor.ЗагрузкаЦен.Form.Подбор");
+        assert_eq!(
+            all.iter().find(|one| one["name"] == "Цена").unwrap()["parent"],
+            "Корзина"
+        );
+        assert_eq!(project.findings(), [""; 0]);
+        exported(project.snapshot())
+    });
+    assert_alike(&models[0], &models[1], "the two formats");
+}
+
+#[test]
+fn a_renamed_element_takes_its_companions_and_its_code_along() {
+    for format in BOTH {
+        let project = Project::base(format);
+        let outcome = project
+            .edit("rename Document.РеализацияТоваров.Form.ФормаДокумента.Element.Товары Строки");
+        for word in [
+            "СтрокиКоманднаяПанель",
+            "СтрокиСтрокаПоискаКонтекстноеМеню",
+            "+\tСтрока = Элементы.Строки.",
+        ] {
+            assert!(outcome.diff.contains(word), "{word}");
+        }
+        assert!(!outcome.diff.contains("Объект.Строки"));
+        assert_eq!(project.findings(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_command_that_is_not_there_cannot_be_excluded_nor_an_unknown_color_used() {
+    let project = Project::base(BOTH[0]);
+    project.edit(&format!(
+        "set {ITEM}.Element.КонтактныеЛица CommandSet=Copy"
+    ));
+    project.refuses(
+        &format!("set {ITEM}.Element.КонтактныеЛица CommandSet=Post"),
+        "not known here",
+    );
+    project.refuses(
+        &format!("set {ITEM}.Element.ИНН TextColor=web:Reddish"),
+        "it is a color",
+    );
+}

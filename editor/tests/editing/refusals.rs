@@ -117,10 +117,8 @@ fn what_1c_would_not_load_is_refused_with_its_cause() {
 fn an_extension_is_kept_loadable() {
     for format in BOTH {
         let project = Project::demo(format);
-        project.refuses(
-            "set Catalog.Лояльность_Карты Owners=Catalog.Склады",
-            "adopt it",
-        );
+        let outcome = project.edit("set Catalog.Лояльность_Карты Owners=Catalog.Склады");
+        assert_eq!(outcome.adopted, ["Справочник.Склады"]);
         project.refuses(
             "set Configuration.Лояльность DefaultRoles=Role.Лояльность_Карты; grant Role.Лояльность_Карты Catalog.Контрагенты Read",
             "default role",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use onecarta_editor::{Edit, Options, Outcome, Position, Sources};
+use onecarta_editor::{Addition, Edit, Options, Outcome, Position, Sources};
 use onecarta_generator::{Format, demo};
 use onecarta_indexer::Silent;
 use onecarta_indexer::read::SourcePaths;
@@ -48,6 +48,38 @@ impl Project {
         project
     }
 
+    /// The demo's base, and a new extension Доработки in the folder `own`.
+    pub fn extended(format: Format) -> Project {
+        let project = Project::base(format);
+        let properties = ["Name=Доработки", "NamePrefix=Д_"].map(str::to_owned);
+        onecarta_editor::new_addition(
+            &project.sources(),
+            Addition::Extension,
+            &project.path("own"),
+            &properties,
+            &Options::default(),
+        )
+        .unwrap();
+        project
+    }
+
+    /// In that extension.
+    #[track_caller]
+    pub fn edit_own(&self, batch: &str) -> Outcome {
+        self.edit(&format!(
+            "{} --in Доработки",
+            batch.replace(';', " --in Доработки;")
+        ))
+    }
+
+    /// A file beside a descriptor of that extension.
+    pub fn own_file(&self, thing: &str, designer: &str, edt: &str) -> String {
+        self.pick(
+            format!("own/{thing}/Ext/{designer}"),
+            format!("own/src/{thing}/{edt}"),
+        )
+    }
+
     pub fn path(&self, relative: &str) -> PathBuf {
         self.folder.path().join("sources").join(relative)
     }
@@ -69,7 +101,10 @@ impl Project {
             store: &self.store,
             paths: SourcePaths {
                 code: true,
-                ..SourcePaths::of(self.path(""))
+                ..self
+                    .store
+                    .paths_of(&self.path(""), None)
+                    .unwrap_or(SourcePaths::of(self.path("")))
             },
             snapshot: None,
             check_root: &|_| Ok(()),
@@ -259,6 +294,12 @@ pub fn edits(batch: &str) -> Vec<Edit> {
 }
 
 fn edit(line: &str) -> Edit {
+    if let Some((rest, layer)) = line.split_once(" --in ") {
+        return Edit::In {
+            layer: layer.trim().to_owned(),
+            edit: Box::new(edit(rest)),
+        };
+    }
     let mut words: Vec<String> = line
         .split_whitespace()
         .map(|word| word.replace('~', " "))
@@ -272,6 +313,9 @@ fn edit(line: &str) -> Edit {
         after: flag("--after"),
         before: flag("--before"),
     };
+    if words == ["refresh"] {
+        return Edit::Refresh;
+    }
     let name = words[1].clone();
     let rest = words[2..].to_vec();
     match &*words[0] {
@@ -300,6 +344,17 @@ fn edit(line: &str) -> Edit {
             name: rest[0].clone(),
             rights: rest[1..].to_vec(),
         },
+        "adopt" => Edit::Adopt { name },
+        "intercept" => Edit::Intercept {
+            name,
+            way: serde_json::from_value(json!(rest[0])).unwrap(),
+        },
         other => panic!("{other} is no verb"),
     }
+}
+
+/// A file's text, with no uuids and no ids of elements.
+pub fn without_ids(bytes: &[u8]) -> Vec<u8> {
+    let ids = regex::bytes::Regex::new(r#"[0-9a-f-]{36}| id="\d+"|<id>\d+"#).unwrap();
+    ids.replace_all(bytes, &b""[..]).into_owned()
 }

@@ -244,6 +244,7 @@ fn summary(stack: &Stack, objects: &Objects, world: &World<'_>) -> Info {
         has_base_code: stack.reads_base_code,
         has_field_values: true,
         has_schedules: true,
+        has_packages: true,
         left_out: stack.left_out.clone(),
         ..Info::default()
     };

@@ -126,6 +126,9 @@ impl Reader<'_> {
                         self.store(node.name_below_object(), *layer, code);
                     }
                 }
+                Part::Package => {
+                    self.read_and_store(|source, place, log| source.package(place, subject, log));
+                }
                 Part::Support => self.support(),
             }
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Access, Code, Form, Kind, ModuleKind, Node, Property, Schema, Support, Text};
+use super::{Access, Code, Form, Kind, ModuleKind, Node, Package, Property, Schema, Support, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -13,6 +13,7 @@ pub enum Part {
     Interface,
     Code,
     Support,
+    Package,
 }
 
 impl Part {
@@ -26,6 +27,7 @@ impl Part {
             Part::Interface => "interface",
             Part::Code => "code",
             Part::Support => "support",
+            Part::Package => "package",
         }
     }
 
@@ -50,6 +52,7 @@ impl Part {
                 !ModuleKind::of(node.kind).is_empty() && node.word(Property::FormType) == "Managed",
             ),
             (Part::Support, node.kind == Kind::Configuration),
+            (Part::Package, node.kind == Kind::XDTOPackage),
         ]
         .into_iter()
         .filter_map(|(part, is_possible)| is_possible.then_some(part))
@@ -67,6 +70,10 @@ impl Body for Form {
 
 impl Body for Schema {
     const PART: Part = Part::Schema;
+}
+
+impl Body for Package {
+    const PART: Part = Part::Package;
 }
 
 impl Body for Rights {

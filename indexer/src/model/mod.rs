@@ -16,6 +16,7 @@ mod letters;
 mod module;
 pub mod name;
 mod node;
+mod package;
 mod property;
 mod schema;
 mod setting;
@@ -38,6 +39,7 @@ pub use self::module::{
     Code, Directive, Interception, Mention, Method, MethodParameter, Module, ModuleKind,
 };
 pub use self::node::{Adoption, Completeness, Node, Stub};
+pub use self::package::{Package, PackagePart, PackagePartKind, XML_SCHEMA};
 pub use self::property::{FORM_ALIASES, Property, Shape};
 pub use self::schema::{
     DataSet, DataSetKind, Restrictions, Schema, SchemaField, SchemaParameter, Total, Variant,

@@ -32,6 +32,7 @@ pub enum Sidecar {
     PlanContent,
     Interface,
     MainInterface,
+    Package,
 }
 
 /// The common start of the paths of one object's files.
@@ -112,6 +113,8 @@ impl Place {
                 "MainSectionCommandInterface.xml",
                 "MainSectionCommandInterface.cmi",
             ),
+            Sidecar::Package if self.format == Format::Flat => ("Package", ""),
+            Sidecar::Package => ("Package.bin", "Package.xdto"),
             Sidecar::Predefined => ("Predefined.xml", ""),
             Sidecar::PlanContent => ("Content.xml", ""),
         };
@@ -152,7 +155,7 @@ impl Place {
         })
     }
 
-    pub(super) fn support_list(&self) -> String {
+    pub fn support_list(&self) -> String {
         self.beside(if self.format == Format::Flat {
             "ParentConfigurations"
         } else {
@@ -160,7 +163,7 @@ impl Place {
         })
     }
 
-    pub(super) fn distribution(&self) -> String {
+    pub fn distribution(&self) -> String {
         self.beside("Configuration.distr")
     }
 

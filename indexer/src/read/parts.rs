@@ -6,9 +6,11 @@ use super::files::check_plain_text;
 use super::layout::{Format, Place, Sidecar};
 use super::source::{Log, Source, Subject};
 use super::xml::{self, Tag, Xml};
-use super::{designer, edt, help, interface, rights, schema, support};
+use super::{designer, edt, help, interface, package, rights, schema, support};
 use crate::model::name::is_identifier;
-use crate::model::{Form, Help, Interface, Kind, LayerRole, ModuleKind, Rights, Schema, Support};
+use crate::model::{
+    Form, Help, Interface, Kind, LayerRole, ModuleKind, Package, Rights, Schema, Support,
+};
 
 pub enum ModuleFile {
     Read {
@@ -62,6 +64,23 @@ impl Source {
             },
         )?;
         Some(Schema { file, ..schema })
+    }
+
+    pub fn package(&self, place: &Place, name: &str, log: &mut Log) -> Option<Package> {
+        let subject = Subject {
+            name,
+            declared: None,
+        };
+        let read = self.xml(
+            place.sidecar(Sidecar::Package),
+            &subject,
+            log,
+            |xml, root| {
+                expect_root(xml, root, "package")?;
+                package::package(xml, root)
+            },
+        );
+        read.map(|(package, file)| Package { file, ..package })
     }
 
     pub fn rights(&self, place: &Place, name: &str, log: &mut Log) -> Option<Rights> {

@@ -45,6 +45,19 @@ impl Tag<'_> {
         found.normalized_value(XmlVersion::Implicit1_0).ok()
     }
 
+    /// Each key with its prefix.
+    pub fn attributes(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
+        let mut attributes = self.start.attributes();
+        attributes.with_checks(false);
+        let sound = attributes.map_while(|attribute| attribute.ok());
+        sound.filter_map(|one| {
+            Some((
+                one.key.0,
+                one.normalized_value(XmlVersion::Implicit1_0).ok()?,
+            ))
+        })
+    }
+
     pub fn owned_attribute(&self, key: &str) -> String {
         self.attribute(key).unwrap_or_default().into_owned()
     }
@@ -364,6 +377,23 @@ fn append<'a>(text: &mut Cow<'a, str>, part: Cow<'a, str>) {
     } else {
         text.to_mut().push_str(&part);
     }
+}
+
+/// An XML file's text, in the encoding that it declares. Russian agencies publish their schemas in
+/// windows-1251.
+pub fn decode_xml(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let declared = match quick_xml::Reader::from_reader(bytes).read_event() {
+        Ok(quick_xml::events::Event::Decl(declaration)) => {
+            declaration.encoding().and_then(|label| {
+                encoding_rs::Encoding::for_label_no_replacement(label.ok()?.as_bytes())
+            })
+        }
+        _ => None,
+    };
+    let (text, _, is_malformed) = declared
+        .map_or(encoding_rs::UTF_8, |declared| declared.output_encoding())
+        .decode(bytes);
+    (!is_malformed).then_some(text)
 }
 
 pub fn count_lines(bytes: &[u8]) -> u32 {

@@ -41,6 +41,8 @@ pub struct Info {
     pub code: Option<CodeFacts>,
     /// False in a snapshot that was built before the schedules of jobs were kept.
     pub has_schedules: bool,
+    /// False in a snapshot that was built before the types of XDTO packages were kept.
+    pub has_packages: bool,
 }
 
 impl Info {

@@ -5,7 +5,7 @@ mod interrupt;
 mod output;
 mod progress;
 
-pub use self::input::read_input;
+pub use self::input::{read_input, read_xml_input};
 pub use self::interrupt::{interruptible, stop_signal};
 pub use self::output::{Failed, Output, Status, say};
 pub use self::progress::{ProgressDisplay, describe_stage};

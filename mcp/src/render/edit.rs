@@ -1,6 +1,7 @@
 //! An edit's outcome as text.
 
 use onecarta_editor::Outcome;
+use onecarta_editor::xsd::Exported;
 use onecarta_query::Answer;
 
 use super::page::{Page, Render};
@@ -27,6 +28,10 @@ impl Render for Answer<Outcome> {
             finding_lines(finding, page);
         }
         page.section("Adopted", outcome.adopted.iter().map(|name| [name.clone()]));
+        page.section(
+            "Conflicts, left as they were",
+            outcome.conflicts.iter().map(|one| [one.clone()]),
+        );
         let uncertain = outcome.uncertain.iter();
         page.section(
             "Left as it is, though it may be a reference",
@@ -60,5 +65,24 @@ fn diff_lines(outcome: &Outcome, page: &mut Page) {
     }
     for line in outcome.diff.lines() {
         page.code_line(&line.replace('\u{feff}', ""));
+    }
+}
+
+/// What is lost follows as comments, so that the output stays a schema.
+impl Render for Answer<Exported> {
+    fn render(&self, page: &mut Page) {
+        let Exported {
+            name, lost, text, ..
+        } = &self.result;
+        if text.is_empty() {
+            page.line(format!("The schema of {name} is written."));
+            return page.remarks("Lost", lost);
+        }
+        for line in text.lines() {
+            page.code_line(line);
+        }
+        for line in lost {
+            page.code_line(&format!("<!-- {} -->", line.replace("--", "- -")));
+        }
     }
 }

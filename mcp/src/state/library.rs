@@ -118,7 +118,7 @@ impl Library {
         let Some(replaced) = replaced else {
             return Ok(asked);
         };
-        let watched = &replaced.paths;
+        let watched = &replaced.current_paths(&self.store);
         let adds_code = asked.code && !watched.code;
         let adds_extension = asked
             .extensions

@@ -71,22 +71,51 @@ impl Source {
     fn keep_built(&self, store: &Store, name: Option<&str>, log: &Log) -> ! {
         // Setting a watch on a large tree takes longer than finding that nothing has changed.
         self.update(store, name, log);
-        let mut watch = Watch::new(&self.paths, store);
+        let mut watched = self.current_paths(store);
+        let mut watch = Watch::new(&watched, store);
         if let Some(cause) = watch.polls_because() {
             let folder = display_path(&self.paths.main);
             log.say(LogLevel::Warning, &format!("Polling {folder}: {cause}"));
         }
         loop {
+            let paths = self.current_paths(store);
+            if paths.extensions != watched.extensions {
+                watch = Watch::new(&paths, store);
+                watched = paths;
+            }
             self.update(store, name, log);
             watch.wait();
         }
+    }
+
+    /// Those that it was started with, and what edits have added to its snapshot since: new
+    /// extensions, and the base's code.
+    pub fn current_paths(&self, store: &Store) -> SourcePaths {
+        let mut paths = self.paths.clone();
+        let state = lock(&self.state);
+        let name = state.name.clone().filter(|_| state.has_looked);
+        drop(state);
+        if let (Some(name), Ok(catalog)) = (name, store.catalog())
+            && let Some(entry) = catalog
+                .named(&name)
+                .filter(|entry| entry.paths.main == paths.main)
+        {
+            let added = entry
+                .paths
+                .extensions
+                .iter()
+                .filter(|one| !self.paths.extensions.contains(one) && one.exists());
+            paths.extensions.extend(added.cloned());
+            paths.code |= entry.paths.code;
+        }
+        paths
     }
 
     fn update(&self, store: &Store, name: Option<&str>, log: &Log) {
         let started = Instant::now();
         let work = Arc::new(Work::default());
         lock(&self.state).work = Some(work.clone());
-        let updated = catch_panic(|| Ok(store.update(&self.paths, name, &*work)?));
+        let updated = catch_panic(|| Ok(store.update(&self.current_paths(store), name, &*work)?));
 
         let mut state = lock(&self.state);
         match updated {

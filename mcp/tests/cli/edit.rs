@@ -189,3 +189,92 @@ fn a_tools_long_diff_is_cut_and_says_so() {
         outcome["notes"]
     );
 }
+
+/// The guide has the same ticket.
+#[test]
+fn a_ticket_goes_from_a_new_extension_to_a_passing_scenario() {
+    let scratch = Scratch::new();
+    scratch.copy_demo();
+    let mut session = Session::start(
+        &scratch,
+        &["--source", "src/base", "--allow-edits", "--allow-dir", "."],
+    );
+    let mut call = |tool: &str, arguments| {
+        let result = session.call(tool, arguments);
+        assert!(result["error"].is_null(), "{tool}: {result}");
+        result
+    };
+    let (sale, form) = (
+        "Документ.РеализацияТоваров",
+        "Документ.РеализацияТоваров.Форма.ФормаДокумента",
+    );
+    call(
+        "edit_new",
+        json!({"what": "extension", "folder": "delivery", "properties": ["Name=Доставка", "NamePrefix=Дост_"]}),
+    );
+    let field = [
+        "Type=Строка(100)",
+        "Synonym=Адрес доставки",
+        "FillChecking=ShowError",
+    ];
+    call(
+        "edit_add",
+        json!({"name": format!("{sale}.Реквизит.Дост_Адрес"), "properties": field, "in": "Доставка"}),
+    );
+    let element = format!("{form}.Элемент.Дост_Адрес");
+    call(
+        "edit_add",
+        json!({"name": element, "properties": "DataPath=Объект.Дост_Адрес", "after": "Склад", "in": "Доставка"}),
+    );
+    call(
+        "edit_intercept",
+        json!({"name": format!("{element}.ПриИзменении"), "way": "after", "in": "Доставка"}),
+    );
+    assert_eq!(call("metadata_check", json!({}))["findings"], json!([]));
+
+    let started = call("start_session", json!({"base_url": "rehearsal:"}));
+    assert_eq!(started["extension_names"], json!(["Доставка"]));
+    call("recording_start", json!({"output_dir": "recording"}));
+    call(
+        "open_navigation_link",
+        json!({"navigation_link": sale, "open": "new"}),
+    );
+    call(
+        "set_field_value",
+        json!({"field_name": "Адрес доставки", "value": "Тверь"}),
+    );
+    call("recording_stop", json!({}));
+    drop(session);
+
+    let replayed = scratch.run(&["run", "recording"]);
+    assert!(
+        replayed.stdout.contains("1 passed, 0 failed"),
+        "{}{}",
+        replayed.stdout,
+        replayed.stderr
+    );
+}
+
+#[test]
+fn a_schema_is_read_in_the_encoding_that_it_declares() {
+    let scratch = indexed();
+    let head = br#"<?xml version="1.0" encoding="windows-1251"?>
+<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:a"><complexType name=""#;
+    std::fs::write(
+        scratch.path("tax.XSD"),
+        [head, &b"\xc8\xcd\xcd\"/></schema>"[..]].concat(),
+    )
+    .unwrap();
+    assert_eq!(
+        scratch
+            .run(&["edit", "add", "ПакетXDTO.Налоги", "--from", "tax.XSD"])
+            .status,
+        0
+    );
+    assert!(
+        scratch
+            .run(&["xsd", "Налоги"])
+            .stdout
+            .contains(r#"<xs:complexType name="ИНН"/>"#)
+    );
+}

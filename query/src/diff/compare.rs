@@ -4,7 +4,7 @@ use onecarta_indexer::merge::merge_form;
 use onecarta_indexer::model::name::fold;
 use onecarta_indexer::model::{
     Body, Code, Completeness, Element, Form, Help, Interface, Kind, LayerId, LayerRole, Node,
-    Property, Rights, Schema,
+    Package, PackagePart, PackagePartKind, Property, Rights, Schema,
 };
 use onecarta_indexer::resolve::{How, Metadata};
 use onecarta_indexer::store::Snapshot;
@@ -250,6 +250,13 @@ impl<'c> Comparison<'c> {
             );
         }
         self.code(old, new, touched)?;
+        // A package that could not be read, or that an older snapshot lacks, has not lost its types.
+        if let (Some(before), Some(after)) = (
+            self.before.all::<Package>(old)?.pop(),
+            self.after.all::<Package>(new)?.pop(),
+        ) {
+            self.package_parts(new, &new.full_name, &before.parts, &after.parts);
+        }
         let identity = |node: &&Node| (node.kind_tag().to_owned(), node.uuid, node.name.clone());
         let are_items_known = !old.has_unread_items && !new.has_unread_items;
         let is_known = |member: &&Node| are_items_known || member.kind != Kind::Predefined;
@@ -369,6 +376,46 @@ impl<'c> Comparison<'c> {
             }
             if change.change != ChangeKind::Changed || !change.details.is_empty() {
                 self.changes.push(change);
+            }
+        }
+    }
+
+    /// A type that is added or removed is one change, whatever its properties.
+    fn package_parts(
+        &mut self,
+        package: &Node,
+        owner: &str,
+        before: &[PackagePart],
+        after: &[PackagePart],
+    ) {
+        let listed = |side: Side<'c>, parts: &[PackagePart]| -> Vec<Part<'c>> {
+            let named = parts.iter().filter(|part| {
+                PackagePartKind::NAMED.contains(&part.kind) && !part.label().is_empty()
+            });
+            let view = |part: &PackagePart| Part {
+                owner: format!("{owner}.{}", part.kind.word()),
+                name: part.label().to_owned(),
+                kind: part.kind.word().to_owned(),
+                group: part.kind.word().to_owned(),
+                origin: package.origin,
+                facts: side.blank().package_part(part),
+            };
+            named.map(view).collect()
+        };
+        self.parts(listed(self.before, before), listed(self.after, after), None);
+        let identity =
+            |part: &&PackagePart| (part.kind.word().to_owned(), None, part.label().to_owned());
+        for both in pair(before.iter().collect(), after.iter().collect(), identity) {
+            if let (Some(old), Some(new)) = both
+                && old != new
+            {
+                let [before, after] = [old, new].map(|part| &part.own_type().unwrap_or(part).parts);
+                self.package_parts(
+                    package,
+                    &format!("{owner}.{}.{}", new.kind.word(), new.label()),
+                    before,
+                    after,
+                );
             }
         }
     }

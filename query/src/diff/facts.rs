@@ -359,6 +359,21 @@ impl<'s> Facts<'s> {
         self
     }
 
+    pub fn package_part(mut self, part: &model::PackagePart) -> Facts<'s> {
+        for (key, mut values) in crate::package::facts(part) {
+            let is_list = ["Pattern", "Enumeration"].contains(&key);
+            self.put(
+                key,
+                if is_list {
+                    Fact::Many(values)
+                } else {
+                    Fact::One(values.remove(0))
+                },
+            );
+        }
+        self
+    }
+
     pub fn command(mut self, command: &FormCommand) -> Facts<'s> {
         self.text("Title", &command.title);
         self.text("ToolTip", &command.tooltip);

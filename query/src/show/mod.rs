@@ -3,10 +3,12 @@
 mod answer;
 mod declared;
 mod form_attribute;
+mod package;
 mod related;
 mod sections;
 mod virtual_table;
 
+use onecarta_indexer::model::Kind;
 use onecarta_indexer::store::Snapshot;
 
 pub use self::answer::{
@@ -35,6 +37,10 @@ pub fn show_sections(
     let viewer = Viewer(snapshot);
     Answer::of(snapshot, || {
         let sections = Sections::named(sections)?;
+        if let Some(mut part) = package::describe_part(viewer, name)? {
+            sections.narrow(&mut part);
+            return Ok(part);
+        }
         let in_metadata =
             reach(snapshot, name, |_| false).and_then(|reached| match &reached.inside_form[..] {
                 [] => describe_with_related(viewer, &reached.found, &sections),
@@ -66,6 +72,9 @@ fn describe_with_related(
     }
     if description.object.is_some() {
         return Ok(description);
+    }
+    if found.node.kind == Kind::XDTOPackage {
+        package::add_content(viewer, found, &mut description)?;
     }
     description.virtual_tables = virtual_table::all_of(viewer, found.node);
     if sections.has("subscriptions") {

@@ -46,7 +46,7 @@ pub fn rights(dialect: &Dialect, role: &Address, all: &Rights) -> NewFile {
 }
 
 pub fn schema(dialect: &Dialect, template: &Address, schema: &Schema) -> NewFile {
-    let title = |text: &str| schema_text(dialect, "title", &languages(text));
+    let title = |text: &str| schema_text("title", &languages(text));
     let mut fields = Vec::new();
     let mut selection = Vec::new();
     for (name, text) in &schema.fields {

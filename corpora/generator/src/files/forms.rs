@@ -1,7 +1,7 @@
 //! Forms, as the editor's writers take them.
 
 use onecarta_editor::write::{
-    self, FormAttribute, FormCommand, FormElement, Handler, List, Role, Value, Values,
+    self, FormAttribute, FormCommand, FormElement, Handler, Role, Rows, Value, Values,
 };
 use onecarta_indexer::model::CallType;
 
@@ -65,7 +65,11 @@ fn element(form: &Form, item: &Item) -> FormElement {
         .iter()
         .any(|one| one.list.is_some() && one.name == item.target);
     FormElement {
-        list_role: shows_list.then_some(Role::Items),
+        rows: match item.kind {
+            "Table" if shows_list => Rows::List(Role::Items),
+            "Table" => Rows::Filtered,
+            _ => Rows::Plain,
+        },
         handlers: handlers(form, &item.handlers),
         children: elements(form, &item.children),
         ..FormElement::new(item.kind, &item.name, values)
@@ -93,9 +97,13 @@ fn attribute(declared: &Attribute) -> FormAttribute {
         extra_columns: extra_columns
             .map(|(table, added)| (table.clone(), columns(added)))
             .collect(),
-        list: declared
-            .list
-            .clone()
-            .map(|(main_table, query)| List { main_table, query }),
+        list: declared.list.as_ref().map(|(main_table, query)| {
+            Values::default()
+                .with("MainTable", Value::word(main_table))
+                .with(
+                    "QueryText",
+                    Value::word(query.as_deref().unwrap_or_default()),
+                )
+        }),
     }
 }

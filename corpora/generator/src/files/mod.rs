@@ -22,7 +22,12 @@ pub fn of_root(dialect: &Dialect, root: &Object) -> Vec<NewFile> {
     let mut files = vec![writer.descriptor(&address, &thing(dialect, &address, root))];
     if dialect.is_edt() {
         let base = root.adopted_from.as_deref();
-        files.extend(write::bodies::edt_project(dialect, &root.name, base));
+        files.extend(write::bodies::edt_project(
+            dialect,
+            &root.name,
+            onecarta_indexer::model::Kind::Configuration,
+            base,
+        ));
     }
     files
 }

@@ -8,7 +8,7 @@ use onecarta_query::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::flags::Safeguards;
+use super::flags::{Manner, Safeguards};
 use super::running::{Edited, apply, editing, on_own_sources};
 use crate::console::read_input;
 use crate::operation::{Call, CommandCall, Operation};
@@ -34,11 +34,11 @@ struct Batch {
     edits: Vec<Step>,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn run(asked: Batch, call: &Call) -> Result<Edited> {
-    apply(&batch_of(asked.edits)?, asked.safeguards, call)
+    apply(&batch_of(asked.edits)?, asked.manner, call)
 }
 
 #[derive(Args)]
@@ -52,7 +52,7 @@ struct BatchInFile {
 
 fn command(asked: BatchInFile, call: &CommandCall) -> Result<Edited> {
     let text = read_input(&asked.file, "the batch", MAX_BATCH_BYTES)?;
-    apply(&read_batch(&text)?, asked.batch.safeguards, call)
+    apply(&read_batch(&text)?, asked.batch.manner, call)
 }
 
 /// Take back the last edit, unless one of its files has changed since

@@ -21,12 +21,34 @@ pub struct Safeguards {
     expect: Option<String>,
 }
 
+// The same, for an edit that may be made in an extension.
+#[derive(Args, Deserialize, JsonSchema)]
+pub struct Manner {
+    /// The extension to edit, which adopts what the edit needs
+    #[arg(long = "in", value_name = "EXTENSION")]
+    #[serde(rename = "in")]
+    layer: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    safeguards: Safeguards,
+}
+
+impl From<Manner> for Options {
+    fn from(asked: Manner) -> Options {
+        Options {
+            layer: given(asked.layer),
+            ..asked.safeguards.into()
+        }
+    }
+}
+
 impl From<Safeguards> for Options {
     fn from(asked: Safeguards) -> Options {
         Options {
             dry_run: asked.dry_run,
             force: asked.force,
             expect: given(asked.expect),
+            layer: None,
         }
     }
 }

@@ -8,7 +8,7 @@ use onecarta_query::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::flags::{Neighbour, Safeguards};
+use super::flags::{Manner, Neighbour};
 use super::running::{Edited, apply, editing};
 use crate::console::read_input;
 use crate::operation::{Call, CommandCall, Operation};
@@ -39,7 +39,7 @@ struct Method {
     neighbour: Neighbour,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn run(asked: Method, call: &Call) -> Result<Edited> {
@@ -48,7 +48,7 @@ fn run(asked: Method, call: &Call) -> Result<Edited> {
         text: asked.text,
         position: asked.neighbour.within(None),
     };
-    apply(&[edit], asked.safeguards, call)
+    apply(&[edit], asked.manner, call)
 }
 
 fn command(mut asked: Method, call: &CommandCall) -> Result<Edited> {

@@ -1,6 +1,8 @@
 //! The operations that change sources.
 
 mod batch;
+mod content;
+mod extension;
 mod flags;
 mod method;
 mod new;
@@ -16,6 +18,7 @@ pub fn operations() -> Vec<Operation> {
     all.extend(things::operations());
     all.extend(rights::operations());
     all.push(method::operation());
+    all.extend(extension::operations());
     all.push(new::operation());
     all.extend(batch::operations());
     all

@@ -6,7 +6,7 @@ use onecarta_query::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::flags::Safeguards;
+use super::flags::Manner;
 use super::running::{Edited, apply, editing};
 use crate::operation::{Call, Operation, one_or_many};
 
@@ -28,7 +28,7 @@ struct Grant {
     rights: Vec<String>,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn grant(asked: Grant, call: &Call) -> Result<Edited> {
@@ -37,7 +37,7 @@ fn grant(asked: Grant, call: &Call) -> Result<Edited> {
         name: asked.name,
         rights: asked.rights,
     };
-    apply(&[edit], asked.safeguards, call)
+    apply(&[edit], asked.manner, call)
 }
 
 /// Take rights on a thing from a role, with the rights that depend on them
@@ -54,7 +54,7 @@ struct Revoke {
     rights: Vec<String>,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn revoke(asked: Revoke, call: &Call) -> Result<Edited> {
@@ -63,5 +63,5 @@ fn revoke(asked: Revoke, call: &Call) -> Result<Edited> {
         name: asked.name,
         rights: asked.rights,
     };
-    apply(&[edit], asked.safeguards, call)
+    apply(&[edit], asked.manner, call)
 }

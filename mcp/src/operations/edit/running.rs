@@ -9,7 +9,7 @@ use onecarta_query::{Answer, Result};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use super::flags::Safeguards;
+use super::flags::Manner;
 use crate::operation::{Call, Effect, Group, Operation, Whole};
 
 /// A tool cannot be run again for a next page, so its answer is cut to these. The sources have
@@ -26,9 +26,9 @@ where
     Operation::new(name, Group::Edit, Effect::WritesSources, run).reads_snapshot()
 }
 
-pub fn apply(edits: &[Edit], safeguards: Safeguards, call: &Call) -> Result<Edited> {
+pub fn apply(edits: &[Edit], manner: Manner, call: &Call) -> Result<Edited> {
     on_own_sources(call, |sources| {
-        onecarta_editor::apply(sources, edits, &safeguards.into())
+        onecarta_editor::apply(sources, edits, &manner.into())
     })
 }
 
@@ -63,6 +63,7 @@ fn abridge(outcome: &mut Outcome) {
     let notes = &mut outcome.notes;
     shorten(&mut outcome.files, "files", notes);
     shorten(&mut outcome.changes, "changes", notes);
+    shorten(&mut outcome.adopted, "adopted things", notes);
     shorten(&mut outcome.findings, "findings", notes);
     shorten(&mut outcome.uncertain, "uncertain places", notes);
 

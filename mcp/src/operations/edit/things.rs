@@ -6,7 +6,8 @@ use onecarta_query::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::flags::{Neighbour, Safeguards};
+use super::content::Content;
+use super::flags::{Manner, Neighbour};
 use super::running::{Edited, apply, editing};
 use crate::operation::{Call, Operation, one_or_many};
 
@@ -20,7 +21,7 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-/// Add an object, a member, a form, or a part of a form
+/// Add an object, a member, a form, or a part of a form, of a schema or of a package
 ///
 /// Use it instead of writing XML. Keys and values are as metadata_show gives them, and the rest
 /// gets 1C's defaults. Example: `{"name": "Справочник.Товары.Реквизит.Вес", "properties":
@@ -33,6 +34,9 @@ struct Add {
     #[arg(value_name = "KEY=VALUE")]
     #[serde(default, deserialize_with = "one_or_many")]
     properties: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    content: Content,
     /// The element that holds a new element
     #[arg(long, value_name = "ELEMENT")]
     parent: Option<String>,
@@ -41,19 +45,19 @@ struct Add {
     neighbour: Neighbour,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn add(asked: Add, call: &Call) -> Result<Edited> {
     let edit = Edit::Add {
         name: asked.name,
-        properties: asked.properties,
+        properties: asked.content.added_to(asked.properties, call)?,
         position: asked.neighbour.within(asked.parent),
     };
-    apply(&[edit], asked.safeguards, call)
+    apply(&[edit], asked.manner, call)
 }
 
-/// Change properties of an object, a member or a part of a form
+/// Change properties of an object, a member or a part
 ///
 /// Use it for types, titles, flags and lists. Example: `{"name": "Документ.Продажа",
 /// "properties": ["RegisterRecords+=РегистрНакопления.Остатки"]}`
@@ -61,20 +65,23 @@ fn add(asked: Add, call: &Call) -> Result<Edited> {
 struct Set {
     name: String,
     /// KEY=VALUE; KEY+= and KEY-= change a list, and an empty value clears
-    #[arg(value_name = "KEY=VALUE", required = true)]
-    #[serde(deserialize_with = "one_or_many")]
+    #[arg(value_name = "KEY=VALUE", required_unless_present = "from")]
+    #[serde(default, deserialize_with = "one_or_many")]
     properties: Vec<String>,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    content: Content,
+    #[command(flatten)]
+    #[serde(flatten)]
+    manner: Manner,
 }
 
 fn set(asked: Set, call: &Call) -> Result<Edited> {
     let edit = Edit::Set {
         name: asked.name,
-        properties: asked.properties,
+        properties: asked.content.added_to(asked.properties, call)?,
     };
-    apply(&[edit], asked.safeguards, call)
+    apply(&[edit], asked.manner, call)
 }
 
 /// Remove a thing, with what only registers it; refused while anything else uses it
@@ -86,14 +93,14 @@ struct Remove {
     name: String,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn remove(asked: Remove, call: &Call) -> Result<Edited> {
-    apply(&[Edit::Remove { name: asked.name }], asked.safeguards, call)
+    apply(&[Edit::Remove { name: asked.name }], asked.manner, call)
 }
 
-/// Rename an object, a member, a form or a method, and every reference to it
+/// Rename an object, a member, a form, an element or a method, and every reference to it
 ///
 /// Use it instead of replacing text, and then look through `uncertain`. Example: `{"name":
 /// "Справочник.Товары", "new_name": "Номенклатура"}`
@@ -104,7 +111,7 @@ struct Rename {
     new_name: String,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn rename(asked: Rename, call: &Call) -> Result<Edited> {
@@ -112,7 +119,7 @@ fn rename(asked: Rename, call: &Call) -> Result<Edited> {
         name: asked.name,
         new_name: asked.new_name,
     };
-    apply(&[edit], asked.safeguards, call)
+    apply(&[edit], asked.manner, call)
 }
 
 /// Move a thing among its siblings, or an element into another
@@ -130,7 +137,7 @@ struct Move {
     neighbour: Neighbour,
     #[command(flatten)]
     #[serde(flatten)]
-    safeguards: Safeguards,
+    manner: Manner,
 }
 
 fn move_thing(asked: Move, call: &Call) -> Result<Edited> {
@@ -138,5 +145,5 @@ fn move_thing(asked: Move, call: &Call) -> Result<Edited> {
         name: asked.name,
         position: asked.neighbour.within(asked.parent),
     };
-    apply(&[edit], asked.safeguards, call)
+    apply(&[edit], asked.manner, call)
 }

@@ -23,6 +23,7 @@ mod stats;
 mod syntax;
 mod unpack;
 mod usages;
+mod xsd;
 
 use crate::operation::Operation;
 
@@ -52,6 +53,7 @@ pub fn operations() -> Vec<Operation> {
         diff::operation(),
         pack::operation(),
         unpack::operation(),
+        xsd::operation(),
         export::command(),
         export::tool(),
     ]

@@ -1,21 +1,21 @@
 //! Adding and moving a form's elements.
 
 use onecarta_indexer::model::name::{as_title, same};
-use onecarta_indexer::model::{ElementKind, Facet, Kind, Script, Type};
-use onecarta_indexer::resolve::{FormContext, Metadata, Target, Unresolved};
+use onecarta_indexer::model::{ElementKind, Facet, Type};
+use onecarta_indexer::resolve::Target;
 use onecarta_query::Result;
 
-use super::form_body::{FormBody, class_of_part};
-use super::placing::{Beside, find};
-use super::wizard::{field_kind, stored_name};
+use super::body::{FormBody, bind_path, class_of_part, ensure_commands_exist, types_of};
+use super::handlers::{bind, take_bindings};
+use super::wizard::field_kind;
 use crate::editing::{Editing, random_id};
+use crate::edits::placing::{Beside, find};
 use crate::error::{invalid, refused};
 use crate::locate::{called, element_kind, form_elements, is_companion, last_id, name_of};
 use crate::request::Position;
 use crate::settings::{Setting, take_word, values_of};
-use crate::subject::FormPart;
 use crate::tables::Class;
-use crate::write::{Dialect, ElementWriter, FormElement, Role, Value};
+use crate::write::{Dialect, ElementWriter, FormElement, Role, Rows, Value};
 use crate::xml::{Element, Patch, Tag};
 
 /// These hold commands, and nothing else.
@@ -27,17 +27,25 @@ const BARS: [&str; 5] = [
     "ButtonGroup",
 ];
 
-pub fn add(
-    editing: &mut Editing<'_>,
-    part: &FormPart<'_>,
+/// The fields that show a value of these types.
+const OF_DOCUMENTS: [(&str, &str); 5] = [
+    ("SpreadsheetDocument", "SpreadSheetDocumentField"),
+    ("FormattedDocument", "FormattedDocumentField"),
+    ("TextDocument", "TextDocumentField"),
+    ("Picture", "PictureField"),
+    ("Chart", "ChartField"),
+];
+
+pub fn add<'s>(
+    editing: &mut Editing<'s>,
+    body: &FormBody<'s>,
+    name: &str,
     mut settings: Vec<Setting>,
     position: &Position,
 ) -> Result<()> {
-    let body = FormBody::open(editing, &part.form)?;
-    let snapshot = editing.snapshot;
-    let context = FormContext::new(snapshot, part.form.object, &body.content);
+    let context = body.context(editing);
     let asked_kind = take_word(&mut settings, "Kind");
-    let target = bind_path(&context, snapshot.script(), &mut settings)?;
+    let target = bind_path(&context, editing, &mut settings)?;
     let has_command = settings.iter().any(|setting| setting.is("CommandName"));
     let kind = match (asked_kind, &target) {
         (Some(word), _) => kind_named(&word)?,
@@ -49,22 +57,29 @@ pub fn add(
             ));
         }
     };
-    let mut element = FormElement::new(
-        kind,
-        &part.name,
-        values_of(body.read(editing, class_of_part(kind)?, &settings)?),
-    );
-    let is_list = target
-        .as_ref()
-        .and_then(|target| target.attribute)
-        .is_some_and(|attribute| attribute.list.is_some());
-    element.list_role = (kind == "Table" && is_list).then_some(Role::Items);
+    let bindings = take_bindings(kind, &mut settings)?;
+    let changes = body.read(
+        editing,
+        class_of_part(kind)?,
+        types_of(target.as_ref()),
+        &settings,
+    )?;
+    ensure_commands_exist(editing, commands_owner(kind, target.as_ref()), &changes)?;
+    let mut element = FormElement::new(kind, name, values_of(changes));
+    if let Some(target) = target.as_ref().filter(|_| kind == "Table") {
+        element.rows = rows_of(target);
+    }
+    if kind.ends_with("Addition") && element.values.word("AdditionSource").is_empty() {
+        return Err(invalid(format!(
+            "a {kind} needs its table, as AdditionSource=…"
+        )));
+    }
     if element.values.get("Title").is_none()
         && ["UsualGroup", "Page", "Pages", "Popup", "LabelDecoration"].contains(&kind)
     {
         element.values.set(
             "Title",
-            Value::text(&body.dialect.language, &as_title(&part.name)),
+            Value::text(&body.dialect.language, &as_title(name)),
         );
     }
 
@@ -110,7 +125,34 @@ pub fn add(
             )));
         }
         put(patch, &body.dialect, beside, parent, tag)
-    })
+    })?;
+    bindings
+        .iter()
+        .try_for_each(|binding| bind(editing, body, name, binding))
+}
+
+fn is_list(target: &Target<'_>) -> bool {
+    target
+        .attribute
+        .is_some_and(|attribute| attribute.list.is_some())
+}
+
+/// The list of `words.txt` that has the element's standard commands.
+pub fn commands_owner<'k>(kind: &'k str, target: Option<&Target<'_>>) -> &'k str {
+    if kind == "Table" && target.is_some_and(is_list) {
+        "List"
+    } else {
+        kind
+    }
+}
+
+fn rows_of(target: &Target<'_>) -> Rows {
+    let types = types_of(Some(target));
+    match &types[..] {
+        _ if is_list(target) => Rows::List(Role::Items),
+        [Type::Platform(name)] if name != "ValueTable" => Rows::Plain,
+        _ => Rows::Filtered,
+    }
 }
 
 fn kind_named(word: &str) -> Result<&'static str> {
@@ -141,64 +183,15 @@ fn kind_for(target: &Target<'_>) -> &'static str {
     };
     if has_rows || target.value.rows.is_some() {
         "Table"
+    } else if let [Type::Platform(name)] = types[..]
+        && let Some((_, kind)) = OF_DOCUMENTS.iter().find(|(known, _)| known == name)
+    {
+        kind
     } else if target.root.list.is_some() {
         "LabelField"
     } else {
         field_kind(target.value.types.as_deref())
     }
-}
-
-/// Checks the setting `DataPath`, and spells it as 1C does. `None` if it is absent, or leads to
-/// what the snapshot does not know.
-pub fn bind_path<'a>(
-    context: &FormContext<'a>,
-    script: Script,
-    settings: &mut [Setting],
-) -> Result<Option<Target<'a>>> {
-    let Some(setting) = settings
-        .iter_mut()
-        .rfind(|one| one.is("DataPath") && !one.text.trim().is_empty())
-    else {
-        return Ok(None);
-    };
-    let typed = setting.text.trim().to_owned();
-    let target = match context.resolve(&typed) {
-        Ok(target) => target,
-        Err(
-            cause @ (Unresolved::NoAttribute(_)
-            | Unresolved::NoTable(_)
-            | Unresolved::NoMember { .. }),
-        ) => {
-            return Err(refused(format!(
-                "1C would not load the path {typed}: {cause}; `onecarta form` lists the form's data"
-            )));
-        }
-        Err(_) => return Ok(None),
-    };
-    if target
-        .root
-        .list
-        .as_ref()
-        .is_some_and(|list| list.query.is_some())
-    {
-        return Ok(Some(target));
-    }
-    let mut spelled: Vec<String> = Vec::new();
-    for segment in typed.split('.') {
-        spelled.push(segment.to_owned());
-        let field = context
-            .resolve(&spelled.join("."))
-            .ok()
-            .and_then(|so_far| so_far.value.field);
-        if let Some(field) =
-            field.filter(|field| field.is_called(segment) && field.kind != Kind::CommonAttribute)
-        {
-            spelled.pop();
-            spelled.push(stored_name(field, script).to_owned());
-        }
-    }
-    setting.text = spelled.join(".");
-    Ok(Some(target))
 }
 
 /// The sibling that is asked for, and the element or the form that the new place is inside.
@@ -249,7 +242,7 @@ fn ensure_fits(kind: &str, parent: Element<'_>) -> Result<()> {
         "Form" | "UsualGroup" | "Page" => {
             !["Page", "ColumnGroup", "Popup", "ButtonGroup"].contains(&kind)
         }
-        bar => is_command && BARS.contains(&bar),
+        bar => is_command && (BARS.contains(&bar) || bar == "SearchControlAddition"),
     };
     if fits {
         return Ok(());
@@ -297,13 +290,17 @@ pub fn own_element<'d>(all: &[Element<'d>], name: &str) -> Result<Element<'d>> {
 }
 
 /// An empty element holds the new place first, so that the real one moves as a sibling does.
-pub fn move_to(editing: &mut Editing<'_>, part: &FormPart<'_>, position: &Position) -> Result<()> {
-    let body = FormBody::open(editing, &part.form)?;
-    let mark = random_id(&part.form.address, "").to_string();
+pub fn move_to(
+    editing: &mut Editing<'_>,
+    body: &FormBody<'_>,
+    name: &str,
+    position: &Position,
+) -> Result<()> {
+    let mark = random_id(&body.form.address, "").to_string();
     editing.draft.edit(&body.file, |patch| {
         let root = patch.root();
         let all = form_elements(root);
-        let element = own_element(&all, &part.name)?;
+        let element = own_element(&all, name)?;
         let (beside, mut parent) = destination(root, &all, position)?;
         if position.is_empty() {
             parent = parent_of(element, &all).unwrap_or(root);
@@ -325,7 +322,7 @@ pub fn move_to(editing: &mut Editing<'_>, part: &FormPart<'_>, position: &Positi
         )
     })?;
     editing.draft.edit(&body.file, |patch| {
-        let element = own_element(&form_elements(patch.root()), &part.name)?;
+        let element = own_element(&form_elements(patch.root()), name)?;
         patch.move_to_mark(element, &mark, "ChildItems");
         Ok(())
     })

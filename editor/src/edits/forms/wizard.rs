@@ -4,13 +4,14 @@ use onecarta_indexer::model::name::is_either;
 use onecarta_indexer::model::{FORM_ALIASES, Facet, Kind, Node, Property, Script, Type, TypeSet};
 use onecarta_query::Result;
 
-use super::changing::set_property;
+use super::body::stored_name;
 use crate::address::Address;
 use crate::editing::Editing;
+use crate::edits::changing::set_property;
 use crate::error::invalid;
 use crate::subject::Declared;
 use crate::write::{
-    Dialect, Form, FormAttribute, FormElement, List, Role, Value, Values, form_files,
+    Dialect, Form, FormAttribute, FormElement, Role, Rows, Value, Values, form_files,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,10 +104,14 @@ pub fn fill(
 ) -> Result<()> {
     let wizard = Wizard {
         script: dialect.script,
+        language: &dialect.language,
         owner,
         purpose,
     };
     let form = match purpose {
+        Purpose::Object if matches!(owner.node.kind, Kind::Report | Kind::ExternalReport) => {
+            wizard.report_form()
+        }
         Purpose::Object | Purpose::Folder | Purpose::Record => wizard.object_form(),
         Purpose::List | Purpose::Choice | Purpose::FolderChoice => wizard.list_form(),
         Purpose::Custom => Form::default(),
@@ -120,7 +125,7 @@ pub fn fill(
     } else {
         purpose.usual_property()
     };
-    if purpose != Purpose::Custom && owner.node.word(property).is_empty() {
+    if purpose != Purpose::Custom && owner.node.word(property).is_empty() && !owner.is_stub() {
         set_property(
             editing,
             owner,
@@ -129,15 +134,6 @@ pub fn fill(
         )?;
     }
     Ok(())
-}
-
-/// A data path has a standard attribute's English name in either script.
-pub fn stored_name(field: &Node, script: Script) -> &str {
-    field
-        .other_name
-        .as_deref()
-        .filter(|_| script == Script::Russian)
-        .unwrap_or(&field.name)
 }
 
 pub fn field_kind(types: Option<&TypeSet>) -> &'static str {
@@ -150,6 +146,7 @@ pub fn field_kind(types: Option<&TypeSet>) -> &'static str {
 
 struct Wizard<'a> {
     script: Script,
+    language: &'a str,
     owner: &'a Declared<'a>,
     purpose: Purpose,
 }
@@ -184,7 +181,7 @@ impl Wizard<'_> {
         fields
     }
 
-    /// A base's form cannot show what an extension has added.
+    /// A form cannot show what another layer than its own or the base has added.
     fn is_for_form(&self, member: &Node) -> bool {
         let is_for_folders = matches!(self.purpose, Purpose::Folder | Purpose::FolderChoice);
         let suits = match member.properties.word(Property::Use) {
@@ -192,7 +189,7 @@ impl Wizard<'_> {
             Some("ForFolderAndItem") => true,
             _ => !is_for_folders,
         };
-        suits && member.origin == self.owner.layer()
+        suits && [0, self.owner.layer()].contains(&member.origin)
     }
 
     fn bound(&self, kind: &'static str, name: &str, path: &str, member: &Node) -> FormElement {
@@ -216,6 +213,63 @@ impl Wizard<'_> {
             element.values.set("EditMode", Value::word("EnterOnInput"));
         }
         element
+    }
+
+    /// The platform puts the user's quick settings of a list or of a report here.
+    fn settings_group(&self, list: &str) -> FormElement {
+        let (ending, title) = self.script.pick(
+            (
+                "КомпоновщикНастроекПользовательскиеНастройки",
+                "Группа пользовательских настроек",
+            ),
+            ("SettingsComposerUserSettings", "User settings group"),
+        );
+        let values = if list.is_empty() {
+            ""
+        } else {
+            "Visible=false Behavior=Collapsible"
+        };
+        let values = Values::of(values)
+            .or(Values::of(
+                "VerticalStretch=false Group=Vertical ShowTitle=false",
+            ))
+            .with("Title", Value::text(self.language, title));
+        FormElement::new("UsualGroup", &[list, ending].concat(), values)
+    }
+
+    fn report_form(&self) -> Form {
+        let (result, details) = self.script.pick(
+            ("Результат", "ДанныеРасшифровки"),
+            ("Result", "DetailsData"),
+        );
+        let attribute = |name: &str, one: Type| FormAttribute {
+            name: name.to_owned(),
+            values: Values::default().with("Type", Value::Types(vec![one])),
+            ..FormAttribute::default()
+        };
+        let mut form = self.object_form();
+        form.attributes
+            .push(attribute(result, Type::platform("SpreadsheetDocument")));
+        form.attributes.push(attribute(
+            details,
+            Type::String {
+                length: 0,
+                fixed: false,
+            },
+        ));
+
+        let settings = self.settings_group("");
+        form.values
+            .set("CustomSettingsFolder", Value::word(&settings.name));
+        form.values.set("ReportResult", Value::word(result));
+        form.values.set("DetailsData", Value::word(details));
+        let field = Values::of("DefaultItem=true TitleLocation=None Width=100")
+            .with("DataPath", Value::word(result));
+        form.elements.insert(0, settings);
+        form.elements
+            .push(FormElement::new("SpreadSheetDocumentField", result, field));
+        make_names_unique(&mut form.elements, &mut Vec::new());
+        form
     }
 
     fn object_form(&self) -> Form {
@@ -247,6 +301,7 @@ impl Wizard<'_> {
             ] {
                 table.values.set(tag, Value::word(word));
             }
+            table.rows = Rows::Filtered;
             let path = table.values.word("DataPath").to_owned();
             let columns = Wizard {
                 purpose: Purpose::Object,
@@ -317,27 +372,33 @@ impl Wizard<'_> {
         if !owner.flag(Property::Hierarchical) && owner.kind != Kind::ChartOfAccounts {
             values.set("Representation", Value::word("List"));
         }
-        let mut elements = vec![FormElement {
-            list_role: Some(if self.purpose == Purpose::FolderChoice {
-                Role::Folders
-            } else {
-                Role::Items
-            }),
-            children: columns
-                .map(|field| self.bound("LabelField", &field.name, main, field))
-                .collect(),
-            ..FormElement::new("Table", main, values)
-        }];
+        let settings = self.settings_group(main);
+        values.set("UserSettingsGroup", Value::word(&settings.name));
+        let mut elements = vec![
+            settings,
+            FormElement {
+                rows: Rows::List(if self.purpose == Purpose::FolderChoice {
+                    Role::Folders
+                } else {
+                    Role::Items
+                }),
+                // The form's own bar has the commands of its main list.
+                bar: Values::of("Autofill=false"),
+                children: columns
+                    .map(|field| self.bound("LabelField", &field.name, main, field))
+                    .collect(),
+                ..FormElement::new("Table", main, values)
+            },
+        ];
         make_names_unique(&mut elements, &mut Vec::new());
 
         let list = FormAttribute {
             name: main.to_owned(),
             values: Values::of("MainAttribute=true")
                 .with("Type", Value::Types(vec![Type::platform("DynamicList")])),
-            list: Some(List {
-                main_table: self.owner.address.reference(),
-                query: None,
-            }),
+            list: Some(
+                Values::default().with("MainTable", Value::word(self.owner.address.reference())),
+            ),
             ..FormAttribute::default()
         };
         Form {

@@ -1,0 +1,1 @@
+"""The parts of `restore.py`: one module for each sort of file."""
