@@ -34,7 +34,7 @@ class Part:
 
 
 def parts_of(node: Node, word: str) -> list[Part]:
-    parts = []
+    parts: list[Part] = []
     for child in node.children:
         number = 1 + sum(part.node.tag == child.tag and part.node in node.children for part in parts)
         if child.name == "settings" and word == "Variant":
@@ -106,12 +106,18 @@ def counted(node: Node, word: str) -> list[Part]:
     return [part for part in parts_of(node, word) if part.word not in MINOR]
 
 
+def own_bytes(node: Node, word: str) -> bytes:
+    return node.without(inner.node for inner in counted(node, word))
+
+
 def compare(old: Node, new: Node | None, word: str, steps: list[tuple[Node, Step]], verdicts: list[Verdict]) -> None:
     written = {(part.word, part.number): part.node for part in counted(new, word)} if new else {}
     for part in counted(old, word):
         twin = written.get((part.word, part.number))
-        expected, got = (one and one.without(inner.node for inner in counted(one, part.word)) for one in (part.node, twin))
-        verdicts.append(judge(part.word, expected or b"", got, [step for owner, step in steps if owner is part.node]))
+        got = own_bytes(twin, part.word) if twin else None
+        verdicts.append(
+            judge(part.word, own_bytes(part.node, part.word), got, [step for owner, step in steps if owner is part.node])
+        )
         compare(part.node, twin, part.word, steps, verdicts)
 
 

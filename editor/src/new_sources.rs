@@ -200,6 +200,10 @@ pub fn addition(
             )));
         }
     }
+    if let Some(prefix) = Some(thing.values.word("NamePrefix")).filter(|prefix| !prefix.is_empty())
+    {
+        check_name(prefix)?;
+    }
     if what == Addition::Extension {
         make_extension(editing, &dialect, &base, &mut thing)?;
     }

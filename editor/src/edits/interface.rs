@@ -173,10 +173,14 @@ fn apply(
 }
 
 /// Those that are named come first, and the rest keep their order. With none, the order is dropped.
-fn led_by(mut first: Vec<String>, mut rest: Vec<String>) -> Vec<String> {
-    rest.retain(|one| !first.is_empty() && !first.contains(one));
-    first.append(&mut rest);
-    first
+fn led_by(first: Vec<String>, rest: Vec<String>) -> Vec<String> {
+    let mut all = Vec::new();
+    for one in first.iter().chain(&rest).filter(|_| !first.is_empty()) {
+        if !all.contains(one) {
+            all.push(one.clone());
+        }
+    }
+    all
 }
 
 /// An object's name stands for the command that opens it.

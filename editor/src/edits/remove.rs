@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use onecarta_indexer::model::Kind;
 use onecarta_query::Result;
+use onecarta_query::form::merged_form;
 
 use super::registrations::Registration;
 use super::{forms, inner, method};
 use crate::editing::{Editing, ensure_unlocked};
 use crate::error::refused;
+use crate::files::SourceFile;
 use crate::locate::entry;
 use crate::mentions::{FileMentions, Sought, search};
 use crate::subject::{Declared, Subject};
@@ -60,6 +62,14 @@ fn remove_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>) -> Result<()
     let layer = thing.layer();
     let format = editing.draft.format(layer);
     let own_files = editing.draft.files_of(layer, &address.place(format));
+    if thing.is_stub()
+        && !editing.is_forced
+        && let Some(own) = own_work(editing, thing, &own_files)?
+    {
+        return Err(refused(format!(
+            "the stub of {name} holds the extension's own {own}; remove that first, or give --force"
+        )));
+    }
 
     // Its own declaration goes first, so that what it says of itself is no use.
     let listing = if address.kind() == Kind::Predefined {
@@ -88,6 +98,43 @@ fn remove_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>) -> Result<()
         editing.note_uses(name, found.places(editing.snapshot, uses));
     }
     Ok(())
+}
+
+/// One thing that would be lost with the stub.
+fn own_work(
+    editing: &Editing<'_>,
+    stub: &Declared<'_>,
+    files: &[SourceFile],
+) -> Result<Option<String>> {
+    let layer = stub.layer();
+    for node in stub
+        .node
+        .descendants()
+        .filter(|node| node.kind != Kind::CommonAttribute)
+    {
+        if node.origin == layer {
+            return Ok(Some(node.full_name.clone()));
+        }
+        let form = merged_form(editing.snapshot, stub.id, node)?.unwrap_or_default();
+        if let Some(element) = form
+            .elements()
+            .find(|one| one.origin == layer || one.changed_by.contains(&layer))
+        {
+            return Ok(Some(format!("work on the element {}", element.name)));
+        }
+    }
+    let is_content = |file: &&SourceFile| {
+        [
+            "Module.bsl",
+            "Template.xml",
+            "Template.dcs",
+            "Rights.xml",
+            ".rights",
+        ]
+        .iter()
+        .any(|ending| file.path.ends_with(ending))
+    };
+    Ok(files.iter().find(is_content).map(|file| file.path.clone()))
 }
 
 /// True if the Configurator's file is left with no items. 1C drops such a file.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use onecarta_indexer::Rename;
 use onecarta_indexer::model::name::{is_either, same};
 use onecarta_indexer::model::{Kind, LayerId, ModuleKind};
+use onecarta_indexer::read::Format;
 use onecarta_indexer::resolve::Metadata;
 use onecarta_query::Result;
 use onecarta_query::events::is_event;
@@ -44,6 +45,11 @@ fn rename_metadata(editing: &mut Editing<'_>, thing: &Declared<'_>, new_name: &s
     thing.ensure_declared()?;
     thing.ensure_whole()?;
     editing.ensure_own(thing, "renamed")?;
+    if thing.node.kind.is_external_file() && editing.draft.format(thing.layer()) == Format::Edt {
+        return Err(refused(
+            "EDT names an external file's folder after it, and that folder is the source itself; rename it in EDT",
+        ));
+    }
     ensure_unlocked(editing.snapshot, thing)?;
     let old_name = &thing.address.name().to_owned();
     let owner = thing

@@ -242,11 +242,17 @@ impl Writer<'_> {
             .iter()
             .filter(|step| step.kind != Kind::TabularSection);
         let owners: String = owners.map(|step| step.kind.tag()).collect();
+        // An external file's tables are named as those of a configuration's processor or report.
+        let is_table = thing.kind == Kind::TabularSection;
+        let owners = owners
+            .strip_prefix("External")
+            .filter(|_| is_table)
+            .unwrap_or(&owners);
         for generated in &class.types {
             let category = generated.category;
             let word = generated
                 .word
-                .map_or_else(|| [&owners, category].concat(), str::to_owned);
+                .map_or_else(|| [owners, category].concat(), str::to_owned);
             let ids = [
                 Tag::leaf("xr:TypeId", &self.id(address, category)),
                 Tag::leaf(

@@ -18,7 +18,10 @@ fn reconcile_with<'d>(patch: &mut Patch<'d>, element: Element<'d>, present: &Tag
     }
     let is_root = element.parent().is_none();
     let are_both_lists = element.has_children() && !wanted.children().is_empty();
-    if !is_root && (present.name != wanted.name || !are_both_lists) {
+    // A patch can add an attribute only after the others.
+    let is_new = |(key, _): &(String, String)| present.attribute_of(key).is_none();
+    let keeps_order = wanted.attributes.iter().map(is_new).is_sorted();
+    if !is_root && (present.name != wanted.name || !are_both_lists || !keeps_order) {
         return patch.replace(element, std::slice::from_ref(wanted));
     }
     for (key, _) in present

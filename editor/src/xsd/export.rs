@@ -37,20 +37,26 @@ pub fn export(snapshot: &Snapshot, name: &str) -> Result<Answer<Exported>> {
             );
             return Err(Failure::new(Code::NotFound, message));
         };
-        let mut writer = Writer {
-            package: &package,
-            namespaces: Vec::new(),
-            lost: Vec::new(),
-            place: "",
-        };
-        let text = Style::of(Tool::Platform, "\n").document(&writer.schema()) + "\n";
+        let (text, lost) = schema_of(&package);
         Ok(Exported {
             name,
-            lost: writer.lost,
+            lost,
             namespace: package.namespace,
             text,
         })
     })
+}
+
+/// Its text, and what that cannot say.
+pub fn schema_of(package: &Package) -> (String, Vec<String>) {
+    let mut writer = Writer {
+        package,
+        namespaces: Vec::new(),
+        lost: Vec::new(),
+        place: "",
+    };
+    let text = Style::of(Tool::Platform, "\n").document(&writer.schema()) + "\n";
+    (text, writer.lost)
 }
 
 struct Writer<'p> {
@@ -68,6 +74,12 @@ fn is_true(part: &PackagePart, key: &str) -> bool {
 
 fn form_of(property: &PackagePart) -> &str {
     property.attribute("form").unwrap_or("Element")
+}
+
+fn wildcard(tag: &str, namespace: &str) -> Tag {
+    Tag::new(tag)
+        .attribute("namespace", namespace)
+        .attribute("processContents", "lax")
 }
 
 fn with_if(tag: Tag, key: &str, value: Option<&str>) -> Tag {
@@ -252,17 +264,8 @@ impl<'p> Writer<'p> {
             .map(|property| self.property(property, false))
             .collect();
         if is_open {
-            let any = |name: &str| {
-                Tag::new(name)
-                    .attribute("namespace", "##any")
-                    .attribute("processContents", "lax")
-            };
-            elements.push(
-                any("xs:any")
-                    .attribute("minOccurs", 0)
-                    .attribute("maxOccurs", "unbounded"),
-            );
-            attributes.push(any("xs:anyAttribute"));
+            elements.extend(self.any_element(part, is_choice));
+            attributes.push(wildcard("xs:anyAttribute", "##any"));
         }
         if let Some(text) = of_form("Text").next() {
             if text.own_type().is_some() {
@@ -302,17 +305,63 @@ impl<'p> Writer<'p> {
         )]
     }
 
-    /// Whether the type of this package, or one that it extends, has a text in place of elements.
-    fn has_text(&self, name: &str) -> bool {
+    /// A validator refuses a schema in which one element could match both a property and this.
+    fn any_element(&mut self, part: &'p PackagePart, is_choice: bool) -> Option<Tag> {
+        if self
+            .bases(part.attribute("base").unwrap_or_default())
+            .any(|base| is_true(base, "open"))
+        {
+            return None;
+        }
+        let last = part
+            .parts
+            .iter()
+            .rfind(|property| form_of(property) == "Element");
+        let may_end_otherwise = |last: &PackagePart| {
+            last.telling_attributes()
+                .any(|(key, _)| key.ends_with("Bound"))
+        };
+        let is_extended = self
+            .package
+            .parts
+            .iter()
+            .any(|other| other.attribute("base") == Some(&part.name));
+        let is_ambiguous = is_choice
+            || is_extended
+            || last.map_or(part.attribute("base").is_some(), may_end_otherwise);
+        let line = "in the schema, most open types take more elements only from some namespaces"
+            .to_owned();
+        if is_ambiguous && !self.lost.contains(&line) {
+            self.lost.push(line);
+        }
+        let namespace = match part.attribute("base") {
+            _ if !is_ambiguous => "##any",
+            // Its elements are of another namespace themselves.
+            Some(base) if base.starts_with('{') => "##local",
+            _ => "##other",
+        };
+        let any = wildcard("xs:any", namespace);
+        Some(
+            any.attribute("minOccurs", 0)
+                .attribute("maxOccurs", "unbounded"),
+        )
+    }
+
+    /// The type of this name and those that it extends, as far as they are in this package.
+    fn bases(&self, name: &str) -> impl Iterator<Item = &'p PackagePart> + use<'p> {
+        let parts = &self.package.parts;
         let named = |name: &str| {
-            self.package
-                .parts
+            parts
                 .iter()
                 .find(|part| part.kind == Kind::ObjectType && part.name == name)
         };
-        let bases = std::iter::successors(named(name), |part| named(part.attribute("base")?));
-        bases
-            .take(self.package.parts.len())
+        std::iter::successors(named(name), move |part| named(part.attribute("base")?))
+            .take(parts.len())
+    }
+
+    /// Whether the type has a text in place of elements.
+    fn has_text(&self, name: &str) -> bool {
+        self.bases(name)
             .flat_map(|part| &part.parts)
             .any(|property| form_of(property) == "Text")
     }

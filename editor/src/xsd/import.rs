@@ -2,6 +2,7 @@
 
 use onecarta_indexer::model::{Package, PackagePart, PackagePartKind as Kind, XML_SCHEMA};
 use onecarta_query::Result;
+use rustc_hash::FxHashSet;
 
 use super::words::{CONTENT, FACETS, is_xml_name};
 use crate::error::invalid;
@@ -115,6 +116,25 @@ pub fn import(text: &str) -> Result<Imported> {
         package,
         lost: reader.lost,
     })
+}
+
+/// An element and an attribute may share a name, and two names may be one word once cleaned.
+fn make_names_unique(properties: &mut [PackagePart]) {
+    let mut taken = FxHashSet::default();
+    for property in properties
+        .iter_mut()
+        .filter(|property| !property.name.is_empty())
+    {
+        let wanted = property.name.clone();
+        let mut number = 1;
+        while !taken.insert(property.name.to_lowercase()) {
+            number += 1;
+            property.name = format!("{wanted}{number}");
+        }
+        if number > 1 && property.attribute("localName").is_none() {
+            property.set_attribute("localName", &wanted);
+        }
+    }
 }
 
 fn value(element: Element<'_>, key: &str) -> String {
@@ -281,7 +301,16 @@ impl<'d> Reader<'d> {
         Ok(())
     }
 
+    /// The platform puts attributes before elements.
     fn object_type(&mut self, element: Element<'d>) -> Result<PackagePart> {
+        let mut part = self.complex_type(element)?;
+        part.parts
+            .sort_by_key(|property| property.attribute("form") != Some("Attribute"));
+        make_names_unique(&mut part.parts);
+        Ok(part)
+    }
+
+    fn complex_type(&mut self, element: Element<'d>) -> Result<PackagePart> {
         let mut part = self.named(Kind::ObjectType, element)?;
         let content = element
             .child("complexContent")

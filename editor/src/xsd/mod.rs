@@ -4,6 +4,6 @@ mod export;
 mod import;
 mod words;
 
-pub use self::export::{Exported, export};
+pub use self::export::{Exported, export, schema_of};
 pub use self::import::{Imported, import};
 pub use self::words::is_xml_name;

@@ -153,6 +153,17 @@ fn a_stub_may_widen_a_type_and_may_not_change_what_it_controls() {
             "Visible=false",
         );
         project.refuses("adopt Catalog.Склады", "--in");
+        project.refuses(
+            &format!("set {SALE} Posting=Deny --in Доработки"),
+            "would not apply",
+        );
+        project
+            .edit_own("set Catalog.Договоры Synonym=Сделки; add Catalog.Договоры.Attribute.Д_Срок");
+        project.refuses(
+            "remove Catalog.Договоры --in Доработки",
+            "own Справочник.Договоры.Реквизит.Д_Срок",
+        );
+        project.edit_own("remove Catalog.Договоры.Attribute.Д_Срок; remove Catalog.Договоры");
     }
 }
 
@@ -250,6 +261,16 @@ fn an_external_file_is_checked_against_its_configuration() {
         assert_eq!(
             project.show("ExternalDataProcessor.Загрузка.Склад")["type"],
             json!(["СправочникСсылка.Склады"])
+        );
+        assert!(
+            project.show("ExternalDataProcessor.Загрузка")["properties"]["DefaultForm"].is_string()
+        );
+        let table = project.edit("add ExternalReport.Сводка.TabularSection.Т");
+        assert!(
+            format != BOTH[0]
+                || table
+                    .diff
+                    .contains("name=\"ReportTabularSectionRow.Сводка.Т\"")
         );
         assert_eq!(project.findings(), [""; 0]);
         project.refuses(

@@ -185,3 +185,25 @@ fn a_command_that_is_not_there_cannot_be_excluded_nor_an_unknown_color_used() {
         "it is a color",
     );
 }
+
+#[test]
+fn a_form_with_no_main_attribute_has_no_commands_or_events_of_one() {
+    for format in BOTH {
+        let project = Project::base(format);
+        let form = "Catalog.Склады.Form.Отбор";
+        project.edit(&format!(
+            "add {form} Purpose=Custom; add {form}.Attribute.Период Type=StandardPeriod"
+        ));
+        project.refuses(&format!("set {form} CommandSet=Post"), "not known here");
+        project.refuses(
+            &format!("set {form} Events=BeforeWrite"),
+            "no main attribute",
+        );
+        let outcome = project.edit(&format!(
+            "add {form}.Element.Начало DataPath=Период.ДатаНачала Kind=CheckBoxField"
+        ));
+        assert!(
+            outcome.diff.contains(">Период.StartDate<") && outcome.notes[0].contains("cannot show")
+        );
+    }
+}

@@ -43,10 +43,11 @@ const XSD: &str = r###"<?xml version="1.0" encoding="UTF-8"?>
 						<xs:complexType>
 							<xs:sequence>
 								<xs:element name="sum" type="tns:Money"/>
+								<xs:any namespace="##any" processContents="lax" minOccurs="0" maxOccurs="unbounded"/>
 							</xs:sequence>
+							<xs:anyAttribute namespace="##any" processContents="lax"/>
 						</xs:complexType>
 					</xs:element>
-					<xs:any namespace="##any" processContents="lax" minOccurs="0" maxOccurs="unbounded"/>
 				</xs:sequence>
 				<xs:attribute name="state">
 					<xs:simpleType>
@@ -55,7 +56,6 @@ const XSD: &str = r###"<?xml version="1.0" encoding="UTF-8"?>
 						</xs:restriction>
 					</xs:simpleType>
 				</xs:attribute>
-				<xs:anyAttribute namespace="##any" processContents="lax"/>
 			</xs:extension>
 		</xs:complexContent>
 	</xs:complexType>
@@ -109,10 +109,10 @@ fn show_and_diff_go_down_to_properties() {
         project.show(PACKAGE)["children"][6],
         "ПакетXDTO.Заказы.ObjectType.Order"
     );
-    let line = &project.show(&format!("{PACKAGE}.ObjectType.Order"))["fields"][0];
+    let line = &project.show(&format!("{PACKAGE}.ObjectType.Order"))["fields"][1];
     assert_eq!(
         line["properties"],
-        json!({"LocalName": "order-line", "LowerBound": "0", "UpperBound": "-1", "Properties": ["sum"]})
+        json!({"LocalName": "order-line", "LowerBound": "0", "Open": "true", "UpperBound": "-1", "Properties": ["sum"]})
     );
 
     let changed = XSD.replace(
@@ -167,6 +167,26 @@ fn types_are_edited_in_order_and_a_foreign_one_is_imported() {
             "add XDTOPackage.Обмен.Property.А Type=xs:int Fixed=true",
             "Default=",
         );
+        project.refuses(
+            &format!("set {PACKAGE}.ObjectType.Party Base=Order"),
+            "extend itself",
+        );
+        project.refuses(
+            &format!("add {PACKAGE}.ValueType.А Base=Order"),
+            "other sort",
+        );
+        project.refuses(
+            &format!("add {PACKAGE}.Property.А Type=Money Form=Attribute"),
+            "holds an object",
+        );
+        project.refuses(
+            &format!("add {PACKAGE}.Property.А LowerBound=5 UpperBound=2"),
+            "lower bound",
+        );
+        project.refuses(
+            "add XDTOPackage.Второй Namespace=urn:orders",
+            "share its namespace",
+        );
         project.undo().unwrap();
         assert_same(&before, &project.files());
     }
@@ -202,5 +222,13 @@ fn what_a_package_cannot_say_is_reported() {
             .unwrap();
         assert!(lost[0].contains(words), "{lost:?}");
     }
+    let twins = inside(
+        r#"<complexType name="A"><sequence><element name="id"/></sequence><attribute name="id"/></complexType>"#,
+    );
+    let element = xsd::import(&twins).unwrap().package.parts[0].parts[1].clone();
+    assert_eq!(
+        (&*element.name, element.attribute("localName")),
+        ("id2", Some("id"))
+    );
     assert!(xsd::import("<html/>").is_err_and(|failure| failure.message.contains("xs:schema")));
 }

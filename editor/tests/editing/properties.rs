@@ -96,7 +96,10 @@ fn holds_for(seed: u64) {
         project.edit("set Catalog.Склады CodeLength=9");
     }
     for number in 0..EDITS {
-        let edit = random_edit(&projects[0].snapshot(), &mut rng, &format!("Новое{number}"));
+        let mut edit = random_edit(&projects[0].snapshot(), &mut rng, &format!("Новое{number}"));
+        if rng.u8(..3) == 0 {
+            edit.push_str(" --in Лояльность");
+        }
         let applied = [0, 1].map(|side| {
             let project = &projects[side];
             let is_applied = project.attempt(&edit).is_ok_and(|outcome| outcome.applied);

@@ -17,7 +17,8 @@ fn update_base(project: &Project, batch: &str) {
 fn ticket() -> String {
     format!(
         "add {SALE}.Attribute.Д_Срочно Type=Boolean; add {FORM}.Element.Д_Срочно DataPath=Объект.Д_Срочно --after Склад; \
-         set {FORM}.Element.Договор Width=30; intercept {FORM}.Договор.OnChange after; adopt CommonModule.Ценообразование"
+         set {FORM}.Element.Договор Width=30; intercept {FORM}.Договор.OnChange after; \
+         adopt CommonModule.Ценообразование; intercept {FORM}.Command.ЗаполнитьЦены before"
     )
 }
 
@@ -89,6 +90,13 @@ fn a_refreshed_extension_is_the_one_that_would_be_made_on_the_new_base() {
 #[test]
 fn what_conflicts_in_a_form_is_reported_and_left() {
     for (update, words, is_left) in [
+        (
+            format!(
+                "remove {FORM}.Element.ФормаЗаполнитьЦены; remove {FORM}.Command.ЗаполнитьЦены"
+            ),
+            "the command ЗаполнитьЦены",
+            true,
+        ),
         (
             format!("remove {FORM}.Element.Договор"),
             "no longer has Договор",

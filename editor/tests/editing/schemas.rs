@@ -135,3 +135,30 @@ fn an_extension_changes_its_own_copy() {
         );
     }
 }
+
+#[test]
+fn balances_get_their_roles_and_a_list_parameter_takes_a_list() {
+    let (project, file) = with_report(BOTH[0]);
+    let query = "ВЫБРАТЬ Склад, ПериодДень, Регистратор, КоличествоНачальныйОстаток, КоличествоКонечныйОстаток \
+                 ИЗ РегистрНакопления.ТоварыНаСкладах.ОстаткиИОбороты(,, Авто,, Склад В (&Склады))";
+    project.edit(&format!(
+        "add {SCHEMA}.DataSet.Остатки Query={}",
+        query.replace(' ', "~")
+    ));
+    let text = tight(&project.read(&file));
+    let expected = [
+        "dimension>true<",
+        "periodNumber>2<",
+        "periodNumber>1<",
+        ">OpeningBalance<",
+        ">ClosingBalance<",
+        "<valueListAllowed>true",
+    ];
+    assert!(
+        expected
+            .map(|part| text.find(part).expect(part))
+            .is_sorted(),
+        "{text}"
+    );
+    project.refuses(&format!("remove {SCHEMA}.Variant.1"), "needs a variant");
+}

@@ -30,6 +30,15 @@ fn is_controlled(class: &Class, tag: &str) -> bool {
         && (class.controlled.contains(&tag) || words("controllable").contains(&tag))
 }
 
+/// Whether an extension may give an adopted thing its own value of it.
+fn is_extensible(tag: &str) -> bool {
+    ADDED_TO.contains(&tag)
+        || words("extensible")
+            .iter()
+            .any(|ending| tag.ends_with(ending))
+            && tag != "DefaultPresentation"
+}
+
 /// The thing as one layer declares it.
 fn declared_in(
     editing: &Editing<'_>,
@@ -195,7 +204,9 @@ pub fn prepare_stub(
         ..
     } in changes.iter()
     {
-        if is_controlled(class, tag) {
+        if is_controlled(class, tag)
+            || !is_extensible(tag) && !editing.is_forced && stub.node.kind != Kind::Configuration
+        {
             let next = if *tag == "Type" {
                 "widen it with Type+=…"
             } else {

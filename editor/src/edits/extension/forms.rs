@@ -210,6 +210,24 @@ fn copy_list_settings(
     Ok(())
 }
 
+/// Counts the paths and the buttons that lead to the part, and its own handlers.
+fn uses_of(form: &Tag, part: &Kept) -> usize {
+    let leads_to_it = |tag: &&Tag| {
+        let text = tag.own_text().trim_start_matches("Form.Command.");
+        let is_reference = tag.name.ends_with("ataPath")
+            || tag.name == "segments"
+            || tag.name.eq_ignore_ascii_case("CommandName");
+        is_reference && same(text.split('.').next().unwrap_or_default(), &part.name)
+    };
+    let own = parts_of(form, part.kind)
+        .filter(|one| same(name_of(one), &part.name))
+        .flat_map(Tag::children);
+    form.descendants().into_iter().filter(leads_to_it).count()
+        + own
+            .filter(|child| child.name.eq_ignore_ascii_case("Action"))
+            .count()
+}
+
 /// Brings what the base has changed in the form since it was adopted into the extension's copy.
 pub fn refresh_form(editing: &mut Editing<'_>, stub: &Declared<'_>) -> Result<()> {
     if editing
@@ -234,6 +252,25 @@ pub fn refresh_form(editing: &mut Editing<'_>, stub: &Declared<'_>) -> Result<()
     // EDT leaves this out of a copy that has no main attribute.
     new.children_mut()
         .retain(|child| child.name != "extInfo" || old.child("extInfo").is_some());
+    let still_there = kept_in(&new);
+    let is_gone = |one: &&Kept| {
+        !still_there
+            .iter()
+            .any(|known| known.kind == one.kind && same(&known.name, &one.name))
+    };
+    if let Some(gone) = kept
+        .iter()
+        .filter(is_gone)
+        .find(|one| uses_of(&form.body, one) > uses_of(then, one))
+    {
+        let part = gone.kind.tag().to_lowercase();
+        let conflict = format!(
+            "{name}: the base no longer has the {part} {}, which the extension uses; remove that use",
+            gone.name
+        );
+        editing.remarks.conflicts.push(conflict);
+        return Ok(());
+    }
     let conflicts = match form.carry(editing, &old, &new)? {
         Ok(disputed) => disputed
             .iter()

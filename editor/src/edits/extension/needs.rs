@@ -178,11 +178,15 @@ fn adopt_along(editing: &mut Editing<'_>, file: &SourceFile, paths: &[String]) -
     };
     let context = FormContext::new(snapshot, form.object, &content);
     for target in paths.iter().filter_map(|path| context.resolve(path).ok()) {
-        for address in target
+        for mut address in target
             .passed
             .iter()
             .filter_map(|field| Address::parse(&field.full_name))
         {
+            // A path reaches it through a standard table, and its chart declares it.
+            if address.kind() == Kind::ExtDimensionAccountingFlag {
+                address = address.top().child(address.kind(), address.name());
+            }
             adopt_if_of_base(editing, file.layer, &address)?;
         }
     }

@@ -1,10 +1,10 @@
 //! The file of a form's content.
 
-use onecarta_indexer::model::name::nearest;
+use onecarta_indexer::model::name::{nearest, same};
 use onecarta_indexer::model::{Form, Type};
 use onecarta_indexer::model::{Kind, Node, Script};
 use onecarta_indexer::read::Sidecar;
-use onecarta_indexer::resolve::{FormContext, Metadata, Target, Unresolved};
+use onecarta_indexer::resolve::{FormContext, Target, Unresolved};
 use onecarta_query::Result;
 use onecarta_query::form::merged_form;
 
@@ -179,15 +179,26 @@ pub fn bind_path<'a>(
     let mut spelled: Vec<String> = Vec::new();
     for segment in typed.split('.') {
         spelled.push(segment.to_owned());
-        let field = context
-            .resolve(&spelled.join("."))
-            .ok()
-            .and_then(|so_far| so_far.value.field);
-        if let Some(field) =
-            field.filter(|field| field.is_called(segment) && field.kind != Kind::CommonAttribute)
-        {
+        let Ok(so_far) = context.resolve(&spelled.join(".")) else {
+            continue;
+        };
+        let stored = match so_far.value.field {
+            Some(field) if field.is_called(segment) && field.kind != Kind::CommonAttribute => {
+                Some(stored_name(field, editing.script()))
+            }
+            None if so_far.attribute.is_none() => {
+                let mut pairs = words("path-words")
+                    .iter()
+                    .filter_map(|pair| pair.split_once('='));
+                pairs
+                    .find(|(russian, _)| same(russian, segment))
+                    .map(|(_, english)| english)
+            }
+            _ => None,
+        };
+        if let Some(stored) = stored {
             spelled.pop();
-            spelled.push(stored_name(field, editing.snapshot.script()).to_owned());
+            spelled.push(stored.to_owned());
         }
     }
     setting.text = spelled.join(".");
@@ -211,27 +222,54 @@ pub fn types_of(target: Option<&Target<'_>>) -> Vec<Type> {
         .collect()
 }
 
-/// 1C does not load a form that leaves out a command which is not there. `owner` names a list of
-/// `words.txt`, which may lack a rare command.
-pub fn ensure_commands_exist(editing: &Editing<'_>, owner: &str, changes: &[Change]) -> Result<()> {
-    let known = words(owner);
-    for change in changes
-        .iter()
-        .filter(|change| change.slot.shape() == Shape::Commands && change.how != How::Remove)
-    {
-        if let Value::Items(commands) = &change.value
-            && let Some(unknown) = commands.iter().find(|one| !known.contains(&&*one.key))
-            && !editing.is_forced
-        {
-            let message = format!(
-                "1C does not load a form that excludes a command which is not there, and {} is not known here; give --force if it is",
-                unknown.key
-            );
-            return Err(refused(message).suggesting(nearest(
-                &unknown.key,
-                known.iter().map(|word| (word, (*word).to_owned())),
-            )));
-        }
+impl FormBody<'_> {
+    pub fn has_main_attribute(&self) -> bool {
+        self.content
+            .attributes
+            .iter()
+            .any(|attribute| attribute.is_main)
     }
-    Ok(())
+
+    /// 1C does not load a form that names a standard command which is not there. `owner` names a
+    /// list of `words.txt`, which may lack a rare command.
+    pub fn ensure_commands_exist(
+        &self,
+        editing: &Editing<'_>,
+        owner: &str,
+        changes: &[Change],
+    ) -> Result<()> {
+        let mut named = Vec::new();
+        for change in changes
+            .iter()
+            .filter(|change| change.how != How::Remove && !editing.is_forced)
+        {
+            match (change.slot.shape(), &change.value) {
+                (Shape::Commands, Value::Items(commands)) => {
+                    named.extend(commands.iter().map(|one| (owner, &*one.key)))
+                }
+                (Shape::Command, Value::Word(name)) => named.extend(
+                    name.strip_prefix("Form.StandardCommand.")
+                        .map(|name| ("Form", name)),
+                ),
+                _ => {}
+            }
+        }
+        for (owner, command) in named {
+            let known = words(owner);
+            let lacks_data = owner == "Form"
+                && !self.has_main_attribute()
+                && words("object-commands").contains(&command);
+            if lacks_data || !known.contains(&command) {
+                let message = format!(
+                    "1C does not load a form that names a command which is not there, and {command} is not known here; give --force if it is"
+                );
+                let others = known
+                    .iter()
+                    .filter(|word| **word != command)
+                    .map(|word| (word, (*word).to_owned()));
+                return Err(refused(message).suggesting(nearest(command, others)));
+            }
+        }
+        Ok(())
+    }
 }

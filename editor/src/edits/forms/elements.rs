@@ -5,7 +5,7 @@ use onecarta_indexer::model::{ElementKind, Facet, Type};
 use onecarta_indexer::resolve::Target;
 use onecarta_query::Result;
 
-use super::body::{FormBody, bind_path, class_of_part, ensure_commands_exist, types_of};
+use super::body::{FormBody, bind_path, class_of_part, types_of};
 use super::handlers::{bind, take_bindings};
 use super::wizard::field_kind;
 use crate::editing::{Editing, random_id};
@@ -57,6 +57,9 @@ pub fn add<'s>(
             ));
         }
     };
+    if let Some(target) = &target {
+        note_mismatch(editing, kind, target);
+    }
     let bindings = take_bindings(kind, &mut settings)?;
     let changes = body.read(
         editing,
@@ -64,7 +67,7 @@ pub fn add<'s>(
         types_of(target.as_ref()),
         &settings,
     )?;
-    ensure_commands_exist(editing, commands_owner(kind, target.as_ref()), &changes)?;
+    body.ensure_commands_exist(editing, commands_owner(kind, target.as_ref()), &changes)?;
     let mut element = FormElement::new(kind, name, values_of(changes));
     if let Some(target) = target.as_ref().filter(|_| kind == "Table") {
         element.rows = rows_of(target);
@@ -129,6 +132,27 @@ pub fn add<'s>(
     bindings
         .iter()
         .try_for_each(|binding| bind(editing, body, name, binding))
+}
+
+/// It is not known whether 1C loads such a form, so this is no refusal.
+fn note_mismatch(editing: &mut Editing<'_>, kind: &str, target: &Target<'_>) {
+    let types = types_of(Some(target));
+    let usual = kind_for(target);
+    let is_mismatch = match kind {
+        "Table" | "SpreadSheetDocumentField" | "FormattedDocumentField" | "ChartField" => {
+            usual != kind && types.iter().all(|one| !matches!(one, Type::Platform(_)))
+        }
+        "CheckBoxField" => !types
+            .iter()
+            .any(|one| matches!(one, Type::Boolean | Type::Number { .. })),
+        _ => false,
+    };
+    if is_mismatch && !types.is_empty() {
+        editing.note(format!(
+            "a {kind} cannot show {}; its type suits a {usual}",
+            target.trail
+        ));
+    }
 }
 
 fn is_list(target: &Target<'_>) -> bool {

@@ -107,6 +107,12 @@ pub fn bind(
 ) -> Result<()> {
     let Binding { event, .. } = *binding;
     let dialect = &body.dialect;
+    if event.is_detail && owner.is_empty() && !body.has_main_attribute() {
+        return Err(refused(format!(
+            "the form has no main attribute, and so no event {}",
+            event.english
+        )));
+    }
     let call = body
         .is_adopted()
         .then(|| binding.call.unwrap_or(CallType::After));

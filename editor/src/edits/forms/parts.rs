@@ -4,7 +4,7 @@ use onecarta_indexer::model::Kind;
 use onecarta_indexer::model::name::same;
 use onecarta_query::Result;
 
-use super::body::{FormBody, bind_path, class_of_part, ensure_commands_exist, types_of};
+use super::body::{FormBody, bind_path, class_of_part, types_of};
 use super::handlers::{bind, take_bindings};
 use super::{data, elements};
 use crate::editing::Editing;
@@ -56,7 +56,7 @@ pub fn set_content<'s>(
     let bindings = take_bindings("Form", &mut settings)?;
     let class = class_of_part("Form")?;
     let changes = body.read(editing, class, Vec::new(), &settings)?;
-    ensure_commands_exist(editing, "Form", &changes)?;
+    body.ensure_commands_exist(editing, "Form", &changes)?;
     apply_all(editing, &body.file, &body.dialect, class, changes, |root| {
         Ok(root)
     })?;
@@ -100,7 +100,7 @@ pub fn set<'s>(
         bind_path(&context, editing, &mut settings)?.or_else(|| context.resolve(old_path?).ok());
     let class = class_of_part(&kind)?;
     let changes = body.read(editing, class, types_of(target.as_ref()), &settings)?;
-    ensure_commands_exist(
+    body.ensure_commands_exist(
         editing,
         elements::commands_owner(&kind, target.as_ref()),
         &changes,

@@ -39,7 +39,8 @@ impl Purpose {
                 .iter()
                 .find(|(russian, english, _)| is_either(form.name(), russian, english));
             let by_name = possible.iter().find(|purpose| {
-                alias.is_some_and(|(.., property)| *property == purpose.usual_property())
+                **purpose != Custom
+                    && alias.is_some_and(|(.., property)| *property == purpose.usual_property())
             });
             return Ok(by_name.or(possible.first()).copied().unwrap_or(Custom));
         };
@@ -349,6 +350,28 @@ impl Wizard<'_> {
         }
     }
 
+    /// With correspondence, what is not the same on both sides is two fields of the list.
+    fn list_columns(&self, list: &str, field: &Node) -> Vec<FormElement> {
+        let is_of_side = matches!(field.kind, Kind::Dimension | Kind::Resource)
+            && !field.flag(Property::Balance);
+        let sides: &[(&str, &str)] = if is_of_side && self.owner.node.flag(Property::Correspondence)
+        {
+            &[("Дт", "Dr"), ("Кт", "Cr")]
+        } else {
+            &[("", "")]
+        };
+        let column = |(russian, english): &(&str, &str)| {
+            let name = [field.name.as_str(), self.script.pick(*russian, *english)].concat();
+            let path = format!("{list}.{}{english}", stored_name(field, self.script));
+            FormElement::new(
+                "LabelField",
+                &name,
+                Values::default().with("DataPath", Value::word(path)),
+            )
+        };
+        sides.iter().map(column).collect()
+    }
+
     fn list_form(&self) -> Form {
         let owner = self.owner.node;
         let main = self.script.pick("Список", "List");
@@ -356,7 +379,7 @@ impl Wizard<'_> {
         let standard = if owner.kind == Kind::Enum {
             "Ref"
         } else {
-            "Period Recorder LineNumber Date Number Description Code"
+            "Period RegistrationPeriod Recorder LineNumber Account AccountDr AccountCr CalculationType Date Number Description Code"
         };
         let columns = self.shown(owner, standard).into_iter();
 
@@ -385,7 +408,7 @@ impl Wizard<'_> {
                 // The form's own bar has the commands of its main list.
                 bar: Values::of("Autofill=false"),
                 children: columns
-                    .map(|field| self.bound("LabelField", &field.name, main, field))
+                    .flat_map(|field| self.list_columns(main, field))
                     .collect(),
                 ..FormElement::new("Table", main, values)
             },

@@ -9,7 +9,7 @@ use crate::error::{invalid, refused};
 use crate::subject::Declared;
 use crate::write::bodies::package_path;
 use crate::write::package::part_tag;
-use crate::xsd::Imported;
+use crate::xsd::{Imported, import, schema_of};
 
 pub fn change(
     editing: &mut Editing<'_>,
@@ -165,38 +165,27 @@ pub fn merge(
                 new.namespace, package.namespace
             )));
         }
-        for part in new.parts {
+        // A type that the schema has just as an export would keeps what no schema can say of it.
+        let exported = import(&schema_of(package).0)
+            .map(|same| same.package.parts)
+            .unwrap_or_default();
+        for part in new
+            .parts
+            .into_iter()
+            .filter(|part| !exported.contains(part))
+        {
             let is_alike = |known: &PackagePart| {
                 known.name == part.name
                     && (known.kind == part.kind || known.kind.is_type() && part.kind.is_type())
             };
-            match package.parts.iter().position(is_alike) {
-                Some(at) if means_the_same(&package.parts[at], &part) => {}
+            match package.parts.iter().position(&is_alike) {
                 Some(at) if package.parts[at].kind == part.kind => package.parts[at] = part,
-                other => {
-                    other.map(|at| package.parts.remove(at));
+                _ => {
+                    package.parts.retain(|known| !is_alike(known));
                     insert_in_order(&mut package.parts, part);
                 }
             }
         }
         Ok(())
     })
-}
-
-/// As far as a schema can tell. It has no word for `sequenced`.
-fn means_the_same(left: &PackagePart, right: &PackagePart) -> bool {
-    let said = |part: &PackagePart| {
-        let all = part
-            .telling_attributes()
-            .filter(|(key, _)| *key != "sequenced");
-        all.map(|(key, value)| (key.to_owned(), value.to_owned()))
-            .collect::<std::collections::BTreeSet<_>>()
-    };
-    (left.kind, &left.name, left.parts.len()) == (right.kind, &right.name, right.parts.len())
-        && said(left) == said(right)
-        && left
-            .parts
-            .iter()
-            .zip(&right.parts)
-            .all(|(left, right)| means_the_same(left, right))
 }

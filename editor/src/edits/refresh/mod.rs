@@ -4,7 +4,7 @@ mod lines;
 mod methods;
 
 use onecarta_indexer::model::name::same;
-use onecarta_indexer::model::{Completeness, Kind, LayerId, ModuleKind};
+use onecarta_indexer::model::{Completeness, Kind, LayerId, ModuleKind, Schema};
 use onecarta_query::Result;
 use onecarta_query::lookup::Thing;
 
@@ -72,6 +72,10 @@ fn refresh_stub(editing: &mut Editing<'_>, layer: LayerId, thing: &Declared<'_>)
     refresh_controls(editing, &stub)?;
     if kind.is_form() {
         refresh_form(editing, &stub)?;
+    }
+    let schemas = editing.snapshot.bodies::<Schema>(thing.id, thing.node)?;
+    if schemas.iter().any(|(own, _)| *own == layer) {
+        editing.note(format!("the extension's copy of {name} replaces the base's whole, and is not refreshed; compare the two"));
     }
     for module in ModuleKind::of(kind) {
         methods::refresh_module(editing, thing, &stub, *module)?;

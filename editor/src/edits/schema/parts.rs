@@ -227,6 +227,9 @@ fn add_part(
     let mut new = list.into_part(at);
     setter.set_all(new.reborrow(), &all)?;
     ensure_complete(&new)?;
+    if class.name == "Resource" {
+        setter.paths.push(new.tag.text_of("dataPath").to_owned());
+    }
     if let Some(name) = name.filter(|_| class.lists().any(|(tag, _)| tag == "dcsset:groupItems")) {
         fill_group(setter, new, name)?;
     } else if let Some(name) =
@@ -414,7 +417,21 @@ fn set_part(
 pub fn remove<'s>(editing: &mut Editing<'s>, part: &InnerPart<'s>) -> Result<()> {
     edit(editing, part, |_, root| {
         let (mut list, name) = list_of(root, &part.steps)?;
-        list.take(list.find(&name)?);
+        let position = list.find(&name)?;
+        if list.classes[0].name == "Variant" && list.items().len() == 1 {
+            return Err(refused("a schema needs a variant; add another first"));
+        }
+        let gone = list.take(position);
+        let names_it = |link: &Tag| {
+            ["sourceDataSet", "destinationDataSet"]
+                .iter()
+                .any(|end| same(link.text_of(end), gone.text_of("name")))
+        };
+        if gone.name == "dataSet" && root.children().iter().any(names_it) {
+            return Err(refused(format!(
+                "a link names the data set {name}; remove the link first"
+            )));
+        }
         Ok(())
     })
 }
