@@ -26,5 +26,6 @@ pub use self::new_sources::Addition;
 pub use self::request::Way;
 pub use self::request::{Edit, Options, Position, Step, batch_of, read_batch};
 pub use self::transaction::{
-    ChangedFile, FileChangeKind, Outcome, Sources, apply, new_addition, new_configuration, undo,
+    ChangedFile, FileChangeKind, Incoming, Outcome, Sources, apply, land, new_addition,
+    new_configuration, undo,
 };

@@ -63,6 +63,7 @@ rules! {
     NoteAnchorGone "note-anchor-gone" "A note is anchored to what no longer exists"
     NoteAnchorRenamed "note-anchor-renamed" "A note's anchor has been renamed"
     NoteAnchorChanged "note-anchor-changed" "A note's anchor has changed since the note was written"
+    Platform "platform" "The Designer's own check reports it, in `check --platform`"
     CodeSyntax "code-syntax" "Module text does not compile"
     CodeMethod "code-method" "A module lacks a method that is called, or does not export it"
     CodeCall "code-call" "A call has too many or too few arguments, or takes a procedure's value"

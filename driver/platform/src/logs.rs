@@ -8,6 +8,8 @@ const TOOLKITS: &[&str] = &["GLib", "Gtk", "GTK", "Gdk", "WebKit", "dconf", "dbi
 const RECENT_BYTES: u64 = 64 << 10;
 /// Of a longer log, the end is kept.
 const KEPT_BYTES: u64 = 64 << 20;
+/// `ibcmd` repeats these for ever when its input has ended.
+const ENDLESS_PROMPTS: [&str; 2] = ["Имя пользователя:", "выберите один из вариантов"];
 const EXCERPT_LINES: usize = 8;
 const LINE_LETTERS: usize = 400;
 
@@ -30,7 +32,7 @@ const SIGNS: &[(Cause, &[&str])] = &[
     // It comes first, since its words hold those of the next.
     (Cause::ServerLicence, &["для запуска сервера", "лицензия на сервер", "серверной лицензии", "server license", "license to run the server"]),
     (Cause::Licence, &["не найдена лицензия", "license not found", "свободной лицензии", "no free licenses", "составом лицензий"]),
-    (Cause::Login, &["не идентифицирован", "ошибка аутентификации", "неверный пароль", "идентификация пользователя не выполнена", "user is not identified", "authentication failed"]),
+    (Cause::Login, &["не идентифицирован", "ошибка аутентификации", "неверный пароль", "идентификация пользователя не выполнена", "user is not identified", "user is not authenticated", "имя пользователя:", "authentication failed"]),
     (Cause::Configuring, &["базы для конфигурирования", "infobase for configuration"]),
     (Cause::Lock, &["исключительной блокировки", "exclusive lock", "монопольн"]),
     (Cause::Version, &["различаются версии", "несоответствие версий", "versions differ", "version mismatch"]),
@@ -93,6 +95,23 @@ fn tail(file: &Path, most_bytes: u64) -> std::io::Result<String> {
 /// The last lines of each file, which are enough to tell how a running program is doing.
 pub fn recent_lines(files: &[PathBuf]) -> Vec<String> {
     lines(files, RECENT_BYTES)
+}
+
+/// Whether a program's output shows that it asks what nobody will answer. A prompt in other words
+/// shows by the size of the output.
+pub fn is_stuck_at_prompt(output: &Path) -> bool {
+    let has_prompt = |text: String| ENDLESS_PROMPTS.iter().any(|prompt| text.contains(prompt));
+    output.metadata().is_ok_and(|file| file.len() > KEPT_BYTES)
+        || tail(output, RECENT_BYTES).is_ok_and(has_prompt)
+}
+
+/// A prompt that loops fills many lines, or one long one.
+pub fn without_repeats(mut lines: Vec<String>) -> Vec<String> {
+    lines.dedup();
+    lines
+        .iter()
+        .map(|line| line.chars().take(LINE_LETTERS).collect())
+        .collect()
 }
 
 /// What a program that has ended leaves for its caller.

@@ -57,7 +57,7 @@ pub enum Interruption {
     After(TimeLimit),
     /// It changes a base, and killing it could leave that half changed. Once it has started,
     /// nothing stops it: no limit, no cancellation, not the end of this process, and not another
-    /// process's sweep.
+    /// process's sweep. Only a prompt that would repeat for ever does.
     Never,
 }
 
@@ -264,10 +264,16 @@ impl<'a> Runner<'a> {
         self.workspace.stop(|known| known == role);
         let exit = ended?;
         tracing::debug!("{name} has ended: {exit:?}");
+        let log = match exit {
+            Exit::Killed => {
+                logs::without_repeats(self.scrub_lines(logs::recent_lines(&watched.logs)))
+            }
+            Exit::Status(_) => self.scrub_lines(logs::all_lines(&watched.logs)),
+        };
         Ok(Finished {
             name: name.to_owned(),
             exit,
-            log: self.scrub_lines(logs::all_lines(&watched.logs)),
+            log,
         })
     }
 
@@ -280,6 +286,12 @@ impl<'a> Runner<'a> {
         loop {
             if let Some(exit) = watched.process.exit() {
                 return Ok(exit);
+            }
+            // It has changed nothing yet, so it is stopped whatever it was to do.
+            if wait.polls.is_multiple_of(POLLS_BETWEEN_LOGS)
+                && logs::is_stuck_at_prompt(&watched.logs[0])
+            {
+                return Ok(Exit::Killed);
             }
             match interruption {
                 Interruption::Never if self.observer.is_cancelled() => {
@@ -344,7 +356,7 @@ impl<'a> Runner<'a> {
 
     pub fn check_cancelled(&self) -> Result<()> {
         if self.observer.is_cancelled() {
-            Err(Failure::new(Code::Cancelled, "the start was cancelled"))
+            Err(Failure::new(Code::Cancelled, "the work was cancelled"))
         } else {
             Ok(())
         }
@@ -354,13 +366,14 @@ impl<'a> Runner<'a> {
     /// file is held.
     pub fn lock(&self, key: &str) -> Result<File> {
         let file = self.machine.lock_file(key).map_err(unwritable)?;
+        let mut wait = Wait::new();
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(file),
                 Err(TryLockError::Error(error)) => return Err(unwritable(error)),
                 Err(TryLockError::WouldBlock) => self.check_cancelled()?,
             }
-            std::thread::sleep(POLL);
+            wait.pause(self.observer, "another onecarta that is at the same work");
         }
     }
 

@@ -131,20 +131,24 @@ fn file(path: &Path) -> Result<Target> {
     wrong("is a path with no 1Cv8.1CD in it; give a file base's folder")
 }
 
+fn value_of<'p>(pairs: &'p [(String, String)], key: &str) -> Option<&'p str> {
+    let (_, value) = pairs.iter().find(|(known, _)| known == key)?;
+    Some(value)
+}
+
+fn login_of(pairs: &[(String, String)]) -> Option<Login> {
+    Some(Login {
+        user: value_of(pairs, "usr")?.to_owned(),
+        password: Secret::new(value_of(pairs, "pwd").unwrap_or_default()),
+    })
+}
+
 fn connection_string(
     pairs: &[(String, String)],
     may_touch: &dyn Fn(&Path) -> Result<()>,
 ) -> Result<(Target, Option<Login>)> {
-    let value = |key: &str| {
-        pairs
-            .iter()
-            .find(|(known, _)| known == key)
-            .map(|(_, value)| value.as_str())
-    };
-    let login = value("usr").map(|user| Login {
-        user: user.to_owned(),
-        password: Secret::new(value("pwd").unwrap_or_default()),
-    });
+    let value = |key| value_of(pairs, key);
+    let login = login_of(pairs);
     if let Some(path) = value("file").map(Path::new) {
         may_touch(path)?;
         return Ok((file(path)?, login));
@@ -222,6 +226,44 @@ impl Target {
              launcher's list",
         )
         .map_err(|failure| failure.suggesting(near))
+    }
+
+    /// Like `parse`, but a file base need not be there. A relative path starts at `folder`.
+    pub fn unopened(text: &str, folder: &Path) -> Result<(Target, Option<Login>)> {
+        let text = text.trim();
+        let at = |path: &str| {
+            let path = folder.join(path);
+            let path = path
+                .canonicalize()
+                .or_else(|_| std::path::absolute(&path))
+                .unwrap_or(path);
+            file(&path).unwrap_or(Target::File(path))
+        };
+        if let Some(pairs) = pairs(text)
+            && let Some(path) = value_of(&pairs, "file")
+        {
+            return Ok((at(path), login_of(&pairs)));
+        }
+        let is_path =
+            Path::new(text).is_absolute() || text.starts_with('.') || folder.join(text).is_dir();
+        if is_path && !text.is_empty() {
+            return Ok((at(text), None));
+        }
+        Target::parse(text, &|_| Ok(()))
+    }
+
+    /// As a connection string, without a login.
+    pub fn connection(&self) -> String {
+        let quoted = |text: &str| format!("\"{}\"", text.replace('"', "\"\""));
+        match self {
+            Target::Web(url) => url.clone(),
+            Target::Server(text) => {
+                let (host, base) = text.split_once(['/', '\\']).unwrap_or_default();
+                format!("Srvr={};Ref={}", quoted(host), quoted(base))
+            }
+            Target::File(folder) => format!("File={}", quoted(&display_path(folder))),
+            Target::Demo => String::new(),
+        }
     }
 
     /// The same for every spelling, and without a login. A URL's path keeps its letter case, which

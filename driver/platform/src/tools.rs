@@ -30,16 +30,42 @@ pub struct Designer<'a> {
     pub interruption: Interruption,
 }
 
+/// The name of the Designer's log in the folder of a run.
+pub const DESIGNER_LOG: &str = "designer.log";
+
+/// `work` is the folder of the run.
+pub fn ibcmd_arguments(
+    command: &[&str],
+    base: &Path,
+    work: &Path,
+    switches: Vec<OsString>,
+) -> Vec<OsString> {
+    let mut args: Vec<OsString> = command.iter().map(OsString::from).collect();
+    args.push(path_argument("--db-path=", base));
+    // Runs that share a data folder lock each other out, even on different bases.
+    args.push(path_argument("--data=", &work.join("ibcmd-data")));
+    args.extend(switches);
+    args
+}
+
+pub fn designer_arguments(
+    connection: &Connection,
+    login: &Login,
+    work: &Path,
+    switches: Vec<OsString>,
+) -> onecarta_query::Result<Vec<OsString>> {
+    let mut args = words(["DESIGNER", &connection.switch, &connection.value]);
+    args.extend(login_arguments(login)?);
+    args.extend(switches);
+    // Nobody is there to close a dialog.
+    args.extend(words(["/DisableStartupDialogs", "/DisableStartupMessages"]));
+    args.extend(["/Out".into(), path_argument("", &work.join(DESIGNER_LOG))]);
+    Ok(args)
+}
+
 impl Runner<'_> {
     pub fn ibcmd(&mut self, run: Ibcmd<'_>) -> Result<Finished, ProgramError> {
-        let mut args: Vec<OsString> = run.command.iter().map(OsString::from).collect();
-        args.push(path_argument("--db-path=", run.base));
-        // Runs that share a data folder lock each other out, even on different bases.
-        args.push(path_argument(
-            "--data=",
-            &self.workspace.folder.join("ibcmd-data"),
-        ));
-        args.extend(run.switches);
+        let args = ibcmd_arguments(run.command, run.base, &self.workspace.folder, run.switches);
         self.run(Job {
             name: &format!("ibcmd {}", run.command.join(" ")),
             spec: self.spec("ibcmd", args, "ibcmd"),
@@ -51,13 +77,13 @@ impl Runner<'_> {
 
     pub fn designer(&mut self, run: Designer<'_>) -> Result<Finished, ProgramError> {
         self.secrets.push(run.login.password.clone());
-        let log = self.fresh_file("designer.log");
-        let mut args = words(["DESIGNER", &run.connection.switch, &run.connection.value]);
-        args.extend(login_arguments(run.login)?);
-        args.extend(run.switches);
-        // Nobody is there to close a dialog.
-        args.extend(words(["/DisableStartupDialogs", "/DisableStartupMessages"]));
-        args.extend(["/Out".into(), path_argument("", &log)]);
+        let log = self.fresh_file(DESIGNER_LOG);
+        let args = designer_arguments(
+            run.connection,
+            run.login,
+            &self.workspace.folder,
+            run.switches,
+        )?;
         self.run(Job {
             name: "the Designer",
             spec: run.display.place(self.spec("1cv8", args, "designer")),

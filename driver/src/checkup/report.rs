@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use onecarta_indexer::disk::read_text;
+use onecarta_indexer::display_path;
 use onecarta_platform::secret::Login;
 use onecarta_platform::{Access, Label, Target};
 use onecarta_query::{Code, Failure, Result};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::check::Check;
+use super::delivery::{self, Delivery};
 use super::extension::run_checks;
 use crate::launch::{Extras, Launcher, Order, Started};
 use crate::named::{has, perform};
@@ -36,6 +38,20 @@ pub struct Report {
     /// The live extension's checks, or why it could not be published. `None` if it was not tried.
     #[serde(default)]
     pub extension: Option<std::result::Result<Vec<Check>, String>>,
+    /// The same, of deploys, builds and a repository.
+    #[serde(default)]
+    pub delivery: Option<std::result::Result<Delivery, String>>,
+}
+
+fn check_delivery(launcher: &Launcher, caller: &dyn Caller) -> Result<Delivery> {
+    launcher.with_demo_sources(caller, |folder| {
+        let found = json!(delivery::run_checks(folder, &caller)).to_string();
+        // All that the checks make lies in the folder of workspaces.
+        let workspaces = json!(display_path(folder.parent().unwrap_or(folder))).to_string();
+        let found = anonymous(&found.replace(workspaces.trim_matches('"'), "<work>"));
+        serde_json::from_str(&found)
+            .map_err(|error| Failure::new(Code::Internal, error.to_string()))
+    })
 }
 
 fn anonymous(text: &str) -> String {
@@ -73,6 +89,11 @@ impl Report {
                     .as_ref()
                     .is_ok_and(|all| all.iter().all(|check| check.passed))
             })
+            && self.delivery.iter().all(|delivery| {
+                delivery
+                    .as_ref()
+                    .is_ok_and(|found| found.checks.iter().all(|check| check.passed))
+            })
             && !matches!(self.screenshot, Some(Err(_)))
     }
 
@@ -91,6 +112,9 @@ impl Report {
                 .with_published_demo(&*caller, run_checks)
                 .map_err(|failure| anonymous(&failure.message))
                 .transpose(),
+            delivery: Some(
+                check_delivery(launcher, &*caller).map_err(|failure| anonymous(&failure.message)),
+            ),
         };
         let access = Access {
             target: Target::Demo,

@@ -19,6 +19,7 @@ pub struct Verdict {
     pub checks: usize,
     /// 0 if the live extension was not tried, for lack of `ibsrv`.
     pub extension_checks: usize,
+    pub delivery_checks: usize,
     pub failures: Vec<String>,
     /// The report's file.
     pub report: String,
@@ -30,14 +31,27 @@ impl Verdict {
             Some(Ok(checks)) => checks,
             _ => &[],
         };
+        let delivery_checks: &[Check] = match &report.delivery {
+            Some(Ok(delivery)) => &delivery.checks,
+            _ => &[],
+        };
         let mut failures = Vec::from_iter(report.start_failure.clone());
-        for (number, check) in (1..).zip(report.checks.iter().chain(extension_checks)) {
+        for (number, check) in (1..).zip(
+            report
+                .checks
+                .iter()
+                .chain(extension_checks)
+                .chain(delivery_checks),
+        ) {
             if !check.passed {
                 failures.push(format!("check {number}, {}: {}", check.tool, cause(check)));
             }
         }
         if let Some(Err(cause)) = &report.extension {
             failures.push(format!("the live extension: {cause}"));
+        }
+        if let Some(Err(cause)) = &report.delivery {
+            failures.push(format!("delivery: {cause}"));
         }
         if let Some(Err(cause)) = &report.screenshot {
             failures.push(cause.clone());
@@ -48,6 +62,7 @@ impl Verdict {
             rehearsal: report.platform == REHEARSAL,
             checks: report.checks.len(),
             extension_checks: extension_checks.len(),
+            delivery_checks: delivery_checks.len(),
             failures,
             report: display_path(file),
         }
@@ -55,7 +70,13 @@ impl Verdict {
 }
 
 fn cause(check: &Check) -> String {
-    match check.result["error"]["message"].as_str() {
+    let result = &check.result;
+    let places = [
+        &result["error"]["message"],
+        &result["error"],
+        &result["bases"][0]["error"],
+    ];
+    match places.into_iter().find_map(|place| place.as_str()) {
         Some(message) => message.to_owned(),
         None => format!("its result lacks {}", check.expected),
     }

@@ -9,6 +9,7 @@ use include_dir::{Dir, include_dir};
 use onecarta_indexer::Silent;
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Snapshot, Store};
+use onecarta_platform::install::Install;
 use onecarta_platform::{
     Ibcmd, Interruption, Runner, digest, path_argument, remove_folder, unwritable, words,
 };
@@ -16,6 +17,7 @@ use onecarta_query::Result;
 
 use super::launcher::Launcher;
 use crate::manager;
+use crate::session::Caller;
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../corpora/demo/designer/base");
 pub const DEMO_SNAPSHOT: &str = "onecarta-demo";
@@ -75,6 +77,20 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 impl Launcher {
+    /// Gives `work` a folder that goes afterwards, with the demo's sources in its `base`.
+    pub(crate) fn with_demo_sources<T>(
+        &self,
+        caller: &dyn Caller,
+        work: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T> {
+        let runner = self.runner(Install::choose(None, &["ibcmd"], None)?, &caller)?;
+        let folder = runner.workspace.folder.canonicalize().map_err(unwritable)?;
+        OwnBase::Demo
+            .write(&folder.join("base"))
+            .map_err(unwritable)?;
+        work(&folder)
+    }
+
     /// In a store of its own, so that the user's gains nothing.
     pub fn demo_snapshot(&self) -> Result<Snapshot> {
         let machine = self.machine();

@@ -1,6 +1,7 @@
 //! An edit from the request to the files: plan it, index it, check it, and only then write it.
 
 mod creating;
+mod landing;
 mod limits;
 mod outcome;
 mod package_limits;
@@ -10,6 +11,7 @@ mod unified;
 mod verdict;
 
 pub use self::creating::{new_addition, new_configuration};
+pub use self::landing::{Incoming, land};
 pub use self::outcome::{ChangedFile, FileChangeKind, Outcome};
 pub use self::run::{apply, undo};
 pub use self::sources::Sources;

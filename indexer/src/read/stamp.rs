@@ -17,7 +17,7 @@ pub struct State {
 }
 
 impl State {
-    pub(crate) fn of(metadata: &Metadata) -> State {
+    pub fn of(metadata: &Metadata) -> State {
         let modified = metadata.modified().map_or(0, nanos);
         #[cfg(unix)]
         let changed = {
@@ -50,7 +50,7 @@ impl State {
     }
 
     /// Whether any write after `seen`, in nanoseconds since 1970, is sure to change it.
-    pub(crate) fn is_settled_at(&self, seen: u64) -> bool {
+    pub fn is_settled_at(&self, seen: u64) -> bool {
         self.changed.saturating_add(CLOCK_STEP_NANOS) < seen
     }
 }

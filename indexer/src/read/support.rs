@@ -29,6 +29,11 @@ pub fn list(text: &str) -> Result<Support> {
     })
 }
 
+/// `None` if the text is no whole list.
+pub fn support_list(text: &str) -> Option<Support> {
+    list(text).ok()
+}
+
 #[derive(Clone)]
 struct Values<'a> {
     rest: &'a str,

@@ -33,6 +33,7 @@ pub(super) enum Origin {
     Tool {
         state: Arc<State>,
         work: Arc<Work>,
+        account: String,
     },
 }
 
@@ -74,7 +75,7 @@ impl Call {
     pub fn read<T>(&self, read: impl FnOnce(&Snapshot) -> Result<T>) -> Result<T> {
         match &self.origin {
             Origin::Command { .. } => read(&self.own_snapshot()?),
-            Origin::Tool { state, work } => {
+            Origin::Tool { state, work, .. } => {
                 state.library.read(self.snapshot.as_deref(), work, read)
             }
         }
@@ -190,7 +191,7 @@ impl Call {
                 }
                 _ => return Err(several_sources()),
             },
-            Origin::Tool { state, work } => {
+            Origin::Tool { state, work, .. } => {
                 state.library.name_to_read(self.snapshot.as_deref(), work)?
             }
         };

@@ -14,6 +14,7 @@ mod paths;
 mod schema;
 mod tool;
 mod tool_call;
+mod workplace;
 
 pub(crate) use self::arguments::one_or_many;
 pub use self::call::Call;

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
+use onecarta_deploy::bases::Bases;
 use onecarta_driver::session::Caller;
 use onecarta_driver::tree::Shelf;
 use onecarta_indexer::Progress;
@@ -45,6 +46,7 @@ impl ToolCall {
         let origin = Origin::Tool {
             state: state.clone(),
             work: work.clone(),
+            account: client.account.clone(),
         };
         ToolCall {
             call: Call {
@@ -65,6 +67,7 @@ impl ToolCall {
         self.call.origin = Origin::Tool {
             state: self.state.clone(),
             work: work.clone(),
+            account: self.client.account.clone(),
         };
         ToolCall { work, ..self }
     }
@@ -100,7 +103,25 @@ impl ToolCall {
             let checked = self.state.library.folders.check_write(folder);
             checked.map_err(|_| Failure::new(Code::Refused, message))
         };
-        Access::find(address, login, self.credentials().as_ref(), &check_folder)
+        // A broken file of named bases must not keep out someone who gives an address.
+        let bases = Bases::of(self.store()).ok();
+        let named = bases
+            .as_ref()
+            .and_then(|bases| Some(bases.resolved(bases.named(address).ok()?)));
+        let Some(base) = named.transpose()? else {
+            return Access::find(address, login, self.credentials().as_ref(), &check_folder);
+        };
+        let user = if login.user.is_empty() {
+            base.user
+        } else {
+            login.user
+        };
+        Access::find(
+            &base.connection,
+            Login { user, ..login },
+            self.credentials().as_ref(),
+            &check_folder,
+        )
     }
 
     /// For the functions that parse a base's address, which may name a folder.

@@ -1,6 +1,8 @@
 //! Everything that onecarta can do. Each operation is defined in its own file, and listed here.
 
+mod abridging;
 mod credentials;
+mod delivery;
 mod doctor;
 mod edit;
 mod index;
@@ -19,6 +21,7 @@ use crate::operation::Operation;
 pub fn all() -> Vec<Operation> {
     let mut all = index::operations();
     all.extend(edit::operations());
+    all.extend(delivery::operations());
     all.extend(tasks::operations());
     all.extend(memory::operations());
     all.extend(ui::operations());

@@ -4,6 +4,7 @@ mod causes;
 pub mod ci;
 mod code;
 mod data;
+mod delivery;
 mod doctor;
 mod edit;
 mod failure;

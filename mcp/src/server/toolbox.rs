@@ -77,6 +77,8 @@ impl Toolbox {
             format!("{name} belongs to the compact profile, which is not in use")
         } else if *group == Group::Edit && offer.is_disabled(*group) {
             format!("{name} is off; the server's operator can turn it on with --allow-edits")
+        } else if *group == Group::Deploy && offer.is_disabled(*group) {
+            format!("{name} is off; the server's operator can turn it on with --allow-deploy")
         } else if is_among(self.dispatchable(offer, client)) {
             format!(
                 "{name} is an operation of {}",

@@ -107,10 +107,15 @@ impl Offer {
             disabled.insert(Group::Rag);
         }
         // A profile that the operator names is taken as it is.
-        if !options.allow_edits {
-            disabled.insert(Group::Edit);
-        } else if asked.is_none() {
-            profile.insert(Group::Edit);
+        for (group, is_allowed) in [
+            (Group::Edit, options.allow_edits),
+            (Group::Deploy, options.allow_deploy),
+        ] {
+            if !is_allowed {
+                disabled.insert(group);
+            } else if asked.is_none() {
+                profile.insert(group);
+            }
         }
         Ok(Offer {
             profile,

@@ -63,8 +63,8 @@ impl State {
         let mut all_paths = Vec::new();
         for source in sources {
             let mut paths = store.paths_of(source, own_name)?;
-            // A rename needs the code, and must not change what a watched snapshot holds.
-            paths.code |= options.code || options.allow_edits;
+            // A rename or a deploy needs the code, and must not change what a watched snapshot holds.
+            paths.code |= options.code || options.allow_edits || options.allow_deploy;
             if !options.extensions.is_empty() {
                 paths.extensions.clone_from(&options.extensions);
             }
@@ -121,7 +121,7 @@ fn editable_folders(
     options: &ServeOptions,
 ) -> Result<EditableFolders> {
     let mut folders = Vec::new();
-    if !options.allow_edits {
+    if !options.allow_edits && !options.allow_deploy {
         return EditableFolders::new(&folders);
     }
     folders.clone_from(&options.http.allow_dir);

@@ -5,6 +5,7 @@ mod code;
 mod concurrency;
 mod contract;
 mod credentials;
+mod deploy;
 mod edit;
 mod http;
 #[cfg(target_os = "linux")]

@@ -325,6 +325,44 @@ pub fn findings_in(
     Ok(report(checker, &[]).findings)
 }
 
+/// What the platform has found.
+pub struct Reported {
+    pub name: String,
+    pub layer: LayerId,
+    pub file: String,
+    pub line: u32,
+    pub column: Option<u32>,
+    pub message: String,
+    pub details: Vec<String>,
+}
+
+/// As a report of `check`, with its fingerprints, baseline and summary.
+pub fn report_of(
+    snapshot: &Snapshot,
+    found: Vec<Reported>,
+    notes: Vec<String>,
+    baseline: &[String],
+) -> Result<Answer<Report>> {
+    let mut checker = Checker::new(snapshot);
+    for one in found {
+        let spot = Spot {
+            name: &one.name,
+            layer: one.layer,
+            file: &one.file,
+            line: one.line,
+        };
+        let finding = checker.report(Rule::Platform, Severity::Error, spot, one.message);
+        finding.column = one.column;
+        finding.details = one.details;
+    }
+    Answer::of(snapshot, || {
+        Ok(Report {
+            notes,
+            ..report(checker, baseline)
+        })
+    })
+}
+
 /// With a layer, only the objects that it declares or adopts.
 fn ids_in(snapshot: &Snapshot, layer: Option<LayerId>) -> Result<Vec<u32>> {
     Ok(match layer {

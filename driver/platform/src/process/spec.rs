@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 #[derive(Default)]
 pub struct Spec {
@@ -14,6 +14,7 @@ pub struct Spec {
     pub folder: PathBuf,
     /// Gets both streams. A file needs no reader, so the process can outlive us.
     pub output: PathBuf,
+    /// A few lines for its standard input.
     pub input: Option<PathBuf>,
     /// On Windows, the desktop to start on.
     pub desktop: Option<String>,
@@ -25,10 +26,11 @@ impl Spec {
     /// Without the arguments, which each system passes in its own way.
     pub(super) fn command(&self) -> io::Result<Command> {
         let output = File::create(&self.output)?;
-        let input = match &self.input {
-            Some(file) => Stdio::from(File::open(file)?),
-            None => Stdio::null(),
-        };
+        // A closed pipe, since `ibcmd` hangs at a prompt when its input is the null device.
+        let (input, mut answers) = io::pipe()?;
+        if let Some(file) = &self.input {
+            io::copy(&mut File::open(file)?, &mut answers)?;
+        }
         let mut command = Command::new(&self.program);
         command
             .envs(self.env.iter().cloned())

@@ -13,6 +13,7 @@ use crate::console::{Output, read_input};
 use crate::operation::{
     Call, CommandCall, Effect, Group, InputPath, Operation, Status, one_or_many,
 };
+use crate::operations::delivery::check_on_platform;
 use crate::render::ci;
 
 /// The largest real modules are under 20 MB.
@@ -72,6 +73,12 @@ fn run(asked: Check, call: &Call) -> Result<Answer<Report>> {
     for word in &asked.rules {
         rules.append(&mut Rule::named(word)?);
     }
+    if rules.contains(&Rule::Platform) {
+        return Err(Failure::new(
+            Code::InvalidArgument,
+            "only the platform checks that rule; use `check --platform`",
+        ));
+    }
     let options = CheckOptions {
         names: &asked.names,
         layer: asked.layer.as_deref(),
@@ -104,6 +111,14 @@ struct CheckCommand {
     /// The least severity of a new finding that exits with 1
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Warning)]
     fail_on: FailOn,
+
+    /// Run the Designer's own checks in place of onecarta's
+    #[arg(long, conflicts_with_all = ["names", "layer", "rules", "severity", "draft"])]
+    platform: bool,
+
+    /// With --platform, the base to check [default: the default one, else a scratch base]
+    #[arg(long, requires = "platform")]
+    base: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -134,7 +149,11 @@ fn command(mut asked: CheckCommand, call: &CommandCall) -> Result<Status> {
         asked.check.draft = Some(read_input(Path::new(file), "the draft", MAX_DRAFT_BYTES)?);
     }
     let has_baseline = asked.check.baseline.is_some();
-    let answer = run(asked.check, call)?;
+    let answer = if asked.platform {
+        check_on_platform(asked.base.as_deref(), asked.check.baseline.as_ref(), call)?
+    } else {
+        run(asked.check, call)?
+    };
     let report = &answer.result;
     let status = match asked.format {
         None | Some(Format::Text) => output.write(&answer),

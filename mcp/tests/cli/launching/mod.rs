@@ -3,6 +3,7 @@
 //! They are ignored unless asked for, since they need Xvfb, and `onecarta-stand-in` built beside
 //! `onecarta`.
 
+mod delivery;
 mod dumps;
 mod faults;
 mod sessions;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use onecarta_driver::named::has;
 use serde_json::Value;
 
 use crate::stdio::Session;
@@ -65,6 +67,12 @@ fn message(result: &Value) -> &str {
 #[track_caller]
 fn ok(result: Value) -> Value {
     assert!(result["error"].is_null(), "{result}");
+    result
+}
+
+#[track_caller]
+fn expect(result: Value, expected: Value) -> Value {
+    assert!(has(&result, &expected), "{result}\nlacks {expected}");
     result
 }
 
@@ -140,6 +148,7 @@ impl Machine {
                 .args([format!("--db-path={folder}"), "--data=.".to_owned()])
                 .env("LC_ALL", "C.UTF-8")
                 .args(rest)
+                .stdout(Stdio::null())
                 .status();
             assert!(status.unwrap().success());
         }

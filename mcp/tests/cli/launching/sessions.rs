@@ -2,17 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use onecarta_driver::named::has;
 use serde_json::json;
 
 use super::*;
 use crate::ui::request;
-
-#[track_caller]
-fn expect(result: Value, expected: Value) -> Value {
-    assert!(has(&result, &expected), "{result}\nlacks {expected}");
-    result
-}
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -288,7 +281,7 @@ fn the_doctor_s_report_replays_without_a_platform_and_notices_another_answer() {
         machine.run(&["doctor", "--json"]).json(),
         json!({"driver_ready": true, "platforms": [{"version": VERSION, "chosen": true}], "problems": []}),
     );
-    let verdict = json!({"passed": true, "rehearsal": true, "checks": 33, "extension_checks": 11, "failures": []});
+    let verdict = json!({"passed": true, "rehearsal": true, "checks": 33, "extension_checks": 11, "delivery_checks": 24, "failures": []});
     expect(
         machine.run(&["doctor", "--live", "--json"]).json(),
         verdict.clone(),
@@ -318,7 +311,9 @@ fn the_doctor_s_report_replays_without_a_platform_and_notices_another_answer() {
     machine.fault("import-extension", "licence");
     let run = machine.run(&["doctor", "--live"]);
     assert!(
-        run.status == 1 && run.stdout.matches("no licence").count() == 2,
+        run.status == 1
+            && run.stdout.matches("no licence").count() > 2
+            && run.stdout.contains("deploy of a new extension"),
         "{}",
         run.stdout
     );

@@ -63,6 +63,7 @@ fn each_crate_stands_only_on_those_below_it() {
         "onecarta-query",
         "onecarta-editor",
         "onecarta-platform",
+        "onecarta-deploy",
         "onecarta-driver",
         "onecarta",
     ];
@@ -74,7 +75,7 @@ fn each_crate_stands_only_on_those_below_it() {
         assert!(all.iter().all(is_allowed), "{layer}: {all:?}");
         assert_eq!(
             [has("tokio"), has("rmcp"), has("clap")],
-            [at >= 5, at == 6, at == 6],
+            [at >= 6, at == 7, at == 7],
             "{layer}"
         );
     }

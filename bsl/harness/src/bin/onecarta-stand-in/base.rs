@@ -1,5 +1,5 @@
-//! A stand-in's infobase: a folder with sources, their snapshot, and `users.txt` with a
-//! `name:password` on each line.
+//! A stand-in's infobase: a folder with the loaded sources, the applied ones and their snapshot, and
+//! `users.txt` with a `name:password` on each line.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -25,7 +25,7 @@ impl Base {
     /// Clients share a file base; every other program needs it to itself.
     pub fn open(folder: &str, is_shared: bool) -> Done<Base> {
         let file = File::open(Path::new(folder).join(DATABASE))
-            .map_err(|_| format!("[FATAL] there is no infobase in {folder}"))?;
+            .map_err(|_| format!("Информационная база не обнаружена: {folder}"))?;
         if is_shared {
             file.try_lock_shared()
         } else {
@@ -50,19 +50,35 @@ impl Base {
             [false, false, true] => Base::served(line.get("/S"))?,
             _ => return Err("give one of /F, /WS and /S".into()),
         };
-        let users = std::fs::read_to_string(base.folder.join("users.txt"));
         let login = format!("{}:{}", line.get("/N"), line.get("/P"));
-        if users.is_ok_and(|users| !users.lines().any(|user| user == login)) {
+        if !base.admits(line.get("/N"), line.get("/P")) {
             // The password is there to be scrubbed.
             return Err(format!("Пользователь ИБ не идентифицирован ({login})").into());
         }
         Ok(base)
     }
 
+    pub fn admits(&self, user: &str, password: &str) -> bool {
+        admits(&self.folder, user, password)
+    }
+
+    pub fn extensions(&self) -> Vec<String> {
+        let entries = self
+            .folder
+            .join(EXTENSIONS)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten();
+        entries
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect()
+    }
+
     fn served(address: &str) -> Done<Base> {
         let port = address
             .strip_prefix("127.0.0.1:")
-            .and_then(|rest| rest.split('/').next())
+            .and_then(|rest| rest.split(['/', '\\']).next())
             .ok_or("a stand-in calls only 127.0.0.1")?;
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port.parse()?))?;
         let mut page = String::new();
@@ -80,15 +96,12 @@ impl Base {
     }
 }
 
-pub fn copy(from: &Path, to: &Path) -> Done {
-    for entry in walkdir::WalkDir::new(from) {
-        let entry = entry?;
-        let place = to.join(entry.path().strip_prefix(from)?);
-        if entry.file_type().is_dir() {
-            std::fs::create_dir_all(place)
-        } else {
-            std::fs::copy(entry.path(), place).map(drop)
-        }?;
-    }
-    Ok(())
+/// By the `users.txt` in a folder. Without that file, anyone.
+pub fn admits(folder: &Path, user: &str, password: &str) -> bool {
+    let users = std::fs::read_to_string(folder.join("users.txt")).ok();
+    users.is_none_or(|users| {
+        users
+            .lines()
+            .any(|line| line == format!("{user}:{password}"))
+    })
 }

@@ -17,7 +17,7 @@ impl Line {
         valued: &[&str],
         required: &[&str],
     ) -> Done<Line> {
-        let mut all = HashMap::new();
+        let mut all: HashMap<String, String> = HashMap::new();
         let mut words = words.iter();
         while let Some(word) = words.next() {
             let is_joined = |name: &&&str| {
@@ -32,7 +32,10 @@ impl Line {
             let value = value
                 .filter(|value| !value.starts_with('"'))
                 .ok_or(format!("{name} needs a value, without quotes"))?;
-            if all.insert(name.to_owned(), value.to_owned()).is_some() {
+            // A comment takes one switch for each of its lines.
+            if let Some(comment) = all.get_mut(name).filter(|_| name == "-comment") {
+                *comment = format!("{comment}\r\n{value}");
+            } else if all.insert(name.to_owned(), value.to_owned()).is_some() {
                 return Err(format!("{name} is given twice").into());
             }
         }
@@ -64,29 +67,6 @@ impl Line {
             return Err("what follows /C would be taken into it".into());
         }
         Ok(line)
-    }
-
-    pub fn designer(words: &[String]) -> Done<Line> {
-        let flags = [
-            "/DisableStartupDialogs",
-            "/DisableStartupMessages",
-            "-AllExtensions",
-        ];
-        let valued = [
-            "/S",
-            "/F",
-            "/N",
-            "/P",
-            "/DumpConfigToFiles",
-            "-Format",
-            "/Out",
-        ];
-        Line::parse(
-            after("DESIGNER", words)?,
-            &flags,
-            &valued,
-            &[flags[0], "/DumpConfigToFiles", "-Format"],
-        )
     }
 
     pub fn has(&self, name: &str) -> bool {

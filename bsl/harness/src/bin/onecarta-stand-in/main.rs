@@ -1,16 +1,22 @@
-//! Stands in for `1cv8c`, `1cv8`, `ibcmd` or `ibsrv`, by the name of the link that it is run
-//! through. It is not 1C.
+//! Stands in for `1cv8c`, `1cv8`, `ibcmd`, `ibsrv` or `1cedtcli`, by the name of the link that it
+//! is run through. It is not 1C.
 //!
 //! It takes only the command lines that the platform is documented to take. Beside the link,
 //! `journal` gets a line for each step, and a file `faults/STEP` makes that step go wrong in the
 //! way that it names.
 
 mod base;
+mod checks;
 mod client;
+mod designer;
+mod edt;
+mod files;
+mod ibcmd;
+mod layer;
 mod line;
+mod repository;
 mod script;
 mod server;
-mod tools;
 mod window;
 
 use std::io::Write;
@@ -18,7 +24,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use self::line::Line;
-use self::script::{LINGER, Script, forever};
+use self::script::{Ending, LINGER, Script, forever};
 
 fn has_utf8_locale() -> bool {
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
@@ -45,20 +51,29 @@ fn main() -> ExitCode {
         _ if words == [LINGER] => forever(),
         name if name != "Xvfb" && !has_utf8_locale() => Err("the locale is not UTF-8".into()),
         "1cv8c" => Line::enterprise(words).and_then(|line| client::run(&line, &script)),
-        "1cv8" => Line::designer(words).and_then(|line| tools::designer(&line, &script)),
-        "ibcmd" => tools::ibcmd(words, &script),
+        "1cv8" => designer::run(words, &script),
+        "ibcmd" => ibcmd::run(words, &script),
+        "1cedtcli" => edt::run(words, &script),
         "ibsrv" => server::run(words, &script),
         // Only so that a display can fail.
         "Xvfb" => script.step("display"),
-        _ => Err("run it through a link named 1cv8c, 1cv8, ibcmd or ibsrv".into()),
+        _ => Err("run it through a link named 1cv8c, 1cv8, ibcmd, ibsrv or 1cedtcli".into()),
     };
     let Err(error) = done else {
         return ExitCode::SUCCESS;
     };
+    let usual = if program.ends_with("ibcmd") { 255 } else { 1 };
+    let status = error
+        .downcast_ref::<Ending>()
+        .map_or(usual, |ending| ending.status);
+    let after = |switch: &str| words.iter().skip_while(|word| *word != switch).nth(1);
     // As the platform does, and in the most awkward of its encodings.
-    let _ = match words.iter().skip_while(|word| *word != "/Out").nth(1) {
+    let _ = match after("/Out") {
         Some(log) => std::fs::write(log, format!("\u{feff}{error}\r\n")),
         None => writeln!(std::io::stderr(), "{error}"),
     };
-    ExitCode::FAILURE
+    if let Some(file) = after("/DumpResult") {
+        let _ = std::fs::write(file, format!("\u{feff}{status}"));
+    }
+    ExitCode::from(status)
 }

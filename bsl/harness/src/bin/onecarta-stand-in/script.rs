@@ -10,6 +10,27 @@ pub(crate) type Done<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// itself.
 pub(crate) const LINGER: &str = "--linger";
 
+/// An end with a status of its own, and the text of its log.
+#[derive(Debug)]
+pub(crate) struct Ending {
+    pub status: u8,
+    text: String,
+}
+
+impl Ending {
+    pub fn with(status: u8, text: String) -> Box<dyn std::error::Error> {
+        Box::new(Ending { status, text })
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+impl std::error::Error for Ending {}
+
 /// Whether to go on at a step, as the faults have it.
 pub(crate) struct Script {
     pub(super) folder: PathBuf,
@@ -36,6 +57,13 @@ impl Script {
                     Command::new(std::env::current_exe()?).arg(LINGER).spawn()?;
                     forever()
                 }
+                "wait" => {
+                    while file.exists() {
+                        std::thread::sleep(std::time::Duration::from_millis(10));
+                    }
+                    return Ok(());
+                }
+                "nothing" => return Err(Ending::with(0, String::new())),
                 "port" => std::fs::remove_file(&file).map(|()| "[FATAL] Address already in use")?,
                 "licence" => {
                     "Не найдена лицензия. Не обнаружен ключ защиты программы или полученная \

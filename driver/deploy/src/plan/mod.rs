@@ -1,0 +1,13 @@
+//! What a deploy sends, and what that would cost. It is decided from the sources, the index and the
+//! ledger, with no platform.
+
+mod git;
+mod layer;
+mod list;
+mod review;
+mod selection;
+
+pub use self::layer::{LayerPlan, Scope};
+pub use self::list::{Load, load_of};
+pub use self::review::review;
+pub use self::selection::files_of_things;
