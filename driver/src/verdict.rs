@@ -29,10 +29,25 @@ const VERDICTS: &[&str] = &[
 pub(crate) fn shortfall(arguments: &Arguments, result: &Value) -> Option<String> {
     let said = &result["client_diagnostics"];
     if said["modal_is_error_window"] == true {
-        return Some(format!(
+        let mut text = format!(
             "the client shows an error: {}",
             said["modal_text"].as_str().unwrap_or_default()
-        ));
+        );
+        for (level, frame) in said["error_stack"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .enumerate()
+        {
+            text += if level == 0 {
+                "; raised in "
+            } else {
+                ", called from "
+            };
+            text += frame;
+        }
+        return Some(text);
     }
     // The action is under way, and the next step goes on with it.
     let is_asked = result["confirmation_required"] == true

@@ -1,10 +1,11 @@
 //! The evaluator.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::collections::{index, items, presentation};
 use crate::library;
+use crate::stack::{Activation, Variables};
 use crate::syntax::{Block, Expression, Module, Place, Statement};
 use crate::value::{Done, Stop, Value, fault};
 use crate::world::World;
@@ -12,7 +13,7 @@ use crate::world::World;
 /// A module with its variables.
 pub struct Machine {
     pub module: Rc<Module>,
-    variables: BTreeMap<String, Value>,
+    variables: Variables,
 }
 
 enum Flow {
@@ -25,7 +26,23 @@ enum Flow {
 struct Frame<'m> {
     machine: &'m mut Machine,
     world: &'m mut World,
-    locals: BTreeMap<String, Value>,
+    locals: Variables,
+}
+
+/// With the variables of a method that is running.
+pub fn evaluate_in(activation: Activation, world: &mut World, expression: &Expression) -> Done {
+    let Activation {
+        module,
+        variables,
+        locals,
+        ..
+    } = activation;
+    Frame {
+        machine: &mut Machine { module, variables },
+        world,
+        locals,
+    }
+    .evaluate(expression)
 }
 
 /// Runs the function `Проба` of a module, with no client and no connection. For the harness's own
@@ -40,12 +57,12 @@ pub fn run_function(text: &str) -> Result<String, String> {
 
 impl Machine {
     pub fn new(module: Rc<Module>) -> Machine {
+        let variables = module
+            .variables
+            .iter()
+            .map(|name| (name.clone(), Value::Undefined));
         Machine {
-            variables: module
-                .variables
-                .iter()
-                .map(|name| (name.clone(), Value::Undefined))
-                .collect(),
+            variables: Rc::new(RefCell::new(variables.collect())),
             module,
         }
     }
@@ -62,12 +79,27 @@ impl Machine {
                 arguments.len()
             ));
         };
+        let locals: Variables = Rc::new(RefCell::new(
+            routine.parameters.iter().cloned().zip(arguments).collect(),
+        ));
+        world.stack.push(Activation {
+            module: module.clone(),
+            method: name.to_owned(),
+            line: 0,
+            variables: self.variables.clone(),
+            locals: locals.clone(),
+        });
         let mut frame = Frame {
             machine: self,
             world,
-            locals: routine.parameters.iter().cloned().zip(arguments).collect(),
+            locals,
         };
-        Ok(if let Flow::Return(value) = frame.run(&routine.body)? {
+        let flow = frame.run(&routine.body);
+        if flow.is_ok() {
+            frame.reach(routine.end_line, None);
+        }
+        world.stack.pop();
+        Ok(if let Flow::Return(value) = flow? {
             value
         } else {
             Value::Undefined
@@ -76,12 +108,31 @@ impl Machine {
 }
 
 impl Frame<'_> {
+    /// The watcher is not called for the code that it runs itself.
+    fn reach(&mut self, line: usize, error: Option<&str>) {
+        if let Some(watcher) = self.world.watcher.take() {
+            self.world
+                .stack
+                .last_mut()
+                .into_iter()
+                .for_each(|activation| activation.line = line);
+            watcher(self.world, error);
+            self.world.watcher = Some(watcher);
+            self.world.is_error_watched = error.is_some();
+        }
+    }
+
     fn run(&mut self, block: &Block) -> Done<Flow> {
         for (line, statement) in block {
+            self.reach(*line, None);
             match self.execute(statement) {
                 Ok(Flow::Next) => {}
                 Err(Stop::Fault(text)) if !text.starts_with("line ") => {
                     return fault(format!("line {line}: {text}"));
+                }
+                Err(Stop::Raised(text)) if !self.world.is_error_watched => {
+                    self.reach(*line, Some(&text));
+                    return Err(Stop::Raised(text));
                 }
                 other => return other,
             }
@@ -123,7 +174,7 @@ impl Frame<'_> {
                 return self.repeat(block, |frame| {
                     Ok(items
                         .next()
-                        .map(|item| frame.locals.insert(name.clone(), item))
+                        .map(|item| frame.locals.borrow_mut().insert(name.clone(), item))
                         .is_some())
                 });
             }
@@ -159,11 +210,15 @@ impl Frame<'_> {
     fn assign(&mut self, target: &Expression, value: Value) -> Done<()> {
         match target {
             Expression::Name(name)
-                if self.machine.variables.contains_key(name) && !self.locals.contains_key(name) =>
+                if self.machine.variables.borrow().contains_key(name)
+                    && !self.locals.borrow().contains_key(name) =>
             {
-                self.machine.variables.insert(name.clone(), value);
+                self.machine
+                    .variables
+                    .borrow_mut()
+                    .insert(name.clone(), value);
             }
-            Expression::Name(name) => drop(self.locals.insert(name.clone(), value)),
+            Expression::Name(name) => drop(self.locals.borrow_mut().insert(name.clone(), value)),
             Expression::Member(on, name) => library::set_member(&self.evaluate(on)?, name, value)?,
             Expression::Index(pair) => match (self.evaluate(&pair[0])?, self.evaluate(&pair[1])?) {
                 (Value::Object(array), index) if array.of == "Массив" => {
@@ -193,12 +248,17 @@ impl Frame<'_> {
             Expression::Flag(flag) => Value::Flag(*flag),
             Expression::Number(number) => Value::Number(*number),
             Expression::Text(text) => Value::Text(text.clone()),
-            Expression::Name(name) => self
-                .locals
-                .get(name)
-                .or_else(|| self.machine.variables.get(name))
-                .cloned()
-                .unwrap_or_else(|| self.world.global(name)),
+            Expression::Name(name) => {
+                let own = [&self.locals, &self.machine.variables]
+                    .iter()
+                    .find_map(|all| all.borrow().get(name).cloned());
+                let module = self
+                    .world
+                    .common_modules
+                    .contains_key(name)
+                    .then(|| Value::Module(name.clone()));
+                own.or(module).unwrap_or_else(|| self.world.global(name))
+            }
             Expression::Call(name, arguments) => {
                 let arguments = self.list(arguments)?;
                 if self.machine.module.routines.contains_key(name) {
@@ -219,6 +279,11 @@ impl Frame<'_> {
             Expression::Method(on, name, arguments) => {
                 let on = self.evaluate(on)?;
                 let values = self.list(arguments)?;
+                if let Value::Module(module) = &on
+                    && let Some(module) = self.world.common_modules.get(module).cloned()
+                {
+                    return Machine::new(module).call(self.world, name, values);
+                }
                 if let (Value::Module(module), Some(server)) = (&on, &self.world.server) {
                     return Machine::new(server.exporting(module, name)?)
                         .call(self.world, name, values);
@@ -259,6 +324,17 @@ impl Frame<'_> {
             }
             (Value::Number(left), "-", Value::Number(right)) => {
                 Value::Number(left.saturating_sub(right))
+            }
+            (Value::Number(left), "*", Value::Number(right)) => {
+                Value::Number(left.saturating_mul(right))
+            }
+            (Value::Number(_), "/", Value::Number(0)) => {
+                return Err(Stop::Raised("Деление на 0".to_owned()));
+            }
+            (Value::Number(left), "/", Value::Number(right))
+                if left.checked_rem(right) == Some(0) =>
+            {
+                Value::Number(left / right)
             }
             (Value::Date(left), "+", Value::Number(right)) => Value::Date(left + right),
             (Value::Date(left), "-", Value::Number(right)) => Value::Date(left - right),

@@ -55,6 +55,7 @@ pub struct Routine {
     pub is_exported: bool,
     pub parameters: Vec<String>,
     pub body: Block,
+    pub end_line: usize,
 }
 
 #[derive(Debug)]
@@ -158,6 +159,7 @@ impl Reader<'_> {
                 .map(|list| self.all(list, "parameter"))
                 .unwrap_or_default(),
             body: self.block(&parts(node))?,
+            end_line: node.end_position().row + 1,
         })
     }
 

@@ -1,10 +1,14 @@
 //! All that a running module can reach outside itself.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use onecarta_driver::rehearsal::Refusal;
 use onecarta_driver::seam::{self, Method, Property};
 
 use crate::server::Server;
-use crate::syntax::Place;
+use crate::stack::Activation;
+use crate::syntax::{Module, Place};
 use crate::value::Value;
 
 /// The client, as the manager's testing objects reach it.
@@ -30,6 +34,8 @@ pub enum Deferred {
     Tell(String),
 }
 
+pub type Watcher = Rc<dyn Fn(&mut World, Option<&str>)>;
+
 #[derive(Default)]
 pub struct World {
     pub launch_parameter: String,
@@ -41,4 +47,12 @@ pub struct World {
     pub called: Vec<seam::Method>,
     /// For code on the server.
     pub server: Option<Server>,
+    /// For a configuration's code, by name.
+    pub common_modules: BTreeMap<String, Rc<Module>>,
+    /// The outermost is first.
+    pub stack: Vec<Activation>,
+    /// It is called before each statement, and with the text of each error that is raised.
+    pub watcher: Option<Watcher>,
+    /// The error that is on its way out has been shown to it.
+    pub is_error_watched: bool,
 }

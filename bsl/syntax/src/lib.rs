@@ -14,6 +14,7 @@ mod lines;
 mod method;
 mod module;
 mod preprocessor;
+mod starts;
 mod statement;
 pub mod tree;
 
@@ -21,4 +22,5 @@ pub use contexts::Contexts;
 pub use lines::{Lines, Position, plain_lines};
 pub use module::{MAX_MODULE_BYTES, parse, parse_headings};
 pub use preprocessor::Marker;
+pub use starts::statement_starts;
 pub use tree::MAX_NESTING;

@@ -282,6 +282,19 @@ impl Bases {
         }
     }
 
+    /// For a text that may be a base's name or any address. A broken file must not keep out someone
+    /// who gives an address.
+    pub fn look_up(store: &Store, text: &str) -> Result<Option<Base>> {
+        let Ok(bases) = Bases::of(store) else {
+            return Ok(None);
+        };
+        bases
+            .named(text)
+            .ok()
+            .map(|base| bases.resolved(base))
+            .transpose()
+    }
+
     pub fn named(&self, name: &str) -> Result<&Base> {
         self.all
             .iter()
@@ -351,7 +364,7 @@ impl Bases {
     }
 
     /// For what works on one base at a time: the named one, or the first default.
-    pub(crate) fn choose_one(&self, name: Option<&str>, sources: &Path) -> Result<Base> {
+    pub fn choose_one(&self, name: Option<&str>, sources: &Path) -> Result<Base> {
         Ok(self
             .choose(&Vec::from_iter(name.map(str::to_owned)), sources)?
             .remove(0))

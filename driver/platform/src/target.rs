@@ -175,7 +175,7 @@ fn server(text: &str) -> Option<Target> {
     let (host, base) = text.split_once(['/', '\\'])?;
     let is_plain = |part: &str| {
         !part.is_empty()
-            && !part.starts_with('-')
+            && !part.starts_with(['-', '.'])
             && !part.contains(['/', '\\', '"', '*', ';', '='])
     };
     (is_plain(host) && is_plain(base)).then(|| Target::Server(text.clone()))

@@ -1,8 +1,9 @@
 //! What the bridge's thread and a session share: the link to a manager, and its messages.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
+use onecarta_debugger::Debugger;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, mpsc};
 
@@ -10,6 +11,9 @@ use crate::seam::{Fault, Outcome, Peer, Request};
 
 /// Raised with every change to the wire format or to the manager's list of methods.
 pub const PROTOCOL: u32 = 1;
+
+/// A limit that has almost passed, and is held there, must not make a busy loop.
+const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 
 #[derive(Serialize, Deserialize)]
 pub struct Hello {
@@ -47,6 +51,7 @@ pub(super) struct State {
     /// Why the last manager was turned away.
     pub(super) refusal: Option<String>,
     pub(super) answer: Option<(u64, Result<Vec<Outcome>, Fault>)>,
+    debugger: Option<Arc<Debugger>>,
     is_closed: bool,
 }
 
@@ -74,12 +79,33 @@ impl Line {
         longest: Duration,
         is_over: impl Fn(&State) -> bool,
     ) -> MutexGuard<'_, State> {
-        let waited = self
-            .changed
-            .wait_timeout_while(self.state(), longest, |state| {
-                !state.is_closed && !is_over(state)
-            });
-        waited.unwrap_or_else(PoisonError::into_inner).0
+        let mut state = self.state();
+        let debugger = state.debugger.clone();
+        let stopped = || {
+            debugger
+                .as_ref()
+                .map(|debugger| debugger.time_stopped())
+                .unwrap_or_default()
+        };
+        let (started, stopped_before) = (Instant::now(), stopped());
+        loop {
+            let running = started
+                .elapsed()
+                .saturating_sub(stopped().saturating_sub(stopped_before));
+            if state.is_closed || is_over(&state) || running >= longest {
+                return state;
+            }
+            state = self
+                .changed
+                .wait_timeout(state, (longest - running).max(SHORTEST_WAIT))
+                .unwrap_or_else(PoisonError::into_inner)
+                .0;
+        }
+    }
+
+    /// From now on, no time limit counts the time for which this debugger holds code stopped.
+    pub fn wait_out_stops_of(&self, debugger: Option<Arc<Debugger>>) {
+        self.change(|state| state.debugger = debugger);
     }
 
     pub fn peer(&self) -> Option<Peer> {

@@ -11,12 +11,13 @@ use onecarta_editor::{Addition, Options, Sources, apply, new_addition, read_batc
 use onecarta_indexer::Silent;
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::Store;
-use onecarta_platform::{Observer, unwritable};
+use onecarta_platform::{Observer, Target, unwritable};
 use onecarta_query::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::check::Check;
+use super::debugging;
 use crate::named::has;
 
 const CATALOG: &str = "Catalog.Склады";
@@ -69,6 +70,7 @@ pub fn run_checks(folder: &Path, observer: &dyn Observer) -> Delivery {
     round.exchanges();
     round.additions();
     round.platform_checks();
+    round.debugger();
     round.repository();
     let mut log = Vec::new();
     for ledger in store
@@ -269,6 +271,21 @@ impl Round<'_> {
             found
         });
         self.deploys("a module", "", DeployOptions::default(), false);
+    }
+
+    fn debugger(&mut self) {
+        let folder = self.folder;
+        self.check("a breakpoint", debugging::expected(), |context| {
+            let modules = folder.join("base/Ext");
+            std::fs::create_dir_all(&modules).map_err(unwritable)?;
+            std::fs::write(
+                modules.join("ManagedApplicationModule.bsl"),
+                debugging::APPLICATION_MODULE,
+            )
+            .map_err(unwritable)?;
+            deploy(context, &DeployOptions::default())?;
+            debugging::round_trip(context, Target::File(folder.join("infobase")))
+        });
     }
 
     fn repository(&mut self) {

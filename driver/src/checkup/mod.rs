@@ -2,6 +2,7 @@
 //! delivery work on the demo base.
 
 mod check;
+mod debugging;
 mod delivery;
 mod extension;
 mod inventory;

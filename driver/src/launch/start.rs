@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use onecarta_debugger::Debugger;
 use onecarta_indexer::display_path;
 use onecarta_platform::credentials::Credentials;
 use onecarta_platform::display::Display;
@@ -144,6 +145,35 @@ impl Launcher {
         settings: Settings,
         caller: &dyn Caller,
     ) -> Result<Started> {
+        self.start_on(order, false, knowledge, settings, caller)
+    }
+
+    /// Like `start`. The new client is not held at a breakpoint while it starts, since nobody could
+    /// let it go on.
+    pub fn start_debugged(
+        &self,
+        mut order: Order,
+        debugger: &Arc<Debugger>,
+        knowledge: Knowledge,
+        settings: Settings,
+        caller: &dyn Caller,
+    ) -> Result<Started> {
+        order.extras.args.extend(debugger.client_switches());
+        let mut started = debugger
+            .passing_new_threads(|| self.start_on(order, true, knowledge, settings, caller))?;
+        started.line.wait_out_stops_of(Some(debugger.clone()));
+        started.session.debugger = Some(debugger.clone());
+        Ok(started)
+    }
+
+    fn start_on(
+        &self,
+        order: Order,
+        is_debugged: bool,
+        knowledge: Knowledge,
+        settings: Settings,
+        caller: &dyn Caller,
+    ) -> Result<Started> {
         if let Some(file) = &order.extras.execute
             && !file.is_file()
         {
@@ -172,7 +202,7 @@ impl Launcher {
         let [manager_display, client_display] = &displays;
         // The base is opened while the manager starts.
         let (bridge, manager) = Manager::start(self, &mut runner, manager_display)?;
-        let connection = open_base(&mut runner, &order)?;
+        let connection = open_base(&mut runner, &order, is_debugged)?;
         manager.await_connection(&runner)?;
         let mut session = Session::new(Box::new(bridge), knowledge, settings);
         let login = manager.start_client(
@@ -242,7 +272,7 @@ impl Launcher {
     }
 }
 
-fn open_base(runner: &mut Runner<'_>, order: &Order) -> Result<Connection> {
+fn open_base(runner: &mut Runner<'_>, order: &Order, is_debugged: bool) -> Result<Connection> {
     let folder = match &order.access.target {
         Target::Web(url) => return Ok(Connection::new("/WS", url.clone())),
         Target::Server(address) => return Ok(Connection::new("/S", address.clone())),
@@ -250,8 +280,15 @@ fn open_base(runner: &mut Runner<'_>, order: &Order) -> Result<Connection> {
         Target::Demo if order.is_throwaway => own_copy(runner, OwnBase::Demo, "demo")?,
         Target::Demo => lasting_demo(runner)?,
     };
-    let has_server = runner.install.has("ibsrv");
+    // Opened directly, a file base runs its server's code in the client, where it can be debugged.
+    let has_server = runner.install.has("ibsrv") && !is_debugged;
     Ok(match runner.share_server(&folder, has_server)? {
+        Some(_) if is_debugged => {
+            return Err(Failure::new(
+                Code::Refused,
+                "another session's server holds the base, and cannot be debugged; stop that session first",
+            ));
+        }
         Some(server) => server.web_connection(),
         None => Connection {
             is_fallback: has_server,

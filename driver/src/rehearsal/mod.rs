@@ -31,9 +31,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use onecarta_indexer::store::Snapshot;
-use onecarta_query::Result;
 use onecarta_query::form::FormView;
 use onecarta_query::validate::KnownForm;
+use onecarta_query::{Code, Failure, Result};
 use rustc_hash::FxHashMap;
 
 use self::data::Data;
@@ -208,6 +208,25 @@ impl Client {
             Property::Name => element().name.as_str().into(),
             Property::Type => live_kind(&element().kind).into(),
         })
+    }
+
+    /// The full name of the form's own command that a button runs, for a caller that can run code.
+    pub fn command_of(&self, button: &Value) -> Option<String> {
+        let object = self
+            .object(button)
+            .ok()
+            .filter(|object| object.of == ObjectType::Button)?;
+        let element = &self.windows[self.place(object).ok()?].form.elements[object.at];
+        element
+            .action
+            .target
+            .clone()
+            .filter(|_| element.standard_command().is_none())
+    }
+
+    /// As the client shows an error that code has raised.
+    pub fn show_error(&mut self, text: &str) {
+        self.report(Err(Failure::new(Code::Client, text)));
     }
 
     /// The active form with its fields' values, to draw. Unlike a look through the seam, it moves

@@ -255,7 +255,13 @@ impl Session {
         let dialog = self.dialog(&screen)?;
         let Observed { first, heard, .. } = std::mem::take(&mut self.turn.observed);
         let has_changed = first.is_some_and(|first| screen.is_other_than(&first));
+        let has_error = !heard.error_info.is_empty() || screen.form_name() == platform::ERROR_FORM;
         Ok(Diagnostics {
+            error_stack: if has_error {
+                self.error_stack()
+            } else {
+                Vec::new()
+            },
             active_window_title: screen.window.title.clone(),
             active_form_name: screen.form_name().to_owned(),
             active_window_changed: has_changed,
@@ -292,6 +298,13 @@ impl Session {
         }
         for message in &self.heard().user_messages {
             failure.message += &format!(". The client said: \"{}\"", message.text);
+        }
+        let stack = self.error_stack();
+        if !stack.is_empty() {
+            failure.message += &format!(
+                ". The last error in code was raised in {}",
+                stack.join(", called from ")
+            );
         }
         failure.message += if self.is_rehearsal() {
             " (rehearsal)"

@@ -23,6 +23,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use onecarta_debugger::Debugger;
 use onecarta_query::memory::Recalled;
 use onecarta_query::{Code, Failure, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -119,6 +120,8 @@ pub struct Session {
     /// Of a client that we have started.
     pub camera: Option<crate::camera::Camera>,
     pub recorder: Option<crate::evidence::Recorder>,
+    /// Of a client that is being debugged.
+    pub(crate) debugger: Option<Arc<Debugger>>,
     /// Since the session began.
     pub round_trips: usize,
     pub(crate) turn: Turn,
@@ -186,6 +189,7 @@ impl Session {
             settings,
             camera: None,
             recorder: None,
+            debugger: None,
             round_trips: 0,
             turn: Turn::new(Arc::new(()), true),
             memory,
@@ -235,6 +239,8 @@ impl Session {
     ) -> Result<Performed<A::Output>> {
         self.turn = Turn::new(caller, validates);
         self.memory.trail = Trail::default();
+        // An earlier action's error says nothing of this one.
+        self.error_stack();
         if A::ACTS {
             self.memory.messages.clear();
         }
@@ -260,6 +266,26 @@ impl Session {
             client_diagnostics,
             memory,
         })
+    }
+
+    fn time_stopped(&self) -> Duration {
+        self.debugger
+            .as_ref()
+            .map(|debugger| debugger.time_stopped())
+            .unwrap_or_default()
+    }
+
+    /// The frames of the last error that the debugger has seen, the innermost first. It gives them once.
+    fn error_stack(&self) -> Vec<String> {
+        let error = self
+            .debugger
+            .as_ref()
+            .and_then(|debugger| debugger.take_error());
+        error
+            .into_iter()
+            .flat_map(|(_, frames)| frames)
+            .map(|frame| frame.to_string())
+            .collect()
     }
 
     /// Lets the client go, so that another manager can have it.
@@ -471,14 +497,14 @@ impl Session {
         longest: Duration,
         mut look: impl FnMut(&mut Session) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let started = Instant::now();
+        let (started, stopped_before) = (Instant::now(), self.time_stopped());
         let mut paused = Duration::ZERO;
         loop {
             let seen = look(self)?;
-            if seen.is_some()
-                || started.elapsed().max(paused) >= longest
-                || self.turn.caller.is_cancelled()
-            {
+            let running = started
+                .elapsed()
+                .saturating_sub(self.time_stopped() - stopped_before);
+            if seen.is_some() || running.max(paused) >= longest || self.turn.caller.is_cancelled() {
                 return Ok(seen);
             }
             self.seam.pause(interval);

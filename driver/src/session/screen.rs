@@ -108,6 +108,8 @@ pub struct Diagnostics {
     pub has_validation_messages: bool,
     pub error_info: String,
     pub has_error_info: bool,
+    /// Where the error was raised, if a debugger has seen it; the innermost frame is first.
+    pub error_stack: Vec<String>,
     pub has_dialog: bool,
     pub modal_opened: bool,
     pub modal_looks_like_dialog: bool,

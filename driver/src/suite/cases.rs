@@ -16,6 +16,7 @@ use crate::scenario::{self, Checked, Scenario};
 const UNTOUCHED: &str = "nothing that it touches has changed";
 
 pub struct Suite {
+    pub(super) debugged: Option<onecarta_debugger::Sources>,
     pub(super) title: &'static str,
     pub(super) keeping: Keeping,
     pub(super) entries: Vec<Entry>,
@@ -46,6 +47,7 @@ impl Suite {
             }
         }
         Ok(Suite {
+            debugged: None,
             title: "Scenarios",
             keeping: Keeping::Steps,
             entries,
@@ -85,6 +87,7 @@ impl Suite {
             });
         }
         Ok(Suite {
+            debugged: None,
             title: "Smoke",
             keeping: Keeping::Failures,
             entries,

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use onecarta_debugger::{Debugger, Errors, Sources};
 use onecarta_indexer::store::Snapshot;
 use onecarta_platform::credentials::Credentials;
 use onecarta_platform::secret::Login;
@@ -31,6 +32,11 @@ pub enum Stage<'a> {
 }
 
 impl Suite {
+    /// A real base's client then runs under a debugger, which tells where an error was raised.
+    pub fn note_errors_in(&mut self, sources: Sources) {
+        self.debugged = Some(sources);
+    }
+
     /// The evidence goes into `output`, or into a new folder inside it.
     pub fn play(
         self,
@@ -59,7 +65,7 @@ impl Suite {
             };
             let mut client = match kept_client.take() {
                 Some(client) => client,
-                None => Client::start(stage, &seed, snapshot, &*caller)?,
+                None => Client::start(stage, &seed, snapshot, self.debugged.clone(), &*caller)?,
             };
             let session = &mut client.session;
             let started = Instant::now();
@@ -112,6 +118,7 @@ impl Client {
         stage: Stage<'_>,
         seed: &Seed,
         snapshot: &Snapshot,
+        debugged: Option<Sources>,
         caller: &dyn Caller,
     ) -> Result<Client> {
         let knowledge = Knowledge::of(snapshot.opener()()?);
@@ -127,6 +134,14 @@ impl Client {
         let saved = Credentials::of_user();
         let access = Access::find(address, Login::default(), Some(&saved), &|_| Ok(()))?;
         launcher.sweep();
+        let mut debugger = None;
+        if let Some(sources) = debugged {
+            let order =
+                onecarta_debugger::Order::for_base(Some(&access.target), None, None, sources)?;
+            debugger
+                .insert(Arc::new(Debugger::start(order, &caller)?))
+                .on_errors(Errors::Note)?;
+        }
         let order = Order {
             access,
             version: None,
@@ -137,7 +152,12 @@ impl Client {
         };
         let Started {
             session, running, ..
-        } = launcher.start(order, knowledge, Settings::default(), caller)?;
+        } = match &debugger {
+            Some(debugger) => {
+                launcher.start_debugged(order, debugger, knowledge, Settings::default(), caller)?
+            }
+            None => launcher.start(order, knowledge, Settings::default(), caller)?,
+        };
         Ok(Client {
             session,
             processes: Some(running),
@@ -147,6 +167,9 @@ impl Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
+        if let Some(debugger) = &self.session.debugger {
+            debugger.close();
+        }
         if let Some(running) = &self.processes {
             running.close_client(&mut self.session);
         }

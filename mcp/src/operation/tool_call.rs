@@ -103,12 +103,7 @@ impl ToolCall {
             let checked = self.state.library.folders.check_write(folder);
             checked.map_err(|_| Failure::new(Code::Refused, message))
         };
-        // A broken file of named bases must not keep out someone who gives an address.
-        let bases = Bases::of(self.store()).ok();
-        let named = bases
-            .as_ref()
-            .and_then(|bases| Some(bases.resolved(bases.named(address).ok()?)));
-        let Some(base) = named.transpose()? else {
+        let Some(base) = Bases::look_up(self.store(), address)? else {
             return Access::find(address, login, self.credentials().as_ref(), &check_folder);
         };
         let user = if login.user.is_empty() {

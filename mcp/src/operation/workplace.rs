@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use onecarta_debugger::Sources;
 use onecarta_deploy::Workplace;
 use onecarta_driver::session::Caller;
 use onecarta_indexer::Progress;
@@ -26,6 +27,18 @@ impl Observer for Watching<'_> {
 }
 
 impl Call {
+    /// The snapshot that the caller means, brought up to date.
+    pub(crate) fn sources_to_debug(&self) -> Result<Sources> {
+        let (paths, name) = self.sources_to_edit()?;
+        let snapshot = self
+            .store()
+            .index(&paths, name.as_deref(), &*self.progress())?;
+        Ok(Sources {
+            store: self.store().clone(),
+            snapshot: snapshot.name().to_owned(),
+        })
+    }
+
     /// Gives `run` the caller's logins and limits. Ctrl+C or a cancelled call reaches the programs.
     pub(crate) fn with_platform<T>(
         &self,

@@ -2,6 +2,7 @@
 
 mod abridging;
 mod credentials;
+mod debug;
 mod delivery;
 mod doctor;
 mod edit;
@@ -22,6 +23,7 @@ pub fn all() -> Vec<Operation> {
     let mut all = index::operations();
     all.extend(edit::operations());
     all.extend(delivery::operations());
+    all.extend(debug::operations());
     all.extend(tasks::operations());
     all.extend(memory::operations());
     all.extend(ui::operations());

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use onecarta_deploy::bases::Bases;
 use onecarta_driver::evidence::{Files, write_reports};
 use onecarta_driver::suite::{Results, Stage, Suite};
 use onecarta_indexer::store::Snapshot;
@@ -49,7 +50,7 @@ fn run(asked: Run, call: &CommandCall) -> Result<Whole<Results>> {
     } else {
         suite.prepare(&snapshot, changes.as_ref());
     }
-    asked.options.play(suite, &snapshot)
+    asked.options.play(suite, &snapshot, call)
 }
 
 /// Open and close each list, object form and report
@@ -73,7 +74,7 @@ fn smoke(asked: Smoke, call: &CommandCall) -> Result<Whole<Results>> {
     let changes = asked.options.changes(&snapshot, call)?;
     let suite = Suite::smoke(&snapshot, asked.subsystem.as_deref(), changes.as_ref())?;
     let Some(file) = &asked.save else {
-        return asked.options.play(suite, &snapshot);
+        return asked.options.play(suite, &snapshot, call);
     };
 
     let text = suite.into_one_scenario().to_yaml();
@@ -98,9 +99,13 @@ fn report(asked: Report, _: &CommandCall) -> Result<Whole<Files>> {
 
 #[derive(Args)]
 struct Options {
-    /// A base's address or saved title, or "" for the demo [default: a rehearsal]
+    /// A base's name, address or saved title, or "" for the demo [default: a rehearsal]
     #[arg(long, value_name = "BASE")]
     base: Option<String>,
+
+    /// Run the client under a debugger, so that an error's stack goes into the report
+    #[arg(long, requires = "base")]
+    debug: bool,
 
     /// A rehearsal's data, for a scenario that names none
     #[arg(long, value_name = "FILE", conflicts_with = "base")]
@@ -162,8 +167,21 @@ impl Options {
         Ok(())
     }
 
-    fn play(&self, suite: Suite, snapshot: &Snapshot) -> Result<Whole<Results>> {
-        let stage = match &self.base {
+    fn play(
+        &self,
+        mut suite: Suite,
+        snapshot: &Snapshot,
+        call: &CommandCall,
+    ) -> Result<Whole<Results>> {
+        if self.debug {
+            suite.note_errors_in(call.sources_to_debug()?);
+        }
+        let named = Bases::look_up(call.store(), self.base.as_deref().unwrap_or_default())?;
+        let stage = match named
+            .as_ref()
+            .map(|base| &base.connection)
+            .or(self.base.as_ref())
+        {
             Some(address) => Stage::Base { address },
             None => Stage::Rehearsal {
                 seed: self.seed.as_deref(),

@@ -66,7 +66,10 @@ impl Render for Verdict {
             0 => "The live extension was not checked; that needs ibcmd and ibsrv.".to_owned(),
             count => format!("{count} checks of the live extension."),
         });
-        page.line(format!("{} checks of delivery.", self.delivery_checks));
+        page.line(format!(
+            "{} checks of delivery and the debugger.",
+            self.delivery_checks
+        ));
         page.line(format!(
             "The report is {}; it has no secrets, and can go with a bug report.",
             self.report

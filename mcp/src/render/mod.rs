@@ -4,6 +4,7 @@ mod causes;
 pub mod ci;
 mod code;
 mod data;
+mod debug;
 mod delivery;
 mod doctor;
 mod edit;

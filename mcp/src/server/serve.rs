@@ -50,7 +50,11 @@ pub fn serve(
         Some(listening) => runtime.block_on(listening.serve(handler)),
         None => runtime.block_on(stdio::serve(handler)),
     };
+    // A client that is stopped could not be asked to close.
+    state.debuggers.close();
     state.sessions.close();
+    // One may have been starting.
+    state.debuggers.close();
     // A build that is cut short leaves the snapshot before it whole.
     runtime.shutdown_background();
     served.map(|()| Status::Done)

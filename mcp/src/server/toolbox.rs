@@ -77,7 +77,7 @@ impl Toolbox {
             format!("{name} belongs to the compact profile, which is not in use")
         } else if *group == Group::Edit && offer.is_disabled(*group) {
             format!("{name} is off; the server's operator can turn it on with --allow-edits")
-        } else if *group == Group::Deploy && offer.is_disabled(*group) {
+        } else if matches!(group, Group::Deploy | Group::Debug) && offer.is_disabled(*group) {
             format!("{name} is off; the server's operator can turn it on with --allow-deploy")
         } else if is_among(self.dispatchable(offer, client)) {
             format!(

@@ -25,6 +25,7 @@ pub enum Group {
     Rag,
     Edit,
     Deploy,
+    Debug,
     /// It has no tools. It is accepted so that Answer42's profiles carry over.
     Html,
     /// The dispatchers, which stand in for all other tools.
@@ -67,6 +68,7 @@ const TABLE: &[Entry] = &[
     entry(Group::Rag, "rag", "Lookups under Answer42's names and result keys"),
     entry(Group::Edit, "edit", "Checked changes to the sources; needs --allow-edits"),
     entry(Group::Deploy, "deploy", "Deploy, pull, builds and the repository; needs --allow-deploy"),
+    entry(Group::Debug, "debug", "Breakpoints, steps and variables; needs --allow-deploy"),
     entry(Group::Html, "html", ""),
     entry(Group::Compact, "compact", ""),
 ];

@@ -2,6 +2,7 @@
 //! so all of this is shared.
 
 mod accounts;
+mod debuggers;
 mod folders;
 mod group;
 mod library;
@@ -21,6 +22,7 @@ mod ui_session;
 mod work;
 
 pub use self::accounts::{Accounts, account_of};
+pub use self::debuggers::{Debugging, WaitingAction};
 pub use self::group::Group;
 pub use self::library::READERS;
 pub use self::links::{Link, SCREENSHOT_ROUTE};

@@ -110,6 +110,7 @@ impl Offer {
         for (group, is_allowed) in [
             (Group::Edit, options.allow_edits),
             (Group::Deploy, options.allow_deploy),
+            (Group::Debug, options.allow_deploy),
         ] {
             if !is_allowed {
                 disabled.insert(group);

@@ -20,8 +20,8 @@ pub struct ServeOptions {
     /// with none of these, those in the project's folder; implies --code
     #[arg(long, env = "ONECARTA_ALLOW_EDITS", value_parser = FalseyValueParser::new())]
     pub allow_edits: bool,
-    /// Offer the tools that change infobases, and that pull from them into the same sources;
-    /// implies --code
+    /// Offer the tools that change or debug infobases, and that pull from them into the same
+    /// sources; implies --code
     #[arg(long, env = "ONECARTA_ALLOW_DEPLOY", value_parser = FalseyValueParser::new())]
     pub allow_deploy: bool,
     /// The tool groups to offer, or `compact` [default: core,index,memory; full if --tool-groups is

@@ -8,6 +8,7 @@ use onecarta_indexer::store::{self, Store};
 use onecarta_query::memory::Notebook;
 use onecarta_query::{Code, Failure, Result};
 
+use super::debuggers::Debuggers;
 use super::folders::{EditableFolders, Folders};
 use super::group::Group;
 use super::library::Library;
@@ -34,6 +35,7 @@ pub struct State {
     pub tasks: Tasks,
     pub rag: Rag,
     pub sessions: Sessions,
+    pub debuggers: Debuggers,
     pub links: Links,
     pub log: Arc<Log>,
 }
@@ -90,6 +92,7 @@ impl State {
             long_replies: LongReplies::default(),
             tasks: Tasks::default(),
             rag,
+            debuggers: Debuggers::default(),
             links: Links::new()?,
             log,
         })

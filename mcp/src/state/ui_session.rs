@@ -15,6 +15,7 @@ use onecarta_query::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::debuggers::Debugging;
 use super::threads::lock;
 
 pub struct UiSession {
@@ -26,6 +27,9 @@ pub struct UiSession {
     pub processes: Mutex<Option<Running>>,
     /// The base, if the server has started its client.
     pub access: Option<Access>,
+    pub debugging: Option<Arc<Debugging>>,
+    /// The debugger was started for it, and ends with it.
+    pub owns_debugger: bool,
     last_used: Mutex<Instant>,
     is_stopped: AtomicBool,
 }
@@ -98,6 +102,8 @@ impl UiSession {
             line,
             processes: Mutex::default(),
             access: None,
+            debugging: None,
+            owns_debugger: false,
             last_used: Instant::now().into(),
             is_stopped: false.into(),
         }
@@ -146,7 +152,15 @@ impl UiSession {
     /// Ends a call that is under way, and does not wait for it.
     pub(super) fn stop(&self, keeps_client: bool) {
         self.is_stopped.store(true, Ordering::Relaxed);
+        let debugger = self.debugging.as_ref().map(|debugging| &debugging.debugger);
+        if let Some(debugger) = debugger.filter(|_| self.owns_debugger) {
+            debugger.close();
+        }
+        if let Some(line) = &self.line {
+            line.wait_out_stops_of(None);
+        }
         if !self.is_client_busy()
+            && !debugger.is_some_and(|debugger| debugger.is_stopped())
             && let Ok(mut session) = self.session.try_lock()
         {
             if let Some(running) = &*lock(&self.processes)

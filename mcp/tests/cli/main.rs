@@ -5,6 +5,7 @@ mod code;
 mod concurrency;
 mod contract;
 mod credentials;
+mod debug_protocol;
 mod deploy;
 mod edit;
 mod http;

@@ -14,6 +14,7 @@ use onecarta_query::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::stopping::Acted;
 use crate::operation::{AsJson, Effect, Group, Operation, ToolCall};
 use crate::state::{Link, UiSession, lock};
 
@@ -107,26 +108,44 @@ fn convert_guid(asked: ConvertGuid, _: &ToolCall) -> Result<AsJson<Converted>> {
     asked.run().map(AsJson)
 }
 
-fn perform<A: Action>(action: A, call: &ToolCall) -> Result<AsJson<Performed<A::Output>>> {
+fn perform<A: Action>(action: A, call: &ToolCall) -> Result<Acted<Performed<A::Output>>> {
+    perform_then(action, call, |performed, _| performed)
+}
+
+/// `finish` makes the tool's result of the action's.
+fn perform_then<A: Action, T: Serialize + 'static>(
+    action: A,
+    call: &ToolCall,
+    finish: fn(Performed<A::Output>, &ToolCall) -> T,
+) -> Result<Acted<T>> {
     let ui = call.ui_session()?;
+    let debugging = ui.debugging.clone();
     let caller = Arc::new(SessionCaller {
         call: call.clone(),
-        ui: ui.clone(),
+        ui,
     });
-    let mut session = lock(&ui.session);
-    let performed = session.perform_recorded(action, &call.arguments, call.validates, caller);
-    // It is marked before the session is free, or a long call would end with an idle session.
-    ui.mark_used();
-    performed.map(AsJson)
+    let act = move || {
+        let SessionCaller { call, ui } = &*caller;
+        let mut session = lock(&ui.session);
+        let performed =
+            session.perform_recorded(action, &call.arguments, call.validates, caller.clone());
+        // It is marked before the session is free, or a long call would end with an idle session.
+        ui.mark_used();
+        Ok(finish(performed?, call))
+    };
+    match debugging {
+        Some(debugging) => Acted::unless_stopped(&debugging, A::NAME, act),
+        None => Ok(Acted::done(&act()?)),
+    }
 }
 
 /// It is asked in order to learn whether waiting is needed, so it does not wait itself.
-fn busy_status(asked: ClientBusyStatus, call: &ToolCall) -> Result<AsJson<Performed<Probe>>> {
+fn busy_status(asked: ClientBusyStatus, call: &ToolCall) -> Result<Acted<Performed<Probe>>> {
     let ui = call.ui_session()?;
     if !ui.is_in_call() {
         return perform(asked, call);
     }
-    Ok(AsJson(Performed {
+    Ok(Acted::done(&Performed {
         result: Probe::busy("an earlier call of this session is still running".to_owned()),
         rehearsal: ui.is_rehearsal(),
         snapshot: lock(&ui.facts).binding.rag_snapshot.clone(),
@@ -136,15 +155,16 @@ fn busy_status(asked: ClientBusyStatus, call: &ToolCall) -> Result<AsJson<Perfor
 }
 
 /// A tree that is stored instead of returned brings up the tools that read it.
-fn ui_tree(asked: UiTree, call: &ToolCall) -> Result<AsJson<Performed<Tree>>> {
-    let AsJson(performed) = perform(asked, call)?;
-    let offer = &call.state.offer;
-    if matches!(performed.result.body, Body::Stored(_))
-        && offer.can_call(&call.client, Group::UiSnapshots)
-    {
-        offer.choose(&call.client, &[Group::UiSnapshots].into(), true);
-    }
-    Ok(AsJson(performed))
+fn ui_tree(asked: UiTree, call: &ToolCall) -> Result<Acted<Performed<Tree>>> {
+    perform_then(asked, call, |performed, call| {
+        let offer = &call.state.offer;
+        if matches!(performed.result.body, Body::Stored(_))
+            && offer.can_call(&call.client, Group::UiSnapshots)
+        {
+            offer.choose(&call.client, &[Group::UiSnapshots].into(), true);
+        }
+        performed
+    })
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -156,14 +176,15 @@ struct LinkedPicture {
 }
 
 /// A file on the server is of no use to a client over HTTP, so it gets one only by asking.
-fn screenshot(mut asked: Screenshot, call: &ToolCall) -> Result<AsJson<LinkedPicture>> {
+fn screenshot(mut asked: Screenshot, call: &ToolCall) -> Result<Acted<LinkedPicture>> {
     asked.writes_no_file = !call.client.is_local() && asked.path == usual_path();
-    let AsJson(mut picture) = perform(asked, call)?;
-    let link = call
-        .state
-        .links
-        .offer(std::mem::take(&mut picture.result.content));
-    Ok(AsJson(LinkedPicture { picture, link }))
+    perform_then(asked, call, |mut picture, call| {
+        let link = call
+            .state
+            .links
+            .offer(std::mem::take(&mut picture.result.content));
+        LinkedPicture { picture, link }
+    })
 }
 
 /// A call in a session, as the driver sees it.

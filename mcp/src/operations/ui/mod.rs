@@ -3,6 +3,7 @@
 mod actions;
 mod start;
 mod status;
+mod stopping;
 
 pub use self::start::adopt;
 use crate::operation::Operation;

@@ -1,6 +1,7 @@
 //! The ways in which a UI session begins: as a rehearsal, on a client that runs already,
 //! on a client that the server starts, or on one that an earlier server has left.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use onecarta_driver::bridge::Bridge;
@@ -17,7 +18,8 @@ use serde::{Deserialize, Serialize};
 
 use super::status::SessionState;
 use crate::operation::{AsJson, Effect, Group, InputPath, Operation, ToolCall};
-use crate::state::{Binding, ManualStart, SessionFacts, UiSession};
+use crate::operations::debug::start_debugger;
+use crate::state::{Binding, Debugging, ManualStart, SessionFacts, UiSession};
 
 /// A client that is attached to was started before, so it need not be waited for long.
 const ATTACH_TIMEOUT: Duration = Duration::from_secs(30);
@@ -39,7 +41,7 @@ pub fn operation() -> Operation {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 struct StartSession {
-    /// A URL, server/base, folder, connection string, saved title or name in the launcher's list;
+    /// A base's name, URL, server/base, folder, connection string, saved title or launcher's name;
     /// empty for the demo base. rehearsal: or rehearsal:SEED.json needs no 1C; attach:HOST:PORT
     /// takes a running test client
     base_url: String,
@@ -57,6 +59,8 @@ struct StartSession {
     execute: String,
     /// The client's /C
     command_parameter: String,
+    /// Debug the client, with the debugger that runs or with a new one; needs --allow-deploy
+    debug: bool,
     include_timings: bool,
     /// Has no effect: a session always uses the snapshot
     rag_enabled: bool,
@@ -96,6 +100,10 @@ fn start(asked: StartSession, call: &ToolCall) -> Result<AsJson<StartedSession>>
         idle_timeout_seconds: (asked.idle_timeout_minutes * 60.0).clamp(0.0, u32::MAX.into()),
     };
     let session = match asked.base_url.trim().split_once(':') {
+        Some(("rehearsal" | "attach", _)) if asked.debug => {
+            let message = "argument `debug`: only a client that the server starts can be debugged, and a rehearsal runs no code; give a base";
+            return Err(Failure::new(Code::InvalidArgument, message));
+        }
         Some(("rehearsal", seed)) => rehearse(seed.trim(), &label, call)?,
         Some(("attach", address)) => attach(address, &label, call)?,
         _ => launch(&asked, label, call)?,
@@ -282,11 +290,17 @@ fn launch(asked: &StartSession, label: Label, call: &ToolCall) -> Result<UiSessi
         saved: call.credentials(),
         label: label.clone(),
     };
-    let started =
-        call.state
-            .sessions
-            .launcher
-            .start(order, knowledge, settings(&label, call), call);
+    let (debugging, owns_debugger) = debugger_for(asked, &access.target, call)?;
+    let (launcher, settings) = (&call.state.sessions.launcher, settings(&label, call));
+    let started = match &debugging {
+        Some(debugging) => {
+            launcher.start_debugged(order, &debugging.debugger, knowledge, settings, call)
+        }
+        None => launcher.start(order, knowledge, settings, call),
+    };
+    if started.is_err() && owns_debugger {
+        call.state.debuggers.stop(call.account());
+    }
     let started = started.map_err(|failure| access.scrub(failure))?;
     if let Some(name) = &label.snapshot {
         base_snapshots::remember(call.store(), &access.target, name)?;
@@ -295,7 +309,30 @@ fn launch(asked: &StartSession, label: Label, call: &ToolCall) -> Result<UiSessi
         logins: vec![(started.running.login.clone(), None)],
         ..access
     };
-    Ok(launched(started, access, &label, binding, call))
+    let mut session = launched(started, access, &label, binding, call);
+    (session.debugging, session.owns_debugger) = (debugging, owns_debugger);
+    Ok(session)
+}
+
+/// With whether it is a new one.
+fn debugger_for(
+    asked: &StartSession,
+    target: &Target,
+    call: &ToolCall,
+) -> Result<(Option<Arc<Debugging>>, bool)> {
+    if !asked.debug {
+        return Ok((None, false));
+    }
+    if call.state.offer.is_disabled(Group::Debug) {
+        return Err(Failure::new(
+            Code::Refused,
+            "the debugger is off; the server's operator can turn it on with --allow-deploy",
+        ));
+    }
+    match call.state.debuggers.running(call.account()) {
+        Some(running) => Ok((Some(running), false)),
+        None => Ok((Some(start_debugger(target, call)?), true)),
+    }
 }
 
 /// Takes over a client that an earlier server of this scope has left.

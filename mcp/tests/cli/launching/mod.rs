@@ -3,6 +3,7 @@
 //! They are ignored unless asked for, since they need Xvfb, and `onecarta-stand-in` built beside
 //! `onecarta`.
 
+mod debugging;
 mod delivery;
 mod dumps;
 mod faults;
@@ -79,7 +80,7 @@ fn expect(result: Value, expected: Value) -> Value {
 impl Machine {
     fn new() -> Machine {
         let machine = Machine(Scratch::new());
-        machine.install(VERSION, &["1cv8c", "ibcmd", "ibsrv", "1cv8"]);
+        machine.install(VERSION, &["1cv8c", "ibcmd", "ibsrv", "1cv8", "dbgs"]);
         machine
     }
 

@@ -281,7 +281,7 @@ fn the_doctor_s_report_replays_without_a_platform_and_notices_another_answer() {
         machine.run(&["doctor", "--json"]).json(),
         json!({"driver_ready": true, "platforms": [{"version": VERSION, "chosen": true}], "problems": []}),
     );
-    let verdict = json!({"passed": true, "rehearsal": true, "checks": 33, "extension_checks": 11, "delivery_checks": 24, "failures": []});
+    let verdict = json!({"passed": true, "rehearsal": true, "checks": 33, "extension_checks": 11, "delivery_checks": 25, "failures": []});
     expect(
         machine.run(&["doctor", "--live", "--json"]).json(),
         verdict.clone(),

@@ -64,6 +64,7 @@ fn each_crate_stands_only_on_those_below_it() {
         "onecarta-editor",
         "onecarta-platform",
         "onecarta-deploy",
+        "onecarta-debugger",
         "onecarta-driver",
         "onecarta",
     ];
@@ -75,7 +76,7 @@ fn each_crate_stands_only_on_those_below_it() {
         assert!(all.iter().all(is_allowed), "{layer}: {all:?}");
         assert_eq!(
             [has("tokio"), has("rmcp"), has("clap")],
-            [at >= 6, at == 7, at == 7],
+            [at >= 7, at == 8, at == 8],
             "{layer}"
         );
     }

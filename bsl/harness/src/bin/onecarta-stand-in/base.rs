@@ -12,6 +12,8 @@ use crate::script::{Done, LOCKED};
 pub const DATABASE: &str = "1Cv8.1CD";
 pub const CONFIGURATION: &str = "configuration";
 pub const EXTENSIONS: &str = "extensions";
+/// What the database has, laid out as the base's own folder is.
+pub const APPLIED: &str = "applied";
 pub const STORE: &str = "store";
 /// What precedes the base's folder in a server's answer.
 pub const SERVED: &str = "base: ";

@@ -12,8 +12,10 @@ use onecarta_indexer::store::Store;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Base, CONFIGURATION, STORE};
+use crate::dbgs;
+use crate::files::ROOT;
 use crate::line::Line;
-use crate::script::{Done, Script};
+use crate::script::{Done, Script, forever};
 use crate::window::Window;
 
 #[derive(Serialize, Deserialize)]
@@ -69,8 +71,47 @@ impl Tested for Remote {
     }
 }
 
+/// A client's session on a debug server, which runs its code for it.
+struct Debugged {
+    url: String,
+    session: String,
+}
+
+impl Debugged {
+    fn start(line: &Line, base: &Base) -> Done<Option<Debugged>> {
+        if !line.has("/DebuggerURL") {
+            return Ok(None);
+        }
+        let url = line.get("/DebuggerURL").to_owned();
+        let debugged = Debugged {
+            session: dbgs::post(&url, "start", &base.folder.to_string_lossy())?,
+            url,
+        };
+        debugged.run(ROOT, "ПриНачалеРаботыСистемы");
+        Ok(Some(debugged))
+    }
+
+    /// Gives the text of an error. With no debug server left, no code runs.
+    fn run(&self, owner: &str, method: &str) -> String {
+        dbgs::post(&self.url, "run", &[&self.session, owner, method].join("\n")).unwrap_or_default()
+    }
+}
+
+impl Drop for Debugged {
+    fn drop(&mut self) {
+        let _ = dbgs::post(&self.url, "quit", &self.session);
+    }
+}
+
 pub fn run(line: &Line, script: &Script) -> Done {
     let is_manager = line.has("/TESTMANAGER");
+    if !is_manager && !line.has("/TESTCLIENT") {
+        // A plain client runs its start, and then waits for a person who never comes.
+        script.step("plain-client")?;
+        let _session = Debugged::start(line, &Base::enter(line, true)?)?;
+        script.step("plain-client-started")?;
+        forever();
+    }
     let window = Window::open()?;
     script.step(if is_manager { "manager" } else { "client" })?;
     let base = Base::enter(line, true)?;
@@ -99,6 +140,7 @@ pub fn run(line: &Line, script: &Script) -> Done {
         )
         .join()?);
     }
+    let debugged = Debugged::start(line, &base)?;
     let client = SharedClient::new(Client::new(snapshot, &Seed::default())?);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, line.get("-TPort").parse()?))?;
     let shown = client.clone();
@@ -116,7 +158,26 @@ pub fn run(line: &Line, script: &Script) -> Done {
                     {
                         return script.step("exit");
                     }
-                    client.lock().call(&on, method, &args)
+                    let command = client
+                        .lock()
+                        .command_of(&on)
+                        .filter(|_| method == Method::Click);
+                    // A command's handler is taken to have its name.
+                    match (
+                        &debugged,
+                        command
+                            .as_deref()
+                            .and_then(|name| name.split_once(".Команда.")),
+                    ) {
+                        (Some(debugged), Some((form, handler))) => {
+                            let error = debugged.run(form, handler);
+                            if !error.is_empty() {
+                                client.lock().show_error(&error);
+                            }
+                            Ok(Value::Undefined)
+                        }
+                        _ => client.lock().call(&on, method, &args),
+                    }
                 }
                 Question::Property(on, property) => client.lock().property(&on, property),
             };

@@ -9,13 +9,11 @@ use onecarta_indexer::read::{SourcePaths, support_list};
 use onecarta_indexer::store::Store;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Base, CONFIGURATION, EXTENSIONS, STORE};
+use crate::base::{APPLIED, Base, CONFIGURATION, EXTENSIONS, STORE};
 use crate::files::{Files, Owner, ROOT, ROOT_FILE, SUPPORT_FILE, VERSION_FILE, unit_of};
 use crate::script::Done;
 
 const NEWEST_FORMAT: u32 = 20;
-/// What the database has, laid out as the base's own folder is.
-const APPLIED: &str = "applied";
 /// A test makes it to say that users are at work.
 const SESSIONS: &str = "sessions.txt";
 

@@ -53,11 +53,41 @@ impl Line {
             "/DisableStartupDialogs",
             "/DisableUnrecoverableErrorMessage",
         ];
-        let flags = [&quiet[..], &["/TESTMANAGER", "/TESTCLIENT", "/ClearCache"]].concat();
+        let flags = [
+            &quiet[..],
+            &[
+                "/TESTMANAGER",
+                "/TESTCLIENT",
+                "/ClearCache",
+                "/Debug",
+                "-http",
+                "-attach",
+            ],
+        ]
+        .concat();
         let valued = [
-            "/WS", "/S", "/F", "/Out", "/C", "/Execute", "/N", "/P", "/UC", "-TPort",
+            "/WS",
+            "/S",
+            "/F",
+            "/Out",
+            "/C",
+            "/Execute",
+            "/N",
+            "/P",
+            "/UC",
+            "-TPort",
+            "/DebuggerURL",
         ];
-        let line = Line::parse(after("ENTERPRISE", words)?, &flags, &valued, &quiet)?;
+        let is_plain = !words.iter().any(|word| word.starts_with("/TEST"));
+        let required = if is_plain {
+            &["/Debug", "-http", "-attach", "/DebuggerURL"][..]
+        } else {
+            &quiet
+        };
+        let line = Line::parse(after("ENTERPRISE", words)?, &flags, &valued, required)?;
+        if is_plain {
+            return Ok(line);
+        }
         if line.has("/TESTMANAGER") == line.has("/TESTCLIENT")
             || line.has("/TESTCLIENT") != line.has("-TPort")
         {

@@ -1,5 +1,5 @@
-//! Stands in for `1cv8c`, `1cv8`, `ibcmd`, `ibsrv` or `1cedtcli`, by the name of the link that it
-//! is run through. It is not 1C.
+//! Stands in for `1cv8c`, `1cv8`, `ibcmd`, `ibsrv`, `dbgs` or `1cedtcli`, by the name of the link
+//! that it is run through. It is not 1C.
 //!
 //! It takes only the command lines that the platform is documented to take. Beside the link,
 //! `journal` gets a line for each step, and a file `faults/STEP` makes that step go wrong in the
@@ -8,6 +8,7 @@
 mod base;
 mod checks;
 mod client;
+mod dbgs;
 mod designer;
 mod edt;
 mod files;
@@ -54,10 +55,11 @@ fn main() -> ExitCode {
         "1cv8" => designer::run(words, &script),
         "ibcmd" => ibcmd::run(words, &script),
         "1cedtcli" => edt::run(words, &script),
+        "dbgs" => dbgs::run(words, &script),
         "ibsrv" => server::run(words, &script),
         // Only so that a display can fail.
         "Xvfb" => script.step("display"),
-        _ => Err("run it through a link named 1cv8c, 1cv8, ibcmd, ibsrv or 1cedtcli".into()),
+        _ => Err("run it through a link named 1cv8c, 1cv8, ibcmd, ibsrv, dbgs or 1cedtcli".into()),
     };
     let Err(error) = done else {
         return ExitCode::SUCCESS;

@@ -20,7 +20,7 @@ const INSTALLS: [&[&str]; 2] = [&["ibcmd", "1cv8"], &["1cv8"]];
 
 impl Machine {
     /// The demo in `src`, and an empty base `dev`.
-    fn with_base(programs: &[&str]) -> Machine {
+    pub(super) fn with_base(programs: &[&str]) -> Machine {
         let machine = Machine(Scratch::new());
         machine.install(VERSION, programs);
         machine.copy_demo();
@@ -54,14 +54,14 @@ impl Machine {
     }
 
     #[track_caller]
-    fn done(&self, line: &str) -> Value {
+    pub(super) fn done(&self, line: &str) -> Value {
         let run = self.attempt(line);
         assert_eq!(run.status, 0, "{line}: {}{}", run.stdout, run.stderr);
         run.json()
     }
 
     #[track_caller]
-    fn fails(&self, line: &str, words: &str) -> Value {
+    pub(super) fn fails(&self, line: &str, words: &str) -> Value {
         let run = self.attempt(line);
         assert!(
             run.status != 0 && run.stdout.contains(words),
@@ -80,7 +80,7 @@ impl Machine {
         self.write(file, &(self.read(file) + text));
     }
 
-    fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    pub(super) fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let root = self.path(folder);
         let mut files = BTreeMap::new();
         for entry in walkdir::WalkDir::new(&root)
