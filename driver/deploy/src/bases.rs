@@ -173,6 +173,15 @@ impl Bases {
         workplace: Workplace<'_>,
     ) -> Result<()> {
         self.ensure_name_is_free(name)?;
+        if connection.split_whitespace().any(|word| {
+            ["/F", "/S", "/N", "/P"].iter().any(|switch| {
+                word.eq_ignore_ascii_case(switch) || word.starts_with(&format!("{switch}\""))
+            })
+        }) {
+            return Err(invalid(
+                "give the base's folder or its server/base, without the switches of a command line; `onecarta credentials add` saves its login",
+            ));
+        }
         let (target, login) = Target::unopened(connection, Path::new("."))?;
         if target == Target::Demo {
             return Err(invalid(
@@ -296,6 +305,12 @@ impl Bases {
     }
 
     pub fn named(&self, name: &str) -> Result<&Base> {
+        // It is not repeated, since a password may be in it.
+        if name.contains(['=', '/', '\\']) {
+            return Err(invalid(
+                "give a base's name, and not its address; `onecarta base add` names one",
+            ));
+        }
         self.all
             .iter()
             .find(|base| same(&base.name, name.trim()))
@@ -327,7 +342,16 @@ impl Bases {
 
     /// Those that are named, or else the default ones of these sources.
     pub(crate) fn choose(&self, names: &[String], sources: &Path) -> Result<Vec<Base>> {
-        let sources = sources.canonicalize().unwrap_or(sources.to_owned());
+        let moved = |error| {
+            Failure::of_file(
+                &error,
+                format!(
+                    "the snapshot's sources are no longer in {}; index them where they are now",
+                    display_path(sources)
+                ),
+            )
+        };
+        let sources = sources.canonicalize().map_err(moved)?;
         let is_bound = |base: &&Base| {
             let own = self.folder.join(&base.sources);
             let own = own.canonicalize().unwrap_or(own);

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use onecarta_indexer::model::Kind;
+use onecarta_indexer::model::name::is_identifier;
 use onecarta_indexer::read::{FileState, nanos, native_path};
 use onecarta_query::Result;
 use rayon::prelude::*;
@@ -13,6 +14,20 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::of_file;
 
+const LEFTOVERS: [&str; 9] = [
+    "~",
+    ".orig",
+    ".rej",
+    ".bak",
+    ".tmp",
+    ".swp",
+    ".before-edit",
+    "Thumbs.db",
+    "desktop.ini",
+];
+const TEXTS: [&str; 10] = [
+    "xml", "bsl", "html", "mdo", "form", "dcs", "dcssca", "mxlx", "rights", "cmi",
+];
 /// Only a link that leads in a circle goes deeper.
 const MOST_DEPTH: usize = 32;
 
@@ -57,19 +72,46 @@ impl Delta {
     }
 }
 
-/// Other things lie in a dump's folder too: extensions, the version file, an editor's leftovers.
+/// Other things lie in a dump's folder too: extensions, the version file, and what editors and file
+/// managers leave. It also accepts the folders on the way to a source.
 pub fn is_source(path: &str) -> bool {
-    let first = path.split(['/', '.']).next().unwrap_or_default();
     let name = path.rsplit('/').next().unwrap_or_default();
-    let is_leftover = name.starts_with('.')
-        || ["~", ".orig", ".bak", ".before-edit", "Thumbs.db"]
-            .iter()
-            .any(|ending| name.ends_with(ending));
-    !is_leftover && (first == "Ext" || first.is_ascii() && Kind::from_word(first).is_some())
+    let is_copy = name.contains(' ')
+        && (name.ends_with(".bsl") || name.ends_with(".xml") || name.ends_with(".mdo"));
+    if name.starts_with('.') || is_copy || LEFTOVERS.iter().any(|ending| name.ends_with(ending)) {
+        return false;
+    }
+    let is_kind = |word: &str| word.is_ascii() && Kind::from_word(word).is_some();
+    let mut segments = path.split('/');
+    match (segments.next().unwrap_or_default(), segments.next()) {
+        ("Ext" | "Configuration" | "Configuration.xml", _) => true,
+        (folder, Some(object)) if is_kind(folder) => {
+            is_identifier(object.strip_suffix(".xml").unwrap_or(object))
+        }
+        // In the flat format, a file's name has a kind, a name and an ending at least.
+        (first, _) => match first.split_once('.') {
+            Some((kind, rest)) => rest.contains('.') && Kind::from_tag(kind).is_some(),
+            None => is_kind(first),
+        },
+    }
 }
 
-pub fn hash_of(bytes: &[u8]) -> u64 {
-    xxh3_64(bytes)
+pub fn is_text(path: &str) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(_, ending)| TEXTS.contains(&ending))
+}
+
+/// A text's byte order mark and line ends do not count, since Git and editors change those.
+pub fn hash_of(path: &str, bytes: &[u8]) -> u64 {
+    if !is_text(path) {
+        return xxh3_64(bytes);
+    }
+    let mut text = bytes
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(bytes)
+        .to_vec();
+    text.retain(|byte| *byte != b'\r');
+    xxh3_64(&text)
 }
 
 /// `start` is the folder's own path, with a `/` at its end. Asking a folder's entry for its times
@@ -139,7 +181,10 @@ impl Inventory {
                     Some(known) => known.hash,
                     None => {
                         let file = native_path(root, &entry.path);
-                        hash_of(&std::fs::read(&file).map_err(of_file("read", &file))?)
+                        hash_of(
+                            &entry.path,
+                            &std::fs::read(&file).map_err(of_file("read", &file))?,
+                        )
                     }
                 };
                 Ok(())

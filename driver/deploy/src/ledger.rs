@@ -9,7 +9,7 @@ use onecarta_indexer::disk::Replacement;
 use onecarta_indexer::display_path;
 use onecarta_indexer::read::nanos;
 use onecarta_indexer::store::Store;
-use onecarta_platform::digest;
+use onecarta_platform::{Target, digest};
 use onecarta_query::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,10 @@ pub struct Standing {
     pub loaded_shapes: Shapes,
     /// What this user holds in the repository, as last seen.
     pub locked: BTreeSet<String>,
+    /// The base has been connected or updated from here, so `locked` can be relied on.
+    pub knows_locks: bool,
+    /// The vendors' releases that the base has.
+    pub vendors: Option<BTreeSet<String>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -99,14 +103,52 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// It goes by the base's address, so two names of one base share it.
+    /// It goes by the base's address, so two names of one base share it. A file base that is made
+    /// anew, or copied over, is another base.
     pub fn of(store: &Store, base: &Base) -> Result<Ledger> {
+        let target = base.target()?;
+        let mut identity = target.address();
+        if let Target::File(folder) = &target
+            && let Ok(created) = folder
+                .join("1Cv8.1CD")
+                .metadata()
+                .and_then(|file| file.created())
+        {
+            identity += &format!(" {}", nanos(created));
+        }
         Ok(Ledger {
-            folder: store
-                .folder()
-                .join("deploys")
-                .join(digest(&base.target()?.address())),
+            folder: store.folder().join("deploys").join(digest(&identity)),
         })
+    }
+
+    /// The names of the layers that it has had, other than these.
+    pub fn names_beside(&self, layers: &[Layer]) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for file in self
+            .folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+        {
+            let is_stray = !file.ends_with("main.standing")
+                && layers
+                    .iter()
+                    .all(|layer| file.file_stem() != Some(layer.key.as_ref()));
+            if is_stray && file.extension().is_some_and(|ending| ending == "standing") {
+                names.push(
+                    Page::<Standing> {
+                        file,
+                        content: std::marker::PhantomData,
+                    }
+                    .get()?
+                    .name,
+                );
+            }
+        }
+        names.retain(|name| !name.is_empty());
+        Ok(names)
     }
 
     fn page<T>(&self, layer: &Layer, name: &str) -> Page<T> {

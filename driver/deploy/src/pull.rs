@@ -1,25 +1,26 @@
 //! `pull`: bringing a base's changes into the sources, as one edit that can be undone.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use onecarta_editor::{Address, Incoming, Options, Outcome, land};
 use onecarta_indexer::read::{Format, native_path};
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::lookup::reach;
 use onecarta_query::{Answer, Result};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bases::Bases;
 use crate::commands::Step;
 use crate::context::Context;
 use crate::edt::Conversion;
 use crate::error::{of_file, refused, some_of};
-use crate::inventory::Inventory;
+use crate::inventory::{Inventory, hash_of, is_text};
 use crate::layers::Layer;
 use crate::ledger::Ledger;
 use crate::reading::ensure_ended_well;
 use crate::session::Session;
-use crate::shapes::shapes_of;
+use crate::shapes::{forget, shapes_of};
 use crate::versions::{BaseChangeKind, ROOT, Versions, name_of_file, object_of, object_of_file};
 
 #[derive(Clone, Debug, Default)]
@@ -160,7 +161,7 @@ impl Fetched {
             && !known.as_ref().is_some_and(Versions::is_blank)
         {
             return Err(refused(
-                "the base is empty, and a pull would delete the sources; run `onecarta deploy` first",
+                "the base is empty, and a pull would delete the sources; run `onecarta deploy --all` first",
             ));
         }
         let is_whole = known.is_none() && objects.is_empty();
@@ -228,17 +229,38 @@ impl Fetched {
     fn incoming(&self) -> Result<Vec<Incoming>> {
         let mut files = Vec::new();
         for path in self.differing() {
-            let file = native_path(&self.folder, path);
-            let content = self
+            let read = |folder: &Path| {
+                let file = native_path(folder, path);
+                std::fs::read(&file).map_err(of_file("read", &file))
+            };
+            let own = self
+                .local
+                .hash(path)
+                .map(|_| read(&self.layer.location.root))
+                .transpose()?;
+            if own.as_ref().map(|bytes| hash_of(path, bytes)) != self.local.hash(path) {
+                return Err(refused(format!(
+                    "{path} has changed meanwhile, so nothing was written; try again"
+                )));
+            }
+            let mut content = self
                 .dumped
                 .hash(path)
-                .map(|_| std::fs::read(&file).map_err(of_file("read", &file)))
+                .map(|_| read(&self.folder))
                 .transpose()?;
+            // A checkout whose lines Git has converted keeps its line ends.
+            if let (Some(new), Some(old)) = (&mut content, &own)
+                && is_text(path)
+                && old.contains(&b'\n')
+                && !old.contains(&b'\r')
+            {
+                new.retain(|byte| *byte != b'\r');
+            }
             files.push(Incoming {
                 layer: self.layer.id,
                 path: path.clone(),
                 content,
-                replaces: self.local.hash(path),
+                replaces: own.as_deref().map(xxh3_64),
             });
         }
         Ok(files)
@@ -253,7 +275,8 @@ impl Fetched {
             before.absorb(&self.dumped, self.paths.iter());
             ledger.files(layer).write(&before)?;
         }
-        // Whoever made these changes may not have applied them, so they count as loaded only.
+        // What these changes lose is for their author to accept. If they are not applied yet, the
+        // platform asks.
         let mut ids = BTreeSet::new();
         for object in self
             .names
@@ -272,7 +295,12 @@ impl Fetched {
             .read()?
             .or(self.is_whole.then(Default::default));
         if let Some(applied) = &mut applied {
-            crate::shapes::unite(applied, &shapes);
+            let is_gone =
+                |name: &String| self.names.contains(name) && !self.versions.0.contains_key(name);
+            forget(applied, |name| {
+                Address::parse(name).is_some_and(|object| is_gone(&object.reference()))
+            });
+            applied.extend(shapes.clone());
             ledger.shapes(layer).write(applied)?;
         }
         ledger

@@ -27,6 +27,16 @@ pub struct Loss {
     pub cause: &'static str,
 }
 
+/// Each can hold the records of those before it.
+const PERIODS: [&str; 6] = [
+    "Year",
+    "Quarter",
+    "Month",
+    "Day",
+    "Second",
+    "RecorderPosition",
+];
+
 fn holds_data(kind: Kind) -> bool {
     kind.has_ref() && kind != Kind::Table
         || kind.is_register()
@@ -44,12 +54,56 @@ pub fn shapes_of(
 ) -> Result<Shapes> {
     let mut shapes = Shapes::new();
     for id in ids {
-        let object = snapshot.load(id)?;
-        if let Some(uuid) = object.uuid.filter(|_| holds_data(object.kind)) {
-            collect(snapshot, layer, object, "", shapes.entry(uuid).or_default());
+        let merged = snapshot.load(id)?;
+        let Some(uuid) = merged.uuid.filter(|_| holds_data(merged.kind)) else {
+            continue;
+        };
+        let all = shapes.entry(uuid).or_default();
+        if merged.adoptions.is_empty() {
+            collect(snapshot, layer, merged, "", all);
+            continue;
+        }
+        let object = snapshot.object_up_to(id, layer)?;
+        collect(snapshot, layer, &object, "", all);
+        if object.origin < layer {
+            add_extended_types(&snapshot.object_up_to(id, layer - 1)?, &object, all);
         }
     }
     Ok(shapes)
+}
+
+/// The types that an extension adds to what it has adopted. `below` is the thing without it.
+fn add_extended_types(below: &Node, node: &Node, all: &mut Vec<Stored>) {
+    let had = |one: &&Type| {
+        below
+            .types
+            .iter()
+            .flat_map(|types| types.iter())
+            .any(|old| old == *one)
+    };
+    for added in node
+        .types
+        .iter()
+        .flat_map(|types| types.iter())
+        .filter(|one| !had(one))
+    {
+        let word = if let Type::Metadata { name, .. } = added {
+            name.to_string()
+        } else {
+            format!("{added:?}")
+        };
+        let key = format!("{}/{word}/", node.uuid.unwrap_or_default());
+        all.push(Stored {
+            key,
+            name: format!("{}: the type {word}", node.full_name),
+            types: Vec::new(),
+        });
+    }
+    for child in node.children.iter().filter(|child| child.uuid.is_some()) {
+        if let Some(same) = below.children.iter().find(|other| other.uuid == child.uuid) {
+            add_extended_types(same, child, all);
+        }
+    }
 }
 
 fn collect(snapshot: &Snapshot, layer: LayerId, node: &Node, owner: &str, all: &mut Vec<Stored>) {
@@ -75,6 +129,18 @@ fn collect(snapshot: &Snapshot, layer: LayerId, node: &Node, owner: &str, all: &
             name: node.full_name.clone(),
             types,
         });
+        let periodicity = node.word(Property::InformationRegisterPeriodicity);
+        if let Some(finest) = PERIODS.iter().position(|period| *period == periodicity) {
+            let types = PERIODS[..=finest]
+                .iter()
+                .map(|period| Type::Platform((*period).into()))
+                .collect();
+            all.push(Stored {
+                key: format!("{key}/period"),
+                name: format!("{}: its period", node.full_name),
+                types,
+            });
+        }
         for register in node
             .list(Property::RegisterRecords)
             .iter()
@@ -89,11 +155,11 @@ fn collect(snapshot: &Snapshot, layer: LayerId, node: &Node, owner: &str, all: &
         }
     }
     for child in &node.children {
-        let is_stored =
-            child.kind.is_field() || child.kind.is_section() || child.kind == Kind::EnumValue;
-        // These follow other objects, which are judged by themselves.
-        let is_derived = child.kind == Kind::CommonAttribute
-            || child.kind == Kind::StandardAttribute && child.is_called("Recorder");
+        let is_stored = child.kind.is_field()
+            || child.kind.is_section()
+            || matches!(child.kind, Kind::EnumValue | Kind::CommonAttribute);
+        // It follows the documents, which are judged by themselves.
+        let is_derived = child.kind == Kind::StandardAttribute && child.is_called("Recorder");
         if is_stored && !is_derived {
             collect(snapshot, layer, child, &key, all);
         }
@@ -165,14 +231,7 @@ fn holds(wide: &Type, one: &Type) -> bool {
     }
 }
 
-/// Adds to `stored` what only `more` has, so that losing either is noticed.
-pub fn unite(stored: &mut Shapes, more: &Shapes) {
-    for (uuid, parts) in more {
-        let known = stored.entry(*uuid).or_default();
-        for part in parts {
-            if known.iter().all(|old| old.key != part.key) {
-                known.push(part.clone());
-            }
-        }
-    }
+/// Forgets the objects that `is_gone` accepts by their full names.
+pub fn forget(shapes: &mut Shapes, is_gone: impl Fn(&str) -> bool) {
+    shapes.retain(|_, parts| !parts.first().is_some_and(|object| is_gone(&object.name)));
 }

@@ -127,6 +127,17 @@ fn a_dry_run_gives_each_program_s_command_lines_and_no_password() {
             .unwrap()
             .contains("password is not kept")
     );
+    for line in [
+        &["base", "add", "a", "/F dev /N Анна /P hunter2"][..],
+        &["deploy", "--base", "File=dev;Pwd=hunter2"],
+    ] {
+        let run = scratch.run(line);
+        assert!(
+            run.status == 2 && !run.stderr.contains("hunter2"),
+            "{}",
+            run.stderr
+        );
+    }
     done(&scratch, "base add dev ./dev --default");
     add(
         &scratch,

@@ -8,24 +8,25 @@ use onecarta_indexer::read::Format;
 use onecarta_indexer::store::Snapshot;
 use onecarta_platform::Exit;
 use onecarta_query::Result;
-use onecarta_query::check::{Severity, findings_in};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::others::Meeting;
 use super::outcome::{DeployOptions, LayerOutcome};
 use crate::commands::Step;
-use crate::context::Context;
 use crate::edt::{Conversion, project_of};
-use crate::error::{failed, of_file, refused, some_of};
-use crate::inventory::{Inventory, hash_of};
+use crate::error::{failed, of_file};
+use crate::inventory::Inventory;
 use crate::layers::Layer;
 use crate::ledger::{Ledger, Sent};
-use crate::plan::{LayerPlan, Load, Scope, files_of_things, load_of};
-use crate::reading::{ensure_loaded, has_known_cause, is_known_applied, says_loaded};
+use crate::plan::{LayerPlan, Load, Scope, files_of_things, load_of, vendors_of};
+use crate::reading::{
+    ensure_ended_well, ensure_loaded, has_known_cause, is_known_applied, says_loaded,
+};
 use crate::session::Session;
 use crate::shapes::shapes_of;
-use crate::versions::{ROOT, Versions, name_of_file, object_of};
+use crate::versions::{ROOT, Versions, name_of_file};
 
 pub struct Delivery<'d, 'a> {
-    pub context: Context<'a>,
     pub snapshot: &'d Snapshot,
     pub session: &'d mut Session<'a>,
     pub ledger: &'d Ledger,
@@ -85,16 +86,6 @@ impl Parcel {
     }
 }
 
-impl Sent {
-    /// Whether it overwrites or removes the base's thing of this name.
-    fn covers(&self, name: &str) -> bool {
-        match self {
-            Sent::Everything => true,
-            Sent::Names(names) => names.contains(name),
-        }
-    }
-}
-
 impl Delivery<'_, '_> {
     pub fn run(mut self, mut plan: LayerPlan, outcome: &mut LayerOutcome) -> Result<()> {
         if plan.load != Load::Nothing {
@@ -132,34 +123,55 @@ impl Delivery<'_, '_> {
             plan.load = Load::Whole(String::new());
         }
         let parcel = self.parcel(plan)?;
-        let others = if is_new {
-            BTreeSet::new()
+        let known = if is_new {
+            Some(Versions::default())
         } else {
-            self.changed_by_others(plan, &found, &parcel.sent())?
+            self.known_versions(plan)?
         };
-        let mut versions = if parcel.load == Load::Nothing {
-            found
+        let mut others = BTreeSet::new();
+        if !is_new {
+            let meeting = Meeting {
+                plan,
+                found: &found,
+                known: known.as_ref(),
+                sent: &parcel.sent(),
+            };
+            others = meeting.others_changes(self.options.replace, self.notes)?;
+        }
+        let (mut versions, result) = if parcel.load == Load::Nothing {
+            (found, Ok(()))
         } else {
             self.send(plan, &parcel, &found)?
         };
+        // What others have changed keeps its old version until it is pulled. Of a base that was not
+        // known, a partial load tells too little to be remembered.
+        if known.is_some() || parcel.is_whole() {
+            versions.copy(&known.unwrap_or_default(), others.iter());
+            self.ledger.versions(&layer).write(&versions)?;
+        }
+        result?;
         outcome.loaded = true;
         outcome.whole = parcel.is_whole();
         outcome.files = parcel.files().map_or(outcome.files, <[String]>::len);
-        self.record(plan, &parcel)?;
-
-        // What others have changed, and this load has left alone, keeps its old version until it is pulled.
-        versions.copy(
-            &self.ledger.known_versions(&layer)?.unwrap_or_default(),
-            others.iter(),
-        );
-        self.ledger.versions(&layer).write(&versions)?;
-        self.ledger
-            .standing(&layer)
-            .change(|standing| standing.in_doubt = None)
+        self.record(plan, &parcel)
     }
 
-    /// The result has the base's versions after the load. `found` has those before it.
-    fn send(&mut self, plan: &LayerPlan, parcel: &Parcel, found: &Versions) -> Result<Versions> {
+    /// A dump's own version file is older than whatever a pipeline has deployed from Git since.
+    fn known_versions(&self, plan: &LayerPlan) -> Result<Option<Versions>> {
+        match plan.commit {
+            Some(_) => self.ledger.versions(&plan.layer).read(),
+            None => self.ledger.known_versions(&plan.layer),
+        }
+    }
+
+    /// Gives the base's versions after the load, and whether it took all that was sent. `found` has
+    /// those before it.
+    fn send(
+        &mut self,
+        plan: &LayerPlan,
+        parcel: &Parcel,
+        found: &Versions,
+    ) -> Result<(Versions, Result<()>)> {
         let standing = self.ledger.standing(&plan.layer);
         standing.change(|standing| {
             standing.in_doubt = Some(parcel.sent());
@@ -175,7 +187,7 @@ impl Delivery<'_, '_> {
             // A refused load changes nothing.
             standing.write(&plan.standing)?;
         }
-        ensure_loaded(&finished)?;
+        ensure_ended_well(&finished)?;
         let versions = self
             .session
             .versions(plan.layer.extension())?
@@ -189,7 +201,7 @@ impl Delivery<'_, '_> {
                 "the load ended well, but the base has not changed; read the log",
             ));
         }
-        Ok(versions)
+        Ok((versions, ensure_loaded(&finished)))
     }
 
     fn parcel(&mut self, plan: &LayerPlan) -> Result<Parcel> {
@@ -211,7 +223,8 @@ impl Delivery<'_, '_> {
             .run(self.session)?;
             let export = Inventory::take(&parcel.folder, None)?;
             if !plan.is_whole() {
-                (parcel.load, parcel.dropped) = self.load_of_export(plan, &export)?;
+                (parcel.load, parcel.dropped) =
+                    self.load_of_export(plan, &parcel.folder, &export)?;
             }
             parcel.export = Some(export);
         }
@@ -222,6 +235,7 @@ impl Delivery<'_, '_> {
     fn load_of_export(
         &self,
         plan: &LayerPlan,
+        folder: &Path,
         exported: &Inventory,
     ) -> Result<(Load, Vec<String>)> {
         let known = self
@@ -246,55 +260,9 @@ impl Delivery<'_, '_> {
                 .retain(|path| known.changed.binary_search(path).is_ok());
         }
         Ok((
-            load_of(Format::Hierarchical, &delta, exported),
+            load_of(folder, Format::Hierarchical, &delta, exported),
             delta.removed,
         ))
-    }
-
-    /// Refuses to overwrite any of them. The result has those that the load leaves alone.
-    fn changed_by_others(
-        &mut self,
-        plan: &LayerPlan,
-        found: &Versions,
-        sent: &Sent,
-    ) -> Result<BTreeSet<String>> {
-        let name = &plan.layer.name;
-        let Some(known) = self.ledger.known_versions(&plan.layer)? else {
-            if matches!(sent, Sent::Everything) && !self.options.replace {
-                return Err(refused(format!(
-                    "the base has a {name} that did not come from here, and this would replace it; compare with `onecarta pull --dry-run`, or give --replace"
-                )));
-            }
-            return Ok(BTreeSet::new());
-        };
-        let is_ours = |changed: &String| {
-            plan.standing
-                .in_doubt
-                .as_ref()
-                .is_some_and(|ours| ours.covers(changed) || ours.covers(ROOT))
-        };
-        let changed = found
-            .since(&known)
-            .into_iter()
-            .map(|change| change.name)
-            .filter(|changed| !is_ours(changed));
-        // The root that is sent does not list an object that others have added.
-        let is_lost = |changed: &String| {
-            sent.covers(changed) || sent.covers(ROOT) && !known.0.contains_key(&object_of(changed))
-        };
-        let (lost, left): (Vec<String>, Vec<String>) = changed.partition(is_lost);
-        if !lost.is_empty() && !self.options.replace {
-            return Err(refused(format!(
-                "these have changed in the base since the last exchange, and would be overwritten: {}; run `onecarta pull` first, or give --replace",
-                some_of(&lost)
-            )));
-        }
-        if !left.is_empty() {
-            self.notes.push(format!(
-                "{name} has other changes in the base, which stay; `onecarta status` lists them"
-            ));
-        }
-        Ok(left.into_iter().collect())
     }
 
     fn record(&mut self, plan: &mut LayerPlan, parcel: &Parcel) -> Result<()> {
@@ -308,11 +276,10 @@ impl Delivery<'_, '_> {
             if ledger.shapes(layer).read()?.is_none() {
                 ledger.shapes(layer).write(&Default::default())?;
             }
-            let errors = findings_in(self.snapshot, None, self.context.sources.progress)?
-                .into_iter()
-                .filter(|finding| finding.severity == Severity::Error);
-            plan.errors
-                .extend(errors.map(|finding| finding.fingerprint));
+            let vendors = vendors_of(self.snapshot)?;
+            ledger
+                .standing(layer)
+                .change(|standing| standing.vendors = Some(vendors))?;
             ledger.files(layer).write(&plan.now)?;
         } else if let Some(mut before) = plan.before.take() {
             before.absorb(&plan.now, plan.touched().into_iter());
@@ -328,6 +295,7 @@ impl Delivery<'_, '_> {
         }
         ledger.standing(layer).change(|standing| {
             standing.name.clone_from(&layer.name);
+            standing.in_doubt = None;
             standing.known_errors.append(&mut plan.errors);
             standing.loaded_shapes.append(&mut plan.shapes);
         })
@@ -374,7 +342,7 @@ impl Delivery<'_, '_> {
             layer.extension(),
             &file,
         )?;
-        Ok(hash_of(
+        Ok(xxh3_64(
             &std::fs::read(&file).map_err(of_file("read", &file))?,
         ))
     }

@@ -1,6 +1,7 @@
 //! `deploy`: loading sources into bases, and applying them.
 
 mod delivery;
+mod others;
 mod outcome;
 mod run;
 

@@ -64,9 +64,20 @@ fn to_base(
     let session = (!options.dry_run)
         .then(|| Session::open(base, context.workplace))
         .transpose()?;
-    let (snapshot, plans) = plan(context, &ledger, options)?;
+    let snapshot = context.snapshot(false)?;
+    let layers = Layer::all_of(&snapshot)?;
+    let strays = ledger.names_beside(&layers)?;
+    let (snapshot, plans) = plan(context, snapshot, layers, &ledger, options)?;
     for plan in &plans {
         describe(plan, deployed, outcome);
+    }
+    for name in strays {
+        deployed.notes.push(format!("{name} was deployed to {}, and the sources no longer have it; it stays there until you delete it in the Designer", base.name));
+    }
+    if options.replace && !plans.is_empty() {
+        deployed
+            .notes
+            .push("the data of what only the base has is not in `data_loss`".to_owned());
     }
     let losses: Vec<String> = plans
         .iter()
@@ -90,7 +101,6 @@ fn to_base(
     let mut result = Ok(());
     for (plan, layer) in plans.into_iter().zip(&mut outcome.layers) {
         let delivery = Delivery {
-            context,
             snapshot: &snapshot,
             session: &mut session,
             ledger: &ledger,
@@ -124,12 +134,13 @@ fn to_base(
 /// Those of the layers that have work, each extension after its base.
 fn plan(
     context: Context<'_>,
+    mut snapshot: Snapshot,
+    layers: Vec<Layer>,
     ledger: &Ledger,
     options: &DeployOptions,
 ) -> Result<(Snapshot, Vec<LayerPlan>)> {
-    let mut snapshot = context.snapshot(false)?;
     let mut plans = Vec::new();
-    for layer in Layer::all_of(&snapshot)? {
+    for layer in layers {
         plans.push(LayerPlan::of(
             &snapshot,
             ledger,
@@ -150,7 +161,14 @@ fn plan(
     if (has_module || is_first) && !has_all_code(&snapshot) {
         snapshot = context.snapshot(true)?;
     }
-    review(context, &snapshot, ledger, &mut plans, options.force)?;
+    review(
+        context,
+        &snapshot,
+        ledger,
+        &mut plans,
+        options.force,
+        !options.dry_run,
+    )?;
     Ok((snapshot, plans))
 }
 

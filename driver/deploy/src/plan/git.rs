@@ -57,6 +57,12 @@ pub fn changed_since(root: &Path, commit: &str) -> Result<Delta> {
             .map(str::to_owned)
             .collect())
     };
+    if git(root, &["check-ignore", "--quiet", "."], Stdio::null()).is_ok() {
+        return Err(invalid(format!(
+            "Git ignores {}, so it cannot tell what has changed; leave out --changed-since",
+            display_path(root)
+        )));
+    }
     let mut delta = Delta {
         added: listed(&["ls-files", "--others", "--exclude-standard", "-z"])?,
         ..Delta::default()

@@ -11,7 +11,7 @@ use onecarta_query::Result;
 use super::git;
 use super::list::{Load, load_of};
 use super::selection::{add_needed, files_of_things, things_named};
-use crate::error::some_of;
+use crate::error::{refused, some_of};
 use crate::inventory::{Delta, Inventory};
 use crate::layers::Layer;
 use crate::ledger::{Ledger, Sent, Standing};
@@ -110,8 +110,14 @@ impl LayerPlan {
             _ if is_all_in_doubt => Load::Whole("the last whole load did not end well".to_owned()),
             (Scope::All, _) => Load::Whole("--all is given".to_owned()),
             (_, None) => Load::Whole("nothing has been deployed to this base from here".to_owned()),
-            (_, Some(delta)) => load_of(format, delta, &now),
+            (_, Some(delta)) => load_of(root, format, delta, &now),
         };
+        if let (Load::Whole(reason), Scope::Named(_)) = (&load, scope) {
+            return Err(refused(format!(
+                "this needs a whole load of {}, since {reason}; deploy with no names",
+                layer.name
+            )));
+        }
         if let (Load::Whole(_), Some(before), None) = (&load, &before, &commit) {
             delta = Some(now.since(before));
         }

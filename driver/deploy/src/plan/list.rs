@@ -1,10 +1,12 @@
 //! From the files that differ to the files that the platform must be given.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use onecarta_editor::Address;
+use onecarta_indexer::disk::read_text;
 use onecarta_indexer::model::Kind;
-use onecarta_indexer::read::{Format, Place};
+use onecarta_indexer::read::{Format, Place, native_path};
 
 use crate::inventory::{Delta, Inventory};
 
@@ -26,7 +28,7 @@ fn descriptor(format: Format, thing: &Address) -> String {
 }
 
 /// A removed file is never listed, since the load would fail: its owner's list no longer has it.
-pub fn load_of(format: Format, delta: &Delta, now: &Inventory) -> Load {
+pub fn load_of(root: &Path, format: Format, delta: &Delta, now: &Inventory) -> Load {
     if delta.is_empty() {
         return Load::Nothing;
     }
@@ -51,10 +53,10 @@ pub fn load_of(format: Format, delta: &Delta, now: &Inventory) -> Load {
             );
         } else if now.hash(path).is_none()
             && now.hash(&own).is_some()
-            && !may_go_with_owner(format, &thing, &own, delta, now)
+            && !has_gone_with_owner(root, format, &thing, &own)
         {
             return Load::Whole(format!(
-                "{path} is removed while its owner stays, which a partial load cannot say"
+                "{path} is removed while its owner stays, which a partial load cannot say; an empty module can be sent alone"
             ));
         }
     }
@@ -80,16 +82,13 @@ pub fn load_of(format: Format, delta: &Delta, now: &Inventory) -> Load {
     }
 }
 
-/// A command, or in EDT a form, has files and no descriptor. It is gone if all its files are.
-fn may_go_with_owner(
-    format: Format,
-    thing: &Address,
-    descriptor: &String,
-    delta: &Delta,
-    now: &Inventory,
-) -> bool {
-    let start = thing.place(format).beside("");
+/// A command, or in EDT a form, has files and no descriptor. It is gone once its owner lacks it.
+fn has_gone_with_owner(root: &Path, format: Format, thing: &Address, descriptor: &str) -> bool {
+    let lacks_it = |text: String| {
+        !text
+            .to_lowercase()
+            .contains(&format!("<name>{}</name>", thing.name().to_lowercase()))
+    };
     !thing.has_own_descriptor(format)
-        && delta.changed.contains(descriptor)
-        && !now.paths().any(|path| path.starts_with(&start))
+        && read_text(&native_path(root, descriptor)).is_ok_and(lacks_it)
 }

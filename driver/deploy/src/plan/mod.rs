@@ -9,5 +9,5 @@ mod selection;
 
 pub use self::layer::{LayerPlan, Scope};
 pub use self::list::{Load, load_of};
-pub use self::review::review;
+pub use self::review::{review, vendors_of};
 pub use self::selection::files_of_things;

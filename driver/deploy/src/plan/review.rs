@@ -19,54 +19,61 @@ use crate::error::{refused, some_of};
 use crate::ledger::Ledger;
 use crate::shapes::{Shapes, losses, shapes_of};
 
-/// Errors that the base has already stop nothing. With `is_forced`, new ones do not either.
+/// Errors that the base has already stop nothing. With `is_forced`, new ones do not either. A whole
+/// load is checked whole only if it `is_real`, since that takes long.
 pub fn review(
     context: Context<'_>,
     snapshot: &Snapshot,
     ledger: &Ledger,
     plans: &mut [LayerPlan],
     is_forced: bool,
+    is_real: bool,
 ) -> Result<()> {
     let earlier = at_revision(context, plans)?;
     let earlier = earlier.as_ref().map(Trial::current);
     for plan in plans.iter_mut().filter(|plan| plan.has_work()) {
-        ensure_unlocked(snapshot, plan)?;
-        let errors_in = |snapshot: &Snapshot| -> Result<Vec<Finding>> {
-            let mut findings = findings_in(
+        ensure_unlocked(snapshot, earlier, plan)?;
+        let errors_in =
+            |snapshot: &Snapshot, ids: Option<&BTreeSet<u32>>| -> Result<Vec<Finding>> {
+                let mut findings = findings_in(snapshot, ids, context.sources.progress)?;
+                findings.retain(|finding| {
+                    finding.severity == Severity::Error && finding.origin == plan.layer.name
+                });
+                Ok(findings)
+            };
+        let errors = match &plan.delta {
+            Some(_) => errors_in(snapshot, Some(&plan.ids_in(snapshot)?))?,
+            None if plan.layer.is_extension => errors_in(
                 snapshot,
-                Some(&plan.ids_in(snapshot)?),
-                context.sources.progress,
-            )?;
-            findings.retain(|finding| {
-                finding.severity == Severity::Error && finding.origin == plan.layer.name
-            });
-            Ok(findings)
-        };
-        let errors = if plan.delta.is_some() {
-            errors_in(snapshot)?
-        } else {
-            Vec::new()
+                Some(&snapshot.ids_in(plan.layer.id)?.into_iter().collect()),
+            )?,
+            None if is_real => errors_in(snapshot, None)?,
+            None => Vec::new(),
         };
         let mut known = plan.standing.known_errors.clone();
-        known.extend(
-            earlier
-                .map(errors_in)
-                .transpose()?
-                .into_iter()
-                .flatten()
-                .map(|finding| finding.fingerprint),
-        );
+        if let Some(earlier) = earlier {
+            known.extend(
+                errors_in(earlier, Some(&plan.ids_in(earlier)?))?
+                    .into_iter()
+                    .map(|finding| finding.fingerprint),
+            );
+        }
         let new = errors
             .iter()
             .filter(|finding| !known.contains(&finding.fingerprint));
         let new: Vec<String> = new
             .map(|finding| format!("{}:{}: {}", finding.file, finding.line, finding.message))
             .collect();
-        if !new.is_empty() && !is_forced {
-            return Err(refused(format!(
-                "`onecarta check` finds errors in what would be loaded: {}; mend them, or give --force",
+        if !new.is_empty() {
+            let message = format!(
+                "`onecarta check` finds errors in what is loaded: {}",
                 some_of(&new)
-            )));
+            );
+            // A configuration that is loaded for the first time may have its vendor's errors.
+            if !is_forced && (plan.delta.is_some() || plan.layer.is_extension && is_real) {
+                return Err(refused(format!("{message}; mend them, or give --force")));
+            }
+            plan.notes.push(message);
         }
         plan.errors = errors
             .into_iter()
@@ -75,6 +82,21 @@ pub fn review(
         weigh_losses(snapshot, earlier, ledger, plan)?;
     }
     Ok(())
+}
+
+/// Each with its release.
+pub fn vendors_of(snapshot: &Snapshot) -> Result<BTreeSet<String>> {
+    let mut all = BTreeSet::new();
+    for uuid in snapshot
+        .listings()?
+        .iter()
+        .filter_map(|listing| listing.uuid)
+    {
+        if let Some((_, Some(vendor))) = snapshot.support(uuid)? {
+            all.insert(format!("{} {}", vendor.configuration, vendor.version));
+        }
+    }
+    Ok(all)
 }
 
 /// The sources as they were in the commit that the plans count from.
@@ -123,14 +145,32 @@ fn at_revision<'a>(context: Context<'a>, plans: &[LayerPlan]) -> Result<Option<T
 }
 
 /// The Designer may load a change to a locked object, and the vendor's next update then drops it.
-fn ensure_unlocked(snapshot: &Snapshot, plan: &LayerPlan) -> Result<()> {
+fn ensure_unlocked(
+    snapshot: &Snapshot,
+    earlier: Option<&Snapshot>,
+    plan: &LayerPlan,
+) -> Result<()> {
     let format = plan.layer.location.format;
-    // A vendor's update changes locked objects by right, and its list of rules with them.
-    if plan.layer.is_extension || plan.touched().iter().any(|path| is_support(format, path)) {
+    if plan.layer.is_extension {
         return Ok(());
     }
+    // A vendor's update changes locked objects by right.
+    if plan.touched().iter().any(|path| is_support(format, path)) {
+        let before = plan
+            .standing
+            .vendors
+            .clone()
+            .or(earlier.map(vendors_of).transpose()?);
+        if before != Some(vendors_of(snapshot)?) {
+            return Ok(());
+        }
+    }
     let mut locked = BTreeSet::new();
-    for path in plan.touched() {
+    for path in plan
+        .touched()
+        .into_iter()
+        .filter(|path| !is_support(format, path))
+    {
         let owner = Address::of_file(format, path);
         let node = match owner.kind() {
             Kind::Configuration => snapshot.root()?.map(|(_, root)| root),
@@ -151,6 +191,18 @@ fn ensure_unlocked(snapshot: &Snapshot, plan: &LayerPlan) -> Result<()> {
     )))
 }
 
+/// The ids of the objects whose tables the plan may change. A common attribute can be in any.
+fn reshaped(snapshot: &Snapshot, plan: &LayerPlan) -> Result<BTreeSet<u32>> {
+    if plan
+        .objects()
+        .iter()
+        .any(|object| object.kind() == Kind::CommonAttribute)
+    {
+        return Ok(snapshot.ids_in(plan.layer.id)?.into_iter().collect());
+    }
+    plan.ids_in(snapshot)
+}
+
 fn weigh_losses(
     snapshot: &Snapshot,
     earlier: Option<&Snapshot>,
@@ -165,7 +217,7 @@ fn weigh_losses(
     }
     let before = match (ledger.shapes(&plan.layer).read()?, earlier) {
         (Some(applied), _) => applied,
-        (None, Some(earlier)) => shapes_of(earlier, layer, plan.ids_in(earlier)?)?,
+        (None, Some(earlier)) => shapes_of(earlier, layer, reshaped(earlier, plan)?)?,
         (None, None) => {
             let note = "what the base stores is not known here, so only the platform can tell whether data would be lost";
             plan.notes
@@ -173,7 +225,7 @@ fn weigh_losses(
             return Ok(());
         }
     };
-    plan.shapes = shapes_of(snapshot, layer, plan.ids_in(snapshot)?)?;
+    plan.shapes = shapes_of(snapshot, layer, reshaped(snapshot, plan)?)?;
     if plan.load != Load::Nothing
         && plan
             .objects()

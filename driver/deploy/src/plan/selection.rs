@@ -124,8 +124,8 @@ pub fn add_needed(
             } else {
                 // The root lists every new object. What it no longer lists must be used by nothing.
                 has(&root()) && (has_removal || new.contains(object))
-                    || reshaped.contains(object)
-                        && (has_part_of(object) || is_used_by(snapshot, object, things)?)
+                    || reshaped.contains(object) && has_part_of(object)
+                    || !has_part_of(object) && is_used_by(snapshot, object, things)?
             };
             needed.extend(is_needed.then(|| object.clone()));
         }

@@ -305,6 +305,11 @@ impl Work<'_, '_> {
                 some_of(&at_risk)
             )));
         }
+        if !self.options.discard_changes && !self.ledger.standing(self.layer).get()?.knows_locks {
+            return Err(refused(
+                "an update overwrites what is not committed, and it is not known here what this base has locked; commit that, and give --discard-changes once",
+            ));
+        }
         let folder = self.session.empty_folder("versions")?;
         let route = self.session.route.clone();
         (self.session.route.program, self.session.route.repositories) =
@@ -395,6 +400,11 @@ impl Work<'_, '_> {
                 .locked
                 .retain(|_| *action != Action::Disconnect || !is_done);
             standing.is_unapplied |= changes_base;
+            standing.knows_locks |= is_done
+                && matches!(
+                    action,
+                    Action::Create { .. } | Action::Connect { .. } | Action::Update
+                );
         })?;
         self.report.objects = objects;
         Ok(())

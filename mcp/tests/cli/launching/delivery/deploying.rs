@@ -97,7 +97,7 @@ fn a_new_error_stops_a_deploy_and_a_status_of_0_proves_nothing() {
     let machine = Machine::deployed(IBCMD);
     let sound = machine.read(&format!("src/base/{MODULE}"));
     machine.append(&format!("src/base/{MODULE}"), "\nПроцедура Б(\n");
-    machine.fails("deploy", "finds errors in what would be loaded");
+    machine.fails("deploy", "finds errors in what is loaded");
     machine.write(&format!("src/base/{MODULE}"), &sound);
 
     let descriptor = machine.read(&format!("src/base/{WAREHOUSES}"));

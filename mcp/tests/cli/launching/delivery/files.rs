@@ -106,7 +106,13 @@ fn a_vendor_s_lock_stops_a_deploy_until_the_rules_are_changed_and_synced() {
         machine.done("deploy");
         expect(machine.done("support verify"), json!({"matches": true}));
 
-        machine.append(&format!("src/base/{WAREHOUSES}"), "\r\n");
+        machine.append(&format!("src/base/{WAREHOUSES}"), " ");
+        machine.fails("deploy", "the vendor locks Справочник.Склады");
+        // Another change of the rules is no vendor's update.
+        machine.write(
+            "src/base/Ext/ParentConfigurations.bin",
+            &list.replace(",1,1,1,1}", ",1,1,1,0}"),
+        );
         machine.fails("deploy", "the vendor locks Справочник.Склады");
         machine.done("edit set Catalog.Склады Support=editable");
         let difference =

@@ -5,6 +5,7 @@ mod files;
 mod pulling;
 mod random;
 mod repository;
+mod strangers;
 
 use std::collections::BTreeMap;
 
