@@ -29,6 +29,8 @@ pub(crate) struct Heading {
     pub(crate) snapshot: Option<String>,
     /// Steps that passed are left out.
     pub(crate) only_failures: bool,
+    /// That of the feature file.
+    pub(crate) language: onecarta_indexer::model::Script,
 }
 
 #[serde_with::apply(
@@ -66,6 +68,8 @@ pub(crate) struct Entry {
     pub(crate) event: Event,
     /// What it adds to the scenario.
     pub(crate) steps: Vec<Step>,
+    /// The same as lines of a feature file.
+    pub(crate) feature: Vec<String>,
     pub(crate) fields: Vec<(String, uuid::Uuid)>,
 }
 
@@ -78,6 +82,9 @@ pub struct Files {
     pub pdf: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,
+    /// The scenario for Vanessa Automation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feature: Option<String>,
 }
 
 pub(crate) fn unwritable(folder: &Path, error: impl std::fmt::Display) -> Failure {

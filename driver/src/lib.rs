@@ -5,14 +5,18 @@ pub mod actions;
 pub mod bridge;
 pub mod camera;
 pub mod checkup;
+mod doubts;
 pub mod evidence;
+pub mod features;
 mod journal;
 pub mod launch;
 pub mod live;
 pub mod manager;
 mod markup;
 mod masking;
+mod mention;
 pub mod named;
+mod phrasing;
 mod platform;
 mod recorder;
 pub mod rehearsal;
@@ -25,6 +29,7 @@ mod step;
 mod step_actions;
 pub mod suite;
 pub mod tree;
+pub mod ui_tests;
 mod verdict;
 
 #[doc(hidden)]

@@ -2,8 +2,15 @@
 
 pub const MESSAGE_FORM: &str = "MessageBox";
 pub const ERROR_FORM: &str = "ErrorWindow";
-pub const TYPE_CHOICE_TITLE: &str = "Выбор типа данных";
-pub const TYPE_TABLE: &str = "TypeTree";
+pub const TYPE_CHOICE_TITLE: Wording = ["Выбор типа данных", "Select data type"];
+/// The usual name first.
+pub const TYPE_TABLES: [&str; 2] = ["TypeTree", "ValueList"];
+
+/// A name or a text in Russian and in English.
+pub type Wording = [&'static str; 2];
+
+/// The keys under which an item of a choice list may have its text.
+pub const ITEM_TEXT: [&str; 3] = ["ОтображаемыйТекст", "DisplayedText", "ShownText"];
 
 fn has_any(text: &str, parts: &[&str]) -> bool {
     let text = text.to_lowercase();
@@ -84,24 +91,42 @@ pub fn is_creation_title(caption: &str) -> bool {
 
 /// The pages of a list's settings are this with `Элемент` and a number. Their tables and columns
 /// add to the page's name.
-pub const SETTINGS: &str = "КомпоновщикНастроекПользовательскиеНастройки";
-pub const AVAILABLE_FIELDS: &str = "ДоступныеПоляТаблица";
-pub const COMPARISON_COLUMN: &str = "ВидСравнения";
-pub const VALUE_COLUMN: &str = "ПравоеЗначение";
-pub const DATE_COLUMN: &str = "Дата";
-pub const DIRECTION_COLUMN: &str = "ТипУпорядочивания";
-pub const FINISH_BUTTON: &str = "ФормаЗакончитьРедактирование";
-/// Ascending and descending, in Russian and in English.
-pub const DIRECTIONS: [[&str; 2]; 2] = [
+pub const SETTINGS: Wording = [
+    "КомпоновщикНастроекПользовательскиеНастройки",
+    "SettingsComposerUserSettings",
+];
+pub const AVAILABLE_FIELDS: Wording = ["ДоступныеПоляТаблица", "AvailableFieldsTable"];
+pub const COMPARISON_COLUMN: Wording = ["ВидСравнения", "ComparisonType"];
+pub const VALUE_COLUMN: Wording = ["ПравоеЗначение", "RightValue"];
+pub const DATE_COLUMN: Wording = ["Дата", "Date"];
+pub const DIRECTION_COLUMN: Wording = ["ТипУпорядочивания", "OrderType"];
+pub const FINISH_BUTTON: Wording = ["ФормаЗакончитьРедактирование", "FormEndEdit"];
+/// Ascending and descending.
+pub const DIRECTIONS: [Wording; 2] = [
     ["По возрастанию", "Ascending"],
     ["По убыванию", "Descending"],
 ];
-pub const SECTIONS_PANELS: [&str; 2] = ["Панель разделов", "Sections panel"];
+pub const SECTIONS_PANELS: [&str; 3] = ["Панель разделов", "Sections panel", "Section panel"];
 
-pub fn settings_page(number: usize) -> String {
-    format!("{SETTINGS}Элемент{number}")
+/// In Russian and in English.
+pub fn settings_page(number: usize) -> [String; 2] {
+    [
+        format!("{}Элемент{number}", SETTINGS[0]),
+        format!("{}Item{number}", SETTINGS[1]),
+    ]
+}
+
+pub fn is_of_settings(element: &str) -> bool {
+    SETTINGS.iter().any(|start| element.starts_with(start))
+}
+
+pub fn ends_with(element: &str, ending: Wording) -> bool {
+    ending.iter().any(|ending| element.ends_with(ending))
 }
 
 pub fn is_list_settings(caption: &str) -> bool {
-    has_any(caption, &["настройка списка", "list settings"])
+    has_any(
+        caption,
+        &["настройка списка", "list settings", "list options"],
+    )
 }

@@ -12,6 +12,13 @@ pub type Arguments = serde_json::Map<String, Value>;
 /// a scenario cannot read them.
 pub(crate) const SECRET_PREFIX: &str = "ONECARTA_SECRET_";
 
+// Steps of feature files that are no tools. Replaying takes them itself.
+pub(crate) const CLOSE_ALL: &str = "close_all_windows";
+/// It fails with its `text`.
+pub(crate) const RAISE: &str = "raise";
+/// The next step is a condition. If it does not hold, so many `steps` after it are skipped.
+pub(crate) const SKIP_UNLESS: &str = "skip_unless";
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Step {
@@ -57,6 +64,7 @@ impl Step {
         let starts = [
             "click_button",
             "close_form",
+            CLOSE_ALL,
             "choose_current",
             "choose_field_from",
             "choose_value",

@@ -6,9 +6,9 @@ use onecarta_query::{Code, Failure, Result};
 use serde_json::{Value, json};
 
 use crate::actions::{
-    application, buttons, cells, client, commands, cursor, editing, expecting, fields, filling,
-    focus, forms, groups, html, labels, list_settings, lists, metadata, objects, recording,
-    screenshot, sheets, tables, waiting, windows,
+    application, buttons, cells, client, commands, cursor, editing, expecting, expecting_rows,
+    fields, filling, focus, forms, groups, html, labels, list_settings, lists, metadata, objects,
+    recording, screenshot, sheets, tables, waiting, windows,
 };
 use crate::session::{Action, Caller, Session};
 use crate::tree::{UiTree, stored};
@@ -52,6 +52,7 @@ pub fn visit_steps(visitor: &mut impl Visitor) {
         application::PerformanceMetrics application::ActionTimeout application::UserActionLog
         recording::RecordingCapture recording::RecordingStop
         expecting::ExpectValue expecting::ExpectRow expecting::ExpectMessage expecting::ExpectWindow
+        expecting::ExpectNoDialog expecting_rows::ExpectRows
         stored::ResourceAction
     }
 }

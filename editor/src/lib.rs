@@ -26,6 +26,6 @@ pub use self::new_sources::Addition;
 pub use self::request::Way;
 pub use self::request::{Edit, Options, Position, Step, batch_of, read_batch};
 pub use self::transaction::{
-    ChangedFile, FileChangeKind, Incoming, Outcome, Sources, apply, land, new_addition,
-    new_configuration, undo,
+    ChangedFile, Companion, Companions, FileChangeKind, Incoming, Outcome, Sources, apply,
+    apply_with, land, new_addition, new_configuration, undo,
 };

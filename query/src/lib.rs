@@ -13,6 +13,7 @@ pub mod events;
 pub mod export;
 pub mod fields;
 pub mod form;
+pub mod form_code;
 mod form_role;
 pub mod graph;
 pub mod grep;

@@ -63,6 +63,11 @@ rules! {
     NoteAnchorGone "note-anchor-gone" "A note is anchored to what no longer exists"
     NoteAnchorRenamed "note-anchor-renamed" "A note's anchor has been renamed"
     NoteAnchorChanged "note-anchor-changed" "A note's anchor has changed since the note was written"
+    FeatureFile "feature-file" "A feature file cannot be read, or has no scenario"
+    FeatureLink "feature-link" "A step's link or form does not exist"
+    FeatureElement "feature-element" "A step names an element that its form lacks"
+    FeatureColumn "feature-column" "A step names a column that its table lacks"
+    FeatureValue "feature-value" "A step gives a value that its field does not have"
     Platform "platform" "The Designer's own check reports it, in `check --platform`"
     CodeSyntax "code-syntax" "Module text does not compile"
     CodeMethod "code-method" "A module lacks a method that is called, or does not export it"
@@ -75,6 +80,20 @@ rules! {
 }
 
 impl Rule {
+    /// Those of `features check`.
+    pub fn of_features() -> Vec<Rule> {
+        let mut rules = Rule::ALL.to_vec();
+        rules.retain(|rule| (Rule::FeatureFile..=Rule::FeatureValue).contains(rule));
+        rules
+    }
+
+    /// Those of `check`.
+    pub fn of_sources() -> Vec<Rule> {
+        let mut rules = Rule::ALL.to_vec();
+        rules.retain(|rule| !Rule::of_features().contains(rule));
+        rules
+    }
+
     /// Whether it judges the text of modules.
     pub fn is_of_code(self) -> bool {
         self >= Rule::CodeSyntax

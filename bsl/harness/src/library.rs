@@ -64,6 +64,7 @@ const TYPES: &[&str] = &[
     "ФиксированноеСоответствие",
     "ИнформацияОбОшибке",
     "Структура",
+    "ФиксированнаяСтруктура",
 ];
 const HANDLERS: [&str; 5] = [
     "Модуль",
@@ -242,6 +243,11 @@ impl World {
                     .iter()
                     .any(|(known, _)| *known == written)
                     .then_some(Value::Enum(written))
+            }
+            // Nothing confirms its members, so code may catch the lack of one.
+            Value::Object(state) if state.of == "ОтображениеСостояния" => {
+                let absent = || Stop::Raised(format!("Поле объекта не обнаружено ({name})"));
+                return state.get(&name.into()).ok_or_else(absent);
             }
             Value::Object(object) if !object.is_map() && !object.is_array() => {
                 object.get(&name.into())

@@ -1,4 +1,14 @@
 //! The testing objects: the module's calls, by their Russian names, into a rehearsal.
+//!
+//! The types of results are those of the platform's help, and as Vanessa Automation reads them.
+//! Nothing confirms these, so the module and the driver must take either answer:
+//!
+//! - The members of `ОтображениеСостояния` other than `Текст`. A contrary client lacks them.
+//! - The keys of the performance indicators, and the type of their values.
+//! - What `ПредставлениеДанных` of a choice list's item holds. The driver does not rely on it.
+//! - Whether a selected row is a `Соответствие` or a fixed one. The module takes both.
+//! - That `ТекущееОткрыта` and `ТекущаяМодифицированность` work: no public code calls them.
+//! - The properties of the command interface's groups and buttons, and of a table's additions.
 
 use onecarta_driver::rehearsal::Refusal;
 use onecarta_driver::seam::member::KINDS;
@@ -82,37 +92,25 @@ pub fn call(world: &mut World, on: &seam::Value, name: &str, arguments: &[Value]
             &arguments.iter().map(given).collect::<Done<Vec<_>>>()?,
         )
         .map_err(stop)?;
-    // Its data presentation is reported to be of no use.
-    let item = |text: &seam::Value| {
-        Value::object(
-            "ЭлементСпискаВыбора",
-            [
-                ("ПредставлениеДанных".into(), "Структура".into()),
-                ("ОтображаемыйТекст".into(), taken(text.clone())),
-            ],
-        )
+    let filled = |of, pairs: &[(String, seam::Value)]| {
+        let entry =
+            |(key, value): &(String, seam::Value)| (key.as_str().into(), taken(value.clone()));
+        Value::object(of, pairs.iter().map(entry))
+    };
+    let each = |of, list: &seam::Value| {
+        let items = list.items().iter().map(|item| filled(of, item.pairs()));
+        Value::array("ФиксированныйМассив", items)
     };
     Ok(match (method, result) {
         (Method::GetCurrentErrorInfo, seam::Value::Text(text)) => error_info(&text),
-        (Method::GetChoiceListPresentation, list) => {
-            Value::array("ФиксированныйМассив", list.items().iter().map(item))
-        }
-        (Method::GetAccumulatedPerformanceIndicators, seam::Value::Pairs { pairs }) => {
-            Value::object(
-                "Структура",
-                pairs
-                    .into_iter()
-                    .map(|(key, value)| (Value::Text(key), taken(value))),
-            )
-        }
+        (Method::GetChoiceListPresentation, list) => each("Структура", &list),
+        (Method::GetAccumulatedPerformanceIndicators, all) => filled("Структура", all.pairs()),
         (Method::GetStatePresentation, seam::Value::Pairs { pairs }) => {
             let names = ["Текст", "Видимость", "ДополнительныйРежимОтображения"];
+            let members = names.into_iter().zip(pairs);
             Value::object(
                 "ОтображениеСостояния",
-                names
-                    .into_iter()
-                    .zip(pairs)
-                    .map(|(name, (_, value))| (name.into(), taken(value))),
+                members.map(|(name, (_, value))| (name.into(), taken(value))),
             )
         }
         (_, result) => taken(result),

@@ -29,6 +29,7 @@ const CHECKING: &[&str] = &[
     "Start",
     "StartAndClose",
 ];
+const WRITING_WORDS: [&str; 5] = ["записать", "провести", "write", "save", "post"];
 const OPENERS: &[&str] = &[
     "Create",
     "CreateFolder",
@@ -100,8 +101,15 @@ pub(super) fn press(
         .element()
         .and_then(|element| element.standard_command());
     let words = fold(&[&*button.node.name, &button.node.title].concat());
-    let is_checked =
-        session.turn.validates && command.is_some_and(|command| CHECKING.contains(&command));
+    let mut writes = command.is_some_and(|command| CHECKING.contains(&command));
+    // Reading a handler's code takes time, so only one that is named like a write is read.
+    if let Some((form, at)) = &button.known
+        && WRITING_WORDS.iter().any(|word| words.contains(word))
+        && let Some(effects) = session.knowledge.effects(form, *at)?
+    {
+        writes = effects.writes.is_some();
+    }
+    let is_checked = session.turn.validates && writes;
     let empty_required = if is_checked {
         unfilled(session, before, true)?
     } else {

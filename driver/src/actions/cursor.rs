@@ -4,8 +4,10 @@ use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::expecting_rows::Cells;
 use super::tables::{MAX_ROWS, Pair, ShownRow, TableName};
 use super::{Found, Typed, contains, number};
+use super::{Json, Values};
 use crate::seam::{Method, Value};
 use crate::session::{Action, SCANNED_ROWS, Session, Table, as_refusal};
 
@@ -19,6 +21,9 @@ fn current(session: &mut Session, table: &Table) -> Result<ShownRow> {
 #[derive(Deserialize, JsonSchema)]
 pub struct TableGotoRow {
     pub text: String,
+    /// Whole cells that it has too, by column; * stands for any part
+    #[serde(default)]
+    pub values: Json<Values>,
     #[serde(flatten)]
     pub table: TableName,
     #[serde(default = "number::<200>")]
@@ -48,8 +53,10 @@ impl Action for TableGotoRow {
 
     fn run(self, session: &mut Session) -> Result<AtRow> {
         let (_, table) = self.table.locate(session).map_err(as_refusal)?;
+        let cells = Cells::in_table(session, &table, &self.values.0)?;
         let rows = session.read_rows(&table, self.limit.min(MAX_ROWS))?.rows;
         let matches: Vec<_> = (0..rows.len())
+            .filter(|&at| cells.fit(&rows[at]))
             .filter(|&at| rows[at].cells.iter().any(|cell| contains(cell, &self.text)))
             .collect();
         let index = matches.get(self.occurrence.saturating_sub(1)).copied();

@@ -244,12 +244,7 @@ impl Action for TableEditInfo {
         let (_, table) = session
             .locate_table(self.table.trim(), "")
             .map_err(as_refusal)?;
-        if table
-            .target
-            .node
-            .name
-            .starts_with(crate::platform::SETTINGS)
-        {
+        if crate::platform::is_of_settings(&table.target.node.name) {
             return Err(Failure::new(
                 Code::InvalidArgument,
                 "a table of settings can hang the client when asked for its editor; use \

@@ -23,7 +23,7 @@ pub struct Held {
 }
 
 /// Looks until `look` finds no fault, or the time is up.
-fn expect(
+pub(super) fn expect(
     session: &mut Session,
     mut look: impl FnMut(&mut Session) -> Result<Option<Failure>>,
 ) -> Result<Held> {
@@ -40,7 +40,7 @@ fn mismatch(message: String) -> Failure {
 }
 
 /// A number, a date or a mark may be written in any of the ways that setting it takes.
-fn shows(field: &Target, expected: &str, shown: &str) -> bool {
+pub(super) fn shows(field: &Target, expected: &str, shown: &str) -> bool {
     let of = if field.node.kind == CHECK_BOX {
         Some(&ValueType::Boolean)
     } else {
@@ -49,8 +49,12 @@ fn shows(field: &Target, expected: &str, shown: &str) -> bool {
     let typed = field
         .element()
         .and_then(|element| element.fit(expected).ok());
+    let typed = typed.as_ref().map_or(expected, |fit| &fit.text);
     is_same_text(expected, shown)
-        || ValueType::shows(of, typed.as_ref().map_or(expected, |fit| &fit.text), shown)
+        || ValueType::shows(of, typed, shown)
+        || field
+            .element()
+            .is_some_and(|element| element.shows_option(typed, shown))
 }
 
 /// Assert that a field shows a value
@@ -249,5 +253,23 @@ impl Action for ExpectWindow {
                 ))
             }))
         })
+    }
+}
+
+/// Assert that no question, warning or error of the platform's is open
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct ExpectNoDialog {}
+
+impl Action for ExpectNoDialog {
+    const NAME: &str = "expect_no_dialog";
+    const GROUP: &str = "recording";
+    type Output = Held;
+
+    fn run(self, session: &mut Session) -> Result<Held> {
+        let screen = session.look()?;
+        match session.dialog(&screen)? {
+            Some(dialog) => Err(mismatch(format!("a dialog is open: {}", dialog.modal_text))),
+            None => Ok(Held { passed: true }),
+        }
     }
 }

@@ -1,13 +1,13 @@
 //! A form's fields.
 
-use onecarta_query::validate::{ValueType, truth};
+use onecarta_query::validate::{ValueType, shown_truth};
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Found, Typed, duration, yes};
 use crate::seam::member::{CHECK_BOX, INPUT, KINDS};
-use crate::seam::{Batch, Method, ObjectType, Value};
+use crate::seam::{Batch, Method, ObjectType};
 use crate::session::{
     Action, Editor, Entered, Entry, LIST_OPENING, Screen, Session, Target, Wanted, WindowChange,
     as_refusal, seconds,
@@ -177,7 +177,7 @@ impl Action for ToggleField {
             field: field.node.name,
             value: self.value,
             method: entered.method,
-            actual: entered.verified_value.as_deref().and_then(truth),
+            actual: entered.verified_value.as_deref().and_then(shown_truth),
             verified: entered.set,
             pending_dialog: entered.window_opened,
             dialog_title: entered.modal_title,
@@ -331,14 +331,11 @@ impl Action for FieldDropdown {
                 )?
             } else {
                 let step = batch.call(&field.node, Method::GetChoiceListPresentation);
-                session.send(batch)?.value(step).map(|items| {
-                    items
-                        .items()
-                        .iter()
-                        .filter_map(Value::text)
-                        .map(str::to_owned)
-                        .collect()
-                })
+                let replies = session.send(batch)?;
+                replies
+                    .value(step)
+                    .map(crate::session::texts_of)
+                    .transpose()?
             };
             // An open list would take the next field's input.
             if self.open && field.node.kind == INPUT {

@@ -46,12 +46,7 @@ fn links(session: &mut Session, label: &Target) -> Result<Vec<String>> {
             format!("the client lists no links for {}: {cause}", label.node.name),
         )
     })?;
-    Ok(links
-        .items()
-        .iter()
-        .filter_map(Value::text)
-        .map(str::to_owned)
-        .collect())
+    crate::session::texts_of(&links)
 }
 
 /// By its whole text, else by a part that only one has. With no text, the only one.

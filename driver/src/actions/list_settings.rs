@@ -15,7 +15,7 @@ use super::standard::{self, enter_by, titled};
 use super::tables::ShownRow;
 use super::{Json, Typed, number, yes};
 use crate::platform::{
-    self, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, VALUE_COLUMN,
+    self, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, VALUE_COLUMN, Wording,
 };
 use crate::seam::Method;
 use crate::session::{Action, CLOSING, Screen, Session, SettingsPage};
@@ -323,7 +323,7 @@ impl Planned {
         is_english: bool,
     ) -> Result<Setting> {
         let at = page.add(session, &self.field.titles)?;
-        let pick = |session: &mut Session, column, caption: &str| {
+        let pick = |session: &mut Session, [column, _]: Wording, caption: &str| {
             page.set(
                 session,
                 at,
@@ -361,7 +361,7 @@ impl Planned {
                 } else {
                     self.field.types
                 };
-                let column = if let [ValueType::Date(_)] = types[..] {
+                let [column, _] = if let [ValueType::Date(_)] = types[..] {
                     DATE_COLUMN
                 } else {
                     VALUE_COLUMN

@@ -11,7 +11,7 @@ use super::sheets::{Sheets, TabularDocuments};
 use super::standard::{self, Standard, enter_by, open_by, titled};
 use super::tables::{ShownRow, list};
 use super::{contains, duration, number, yes};
-use crate::seam::{Method, ObjectType, Value};
+use crate::seam::{Method, ObjectType};
 use crate::session::{
     Action, CLOSING, Editor, Entry, OPENING, Screen, Session, Table, Wanted, as_refusal, seconds,
 };
@@ -164,7 +164,7 @@ impl DynamicListFind {
                 options
                     .items()
                     .get(self.compare_type as usize)
-                    .and_then(Value::text)
+                    .and_then(crate::session::text_of_item)
                     .ok_or_else(none)?,
                 Vec::new(),
             )?;

@@ -8,6 +8,7 @@ pub mod commands;
 pub mod cursor;
 pub mod editing;
 pub mod expecting;
+pub mod expecting_rows;
 pub mod fields;
 pub mod filling;
 pub mod focus;

@@ -107,6 +107,7 @@ impl Selector {
             (
                 one.obstacle().is_some(),
                 !is_titled(&one.node.title, &self.title),
+                one.is_on_other_page(),
             )
         });
         Ok((found, visited))

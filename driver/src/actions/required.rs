@@ -50,11 +50,16 @@ pub fn unfilled(
         }
         _ => false,
     };
+    // A rehearsal cannot tell which of these the form's code would show.
+    let is_rehearsal = session.is_rehearsal();
+    let is_certain = |&at: &usize| {
+        !is_rehearsal || !(form.elements[at].hidden || form.is_on_alternative_page(at))
+    };
     let mut batch = Batch::default();
     let ask = |at: usize| {
         let element = &form.elements[at];
         (
-            element,
+            at,
             Session::ask_by_name(
                 &mut batch,
                 screen.window.object(),
@@ -63,17 +68,22 @@ pub fn unfilled(
             ),
         )
     };
-    let steps: Vec<_> = (0..form.elements.len()).filter(is_asked).map(ask).collect();
+    let steps: Vec<_> = (0..form.elements.len())
+        .filter(is_asked)
+        .filter(is_certain)
+        .map(ask)
+        .collect();
     if steps.is_empty() {
         return Ok(Vec::new());
     }
     let replies = session.send(batch)?;
     let mut found = Vec::new();
-    for (element, step) in steps {
+    for (at, step) in steps {
+        let element = &form.elements[at];
         let is_shown = |one: &Target| {
-            std::iter::once(&one.node)
-                .chain(&one.node.parents)
-                .all(|node| node.visible != Some(false))
+            let mut line = std::iter::once(&one.node).chain(&one.node.parents);
+            line.all(|node| node.visible != Some(false))
+                && !(one.is_on_other_page() && form.is_on_alternative_page(at))
         };
         match session
             .targets(screen, &replies, step, Some(&element.name))?
@@ -111,9 +121,9 @@ pub fn unfilled(
     Ok(found)
 }
 
-/// Nothing for one that is on another page.
+/// Nothing for one that is on another page, since reading it would turn to that page.
 fn of_table(session: &mut Session, form: &KnownForm, target: Target) -> Result<Vec<Unfilled>> {
-    if target.obstacle().is_some() {
+    if target.obstacle().is_some() || target.is_on_other_page() {
         return Ok(Vec::new());
     }
     let table = session.with_columns(target)?;

@@ -34,7 +34,7 @@ pub(super) fn sheets(
             && (title.is_empty() || is_titled(&node.title, title))
     };
     let mut found = session.trace_matches(&screen, &root, fits)?;
-    found.sort_by_key(|sheet| sheet.obstacle().is_some());
+    found.sort_by_key(|sheet| (sheet.obstacle().is_some(), sheet.is_on_other_page()));
     if found.is_empty() && name.len() + title.len() > 0 {
         let names = root
             .descendants()
@@ -282,7 +282,11 @@ impl Action for TabularDocumentStateDisplay {
                     .unwrap_or_default()
                     .to_owned()
             };
-            let visible = onecarta_query::validate::truth(&text("visible")) == Some(true);
+            // A client that tells only the text shows it if there is any.
+            let visible = match text("visible").as_str() {
+                "" => !text("text").is_empty(),
+                told => onecarta_query::validate::truth(told) == Some(true),
+            };
             Ok(Overlay {
                 name: sheet.name,
                 state_display: StateDisplay {

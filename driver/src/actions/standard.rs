@@ -17,7 +17,7 @@ pub struct Standard {
 
 pub const LIST_SETTINGS: Standard = Standard {
     command: "ListSettings",
-    endings: &["НастройкаСписка", "НастроитьСписок"],
+    endings: &["НастройкаСписка", "НастроитьСписок", "ListSettings"],
     titles: &["Настроить список", "Configure list"],
 };
 pub const STANDARD_SETTINGS: Standard = Standard {
@@ -25,6 +25,7 @@ pub const STANDARD_SETTINGS: Standard = Standard {
     endings: &[
         "УстановитьСтандартныеНастройки",
         "СтандартныеНастройкиДинамическогоСписка",
+        "DynamicListStandardSettings",
     ],
     titles: &[
         "Установить стандартные настройки",
@@ -33,18 +34,18 @@ pub const STANDARD_SETTINGS: Standard = Standard {
 };
 pub const OUTPUT: Standard = Standard {
     command: "OutputList",
-    endings: &["ВывестиСписок"],
-    titles: &["Вывести список", "Output list"],
+    endings: &["ВывестиСписок", "OutputList"],
+    titles: &["Вывести список", "Output list", "Export list"],
 };
 pub const FIND: Standard = Standard {
     command: "Find",
-    endings: &["КонтекстноеМенюНайти", "Найти"],
+    endings: &["КонтекстноеМенюНайти", "Найти", "ContextMenuFind", "Find"],
     titles: &["Расширенный поиск", "Advanced search", "Найти", "Find"],
 };
 pub const CUSTOMIZE: Standard = Standard {
     command: "CustomizeForm",
-    endings: &["ИзменитьФорму"],
-    titles: &["Изменить форму", "Customize form"],
+    endings: &["ИзменитьФорму", "CustomizeForm"],
+    titles: &["Изменить форму", "Customize form", "Change form"],
 };
 
 /// The first usable button with the first of these titles that one has.
@@ -113,10 +114,11 @@ impl Standard {
                 element.command.is_some() && commands.contains(&element.command)
                     || own.is_none() && element.standard_command() == Some(self.command)
             });
-        let owners = [own.unwrap_or("Список")]
-            .into_iter()
-            .chain(is_main.then_some("Форма"));
-        let usual = owners.flat_map(|owner| {
+        let mut owners = own.map_or(vec!["Список", "List"], |own| vec![own]);
+        if is_main {
+            owners.extend(["Форма", "Form"]);
+        }
+        let usual = owners.into_iter().flat_map(|owner| {
             self.endings
                 .iter()
                 .map(move |ending| format!("{owner}{ending}"))

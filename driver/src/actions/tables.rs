@@ -39,8 +39,15 @@ impl TableName {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ShownRow {
-    Compact { values: BTreeMap<String, String> },
-    Raw { available: bool, pairs: Vec<Pair> },
+    Compact {
+        values: BTreeMap<String, String>,
+    },
+    Raw {
+        available: bool,
+        pairs: Vec<Pair>,
+    },
+    /// In the order of `columns`.
+    Cells(Vec<String>),
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -173,6 +180,12 @@ pub struct TableRows {
     /// Only these, by name or title, with commas between them
     #[serde(default)]
     pub columns: Texts,
+    /// Each row as a list of cells, which takes the fewest tokens
+    #[serde(default)]
+    pub arrays: bool,
+    /// Cut longer cells; 0 cuts none
+    #[serde(default)]
+    pub max_cell_chars: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -187,6 +200,26 @@ pub struct Rows {
     /// In their order, each with the key that rows have it under.
     pub columns: Vec<Column>,
     pub rows: Vec<ShownRow>,
+    /// The titles of those that were not asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_columns: Vec<String>,
+    /// With `arrays`: those that were asked for and are not there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unknown_columns: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub truncated_cells: Option<usize>,
+}
+
+/// Gives how many cells were cut.
+fn cut_cells(rows: &mut [Row], most_letters: usize) -> usize {
+    let mut count = 0;
+    for cell in rows.iter_mut().flat_map(|row| &mut row.cells) {
+        if let Some((end, _)) = cell.char_indices().nth(most_letters) {
+            cell.replace_range(end.., "…");
+            count += 1;
+        }
+    }
+    count
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -210,17 +243,32 @@ impl Action for TableRows {
                 }
                 all => all.iter().map(String::as_str).collect::<Vec<_>>(),
             };
-            if !names.is_empty() {
-                table = table.narrowed(
-                    names
-                        .into_iter()
-                        .map(|name| table.column(name, false))
-                        .collect::<Result<Vec<_>>>()?,
-                );
+            let mut asked = Vec::new();
+            let mut unknown_columns = Vec::new();
+            for name in names {
+                match table.column(name, false) {
+                    Err(miss) if self.arrays && miss.code != Code::Ambiguous => {
+                        unknown_columns.push(name.to_owned())
+                    }
+                    found => asked.push(found?),
+                }
             }
-            let read = session.read_rows(&table, self.limit.min(MAX_ROWS))?;
+            let mut other_columns = Vec::new();
+            if !asked.is_empty() {
+                let others = table
+                    .keys()
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(at, _)| !asked.contains(at));
+                other_columns = others.map(|(_, title)| title).collect();
+                table = table.narrowed(asked);
+            }
+            let mut read = session.read_rows(&table, self.limit.min(MAX_ROWS))?;
+            let truncated_cells =
+                (self.max_cell_chars > 0).then(|| cut_cells(&mut read.rows, self.max_cell_chars));
             let keys = table.keys();
             let shown = |row: Row| match self.compact.unwrap_or(session.settings.is_compact) {
+                _ if self.arrays => ShownRow::Cells(row.cells),
                 true => ShownRow::Compact {
                     values: keys.iter().cloned().zip(row.cells).collect(),
                 },
@@ -246,6 +294,9 @@ impl Action for TableRows {
                 truncated: read.is_cut,
                 columns,
                 rows,
+                other_columns,
+                unknown_columns,
+                truncated_cells,
             })
         })
     }

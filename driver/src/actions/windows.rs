@@ -381,6 +381,7 @@ impl Action for OpenNavigationLink {
                 "no window is opened over a dialog",
             ));
         }
+        url.clone_into(&mut session.memory.trail.link);
         let now = execute(session, &before, url)?;
         let form = destination
             .as_ref()

@@ -41,6 +41,7 @@ pub fn write_reports(folder: &Path) -> Result<Files> {
         ..Scenario::default()
     };
     let mut events = Vec::new();
+    let mut feature_lines = Vec::new();
     for (number, line) in (2..).zip(lines) {
         let entry: Entry = serde_json::from_slice(line).map_err(|error| {
             wrong(&format!(
@@ -49,8 +50,11 @@ pub fn write_reports(folder: &Path) -> Result<Files> {
         })?;
         scenario.steps.extend(entry.steps);
         scenario.fields.extend(entry.fields);
+        feature_lines.extend(entry.feature);
         events.push(entry.event);
     }
+    let feature =
+        crate::phrasing::heading(meta.language, &meta.title) + &feature_lines.join("\n") + "\n";
     let manifest = Manifest {
         title: meta.title.clone(),
         meta,
@@ -61,18 +65,23 @@ pub fn write_reports(folder: &Path) -> Result<Files> {
             .map(|()| display_path(&folder.join(name)))
             .map_err(|error| unwritable(folder, error))
     };
-    let kept = folder.join("scenario.yaml");
-    let scenario_file = if kept.exists() {
-        Some(display_path(&kept))
-    } else if scenario.steps.is_empty() {
-        None
-    } else {
-        Some(write("scenario.yaml", scenario.to_yaml().as_bytes())?)
+    let unless_there = |name: &str, text: Option<String>| {
+        if folder.join(name).exists() {
+            return Ok(Some(display_path(&folder.join(name))));
+        }
+        text.map(|text| write(name, text.as_bytes())).transpose()
     };
     Ok(Files {
         events: manifest.events.len(),
         failures: manifest.failures(),
-        scenario: scenario_file,
+        scenario: unless_there(
+            "scenario.yaml",
+            (!scenario.steps.is_empty()).then(|| scenario.to_yaml()),
+        )?,
+        feature: unless_there(
+            "scenario.feature",
+            (!feature_lines.is_empty()).then_some(feature),
+        )?,
         manifest: write(
             "manifest.json",
             &serde_json::to_vec_pretty(&manifest).map_err(|error| unwritable(folder, error))?,

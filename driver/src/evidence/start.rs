@@ -99,6 +99,7 @@ impl Recorder {
             platform: session.platform(),
             rehearsal: session.is_rehearsal(),
             snapshot: session.knowledge.name(),
+            language: session.knowledge.language(),
             only_failures: keeping == Keeping::Failures,
         };
         let seed = if keeping == Keeping::Scenario {

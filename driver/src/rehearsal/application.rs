@@ -71,10 +71,18 @@ impl Client {
                 all_routes(&self.snapshot).map_err(|failure| Refusal::Raised(failure.message))?;
             routes.sort_by_cached_key(|route| route.sections.first().map(|title| fold(title)));
             let root = self.interface.entry(None, ObjectType::Interface, "", "");
-            self.interface
-                .entry(Some(root), ObjectType::Panel, SECTIONS_PANELS[0], "");
+            self.interface.entry(
+                Some(root),
+                ObjectType::Panel,
+                SECTIONS_PANELS[if self.manner.is_contrary {
+                    2
+                } else {
+                    self.data.language as usize
+                }],
+                "",
+            );
             for route in routes.iter().filter(|route| route.visible.common) {
-                self.interface.add(route);
+                self.interface.add(route, self.data.language);
             }
         }
         Ok(self.handle(Object {

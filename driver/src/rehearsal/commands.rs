@@ -3,6 +3,7 @@
 use onecarta_query::Result;
 use onecarta_query::fields::fields;
 use onecarta_query::link::address;
+use onecarta_query::validate::truth;
 
 use super::data::{
     CODE, Content, DELETION_MARK, Datum, IS_FOLDER, NO, NUMBER, PARENT, POSTED, REF, YES,
@@ -56,7 +57,7 @@ impl Client {
                 | Purpose::TypeChoice(_)),
             ) => {
                 self.windows.remove(place);
-                self.answer(&purpose, button.title.as_deref().unwrap_or_default());
+                self.answer(&purpose, truth(button.title.as_deref().unwrap_or("?")));
                 true
             }
             (Some(name), _) if owner == "Form" && self.run_on_form(place, name) => true,
@@ -68,28 +69,31 @@ impl Client {
                 self.report(opened);
                 true
             }
+            (None, _) => self.run_inferred(place, at),
             _ => false,
         };
         if !is_handled {
             let what = button.action.target.as_deref().unwrap_or(&button.name);
-            self.tell(format!(
-                "A rehearsal does not run {what}, so nothing has happened."
-            ));
+            let mut text = format!("A rehearsal does not run {what}, so nothing has happened.");
+            if button.action.runs_code && !self.snapshot.info().has_base_code {
+                text += " With `index --code`, it infers a handler's write or close.";
+            }
+            self.tell(text);
         }
         Ok(Value::Undefined)
     }
 
-    fn answer(&mut self, question: &Purpose, answer: &str) {
+    fn answer(&mut self, question: &Purpose, answer: Option<bool>) {
         match (question, answer) {
-            (&Purpose::SaveQuestion(id), YES | NO) => {
+            (&Purpose::SaveQuestion(id), Some(saves)) => {
                 if let Some(place) = self
                     .position(id)
-                    .filter(|&place| answer == NO || self.write(place, Posting::AsItIs))
+                    .filter(|&place| !saves || self.write(place, Posting::AsItIs))
                 {
                     self.windows.remove(place);
                 }
             }
-            (&Purpose::MarkQuestion(record), YES) => {
+            (&Purpose::MarkQuestion(record), Some(true)) => {
                 let is_marked = self.data.field(record, DELETION_MARK) == YES;
                 let record = &mut self.data.records[record];
                 let has_ref = super::data::node(&self.snapshot, &record.object)
@@ -127,9 +131,9 @@ impl Client {
             }
             ("CustomizeForm", _) => self.show(dialogs::dialog(
                 "FormCustomization",
-                "Настройка формы",
+                self.data.language.pick("Настройка формы", "Customize form"),
                 Vec::new(),
-                &[("OK", "ОК"), ("Cancel", "Отмена")],
+                &dialogs::ok_and_cancel(self.data.language, "OK"),
             )),
             ("Reread", _) => self.reload(place),
             ("Generate", _) => self.generate(place),
@@ -204,17 +208,22 @@ impl Client {
     pub(super) fn ask_to_delete(&mut self, record: usize) {
         let has_ref = super::data::node(&self.snapshot, &self.data.records[record].object)
             .is_some_and(|node| node.kind.has_ref());
-        let text = match (
-            self.data.show(&Datum::Link(record)),
-            self.data.field(record, DELETION_MARK),
-        ) {
-            _ if !has_ref => "Удалить запись?".to_owned(),
-            (name, YES) => format!("Снять с \"{name}\" пометку на удаление?"),
-            (name, _) => format!("Пометить \"{name}\" на удаление?"),
+        let language = self.data.language;
+        let question = match self.data.field(record, DELETION_MARK) {
+            _ if !has_ref => language.pick("Удалить запись?", "Do you want to delete the record?"),
+            YES => language.pick(
+                "Снять с \"%1\" пометку на удаление?",
+                "Do you want to clear the deletion mark for \"%1\"?",
+            ),
+            _ => language.pick(
+                "Пометить \"%1\" на удаление?",
+                "Do you want to mark \"%1\" for deletion?",
+            ),
         };
+        let text = question.replace("%1", &self.data.show(&Datum::Link(record)));
         self.show(Window {
             purpose: Purpose::MarkQuestion(record),
-            ..dialogs::question(&text, &[YES, NO])
+            ..dialogs::question(language, &text, 2)
         });
     }
 
@@ -252,6 +261,10 @@ impl Client {
     /// Opens a new record's form, with `content` in it.
     pub(super) fn create(&mut self, object: &str, alias: &str, content: Content) -> Result<()> {
         let mut window = self.window(&self.record_form(object, alias), None)?;
+        if alias == "FolderForm" && window.title.ends_with(')') {
+            window.title.pop();
+            window.title += self.data.language.pick(" группы)", " folder)");
+        }
         let mut fields = window.main().fields;
         fields.extend(content.fields);
         window.put_main(Content { fields, ..content });

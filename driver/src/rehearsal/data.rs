@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
 use onecarta_indexer::model::name::{as_title, fold, owner, same, translate_path};
-use onecarta_indexer::model::{Kind, Node, Property};
+use onecarta_indexer::model::{Kind, Node, Property, Script};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::validate::{Moment, is_blank};
@@ -57,6 +57,8 @@ pub struct Record {
 
 #[derive(Default)]
 pub struct Data {
+    /// Of the platform's own texts.
+    pub language: Script,
     pub records: Vec<Record>,
     pub constants: Row,
     by_object: FxHashMap<String, Table>,
@@ -214,6 +216,15 @@ impl Data {
         self.push(object, content)
     }
 
+    /// Yes and no are kept in Russian, and shown in the client's language.
+    pub fn yes_or_no<'t>(&self, text: &'t str) -> &'t str {
+        match text {
+            YES => self.language.pick(YES, "Yes"),
+            NO => self.language.pick(NO, "No"),
+            other => other,
+        }
+    }
+
     /// The value at a path, which may go on through references.
     pub fn get<'d>(&'d self, row: &'d Row, key: &str) -> Option<&'d Datum> {
         let through = |(dot, _): (usize, &str)| match row.get(&key[..dot])? {
@@ -261,7 +272,10 @@ impl Data {
             self.field(at, NUMBER),
         ) {
             ("", "", "") => table.title.clone(),
-            ("", "", number) => format!("{} {number} от {}", table.title, self.field(at, DATE)),
+            ("", "", number) => {
+                let dated = self.language.pick("от", "dated");
+                format!("{} {number} {dated} {}", table.title, self.field(at, DATE))
+            }
             (description, code, _)
                 if description.is_empty() || table.is_by_code && !code.is_empty() =>
             {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use onecarta_indexer::model::Script;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::Result;
 use onecarta_query::form::{Element, FormView};
@@ -9,7 +10,7 @@ use onecarta_query::validate::KnownForm;
 
 use super::data::{self, Row};
 use super::window::{Purpose, WaitingField, Window};
-use crate::platform::{ERROR_FORM, MESSAGE_FORM, TYPE_CHOICE_TITLE, TYPE_TABLE};
+use crate::platform::{ERROR_FORM, MESSAGE_FORM, TYPE_CHOICE_TITLE, TYPE_TABLES};
 
 pub fn element(kind: &str, name: &str, title: &str, depth: usize) -> Element {
     Element {
@@ -60,45 +61,75 @@ pub fn main_window(snapshot: &Snapshot) -> Result<Window> {
     })
 }
 
-pub fn question(text: &str, answers: &[&str]) -> Window {
-    let buttons: Vec<_> = ["Button0", "Button1", "Button2"]
-        .into_iter()
-        .zip(answers.iter().copied())
-        .collect();
-    let elements = vec![
-        element("PictureDecoration", "Picture", "Вопрос", 0),
-        element("LabelDecoration", "Message", text, 0),
-    ];
-    dialog(MESSAGE_FORM, "1С:Предприятие", elements, &buttons)
+fn product(language: Script) -> &'static str {
+    language.pick("1С:Предприятие", "1C:Enterprise")
 }
 
-pub fn error(text: &str) -> Window {
+pub fn ok_and_cancel(language: Script, ok_name: &str) -> [(&str, &str); 2] {
+    [
+        (ok_name, language.pick("ОК", "OK")),
+        ("Cancel", language.pick("Отмена", "Cancel")),
+    ]
+}
+
+/// With the first so many of Yes, No and Cancel.
+pub fn question(language: Script, text: &str, answers: usize) -> Window {
+    let buttons = [
+        ("Button0", language.pick("Да", "Yes")),
+        ("Button1", language.pick("Нет", "No")),
+        ("Button2", language.pick("Отмена", "Cancel")),
+    ];
+    let elements = vec![
+        element(
+            "PictureDecoration",
+            "Picture",
+            language.pick("Вопрос", "Question"),
+            0,
+        ),
+        element("LabelDecoration", "Message", text, 0),
+    ];
+    dialog(
+        MESSAGE_FORM,
+        product(language),
+        elements,
+        &buttons[..answers],
+    )
+}
+
+pub fn error(language: Script, text: &str) -> Window {
     dialog(
         ERROR_FORM,
-        "1С:Предприятие",
+        product(language),
         vec![element("LabelDecoration", "ErrorInfo", text, 0)],
         &[("OK", "OK")],
     )
 }
 
-pub fn calculator() -> Window {
-    dialog("Calculator", "Калькулятор", Vec::new(), &[("OK", "OK")])
+pub fn calculator(language: Script) -> Window {
+    let title = language.pick("Калькулятор", "Calculator");
+    dialog("Calculator", title, Vec::new(), &[("OK", "OK")])
 }
 
-pub fn type_choice(asker: WaitingField, titles: Vec<String>) -> Window {
+pub fn type_choice(
+    asker: WaitingField,
+    titles: Vec<String>,
+    language: Script,
+    is_contrary: bool,
+) -> Window {
+    let name = TYPE_TABLES[usize::from(is_contrary)];
     let column = Element {
-        path: Some(format!("{TYPE_TABLE}.Title")),
-        ..element("LabelField", "TypeTreeTitle", "", 1)
+        path: Some(format!("{name}.Title")),
+        ..element("LabelField", &format!("{name}Title"), "", 1)
     };
     let table = Element {
         read_only: true,
-        ..element("Table", TYPE_TABLE, "", 0)
+        ..element("Table", name, "", 0)
     };
     let mut window = dialog(
         "TypeChooseForm",
-        TYPE_CHOICE_TITLE,
+        TYPE_CHOICE_TITLE[language as usize],
         vec![table, column],
-        &[("OK", "ОК"), ("Cancel", "Отмена")],
+        &ok_and_cancel(language, "OK"),
     );
     *window.rows_mut(0) = titles
         .iter()

@@ -249,6 +249,12 @@ impl Client {
                 .ask(on, Method::GetDataPresentation)?
                 .text()
                 .map(str::to_owned);
+            if node.kind == "CheckBoxField" && matches!(node.data.as_deref(), Some("" | "2")) {
+                let displayed = self.ask(on, Method::GetDisplayedText)?;
+                if let Some(text) = displayed.text().filter(|text| !text.is_empty()) {
+                    node.data = Some(text.to_owned());
+                }
+            }
         }
         Ok(Some(node))
     }

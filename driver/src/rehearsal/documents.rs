@@ -24,15 +24,22 @@ impl Client {
             Method::GetStatePresentation => {
                 // In the order in which the manager gives them.
                 let state = [
-                    ("text", "Отчет не сформирован."),
+                    (
+                        "text",
+                        self.data
+                            .language
+                            .pick("Отчет не сформирован.", "The report is not generated."),
+                    ),
                     ("visible", "Да"),
                     ("mode", "Неактуальность"),
                 ];
-                Ok(Value::Pairs {
-                    pairs: state
-                        .map(|(key, text)| (key.to_owned(), text.into()))
-                        .to_vec(),
-                })
+                let mut pairs = state
+                    .map(|(key, text)| (key.to_owned(), text.into()))
+                    .to_vec();
+                if self.manner.is_contrary {
+                    pairs.truncate(1);
+                }
+                Ok(Value::Pairs { pairs })
             }
             Method::GetAreaText => {
                 let index = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);

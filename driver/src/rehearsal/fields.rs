@@ -1,7 +1,9 @@
 //! Fields: typing, drop-down lists, check boxes, radio buttons and choice forms.
 
 use onecarta_indexer::model::name::fold;
-use onecarta_query::validate::{ValueType, is_same_text, truth};
+use onecarta_indexer::model::{DateParts, Script};
+use onecarta_query::form::Choice;
+use onecarta_query::validate::{ValueType, is_blank, is_same_text, truth};
 
 use super::data::{CODE, Datum, IS_FOLDER, NO, NUMBER, PARENT, YES};
 use super::object::Object;
@@ -11,7 +13,8 @@ use super::refusal::{
 use super::typing::accept;
 use super::window::{DropList, Edit, Purpose, WaitingField, Window};
 use super::{Client, data, dialogs};
-use crate::seam::member::{HTML, LABEL, PICTURE, RADIO, SPREADSHEET};
+use crate::platform::ITEM_TEXT;
+use crate::seam::member::{CHECK_BOX, HTML, LABEL, PICTURE, RADIO, SPREADSHEET};
 use crate::seam::{Method, Value};
 
 /// A search lists only its first matches.
@@ -41,9 +44,15 @@ impl Client {
                 return Ok("ТабличныйДокумент".into());
             }
             Method::GetDataPresentation if is_edited => {
-                return Ok(Value::Text(self.windows[place].shown(&self.data, at, None)));
+                return Ok(Value::Text(self.data_presentation(place, at)));
             }
-            Method::GetDataPresentation => return raise(WRONG_STATE),
+            Method::GetDisplayedText if is_edited => {
+                let shown =
+                    self.windows[place].drawn(&self.data, at, self.current_row_of(place, at));
+                let is_third_state = element.kind == CHECK_BOX && shown == "2";
+                return Ok(if is_third_state { "" } else { &shown }.into());
+            }
+            Method::GetDataPresentation | Method::GetDisplayedText => return raise(WRONG_STATE),
             _ if element.kind == SPREADSHEET => return self.of_sheet(place, at, method, text),
             _ if element.kind == HTML => return self.of_html(place, at, method, args),
             _ if [LABEL, PICTURE].contains(&&*element.kind) => {
@@ -55,6 +64,8 @@ impl Client {
             _ => {}
         }
         self.reach(place, at)?;
+        let keys = self.item_keys();
+        let texts = |items: &Items| listed(items, keys);
         let edit = self.windows[place]
             .edit
             .as_mut()
@@ -112,6 +123,35 @@ impl Client {
         }
     }
 
+    fn current_row_of(&self, place: usize, field: usize) -> usize {
+        let window = &self.windows[place];
+        window
+            .form
+            .table_of(field)
+            .map_or(0, |table| window.cursor(table).row)
+    }
+
+    /// A date has its time, even in a field that holds none.
+    fn data_presentation(&self, place: usize, at: usize) -> String {
+        let window = &self.windows[place];
+        let shown = window.shown(&self.data, at, None);
+        let is_mark = window.form.elements[at].kind == CHECK_BOX;
+        match window.value_type(at) {
+            _ if is_mark && self.manner.is_contrary && shown != "2" => String::new(),
+            Some(ValueType::Date(DateParts::Date)) if !is_blank(&shown) => shown + " 0:00:00",
+            _ => shown,
+        }
+    }
+
+    /// Those of a choice list's item: for its data, and for its text.
+    fn item_keys(&self) -> [&'static str; 2] {
+        match (self.data.language, self.manner.is_contrary) {
+            (Script::Russian, false) => ["ПредставлениеДанных", ITEM_TEXT[0]],
+            (Script::English, false) => ["DataPresentation", ITEM_TEXT[1]],
+            (_, true) => ["DataPresentation", ITEM_TEXT[2]],
+        }
+    }
+
     fn change_field(
         &mut self,
         place: usize,
@@ -128,7 +168,8 @@ impl Client {
             .is_some_and(|edit| edit.field != at && edit.list.is_some());
         match method {
             Method::SetCheck => {
-                let is_checked = truth(&window.shown(&self.data, at, None)) == Some(true);
+                // The third state gives way to no mark.
+                let is_checked = truth(&window.shown(&self.data, at, None)) != Some(false);
                 self.focus(place, at)?;
                 self.windows[place].set(at, Some(if is_checked { NO } else { YES }.into()));
             }
@@ -177,12 +218,21 @@ impl Client {
         let element = &self.windows[place].form.elements[at];
         let plain = |text: &str| (text.to_owned(), Some(text.into()));
         match window.value_type(at).cloned() {
+            _ if element.kind == RADIO && !element.choices.is_empty() => {
+                let option = |choice: &Choice| {
+                    let title = choice.title.as_ref().unwrap_or(&choice.value);
+                    (title.clone(), Some(Datum::Text(element.data_of(choice))))
+                };
+                element.choices.iter().map(option).collect()
+            }
             _ if !element.choices.is_empty() => element
                 .choices
                 .iter()
                 .map(|choice| plain(choice.title.as_ref().unwrap_or(&choice.value)))
                 .collect(),
-            Some(ValueType::Boolean) => vec![plain(YES), plain(NO)],
+            Some(ValueType::Boolean) => [YES, NO]
+                .map(|word| (self.data.yes_or_no(word).to_owned(), Some(word.into())))
+                .to_vec(),
             Some(ValueType::Enum { values }) => {
                 values.iter().map(|(_, title)| plain(title)).collect()
             }
@@ -259,7 +309,13 @@ impl Client {
                 .into_iter()
                 .take(LISTED_MATCHES)
                 .map(item)
-                .chain([(format!("Создать: \"{text}\""), None)])
+                .chain([(
+                    format!(
+                        "{}: \"{text}\"",
+                        self.data.language.pick("Создать", "Create")
+                    ),
+                    None,
+                )])
                 .collect();
             list = Some(DropList {
                 delay: LIST_DELAY,
@@ -351,7 +407,7 @@ impl Client {
 
     fn select_option(&mut self, place: usize, at: usize, args: &[Value]) -> Done<()> {
         let items = self.offered(place, at);
-        let shown = self.windows[place].shown(&self.data, at, None);
+        let shown = self.windows[place].drawn(&self.data, at, self.current_row_of(place, at));
         let Some(wanted) = position(&items, args) else {
             return raise(NO_SUCH_VALUE);
         };
@@ -389,9 +445,14 @@ impl Client {
                     .iter()
                     .map(|one| self.type_title(one))
                     .collect();
-                self.show(dialogs::type_choice(asker, titles));
+                self.show(dialogs::type_choice(
+                    asker,
+                    titles,
+                    self.data.language,
+                    self.manner.is_contrary,
+                ));
             }
-            Some(ValueType::Number { .. }) => self.show(dialogs::calculator()),
+            Some(ValueType::Number { .. }) => self.show(dialogs::calculator(self.data.language)),
             Some(ValueType::Reference {
                 object,
                 is_quick: false,
@@ -417,13 +478,21 @@ impl Client {
                 .map_or(object.clone(), |node| {
                     data::type_title(&self.snapshot, node)
                 }),
+            _ if self.data.language == Script::English => one.english_word().to_owned(),
             _ => one.word().to_owned(),
         }
     }
 }
 
-fn texts(items: &Items) -> Value {
-    Value::List(items.iter().map(|(text, _)| text.as_str().into()).collect())
+/// The data's presentation is reported to be of no use.
+fn listed(items: &Items, [data_key, text_key]: [&str; 2]) -> Value {
+    let item = |(text, _): &(String, _)| Value::Pairs {
+        pairs: vec![
+            (data_key.to_owned(), "Структура".into()),
+            (text_key.to_owned(), text.as_str().into()),
+        ],
+    };
+    Value::List(items.iter().map(item).collect())
 }
 
 /// A number is an index from 0, and a string is the text shown.

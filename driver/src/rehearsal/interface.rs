@@ -1,6 +1,7 @@
 //! The main window's command interface. A section's commands are there only while it is open, and
 //! then they cover the forms.
 
+use onecarta_indexer::model::Script;
 use onecarta_query::link::Route;
 
 use crate::seam::{ObjectType, Property, Value};
@@ -22,12 +23,12 @@ pub(super) struct Entry {
     pub(super) parent: Option<usize>,
 }
 
-fn group_title(group: &str) -> &str {
+fn group_title(group: &str, language: Script) -> &str {
     match group {
-        "ActionsPanelCreate" => "Создать",
-        "ActionsPanelReports" => "Отчеты",
-        "ActionsPanelTools" => "Сервис",
-        "NavigationPanelSeeAlso" => "См. также",
+        "ActionsPanelCreate" => language.pick("Создать", "Create"),
+        "ActionsPanelReports" => language.pick("Отчеты", "Reports"),
+        "ActionsPanelTools" => language.pick("Сервис", "Tools"),
+        "NavigationPanelSeeAlso" => language.pick("См. также", "See also"),
         _ if group.starts_with("NavigationPanel") => "",
         own => own,
     }
@@ -56,7 +57,7 @@ impl Interface {
         })
     }
 
-    pub(super) fn add(&mut self, route: &Route) {
+    pub(super) fn add(&mut self, route: &Route, language: Script) {
         let url = route
             .url
             .rsplit_once('/')
@@ -64,7 +65,10 @@ impl Interface {
         let section = self.entry(
             Some(SECTIONS),
             ObjectType::Command,
-            route.sections.first().map_or("Главное", String::as_str),
+            route
+                .sections
+                .first()
+                .map_or(language.pick("Главное", "Quick menu"), String::as_str),
             url,
         );
         let groups = route
@@ -72,9 +76,9 @@ impl Interface {
             .iter()
             .skip(1)
             .map(String::as_str)
-            .chain([group_title(&route.group)])
+            .chain([group_title(&route.group, language)])
             .filter(|title| !title.is_empty());
-        let group = ["Меню функций"]
+        let group = [language.pick("Меню функций", "Functions menu")]
             .into_iter()
             .chain(groups)
             .fold(section, |above, title| {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use onecarta_indexer::model::Script;
+use onecarta_indexer::resolve::Metadata;
 use onecarta_query::Result;
 use onecarta_query::form::Element;
 use onecarta_query::validate::{Comparison, KnownList, ListField, Use, ValueType};
@@ -9,29 +11,43 @@ use onecarta_query::validate::{Comparison, KnownList, ListField, Use, ValueType}
 use super::Client;
 use super::arrangement::{COMPARISON, DAY, DIRECTION, FIELD, KEY, USED, VALUE, row};
 use super::data::{Datum, Row, key};
-use super::dialogs::{dialog, element};
+use super::dialogs::{dialog, element, ok_and_cancel};
 use super::refusal::{Done, WRONG_STATE, raise};
 use super::window::{Purpose, WaitingField, Window};
 use crate::platform::{
     AVAILABLE_FIELDS, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, DIRECTIONS, FINISH_BUTTON,
-    SETTINGS, VALUE_COLUMN, settings_page,
+    SETTINGS, VALUE_COLUMN, Wording, ends_with, settings_page,
 };
 use crate::seam::member::{CHECK_BOX, INPUT, LABEL, RADIO, SPREADSHEET};
 use crate::seam::{Method, Value};
 
 /// Each page's table of entries, with its title and what its fields must be good for.
-const PAGES: [(&str, &str, Use); 4] = [
-    ("Отбор", "Отбор", Use::Filter),
-    ("Порядок", "Сортировка", Use::Order),
-    ("УсловноеОформление", "Условное оформление", Use::Filter),
-    ("Группировка", "Группировка", Use::Group),
+const PAGES: [(Wording, Wording, Use); 4] = [
+    (["Отбор", "Filter"], ["Отбор", "Filter"], Use::Filter),
+    (["Порядок", "Order"], ["Сортировка", "Order"], Use::Order),
+    (
+        ["УсловноеОформление", "ConditionalAppearance"],
+        ["Условное оформление", "Conditional appearance"],
+        Use::Filter,
+    ),
+    (
+        ["Группировка", "GroupFields"],
+        ["Группировка", "Grouping"],
+        Use::Group,
+    ),
 ];
 /// The key of an offered field's whole label; its cell has only the last title.
 const PATH: &str = "путь";
-const SEARCHES: [(&str, Comparison); 3] = [
-    ("По началу строки", Comparison::BeginsWith),
-    ("По части строки", Comparison::Contains),
-    ("По точному совпадению", Comparison::Equal),
+const SEARCHES: [(Wording, Comparison); 3] = [
+    (
+        ["По началу строки", "At beginning of line"],
+        Comparison::BeginsWith,
+    ),
+    (
+        ["По части строки", "Anywhere in the line"],
+        Comparison::Contains,
+    ),
+    (["По точному совпадению", "Exact match"], Comparison::Equal),
 ];
 static NO_VALUE: ValueType = ValueType::Enum { values: Vec::new() };
 
@@ -52,40 +68,55 @@ fn text_of<'r>(row: &'r Row, key: &str) -> &'r str {
     }
 }
 
-fn settings_elements() -> Vec<Element> {
-    let mut elements = vec![element("Pages", SETTINGS, "", 0)];
+/// Names are in the configuration's `script`, and titles in the client's `language`.
+fn settings_elements(script: Script, language: Script) -> Vec<Element> {
+    let named = |name: Wording| name[script as usize];
+    let titled = |title: Wording| title[language as usize];
+    let mut elements = vec![element("Pages", named(SETTINGS), "", 0)];
     for (number, (entries, title, _)) in PAGES.into_iter().enumerate() {
-        let page = settings_page(number);
-        let offered = format!("{page}{AVAILABLE_FIELDS}");
-        let entries = format!("{page}{entries}");
-        let column = |table: &str, (kind, name, title, key): (&str, &str, &str, &str)| Element {
-            path: Some(format!("{table}.{key}")),
-            read_only: kind == LABEL,
-            ..element(kind, &format!("{table}{name}"), title, 3)
-        };
+        let page = &settings_page(number)[script as usize];
+        let offered = format!("{page}{}", named(AVAILABLE_FIELDS));
+        let entries = format!("{page}{}", named(entries));
+        let column =
+            |table: &str, (kind, name, title, key): (&str, Wording, Wording, &str)| Element {
+                path: Some(format!("{table}.{key}")),
+                read_only: kind == LABEL,
+                ..element(kind, &format!("{table}{}", named(name)), titled(title), 3)
+            };
         let own: &[_] = match number {
             0 => &[
-                (INPUT, COMPARISON_COLUMN, "Вид сравнения", COMPARISON),
-                (INPUT, VALUE_COLUMN, "Значение", VALUE),
-                (INPUT, DATE_COLUMN, "Дата", DAY),
+                (
+                    INPUT,
+                    COMPARISON_COLUMN,
+                    ["Вид сравнения", "Comparison type"],
+                    COMPARISON,
+                ),
+                (INPUT, VALUE_COLUMN, ["Значение", "Value"], VALUE),
+                (INPUT, DATE_COLUMN, DATE_COLUMN, DAY),
             ],
-            1 => &[(INPUT, DIRECTION_COLUMN, "Направление сортировки", DIRECTION)],
+            1 => &[(
+                INPUT,
+                DIRECTION_COLUMN,
+                ["Направление сортировки", "Sort direction"],
+                DIRECTION,
+            )],
             _ => &[],
         };
+        let choose = format!("{offered}{}", named(["Выбрать", "Choose"]));
+        let heading = ["Доступные поля", "Available fields"];
         elements.extend([
-            element("Page", &page, title, 1),
-            element("Button", &format!("{offered}Выбрать"), "Выбрать", 2),
+            element("Page", page, titled(title), 1),
+            element("Button", &choose, titled(["Выбрать", "Select"]), 2),
             Element {
                 read_only: true,
                 ..element("Table", &offered, "", 2)
             },
-            column(&offered, (LABEL, "Заголовок", "Доступные поля", FIELD)),
+            column(&offered, (LABEL, ["Заголовок", "Title"], heading, FIELD)),
             element("Table", &entries, "", 2),
         ]);
-        let usual = [
-            (CHECK_BOX, "Использование", "Использование", USED),
-            (LABEL, "Поле", "Поле", FIELD),
-        ];
+        let used = ["Использование", "Use"];
+        let field = ["Поле", "Field"];
+        let usual = [(CHECK_BOX, used, used, USED), (LABEL, field, field, FIELD)];
         elements.extend(usual.iter().chain(own).map(|one| column(&entries, *one)));
     }
     elements
@@ -99,15 +130,14 @@ impl Window {
     }
 
     fn settings_table(&self, number: usize, is_offered: bool) -> usize {
-        self.form
-            .position(
-                &(settings_page(number)
-                    + if is_offered {
-                        AVAILABLE_FIELDS
-                    } else {
-                        PAGES[number].0
-                    }),
-            )
+        let endings = if is_offered {
+            AVAILABLE_FIELDS
+        } else {
+            PAGES[number].0
+        };
+        let mut names = settings_page(number).into_iter().zip(endings);
+        names
+            .find_map(|(page, ending)| self.form.position(&(page + ending)))
             .unwrap_or(0)
     }
 
@@ -147,11 +177,11 @@ impl Window {
 
     /// The offered field that is current on the page of `at`. The new row does not become the
     /// current one.
-    pub fn add_setting(&mut self, at: usize) {
+    pub fn add_setting(&mut self, at: usize, language: Script) {
         let Some(number) = (0..PAGES.len()).find(|&number| {
             self.form.elements[at]
                 .name
-                .starts_with(&(settings_page(number) + AVAILABLE_FIELDS))
+                .starts_with(&self.form.elements[self.settings_table(number, true)].name)
         }) else {
             return;
         };
@@ -162,8 +192,11 @@ impl Window {
         let entry = row([
             (FIELD, text_of(offered, PATH)),
             (KEY, text_of(offered, KEY)),
-            (COMPARISON, "Равно"),
-            (DIRECTION, DIRECTIONS[0][0]),
+            (
+                COMPARISON,
+                Comparison::Equal.caption(language == Script::English),
+            ),
+            (DIRECTION, DIRECTIONS[0][language as usize]),
         ]);
         self.rows_mut(self.settings_table(number, false))
             .push(entry);
@@ -181,15 +214,15 @@ impl Client {
         let opened = match command {
             "Find" => Ok(Window {
                 purpose: Purpose::Search(asker),
-                ..search_dialog(window, table)
+                ..search_dialog(window, table, self.data.language)
             }),
             "OutputList" => Ok(Window {
                 purpose: Purpose::Output(asker),
                 ..dialog(
                     "ListOutput",
-                    "Вывести список",
+                    self.data.language.pick("Вывести список", "Output list"),
                     Vec::new(),
-                    &[("Ok", "ОК"), ("Cancel", "Отмена")],
+                    &ok_and_cancel(self.data.language, "Ok"),
                 )
             }),
             _ => self.settings_dialog(window, table).map(|dialog| Window {
@@ -208,26 +241,33 @@ impl Client {
             &list.form.view.name,
             &list.form.elements[table].name,
         )?;
+        let script = self.snapshot.script();
+        let language = self.data.language;
         let buttons = [
-            (FINISH_BUTTON, "Завершить редактирование"),
-            ("ФормаОтмена", "Отмена"),
+            (
+                FINISH_BUTTON[script as usize],
+                language.pick("Завершить редактирование", "Finish editing"),
+            ),
+            (
+                script.pick("ФормаОтмена", "FormCancel"),
+                language.pick("Отмена", "Cancel"),
+            ),
         ];
         let mut window = dialog(
             "DynamicListSettings",
-            "Настройка списка",
-            settings_elements(),
+            language.pick("Настройка списка", "List settings"),
+            settings_elements(script, language),
             &buttons,
         );
         window.give_types(|name| match name {
-            _ if name.ends_with(COMPARISON_COLUMN) => {
-                Some(one_of(Comparison::all().map(|one| one.caption(false))))
+            _ if ends_with(name, COMPARISON_COLUMN) => {
+                let is_english = language == Script::English;
+                Some(one_of(Comparison::all().map(|one| one.caption(is_english))))
             }
-            _ if name.ends_with(DIRECTION_COLUMN) => {
-                Some(one_of(DIRECTIONS.map(|[direction, _]| direction)))
-            }
-            _ => name
-                .ends_with(DATE_COLUMN)
-                .then_some(ValueType::Date(Default::default())),
+            _ if ends_with(name, DIRECTION_COLUMN) => Some(one_of(
+                DIRECTIONS.map(|direction| direction[language as usize]),
+            )),
+            _ => ends_with(name, DATE_COLUMN).then_some(ValueType::Date(Default::default())),
         });
         // A list's query may give a field of its main table another name.
         let key_of = |field: &ListField| {
@@ -304,8 +344,8 @@ impl Client {
 
     pub(super) fn press_in_list_dialog(&mut self, place: usize, button: usize) -> bool {
         let name = self.windows[place].form.elements[button].name.clone();
-        if name.contains(AVAILABLE_FIELDS) {
-            self.windows[place].add_setting(button);
+        if AVAILABLE_FIELDS.iter().any(|table| name.contains(table)) {
+            self.windows[place].add_setting(button, self.data.language);
             return true;
         }
         let dialog = self.windows.remove(place);
@@ -325,7 +365,7 @@ impl Client {
         let title =
             |list: &Window, at: usize| list.form.elements[at].title.clone().unwrap_or_default();
         match name.as_str() {
-            FINISH_BUTTON => {
+            finish if FINISH_BUTTON.contains(&finish) => {
                 let [filters, orders] =
                     [0, 1].map(|number| dialog.rows(dialog.settings_table(number, false)).to_vec());
                 let arrangement = &mut list.cursor_mut(table).arrangement;
@@ -339,7 +379,7 @@ impl Client {
                     .find(|&at| title(list, at) == given("FieldSelector"));
                 let comparison = SEARCHES
                     .iter()
-                    .find(|(title, _)| *title == given("CompareType"))
+                    .find(|(title, _)| title.contains(&given("CompareType")))
                     .map_or("", |(_, one)| one.caption(false));
                 list.cursor_mut(table).arrangement.search = column.map(|at| {
                     row([
@@ -362,11 +402,16 @@ impl Client {
                     .collect();
                 let save = Element {
                     command: Some("Form.Item.Document.StandardCommand.Save".to_owned()),
-                    ..element("Button", "Save", "Сохранить", 0)
+                    ..element(
+                        "Button",
+                        "Save",
+                        self.data.language.pick("Сохранить", "Save"),
+                        0,
+                    )
                 };
                 let sheet = super::dialogs::dialog(
                     "SpreadsheetDocument",
-                    "Список",
+                    self.data.language.pick("Список", "List"),
                     vec![element(SPREADSHEET, "Document", "", 0), save],
                     &[],
                 );
@@ -385,17 +430,30 @@ impl Client {
     }
 }
 
-fn search_dialog(list: &Window, table: usize) -> Window {
+fn search_dialog(list: &Window, table: usize, language: Script) -> Window {
     let fields = vec![
-        element(INPUT, "FieldSelector", "Где искать", 0),
-        element(INPUT, "Pattern", "Что искать", 0),
-        element(RADIO, "CompareType", "Как искать", 0),
+        element(
+            INPUT,
+            "FieldSelector",
+            language.pick("Где искать", "Search in"),
+            0,
+        ),
+        element(INPUT, "Pattern", language.pick("Что искать", "Find"), 0),
+        element(
+            RADIO,
+            "CompareType",
+            language.pick("Как искать", "Search mode"),
+            0,
+        ),
     ];
     let mut window = dialog(
         "UniversalListFindExtForm",
-        "Найти",
+        language.pick("Найти", "Find"),
         fields,
-        &[("Find", "Найти"), ("Cancel", "Отмена")],
+        &[
+            ("Find", language.pick("Найти", "Find")),
+            ("Cancel", language.pick("Отмена", "Cancel")),
+        ],
     );
     let titles: Vec<_> = list
         .columns(table)
@@ -404,10 +462,10 @@ fn search_dialog(list: &Window, table: usize) -> Window {
         .collect();
     window.give_types(|name| match name {
         "FieldSelector" => Some(one_of(titles.iter().copied())),
-        "CompareType" => Some(one_of(SEARCHES.map(|(title, _)| title))),
+        "CompareType" => Some(one_of(SEARCHES.map(|(title, _)| title[language as usize]))),
         _ => None,
     });
     window.set(0, titles.first().map(|&title| title.into()));
-    window.set(2, Some(SEARCHES[1].0.into()));
+    window.set(2, Some(SEARCHES[1].0[language as usize].into()));
     window
 }

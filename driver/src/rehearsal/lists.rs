@@ -112,7 +112,7 @@ pub fn shown(data: &Data, mut all: Vec<usize>, cursor: &Cursor) -> Vec<usize> {
                 rank(&data.text(&data.records[at].content.fields, &key))
             }
         };
-        if data.text(order, DIRECTION) == DIRECTIONS[1][0] {
+        if DIRECTIONS[1].contains(&data.text(order, DIRECTION).as_str()) {
             all.sort_by_cached_key(|at| std::cmp::Reverse(value(at)));
         } else {
             all.sort_by_cached_key(value);

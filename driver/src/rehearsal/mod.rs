@@ -12,6 +12,7 @@ mod dialogs;
 mod dispatcher;
 mod documents;
 mod fields;
+mod inferring;
 mod instruments;
 mod interface;
 mod list_dialogs;
@@ -31,7 +32,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use onecarta_indexer::store::Snapshot;
-use onecarta_query::form::FormView;
+use onecarta_query::form::{FormView, client_language};
+use onecarta_query::form_code::FormCodes;
 use onecarta_query::validate::KnownForm;
 use onecarta_query::{Code, Failure, Result};
 use rustc_hash::FxHashMap;
@@ -80,6 +82,7 @@ pub struct Counts {
 pub struct Client {
     snapshot: Snapshot,
     forms: FxHashMap<String, Arc<KnownForm>>,
+    codes: FormCodes,
     data: Data,
     /// The active one last.
     windows: Vec<Window>,
@@ -103,11 +106,13 @@ pub struct Client {
 impl Client {
     pub fn new(snapshot: Snapshot, seed: &Seed) -> Result<Client> {
         let mut data = Data::default();
+        data.language = client_language(&snapshot);
         seed.load_into(&snapshot, &mut data)?;
         Ok(Client {
             windows: vec![dialogs::main_window(&snapshot)?],
             snapshot,
             forms: FxHashMap::default(),
+            codes: FormCodes::default(),
             data,
             opened: 0,
             late: None,
@@ -241,7 +246,7 @@ impl Client {
                 .map_or(1, |table| window.rows(table).len().min(DRAWN_ROWS));
             element.data.shown = element.kind.ends_with("Field").then(|| {
                 (0..rows)
-                    .map(|row| window.shown(&self.data, at, Some(row)))
+                    .map(|row| window.drawn(&self.data, at, row))
                     .collect()
             });
             element

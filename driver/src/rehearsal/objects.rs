@@ -1,6 +1,7 @@
 //! The tree of testing objects: children, searches, state and focus.
 
 use onecarta_indexer::model::name::fold;
+use onecarta_query::form_code::fits_wildcard;
 
 use super::Client;
 use super::object::Object;
@@ -9,22 +10,7 @@ use crate::seam::{Method, ObjectType, Value};
 
 /// The platform's filters match the whole text, with `*` for any part of it.
 fn matches(pattern: &str, text: &str) -> bool {
-    let pattern = fold(pattern);
-    let text = fold(text);
-    let Some((first, rest)) = pattern.split_once('*') else {
-        return pattern == text;
-    };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text
-        .strip_prefix(first)
-        .and_then(|text| text.strip_suffix(last));
-    inner
-        .and_then(|inner| {
-            middle
-                .split('*')
-                .try_fold(inner, |left, part| Some(left.split_once(part)?.1))
-        })
-        .is_some()
+    fits_wildcard(&fold(pattern), &fold(text))
 }
 
 impl Client {
@@ -233,17 +219,10 @@ impl Client {
 
     /// Fails unless a user could act on the element now.
     pub(super) fn reach(&self, place: usize, at: usize) -> Done<()> {
-        let window = &self.windows[place];
         let element = &self.windows[place].form.elements[at];
         match element.hidden {
             true => raise(INVISIBLE),
-            false
-                if element.disabled
-                    || !window.is_on_current_pages(at)
-                    || place + 1 != self.windows.len() =>
-            {
-                raise(UNAVAILABLE)
-            }
+            false if element.disabled || place + 1 != self.windows.len() => raise(UNAVAILABLE),
             false if self.interface.open.is_some() => raise(UNAVAILABLE),
             false => Ok(()),
         }
@@ -270,6 +249,7 @@ impl Client {
             cursor.editing.take_if(|_| *other != table.unwrap_or(at));
         }
         window.focus = Some(table.unwrap_or(at));
+        window.turn_pages_to(at);
         if let Some(table) = table {
             let cursor = window.cursor_mut(table);
             cursor
@@ -315,6 +295,7 @@ impl Client {
                     let kind = &form.elements[at].kind;
                     (kind == "Table" || kind.ends_with("Field"))
                         && form.table_of(at).is_none()
+                        && self.windows[place].is_on_current_pages(at)
                         && self.reach(place, at).is_ok()
                 };
                 let mut round = (first..form.elements.len()).chain(0..first);
@@ -347,17 +328,5 @@ impl Client {
             }
             _ => raise(NOT_HERE),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::matches;
-
-    #[test]
-    fn a_filter_is_no_substring_search() {
-        let found = ["провести", "Провести*", "*и*ть", "Пров", "", "*и*и*и*и*"]
-            .map(|pattern| matches(pattern, "Провести и закрыть"));
-        assert_eq!(found, [false, true, true, false, false, false]);
     }
 }

@@ -295,7 +295,9 @@ impl Client {
         };
         let asker = asker.and_then(|asker| Some((self.position(asker.window)?, asker.field)));
         match (&window.purpose, asker, record) {
-            (Purpose::ListSettings(_), ..) => self.windows[place].add_setting(table),
+            (Purpose::ListSettings(_), ..) => {
+                self.windows[place].add_setting(table, self.data.language)
+            }
             (Purpose::TypeChoice(_), Some((owner, field)), _) => {
                 let chosen = window.cursor(table).row;
                 self.windows.remove(place);

@@ -247,8 +247,34 @@ impl Window {
             .unwrap_or_default();
         if element.is_set("PasswordMode", true) {
             "*".repeat(text.chars().count())
+        } else if element.kind == "CheckBoxField"
+            || self.value_type(at) == Some(&ValueType::Boolean)
+        {
+            data.yes_or_no(&text).to_owned()
         } else {
             text.replace('\n', "¶")
+        }
+    }
+
+    /// As in a picture, where a switch has its option's title.
+    pub fn drawn(&self, data: &Data, at: usize, row: usize) -> String {
+        let element = &self.form.elements[at];
+        let shown = self.shown(data, at, Some(row));
+        let mut titles = element
+            .choices
+            .iter()
+            .filter_map(|choice| choice.title.as_ref());
+        let chosen = titles.find(|title| element.shows_option(title, &shown));
+        chosen.cloned().unwrap_or(shown)
+    }
+
+    /// As a user's click on it would.
+    pub fn turn_pages_to(&mut self, at: usize) {
+        for above in self.form.ancestors(at) {
+            let page = &self.form.elements[above];
+            if let Some(pages) = page.parent.filter(|_| page.kind == "Page") {
+                self.pages.insert(pages, above);
+            }
         }
     }
 

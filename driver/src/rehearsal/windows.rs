@@ -87,7 +87,7 @@ impl Client {
     /// A failure does not throw: it opens an error window, which stays.
     pub(super) fn report(&mut self, done: Result<()>) {
         if let Err(failure) = done {
-            self.show(dialogs::error(&failure.message));
+            self.show(dialogs::error(self.data.language, &failure.message));
             self.last_error = Some(failure.message);
         }
     }
@@ -118,10 +118,12 @@ impl Client {
     pub(super) fn close(&mut self, place: usize) {
         self.accept_edit(place);
         if self.windows[place].is_modified {
-            let question = dialogs::question(
+            let language = self.data.language;
+            let text = language.pick(
                 "Данные были изменены. Сохранить изменения?",
-                &["Да", "Нет", "Отмена"],
+                "Data has been changed. Do you want to save the changes?",
             );
+            let question = dialogs::question(language, text, 3);
             self.show(Window {
                 purpose: Purpose::SaveQuestion(self.windows[place].id),
                 ..question
@@ -183,10 +185,9 @@ impl Client {
                     format!("a rehearsal cannot open {name}, whose content is not known"),
                 )
             };
-            self.forms.insert(
-                fold(name),
-                Arc::new(KnownForm::of(&self.snapshot, name)?.ok_or_else(unknown)?),
-            );
+            let mut form = KnownForm::of(&self.snapshot, name)?.ok_or_else(unknown)?;
+            self.lift_what_code_may_lift(&mut form)?;
+            self.forms.insert(fold(name), Arc::new(form));
         }
         let form = self.forms[&fold(name)].clone();
         let mut window = Window {
@@ -234,6 +235,13 @@ impl Client {
             } => {
                 let record = &self.data.records[*at];
                 window.title = self.data.show(&Datum::Link(*at));
+                // A document's presentation has its kind already.
+                if let Some(node) = data::node(&self.snapshot, object)
+                    && node.kind.has_ref()
+                    && node.child(Kind::StandardAttribute, "Number").is_none()
+                {
+                    window.title += &format!(" ({})", data::type_title(&self.snapshot, node));
+                }
                 window.url = format!("e1cib/data/{object}?ref={}", address::to_ref(record.id));
                 record.content.clone()
             }
@@ -249,7 +257,10 @@ impl Client {
                     node,
                     &[Property::ObjectPresentation, Property::RecordPresentation],
                 );
-                window.title = format!("{title} (создание)");
+                window.title = format!(
+                    "{title} ({})",
+                    self.data.language.pick("создание", "create")
+                );
                 let today = Moment {
                     time: None,
                     ..Moment::now()

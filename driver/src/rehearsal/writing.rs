@@ -1,6 +1,6 @@
 //! Saving a form's record, with the platform's checks of required fields and of keys.
 
-use onecarta_indexer::model::{Kind, Property};
+use onecarta_indexer::model::{Kind, Property, Script};
 use onecarta_query::validate::{ValueType, is_blank};
 use onecarta_query::{Code, Failure};
 
@@ -78,6 +78,7 @@ impl Client {
             .collect();
         let node = data::node(&self.snapshot, object)?;
         let data = &self.data;
+        let say = |russian: &str, english: &str| data.language.pick(russian, english).to_owned();
         let is_same = |other: usize, key: &str| {
             let theirs = &data.records[other].content.fields;
             fields.get(key) == theirs.get(key)
@@ -97,10 +98,13 @@ impl Client {
             .take(data.records.len())
             .any(|above| Some(above) == record)
         {
-            return Some("Зацикливание уровней!".to_owned());
+            return Some(say("Зацикливание уровней!", "Level cycling."));
         }
         if data.text(fields, POSTED) == YES && data.text(fields, DELETION_MARK) == YES {
-            return Some("Документ, помеченный на удаление, не может быть проведен".to_owned());
+            return Some(say(
+                "Документ, помеченный на удаление, не может быть проведен",
+                "A document marked for deletion cannot be posted",
+            ));
         }
         if node.kind == Kind::InformationRegister {
             let dimensions = node
@@ -110,20 +114,36 @@ impl Client {
                 .map(|child| data::key(&child.name));
             let keys: Vec<String> = dimensions.chain([data::key("Период")]).collect();
             let is_taken = is_taken(&keys.iter().map(String::as_str).collect::<Vec<_>>());
-            return is_taken.then(|| "Запись с такими ключевыми полями существует!".to_owned());
+            return is_taken.then(|| {
+                say(
+                    "Запись с такими ключевыми полями существует!",
+                    "A record with these key fields already exists.",
+                )
+            });
         }
         let number: &[&str] = if node.word(Property::NumberPeriodicity) == "Nonperiodical" {
             &[NUMBER]
         } else {
             &[NUMBER, DATE]
         };
-        [("Код", &[CODE, PARENT, "владелец"][..]), ("Номер", number)]
-            .into_iter()
-            .find_map(|(title, keys)| {
-                let value = data.text(fields, keys[0]);
-                (node.flag(Property::CheckUnique) && !is_blank(&value) && is_taken(keys))
-                    .then(|| format!("Значение \"{value}\" поля \"{title}\" не уникально"))
+        [
+            (say("Код", "Code"), &[CODE, PARENT, "владелец"][..]),
+            (say("Номер", "Number"), number),
+        ]
+        .into_iter()
+        .find_map(|(title, keys)| {
+            let value = data.text(fields, keys[0]);
+            (node.flag(Property::CheckUnique) && !is_blank(&value) && is_taken(keys)).then(|| {
+                match data.language {
+                    Script::Russian => {
+                        format!("Значение \"{value}\" поля \"{title}\" не уникально")
+                    }
+                    Script::English => {
+                        format!("The \"{value}\" value of the \"{title}\" field is not unique")
+                    }
+                }
             })
+        })
     }
 
     pub(super) fn reload(&mut self, place: usize) {
@@ -142,38 +162,43 @@ fn unfilled(window: &Window, data: &data::Data) -> Vec<(usize, String)> {
     let form = &window.form;
     let mut faults = Vec::new();
     let title = |at: usize| form.elements[at].title.as_deref().unwrap_or_default();
-    for (at, element) in form
-        .elements
-        .iter()
-        .enumerate()
-        .filter(|(_, one)| one.required && !one.hidden && !one.read_only && !one.disabled)
-    {
+    let is_english = data.language == Script::English;
+    for (at, element) in form.elements.iter().enumerate() {
+        let is_users = !(element.hidden || element.read_only || element.disabled);
+        if !element.required || !is_users || form.is_on_alternative_page(at) {
+            continue;
+        }
+        let name = title(at);
         let is_empty =
             |row| ValueType::is_empty(window.value_type(at), &window.shown(data, at, row));
         match form.table_of(at) {
             _ if element.kind == "Table" && window.rows(at).is_empty() => {
-                faults.push((
-                    at,
-                    format!("Не введено ни одной строки в список \"{}\"", title(at)),
-                ));
+                let message = if is_english {
+                    format!("The \"{name}\" list has no lines.")
+                } else {
+                    format!("Не введено ни одной строки в список \"{name}\"")
+                };
+                faults.push((at, message));
             }
             Some(table) if !form.is_list(table) => {
-                let message = |row: usize| {
-                    format!(
-                        "Не заполнена колонка \"{}\" в строке {} списка \"{}\"",
-                        title(at),
-                        row + 1,
-                        title(table)
-                    )
-                };
-                faults.extend(
-                    (0..window.rows(table).len())
-                        .filter(|&row| is_empty(Some(row)))
-                        .map(|row| (table, message(row))),
-                );
+                let list = title(table);
+                for row in (0..window.rows(table).len()).filter(|&row| is_empty(Some(row))) {
+                    let line = row + 1;
+                    let message = if is_english {
+                        format!("\"{name}\" is required on line {line} of the \"{list}\" list.")
+                    } else {
+                        format!("Не заполнена колонка \"{name}\" в строке {line} списка \"{list}\"")
+                    };
+                    faults.push((table, message));
+                }
             }
             None if element.kind != "Table" && is_empty(None) => {
-                faults.push((at, format!("Поле \"{}\" не заполнено", title(at))));
+                let message = if is_english {
+                    format!("\"{name}\" is a required field.")
+                } else {
+                    format!("Поле \"{name}\" не заполнено")
+                };
+                faults.push((at, message));
             }
             _ => {}
         }

@@ -3,22 +3,26 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use onecarta_indexer::model::name::{fold, nearest, same};
+use onecarta_indexer::model::name::{fold, is_identifier, nearest, same, words};
 use onecarta_indexer::resolve::MetadataExt;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::diff::Diff;
+use onecarta_query::form_code::FormCodes;
 use onecarta_query::show::show;
 use onecarta_query::validate::{KnownElement, KnownForm};
 use onecarta_query::{Code, Failure, Result};
 use serde::Serialize;
 
 use super::Scenario;
+use super::elements::{Mention, mentions};
 use crate::actions::contains;
 use crate::actions::list_settings::DynamicListSetSettings;
 use crate::actions::windows::OpenNavigationLink;
+use crate::doubts::{Doubt, Lack, doubt_about, is_dialog_button};
+use crate::mention::{Spelling, of_element};
 use crate::seam::ObjectType;
 use crate::session::{is_bound_to, is_titled};
-use crate::step::{Place, Step, text_of, variable_in};
+use crate::step::{Place, SKIP_UNLESS, Step, variable_in};
 use crate::step_actions::parse;
 
 /// Standard commands after which the same form is active.
@@ -52,10 +56,27 @@ pub struct Finding {
 #[derive(Default)]
 pub struct Checked {
     pub findings: Vec<Finding>,
+    /// What the snapshot lacks, and code or the platform may give.
+    pub warnings: Vec<Finding>,
     /// The steps, from 1, that name an element of a form that is not known.
     pub unchecked: Vec<usize>,
     /// Its forms, what its links lead to, and the objects whose items it enters; folded.
     touched: BTreeSet<String>,
+    pub(super) named: Vec<Named>,
+}
+
+/// A text of a step that stands for something of the sources.
+pub(super) struct Named {
+    /// From 0.
+    pub step: usize,
+    pub text: String,
+    pub name: String,
+    pub element: Option<String>,
+    pub spelling: Spelling,
+}
+
+fn bare(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
 }
 
 fn object_of(name: &str) -> &str {
@@ -90,69 +111,10 @@ struct Checker<'a> {
     scenario: &'a Scenario,
     /// `None` while the active one is not known.
     form: Option<Arc<KnownForm>>,
+    codes: FormCodes,
+    /// Of the step that is being checked, from 0.
+    position: usize,
     checked: Checked,
-}
-
-/// An element that a step names, and the value that it gives it.
-struct Mention {
-    of: ObjectType,
-    name: String,
-    value: Option<String>,
-}
-
-/// Its table or its own element, and then its columns or fields.
-fn mentions(step: &Step) -> Vec<Mention> {
-    let tool = step.tool.as_str();
-    let of_name = match tool {
-        "click_button" => Some(ObjectType::Button),
-        _ if tool.starts_with("table_")
-            || tool.starts_with("dynamic_list_")
-            || tool == "choose_current_row" =>
-        {
-            Some(ObjectType::Table)
-        }
-        _ => ["group_", "decoration_", "tabular_", "focus_"]
-            .iter()
-            .any(|start| tool.starts_with(start))
-            .then_some(ObjectType::Other),
-    };
-    let keys = [
-        ("table", Some(ObjectType::Table)),
-        ("name", of_name),
-        ("button", Some(ObjectType::Button)),
-        ("page_name", Some(ObjectType::Group)),
-        ("field_name", Some(ObjectType::Field)),
-        ("field", Some(ObjectType::Field)),
-        ("column_title", Some(ObjectType::Field)),
-    ];
-    let value = |of| {
-        let is_entered = of == ObjectType::Field && !tool.starts_with("expect_");
-        if is_entered { step.text("value") } else { None }
-    };
-    let named = keys.into_iter().filter_map(|(key, of)| {
-        Some(Mention {
-            of: of?,
-            name: step.text(key)?,
-            value: value(of?),
-        })
-    });
-    let values = step
-        .arguments
-        .get("values")
-        .and_then(|values| values.as_object())
-        .into_iter()
-        .flatten();
-    named
-        .chain(values.map(|(name, value)| Mention {
-            of: ObjectType::Field,
-            name: name.clone(),
-            value: if !tool.starts_with("expect_") {
-                text_of(value)
-            } else {
-                None
-            },
-        }))
-        .collect()
 }
 
 impl Checker<'_> {
@@ -166,6 +128,168 @@ impl Checker<'_> {
             ));
         }
         Ok(())
+    }
+
+    fn note(&mut self, text: &str, name: &str, element: Option<&str>, spelling: Spelling) {
+        self.checked.named.push(Named {
+            step: self.position,
+            text: text.to_owned(),
+            name: name.to_owned(),
+            element: element.map(str::to_owned),
+            spelling,
+        });
+    }
+
+    fn note_element(&mut self, form: &KnownForm, element: &KnownElement, mention: &Mention) {
+        let is_named = same(&element.name, &mention.name);
+        for (name, own, spelling) in of_element(form, element, is_named) {
+            let is_path = own.is_none() && !is_named && is_bound_to(element, &mention.name);
+            self.note(
+                &mention.name,
+                name,
+                own,
+                if is_path { Spelling::Dotted } else { spelling },
+            );
+        }
+        let Some(value) = &mention.value else {
+            return;
+        };
+        for choice in element
+            .choices
+            .iter()
+            .filter(|choice| choice.value.contains('.'))
+        {
+            if choice
+                .title
+                .as_ref()
+                .is_some_and(|title| is_titled(title, value))
+            {
+                self.note(value, &choice.value, None, Spelling::Title);
+            } else if same(bare(&choice.value), bare(value)) {
+                self.note(value, &choice.value, None, Spelling::Dotted);
+            }
+        }
+    }
+
+    fn is_condition(&self) -> bool {
+        self.scenario.steps[..self.position]
+            .last()
+            .is_some_and(|before| before.tool == SKIP_UNLESS)
+    }
+
+    fn warn(&mut self, step: &Step, failure: Failure) {
+        self.checked
+            .warnings
+            .push(step.finding(self.position + 1, failure));
+    }
+
+    /// Fails with `miss` unless code or the platform may give the form what it lacks.
+    fn forgive(
+        &mut self,
+        step: &Step,
+        form: &KnownForm,
+        mention: &Mention,
+        mut miss: Failure,
+    ) -> Result<()> {
+        let is_renamed = self
+            .scenario
+            .fields
+            .keys()
+            .any(|old| contains(&mention.name, bare(old)))
+            && !self.renamed(form, &mention.name).is_empty();
+        if is_renamed {
+            return Err(miss);
+        }
+        let kind = match mention.of {
+            ObjectType::Field => "Field",
+            ObjectType::Button => "Button",
+            ObjectType::Table => "Table",
+            ObjectType::Group => "Group",
+            _ => "",
+        };
+        let changes = self.codes.changes(self.snapshot, form)?;
+        let doubt = |is_name| {
+            doubt_about(
+                self.snapshot,
+                form,
+                &changes,
+                Lack {
+                    kind,
+                    text: &mention.name,
+                    is_name,
+                },
+            )
+        };
+        // Words run together are a name, as a rule; a single word may be either.
+        let is_name = is_identifier(&mention.name) && words(&mention.name).count() > 1;
+        let mut doubt = if is_name {
+            doubt(true)
+        } else {
+            doubt(true).max(doubt(false))
+        };
+        // Entering a value may have brought up a question.
+        if mention.of == ObjectType::Button && is_dialog_button([mention.name.as_str()].into_iter())
+        {
+            doubt = doubt.max(Doubt::Platform);
+        }
+        match doubt.reason() {
+            None => return Err(miss),
+            Some(_) if doubt == Doubt::Named => {}
+            Some(reason) => {
+                miss.message = format!(
+                    "{} has no {} {}; {reason}",
+                    form.view.name,
+                    mention.of.noun(),
+                    mention.name
+                );
+                self.warn(step, miss);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_value(
+        &mut self,
+        step: &Step,
+        form: &KnownForm,
+        element: &KnownElement,
+        value: &str,
+    ) -> Result<()> {
+        let Err(mut misfit) = element.fit(value) else {
+            return Ok(());
+        };
+        if !self
+            .codes
+            .changes(self.snapshot, form)?
+            .may_offer_more(element)
+        {
+            return Err(misfit);
+        }
+        misfit.message += "; the form's code may add it to the field's list";
+        self.warn(step, misfit);
+        Ok(())
+    }
+
+    /// Only a run tells an element's state, since users and code both change it.
+    fn check_state(
+        &mut self,
+        step: &Step,
+        form: &KnownForm,
+        element: &KnownElement,
+        mention: &Mention,
+    ) {
+        let state = match element {
+            _ if mention.value.is_none() && step.tool != "click_button" || step.fails => return,
+            _ if element.hidden => "hidden",
+            _ if element.disabled => "disabled",
+            _ if element.read_only => "read-only",
+            _ => return,
+        };
+        let message = format!(
+            "{} is {state} when {} opens; the step works only if code changes that",
+            element.name, form.view.name
+        );
+        self.warn(step, Failure::new(Code::InvalidArgument, message));
     }
 
     /// The present names of recorded fields that have been renamed: their elements', or else their
@@ -232,7 +356,10 @@ impl Checker<'_> {
                     })
             },
             &|element| is_bound_to(element, name),
-            &|element| is_titled(&title(element), name),
+            &|element| {
+                is_titled(&title(element), name)
+                    || element.titles.values().any(|title| is_titled(title, name))
+            },
             &|element| *of == ObjectType::Button && contains(&title(element), name),
         ];
         let found = tiers
@@ -291,6 +418,10 @@ impl Checker<'_> {
                 self.checked
                     .touched
                     .extend(destination.target.as_deref().map(fold));
+                let link = step.text("navigation_link").unwrap_or_default();
+                for name in destination.target.iter().chain(&destination.form) {
+                    self.note(&link, name, None, Spelling::Dotted);
+                }
                 self.enter(&destination.form.unwrap_or_default())?;
             }
             ("expect_window", _) if step.text("form").or(step.text("title")).is_none() => {
@@ -299,7 +430,14 @@ impl Checker<'_> {
                     "give the window's `form` or `title`",
                 ));
             }
-            ("expect_window", _) => step.text("form").map_or(Ok(()), |name| self.enter(&name))?,
+            ("expect_window", _) => {
+                if let Some(name) = step.text("form").filter(|_| !self.is_condition()) {
+                    self.enter(&name)?;
+                    if let Some(form) = self.form.clone() {
+                        self.note(&name, &form.view.name, None, Spelling::Dotted);
+                    }
+                }
+            }
             ("dynamic_list_set_settings", Some(form)) => {
                 drop(
                     parse::<DynamicListSetSettings>(&arguments)?
@@ -311,15 +449,27 @@ impl Checker<'_> {
             (_, Some(form)) => {
                 let mut table = None;
                 for mention in &mentions {
-                    let at = self.find(form, table, mention)?;
+                    let at = match self.find(form, table, mention) {
+                        Ok(at) => at,
+                        Err(miss) => {
+                            self.forgive(step, form, mention, miss)?;
+                            // The columns of a table that is not known cannot be judged.
+                            if mention.of == ObjectType::Table {
+                                break;
+                            }
+                            continue;
+                        }
+                    };
                     let element = &form.elements[at];
+                    self.note_element(form, element, mention);
+                    self.check_state(step, form, element, mention);
                     table = table.or((element.kind == "Table").then_some(at));
                     for value in mention
                         .value
                         .iter()
                         .filter(|value| variable_in(value).is_none())
                     {
-                        element.fit(value).map(drop)?;
+                        self.check_value(step, form, element, value)?;
                     }
                     let given = element
                         .typing
@@ -372,9 +522,12 @@ impl Scenario {
             snapshot,
             scenario: self,
             form: None,
+            codes: FormCodes::default(),
+            position: 0,
             checked: Checked::default(),
         };
         for (number, step) in (1..).zip(&self.steps) {
+            checker.position = number - 1;
             match checker.step(step) {
                 Ok(is_checked) => {
                     if !is_checked {

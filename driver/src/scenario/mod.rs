@@ -2,7 +2,9 @@
 //! replay.
 
 mod check;
+mod elements;
 mod file;
+mod places;
 mod replay;
 mod smoke;
 mod yaml;

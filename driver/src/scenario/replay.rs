@@ -11,7 +11,7 @@ use crate::actions::forms::CloseForm;
 use crate::evidence::Remark;
 use crate::masking::{change_texts, scrub};
 use crate::session::{Caller, Session};
-use crate::step::{Step, variable_in};
+use crate::step::{CLOSE_ALL, RAISE, SKIP_UNLESS, Step, variable_in};
 use crate::step_actions::perform_step;
 use crate::verdict::fault;
 
@@ -63,7 +63,17 @@ impl Scenario {
     /// `None` if every step has passed.
     pub fn replay(&self, session: &mut Session, caller: &Arc<dyn Caller>) -> Option<Finding> {
         let mut secrets = Vec::new();
-        let mut run = |step: &Step| {
+        let mut run = |step: &Step, session: &mut Session| {
+            match step.tool.as_str() {
+                CLOSE_ALL => return close_all(session, caller),
+                RAISE => {
+                    return Err(Failure::new(
+                        Code::Mismatch,
+                        step.text("text").unwrap_or_default(),
+                    ));
+                }
+                _ => {}
+            }
             let (arguments, own) = step.filled()?;
             if let Some(recorder) = &mut session.recorder {
                 recorder.remark = Some(Remark {
@@ -85,9 +95,35 @@ impl Scenario {
                 None => Ok(()),
             }
         };
-        (1..)
-            .zip(&self.steps)
-            .find_map(|(number, step)| Some(step.finding(number, run(step).err()?)))
+        let mut steps = (1..).zip(&self.steps);
+        while let Some((number, step)) = steps.next() {
+            let outcome = if step.tool == SKIP_UNLESS {
+                let guarded = step.text("steps").and_then(|count| count.parse().ok());
+                let (_, condition) = steps.next()?;
+                holds(condition, session, caller).map(|holds| {
+                    let skipped = if holds { 0 } else { guarded.unwrap_or(0) };
+                    steps.by_ref().take(skipped).for_each(drop);
+                })
+            } else {
+                run(step, session)
+            };
+            if let Err(failure) = outcome {
+                return Some(step.finding(number, failure));
+            }
+        }
+        None
+    }
+}
+
+/// A condition that does not hold is no failure, so it stays out of the evidence.
+fn holds(condition: &Step, session: &mut Session, caller: &Arc<dyn Caller>) -> Result<bool> {
+    let recorder = session.recorder.take();
+    let arguments = condition.arguments.clone().into();
+    let outcome = perform_step(session, &condition.tool, arguments, caller.clone());
+    session.recorder = recorder;
+    match outcome {
+        Err(failure) if failure.code == Code::Mismatch => Ok(false),
+        outcome => outcome.map(|_| true),
     }
 }
 

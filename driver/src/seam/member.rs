@@ -281,6 +281,7 @@ methods! {
     GetDocumentHTML "ПолучитьHTMLДокумента" 2..=2 Reads [Field] (HTML);
     InputDocumentHTML "ВвестиHTMLДокумента" 1..=1 Changes [Field] (HTML);
     ClickHTMLDocumentHyperlink "НажатьНаГиперссылкуВHTMLДокументе" 1..=1 Changes [Field] (HTML);
+    GetDisplayedText "ПолучитьОтображаемыйТекст" 0..=0 Reads [Field] (INPUT CHECK_BOX RADIO LABEL);
 }
 
 /// Each property by its English name, with its Russian one and the types that have it.

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use onecarta_indexer::model::name::fold;
 use onecarta_indexer::non_empty;
-use onecarta_query::validate::{ValueType, is_blank, is_same_text};
+use onecarta_query::validate::{ValueType, is_blank, is_same_text, truth};
 use onecarta_query::{Code, Failure, Result};
 
 use super::entry::Way;
-use super::{CLOSING, Editor, Entered, Entry, OPENING, Row, Screen, Session, Table, check};
+use super::{
+    CLOSING, Editor, Entered, Entry, OPENING, Row, Screen, Session, Table, check, texts_of,
+};
 use crate::platform;
 use crate::seam::{Batch, Method, StepId, Value};
 
@@ -106,15 +108,8 @@ impl Session {
                 [LIST_FORMING_SECONDS.into()],
             );
             let items = batch.after(formed, live, Method::GetChoiceListPresentation, []);
-            Ok(Some(
-                session
-                    .send(batch)?
-                    .items(items)
-                    .iter()
-                    .filter_map(Value::text)
-                    .map(str::to_owned)
-                    .collect(),
-            ))
+            let replies = session.send(batch)?;
+            texts_of(replies.value(items).unwrap_or(&Value::Undefined)).map(Some)
         })
     }
 
@@ -132,7 +127,11 @@ impl Session {
                     .collect::<Vec<_>>(),
             )
         };
+        let is_boolean = editor.only_type() == Some(&ValueType::Boolean);
         let position = match all(&|item| is_same_text(item, text))
+            .or_else(|| {
+                all(&|item| is_boolean && truth(item).is_some() && truth(item) == truth(text))
+            })
             .or_else(|| all(&|item| is_meant(item, text)))
             .as_deref()
         {
@@ -301,7 +300,7 @@ impl Session {
         let types = editor.element().map_or(&[][..], |element| &element.types);
         if let Some((one, Err(misfit))) = types
             .iter()
-            .find(|one| is_same_text(one.word(), entry.value_type))
+            .find(|one| one.is_called(entry.value_type))
             .map(|one| (one, one.read(entry.value)))
             && self.turn.validates
         {
@@ -312,7 +311,7 @@ impl Session {
         }
         let typed = types
             .iter()
-            .find(|one| is_same_text(one.word(), entry.value_type))
+            .find(|one| one.is_called(entry.value_type))
             .and_then(|one| one.read(entry.value).ok());
         let entry = Entry {
             value: typed.as_deref().unwrap_or(entry.value),
@@ -354,7 +353,7 @@ impl Session {
         let is_reference = editor.element().is_none_or(|element| {
             element.types.iter().all(|one| {
                 matches!(one, ValueType::Reference { .. })
-                    || !is_same_text(one.word(), &choice.titles()[position])
+                    || !one.is_called(&choice.titles()[position])
             })
         });
         self.wait_for_screen(
@@ -373,7 +372,11 @@ impl Session {
         if !platform::is_type_choice(&screen.window.title) {
             return Ok(None);
         }
-        let (screen, table) = self.locate_table(platform::TYPE_TABLE, "")?;
+        let [usual, other] = platform::TYPE_TABLES;
+        let (screen, table) = match self.locate_table(usual, "") {
+            Err(miss) if miss.code == Code::NotFound => self.locate_table(other, "")?,
+            found => found?,
+        };
         Ok(Some(TypeChoice {
             rows: self.read_rows(&table, SCANNED_ROWS * 4)?.rows,
             screen,

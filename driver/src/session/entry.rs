@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use onecarta_indexer::non_empty;
-use onecarta_query::validate::{Fit, KnownElement, ValueType, is_blank, is_same_text, truth};
+use onecarta_query::validate::{Fit, KnownElement, ValueType, is_blank};
 use onecarta_query::{Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -16,7 +16,6 @@ use crate::{is_false, platform};
 
 /// Change handlers run after the call that set them off has returned.
 const SETTLING: Duration = Duration::from_secs(1);
-const MAX_RADIO_STEPS: usize = 20;
 
 /// Where a value goes: a form's field, or a column's cell in the current row.
 #[derive(Clone, Copy)]
@@ -128,7 +127,7 @@ impl Editor<'_> {
     pub(crate) fn live(&self, batch: &mut Batch) -> Value {
         match self.table {
             // There, asking for the current column is reported to hang.
-            Some(table) if table.node.name.starts_with(platform::SETTINGS) => batch
+            Some(table) if platform::is_of_settings(&table.node.name) => batch
                 .find_all(&table.node, ObjectType::Field, Some(&self.field.node.name))
                 .last(),
             Some(table) => batch.call(&table.node, Method::GetCurrentItem).into(),
@@ -189,6 +188,9 @@ impl Editor<'_> {
             && shown.chars().all(|letter| "*•".contains(letter))
             && shown.is_empty() == text.is_empty()
             || ValueType::shows(self.only_type(), text, shown)
+            || self
+                .element()
+                .is_some_and(|element| element.shows_option(text, shown))
     }
 }
 
@@ -206,9 +208,20 @@ impl Session {
             is_checked: false,
         };
         match field.element().map(|element| element.fit(value)) {
-            Some(Err(_)) if !self.turn.validates => Ok(unchecked),
+            Some(Err(_)) if !self.turn.validates || self.may_have_more_options(field)? => {
+                Ok(unchecked)
+            }
             fit => fit.unwrap_or(Ok(unchecked)),
         }
+    }
+
+    /// Code that fills a field's list may give its items any text.
+    fn may_have_more_options(&mut self, field: &Target) -> Result<bool> {
+        let Some((form, at)) = &field.known else {
+            return Ok(false);
+        };
+        let changes = self.knowledge.changes_by_code(form)?;
+        Ok(changes.may_offer_more(&form.elements[*at]))
     }
 
     /// `shown` is what the field shows now.
@@ -345,6 +358,11 @@ impl Session {
         let mut entered = Entered::default();
         self.wait(SETTLING, |session| {
             let read = editor.read(&mut batch);
+            let is_mark = editor.field.node.kind == CHECK_BOX && editor.table.is_none();
+            let displayed = is_mark.then(|| {
+                let field = editor.element_now(&mut batch);
+                batch.call(field, Method::GetDisplayedText)
+            });
             let editing = editor
                 .table
                 .map(|table| batch.call(&table.node, Method::CurrentModeIsEdit));
@@ -352,7 +370,12 @@ impl Session {
             if std::mem::take(&mut is_first) {
                 check(&replies, focused, "move to the field")?;
             }
-            let shown = replies.text(read);
+            let mut shown = replies.text(read);
+            // A check box may give no data, or a number that is not its third state.
+            if matches!(shown.as_deref(), Some("" | "2")) {
+                let displayed = displayed.and_then(|step| replies.text(step));
+                shown = displayed.filter(|text| !text.is_empty()).or(shown);
+            }
             entered = Entered {
                 set: shown.as_deref().is_some_and(&is_right),
                 method,
@@ -392,97 +415,6 @@ impl Session {
             if clears { Way::Clear } else { Way::InputText },
             |shown| editor.shows(text, shown),
         )
-    }
-
-    /// The platform's only method flips the mark, and the caller has seen that it is the other way.
-    fn toggle(&mut self, editor: Editor<'_>, text: &str, shown: Option<&str>) -> Result<Entered> {
-        let wanted = truth(text).ok_or_else(|| {
-            Failure::new(
-                Code::InvalidArgument,
-                format!("\"{text}\" is neither yes nor no"),
-            )
-        })?;
-        if shown.is_none() {
-            let message = format!(
-                "the client does not tell the state of {}, which could only be flipped",
-                editor.field.node.name
-            );
-            return Err(Failure::new(Code::Client, message));
-        }
-        let mut batch = Batch::default();
-        let field = editor.element_now(&mut batch);
-        let focused = batch.call(field, Method::Activate);
-        let field = editor.element_now(&mut batch);
-        batch.after(focused, field, Method::SetCheck, []);
-        if editor.table.is_some() {
-            editor.commit(&mut batch, focused);
-        }
-        self.settle(editor, (batch, focused), Way::SetCheck, |shown| {
-            truth(shown) == Some(wanted)
-        })
-    }
-
-    /// A switch may go only one position at a call.
-    fn select_option(&mut self, editor: Editor<'_>, text: &str) -> Result<Entered> {
-        let mut batch = Batch::default();
-        let field = editor.element_now(&mut batch);
-        let listed = batch.call(field, Method::GetChoiceListPresentation);
-        // Where the snapshot has the option, the list need not be asked for.
-        let items = match editor.element().filter(|element| {
-            element
-                .choices
-                .iter()
-                .any(|choice| choice.title.as_deref() == Some(text))
-        }) {
-            Some(_) => vec![text.to_owned()],
-            None => self
-                .send(batch)?
-                .items(listed)
-                .iter()
-                .filter_map(Value::text)
-                .map(str::to_owned)
-                .collect(),
-        };
-        let Some(item) = items.iter().find(|item| is_same_text(item, text)) else {
-            return Err(Failure::new(
-                Code::NotFound,
-                format!("{} has no option \"{text}\"", editor.field.node.name),
-            )
-            .suggesting(items));
-        };
-        let mut seen = vec![editor.field.node.data.clone()];
-        loop {
-            let (mut batch, focused) = self.open_editor(editor)?;
-            editor.act(
-                &mut batch,
-                focused,
-                Method::SelectOption,
-                [item.as_str().into()],
-            );
-            if editor.table.is_some() {
-                editor.commit(&mut batch, focused);
-            }
-            let moved = self.settle(editor, (batch, focused), Way::SelectOption, |shown| {
-                is_same_text(shown, item) || seen.last() != Some(&Some(shown.to_owned()))
-            })?;
-            let set = moved
-                .verified_value
-                .as_deref()
-                .is_some_and(|shown| is_same_text(shown, item));
-            if set
-                || moved.window_opened
-                || seen.contains(&moved.verified_value)
-                || seen.len() > MAX_RADIO_STEPS
-            {
-                return Ok(Entered {
-                    set,
-                    selected: set,
-                    list_item_text: Some(item.clone()),
-                    ..moved
-                });
-            }
-            seen.push(moved.verified_value);
-        }
     }
 
     fn enter_input(

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use onecarta_indexer::model::Script;
 use onecarta_indexer::store::Snapshot;
+use onecarta_query::form::client_language;
+use onecarta_query::form_code::{Effects, FormChanges, FormCodes};
 use onecarta_query::validate::KnownForm;
 use onecarta_query::{Code, Result};
 use rustc_hash::FxHashMap;
@@ -14,6 +17,7 @@ const KEPT_FORMS: usize = 100;
 pub struct Knowledge {
     snapshot: Option<Snapshot>,
     forms: FxHashMap<String, Option<Arc<KnownForm>>>,
+    codes: FormCodes,
 }
 
 impl Knowledge {
@@ -32,10 +36,31 @@ impl Knowledge {
         self.snapshot().map(|snapshot| snapshot.name().to_owned())
     }
 
+    pub(crate) fn language(&self) -> Script {
+        self.snapshot().map(client_language).unwrap_or_default()
+    }
+
     pub fn forget(&mut self) {
         self.forms.clear();
         if let Some(snapshot) = &mut self.snapshot {
             snapshot.forget();
+        }
+    }
+
+    pub(crate) fn changes_by_code(&mut self, form: &KnownForm) -> Result<FormChanges> {
+        match &self.snapshot {
+            Some(snapshot) => self.codes.changes(snapshot, form),
+            None => Ok(FormChanges::default()),
+        }
+    }
+
+    /// `None` unless the button runs a command of the form's own.
+    pub(crate) fn effects(&mut self, form: &KnownForm, button: usize) -> Result<Option<Effects>> {
+        match &self.snapshot {
+            Some(snapshot) => self
+                .codes
+                .effects_of_button(snapshot, form, &form.elements[button]),
+            None => Ok(None),
         }
     }
 

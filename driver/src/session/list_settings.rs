@@ -5,7 +5,9 @@ use onecarta_query::validate::{ValueType, is_same_text};
 use onecarta_query::{Code, Failure, Result};
 
 use super::{Editor, Entry, LIST_OPENING, Row, SCANNED_ROWS, Screen, Session, Table, is_titled};
-use crate::platform::{self, AVAILABLE_FIELDS};
+use crate::platform::{
+    self, AVAILABLE_FIELDS, COMPARISON_COLUMN, DATE_COLUMN, DIRECTION_COLUMN, VALUE_COLUMN,
+};
 use crate::seam::member::CHECK_BOX;
 use crate::seam::{Method, Node, ObjectType, Value};
 
@@ -37,20 +39,21 @@ impl<'s> SettingsPage<'s> {
         number: usize,
     ) -> Result<SettingsPage<'s>> {
         let root = session.survey(dialog)?;
-        let name = platform::settings_page(number);
+        let names = platform::settings_page(number);
         let absent = || {
             Failure::new(
                 Code::Client,
                 format!(
-                    "the window \"{}\" has no page {name} with a table; the list may not offer \
+                    "the window \"{}\" has no page {} with a table; the list may not offer \
                      that setting",
-                    dialog.window.title
+                    dialog.window.title,
+                    names.join(" or ")
                 ),
             )
         };
         let page = root
             .descendants()
-            .find(|node| node.name == name)
+            .find(|node| names.contains(&node.name))
             .ok_or_else(absent)?;
         let named = |fits: &dyn Fn(&Node) -> bool| {
             page.descendants()
@@ -59,7 +62,8 @@ impl<'s> SettingsPage<'s> {
         };
         let table = |is_offered| {
             named(&|node| {
-                node.of == ObjectType::Table && node.name.ends_with(AVAILABLE_FIELDS) == is_offered
+                node.of == ObjectType::Table
+                    && platform::ends_with(&node.name, AVAILABLE_FIELDS) == is_offered
             })
         };
         let choose = named(&|node| {
@@ -263,7 +267,7 @@ impl<'s> SettingsPage<'s> {
         Ok(())
     }
 
-    /// Sets the cell of the entry `at` whose column's name has this ending.
+    /// Sets the cell of the entry `at` whose column's name has this ending, in either language.
     pub fn set(
         &self,
         session: &mut Session,
@@ -272,11 +276,22 @@ impl<'s> SettingsPage<'s> {
         value: &str,
         types: Vec<ValueType>,
     ) -> Result<()> {
+        let known = [
+            COMPARISON_COLUMN,
+            VALUE_COLUMN,
+            DATE_COLUMN,
+            DIRECTION_COLUMN,
+        ];
+        let translated = known.into_iter().find(|both| both.contains(&ending));
+        let has_ending = |name: &str| match translated {
+            Some(both) => platform::ends_with(name, both),
+            None => name.ends_with(ending),
+        };
         let (table, rows) = self.entries(session)?;
         let column = table
             .columns
             .iter()
-            .position(|column| column.name.ends_with(ending) && column.kind != CHECK_BOX);
+            .position(|column| has_ending(&column.name) && column.kind != CHECK_BOX);
         let column = column.ok_or_else(|| {
             Failure::new(
                 Code::Client,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use onecarta_indexer::model::name::{fold, nearest, same, translate_path};
 use onecarta_indexer::non_empty;
 use onecarta_query::form::Element;
+use onecarta_query::form_code::Chance;
 use onecarta_query::validate::{KnownElement, KnownForm, ValueType, is_same_text};
 use onecarta_query::{Code, Failure, Result};
 
@@ -157,22 +158,15 @@ impl Target {
                 .rfind(|node| node.enabled == Some(false))
                 .map(|node| state(node, "disabled"))
         };
-        let is_inactive = |pair: &&[Node]| {
-            pair[0].kind == "Page"
-                && pair[1]
-                    .page
-                    .as_ref()
-                    .is_some_and(|page| *page != pair[0].name)
-        };
-        let inactive = || {
-            let pair = self.node.parents.windows(2).rfind(is_inactive)?;
-            Some(format!(
-                "{}; switch to it with group_activate_page, page_name {}",
-                state(&pair[0], "not the current one"),
-                pair[0].name
-            ))
-        };
-        hidden.or_else(disabled).or_else(inactive)
+        hidden.or_else(disabled)
+    }
+
+    /// That is no obstacle: the client works an element there too.
+    pub fn is_on_other_page(&self) -> bool {
+        self.node.parents.windows(2).any(|pair| {
+            let current = pair[1].page.as_ref();
+            pair[0].kind == "Page" && current.is_some_and(|page| *page != pair[0].name)
+        })
     }
 
     pub fn check_reachable(&self) -> Result<()> {
@@ -241,10 +235,10 @@ pub fn choose(mut found: Vec<Target>, wanted: &str) -> Result<Option<Target>> {
     let preferences: [fn(&Target) -> bool; 3] = [
         |one| one.obstacle().is_none(),
         |one| one.table().is_none() || one.node.of != ObjectType::Field,
-        |one| !one.is_read_only(),
+        |one| !one.is_on_other_page(),
     ];
     let is_any_usable = found.iter().any(preferences[0]);
-    for is_preferred in &preferences[..2] {
+    for is_preferred in preferences {
         if found.iter().any(is_preferred) {
             found.retain(is_preferred);
         }
@@ -259,7 +253,7 @@ pub fn choose(mut found: Vec<Target>, wanted: &str) -> Result<Option<Target>> {
     }
     Ok(found
         .iter()
-        .find(|one| preferences[2](one))
+        .find(|one| !one.is_read_only())
         .or(found.first())
         .cloned())
 }
@@ -316,11 +310,20 @@ impl Session {
                             .element()
                             .is_some_and(|one| is_bound_to(one, wanted.text))
             });
-            if let Some(target) = choose(found, wanted.text)? {
+            if let Some(target) = choose(self.likeliest(found), wanted.text)? {
                 return Ok(target);
             }
         }
         self.locate_by_survey(screen, wanted)
+    }
+
+    /// A rehearsal shows all that code may show. Of namesakes, those that start out shown are meant.
+    fn likeliest(&self, mut found: Vec<Target>) -> Vec<Target> {
+        let starts_shown = |one: &Target| one.element().is_none_or(|element| !element.hidden);
+        if self.is_rehearsal() && found.iter().any(starts_shown) {
+            found.retain(starts_shown);
+        }
+        found
     }
 
     /// The step whose result `targets` takes.
@@ -397,11 +400,17 @@ impl Session {
             let found = self.trace_matches(screen, &root, |node| {
                 (wanted.of == ObjectType::Other || node.of == wanted.of) && fits(node)
             })?;
-            if let Some(target) = choose(found, wanted.text)? {
+            if let Some(target) = choose(self.likeliest(found), wanted.text)? {
                 return Ok(target);
             }
         }
-        Err(missing(screen, &root, known.as_deref(), wanted))
+        let mut failure = missing(screen, &root, known.as_deref(), wanted);
+        if let Some(form) = known.filter(|_| self.is_rehearsal())
+            && self.knowledge.changes_by_code(&form)?.adds("", wanted.text) == Chance::Named
+        {
+            failure.message += "; the form's code adds it, and a rehearsal runs no code";
+        }
+        Err(failure)
     }
 
     pub(crate) fn survey(&mut self, screen: &Screen) -> Result<Node> {

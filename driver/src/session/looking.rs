@@ -101,12 +101,7 @@ impl Session {
             window: replies.nodes(window).first().cloned().unwrap_or_default(),
             form: replies.nodes(form).first().cloned(),
             windows: replies.items(windows).to_vec(),
-            messages: replies
-                .items(messages)
-                .iter()
-                .filter_map(Value::text)
-                .map(str::to_owned)
-                .collect(),
+            messages: replies.items(messages).iter().map(message_text).collect(),
         };
         let Observed {
             first,
@@ -312,5 +307,13 @@ impl Session {
             ""
         };
         failure
+    }
+}
+
+/// One that is no text is given as it came, so that it is not lost.
+fn message_text(message: &Value) -> String {
+    match message.text() {
+        Some(text) => text.to_owned(),
+        None => serde_json::json!(message).to_string(),
     }
 }

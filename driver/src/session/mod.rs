@@ -9,6 +9,7 @@ mod knowledge;
 mod list_settings;
 mod locate;
 mod looking;
+mod marking;
 mod picture;
 mod recalling;
 mod recorded_steps;
@@ -17,6 +18,7 @@ mod reminders;
 mod rows;
 mod screen;
 mod settings;
+mod texts;
 mod trail;
 
 use std::path::Path;
@@ -42,6 +44,7 @@ pub(crate) use self::rows::{Row, Table};
 pub(crate) use self::screen::Screen;
 pub use self::screen::{Diagnostics, Dialog, Message, WindowChange};
 pub use self::settings::{Settings, Shelf};
+pub(crate) use self::texts::{text_of_item, texts_of};
 pub(crate) use self::trail::Trail;
 use crate::seam::trace::{Trace, Tracing};
 use crate::seam::{

@@ -12,6 +12,7 @@ use super::recorded_steps::steps_for;
 use super::{Action, Caller, Performed, Session};
 use crate::journal::{Entry, Event};
 use crate::masking::{change_texts, is_secret, scrub, secrets_in};
+use crate::phrasing::Phraser;
 use crate::recorder::{Keeping, Remark};
 use crate::seam::is_answering;
 use crate::step::Arguments;
@@ -141,6 +142,19 @@ impl Session {
                 (&trail, &messages),
                 secrets,
             );
+            let start = trail.expected_form.as_deref().unwrap_or_default();
+            let form = self.knowledge.form(start).ok().flatten();
+            let phraser = Phraser {
+                language: self.knowledge.language(),
+                form: form.as_deref(),
+                link: &trail.link,
+                result: outcome.as_ref().unwrap_or(&Value::Null),
+            };
+            entry.feature = entry
+                .steps
+                .iter()
+                .flat_map(|step| phraser.lines(step))
+                .collect();
             let identify =
                 |name: &String| Some((name.clone(), self.knowledge.snapshot()?.node(name)?.uuid?));
             if !entry.steps.is_empty() {

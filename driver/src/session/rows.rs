@@ -320,7 +320,16 @@ impl Table {
 impl Session {
     /// With neither a name nor a title, the first that can be used. A miss is `not_found`.
     pub(crate) fn locate_table(&mut self, name: &str, title: &str) -> Result<(Screen, Table)> {
-        self.seek_table(name, title).inspect(|(_, table)| {
+        let mut found = self.seek_table(name, title);
+        // It is the tools' default, whatever the configuration's language.
+        if name == "Список"
+            && found
+                .as_ref()
+                .is_err_and(|miss| miss.code == Code::NotFound)
+        {
+            found = self.seek_table("List", title).or(found);
+        }
+        found.inspect(|(_, table)| {
             self.note_target(if name.is_empty() { title } else { name }, &table.target)
         })
     }
@@ -338,8 +347,7 @@ impl Session {
         let first = |found: Vec<Target>| {
             found
                 .iter()
-                .find(|one| one.obstacle().is_none())
-                .or(found.first())
+                .min_by_key(|one| (one.obstacle().is_some(), one.is_on_other_page()))
                 .cloned()
         };
         if let Some(target) = if text.is_empty() {

@@ -16,6 +16,8 @@ pub struct Trail {
     /// The form that was active at the start, or that a link was to open; and the last one seen.
     pub expected_form: Option<String>,
     pub form: String,
+    /// The link that it has sent.
+    pub link: String,
 }
 
 impl Trail {

@@ -6,10 +6,10 @@ use onecarta_indexer::display_path;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::diff::Diff;
 use onecarta_query::{Code, Failure, Result};
-use walkdir::WalkDir;
 
 use super::results::Case;
 use crate::evidence::Keeping;
+use crate::features::{self, Library, files_in, has_extension};
 use crate::rehearsal::Seed;
 use crate::scenario::{self, Checked, Scenario};
 
@@ -31,27 +31,55 @@ pub(super) struct Entry {
 impl Suite {
     /// `paths` are scenarios' files, or folders of them.
     pub fn read(paths: &[PathBuf]) -> Result<Suite> {
-        let mut entries = Vec::new();
-        for path in paths {
-            for file in scenario_files(path)? {
-                let scenario = Scenario::read(&file)?;
-                let case = Case {
-                    name: scenario.title.clone(),
-                    file: Some(display_path(&file)),
-                    ..Case::default()
-                };
-                entries.push(Entry {
-                    case,
-                    scenario: Some(scenario),
-                });
-            }
-        }
-        Ok(Suite {
+        let mut suite = Suite {
             debugged: None,
             title: "Scenarios",
             keeping: Keeping::Steps,
-            entries,
-        })
+            entries: Vec::new(),
+        };
+        for path in paths {
+            for file in scenario_files(path, &["yaml", "yml"])? {
+                suite.add(&file, Scenario::read(&file)?);
+            }
+        }
+        Ok(suite)
+    }
+
+    /// The same, with Vanessa Automation's feature files too.
+    pub fn read_for(snapshot: &Snapshot, paths: &[PathBuf]) -> Result<Suite> {
+        let mut files = Vec::new();
+        for path in paths {
+            files.extend(scenario_files(path, &["yaml", "yml", "feature"])?);
+        }
+        // A recording's folder has one scenario in both formats.
+        let is_twin = |file: &PathBuf| {
+            file.ends_with("scenario.feature") && files.contains(&file.with_extension("yaml"))
+        };
+        let kept = files.iter().filter(|file| !is_twin(file)).cloned();
+        let (of_vanessa, own): (Vec<_>, Vec<_>) =
+            kept.partition(|file| has_extension(file, &["feature"]));
+        let mut suite = Suite::read(&own)?;
+        let library = Library::read(of_vanessa);
+        for (file, scenario) in features::scenarios(snapshot, &library)? {
+            suite.add(&library.files[file].path, scenario);
+        }
+        if suite.entries.is_empty() {
+            let message = "these files only export their scenarios; give also one that runs them";
+            return Err(Failure::new(Code::InvalidArgument, message));
+        }
+        Ok(suite)
+    }
+
+    fn add(&mut self, file: &Path, scenario: Scenario) {
+        let case = Case {
+            name: scenario.title.clone(),
+            file: Some(display_path(file)),
+            ..Case::default()
+        };
+        self.entries.push(Entry {
+            case,
+            scenario: Some(scenario),
+        });
     }
 
     /// A case for each list, object form and report. With `changes`, only for those they touch.
@@ -108,6 +136,7 @@ impl Suite {
                 case.skipped = Some(UNTOUCHED.to_owned());
             } else {
                 case.findings = checked.findings;
+                case.warnings = checked.warnings;
                 case.unchecked_steps = checked.unchecked;
             }
         }
@@ -126,6 +155,7 @@ impl Suite {
                 continue;
             }
             entry.case.findings = checked.findings;
+            entry.case.warnings = checked.warnings;
             entry.case.findings.extend(scenario.missing_secret());
             if entry.case.findings.is_empty() {
                 entry.scenario = Some(scenario);
@@ -150,21 +180,11 @@ fn is_untouched(checked: &Checked, changes: Option<&Diff>) -> bool {
     checked.findings.is_empty() && changes.is_some_and(|changes| !checked.is_touched_by(changes))
 }
 
-fn scenario_files(path: &Path) -> Result<Vec<PathBuf>> {
+fn scenario_files(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files = Vec::new();
-    for entry in WalkDir::new(path).sort_by_file_name() {
-        let file = entry.map(walkdir::DirEntry::into_path).map_err(|error| {
-            let message = format!("cannot list {}: {error}", path.display());
-            Failure::of_file(&error.into(), message)
-        })?;
-        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-        if (extension == "yaml" || extension == "yml") && file.is_file() {
-            files.push(file);
-        }
-    }
+    let files = files_in(path, extensions)?;
     if files.is_empty() {
         let message = format!("{} has no .yaml file; give a scenario", path.display());
         return Err(Failure::new(Code::InvalidArgument, message));

@@ -18,6 +18,8 @@ pub struct Case {
     pub name: String,
     pub file: Option<String>,
     pub findings: Vec<Finding>,
+    /// What the snapshot lacks, and code or the platform may add. It does not fail the case.
+    pub warnings: Vec<Finding>,
     /// Why it was not run.
     pub skipped: Option<String>,
     /// The steps that a check could not judge, counted from 1.

@@ -9,6 +9,7 @@ use onecarta_query::code_name::layer_named;
 use onecarta_query::diff::{Change, diff_among};
 use onecarta_query::{Answer, Code, Failure, Result, has_all_code};
 
+use super::companions::{self, Companions, is_companion};
 use super::outcome::Outcome;
 use super::sources::Sources;
 use super::verdict::{
@@ -27,6 +28,16 @@ const MOST_UNCERTAIN: usize = 200;
 
 /// All of the edits, or none.
 pub fn apply(sources: &Sources<'_>, edits: &[Edit], options: &Options) -> Result<Answer<Outcome>> {
+    apply_with(sources, edits, options, &|_| Ok(Companions::default()))
+}
+
+/// `companions` is given the snapshot from before the edits, once these have passed their checks.
+pub fn apply_with(
+    sources: &Sources<'_>,
+    edits: &[Edit],
+    options: &Options,
+    companions: &dyn Fn(&Snapshot) -> Result<Companions>,
+) -> Result<Answer<Outcome>> {
     let (_lock, notes) = lock_sources(sources.store, &sources.paths, sources.progress)?;
     let mut remarks = Remarks {
         notes,
@@ -88,6 +99,15 @@ pub fn apply(sources: &Sources<'_>, edits: &[Edit], options: &Options) -> Result
             .iter()
             .map(|breach| format!("1C will refuse these sources: {breach}")),
     );
+
+    let Companions {
+        files,
+        uncertain,
+        notes,
+    } = companions(trial.before())?;
+    companions::add(&mut draft, files)?;
+    remarks.uncertain.extend(uncertain);
+    remarks.notes.extend(notes);
 
     let hidden = remarks.uncertain.len().saturating_sub(MOST_UNCERTAIN);
     if hidden > 0 {
@@ -252,6 +272,9 @@ pub fn undo(sources: &Sources<'_>, options: &Options) -> Result<Answer<Outcome>>
     let mut draft = Draft::over(trial.locations().to_vec());
     let mut moves = Vec::new();
     for one in &past.files {
+        if is_companion(&one.path) {
+            companions::layer_of(&mut draft, &one.root);
+        }
         let Some(layer) = draft
             .locations
             .iter()
@@ -287,7 +310,9 @@ pub fn undo(sources: &Sources<'_>, options: &Options) -> Result<Answer<Outcome>>
     }
     notes.push(format!("this takes back `{}`", past.summary));
     let revision = trial.revision().to_owned();
-    trial.lay_over(draft.take_recent(), None, sources.progress)?;
+    let mut laid = draft.take_recent();
+    laid.retain(|(_, file)| !is_companion(&file.path));
+    trial.lay_over(laid, None, sources.progress)?;
     let outcome = Outcome {
         revision,
         notes,

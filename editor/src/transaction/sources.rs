@@ -50,11 +50,12 @@ impl<'a> Sources<'a> {
         options: &Options,
         purpose: Purpose<'_>,
     ) -> Result<Answer<Outcome>> {
+        let locations = draft.locations.clone();
         let changes = draft.into_changes();
         let mut layers: Vec<_> = changes.keys().map(|file| usize::from(file.layer)).collect();
         layers.dedup();
         for layer in layers {
-            (self.check_root)(&trial.locations()[layer].root)?;
+            (self.check_root)(&locations[layer].root)?;
         }
         let snapshot = trial.before().name().to_owned();
         if changes.is_empty() {
@@ -68,19 +69,17 @@ impl<'a> Sources<'a> {
             });
         }
         (outcome.files, outcome.diff) = describe(&changes, |layer| {
-            trial.current().layer_name(layer).to_owned()
+            if usize::from(layer) < trial.locations().len() {
+                trial.current().layer_name(layer).to_owned()
+            } else {
+                super::companions::ORIGIN.to_owned()
+            }
         });
         if !options.dry_run {
             if self.progress.is_cancelled() {
                 return Err(onecarta_indexer::Error::Cancelled.into());
             }
-            write(
-                self.store,
-                &self.history()?,
-                trial.locations(),
-                &changes,
-                purpose,
-            )?;
+            write(self.store, &self.history()?, &locations, &changes, purpose)?;
             outcome.applied = true;
             trial.revision().clone_into(&mut outcome.revision);
             // The edit is made, whatever becomes of the snapshot.

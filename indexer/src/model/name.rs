@@ -71,21 +71,22 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A name as a title: `СтавкаНДС` gives `Ставка НДС`.
+/// A name as a title: `СтавкаНДС` gives `Ставка НДС`. As in 1C, `Справочник1` stays whole.
 pub fn as_title(name: &str) -> String {
-    let word = |(at, word): (usize, &str)| {
+    let mut title = String::with_capacity(name.len() + 8);
+    for word in words(name) {
         let is_abbreviation = word.chars().nth(1).is_some_and(char::is_uppercase);
-        if at == 0 || is_abbreviation {
-            word.to_owned()
+        let is_number = word.starts_with(|first: char| first.is_ascii_digit());
+        let follows_letter = title.ends_with(char::is_alphabetic);
+        if title.is_empty() || is_number && follows_letter {
+            title.push_str(word);
+        } else if is_abbreviation {
+            title.extend([" ", word]);
         } else {
-            word.to_lowercase()
+            title.extend([" ", &word.to_lowercase()]);
         }
-    };
-    words(name)
-        .enumerate()
-        .map(word)
-        .collect::<Vec<_>>()
-        .join(" ")
+    }
+    title
 }
 
 /// The `(kind word, name)` pairs of a stored reference such as `Catalog.X.Attribute.Y`.

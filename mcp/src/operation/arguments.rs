@@ -3,12 +3,14 @@
 use serde::{Deserialize, Deserializer};
 
 /// A list of words, or one word without the list around it.
-pub fn one_or_many<'de, D: Deserializer<'de>>(given: D) -> Result<Vec<String>, D::Error> {
+pub fn one_or_many<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    given: D,
+) -> Result<Vec<T>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a text, or a list of texts")]
-    enum Words {
-        One(String),
-        Many(Vec<String>),
+    enum Words<T> {
+        One(T),
+        Many(Vec<T>),
     }
     Ok(match Words::deserialize(given)? {
         Words::One(word) => vec![word],

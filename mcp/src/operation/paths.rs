@@ -34,6 +34,13 @@ pub struct SourcePath(PathBuf);
 pub struct SnapshotOrPath(String);
 
 impl InputPath {
+    pub fn all_allowed(paths: &[InputPath], call: &Call) -> Result<Vec<PathBuf>> {
+        paths
+            .iter()
+            .map(|path| Ok(path.allowed(call)?.to_owned()))
+            .collect()
+    }
+
     pub fn new(path: impl Into<PathBuf>) -> InputPath {
         InputPath(path.into())
     }

@@ -97,6 +97,10 @@ impl Tool {
         // Many clients send null for what they leave out.
         arguments.retain(|_, value| !value.is_null());
 
+        if call.state.has_later_defaults {
+            add_later_defaults(&self.name, &mut arguments);
+        }
+
         let shared = self.shared;
         let snapshot: Option<String> = take(&mut arguments, shared.snapshot, "snapshot")?;
         call.call.snapshot = snapshot.filter(|name| !name.is_empty());
@@ -220,4 +224,14 @@ fn wrong_argument(error: serde_path_to_error::Error<serde_json::Error>, name: &s
         format!("argument `{name}`: {cause}")
     };
     Failure::new(Code::InvalidArgument, message)
+}
+
+/// Those that Answer42 changed in 0.9.
+fn add_later_defaults(tool: &str, arguments: &mut JsonObject) {
+    let (key, value) = match tool {
+        "ui_tree" => ("format", json!("outline")),
+        "table_rows" => ("arrays", json!(true)),
+        _ => return,
+    };
+    arguments.entry(key).or_insert(value);
 }

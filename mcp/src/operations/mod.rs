@@ -6,10 +6,12 @@ mod debug;
 mod delivery;
 mod doctor;
 mod edit;
+mod features;
 mod index;
 mod live;
 mod memory;
 mod rag;
+mod reporting;
 mod scenarios;
 mod setup;
 mod tasks;
@@ -32,6 +34,7 @@ pub fn all() -> Vec<Operation> {
     all.extend(credentials::operations());
     all.push(doctor::operation());
     all.extend(scenarios::operations());
+    all.extend(features::operations());
     all.extend(rag::operations());
     all
 }

@@ -28,7 +28,7 @@ pub fn operations() -> Vec<Operation> {
 /// Replay scenarios in a rehearsal or on a base, or only check them against the snapshot
 #[derive(Args)]
 struct Run {
-    /// Files, or folders of .yaml files
+    /// Files, or folders of .yaml and .feature files
     #[arg(value_name = "SCENARIO", required = true)]
     scenarios: Vec<PathBuf>,
 
@@ -41,9 +41,14 @@ struct Run {
 }
 
 fn run(asked: Run, call: &CommandCall) -> Result<Whole<Results>> {
-    let snapshot = asked.options.snapshot(call)?;
+    // Code tells what a form may add, and what its buttons do.
+    let snapshot = if call.sources.is_empty() {
+        call.own_snapshot()?
+    } else {
+        call.with_code()?.own_snapshot()?
+    };
     asked.options.check_junit_file()?;
-    let mut suite = Suite::read(&asked.scenarios)?;
+    let mut suite = Suite::read_for(&snapshot, &asked.scenarios)?;
     let changes = asked.options.changes(&snapshot, call)?;
     if asked.check {
         suite.only_check(&snapshot, changes.as_ref())?;

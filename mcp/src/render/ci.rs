@@ -96,12 +96,12 @@ pub(super) fn escape(text: &str) -> String {
 
 /// A suite for each rule, and a case for each finding. A finding of the baseline is a skipped case.
 /// A rule without findings has one case that passes.
-pub fn junit(answer: &Answer<Report>) -> String {
+pub fn junit(answer: &Answer<Report>, rules: &[Rule]) -> String {
     let mut xml = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"onecarta check {}\">\n",
         escape(&answer.snapshot)
     );
-    for rule in Rule::ALL {
+    for rule in rules {
         let findings: Vec<_> = answer
             .result
             .findings

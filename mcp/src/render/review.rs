@@ -1,5 +1,6 @@
 //! `check` and `diff` as text.
 
+use onecarta_driver::features::{FeatureReport, StepCounts};
 use onecarta_query::Answer;
 use onecarta_query::check::{Finding, Report, RuleCount};
 use onecarta_query::diff::{Change, ChangeKind, Detail, Diff, Risk, RiskKind};
@@ -12,40 +13,64 @@ use super::phrases::{join, mark, some_of};
 const MOST_LINES: usize = 12;
 const FEW_FINDINGS: usize = 5;
 
+impl Render for Answer<FeatureReport> {
+    fn render(&self, page: &mut Page) {
+        let StepCounts {
+            total,
+            checked,
+            without_names,
+            unfollowed,
+            unknown,
+        } = self.result.steps;
+        page.line(format!(
+            "Steps: {total}; checked: {checked}, naming nothing: {without_names}, in a form that is \
+             not known: {unfollowed}, of unknown phrasing: {unknown}"
+        ));
+        report_lines(&self.result.report, &self.snapshot, page);
+    }
+
+    fn has_findings(&self) -> bool {
+        self.result.report.errors + self.result.report.warnings > 0
+    }
+}
+
+fn report_lines(report: &Report, snapshot: &str, page: &mut Page) {
+    let Report {
+        errors,
+        warnings,
+        known,
+        fixed,
+        notes,
+        summary,
+        findings,
+    } = report;
+    let baseline = mark(
+        known + fixed > 0,
+        &format!("; in the baseline: {known} more, and {fixed} fixed"),
+    );
+    page.line(format!(
+        "Errors: {errors}, warnings: {warnings}{baseline}; snapshot {snapshot}"
+    ));
+    page.remarks("Note", notes);
+    // A few findings are their own summary.
+    if errors + warnings > FEW_FINDINGS {
+        page.rows(summary.iter().map(summary_row));
+        page.line("");
+    }
+    let new = findings.iter().filter(|finding| !finding.known);
+    for group in grouped(new, |finding| (&finding.cause, finding.alike)) {
+        for finding in group.shown {
+            finding_lines(finding, page);
+        }
+        if let Some(summary) = &group.summary {
+            page.line(summary);
+        }
+    }
+}
+
 impl Render for Answer<Report> {
     fn render(&self, page: &mut Page) {
-        let Report {
-            errors,
-            warnings,
-            known,
-            fixed,
-            notes,
-            summary,
-            findings,
-        } = &self.result;
-        let baseline = mark(
-            known + fixed > 0,
-            &format!("; in the baseline: {known} more, and {fixed} fixed"),
-        );
-        page.line(format!(
-            "Errors: {errors}, warnings: {warnings}{baseline}; snapshot {}",
-            self.snapshot
-        ));
-        page.remarks("Note", notes);
-        // A few findings are their own summary.
-        if errors + warnings > FEW_FINDINGS {
-            page.rows(summary.iter().map(summary_row));
-            page.line("");
-        }
-        let new = findings.iter().filter(|finding| !finding.known);
-        for group in grouped(new, |finding| (&finding.cause, finding.alike)) {
-            for finding in group.shown {
-                finding_lines(finding, page);
-            }
-            if let Some(summary) = &group.summary {
-                page.line(summary);
-            }
-        }
+        report_lines(&self.result, &self.snapshot, page);
     }
 
     fn has_findings(&self) -> bool {

@@ -32,6 +32,9 @@ impl Render for Results {
             for finding in &case.findings {
                 page.line(describe(case, finding));
             }
+            for warning in &case.warnings {
+                page.line(format!("Warning: {}", describe(case, warning)));
+            }
             if let Some(why) = &case.skipped {
                 page.line(format!("{}: skipped, since {why}", case.name));
             }
@@ -69,7 +72,11 @@ impl Render for Results {
 
 impl Render for Files {
     fn render(&self, page: &mut Page) {
-        for file in [&self.html, &self.pdf].into_iter().chain(&self.scenario) {
+        for file in [&self.html, &self.pdf]
+            .into_iter()
+            .chain(&self.scenario)
+            .chain(&self.feature)
+        {
             page.line(format!("Wrote {file}"));
         }
     }

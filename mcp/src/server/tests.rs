@@ -179,7 +179,7 @@ async fn a_call_reports_progress_and_its_work_stops_when_it_is_cancelled() {
 #[test]
 fn definitions_stay_within_their_budgets() {
     let toolbox = toolbox(crate::operations::all());
-    for (group, most_bytes) in [(Group::Index, 16_400), (Group::Compact, 6000)] {
+    for (group, most_bytes) in [(Group::Index, 17_200), (Group::Compact, 6000)] {
         let mut definitions = Vec::new();
         for tool in toolbox.of_group(group) {
             let schemas = tool.schemas();

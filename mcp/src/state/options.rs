@@ -41,6 +41,10 @@ pub struct ServeOptions {
     #[arg(long, env = "ONECARTA_BRIEF", value_parser = FalseyValueParser::new())]
     pub brief: bool,
 
+    /// Take the defaults of Answer42 0.9 and later: ui_tree as an outline, table_rows as arrays
+    #[arg(long, env = "ONECARTA_LATER_DEFAULTS", value_parser = FalseyValueParser::new())]
+    pub later_defaults: bool,
+
     /// List the tools with the schemas of all that their results hold, not just of the top keys
     #[arg(long, env = "ONECARTA_FULL_SCHEMAS", value_parser = FalseyValueParser::new())]
     pub full_schemas: bool,

@@ -30,6 +30,7 @@ pub struct State {
     pub editable: EditableFolders,
     /// UI and data tools give pages even if no offset is given.
     pub is_brief: bool,
+    pub has_later_defaults: bool,
     pub has_full_schemas: bool,
     pub long_replies: LongReplies,
     pub tasks: Tasks,
@@ -88,6 +89,7 @@ impl State {
             is_read_only: options.read_only,
             editable,
             is_brief: options.brief,
+            has_later_defaults: options.later_defaults,
             has_full_schemas: options.full_schemas,
             long_replies: LongReplies::default(),
             tasks: Tasks::default(),

@@ -8,6 +8,7 @@ mod credentials;
 mod debug_protocol;
 mod deploy;
 mod edit;
+mod features;
 mod http;
 #[cfg(target_os = "linux")]
 mod launching;

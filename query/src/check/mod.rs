@@ -363,6 +363,47 @@ pub fn report_of(
     })
 }
 
+/// A finding in a file that is none of the sources'.
+pub struct OutsideFinding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub name: String,
+    pub file: String,
+    pub path: String,
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+    pub details: Vec<String>,
+}
+
+/// As a report of `check`, with its fingerprints, baseline and summary.
+pub fn report_outside(
+    snapshot: &Snapshot,
+    origin: &str,
+    found: Vec<OutsideFinding>,
+    baseline: &[String],
+) -> Report {
+    let mut checker = Checker::new(snapshot);
+    for one in found {
+        let spot = Spot {
+            name: &one.name,
+            layer: LayerId::MAX,
+            file: &one.file,
+            line: one.line,
+        };
+        let finding = checker.report(one.rule, one.severity, spot, one.message);
+        finding.origin = origin.to_owned();
+        finding.fingerprint += &one.path;
+        finding.path = one.path;
+        finding.column = Some(one.column);
+        finding.details = one.details;
+    }
+    Report {
+        notes: Vec::new(),
+        ..report(checker, baseline)
+    }
+}
+
 /// With a layer, only the objects that it declares or adopts.
 fn ids_in(snapshot: &Snapshot, layer: Option<LayerId>) -> Result<Vec<u32>> {
     Ok(match layer {

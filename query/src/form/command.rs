@@ -58,6 +58,13 @@ pub fn standard_name(english: &str, script: Script) -> &str {
         .map_or(english, |(_, russian, _)| script.pick(russian, english))
 }
 
+/// The English and the Russian name of each.
+pub fn standard_commands() -> impl Iterator<Item = [&'static str; 2]> {
+    STANDARD
+        .iter()
+        .map(|(english, russian, _)| [*english, *russian])
+}
+
 /// The command behind a button.
 pub enum Target<'a> {
     Form(&'a FormCommand),
@@ -166,9 +173,8 @@ impl Target<'_> {
         }
     }
 
-    /// `None` for a standard command whose name in the configuration's language is not known.
+    /// `None` for a standard command, whose caption is the platform's.
     pub fn title(&self, viewer: Viewer<'_>) -> Option<String> {
-        let script = viewer.0.script();
         match *self {
             Target::Form(command) => Some(
                 viewer
@@ -178,11 +184,7 @@ impl Target<'_> {
             Target::Metadata(node) | Target::OfObject { object: node, .. } => {
                 Some(viewer.title(node))
             }
-            Target::Standard { name, .. } => {
-                let known = standard_name(name, script);
-                let is_in_script = script == Script::English || known != name;
-                is_in_script.then(|| as_title(known))
-            }
+            Target::Standard { .. } => None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which form a name opens: a stored one, the default one behind an alias, or one that the platform
 //! generates.
 
-use onecarta_indexer::model::name::as_title;
+use onecarta_indexer::model::name::{as_title, same};
 use onecarta_indexer::model::{Kind, Node, Property, Text};
 use onecarta_indexer::resolve::Metadata;
 use onecarta_indexer::store::Snapshot;
@@ -52,6 +52,10 @@ impl<'s> Opened<'s> {
         {
             return Ok(by_reference(snapshot, reference)?.map(Opened::stored));
         }
+        Ok(Opened::generated(snapshot, owner, role))
+    }
+
+    fn generated(snapshot: &Snapshot, owner: &Thing<'s>, role: FormRole) -> Option<Opened<'s>> {
         let alias = role.alias(snapshot.script());
         let node = Node {
             full_name: format!("{}.{alias}", owner.node.full_name),
@@ -62,10 +66,10 @@ impl<'s> Opened<'s> {
         let is_known = owner.node.is_whole()
             && role.exists_for(owner.node)
             && !matches!(role, FormRole::Settings | FormRole::Variant);
-        Ok(is_known.then(|| Opened {
+        is_known.then(|| Opened {
             found: owner.clone(),
             generated: Some((role, node)),
-        }))
+        })
     }
 
     pub fn node(&self) -> &Node {
@@ -135,6 +139,26 @@ pub fn open<'s>(snapshot: &'s Snapshot, name: &str) -> Result<Opened<'s>> {
         format!("{} is not a form; {advice}", node.full_name),
     )
     .suggesting(forms))
+}
+
+/// As a managed client opens it: there, an ordinary default form gives way to a generated one.
+pub fn open_managed<'s>(snapshot: &'s Snapshot, name: &str) -> Result<Opened<'s>> {
+    let opened = open(snapshot, name)?;
+    let form = opened.node();
+    if form.word(Property::FormType) != "Ordinary" {
+        return Ok(opened);
+    }
+    let owner = Thing::object(opened.found.id, opened.found.object);
+    let asked = FormRole::named(owner.node, name.rsplit('.').next().unwrap_or_default());
+    let is_its_role = |role: &FormRole| {
+        let default = owner.node.word(role.property()).rsplit('.').next();
+        default.is_some_and(|default| same(default, &form.name))
+    };
+    let mut roles = asked.into_iter().chain(FormRole::all_of(owner.node));
+    let generated = roles
+        .find(is_its_role)
+        .and_then(|role| Opened::generated(snapshot, &owner, role));
+    Ok(generated.unwrap_or(opened))
 }
 
 /// As on the platform, `X.ФормаСписка` is the default list form even if another form has that name.

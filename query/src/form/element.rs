@@ -8,6 +8,7 @@ use onecarta_indexer::model::{
 use onecarta_indexer::resolve::{BoundElement, FormContext, Metadata, MetadataExt, Target};
 
 use super::answer::FormOptions;
+use super::captions::{captions, client_language};
 use super::dependence::Dependences;
 use super::parts::{handlers, settings};
 use super::{Choice, Data, Element, command};
@@ -205,9 +206,15 @@ impl<'a> Elements<'a> {
                 element.kind,
                 ElementKind::Table | ElementKind::Button | ElementKind::Page | ElementKind::Popup
             );
+        let of_command = |command: &command::Target<'_>| match command {
+            command::Target::Standard { name, .. } => {
+                captions(name, client_language(viewer.0)).into_iter().next()
+            }
+            own => own.title(viewer),
+        };
         let inherited = || {
             command
-                .and_then(|command| command.title(viewer))
+                .and_then(of_command)
                 .or_else(|| target.map(of_data))
                 .unwrap_or_else(|| as_title(&element.name))
         };

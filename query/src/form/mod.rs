@@ -2,6 +2,7 @@
 
 mod answer;
 mod buttons;
+mod captions;
 mod command;
 mod content;
 mod default;
@@ -20,10 +21,12 @@ pub use self::answer::{
     Action, Attribute, Choice, Command, Data, Element, FormOptions, FormView, Handler, Outline,
     OutlinePart,
 };
+pub use self::captions::{captions, client_language};
+pub use self::command::standard_commands;
 pub(crate) use self::command::{resolve as resolve_command, standard_name};
 pub use self::content::merged_form;
 pub(crate) use self::content::{Content, conflict_text, stored_content};
-pub(crate) use self::default::{Opened, open};
+pub(crate) use self::default::{Opened, open, open_managed};
 use self::element::Elements;
 pub(crate) use self::element::binding;
 pub use self::outline::outline;

@@ -434,19 +434,48 @@ fn place_pages(canvas: &mut Canvas, pages: &[(String, Widget)], slot: Slot) -> f
     top - GAP
 }
 
+const HEADER_LINES: usize = 3;
+
+/// The least at which its title is whole: no word is cut, and the lines are few enough.
+fn readable_width(column: &Column) -> f32 {
+    let mut width = COLUMN_WIDTHS.0;
+    let is_whole = |width: f32| {
+        let room = width - GAP - 2.0;
+        let lines = TEXT.wrap(&column.title, room, HEADER_LINES);
+        lines.iter().all(|line| TEXT.width(line) <= room)
+    };
+    while width < COLUMN_WIDTHS.1 && !is_whole(width) {
+        width += 4.0;
+    }
+    width
+}
+
+/// Columns that do not fit side by side go on in another band below.
 fn place_table(canvas: &mut Canvas, columns: &[Column], slot: Slot) -> f32 {
+    let mut height = 0.0;
+    let mut start = 0;
+    let mut taken = 0.0;
+    for (at, column) in columns.iter().enumerate() {
+        if at > start && taken + readable_width(column) > slot.width {
+            height += place_band(canvas, &columns[start..at], slot.below(height)) + GAP;
+            start = at;
+            taken = 0.0;
+        }
+        taken += readable_width(column);
+    }
+    height + place_band(canvas, &columns[start..], slot.below(height))
+}
+
+fn place_band(canvas: &mut Canvas, columns: &[Column], slot: Slot) -> f32 {
     const LEAST_ROWS: usize = 3;
-    const HEADER_LINES: usize = 3;
-    let scale = slot.width / columns.iter().map(column_width).sum::<f32>().max(1.0);
+    // The room that the titles leave is shared by how much more each column would like.
+    let wish = |column: &Column| (column_width(column) - readable_width(column)).max(1.0);
+    let spare = slot.width - columns.iter().map(readable_width).sum::<f32>();
+    let share = spare / columns.iter().map(wish).sum::<f32>().max(1.0);
+    let width_of = |column: &Column| readable_width(column) + wish(column) * share;
     let headings: Vec<_> = columns
         .iter()
-        .map(|column| {
-            TEXT.wrap(
-                &column.title,
-                column_width(column) * scale - GAP - 2.0,
-                HEADER_LINES,
-            )
-        })
+        .map(|column| TEXT.wrap(&column.title, width_of(column) - GAP - 2.0, HEADER_LINES))
         .collect();
     let header = ROW
         + headings
@@ -467,7 +496,7 @@ fn place_table(canvas: &mut Canvas, columns: &[Column], slot: Slot) -> f32 {
     }
     let mut left = 0.0;
     for (column, lines) in columns.iter().zip(headings) {
-        let cell = slot.after(left).at_most(column_width(column) * scale);
+        let cell = slot.after(left).at_most(width_of(column));
         canvas.frame(cell.area(top(rows)), 0.0, None, Some(RULE));
         for (row, line) in lines.iter().enumerate() {
             canvas.text(

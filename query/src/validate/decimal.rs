@@ -64,6 +64,22 @@ impl Decimal {
         }
     }
 
+    /// Half away from zero.
+    pub fn rounded(&self, places: usize) -> Decimal {
+        let Some((kept, dropped)) = self.fraction.split_at_checked(places) else {
+            return self.clone();
+        };
+        let cut = Decimal::new(self.is_negative, &self.whole, kept);
+        if dropped < "5" {
+            return cut;
+        }
+        let unit = match places {
+            0 => Decimal::new(self.is_negative, "1", ""),
+            _ => Decimal::new(self.is_negative, "", &format!("{:0>places$}", 1)),
+        };
+        Decimal::sum([&cut, &unit].into_iter()).unwrap_or(cut)
+    }
+
     /// As it is typed: `-1234,5`.
     pub fn typed(&self) -> String {
         self.shown(0).replace(NO_BREAK_SPACE, "")
@@ -110,6 +126,20 @@ impl Decimal {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_number_is_rounded_half_away_from_zero() {
+        for (text, places, expected) in [
+            ("1,234", 2, "1,23"),
+            ("9,995", 2, "10"),
+            ("-0,5", 0, "-1"),
+            ("0,004", 2, "0"),
+            ("7", 2, "7"),
+        ] {
+            let rounded = Decimal::parse(text).unwrap().rounded(places);
+            assert_eq!(rounded.typed(), expected, "{text}");
+        }
+    }
 
     #[test]
     fn numbers_are_read_under_both_conventions() {

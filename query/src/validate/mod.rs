@@ -13,10 +13,10 @@ use onecarta_indexer::store::Snapshot;
 pub use self::decimal::Decimal;
 pub use self::list::{Comparison, KnownList, ListField, Use};
 pub use self::moment::Moment;
-pub use self::value::{ValueType, is_blank, is_same_text, truth};
-use crate::form::{Element, FormOptions, FormView, form};
-use crate::view::PropertyValue;
-use crate::{Code, Failure, Result};
+pub use self::value::{ValueType, is_blank, is_same_text, shown_truth, truth};
+use crate::form::{Choice, Element, FormOptions, FormView, describe, open_managed};
+use crate::view::{PropertyValue, Viewer};
+use crate::{Answer, Code, Failure, Result};
 
 /// Handlers that can turn any typed text into a value.
 const TEXT_EVENTS: [&str; 2] = ["TextEditEnd", "AutoComplete"];
@@ -58,15 +58,12 @@ impl Deref for KnownElement {
 impl KnownForm {
     /// `None` for a form whose content is not known.
     pub fn of(snapshot: &Snapshot, name: &str) -> Result<Option<KnownForm>> {
-        let mut view = form(
-            snapshot,
-            name,
-            FormOptions {
-                all: true,
-                ..FormOptions::default()
-            },
-        )?
-        .result;
+        let options = FormOptions {
+            all: true,
+            ..FormOptions::default()
+        };
+        let described = || describe(Viewer(snapshot), &open_managed(snapshot, name)?, options);
+        let mut view = Answer::of(snapshot, described)?.result;
         let Some(elements) = view.elements.take() else {
             return Ok(None);
         };
@@ -150,6 +147,19 @@ impl KnownForm {
             .find(|&above| self.elements[above].kind == "Table")
     }
 
+    /// Whether it is on one of several pages without tabs, between which only code switches.
+    pub fn is_on_alternative_page(&self, at: usize) -> bool {
+        self.ancestors(at).any(|above| {
+            let pages = &self.elements[above];
+            let is_its_page = |&inner: &usize| {
+                self.elements[inner].kind == "Page" && self.elements[inner].parent == Some(above)
+            };
+            pages.kind == "Pages"
+                && pages.word("PagesRepresentation") == "None"
+                && self.inside(above).filter(is_its_page).count() > 1
+        })
+    }
+
     /// Whether a table shows rows of the database and not of the form's own memory.
     pub fn is_list(&self, table: usize) -> bool {
         let path = self.elements[table].path.as_deref().unwrap_or_default();
@@ -195,6 +205,30 @@ impl KnownElement {
         } else {
             None
         }
+    }
+
+    /// What the client gives as the field's data while this option is chosen: the value itself, and
+    /// not the option's title.
+    pub fn data_of(&self, choice: &Choice) -> String {
+        let Some(one @ (ValueType::Enum { .. } | ValueType::Boolean)) = self.only_type() else {
+            let is_reference = matches!(self.only_type(), Some(ValueType::Reference { .. }));
+            let title = choice.title.as_ref().filter(|_| is_reference);
+            return title.unwrap_or(&choice.value).clone();
+        };
+        one.read(&choice.value).unwrap_or_default()
+    }
+
+    /// The option with this title.
+    pub fn option(&self, title: &str) -> Option<&Choice> {
+        self.choices
+            .iter()
+            .find(|choice| is_same_text(choice.title.as_ref().unwrap_or(&choice.value), title))
+    }
+
+    /// Whether `shown` is the data of the option with this title.
+    pub fn shows_option(&self, title: &str, shown: &str) -> bool {
+        self.option(title)
+            .is_some_and(|choice| ValueType::shows(self.only_type(), &self.data_of(choice), shown))
     }
 
     /// Fails only if the value is certainly wrong.

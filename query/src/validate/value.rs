@@ -45,6 +45,15 @@ pub fn truth(text: &str) -> Option<bool> {
     }
 }
 
+/// The state of a check box, whose text may go on after its `Да`. `None` for the third state, `2`.
+pub fn shown_truth(shown: &str) -> Option<bool> {
+    let first_word = shown
+        .trim()
+        .split(|letter: char| !letter.is_alphanumeric())
+        .next();
+    truth(shown).or_else(|| truth(first_word.filter(|word| word.chars().count() > 1)?))
+}
+
 /// An empty value shows as nothing, zeros, a date's mask, or a placeholder in angle brackets.
 pub fn is_blank(shown: &str) -> bool {
     let shown = shown.trim();
@@ -139,6 +148,23 @@ impl ValueType {
         }
     }
 
+    /// As the English client calls it.
+    pub fn english_word(&self) -> &str {
+        match self {
+            ValueType::Text { .. } => "String",
+            ValueType::Number { .. } => "Number",
+            ValueType::Date(_) => "Date",
+            ValueType::Boolean => "Boolean",
+            ValueType::Enum { .. } => "Enumeration",
+            _ => self.word(),
+        }
+    }
+
+    /// In either language.
+    pub fn is_called(&self, word: &str) -> bool {
+        is_same_text(self.word(), word) || is_same_text(self.english_word(), word)
+    }
+
     /// Whether the snapshot tells all of its values.
     pub fn is_closed(&self) -> bool {
         !matches!(self, ValueType::Reference { .. } | ValueType::Other(_))
@@ -222,17 +248,23 @@ impl ValueType {
                 vec![wrong.chars().take(length as usize).collect()]
             }
             ValueType::Number {
-                digits, fraction, ..
-            } if digits > 0 => {
-                let nines = |count: u32| "9".repeat(count.min(38) as usize);
-                vec![
-                    Decimal {
-                        is_negative: false,
-                        whole: nines(digits.saturating_sub(fraction)),
-                        fraction: nines(fraction),
-                    }
-                    .typed(),
-                ]
+                digits,
+                fraction,
+                non_negative,
+            } => {
+                let Some(mut number) = Decimal::parse(wrong) else {
+                    return Vec::new();
+                };
+                if number.is_negative && non_negative {
+                    return vec!["0".to_owned()];
+                }
+                number = number.rounded(fraction as usize);
+                let whole = digits.saturating_sub(fraction).min(38) as usize;
+                if number.whole.len() > whole {
+                    number.whole = "9".repeat(whole);
+                    number.fraction = "9".repeat(fraction.min(38) as usize);
+                }
+                vec![number.typed()]
             }
             ValueType::Date(parts) => vec![Moment::now().limited_to(parts).typed()],
             ValueType::Boolean => vec!["Да".to_owned(), "Нет".to_owned()],
@@ -250,7 +282,7 @@ impl ValueType {
     pub fn shows(one: Option<&ValueType>, typed: &str, shown: &str) -> bool {
         let as_number = || Decimal::parse(typed).is_some_and(|number| number.is_shown_as(shown));
         let as_date = || Moment::parse(typed).is_some_and(|moment| moment.is_shown_as(shown));
-        let as_flag = || truth(typed).is_some() && truth(typed) == truth(shown);
+        let as_flag = || truth(typed).is_some() && truth(typed) == shown_truth(shown);
         is_same_text(typed, shown)
             || match one {
                 Some(ValueType::Text { .. }) => false,
@@ -259,7 +291,7 @@ impl ValueType {
                 Some(ValueType::Number { .. }) => as_number(),
                 Some(ValueType::Date(_)) => as_date(),
                 Some(ValueType::Enum { .. } | ValueType::Reference { .. }) => false,
-                _ => as_number() || as_date() || as_flag(),
+                _ => as_number() || as_date() || truth(shown).is_some() && as_flag(),
             }
     }
 

@@ -80,7 +80,7 @@ fn nothing_is_queued_behind_a_late_answer_and_that_answer_is_dropped() {
     ui.expect(
         "wait_client_idle",
         json!({"interval": 1}),
-        json!({"idle": true, "status": {"active_window": {"title": "Новый"}}}),
+        json!({"idle": true, "status": {"active_window": {"title": "Новый (Склады)"}}}),
     );
     ui.session.settings.timeout = Settings::default().timeout;
     ui.expect("form_state", json!({}), json!({"modified": false}));

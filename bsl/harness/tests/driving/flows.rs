@@ -94,7 +94,7 @@ fn pressing_write_is_not_taken_for_saving() {
             json!({"saved": false, "reason": "form_still_modified", "empty_required": [{"name": "Наименование"}]}),
         );
         ui.set("Description", "Запасной", "Запасной");
-        ui.expect("save_form", json!({}), json!({"saved": true, "window_title_after": "Запасной", "window_changed": false}));
+        ui.expect("save_form", json!({}), json!({"saved": true, "window_title_after": "Запасной (Склады)", "window_changed": false}));
         let link = ui.call("active_window", json!({}))["navigation_url"].take();
         ui.call("close_form", json!({}));
         ui.open(link.as_str().unwrap());

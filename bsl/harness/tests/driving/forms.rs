@@ -339,7 +339,7 @@ fn the_sections_are_read_and_left_closed() {
         ui.expect(
             "window_command_interface",
             json!({}),
-            json!({"interface": {"children": [{"title": "Панель разделов"}]}}),
+            json!({"interface": {"children": [{"children": [{"title": "Продажи"}]}]}}),
         );
         ui.expect(
             "window_command_interface",

@@ -1,5 +1,6 @@
 //! The driver on each of its back ends, and the manager's BSL.
 
+mod agreement;
 mod bridge;
 mod faults;
 mod fields;

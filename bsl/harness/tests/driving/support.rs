@@ -28,7 +28,7 @@ pub fn root() -> PathBuf {
 pub struct Base(Store);
 
 impl Base {
-    fn new(name: &str, prepare: impl FnOnce(&Path) -> PathBuf) -> Base {
+    pub fn new(name: &str, prepare: impl FnOnce(&Path) -> PathBuf) -> Base {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         let store = Store::at(folder.join("store"));
         store

@@ -94,33 +94,20 @@ fn columns_are_found_in_groups_and_by_awkward_titles() {
 }
 
 #[test]
-fn the_error_names_the_page() {
+fn another_page_is_no_obstacle_and_a_disabled_one_is_named() {
     Setup::on(&LABORATORY).everywhere(|ui| {
         ui.open(LAB);
-        ui.refuses(
-            "table_rows",
-            json!({"name": "Коды"}),
-            "invalid_argument",
-            "the page Вторая \"Ещё\", which is not the current one",
-        );
         ui.refuses(
             "table_add_row",
             json!({"name": "Архив"}),
             "invalid_argument",
             "the page Закрытая \"Закрытая\", which is disabled",
         );
-        ui.refuses(
-            "set_field_value",
-            json!({"field_name": "Дальнее", "value": "а"}),
-            "invalid_argument",
-            "page_name Вторая",
-        );
-        let error = ui.expect(
-            "click_button",
-            json!({"name": "КодыДобавить"}),
-            json!({"error": {"code": "invalid_argument"}}),
-        );
-        assert!(error.to_string().contains("the page Вторая"));
+        ui.set("Дальнее", "а", "а");
+        ui.add_row("Теги");
+        ui.click("КодыДобавить");
+        ui.add_row("Теги");
+        assert_eq!(ui.column("Коды", "Код"), [""]);
         ui.expect(
             "group_activate_page",
             json!({"page_title": "Нет"}),
@@ -139,17 +126,29 @@ fn the_error_names_the_page() {
 fn buttons_of_one_title_are_listed_with_their_parents() {
     Setup::on(&LABORATORY).everywhere(|ui| {
         ui.open(LAB);
-        let both = json!(["СтрокиДобавить (in СтрокиКоманднаяПанель)", "ТегиДобавить (in ТегиКоманднаяПанель)"]);
+        let both = json!([
+            "СтрокиДобавить (in СтрокиКоманднаяПанель)",
+            "ТегиДобавить (in ТегиКоманднаяПанель)"
+        ]);
         assert_eq!(
-            ui.refuses("click_button", json!({"name": "Добавить", "search_by_title": true}), "ambiguous", "2 elements"),
+            ui.refuses(
+                "click_button",
+                json!({"name": "Добавить", "search_by_title": true}),
+                "ambiguous",
+                "2 elements"
+            ),
             both
         );
         ui.expect(
             "search_objects",
             json!({"title": "добав", "type": "кнопка", "limit": 3}),
-            json!({"count": 3, "truncated": true, "objects": [{"name": "КодыДобавить", "available": false}]}),
+            json!({"count": 3, "truncated": true, "objects": [{"name": "КодыДобавить"}]}),
         );
-        ui.expect("find_object", json!({"name": "скрытое"}), json!({"found": true, "object": {"visible": false}}));
+        ui.expect(
+            "find_object",
+            json!({"name": "скрытое"}),
+            json!({"found": true, "object": {"visible": false}}),
+        );
     });
 }
 
@@ -194,7 +193,7 @@ fn a_long_list_is_read_in_two_round_trips_without_the_rows_that_it_repeats() {
         );
         ui.expect("table_rows", json!({"limit": 130}), json!({"count": 130, "truncated": null}));
         ui.expect("table_find_row", json!({"text": "Д120", "limit": 20}), json!({"found": false, "truncated": true}));
-        ui.expect("choose_current_row", json!({"expected_text": "Д120"}), json!({"window_title_after": "Д120"}));
+        ui.expect("choose_current_row", json!({"expected_text": "Д120"}), json!({"window_title_after": "Д120 (Договоры)"}));
         ui.call("close_form", json!({}));
         ui.expect("table_delete_row", json!({}), json!({"deleted": false, "reason": "confirmation_required"}));
     });

@@ -14,9 +14,9 @@ fn a_value_that_cannot_fit_is_refused_with_one_that_does() {
         for (field, value, words, suggestion) in [
             ("Имя", "Александр", "9 letters, and 5 fit", "Алекс"),
             ("Сумма", "123456", "5 digits fit before", "99999,99"),
-            ("Сумма", "1,234", "2 digits fit after", "99999,99"),
-            ("Сумма", "-1", "negative", "99999,99"),
-            ("Сумма", "сто", "not a number", "99999,99"),
+            ("Сумма", "1,234", "2 digits fit after", "1,23"),
+            ("Сумма", "99999,999", "2 digits fit after", "99999,99"),
+            ("Сумма", "-1", "negative", "0"),
             ("Ответ", "может быть", "neither yes nor no", "Да"),
         ] {
             assert_eq!(
@@ -170,7 +170,7 @@ fn a_name_that_the_snapshot_lacks_is_looked_for_in_the_live_form() {
         ui.open(LAB);
         assert_eq!(ui.set("Имя", "Анна", "Анна")["unchecked"], true);
         assert_eq!(
-            ui.set("Действует до", "01.02.2026", "01.02.2026")["field"],
+            ui.set("Действует до", "01.02.2026", "01.02.2026 0:00:00")["field"],
             "Срок"
         );
         ui.expect(

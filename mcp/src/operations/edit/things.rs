@@ -1,15 +1,17 @@
 //! `edit add`, `set`, `remove`, `rename` and `move`.
 
 use clap::Args;
+use onecarta_driver::ui_tests::UiTests;
 use onecarta_editor::Edit;
+use onecarta_indexer::store::Snapshot;
 use onecarta_query::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::content::Content;
 use super::flags::{Manner, Neighbour};
-use super::running::{Edited, apply, editing};
-use crate::operation::{Call, Operation, one_or_many};
+use super::running::{Edited, apply, editing, on_own_sources};
+use crate::operation::{Call, InputPath, Operation, one_or_many};
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -109,17 +111,34 @@ struct Rename {
     name: String,
     /// A bare name
     new_name: String,
+    /// Also rename it in this folder of feature files and scenarios
+    #[arg(long, value_name = "DIR")]
+    #[serde(default, deserialize_with = "one_or_many")]
+    tests: Vec<InputPath>,
     #[command(flatten)]
     #[serde(flatten)]
     manner: Manner,
 }
 
 fn rename(asked: Rename, call: &Call) -> Result<Edited> {
+    let folders = InputPath::all_allowed(&asked.tests, call)?;
     let edit = Edit::Rename {
-        name: asked.name,
-        new_name: asked.new_name,
+        name: asked.name.clone(),
+        new_name: asked.new_name.clone(),
     };
-    apply(&[edit], asked.manner, call)
+    if folders.is_empty() {
+        return apply(&[edit], asked.manner, call);
+    }
+    let in_tests = |snapshot: &Snapshot| {
+        UiTests::read(snapshot, &folders, &*call.progress())?.renamed(
+            snapshot,
+            &asked.name,
+            asked.new_name.trim(),
+        )
+    };
+    on_own_sources(call, |sources| {
+        onecarta_editor::apply_with(sources, &[edit], &asked.manner.into(), &in_tests)
+    })
 }
 
 /// Move a thing among its siblings, or an element into another

@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use onecarta_indexer::store::Snapshot;
 use onecarta_query::check::{CheckOptions, Report, Rule, Severity, check_only, read_baseline};
 use onecarta_query::{Answer, Code, Failure, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::console::{Output, read_input};
+use crate::console::read_input;
 use crate::operation::{
     Call, CommandCall, Effect, Group, InputPath, Operation, Status, one_or_many,
 };
 use crate::operations::delivery::check_on_platform;
-use crate::render::ci;
+use crate::operations::reporting::Reporting;
 
 /// The largest real modules are under 20 MB.
 const MAX_DRAFT_BYTES: usize = 64 << 20;
@@ -79,6 +79,10 @@ fn run(asked: Check, call: &Call) -> Result<Answer<Report>> {
             "only the platform checks that rule; use `check --platform`",
         ));
     }
+    if rules.iter().any(|rule| Rule::of_features().contains(rule)) {
+        let message = "that rule is of feature files; use `features check`";
+        return Err(Failure::new(Code::InvalidArgument, message));
+    }
     let options = CheckOptions {
         names: &asked.names,
         layer: asked.layer.as_deref(),
@@ -104,13 +108,8 @@ struct CheckCommand {
     #[command(flatten)]
     check: Check,
 
-    /// How to print the findings [default: text, or json with --json]
-    #[arg(long, value_enum)]
-    format: Option<Format>,
-
-    /// The least severity of a new finding that exits with 1
-    #[arg(long, value_enum, value_name = "SEVERITY", default_value_t = FailOn::Warning)]
-    fail_on: FailOn,
+    #[command(flatten)]
+    reporting: Reporting,
 
     /// Run the Designer's own checks in place of onecarta's
     #[arg(long, conflicts_with_all = ["names", "layer", "rules", "severity", "draft"])]
@@ -121,30 +120,8 @@ struct CheckCommand {
     base: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Sarif,
-    Junit,
-    /// GitLab Code Quality
-    Gitlab,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FailOn {
-    Warning,
-    Error,
-    Never,
-}
-
 fn command(mut asked: CheckCommand, call: &CommandCall) -> Result<Status> {
-    let output = call.output;
-    if output.json && matches!(asked.format, Some(Format::Text | Format::Junit)) {
-        let message =
-            "--json goes with the formats json, sarif and gitlab; leave one of the flags out";
-        return Err(Failure::new(Code::InvalidArgument, message));
-    }
+    asked.reporting.check_flags(call.output)?;
     if let Some(file) = &asked.check.draft {
         asked.check.draft = Some(read_input(Path::new(file), "the draft", MAX_DRAFT_BYTES)?);
     }
@@ -154,18 +131,11 @@ fn command(mut asked: CheckCommand, call: &CommandCall) -> Result<Status> {
     } else {
         run(asked.check, call)?
     };
-    let report = &answer.result;
-    let status = match asked.format {
-        None | Some(Format::Text) => output.write(&answer),
-        Some(Format::Json) => Output { json: true }.write(&answer),
-        Some(Format::Sarif) => output.document(&ci::sarif(report, has_baseline)),
-        Some(Format::Gitlab) => output.document(&ci::gitlab(report)),
-        Some(Format::Junit) => output.document(&ci::junit(&answer)),
-    };
-    output.warn_if_stale(answer.stale.as_ref());
-    Ok(status.or_findings(match asked.fail_on {
-        FailOn::Warning => report.errors + report.warnings > 0,
-        FailOn::Error => report.errors > 0,
-        FailOn::Never => false,
-    }))
+    Ok(asked.reporting.write(
+        call.output,
+        &answer,
+        &answer,
+        &Rule::of_sources(),
+        has_baseline,
+    ))
 }

@@ -66,6 +66,35 @@ struct StartSession {
     rag_enabled: bool,
     /// Has no effect: there is no hosted index
     summary_rag_config: String,
+    /// Only thin: there is no browser client
+    client_mode: String,
+    /// The manager is always of the client's version, so this stands for `version`
+    manager_version: String,
+    /// Has no effect
+    html_mode: String,
+    /// Has no effect
+    browser_path: String,
+    /// Has no effect
+    browser_headless: Option<bool>,
+    /// Has no effect
+    browser_test_server: String,
+}
+
+impl StartSession {
+    /// Takes in the arguments of Answer42's later releases, and refuses what they cannot have here.
+    fn settled(mut self) -> Result<StartSession> {
+        let wrong = |message: &str| Err(Failure::new(Code::InvalidArgument, message));
+        if !["", "thin"].contains(&self.client_mode.trim()) {
+            return wrong("there is only the thin client; give client_mode thin, or leave it out");
+        }
+        if self.version.is_empty() {
+            self.version = self.manager_version.clone();
+        }
+        if !["", &self.version].contains(&self.manager_version.as_str()) {
+            return wrong("the manager and the client must be of one version; give only `version`");
+        }
+        Ok(self)
+    }
 }
 
 fn an_hour() -> f64 {
@@ -86,6 +115,7 @@ struct Timings {
 }
 
 fn start(asked: StartSession, call: &ToolCall) -> Result<AsJson<StartedSession>> {
+    let asked = asked.settled()?;
     let started = Instant::now();
     let session_id = new_session_id(call)?;
     let claim = call
