@@ -10,6 +10,7 @@ import json
 import random
 import re
 import statistics
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -86,7 +87,11 @@ def measure_noise(store: Path, root: Path) -> None:
     report = ask(store, *check)
     for severity in ("errors", "warnings"):
         print(f"{severity}: {report[severity]} in {lines} lines, one in {lines // max(report[severity], 1)}")
-    print(f"check --rule code: {measure([ONECARTA, *check, '--store', store], store).wall:.2f} s")
+    full = [ONECARTA, "check", "--fail-on", "never", "--store", store]
+    print(f"check: {measure(full, store).wall:.2f} s")
+    documents = [item["name"] for item in ask(store, "list", "Document")["items"]]
+    sample = random.Random(1).sample(documents, min(20, len(documents)))
+    print(f"check of one document, the slowest of 20: {max(measure([*full, name], store).wall for name in sample):.2f} s")
 
 
 def misspelled(word: str, pick: random.Random) -> str:
@@ -159,6 +164,23 @@ def measure_drafts(session: Session, modules: list[Module]) -> None:
     print(f"check --draft of the modules nearest to 2,000 lines: {percentiles(seconds)}")
 
 
+def with_method(module: Module, name: str) -> str:
+    """A new exported method at the top moves every line, and changes what the module declares."""
+    method = f"Procedure {name}() Export\nEndProcedure\n"
+    return re.sub(r"(?m)^(?=&|Процедура|Функция|Procedure|Function)", method, module.text, count=1)
+
+
+def seconds_until_seen(session: Session, path: Path, module: Module, name: str) -> float:
+    """From the start of a save to the server's first answer that has the new method."""
+    started = time.perf_counter()
+    path.write_text(with_method(module, name), "utf-8")
+    while session.call("show", name=f"{module.name}.{name}")[1].get("isError"):
+        if time.perf_counter() - started > 60:
+            sys.exit(f"the server has not seen {name} in {module.name}")
+        time.sleep(0.01)
+    return time.perf_counter() - started
+
+
 def measure_saves(corpus: Path, store: Path, root: Path, modules: list[Module]) -> None:
     def update() -> Cost:
         return measure([ONECARTA, "index", corpus, "--code", "--store", store], store)
@@ -174,20 +196,25 @@ def measure_saves(corpus: Path, store: Path, root: Path, modules: list[Module]) 
         costs = []
         try:
             for run in range(5):
-                # A new exported method at the top moves every line, and changes what the module declares.
-                method = f"Procedure Added{run}() Export\nEndProcedure\n"
-                path.write_text(re.sub(r"(?m)^(?=&|Процедура|Функция|Procedure|Function)", method, module.text, count=1), "utf-8")
+                path.write_text(with_method(module, f"Added{run}"), "utf-8")
                 costs.append(update())
+            session = Session("--store", store, "--source", corpus, "--code")
+            time.sleep(SETTLING_SECONDS)
+            waits = [seconds_until_seen(session, path, module, f"Watched{run}") for run in range(5)]
+            session.stop()
         finally:
             path.write_bytes(original)
         update()
-        print(f"a save of {module.name} ({module.text.count(chr(10))} lines): {typical(costs).wall:.2f} s")
+        print(f"a save of {module.name} ({module.text.count(chr(10))} lines):", end=" ")
+        print(f"index {typical(costs).wall:.2f} s; a watching server {statistics.median(waits):.2f} s")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path, help="a dump or an EDT project, with modules")
-    corpus = parser.parse_args().corpus.resolve()
+    parser.add_argument("--times", action="store_true", help="leave out the misspellings, which take longest")
+    arguments = parser.parse_args()
+    corpus = arguments.corpus.resolve()
     build_binaries()
     root = corpus / "src" if (corpus / "src/Configuration").is_dir() else corpus
     print(f"{corpus.name}; {machine()}")
@@ -202,7 +229,8 @@ def main() -> None:
         session = Session("--store", store)
         measure_calls(session, store, modules, common)
         measure_drafts(session, modules)
-        measure_sharpness(session, modules, common)
+        if not arguments.times:
+            measure_sharpness(session, modules, common)
         session.stop()
         measure_saves(corpus, store, root, modules)
 

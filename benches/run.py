@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Measures onecarta's cold build, the limit and the peers on one corpus, in one run (Linux or macOS).
 
-The limit reads and tokenises the XML files that the build reads, on all cores, and keeps nothing.
-The peers are answer42 and, with --code, rlm-tools-bsl, installed from PyPI under target. The sources are in the page cache.
+The limit reads and tokenises the XML files that the build reads, on all cores, and keeps nothing. With --code, a second
+limit also reads every module. The peers are answer42 and rlm-tools-bsl, installed from PyPI under target, and code-index-mcp,
+if you give its binary. The sources are in the page cache.
 """
 
 import argparse
@@ -16,7 +17,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measuring import LIMIT, ONECARTA, ROOT, TARGET, Cost, build_binaries, generated, machine, measure, output, size, typical
+from measuring import LIMIT, ONECARTA, ROOT, TARGET, Command, Cost, build_binaries, generated, machine, measure, output, size, typical
 
 PEER = "answer42==0.5.14"
 CODE_PEER = "rlm-tools-bsl==1.47.0"
@@ -40,20 +41,41 @@ def measure_peer(corpus: Path, scratch: Path) -> tuple[Cost, int]:
     return measure(command, folder), size(folder)
 
 
-def compare_with_code(corpus: Path, scratch: Path, runs: int) -> None:
-    """The peer also indexes calls between methods, which onecarta does not; so it runs both with and without."""
-    store, builds = scratch / "code-store", []
+def compare_with_code(corpus: Path, scratch: Path, runs: int) -> Cost:
+    store, listing = scratch / "code-store", scratch / "files-and-modules.txt"
+    builds, limits = [], []
     for _ in range(runs):
         shutil.rmtree(store, ignore_errors=True)
         builds.append(measure([ONECARTA, "index", corpus, "--code", "--store", store], scratch))
-    print_row("--code", typical(builds), size(store))
-    # It would index the configurations beside this one too.
+        listing.write_text(output([LIMIT, "list", store, "--code"]), encoding="utf-8")
+        limits.append(measure([LIMIT, "read", listing], scratch))
+    build, limit = typical(builds), typical(limits)
+    print()
+    print_row("limit", limit, None)
+    print_row("--code", build, size(store))
+    print(f"build / limit, both with modules: {build.wall / limit.wall:.2f}")
+    return build
+
+
+def compare_with_code_peers(corpus: Path, scratch: Path, build: Cost, bsl_indexer: Path | None) -> None:
+    """Both peers build a call graph, as onecarta does."""
+    # One would index the configurations beside this one too, and the other writes into the sources.
     alone = shutil.copytree(corpus, scratch / "alone" / corpus.name)
-    for name, flags in (("rlm", []), ("no calls", ["--no-calls"])):
-        os.environ["RLM_INDEX_DIR"] = str(scratch / name)
-        cost = measure([installed(CODE_PEER, "rlm") / "rlm-bsl-index", "index", "build", *flags, alone], scratch)
-        print_row(name, cost, size(scratch / name))
-        print(f"{'':10}{cost.wall / typical(builds).wall:.1f} times the --code build")
+    os.environ["RLM_INDEX_DIR"] = str(scratch / "rlm")
+    peers: list[tuple[str, Command, Path]] = [
+        ("rlm", [installed(CODE_PEER, "rlm") / "rlm-bsl-index", "index", "build", alone], scratch / "rlm")
+    ]
+    if bsl_indexer:
+        peers.append(("code-index", [bsl_indexer.resolve(), "index", alone], alone / ".code-index"))
+    for name, command, index in peers:
+        cost = measure(command, scratch)
+        print_row(name, cost, size(index))
+        print(f"{'':10}{cost.wall / build.wall:.1f} times the --code build")
+
+
+def print_growth(label: str, builds: list[Cost]) -> None:
+    small, large = builds
+    print(f"{label}: time {large.wall / small.wall:.1f}-fold, memory {large.peak_bytes / small.peak_bytes:.1f}-fold")
 
 
 def write_notes(folder: Path, hits: list[dict[str, str]]) -> None:
@@ -126,23 +148,28 @@ def main() -> None:
         "corpus", type=Path, nargs="?", help="a dump or an EDT project (default: 2,000 and 20,000 generated objects)"
     )
     parser.add_argument("--runs", type=int, default=7, help="builds to take the median of (default: 7)")
-    parser.add_argument("--no-peer", action="store_true", help="leave out answer42, which takes minutes on a large corpus")
-    parser.add_argument("--code", action="store_true", help="also compare a build with modules to rlm-tools-bsl")
+    parser.add_argument("--no-peer", action="store_true", help="leave out the peers, which take minutes on a large corpus")
+    parser.add_argument("--code", action="store_true", help="also measure a build with modules")
+    parser.add_argument("--bsl-indexer", type=Path, help="the binary of Regsorm/code-index-mcp, to compare with --code")
     arguments = parser.parse_args()
     if arguments.runs < 1 or arguments.corpus and not arguments.corpus.is_dir():
         parser.error("give a corpus folder that exists, and at least one run")
     build_binaries()
-    builds = []
+    with_peers = bool(arguments.corpus) and not arguments.no_peer
+    builds, code_builds = [], []
     for corpus in [arguments.corpus.resolve()] if arguments.corpus else [generated(2000), generated(20000)]:
         # Under the target folder, so that syncing costs what it does on a real disk.
         with tempfile.TemporaryDirectory(dir=TARGET) as folder:
             scratch = Path(folder).resolve()
-            builds.append(benchmark(corpus, scratch, arguments.runs, bool(arguments.corpus) and not arguments.no_peer))
+            builds.append(benchmark(corpus, scratch, arguments.runs, with_peers))
             if arguments.code:
-                compare_with_code(corpus, scratch, arguments.runs)
+                code_builds.append(compare_with_code(corpus, scratch, arguments.runs))
+            if arguments.code and with_peers:
+                compare_with_code_peers(corpus, scratch, code_builds[-1], arguments.bsl_indexer)
     if not arguments.corpus:
-        small, large = builds
-        print(f"\ngrowth: time {large.wall / small.wall:.1f}-fold, memory {large.peak_bytes / small.peak_bytes:.1f}-fold")
+        print_growth("\ngrowth", builds)
+        if arguments.code:
+            print_growth("growth with --code", code_builds)
 
 
 if __name__ == "__main__":

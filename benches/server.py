@@ -216,6 +216,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--objects", type=int, default=20000, help="the generated configuration's size (default: 20000)")
     parser.add_argument("--corpus", type=Path, help="measure calls on these sources instead; they are not edited")
+    parser.add_argument("--code", action="store_true", help="index the modules too")
     arguments = parser.parse_args()
     build_binaries()
     corpus = (arguments.corpus or generated(arguments.objects)).resolve()
@@ -223,7 +224,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=TARGET) as folder:
         store = Path(folder) / "store"
         measure_start(corpus, Path(folder))
-        output([ONECARTA, "index", corpus, "--json", "--store", store])
+        output([ONECARTA, "index", corpus, *(["--code"] if arguments.code else []), "--json", "--store", store])
         measure_calls(store)
         measure_questions(store)
         return int(not arguments.corpus and not measure_rebuilds(corpus, store))

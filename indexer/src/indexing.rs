@@ -1,6 +1,6 @@
 //! Bringing a snapshot up to date with as little work as its sources call for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::build::{Previous, build};
 use crate::codec::write_file;
@@ -82,11 +82,23 @@ impl Store {
         name: Option<&str>,
         progress: &dyn Progress,
     ) -> Result<(Snapshot, Work)> {
+        self.update_saved(paths, name, None, progress)
+    }
+
+    /// The same, for a caller that knows which files were `saved`. If one of them has changed, no
+    /// other is looked at, so an update without them must follow in time.
+    pub fn update_saved(
+        &self,
+        paths: &SourcePaths,
+        name: Option<&str>,
+        saved: Option<&[PathBuf]>,
+        progress: &dyn Progress,
+    ) -> Result<(Snapshot, Work)> {
         name.map(catalog::check_name).transpose()?;
         let paths = paths.canonical()?;
         let mut lock = None;
         loop {
-            let surveyed = match self.survey(&paths, name)? {
+            let surveyed = match self.survey(&paths, name, saved)? {
                 Some(Surveyed {
                     snapshot,
                     provenance,
@@ -113,7 +125,12 @@ impl Store {
         }
     }
 
-    fn survey(&self, paths: &SourcePaths, name: Option<&str>) -> Result<Option<Surveyed>> {
+    fn survey(
+        &self,
+        paths: &SourcePaths,
+        name: Option<&str>,
+        saved: Option<&[PathBuf]>,
+    ) -> Result<Option<Surveyed>> {
         let catalog = self.catalog()?;
         let entry = catalog
             .built_from(&paths.main, name)
@@ -130,7 +147,12 @@ impl Store {
             let is_current = snapshot.info().code.is_some() && snapshot.info().has_packages;
             let is_sound =
                 || is_current && generation.is_sealed() && generation.verify(Depth::Daily).is_ok();
-            let (is_sound, drift) = rayon::join(is_sound, || provenance.survey());
+            let survey = || match provenance.survey_among(saved) {
+                // An event may name a file by another path than its stamp does.
+                drift if drift.is_none() && saved.is_some() => provenance.survey(),
+                drift => drift,
+            };
+            let (is_sound, drift) = rayon::join(is_sound, survey);
             is_sound.then_some(Surveyed {
                 snapshot,
                 provenance,

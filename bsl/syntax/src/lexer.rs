@@ -43,7 +43,12 @@ pub fn tokens<'s>(source: &'s str, preprocessor: &mut Preprocessor<'s>) -> Vec<T
         let start = at;
         at += 1;
         let class = match first {
-            b' ' | b'\t' | b'\r' | b'\n' => continue,
+            b' ' | b'\t' | b'\r' | b'\n' => {
+                while matches!(bytes.get(at), Some(b'\t' | b'\n')) {
+                    at += 1;
+                }
+                continue;
+            }
             b'/' if bytes.get(at) == Some(&b'/') => {
                 at = line_end(bytes, at);
                 continue;
@@ -152,7 +157,7 @@ fn word_end(source: &str, from: usize) -> usize {
     loop {
         match bytes.get(at) {
             // These two lead the common Cyrillic letters, and nothing else.
-            Some(0xd0 | 0xd1) => at += 2,
+            Some(0xd0 | 0xd1) => at += cyrillic_bytes(&bytes[at..]),
             Some(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') => at += 1,
             Some(0x80..) => match source[at..].chars().next() {
                 Some(letter) if is_other_letter(letter) => at += letter.len_utf8(),
@@ -161,6 +166,20 @@ fn word_end(source: &str, from: usize) -> usize {
             _ => return at,
         }
     }
+}
+
+/// How many bytes of Cyrillic letters `rest` starts with, up to 16. It starts with one at least.
+#[inline]
+fn cyrillic_bytes(rest: &[u8]) -> usize {
+    const LEADS: u128 = u128::from_le_bytes([
+        0xd0, 0, 0xd0, 0, 0xd0, 0, 0xd0, 0, 0xd0, 0, 0xd0, 0, 0xd0, 0, 0xd0, 0,
+    ]);
+    const LEAD_BITS: u128 = LEADS / 0xd0 * 0xfe;
+    let Some(chunk) = rest.first_chunk::<16>() else {
+        return 2;
+    };
+    let others = (u128::from_le_bytes(*chunk) ^ LEADS) & LEAD_BITS;
+    others.trailing_zeros() as usize / 16 * 2
 }
 
 /// Combining marks count, since `й` and `ё` may be decomposed.

@@ -19,6 +19,16 @@ impl<'s> Lines<'s> {
         let first = text.len() - text.trim_start_matches('\u{feff}').len();
         let mut starts = Vec::with_capacity(text.len() / 48 + 1);
         starts.push(first as u32);
+        let mut pairs = 0;
+        for at in memchr::memchr_iter(b'\n', bytes) {
+            pairs += usize::from(at > 0 && bytes[at - 1] == b'\r');
+            starts.push(at as u32 + 1);
+        }
+        // Few texts have a carriage return alone, and counting is far quicker than finding each.
+        if memchr::memchr_iter(b'\r', bytes).count() == pairs {
+            return Lines { text, starts };
+        }
+        starts.truncate(1);
         for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
             let is_last_of_break =
                 bytes[at] == b'\n' || !matches!(bytes.get(at + 1), Some(b'\n' | b'\r'));

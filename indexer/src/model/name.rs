@@ -152,7 +152,6 @@ pub fn nearest<T>(
     candidates: impl IntoIterator<Item = (impl AsRef<str>, T)>,
 ) -> Vec<T> {
     const MOST: usize = 5;
-    const LEAST_LIKENESS: f64 = 0.55;
     // Longer than any real name; the comparison is quadratic.
     let wanted: String = fold(wanted).chars().take(200).collect();
     let mut alike: Vec<(f64, T)> = candidates
@@ -168,6 +167,8 @@ pub fn nearest<T>(
         .collect()
 }
 
+const LEAST_LIKENESS: f64 = 0.55;
+
 fn likeness(wanted: &str, name: &str) -> f64 {
     let wanted_length = wanted.chars().count();
     let length = name.chars().count();
@@ -178,10 +179,28 @@ fn likeness(wanted: &str, name: &str) -> f64 {
         let floor = if name.starts_with(wanted) { 0.6 } else { 0.55 };
         return floor + (1.0 - floor) * length_ratio;
     }
-    if length_ratio < 0.5 {
+    let likeness_at = |distance: usize| 1.0 - distance as f64 / longer as f64;
+    if length_ratio < 0.5 || likeness_at(least_distance(wanted, name)) < LEAST_LIKENESS {
         return 0.0;
     }
-    1.0 - strsim::osa_distance(wanted, name) as f64 / longer as f64
+    likeness_at(strsim::osa_distance(wanted, name))
+}
+
+/// No fewer edits turn one into the other, since each supplies at most one letter that is lacking.
+fn least_distance(left: &str, right: &str) -> usize {
+    let mut surplus = [0_i32; 64];
+    for (text, sign) in [(left, 1), (right, -1)] {
+        for letter in text.chars() {
+            surplus[letter as usize % 64] += sign;
+        }
+    }
+    let lacking = |sign: i32| {
+        surplus
+            .iter()
+            .map(|count| (count * sign).max(0))
+            .sum::<i32>()
+    };
+    lacking(1).max(lacking(-1)) as usize
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ mod help;
 mod interface;
 mod layout;
 mod listing;
+mod markup;
 mod module;
 mod opening;
 mod overlay;

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use quick_xml::events::{BytesRef, BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use quick_xml::events::BytesRef;
+
+use super::markup::{Flaw, Markup, Piece, Start, attribute_value, attributes};
 
 /// Readers recurse once per level. The deepest real form has under 40.
 pub const MAX_DEPTH: u32 = 128;
@@ -18,7 +19,7 @@ pub type Result<T> = std::result::Result<T, Box<Fault>>;
 
 /// An element whose start tag was just read.
 pub struct Tag<'a> {
-    start: BytesStart<'a>,
+    start: Start<'a>,
     /// An empty tag has no level of its own.
     depth: Option<u32>,
 }
@@ -27,35 +28,22 @@ impl Tag<'_> {
     /// The name without its prefix: prefixes are not stable between files.
     #[inline]
     pub fn name(&self) -> &str {
-        let name = self.start.name().0;
-        name.bytes()
-            .position(|byte| byte == b':')
-            .map_or(name, |colon| &name[colon + 1..])
+        self.start.name
     }
 
+    #[inline]
     pub fn attribute(&self, key: &str) -> Option<Cow<'_, str>> {
-        if self.start.attributes_raw().len() <= key.len() {
+        if self.start.attributes.len() <= key.len() {
             return None;
         }
-        let mut attributes = self.start.attributes();
-        let found = attributes
-            .with_checks(false)
-            .map_while(|attribute| attribute.ok())
-            .find(|attribute| attribute.key.0 == key)?;
-        found.normalized_value(XmlVersion::Implicit1_0).ok()
+        let (_, value) = attributes(self.start.attributes).find(|(own, _)| *own == key)?;
+        attribute_value(value)
     }
 
     /// Each key with its prefix.
     pub fn attributes(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
-        let mut attributes = self.start.attributes();
-        attributes.with_checks(false);
-        let sound = attributes.map_while(|attribute| attribute.ok());
-        sound.filter_map(|one| {
-            Some((
-                one.key.0,
-                one.normalized_value(XmlVersion::Implicit1_0).ok()?,
-            ))
-        })
+        attributes(self.start.attributes)
+            .filter_map(|(key, value)| Some((key, attribute_value(value)?)))
     }
 
     pub fn owned_attribute(&self, key: &str) -> String {
@@ -74,9 +62,8 @@ impl Tag<'_> {
 }
 
 pub struct Xml<'a> {
-    reader: Reader<&'a [u8]>,
+    markup: Markup<'a>,
     source: &'a str,
-    depth: u32,
     counted_to: usize,
     line: u32,
 }
@@ -99,87 +86,94 @@ impl<'a> Xml<'a> {
         let (mut xml, root) = Xml::open(source)?;
         let value = read(&mut xml, &root)?;
         while xml.child(&root)?.is_some() {}
-        loop {
-            match xml
-                .reader
-                .read_event()
-                .map_err(|error| xml.malformed(&error))?
-            {
-                Event::Eof => return Ok(value),
-                Event::Comment(_) | Event::PI(_) => {}
-                _ => {
-                    return Err(xml.fault(
-                        "there is more text after the end of the XML document; restore the file",
-                    ));
-                }
+        while let Some(next) = xml.skip_white_space() {
+            let is_comment = next == b'<' && matches!(xml.piece()?, Piece::Other);
+            if !is_comment {
+                return Err(xml.fault(
+                    "there is more text after the end of the XML document; restore the file",
+                ));
             }
         }
+        Ok(value)
     }
 
     /// The cursor and the root element, for a look at the start of a document.
     pub fn open(source: &'a str) -> Result<(Xml<'a>, Tag<'a>)> {
         let source = source.trim_start_matches('\u{feff}');
-        let mut reader = Reader::from_str(source);
-        reader.config_mut().trim_text_start = true;
         let mut xml = Xml {
-            reader,
+            markup: Markup::of(source),
             source,
-            depth: 0,
             counted_to: 0,
             line: 1,
         };
+        let whole_file = |message: &str| {
+            Box::new(Fault {
+                line: 1,
+                message: message.to_owned(),
+            })
+        };
+        let not_xml = || whole_file("the file is not XML; restore it or export it again");
         loop {
-            let root = match xml
-                .reader
-                .read_event()
-                .map_err(|error| xml.malformed(&error))?
-            {
-                Event::Start(start) => xml.enter(start)?,
-                Event::Empty(start) => Tag { start, depth: None },
-                Event::Decl(_) | Event::Comment(_) | Event::PI(_) => continue,
-                Event::DocType(_) => {
+            match xml.skip_white_space() {
+                Some(b'<') => {}
+                Some(_) => return Err(not_xml()),
+                None if source.trim().is_empty() => {
+                    return Err(whole_file(
+                        "the file is blank; restore it or export it again",
+                    ));
+                }
+                None => return Err(xml.flawed(Flaw::CutOff)),
+            }
+            match xml.piece()? {
+                Piece::Start(start) => {
+                    let root = xml.tag(start)?;
+                    return Ok((xml, root));
+                }
+                Piece::Other => {}
+                Piece::DocType => {
                     return Err(xml.fault(
                         "a DOCTYPE is not allowed and its entities are not expanded; remove it",
                     ));
                 }
-                Event::Eof if source.trim().is_empty() => {
-                    return Err(
-                        xml.fault_at(0, "the file is blank; restore it or export it again".into())
-                    );
-                }
-                Event::Eof => return Err(xml.cut_off()),
-                _ => {
-                    return Err(xml.fault_at(
-                        0,
-                        "the file is not XML; restore it or export it again".into(),
-                    ));
-                }
-            };
-            return Ok((xml, root));
+                Piece::End | Piece::Literal(_) => return Err(not_xml()),
+            }
         }
     }
 
+    /// Gives the byte after it.
+    fn skip_white_space(&mut self) -> Option<u8> {
+        let rest = self.source.as_bytes()[self.markup.at..].trim_ascii_start();
+        self.markup.at = self.source.len() - rest.len();
+        rest.first().copied()
+    }
+
+    #[inline(always)]
+    fn piece(&mut self) -> Result<Piece<'a>> {
+        self.markup.piece().map_err(|flaw| self.flawed(flaw))
+    }
+
+    fn entity(&mut self) -> Result<&'a str> {
+        self.markup.entity().map_err(|flaw| self.flawed(flaw))
+    }
+
     /// The next element directly inside `parent`.
-    #[inline]
     pub fn child(&mut self, parent: &Tag<'a>) -> Result<Option<Tag<'a>>> {
         let Some(level) = parent.depth else {
             return Ok(None);
         };
-        while self.depth >= level {
-            match self.reader.read_event() {
-                Ok(Event::Start(start)) => {
-                    let tag = self.enter(start)?;
-                    if self.depth == level + 1 {
-                        return Ok(Some(tag));
+        while self.markup.depth() >= level {
+            let is_direct = self.markup.depth() == level;
+            match self.markup.skip_text() {
+                Some(b'<') => {
+                    if let Piece::Start(start) = self.piece()? {
+                        let tag = self.tag(start)?;
+                        if is_direct {
+                            return Ok(Some(tag));
+                        }
                     }
                 }
-                Ok(Event::Empty(start)) if self.depth == level => {
-                    return Ok(Some(Tag { start, depth: None }));
-                }
-                Ok(Event::End(_)) => self.depth -= 1,
-                Ok(Event::Eof) => return Err(self.cut_off()),
-                Ok(_) => {}
-                Err(error) => return Err(self.malformed(&error)),
+                Some(_) => drop(self.entity()?),
+                None => return Err(self.flawed(Flaw::CutOff)),
             }
         }
         Ok(None)
@@ -191,27 +185,28 @@ impl<'a> Xml<'a> {
         let Some(level) = tag.depth else {
             return Ok(text);
         };
-        // Trimming would eat the spaces next to an entity.
-        self.reader.config_mut().trim_text_start = false;
-        while self.depth >= level {
-            match self.reader.read_event() {
-                Ok(Event::Text(part)) if self.depth == level => {
-                    append(&mut text, part.into_inner())
+        while self.markup.depth() >= level {
+            let is_direct = self.markup.depth() == level;
+            let start = self.markup.at;
+            let next = self.markup.skip_text();
+            if is_direct {
+                append(&mut text, &self.source[start..self.markup.at]);
+            }
+            match next {
+                Some(b'<') => match self.piece()? {
+                    Piece::Literal(part) if is_direct => append(&mut text, part),
+                    Piece::Start(start) => drop(self.tag(start)?),
+                    _ => {}
+                },
+                Some(_) => {
+                    let entity = self.entity()?;
+                    if is_direct {
+                        text.to_mut().push(self.resolve(&BytesRef::new(entity))?);
+                    }
                 }
-                Ok(Event::End(_)) => self.depth -= 1,
-                Ok(Event::CData(part)) if self.depth == level => {
-                    append(&mut text, part.into_inner())
-                }
-                Ok(Event::GeneralRef(entity)) if self.depth == level => {
-                    text.to_mut().push(self.resolve(&entity)?)
-                }
-                Ok(Event::Start(start)) => drop(self.enter(start)?),
-                Ok(Event::Eof) => return Err(self.cut_off()),
-                Ok(_) => {}
-                Err(error) => return Err(self.malformed(&error)),
+                None => return Err(self.flawed(Flaw::CutOff)),
             }
         }
-        self.reader.config_mut().trim_text_start = true;
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             // A line end that was escaped as `&#xD;` can have been doubled by a checkout on
             // Windows.
@@ -290,7 +285,7 @@ impl<'a> Xml<'a> {
     }
 
     fn position(&self) -> usize {
-        (self.reader.buffer_position() as usize).min(self.source.len())
+        self.markup.at
     }
 
     /// The line that the cursor stands on.
@@ -315,18 +310,23 @@ impl<'a> Xml<'a> {
         })
     }
 
-    #[inline]
-    fn enter(&mut self, start: BytesStart<'a>) -> Result<Tag<'a>> {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH {
-            return Err(self.fault(format!(
-                "elements are nested more than {MAX_DEPTH} deep, which is the limit; flatten them"
-            )));
+    #[inline(always)]
+    fn tag(&mut self, start: Start<'a>) -> Result<Tag<'a>> {
+        let depth = self.markup.depth();
+        if depth > MAX_DEPTH {
+            return Err(self.too_deep());
         }
         Ok(Tag {
             start,
-            depth: Some(self.depth),
+            depth: (!start.is_empty).then_some(depth),
         })
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Box<Fault> {
+        self.fault(format!(
+            "elements are nested more than {MAX_DEPTH} deep, which is the limit; flatten them"
+        ))
     }
 
     fn resolve(&self, entity: &BytesRef<'_>) -> Result<char> {
@@ -345,37 +345,26 @@ impl<'a> Xml<'a> {
     }
 
     #[cold]
-    fn cut_off(&self) -> Box<Fault> {
-        self.fault_at(
-            self.source.trim_end().len(),
-            "the file is cut off before its closing tags; restore it or export it again".into(),
-        )
-    }
-
-    #[cold]
-    fn malformed(&self, error: &quick_xml::Error) -> Box<Fault> {
-        let position = self.reader.error_position() as usize;
-        let has_no_more_tags = self
-            .source
-            .as_bytes()
-            .get(position..)
-            .is_some_and(|rest| !rest.contains(&b'>'));
-        if has_no_more_tags {
-            return self.cut_off();
+    fn flawed(&self, flaw: Flaw) -> Box<Fault> {
+        match flaw {
+            Flaw::CutOff => self.fault_at(
+                self.source.trim_end().len(),
+                "the file is cut off before its closing tags; restore it or export it again".into(),
+            ),
+            Flaw::Malformed(position, cause) => self.fault_at(
+                position,
+                format!("malformed XML ({cause}); correct the file or export it again"),
+            ),
         }
-        let cause: String = error.to_string().chars().take(200).collect();
-        self.fault_at(
-            position,
-            format!("malformed XML ({cause}); correct the file or export it again"),
-        )
     }
 }
 
-fn append<'a>(text: &mut Cow<'a, str>, part: Cow<'a, str>) {
+#[inline]
+fn append<'a>(text: &mut Cow<'a, str>, part: &'a str) {
     if text.is_empty() {
-        *text = part;
-    } else {
-        text.to_mut().push_str(&part);
+        *text = part.into();
+    } else if !part.is_empty() {
+        text.to_mut().push_str(part);
     }
 }
 
@@ -438,6 +427,66 @@ mod tests {
             "merge conflict",
         );
         assert_fault(&"<a>".repeat(MAX_DEPTH as usize + 1), 1, "nested");
+    }
+
+    /// Each element's name and attributes.
+    type Listed = Vec<(String, Vec<(String, String)>)>;
+
+    fn listed_by_us(source: &str) -> Option<Listed> {
+        fn list<'a>(xml: &mut Xml<'a>, tag: &Tag<'a>, all: &mut Listed) -> Result<()> {
+            let attributes = tag
+                .attributes()
+                .map(|(key, value)| (key.to_owned(), value.into_owned()));
+            all.push((tag.name().to_owned(), attributes.collect()));
+            while let Some(child) = xml.child(tag)? {
+                list(xml, &child, all)?;
+            }
+            Ok(())
+        }
+        let mut all = Vec::new();
+        Xml::document(source, |xml, root| list(xml, root, &mut all)).ok()?;
+        Some(all)
+    }
+
+    fn listed_by_quick_xml(source: &str) -> Listed {
+        use quick_xml::events::Event;
+        let mut reader = quick_xml::Reader::from_str(source);
+        let mut all = Vec::new();
+        loop {
+            match reader.read_event().unwrap() {
+                Event::Start(tag) | Event::Empty(tag) => {
+                    let attributes = tag.attributes().map(|one| {
+                        let one = one.unwrap();
+                        let value = one
+                            .normalized_value(quick_xml::XmlVersion::Implicit1_0)
+                            .unwrap();
+                        (one.key.0.to_owned(), value.into_owned())
+                    });
+                    all.push((
+                        tag.local_name().into_inner().to_owned(),
+                        attributes.collect(),
+                    ));
+                }
+                Event::Eof => return all,
+                _ => {}
+            }
+        }
+    }
+
+    #[test]
+    fn a_document_reads_as_another_parser_reads_it_and_no_part_of_it_passes() {
+        let source = "<?xml version='1.0'?><!-- <x> --><v8:Корень-1.a xmlns:v8=\"u\" b = 'c>d \"e\"'\r\n\tf=\"&lt;&#1071;\r\n/\">\
+                      а &amp; б<a/><long.name.of.a.tag /><![CDATA[<y>]]><p:q r=''>я</p:q\n><?pi <z>?></v8:Корень-1.a>";
+        assert_eq!(listed_by_us(source), Some(listed_by_quick_xml(source)));
+        for (end, _) in source.char_indices() {
+            assert_eq!(listed_by_us(&source[..end]), None, "{}", &source[..end]);
+        }
+        // No damage to one letter may panic.
+        for (at, letter) in source.char_indices() {
+            for other in ["", "<", ">", "&", "/", "\"", ":", "я", " "] {
+                listed_by_us(&[&source[..at], other, &source[at + letter.len_utf8()..]].concat());
+            }
+        }
     }
 
     #[test]

@@ -1,11 +1,13 @@
 //! The tables of a snapshot, and writing them.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags, params};
 
 use super::Info;
 use super::code::PlacesChunk;
+use super::early_sync::EarlySync;
 use super::info::FORMAT;
 use crate::codec::{compress, decode, encode};
 use crate::model::name::fold;
@@ -167,6 +169,7 @@ pub struct BodyRow {
 pub struct DatabaseWriter {
     path: PathBuf,
     connection: Connection,
+    early_sync: RefCell<EarlySync>,
 }
 
 impl DatabaseWriter {
@@ -200,6 +203,7 @@ impl DatabaseWriter {
         Ok(DatabaseWriter {
             path: path.to_owned(),
             connection,
+            early_sync: RefCell::default(),
         })
     }
 
@@ -271,6 +275,9 @@ impl DatabaseWriter {
     }
 
     pub fn add(&self, row: &ObjectRow<'_>) -> Result<()> {
+        let bytes = row.bodies.iter().map(|body| body.data.len()).sum();
+        let begun = self.early_sync.borrow_mut().note(&self.path, bytes);
+        begun.map_err(Error::write(&self.path))?;
         let id = row.id;
         let object = row.object;
         let links = non_empty(row.links);
@@ -336,7 +343,9 @@ impl DatabaseWriter {
             .close()
             .map_err(|(_, error)| Error::write(&self.path)(error))?;
         // The hashing is done by the time that the disk is.
+        let early_sync = self.early_sync.into_inner();
         let sync = || {
+            early_sync.finish()?;
             std::fs::File::options()
                 .write(true)
                 .open(&self.path)?

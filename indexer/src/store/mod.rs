@@ -7,6 +7,7 @@
 pub(crate) mod catalog;
 pub(crate) mod code;
 mod database;
+mod early_sync;
 mod generation;
 mod info;
 mod modules;

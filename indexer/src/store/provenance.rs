@@ -1,9 +1,10 @@
 //! Where a snapshot's sources lay on this machine and in which state, and whether they still are
 //! so.
 
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use onecarta_syntax::letters::Caseless;
+use onecarta_syntax::letters::{Caseless, same};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -56,6 +57,16 @@ impl Drift {
     }
 }
 
+/// Those that are below `root`, as stamps spell them.
+fn below(root: &Path, paths: &[PathBuf]) -> Vec<String> {
+    let inside = paths
+        .iter()
+        .filter_map(|path| path.strip_prefix(root).ok()?.to_str());
+    inside
+        .map(|path| path.replace(std::path::MAIN_SEPARATOR, "/"))
+        .collect()
+}
+
 impl Provenance {
     pub(crate) fn new(stack: &Stack, sources: Vec<(Location, Vec<Stamp>)>) -> Provenance {
         let version = env!("CARGO_PKG_VERSION").to_owned();
@@ -77,6 +88,11 @@ impl Provenance {
 
     /// Looks at every file. The stamps of those that were only touched are brought up to date.
     pub fn survey(&mut self) -> Drift {
+        self.survey_among(None)
+    }
+
+    /// With `saved`, it looks only at those files, and at what is below those paths.
+    pub(crate) fn survey_among(&mut self, saved: Option<&[PathBuf]>) -> Drift {
         let seen = self.seen;
         let started = nanos(SystemTime::now());
         let mut left_out = Vec::new();
@@ -92,12 +108,20 @@ impl Provenance {
         for (layer, (location, stamps)) in (0..).zip(&mut self.sources) {
             let files = Files::new(location.root.clone());
             let was_case_plain = self.is_case_plain;
+            let saved = saved.map(|paths| below(&location.root, paths));
+            let is_due = |stamp: &&mut Stamp| {
+                let has_it = |path: &String| {
+                    let (start, rest) = stamp.path.split_at_checked(path.len()).unwrap_or_default();
+                    (rest.is_empty() || rest.starts_with('/')) && same(start, path)
+                };
+                saved.as_ref().is_none_or(|paths| paths.iter().any(has_it))
+            };
             let unusual = stamps
                 .par_chunks_mut(STAMPS_AT_A_TIME)
                 .flat_map_iter(|stamps| {
                     let mut verifier = Verifier::new(&files, seen, was_case_plain);
                     let mut unusual = Vec::new();
-                    for stamp in stamps {
+                    for stamp in stamps.iter_mut().filter(is_due) {
                         let is_out_of_bounds = checks_links
                             && stamp.state.is_some()
                             && files.leads_out_of_bounds(&stamp.path);
@@ -126,7 +150,9 @@ impl Provenance {
             self.is_case_plain &= files.is_case_plain();
         }
         drift.files.sort();
-        self.seen = started;
+        if saved.is_none() {
+            self.seen = started;
+        }
         drift
     }
 

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -12,6 +13,9 @@ use crate::read::SourcePaths;
 
 /// A save or a checkout is over once it has been this quiet.
 const QUIET: Duration = Duration::from_millis(100);
+/// The same for a save, which touches only a few files.
+const QUIET_AFTER_SAVE: Duration = Duration::from_millis(10);
+const FILES_OF_SAVE: usize = 8;
 const LONGEST_BURST: Duration = Duration::from_secs(5);
 /// How often to look without an event, with events and without them.
 const RESCAN: Duration = Duration::from_secs(30);
@@ -23,6 +27,10 @@ pub struct Watch {
     identities: Vec<Option<Identity>>,
     watcher: Result<RecommendedWatcher, String>,
     hints: Receiver<()>,
+    /// The files that events have named; `None` if there is more to look at than a few.
+    named: Arc<Mutex<Option<Vec<PathBuf>>>>,
+    /// When the caller was last told to look at everything.
+    looked_at_all: Instant,
     /// Keeps the channel open when there is no watcher.
     _sender: SyncSender<()>,
 }
@@ -45,6 +53,8 @@ impl Watch {
         let (sender, hints) = sync_channel(1);
         let watched = roots.clone();
         let hint = sender.clone();
+        let named = Arc::new(Mutex::new(Some(Vec::new())));
+        let noted = Arc::clone(&named);
         let store = std::path::absolute(store.folder()).unwrap_or_default();
         let handle = move |event: notify::Result<Event>| {
             let is_hidden = |below: &Path| {
@@ -58,13 +68,17 @@ impl Watch {
                         .iter()
                         .any(|root| path.strip_prefix(root).is_ok_and(is_hidden))
             };
-            let should_look = match event {
+            let should_look = match &event {
                 Ok(event) if matches!(event.kind, EventKind::Access(_)) => false,
                 Ok(event) => event.need_rescan() || event.paths.iter().any(matters),
                 // Events may have been lost.
                 Err(_) => true,
             };
             if should_look {
+                note(
+                    &mut noted.lock().unwrap_or_else(PoisonError::into_inner),
+                    event.ok(),
+                );
                 let _ = hint.try_send(());
             }
         };
@@ -79,6 +93,8 @@ impl Watch {
             roots,
             watcher: watcher.map_err(|error| error.to_string()),
             hints,
+            named,
+            looked_at_all: Instant::now(),
             _sender: sender,
         }
     }
@@ -90,20 +106,56 @@ impl Watch {
 
     /// Returns when it is time to look at the sources.
     pub fn wait(&mut self) {
-        let started = Instant::now();
-        let patience = if self.watcher.is_ok() { RESCAN } else { POLL };
+        self.wait_for_files();
+    }
+
+    /// The same. After a save it gives the files that were saved, and only they need a look.
+    pub fn wait_for_files(&mut self) -> Option<Vec<PathBuf>> {
+        let is_save = self.wait_for_event();
+        let named = self
+            .named()
+            .replace(Vec::new())
+            .filter(|files| is_save && !files.is_empty());
+        if named.is_none() {
+            self.looked_at_all = Instant::now();
+        }
+        named
+    }
+
+    fn named(&self) -> std::sync::MutexGuard<'_, Option<Vec<PathBuf>>> {
+        self.named.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// False if it returns for another reason.
+    fn wait_for_event(&mut self) -> bool {
+        let (started, patience) = match self.watcher {
+            Ok(_) => (self.looked_at_all, RESCAN),
+            Err(_) => (Instant::now(), POLL),
+        };
         while started.elapsed() < patience {
             match self.reattach() {
                 Reattached::NotNeeded => {}
-                Reattached::All => return std::thread::sleep(QUIET),
-                Reattached::NotAll => return std::thread::sleep(POLL),
+                done => {
+                    std::thread::sleep(if done == Reattached::All { QUIET } else { POLL });
+                    return false;
+                }
             }
             if self.hints.recv_timeout(POLL).is_ok() {
                 let started = Instant::now();
-                while self.hints.recv_timeout(QUIET).is_ok() && started.elapsed() < LONGEST_BURST {}
-                return;
+                let quiet = || {
+                    if self.named().is_some() {
+                        QUIET_AFTER_SAVE
+                    } else {
+                        QUIET
+                    }
+                };
+                while self.hints.recv_timeout(quiet()).is_ok() && started.elapsed() < LONGEST_BURST
+                {
+                }
+                return true;
             }
         }
+        false
     }
 
     /// A folder that was deleted or moved away and made again, as by a new dump, is no longer
@@ -129,6 +181,22 @@ impl Watch {
             }
         }
         Reattached::All
+    }
+}
+
+fn note(named: &mut Option<Vec<PathBuf>>, event: Option<Event>) {
+    let (Some(files), Some(event)) = (named.as_mut(), event.filter(|event| !event.need_rescan()))
+    else {
+        *named = None;
+        return;
+    };
+    for path in event.paths {
+        if !files.contains(&path) {
+            files.push(path);
+        }
+    }
+    if files.len() > FILES_OF_SAVE || files.iter().any(|path| path.is_dir()) {
+        *named = None;
     }
 }
 

@@ -49,36 +49,74 @@ pub fn term(word: &str) -> String {
     stem
 }
 
+/// A configuration repeats a few thousand words, and stemming costs far more than a lookup.
+#[derive(Default)]
+struct Terms {
+    /// Each word's position in `terms`; `None` for a stop word.
+    by_word: FxHashMap<Box<str>, Option<u32>>,
+    by_term: FxHashMap<Box<str>, u32>,
+    /// Each with the last run of `push_distinct` that has pushed it.
+    terms: Vec<(Box<str>, u64)>,
+    runs: u64,
+}
+
 thread_local! {
-    /// A configuration repeats a few thousand words, and stemming costs far more than a lookup.
-    static TERMS: RefCell<FxHashMap<Box<str>, Box<str>>> = RefCell::default();
+    static TERMS: RefCell<Terms> = RefCell::default();
+}
+
+impl Terms {
+    fn of(&mut self, word: &str) -> Option<&mut (Box<str>, u64)> {
+        if word.len() > MAX_WORD_BYTES {
+            return None;
+        }
+        let position = match self.by_word.get(word) {
+            Some(&position) => position,
+            None => self.learn(word),
+        };
+        Some(&mut self.terms[position? as usize])
+    }
+
+    fn learn(&mut self, word: &str) -> Option<u32> {
+        let own = (!is_stop_word(word)).then(|| term(word));
+        let position = own.filter(|own| !own.is_empty()).map(|own| {
+            *self.by_term.entry(own.as_str().into()).or_insert_with(|| {
+                self.terms.push((own.into(), 0));
+                self.terms.len() as u32 - 1
+            })
+        });
+        self.by_word.insert(word.into(), position);
+        position
+    }
 }
 
 /// Appends the terms of `text` to `terms`, each followed by a space, and counts them.
 pub(super) fn push_terms(text: &str, terms: &mut String) -> usize {
     TERMS.with_borrow_mut(|known| {
         let mut count = 0;
-        let mut push = |term: &str| {
-            if !term.is_empty() {
+        for word in words(text) {
+            if let Some((term, _)) = known.of(word) {
                 terms.push_str(term);
                 terms.push(' ');
                 count += 1;
             }
-        };
-        for word in words(text).filter(|word| word.len() <= MAX_WORD_BYTES) {
-            if let Some(term) = known.get(word) {
-                push(term);
-            } else {
-                let term = if is_stop_word(word) {
-                    String::new()
-                } else {
-                    term(word)
-                };
-                push(&term);
-                known.insert(word.into(), term.into());
-            }
         }
         count
+    })
+}
+
+/// The same for long texts, each term once: the index keeps no frequencies.
+pub(super) fn push_distinct<'t>(texts: impl Iterator<Item = &'t str>, terms: &mut String) {
+    TERMS.with_borrow_mut(|known| {
+        known.runs += 1;
+        let run = known.runs;
+        for word in texts.flat_map(words) {
+            if let Some((term, last_run)) = known.of(word)
+                && std::mem::replace(last_run, run) != run
+            {
+                terms.push_str(term);
+                terms.push(' ');
+            }
+        }
     })
 }
 

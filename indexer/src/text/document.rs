@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::analyzer::{is_stop_word, push_terms};
+use super::analyzer::{is_stop_word, push_distinct, push_terms};
 use super::topic::{TopicSources, push_topics};
 use crate::model::name::{fold, fold_char, strip_prefix, words};
 use crate::model::{Code, Form, Kind, Node, Property, Value};
@@ -190,31 +190,24 @@ impl Document {
                 &mut text,
             );
         }
+        let mut prose: Vec<&str> = Vec::new();
         for form in forms {
             push_all(form.root.title.texts(), &mut title);
-            push_all(
-                form.elements()
-                    .filter(|element| !element.is_companion)
-                    .flat_map(|element| element.title.texts()),
-                &mut text,
-            );
-            push_all(
+            let own = form.elements().filter(|element| !element.is_companion);
+            prose.extend(own.flat_map(|element| element.title.texts()));
+            prose.extend(
                 form.attributes
                     .iter()
                     .flat_map(|attribute| attribute.title.texts()),
-                &mut text,
             );
-            push_all(
+            prose.extend(
                 form.commands
                     .iter()
                     .flat_map(|command| command.title.texts()),
-                &mut text,
             );
         }
-        push_all(
-            sources.helps.iter().flat_map(|help| help.text.texts()),
-            &mut text,
-        );
+        prose.extend(sources.helps.iter().flat_map(|help| help.text.texts()));
+        push_distinct(prose.into_iter(), &mut text);
         push_topics(object, node, sources, [&mut name, &mut title, &mut text]);
         let entry = Entry {
             object: id,
@@ -258,7 +251,7 @@ impl Document {
                         .map_or(&*summary, |(first, _)| first);
                     title_words = count(push_terms(sentence, &mut title));
                 }
-                push_terms(&summary, &mut text);
+                push_distinct([&*summary].into_iter(), &mut text);
                 push_all(
                     method.intercepts.iter().map(|(_, target)| &**target),
                     &mut text,

@@ -70,7 +70,8 @@ impl Source {
 
     fn keep_built(&self, store: &Store, name: Option<&str>, log: &Log) -> ! {
         // Setting a watch on a large tree takes longer than finding that nothing has changed.
-        self.update(store, name, log);
+        self.update(store, name, None, log);
+        let mut saved = None;
         let mut watched = self.current_paths(store);
         let mut watch = Watch::new(&watched, store);
         if let Some(cause) = watch.polls_because() {
@@ -82,9 +83,10 @@ impl Source {
             if paths.extensions != watched.extensions {
                 watch = Watch::new(&paths, store);
                 watched = paths;
+                saved = None;
             }
-            self.update(store, name, log);
-            watch.wait();
+            self.update(store, name, saved.as_deref(), log);
+            saved = watch.wait_for_files();
         }
     }
 
@@ -111,11 +113,19 @@ impl Source {
         paths
     }
 
-    fn update(&self, store: &Store, name: Option<&str>, log: &Log) {
+    fn update(
+        &self,
+        store: &Store,
+        name: Option<&str>,
+        saved: Option<&[std::path::PathBuf]>,
+        log: &Log,
+    ) {
         let started = Instant::now();
         let work = Arc::new(Work::default());
         lock(&self.state).work = Some(work.clone());
-        let updated = catch_panic(|| Ok(store.update(&self.current_paths(store), name, &*work)?));
+        let updated = catch_panic(|| {
+            Ok(store.update_saved(&self.current_paths(store), name, saved, &*work)?)
+        });
 
         let mut state = lock(&self.state);
         match updated {

@@ -139,7 +139,11 @@ impl FormChanges {
 }
 
 impl Observer for FormChanges {
-    const FOLLOWS_CLIENT: bool = false;
+    const READS_ARGUMENTS: bool = true;
+
+    fn wants_client_code(&self) -> bool {
+        false
+    }
 
     fn fact(&mut self, visit: &Visit, fact: &Fact) {
         match fact {
@@ -195,8 +199,10 @@ impl FormCodes {
     pub fn changes(&mut self, snapshot: &Snapshot, form: &KnownForm) -> Result<FormChanges> {
         let module = self.of_form(snapshot, &form.view)?;
         let mut called = FxHashSet::default();
-        for (name, summaries) in &module.methods {
-            let calls = summaries.iter().flat_map(|summary| &summary.calls);
+        for (name, methods) in &module.methods {
+            let calls = methods
+                .iter()
+                .flat_map(|method| &module.summary(method).calls);
             let own =
                 calls.filter(|call| matches!(call.receiver, Receiver::None) && call.name != *name);
             called.extend(own.map(|call| &call.name));

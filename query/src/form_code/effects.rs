@@ -80,7 +80,12 @@ struct Reached {
 }
 
 impl Observer for Reached {
-    const FOLLOWS_CLIENT: bool = true;
+    const READS_ARGUMENTS: bool = false;
+
+    /// Once any window may open, such code has nothing to add.
+    fn wants_client_code(&self) -> bool {
+        !self.opens_other && !self.is_unread
+    }
 
     fn fact(&mut self, _: &Visit, fact: &Fact) {
         match fact {

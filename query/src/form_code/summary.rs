@@ -1,4 +1,4 @@
-//! What each method of a module does to elements, and whom it calls. It knows no other module.
+//! What one method does to elements, and whom it calls. It knows no other module.
 
 use onecarta_indexer::model::Kind;
 use onecarta_indexer::model::name::{fold, is_either};
@@ -22,7 +22,7 @@ pub struct Value {
 pub enum Receiver {
     /// The module's own method, or a global one.
     None,
-    /// A common module, if there is one of this name.
+    /// A common module, if there is one of this folded name.
     Named(String),
     Manager(Kind, String),
     /// Some value, with its sources. It `is_bare` if it is a variable, and not a member of one.
@@ -59,22 +59,19 @@ pub enum Fact {
 
 #[derive(Default)]
 pub struct Summary {
-    /// Folded: the method that it intercepts, or else nothing.
-    pub intercepts: String,
     pub facts: Vec<Fact>,
     pub calls: Vec<Call>,
 }
 
-/// By folded name.
-pub fn summarize(text: &str, is_of_form: bool) -> Vec<(String, Summary)> {
+/// `text` is one method, from its first annotation to its end.
+pub fn summarize(text: &str, is_of_form: bool) -> Summary {
     let module = onecarta_syntax::parse(text);
-    let mut all = Vec::new();
+    let mut reader = Reader {
+        is_of_form,
+        open_blocks: vec![0],
+        ..Reader::default()
+    };
     for method in &module.methods {
-        let mut reader = Reader {
-            is_of_form,
-            open_blocks: vec![0],
-            ..Reader::default()
-        };
         for (at, parameter) in method.parameters.iter().enumerate().take(63) {
             let name = parameter.name.text;
             let is_own = is_of_form && (is_form(name) || is_either(name, "Элемент", "Item"));
@@ -85,21 +82,15 @@ pub fn summarize(text: &str, is_of_form: bool) -> Vec<(String, Summary)> {
             reader.assign(name, value, None);
         }
         reader.statements(&method.body);
-        let mut summary = reader.summary;
-        let mut targets = method
-            .annotations
-            .iter()
-            .filter_map(|one| one.argument.as_ref());
-        summary.intercepts = targets
-            .next()
-            .map(|target| fold(target.first.text))
-            .unwrap_or_default();
-        if method.damage.is_some() {
-            summary.facts.push(Fact::Opaque);
-        }
-        all.push((fold(method.name.text), summary));
     }
-    all
+    if module
+        .methods
+        .first()
+        .is_none_or(|method| method.damage.is_some())
+    {
+        reader.summary.facts.push(Fact::Opaque);
+    }
+    reader.summary
 }
 
 fn is_form(name: &str) -> bool {
@@ -336,7 +327,7 @@ impl Reader {
         };
         let receiver = match argument(1).and_then(Expression::as_name) {
             Some(module) if !is_form(module.text) && self.variable(module.text).is_none() => {
-                Receiver::Named(module.text.to_owned())
+                Receiver::Named(fold(module.text))
             }
             _ => Receiver::None,
         };
@@ -436,9 +427,9 @@ impl Reader {
                     ..
                 }),
             ) => Receiver::Named(module.clone()),
-            ([], None) if value.sources == 0 => Receiver::Named(root.text.to_owned()),
+            ([], None) if value.sources == 0 => Receiver::Named(fold(root.text)),
             ([Step::Member(object)], None) => match manager_kind(root.text) {
-                Some(kind) => Receiver::Manager(kind, object.text.to_owned()),
+                Some(kind) => Receiver::Manager(kind, fold(object.text)),
                 None => as_value,
             },
             _ => as_value,
@@ -579,5 +570,5 @@ fn module_in(expression: &Expression<'_>) -> Option<String> {
         _ => return None,
     };
     let name = call.arguments.first()?.as_ref()?.as_quoted_name()?;
-    is_either(call.name.text, "ОбщийМодуль", "CommonModule").then(|| name.text.to_owned())
+    is_either(call.name.text, "ОбщийМодуль", "CommonModule").then(|| fold(name.text))
 }

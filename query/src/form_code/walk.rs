@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use onecarta_indexer::model::{Kind, Property};
-use onecarta_indexer::resolve::Metadata;
+use onecarta_indexer::model::Kind;
 use onecarta_indexer::store::Snapshot;
 use rustc_hash::FxHashSet;
 
@@ -41,19 +40,16 @@ impl Visit {
             .any(|argument| self.has_form(argument.sources))
     }
 
-    fn calling(&self, module: Arc<Module>, call: &Call) -> Visit {
+    fn calling(&self, module: Arc<Module>, call: &Call, with_texts: bool) -> Visit {
         let mut form_sources = OWN_FORM;
         for (at, Value { sources, .. }) in call.arguments.iter().enumerate().take(63) {
             form_sources |= u64::from(self.has_form(*sources)) << at;
         }
+        let given = call.arguments.iter().filter(|_| with_texts);
         Visit {
             module,
             method: call.name.clone(),
-            arguments: call
-                .arguments
-                .iter()
-                .map(|one| self.texts(&one.texts))
-                .collect(),
+            arguments: given.map(|one| self.texts(&one.texts)).collect(),
             form_sources,
             is_conditional: self.is_conditional || call.is_conditional,
         }
@@ -61,8 +57,11 @@ impl Visit {
 }
 
 pub trait Observer {
+    /// Whether the texts that a method is given matter. Each set of them is then a visit of its own.
+    const READS_ARGUMENTS: bool;
+
     /// Whether to go also into client code that is not given the form.
-    const FOLLOWS_CLIENT: bool;
+    fn wants_client_code(&self) -> bool;
 
     fn fact(&mut self, visit: &Visit, fact: &Fact);
 
@@ -110,9 +109,8 @@ impl FormCodes {
         };
         let mut pending: Vec<Visit> = methods.into_iter().map(root).collect();
         let mut seen = FxHashSet::default();
-        while let Some(mut visit) = pending.pop() {
-            let place = (visit.module.name.clone(), visit.method.clone());
-            let Some(summaries) = visit.module.methods.get(&visit.method).cloned() else {
+        while let Some(visit) = pending.pop() {
+            let Some(methods) = visit.module.methods.get(&visit.method) else {
                 // A manager has methods of the platform's, which no module declares.
                 if visit.module.is_unread
                     || !visit.module.is_only_on_server
@@ -122,43 +120,43 @@ impl FormCodes {
                 }
                 continue;
             };
-            // Texts tell methods apart only where the form is at hand.
-            if visit.form_sources == OWN_FORM && !visit.module.is_of_form {
-                visit.arguments.clear();
-            }
-            if !seen.insert((
-                place,
+            let key = (
+                methods.as_ptr(),
                 visit.arguments.clone(),
                 visit.form_sources,
                 visit.is_conditional,
-            )) {
+            );
+            if !seen.insert(key) {
                 continue;
             }
             if seen.len() > MOST_VISITS {
                 observer.unread();
                 break;
             }
-            for summary in &summaries {
+            for summary in methods.iter().map(|method| visit.module.summary(method)) {
                 for fact in &summary.facts {
                     observer.fact(&visit, fact);
                 }
                 for call in &summary.calls {
                     let passes_form = visit.passes_form(call);
-                    let is_to_module =
-                        matches!(call.receiver, Receiver::Named(_) | Receiver::Manager(..));
-                    if is_to_module
-                        && !passes_form
-                        && !(O::FOLLOWS_CLIENT && self.is_on_client(snapshot, &call.receiver))
-                    {
+                    let wants_client = observer.wants_client_code();
+                    let is_wanted = match &call.receiver {
+                        Receiver::Named(name) => {
+                            passes_form || wants_client && self.is_on_client(snapshot, name)
+                        }
+                        Receiver::Manager(..) => passes_form,
+                        _ => true,
+                    };
+                    if !is_wanted {
                         continue;
                     }
                     match self.callee(snapshot, form, &visit, call)? {
                         Some(module)
                             if module.is_of_form
                                 || passes_form
-                                || O::FOLLOWS_CLIENT && !module.is_only_on_server =>
+                                || wants_client && !module.is_only_on_server =>
                         {
-                            pending.push(visit.calling(module, call));
+                            pending.push(visit.calling(module, call, O::READS_ARGUMENTS));
                         }
                         Some(_) => {}
                         None => observer.outside_call(&visit, call),
@@ -167,14 +165,5 @@ impl FormCodes {
             }
         }
         Ok(())
-    }
-
-    /// It tells without reading the module.
-    fn is_on_client(&self, snapshot: &Snapshot, receiver: &Receiver) -> bool {
-        let Receiver::Named(name) = receiver else {
-            return false;
-        };
-        let module = snapshot.object(Kind::CommonModule, name);
-        module.is_some_and(|module| module.flag(Property::ClientManagedApplication))
     }
 }

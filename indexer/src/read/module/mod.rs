@@ -112,8 +112,23 @@ fn body_lines<'s>(
         .unwrap_or_default();
     // A comment after the signature, on its line, is not part of the body.
     let skipped = usize::from(text.trim_start_matches([' ', '\t']).starts_with("//"));
-    let numbered = (lines.line_at(span.body_start)..).zip(text.lines().map(str::trim));
+    let numbered = (lines.line_at(span.body_start)..).zip(trimmed_lines(text));
     numbered.skip(skipped).filter(|(_, text)| !text.is_empty())
+}
+
+/// The same as trimming each of `text.lines()`, with a quick way past tabs and line ends.
+fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.map(move |end| {
+        let line = text[start..end].trim_ascii();
+        start = end + 1;
+        let is_plain = matches!(
+            line.as_bytes(),
+            [] | [b'!'..=b'~' | 0xd0, .., b'!'..=b'~'] | [b'!'..=b'~' | 0xd0, .., 0xd0 | 0xd1, _]
+        );
+        if is_plain { line } else { line.trim() }
+    })
 }
 
 /// The lines that a controlling method expects in the base: without what it inserts, and with what
