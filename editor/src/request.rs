@@ -300,7 +300,8 @@ pub fn batch_of(steps: Vec<Step>) -> Result<Vec<Edit>> {
 pub fn read_batch(text: &str) -> Result<Vec<Edit>> {
     let steps = serde_saphyr::from_str(text).map_err(|error| {
         invalid(format!(
-            "the batch is not a list of edits such as `- {{add: Catalog.X, properties: [\"Synonym=…\"]}}`: {error}"
+            "the batch is not a list of edits such as `- {{add: Catalog.X, properties: [\"Synonym=…\"]}}`: {}",
+            error.without_snippet()
         ))
     })?;
     batch_of(steps)

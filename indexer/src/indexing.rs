@@ -169,7 +169,10 @@ impl Store {
         name: Option<&str>,
         progress: &dyn Progress,
     ) -> Result<(Snapshot, Work)> {
-        let name = self.catalog()?.name_for(
+        let catalog = self.catalog()?;
+        // Builds that were killed may have left the disk too full for this one.
+        self.sweep(lock, &catalog);
+        let name = catalog.name_for(
             name,
             &stack.paths.main,
             stack

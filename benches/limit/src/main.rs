@@ -1,8 +1,11 @@
-//! `onecarta-limit list STORE` prints the XML files that the store's default snapshot was built
-//! from. `onecarta-limit read LIST` reads and tokenises those files on all cores, and keeps
-//! nothing. `onecarta-limit walk FOLDER` walks a folder on all cores and stats each file but the
-//! modules, which a plain build leaves alone. `onecarta-limit parse FOLDER` times the parser over
-//! the modules there, on one core.
+//! What the machine needs for the least of a build's work.
+//!
+//! - `list STORE` prints the XML files that the store's default snapshot was built from, and with
+//!   `--code` its modules too.
+//! - `read LIST` reads those files on all cores, tokenises the XML, and keeps nothing.
+//! - `walk FOLDER` walks a folder on all cores and stats each file but the modules, which a plain
+//!   build leaves alone.
+//! - `parse FOLDER` times the parser over the modules there, on one core.
 
 use std::error::Error;
 use std::io::{Read, Write};
@@ -22,22 +25,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     match &arguments[..] {
-        [action, store] if action == "list" => {
+        [action, store, flags @ ..] if action == "list" => {
+            let with_modules = flags == ["--code"];
             for (location, stamps) in Store::at(store).open(None)?.provenance()?.sources {
-                for stamp in stamps.iter().filter(|stamp| {
-                    stamp.state.is_some()
-                        && !is_module(&stamp.path)
-                        && !stamp.path.ends_with(".html")
-                }) {
-                    writeln!(
-                        out,
-                        "{}",
-                        stamp
-                            .path
-                            .split('/')
-                            .fold(location.root.clone(), |path, part| path.join(part))
-                            .display()
-                    )?;
+                for stamp in stamps {
+                    let is_left_out =
+                        stamp.path.ends_with(".html") || is_module(&stamp.path) && !with_modules;
+                    if stamp.state.is_some() && !is_left_out {
+                        writeln!(out, "{}", location.root.join(&stamp.path).display())?;
+                    }
                 }
             }
         }
@@ -57,7 +53,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         [action, folder] if action == "parse" => writeln!(out, "{}", parse(Path::new(folder))?)?,
         _ => {
             return Err(
-                "usage: onecarta-limit list STORE | read LIST | walk FOLDER | parse FOLDER".into(),
+                "usage: onecarta-limit list STORE [--code] | read LIST | walk FOLDER | parse FOLDER".into(),
             );
         }
     }
@@ -84,6 +80,9 @@ fn walk(folder: &Path) -> std::io::Result<u64> {
 fn tokenise(file: &str, text: &mut String) -> std::io::Result<u64> {
     text.clear();
     std::fs::File::open(file)?.read_to_string(text)?;
+    if is_module(file) {
+        return Ok(0);
+    }
     let mut reader = Reader::from_str(text);
     let mut tokens = 0;
     while reader.read_event().map_err(std::io::Error::other)? != Event::Eof {

@@ -30,9 +30,7 @@ impl<'s> Lines<'s> {
         }
         starts.truncate(1);
         for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
-            let is_last_of_break =
-                bytes[at] == b'\n' || !matches!(bytes.get(at + 1), Some(b'\n' | b'\r'));
-            if is_last_of_break {
+            if bytes[at] == b'\n' || is_lone_return(bytes, at) {
                 starts.push(at as u32 + 1);
             }
         }
@@ -80,6 +78,11 @@ impl<'s> Lines<'s> {
     }
 }
 
+/// Whether the `\r` at `at` ends a line by itself. A text that was converted twice has `\r\r\n`.
+fn is_lone_return(bytes: &[u8], at: usize) -> bool {
+    !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..])
+}
+
 /// The text without a byte-order mark, and with `\n` ending each line. Positions stay as they were.
 pub fn plain_lines(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}');
@@ -87,11 +90,25 @@ pub fn plain_lines(text: &str) -> String {
     let mut copied = 0;
     for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
         plain.push_str(&text[copied..at]);
-        if !matches!(text.as_bytes().get(at + 1), Some(b'\r' | b'\n')) {
+        if is_lone_return(text.as_bytes(), at) {
             plain.push('\n');
         }
         copied = at + 1;
     }
     plain.push_str(&text[copied..]);
     plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn empty_lines_count_with_every_line_end() {
+        for end in ["\n", "\r\n", "\r", "\r\r\n"] {
+            let text = ["А", "", "", "Б"].join(end);
+            assert_eq!(Lines::of(&text).count(), 4, "{end:?}");
+            assert_eq!(plain_lines(&text), "А\n\n\nБ", "{end:?}");
+        }
+    }
 }

@@ -197,6 +197,14 @@ impl Bases {
                 ));
             }
         }
+        if let Target::Server(_) = &target
+            && let Some((host, _)) = connection.split_once(['/', '\\'])
+            && !connection.contains('=')
+        {
+            self.notes.push(format!(
+                "{host} is taken for a server; if a folder is meant, write ./{connection}"
+            ));
+        }
         let login = login.unwrap_or_default();
         if !login.password.reveal().is_empty() {
             self.notes.push(format!("the password is not kept; save it with `onecarta credentials add --url {} --username NAME`", target.address()));
@@ -381,7 +389,9 @@ impl Bases {
                 0 => "these sources have no base; add one with `onecarta base add NAME CONNECTION`",
                 _ => "these sources have several bases, and none is the default; give --base",
             };
-            return Err(Failure::new(Code::NotFound, message)
+            // A file of bindings that could not be read may be the cause.
+            let causes: String = self.notes.iter().map(|note| format!(". {note}")).collect();
+            return Err(Failure::new(Code::NotFound, format!("{message}{causes}"))
                 .suggesting(bound.iter().map(|base| base.name.clone()).collect()));
         }
         chosen.into_iter().map(|base| self.resolved(base)).collect()

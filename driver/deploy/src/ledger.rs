@@ -218,3 +218,34 @@ impl Ledger {
         Ok(display_path(&std::path::absolute(&file).unwrap_or(file)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    /// Never rewrite those files; a new format adds a folder.
+    fn stored<T: Serialize + DeserializeOwned>(name: &str) -> T {
+        let page = Page {
+            file: Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("tests/stored/1")
+                .join(name),
+            content: std::marker::PhantomData,
+        };
+        page.read().unwrap().unwrap()
+    }
+
+    #[test]
+    fn a_ledger_of_format_1_is_read_whole() {
+        let standing: Standing = stored("main.standing");
+        assert_eq!(standing.name, "Торговля");
+        assert!(standing.is_unapplied && standing.loaded_shapes.len() == 1);
+        let files: Inventory = stored("main.files");
+        assert!(files.hash("Catalogs/Склады.xml").is_some());
+        let shapes: Shapes = stored("main.shapes");
+        assert!(format!("{shapes:?}").contains("Артикул"));
+        let versions: Versions = stored("main.versions");
+        assert!(versions.0.contains_key("Catalog.Склады"));
+    }
+}

@@ -186,9 +186,11 @@ impl Install {
                 "the platform {wanted} is not installed, and all four numbers must match the \
                  base's; install it"
             ),
-            _ => "no 1C platform was found; install 8.3.27 or later, or set ONEC_PLATFORM_DIR. A \
-                  rehearsal needs none: base_url \"rehearsal:\""
-                .to_owned(),
+            _ => {
+                "no 1C platform was found; install one (UI sessions need 8.3.27 or later), or set \
+                  ONEC_PLATFORM_DIR. A rehearsal needs none: base_url \"rehearsal:\""
+                    .to_owned()
+            }
         };
         Err(Failure::new(Code::Unavailable, message)
             .suggesting(all.iter().map(Install::label).collect()))

@@ -188,3 +188,23 @@ impl History {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Never rewrite that file; a new format adds a folder.
+    #[test]
+    fn an_edit_that_was_recorded_in_format_1_is_read_whole() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/1");
+        let edit = History { folder }.last().unwrap().unwrap();
+        let file = |path: &str| edit.files.iter().find(|file| file.path == path).unwrap();
+        assert!(edit.summary.contains("Договоры"), "{}", edit.summary);
+        let root = file("Configuration.xml").before.as_ref().unwrap();
+        assert!(String::from_utf8_lossy(root).contains("<Catalog>Договоры</Catalog>"));
+        assert!(file("Catalogs/Договоры.xml").was_left_as(None));
+        let moved = file("Catalogs/Контракты.xml");
+        assert_eq!(moved.moved_from.as_deref(), Some("Catalogs/Договоры.xml"));
+        assert!(moved.before.is_none());
+    }
+}

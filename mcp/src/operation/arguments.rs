@@ -7,7 +7,10 @@ pub fn one_or_many<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     given: D,
 ) -> Result<Vec<T>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a text, or a list of texts")]
+    #[serde(
+        untagged,
+        expecting = "expected a text, or a list of texts; a key with its value is one text, \"Key=Value\""
+    )]
     enum Words<T> {
         One(T),
         Many(Vec<T>),

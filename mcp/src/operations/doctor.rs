@@ -19,7 +19,7 @@ pub fn operation() -> Operation {
 /// Say what the UI driver needs and what is installed; the index needs no platform
 #[derive(Args)]
 struct Doctor {
-    /// Try the driver, the live extension and delivery on copies of the demo base, with the
+    /// Try the driver, the live extension, delivery and the debugger on copies of the demo base, with the
     /// installed platform
     #[arg(long)]
     live: bool,

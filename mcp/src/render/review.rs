@@ -87,6 +87,10 @@ pub(super) fn finding_lines(finding: &Finding, page: &mut Page) {
         finding.rule.id()
     ));
     page.line(format!("  {}: {}", finding.name, finding.message));
+    // The details of a finding in code are names.
+    if finding.rule.id().starts_with("code-") && !finding.details.is_empty() {
+        return page.line(format!("    did you mean {}?", finding.details.join(", ")));
+    }
     for line in &finding.details {
         page.line(format!("    {line}"));
     }

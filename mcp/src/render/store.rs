@@ -22,7 +22,9 @@ impl Render for Answer<Stats> {
             "Resolved: {} of {} data paths, {} of {} dynamic lists",
             paths.resolved, paths.total, lists.resolved, lists.total
         ));
-        if stats.modules > 0 {
+        if stats.modules == 0 && stats.code {
+            page.line("Modules: 0; the sources have no files of module code");
+        } else if stats.modules > 0 {
             page.line(format!(
                 "Modules: {}, methods: {}{}",
                 stats.modules,

@@ -31,7 +31,7 @@ pub fn toolbox(mut operations: Vec<Operation>) -> Arc<Toolbox> {
             dispatcher(
                 toolbox,
                 Effect::WritesStore,
-                "writes to the store or to a file",
+                "writes to the store, to a file or to the sources",
             ),
             dispatcher(toolbox, Effect::ReadsBase, "looks at a 1C client's UI"),
             dispatcher(

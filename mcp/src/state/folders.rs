@@ -82,11 +82,12 @@ impl EditableFolders {
             return Ok(());
         }
         let message = format!(
-            "{} is outside the server's folders, so tools may not edit it; the server's operator \
-             can name it with --source or --allow-dir",
+            "{} is outside the server's folders, so tools may not edit it; use a folder in one of \
+             them, or the server's operator can name it with --source or --allow-dir",
             display_path(root)
         );
-        Err(Failure::new(Code::Refused, message))
+        let own = self.0.iter().map(|folder| display_path(folder)).collect();
+        Err(Failure::new(Code::Refused, message).suggesting(own))
     }
 }
 

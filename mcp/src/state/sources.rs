@@ -1,5 +1,6 @@
 //! The sources that the server keeps built.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -86,7 +87,10 @@ impl Source {
                 saved = None;
             }
             self.update(store, name, saved.as_deref(), log);
-            saved = watch.wait_for_files();
+            // After a failure, the files that caused it are still to be read.
+            saved = watch
+                .wait_for_files()
+                .filter(|_| lock(&self.state).failure.is_none());
         }
     }
 
@@ -113,13 +117,7 @@ impl Source {
         paths
     }
 
-    fn update(
-        &self,
-        store: &Store,
-        name: Option<&str>,
-        saved: Option<&[std::path::PathBuf]>,
-        log: &Log,
-    ) {
+    fn update(&self, store: &Store, name: Option<&str>, saved: Option<&[PathBuf]>, log: &Log) {
         let started = Instant::now();
         let work = Arc::new(Work::default());
         lock(&self.state).work = Some(work.clone());

@@ -74,12 +74,9 @@ fn a_build_killed_at_any_moment_leaves_a_whole_snapshot() {
         survivals += u32::from(objects_of_whole_snapshot(&scratch) == DEMO_OBJECTS);
     }
     assert!(survivals > 0);
-    assert!(
-        start_build(&scratch, "large", "Торговля")
-            .wait()
-            .unwrap()
-            .success()
-    );
+    // One of those may have got to its end, and only a build that writes clears up.
+    let last = scratch.run(&["index", "large", "--name", "Торговля", "--full"]);
+    assert_eq!(last.status, 0);
     assert_eq!(objects_of_whole_snapshot(&scratch), LARGE_OBJECTS);
     assert_eq!(
         std::fs::read_dir(scratch.path(".onecarta/generations"))

@@ -287,3 +287,20 @@ fn every_recorded_run_of_ibcmd_is_read_as_it_went() {
         }
     }
 }
+
+#[test]
+fn one_extension_can_be_sent_alone() {
+    let scratch = Scratch::with_demo();
+    let added = done(&scratch, "base add dev build/dev");
+    assert_eq!(
+        added["notes"],
+        json!(["build is taken for a server; if a folder is meant, write ./build/dev"])
+    );
+    let layers = |line: &str| -> Vec<Value> {
+        let plan = done(&scratch, line);
+        let layers = plan["bases"][0]["layers"].as_array().unwrap();
+        layers.iter().map(|layer| layer["origin"].clone()).collect()
+    };
+    assert_eq!(layers("deploy --dry-run"), ["Торговля", "Лояльность"]);
+    assert_eq!(layers("deploy --dry-run --in Лояльность"), ["Лояльность"]);
+}

@@ -278,3 +278,16 @@ fn a_schema_is_read_in_the_encoding_that_it_declares() {
             .contains(r#"<xs:complexType name="ИНН"/>"#)
     );
 }
+
+#[test]
+fn index_says_when_it_leaves_a_new_extension_out() {
+    let scratch = indexed();
+    let notes = |arguments: &[&str]| {
+        let made = scratch.run(&[&["index", "src", "--json"], arguments].concat());
+        made.json()["notes"].to_string()
+    };
+    let made = scratch.run(&["edit", "new", "extension", "delivery", "Name=Доставка"]);
+    assert_eq!(made.status, 0, "{}", made.stderr);
+    assert!(!notes(&["--extension", "delivery"]).contains("no longer has"));
+    assert!(notes(&[]).contains("delivery; give it with --extension"));
+}

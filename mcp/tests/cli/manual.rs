@@ -40,14 +40,19 @@ fn the_reference_pages_are_current() {
 
 /// Runs the `$` lines of each `console` block, and puts their real output under them.
 #[test]
-fn the_guide_shows_real_output() {
+fn the_guide_and_the_readme_show_real_output() {
+    assert_output_is_real("guide.md");
+    assert_output_is_real("../README.md");
+}
+
+fn assert_output_is_real(page: &str) {
     let scratch = Scratch::new();
     scratch.copy_demo();
     let mut guide = String::new();
     let mut is_in_console = false;
     let mut commands = 0;
     let mut file_to_write: Option<(String, String)> = None;
-    for line in read("guide.md").lines() {
+    for line in read(page).lines() {
         if let Some(language) = line.strip_prefix("```") {
             is_in_console = language == "console";
             if let Some((name, content)) = file_to_write.take() {
@@ -68,8 +73,8 @@ fn the_guide_shows_real_output() {
         }
         guide += &format!("{line}\n");
     }
-    assert!(commands > 10, "{commands}");
-    assert_current("guide.md", &guide);
+    assert!(commands > 5, "{commands}");
+    assert_current(page, &guide);
 }
 
 /// A command may be `sed -i 's/OLD/NEW/' FILE`, or `onecarta …`. After that may come `| head -N`

@@ -1,36 +1,49 @@
-//! What users stored with each release. Never rewrite those files; a release that changes a format
-//! adds a folder.
+//! What users stored with each release. Never rewrite those files. A release that changes or adds a
+//! format adds a folder with those things, and the rest is taken from the release before it.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use onecarta_driver::named::has;
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 use crate::Scratch;
 
-fn copies() -> Vec<Scratch> {
-    let copy = |release: &Path| {
-        let scratch = Scratch::new();
-        for file in walkdir::WalkDir::new(release)
-            .into_iter()
-            .map(Result::unwrap)
-            .filter(|file| file.file_type().is_file())
-        {
-            let to = scratch
-                .0
-                .path()
-                .join(file.path().strip_prefix(release).unwrap());
-            std::fs::create_dir_all(to.parent().unwrap()).unwrap();
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = std::fs::read_dir(folder).unwrap();
+    let mut paths: Vec<_> = listing.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn copy_into(scratch: &Scratch, thing: &Path) {
+    for file in WalkDir::new(thing).into_iter().map(Result::unwrap) {
+        let below = file.path().strip_prefix(thing.parent().unwrap()).unwrap();
+        let to = scratch.0.path().join(below);
+        if file.file_type().is_dir() {
+            std::fs::create_dir(to).unwrap();
+        } else {
             std::fs::copy(file.path(), to).unwrap();
         }
-        scratch
-    };
-    let releases =
-        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")).unwrap();
-    let copies: Vec<_> = releases
-        .map(|release| copy(&release.unwrap().path()))
-        .collect();
-    assert!(!copies.is_empty());
+    }
+}
+
+/// One for each release, the oldest first.
+fn copies() -> Vec<Scratch> {
+    let mut things = BTreeMap::new();
+    let mut copies = Vec::new();
+    for release in entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")) {
+        for thing in entries(&release) {
+            things.insert(thing.file_name().unwrap().to_owned(), thing);
+        }
+        let scratch = Scratch::new();
+        for thing in things.values() {
+            copy_into(&scratch, thing);
+        }
+        copies.push(scratch);
+    }
+    assert!(copies.len() > 1);
     copies
 }
 
@@ -143,4 +156,36 @@ fn a_snapshot_from_before_code_was_kept_says_how_to_get_it() {
         report["notes"].to_string().contains("earlier release"),
         "{report}"
     );
+}
+
+#[test]
+fn later_snapshots_answer_about_code() {
+    for scratch in &copies()[1..] {
+        for snapshot in ["Торговля", "demo.pack"] {
+            let method = "Ценообразование.СуммаСтроки";
+            let text = scratch.run(&["code", method, "--snapshot", snapshot, "--store", "store"]);
+            assert!(
+                text.stdout.contains("Цена * Количество"),
+                "{}{}",
+                text.stdout,
+                text.stderr
+            );
+            expect(
+                scratch,
+                &["calls", method, "--snapshot", snapshot],
+                json!({"calls": [{}]}),
+            );
+        }
+    }
+}
+
+#[test]
+fn the_named_bases_are_listed() {
+    for scratch in &copies()[1..] {
+        let repository = json!({"address": "tcp://server/trade", "user": "Анна"});
+        let dev = json!({"name": "dev", "connection": "File=\"dev\"", "sources": "sources", "default": true, "repositories": [repository]});
+        let test = json!({"name": "test", "user": "Анна", "default": false});
+        let listed = scratch.run(&["base", "list", "--json"]).json();
+        assert!(has(&listed, &json!({"bases": [dev, test]})), "{listed}");
+    }
 }

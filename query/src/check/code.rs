@@ -48,7 +48,7 @@ impl Checker<'_> {
                 let is_code_read =
                     handler.origin > 0 || !self.has_base || self.viewer.0.info().has_base_code;
                 if declared.is_none() && is_code_read {
-                    self.lack_module(spot.name);
+                    self.lack_module(handler.origin, spot.name);
                 }
                 if matches!(declared, Some(None)) {
                     let message = format!(
@@ -190,17 +190,17 @@ impl Checker<'_> {
                         format!("it intercepts {target_name}, which the base does not have"),
                     );
                 }
-                None if self.has_base && !is_event => self.lack_module(&found.node.full_name),
+                None if self.has_base && !is_event => {
+                    self.lack_module(spot.layer, &found.node.full_name)
+                }
                 None => {}
             }
         }
         Ok(())
     }
 
-    fn lack_module(&mut self, owner: &str) {
-        if self.without_module.last().is_none_or(|last| last != owner) {
-            self.without_module.push(owner.to_owned());
-        }
+    fn lack_module(&mut self, layer: LayerId, owner: &str) {
+        self.without_module.push((layer, owner.to_owned()));
     }
 
     fn drift(

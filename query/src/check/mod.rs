@@ -112,8 +112,9 @@ struct Checker<'s> {
     /// Without a base, what is not found may be the base's.
     has_base: bool,
     findings: Vec<Finding>,
-    /// What has handlers or interceptors, and lacks the module that would confirm them.
-    without_module: Vec<String>,
+    /// What has handlers or interceptors, and lacks the module that would confirm them. The layer is
+    /// theirs.
+    without_module: Vec<(LayerId, String)>,
 }
 
 impl<'s> Checker<'s> {
@@ -290,6 +291,9 @@ pub fn check_only(
         checker.findings.retain(|finding| {
             scope.admits(&finding.name, finding.layer, finding.rule, finding.severity)
         });
+        checker
+            .without_module
+            .retain(|(layer, _)| scope.layer.is_none_or(|wanted| wanted == *layer));
         let mut report = report(checker, options.baseline);
         // What was not looked at is not known to be fixed.
         if !scope.is_whole() {
@@ -539,6 +543,9 @@ fn report(
         )
     };
     let unbound = snapshot.info().code.is_none().then_some(OLD_SNAPSHOT);
+    let mut without_module: Vec<String> =
+        without_module.into_iter().map(|(_, name)| name).collect();
+    without_module.dedup();
     let absent = without_module.first().map(|first| {
         let others = if without_module.len() > 1 {
             format!(" and {} more", without_module.len() - 1)

@@ -373,3 +373,28 @@ fn a_new_file_is_seen_in_any_letter_case_however_long_its_folder_has_rested() {
     }
     assert_eq!(stale(&demo.snapshot).unwrap().changed, 2);
 }
+
+#[test]
+fn an_update_for_a_saved_file_leaves_other_changes_to_the_next() {
+    let project = Indexed::demo().project;
+    let root = project.path("").canonicalize().unwrap();
+    let files_read = |saved: &str| {
+        let saved = [root.join(saved)];
+        let store = project.store();
+        let updated = store.update_saved(&SourcePaths::of(&root), None, Some(&saved), &Silent);
+        match updated.unwrap().1 {
+            Work::Update { files, .. } => files,
+            other => panic!("{other:?}"),
+        }
+    };
+    project.edit("base/Catalogs/Номенклатура.xml", "Products", "Produce!");
+    project.edit("base/Catalogs/Склады.xml", "Warehouses", "Warehauses");
+    assert_eq!(files_read("base/Catalogs/Номенклатура.xml"), 1);
+    assert_eq!(
+        stale(&project.store().open(None).unwrap()).unwrap().files,
+        ["Catalogs/Склады.xml"]
+    );
+    // A path that explains nothing makes it look everywhere.
+    assert_eq!(files_read("base/notes.txt"), 1);
+    assert!(stale(&project.store().open(None).unwrap()).is_none());
+}

@@ -9,6 +9,8 @@ use crate::plan::Scope;
 #[derive(Clone, Debug, Default)]
 pub struct DeployOptions {
     pub scope: Scope,
+    /// The one layer to send; with none, all.
+    pub layer: Option<String>,
     /// With none, the default ones.
     pub bases: Vec<String>,
     pub dry_run: bool,

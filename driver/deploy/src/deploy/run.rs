@@ -65,8 +65,11 @@ fn to_base(
         .then(|| Session::open(base, context.workplace))
         .transpose()?;
     let snapshot = context.snapshot(false)?;
-    let layers = Layer::all_of(&snapshot)?;
+    let mut layers = Layer::all_of(&snapshot)?;
     let strays = ledger.names_beside(&layers)?;
+    if let Some(name) = &options.layer {
+        layers = vec![Layer::named(&snapshot, Some(name))?];
+    }
     let (snapshot, plans) = plan(context, snapshot, layers, &ledger, options)?;
     for plan in &plans {
         describe(plan, deployed, outcome);

@@ -33,6 +33,10 @@ struct Deploy {
     #[arg(value_name = "NAME")]
     #[serde(deserialize_with = "one_or_many")]
     names: Vec<String>,
+    /// Only this extension
+    #[arg(long = "in", value_name = "EXTENSION")]
+    #[serde(rename = "in")]
+    extension: Option<String>,
     /// A named base; may be repeated [default: the default ones]
     #[arg(long)]
     #[serde(deserialize_with = "one_or_many")]
@@ -82,6 +86,7 @@ fn deploy(asked: Deploy, call: &Call) -> Result<Whole<Deployed>> {
     };
     let options = DeployOptions {
         scope,
+        layer: asked.extension.filter(|name| !name.is_empty()),
         bases: asked
             .base
             .into_iter()

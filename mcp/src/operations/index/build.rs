@@ -1,10 +1,12 @@
 //! `index`: one build, or one after every change.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
 use onecarta_driver::launch::{DumpOrder, Launcher, Origin, base_snapshots};
 use onecarta_editor::finish_interrupted_in;
+use onecarta_indexer::display_path;
 use onecarta_indexer::read::SourcePaths;
 use onecarta_indexer::store::{Watch, Work, check_name};
 use onecarta_platform::credentials::Credentials;
@@ -57,6 +59,14 @@ struct Index {
 }
 
 impl Index {
+    fn reading(&self) -> Reading<'static> {
+        if self.full {
+            Reading::All
+        } else {
+            Reading::Changed
+        }
+    }
+
     fn paths(&self, call: &Call) -> Result<SourcePaths> {
         let mut paths = SourcePaths {
             code: self.code,
@@ -78,26 +88,65 @@ struct Build {
 fn run(asked: Index, call: &Call) -> Result<Answer<Stats>> {
     let name = asked.name.as_deref();
     let paths = call.paths_to_build(asked.paths(call)?, name)?;
-    Ok(build(&paths, name, asked.full, call)?.answer)
+    Ok(build(&paths, name, asked.reading(), call)?.answer)
 }
 
-fn build(paths: &SourcePaths, name: Option<&str>, is_full: bool, call: &Call) -> Result<Build> {
+/// Which files a build looks at.
+#[derive(Clone, Copy)]
+enum Reading<'a> {
+    All,
+    Changed,
+    Saved(&'a [PathBuf]),
+}
+
+fn build(
+    paths: &SourcePaths,
+    name: Option<&str>,
+    reading: Reading<'_>,
+    call: &Call,
+) -> Result<Build> {
     let started = Instant::now();
-    finish_interrupted_in(paths, &*call.progress())?;
-    let (snapshot, work) = if is_full {
-        (
-            call.store().rebuild(paths, name, &*call.progress())?,
-            Work::Full,
-        )
-    } else {
-        call.store().update(paths, name, &*call.progress())?
+    let (store, progress) = (call.store(), &*call.progress());
+    finish_interrupted_in(paths, progress)?;
+    let left_out = extensions_left_out(paths, name, call)?;
+    let (snapshot, work) = match reading {
+        Reading::All => (store.rebuild(paths, name, progress)?, Work::Full),
+        Reading::Changed => store.update(paths, name, progress)?,
+        Reading::Saved(files) => store.update_saved(paths, name, Some(files), progress)?,
     };
-    let answer = stats::built(&snapshot, work)?;
+    let mut answer = stats::built(&snapshot, work)?;
+    for folder in left_out {
+        answer.result.notes.push(format!(
+            "the snapshot no longer has {}; give it with --extension to keep it",
+            display_path(&folder)
+        ));
+    }
     Ok(Build {
         answer,
         work,
         seconds: started.elapsed().as_secs_f64(),
     })
+}
+
+/// `edit new` adds an extension to a snapshot, and the user's next `index` may not name it.
+fn extensions_left_out(
+    paths: &SourcePaths,
+    name: Option<&str>,
+    call: &Call,
+) -> Result<Vec<PathBuf>> {
+    let paths = paths.canonical()?;
+    let Ok(catalog) = call.store().catalog() else {
+        return Ok(Vec::new());
+    };
+    let mut left_out = catalog
+        .built_from(&paths.main, name)
+        .map(|entry| entry.paths.extensions.clone())
+        .unwrap_or_default();
+    left_out.retain(|folder| {
+        let mut given = paths.extensions.iter().chain([&paths.main]);
+        folder.exists() && !given.any(|root| folder.starts_with(root))
+    });
+    Ok(left_out)
 }
 
 #[derive(Args)]
@@ -136,7 +185,7 @@ fn command(asked: IndexCommand, call: &CommandCall) -> Result<Status> {
     // Set before the first build, so that no change is missed.
     let watch = asked.watch.then(|| Watch::new(&paths, call.store()));
 
-    let built = build(&paths, name, asked.index.full, call)?;
+    let built = build(&paths, name, asked.index.reading(), call)?;
     let name = &built.answer.snapshot;
     if let Some(base) = &base {
         base_snapshots::remember(call.store(), base, name)?;
@@ -203,8 +252,10 @@ fn keep_updating(mut watch: Watch, paths: &SourcePaths, name: &str, call: &Comma
     }
     let mut last_failure = None;
     loop {
-        watch.wait();
-        match build(paths, Some(name), false, call) {
+        // After a failure, the files that caused it are still to be read.
+        let saved = watch.wait_for_files().filter(|_| last_failure.is_none());
+        let reading = saved.as_deref().map_or(Reading::Changed, Reading::Saved);
+        match build(paths, Some(name), reading, call) {
             Ok(built) => {
                 if built.work != Work::None || last_failure.is_some() {
                     report(&built, call);
