@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from measuring import LIMIT, ONECARTA, TARGET, Cost, build_binaries, machine, measure, output, size, typical
+from measuring import LIMIT, ONECARTA, TARGET, Command, Cost, build_binaries, machine, measure, output, size, typical
 from server import Session
 from updates import SETTLING_SECONDS
 
@@ -87,7 +87,7 @@ def measure_noise(store: Path, root: Path) -> None:
     report = ask(store, *check)
     for severity in ("errors", "warnings"):
         print(f"{severity}: {report[severity]} in {lines} lines, one in {lines // max(report[severity], 1)}")
-    full = [ONECARTA, "check", "--fail-on", "never", "--store", store]
+    full: Command = [ONECARTA, "check", "--fail-on", "never", "--store", store]
     print(f"check: {measure(full, store).wall:.2f} s")
     documents = [item["name"] for item in ask(store, "list", "Document")["items"]]
     sample = random.Random(1).sample(documents, min(20, len(documents)))

@@ -17,7 +17,21 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measuring import LIMIT, ONECARTA, ROOT, TARGET, Command, Cost, build_binaries, generated, machine, measure, output, size, typical
+from measuring import (
+    LIMIT,
+    ONECARTA,
+    ROOT,
+    TARGET,
+    Command,
+    Cost,
+    build_binaries,
+    generated,
+    machine,
+    measure,
+    output,
+    size,
+    typical,
+)
 
 PEER = "answer42==0.5.14"
 CODE_PEER = "rlm-tools-bsl==1.47.0"

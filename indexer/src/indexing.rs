@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::build::{Previous, build};
-use crate::codec::write_file;
+use crate::build::{Ledger, Previous, build};
+use crate::codec::{read_file, write_file};
 use crate::progress::go_on;
 use crate::read::{SourcePaths, Stack};
 use crate::store::Work;
@@ -17,6 +17,7 @@ use crate::{Error, Progress, Result};
 struct Surveyed {
     snapshot: Snapshot,
     provenance: Provenance,
+    ledger: Option<Ledger>,
     drift: Drift,
 }
 
@@ -103,6 +104,7 @@ impl Store {
                     snapshot,
                     provenance,
                     drift,
+                    ..
                 }) if drift.is_none() => {
                     // Only spares the next run some reading, so a store that cannot be written is
                     // no failure.
@@ -137,8 +139,16 @@ impl Store {
             .filter(|entry| entry.paths == *paths);
         Ok(entry.and_then(|entry| {
             let snapshot = Snapshot::open_unverified(&entry.name, self.generation(entry)).ok()?;
-            let mut provenance = snapshot
-                .provenance()
+            // After a save the ledger will be needed, and another core can read it meanwhile.
+            let mut ledger = None;
+            let ledger_file = snapshot.generation().ledger();
+            let provenance = rayon::in_place_scope(|scope| {
+                if saved.is_some() {
+                    scope.spawn(|_| ledger = read_file(&ledger_file).ok());
+                }
+                snapshot.provenance()
+            });
+            let mut provenance = provenance
                 .ok()
                 .filter(|known| known.is_of_this_release() && known.paths == *paths)?;
             // A snapshot that is damaged, or cannot be shown not to be, is built anew. So is one
@@ -156,6 +166,7 @@ impl Store {
             is_sound.then_some(Surveyed {
                 snapshot,
                 provenance,
+                ledger,
                 drift,
             })
         }))
@@ -213,6 +224,7 @@ impl Store {
         let Some(Surveyed {
             snapshot,
             provenance,
+            ledger,
             drift,
         }) = surveyed.filter(|surveyed| !surveyed.drift.has_other_sources)
         else {
@@ -229,7 +241,7 @@ impl Store {
         stack.opened = provenance.surveyed_at();
         stack.was_case_plain = provenance.is_case_plain;
         let generation = Generation::create(&self.folder)?;
-        match Previous::of(snapshot, provenance, drift.entries)
+        match Previous::of(snapshot, provenance, ledger, drift.entries)
             .and_then(|previous| build(stack, previous, &generation, progress))
         {
             Err(Error::Damaged { .. }) | Ok(None) => Ok(None),

@@ -151,15 +151,16 @@ impl Trial<'_> {
         stack.was_case_plain = provenance.is_case_plain;
         let store = &self.sweeper.store.folder;
         let mut generation = Generation::create(store)?;
-        let updated =
-            Previous::of(self.current().opener()()?, provenance, changed).and_then(|previous| {
+        let updated = Previous::of(self.current().opener()()?, provenance, None, changed).and_then(
+            |previous| {
                 build(
                     &stack,
                     previous.after_rename(renamed),
                     &generation,
                     progress,
                 )
-            });
+            },
+        );
         match updated {
             Ok(Some(touched)) => {
                 if let Some(all) = &mut self.touched {

@@ -2,7 +2,7 @@
 //!
 //! - `list STORE` prints the XML files that the store's default snapshot was built from, and with
 //!   `--code` its modules too.
-//! - `read LIST` reads those files on all cores, tokenises the XML, and keeps nothing.
+//! - `read LIST` reads those files on all cores, tokenises the XML with quick-xml, and keeps nothing.
 //! - `walk FOLDER` walks a folder on all cores and stats each file but the modules, which a plain
 //!   build leaves alone.
 //! - `parse FOLDER` times the parser over the modules there, on one core.

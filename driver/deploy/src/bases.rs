@@ -199,7 +199,7 @@ impl Bases {
         }
         if let Target::Server(_) = &target
             && let Some((host, _)) = connection.split_once(['/', '\\'])
-            && !connection.contains('=')
+            && !connection.contains(['=', ':'])
         {
             self.notes.push(format!(
                 "{host} is taken for a server; if a folder is meant, write ./{connection}"

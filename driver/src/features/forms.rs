@@ -31,6 +31,8 @@ const STANDARD_TITLES: [(&str, &[&str]); 8] = [
     (".Owner", &["Владелец", "Owner"]),
 ];
 
+type Events = &'static [&'static str];
+
 pub struct Form {
     pub known: KnownForm,
     pub titles: WindowTitles,
@@ -41,7 +43,7 @@ pub struct Form {
     changes: OnceCell<FormChanges>,
     may_give_way: OnceCell<bool>,
     /// By the element, and the events that were asked about.
-    effects: RefCell<FxHashMap<(usize, &'static [&'static str]), Rc<Effects>>>,
+    effects: RefCell<FxHashMap<(usize, Events), Rc<Effects>>>,
 }
 
 fn titles_of(element: &KnownElement) -> Vec<String> {
@@ -194,12 +196,7 @@ impl<'s> Forms<'s> {
     }
 
     /// Of a button's command, or of these events of any other element.
-    pub fn effects(
-        &mut self,
-        form: &Form,
-        at: usize,
-        events: &'static [&'static str],
-    ) -> Result<Rc<Effects>> {
+    pub fn effects(&mut self, form: &Form, at: usize, events: Events) -> Result<Rc<Effects>> {
         if let Some(known) = form.effects.borrow().get(&(at, events)) {
             return Ok(known.clone());
         }

@@ -23,7 +23,7 @@ use std::collections::BTreeSet;
 
 use self::bodies::Context;
 use self::exports::AllExports;
-use self::ledger::Ledger;
+pub(crate) use self::ledger::Ledger;
 use self::linking::{Linked, link};
 use self::objects::Objects;
 use self::pass::{Done, Pass};

@@ -45,12 +45,17 @@ impl Previous {
         Previous { renamed, ..self }
     }
 
+    /// `ledger` is the snapshot's, if the caller has read it ahead.
     pub fn of(
         snapshot: Snapshot,
         provenance: Provenance,
+        ledger: Option<Ledger>,
         changed: FxHashSet<u32>,
     ) -> Result<Previous> {
-        let ledger: Ledger = read_file(&snapshot.generation().ledger())?;
+        let ledger = match ledger {
+            Some(ledger) => ledger,
+            None => read_file(&snapshot.generation().ledger())?,
+        };
         Ok(Previous {
             listings: listing_digests(
                 ledger

@@ -195,7 +195,7 @@ impl<'a> Xml<'a> {
             match next {
                 Some(b'<') => match self.piece()? {
                     Piece::Literal(part) if is_direct => append(&mut text, part),
-                    Piece::Start(start) => drop(self.tag(start)?),
+                    Piece::Start(start) => _ = self.tag(start)?,
                     _ => {}
                 },
                 Some(_) => {
@@ -448,6 +448,10 @@ mod tests {
         Some(all)
     }
 
+    fn text_of_root(source: &str) -> Option<String> {
+        Xml::document(source, |xml, root| Ok(xml.text(root)?.into_owned())).ok()
+    }
+
     fn listed_by_quick_xml(source: &str) -> Listed {
         use quick_xml::events::Event;
         let mut reader = quick_xml::Reader::from_str(source);
@@ -484,9 +488,12 @@ mod tests {
         // No damage to one letter may panic.
         for (at, letter) in source.char_indices() {
             for other in ["", "<", ">", "&", "/", "\"", ":", "я", " "] {
-                listed_by_us(&[&source[..at], other, &source[at + letter.len_utf8()..]].concat());
+                let damaged = [&source[..at], other, &source[at + letter.len_utf8()..]].concat();
+                listed_by_us(&damaged);
+                text_of_root(&damaged);
             }
         }
+        assert_eq!(text_of_root(source).unwrap(), "а & б<y>");
     }
 
     #[test]

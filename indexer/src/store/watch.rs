@@ -104,12 +104,13 @@ impl Watch {
         self.watcher.as_ref().err().map(String::as_str)
     }
 
-    /// Returns when it is time to look at the sources.
+    /// `wait_for_files`, for a caller that always looks at every file.
     pub fn wait(&mut self) {
         self.wait_for_files();
     }
 
-    /// The same. After a save it gives the files that were saved, and only they need a look.
+    /// Returns when it is time to look at the sources. After a save it gives the files that were
+    /// saved, and only they need a look.
     pub fn wait_for_files(&mut self) -> Option<Vec<PathBuf>> {
         let is_save = self.wait_for_event();
         let named = self
@@ -124,6 +125,14 @@ impl Watch {
 
     fn named(&self) -> std::sync::MutexGuard<'_, Option<Vec<PathBuf>>> {
         self.named.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn has_more_events(&self) -> bool {
+        if self.hints.recv_timeout(QUIET_AFTER_SAVE).is_ok() {
+            return true;
+        }
+        let is_saved = self.named().as_deref().is_some_and(looks_saved);
+        !is_saved && self.hints.recv_timeout(QUIET).is_ok()
     }
 
     /// False if it returns for another reason.
@@ -142,16 +151,7 @@ impl Watch {
             }
             if self.hints.recv_timeout(POLL).is_ok() {
                 let started = Instant::now();
-                let quiet = || {
-                    if self.named().is_some() {
-                        QUIET_AFTER_SAVE
-                    } else {
-                        QUIET
-                    }
-                };
-                while self.hints.recv_timeout(quiet()).is_ok() && started.elapsed() < LONGEST_BURST
-                {
-                }
+                while started.elapsed() < LONGEST_BURST && self.has_more_events() {}
                 return true;
             }
         }
@@ -182,6 +182,14 @@ impl Watch {
         }
         Reattached::All
     }
+}
+
+/// An editor may empty or delete a file first, and write it a moment later. One that writes a draft
+/// and renames it leaves an absent file beside the saved one.
+fn looks_saved(files: &[PathBuf]) -> bool {
+    let present = files.iter().filter_map(|file| file.metadata().ok());
+    let sizes: Vec<u64> = present.map(|file| file.len()).collect();
+    !sizes.is_empty() && !sizes.contains(&0)
 }
 
 fn note(named: &mut Option<Vec<PathBuf>>, event: Option<Event>) {
@@ -228,6 +236,17 @@ fn identities(roots: &[PathBuf]) -> Vec<Option<Identity>> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_save_is_not_over_while_its_file_is_absent_or_empty() {
+        let scratch = tempfile::tempdir().unwrap();
+        let files = ["a.xml", "a.xml.tmp"].map(|name| scratch.path().join(name));
+        assert!(!looks_saved(&files));
+        std::fs::write(&files[0], "").unwrap();
+        assert!(!looks_saved(&files));
+        std::fs::write(&files[0], "<a/>").unwrap();
+        assert!(looks_saved(&files));
+    }
 
     #[test]
     fn a_folder_that_takes_a_root_s_place_is_watched() {

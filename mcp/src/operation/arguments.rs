@@ -9,7 +9,7 @@ pub fn one_or_many<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     #[derive(Deserialize)]
     #[serde(
         untagged,
-        expecting = "expected a text, or a list of texts; a key with its value is one text, \"Key=Value\""
+        expecting = "expected a text, or a list of texts such as names or Key=Value"
     )]
     enum Words<T> {
         One(T),

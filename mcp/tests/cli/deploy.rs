@@ -303,4 +303,16 @@ fn one_extension_can_be_sent_alone() {
     };
     assert_eq!(layers("deploy --dry-run"), ["Торговля", "Лояльность"]);
     assert_eq!(layers("deploy --dry-run --in Лояльность"), ["Лояльность"]);
+    let stray = scratch.run(&[
+        "deploy",
+        "--dry-run",
+        "--in",
+        "Лояльность",
+        "Catalog.Склады",
+    ]);
+    assert!(
+        stray.stderr.contains("is not in Лояльность"),
+        "{}",
+        stray.stderr
+    );
 }

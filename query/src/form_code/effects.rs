@@ -80,9 +80,11 @@ struct Reached {
 }
 
 impl Observer for Reached {
+    /// That would take many times as long. A form whose name a helper is given counts as any window.
     const READS_ARGUMENTS: bool = false;
 
-    /// Once any window may open, such code has nothing to add.
+    /// Once any window may open, the steps that follow are not judged, so more detail is not worth
+    /// its time.
     fn wants_client_code(&self) -> bool {
         !self.opens_other && !self.is_unread
     }

@@ -160,12 +160,11 @@ impl FormCodes {
                 .map(|name| fold(name))
             {
                 if let Some(module) = self.of_object(snapshot, Kind::CommonModule, &name)? {
-                    globals.extend(
-                        module
-                            .methods
-                            .keys()
-                            .map(|method| (method.clone(), name.clone())),
-                    );
+                    for method in module.methods.keys() {
+                        globals
+                            .entry(method.clone())
+                            .or_insert_with(|| name.clone());
+                    }
                 }
             }
             self.globals = Some(globals);

@@ -1,9 +1,12 @@
 //! One hit of a search, from its entry in the text index.
 
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+
 use onecarta_indexer::model::{Kind, Node};
 use onecarta_indexer::non_empty;
 use onecarta_indexer::store::Snapshot;
 use onecarta_indexer::text::Entry;
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -42,12 +45,13 @@ pub struct Hit {
     pub obsolete: bool,
 }
 
-pub fn hit_of(snapshot: &Snapshot, entry: Entry) -> Result<Hit> {
+pub fn hit_of(outlines: &mut Outlines<'_>, entry: Entry) -> Result<Hit> {
+    let snapshot = outlines.snapshot;
     let object = snapshot.load(entry.object)?;
     if entry.method.is_none() {
         return Ok(hit(Viewer(snapshot), object, member_of(snapshot, &entry)?));
     }
-    with_method(snapshot, &entry, |_, modules, located| Hit {
+    outlines.with_method(&entry, |_, modules, located| Hit {
         name: modules.full_name(located.module, &located.method.name),
         object: object.full_name.clone(),
         kind: Kind::Method.tag().to_owned(),
@@ -83,18 +87,38 @@ fn member_of<'s>(snapshot: &'s Snapshot, entry: &Entry) -> Result<&'s Node> {
     Ok(member.ok_or_else(|| snapshot.damaged("the text index names a missing member"))?)
 }
 
-/// `read` gets the method of an entry, with its owner and that one's modules.
-pub fn with_method<T>(
-    snapshot: &Snapshot,
-    entry: &Entry,
-    read: impl FnOnce(&Node, &Modules<'_>, Located<'_>) -> T,
-) -> Result<T> {
-    let owner = member_of(snapshot, entry)?;
-    let modules = Modules::of(snapshot, entry.object, owner)?;
-    let located = modules
-        .methods()
-        .filter(|located| !located.module.is_excerpt)
-        .nth(entry.method.unwrap_or(0) as usize)
-        .ok_or_else(|| snapshot.damaged("the text index names a missing method"))?;
-    Ok(read(owner, &modules, located))
+/// The modules that one search has decoded. Its hits often share one, and a large one is slow.
+pub struct Outlines<'s> {
+    pub snapshot: &'s Snapshot,
+    /// By object and member.
+    decoded: FxHashMap<(u32, u32), Modules<'s>>,
+}
+
+impl<'s> Outlines<'s> {
+    pub fn new(snapshot: &'s Snapshot) -> Outlines<'s> {
+        Outlines {
+            snapshot,
+            decoded: FxHashMap::default(),
+        }
+    }
+
+    /// `read` gets the method of an entry, with its owner and that one's modules.
+    pub fn with_method<T>(
+        &mut self,
+        entry: &Entry,
+        read: impl FnOnce(&Node, &Modules<'_>, Located<'_>) -> T,
+    ) -> Result<T> {
+        let snapshot = self.snapshot;
+        let owner = member_of(snapshot, entry)?;
+        let modules = match self.decoded.entry((entry.object, entry.member)) {
+            Occupied(known) => known.into_mut(),
+            Vacant(slot) => slot.insert(Modules::of(snapshot, entry.object, owner)?),
+        };
+        let located = modules
+            .methods()
+            .filter(|located| !located.module.is_excerpt)
+            .nth(entry.method.unwrap_or(0) as usize)
+            .ok_or_else(|| snapshot.damaged("the text index names a missing method"))?;
+        Ok(read(owner, modules, located))
+    }
 }

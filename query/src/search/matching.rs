@@ -67,10 +67,22 @@ impl Matches {
     }
 }
 
+/// The positions of the bits that are set, from the lowest.
+pub fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// The documents that match. Common words match tens of thousands, which is too many to hash.
 pub struct Matched {
     /// For each document, its position in `all` plus one.
     slots: Vec<u32>,
+    /// A bit for each slot that is taken, since going through all slots is slow.
+    taken: Vec<u64>,
     all: Vec<Matches>,
     /// For each word: rare ones say more.
     pub weights: Vec<f32>,
@@ -80,6 +92,7 @@ impl Matched {
     pub fn find(index: &TextIndex, query: &Query, aliases: &[Alias<'_>]) -> io::Result<Matched> {
         let mut matched = Matched {
             slots: vec![0; index.end() as usize],
+            taken: vec![0; index.end().div_ceil(u64::BITS) as usize],
             all: Vec::with_capacity(index.end() as usize / 4),
             weights: Vec::new(),
         };
@@ -142,10 +155,15 @@ impl Matched {
     }
 
     pub fn in_order(&self) -> impl Iterator<Item = (u32, &Matches)> {
-        (0..)
-            .zip(&self.slots)
-            .filter(|(_, slot)| **slot != 0)
-            .map(|(document, slot)| (document, &self.all[*slot as usize - 1]))
+        let words = (0..).zip(&self.taken);
+        words
+            .flat_map(|(at, &word)| bits(word).map(move |bit| at * u64::BITS + bit as u32))
+            .map(|document| {
+                (
+                    document,
+                    &self.all[self.slots[document as usize] as usize - 1],
+                )
+            })
     }
 
     /// A document beyond the index's end, which only damage gives, has none.
@@ -154,6 +172,7 @@ impl Matched {
         if *slot == 0 {
             self.all.push(Matches::default());
             *slot = self.all.len() as u32;
+            self.taken[(document / u64::BITS) as usize] |= 1 << (document % u64::BITS);
         }
         Some(&mut self.all[*slot as usize - 1])
     }

@@ -23,7 +23,7 @@ use serde::Serialize;
 
 use self::blend::{Asked, Found, blend};
 pub use self::hit::Hit;
-use self::hit::{hit, hit_of};
+use self::hit::{Outlines, hit, hit_of};
 pub(crate) use self::matching::Alias;
 use self::matching::Matched;
 pub use self::matching::Way;
@@ -129,7 +129,8 @@ pub(crate) fn search_with(
             word.has_sense = senses.iter().any(|sense| sense.said.contains(&word.term));
         }
         let matched = Matched::find(index, &query, aliases).map_err(damaged)?;
-        let ranking = rank::rank(snapshot, &query, &matched, kind)?;
+        let mut outlines = Outlines::new(snapshot);
+        let ranking = rank::rank(&mut outlines, &query, &matched, kind)?;
 
         // A full name is its own best hit.
         let named = text
@@ -158,7 +159,7 @@ pub(crate) fn search_with(
         });
         let total = hits.len() + others.len();
         for other in others.iter().take(options.limit - hits.len()) {
-            hits.push(explained_hit(snapshot, &query, &ranking, other)?);
+            hits.push(explained_hit(&mut outlines, &query, &ranking, other)?);
         }
         let mut notes = Vec::new();
         if lacks_base_code(snapshot) && kind.is_none_or(|kind| kind == Kind::Method) {
@@ -178,12 +179,12 @@ pub(crate) fn search_with(
 }
 
 fn explained_hit(
-    snapshot: &Snapshot,
+    outlines: &mut Outlines<'_>,
     query: &Query,
     ranking: &Ranking<'_>,
     found: &Found<'_>,
 ) -> Result<Hit> {
-    let mut hit = hit_of(snapshot, found.entry())?;
+    let mut hit = hit_of(outlines, found.entry())?;
     hit.obsolete = found.entry().is_obsolete;
     match found {
         Found::ByMeaning(meant) => hit.why = why::reasons(query, meant.findings()),
@@ -191,7 +192,7 @@ fn explained_hit(
             hit.why = why::reasons(query, ranking.findings(ranked));
             hit.copies = ranked.copies;
             for entry in ranking.runners_up(ranked) {
-                let other = hit_of(snapshot, entry)?;
+                let other = hit_of(outlines, entry)?;
                 let below_object = other.name.get(other.object.len() + 1..);
                 hit.also.push(below_object.unwrap_or_default().to_owned());
             }

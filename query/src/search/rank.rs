@@ -12,7 +12,7 @@ use onecarta_indexer::text::{Entry, term};
 
 use rustc_hash::FxHashMap;
 
-use super::hit::with_method;
+use super::hit::Outlines;
 use super::matching::{Matched, Way};
 use super::score::{Candidate, Family, Score, Scorer, is_object};
 use super::weights;
@@ -60,20 +60,21 @@ pub struct Ranking<'a> {
 }
 
 pub fn rank<'a>(
-    snapshot: &Snapshot,
+    outlines: &mut Outlines<'_>,
     query: &'a Query,
     matched: &'a Matched,
     kind: Option<Kind>,
 ) -> Result<Ranking<'a>> {
+    let snapshot = outlines.snapshot;
     let index = snapshot.text()?;
     let info = snapshot.info();
     let mut candidates = Vec::with_capacity(matched.count());
-    candidates.extend(matched.in_order().filter_map(|(document, matches)| {
-        Some(Candidate {
-            entry: index.entry(document)?,
-            matches,
-        })
-    }));
+    // Unlike a `for` loop, this compiles to plain nested loops over the bits.
+    matched.in_order().for_each(|(document, matches)| {
+        if let Some(entry) = index.entry(document) {
+            candidates.push(Candidate { entry, matches });
+        }
+    });
     let mut ranking = Ranking {
         scorer: Scorer::new(query, &matched.weights),
         kind,
@@ -129,7 +130,7 @@ pub fn rank<'a>(
         }
         let exported = best[..count].iter_mut().filter(|one| one.entry.is_export);
         for one in exported.take(METHOD_CONTENDERS) {
-            one.score.total *= method_favour(snapshot, query, &one.entry)?;
+            one.score.total *= method_favour(outlines, query, &one.entry)?;
         }
         best[..count].sort_unstable_by(order);
     }
@@ -152,8 +153,9 @@ fn fold_copies(ranked: &mut Vec<Ranked>) {
 
 /// What the text index cannot tell of a method: how many modules call it, and how much of its
 /// object's name the query has.
-fn method_favour(snapshot: &Snapshot, query: &Query, entry: &Entry) -> Result<f32> {
-    let callers = with_method(snapshot, entry, |owner, _, located| {
+fn method_favour(outlines: &mut Outlines<'_>, query: &Query, entry: &Entry) -> Result<f32> {
+    let snapshot = outlines.snapshot;
+    let callers = outlines.with_method(entry, |owner, _, located| {
         let member = method_member(
             owner,
             located.module.kind,

@@ -4,7 +4,7 @@
 use onecarta_indexer::model::Kind;
 use onecarta_indexer::text::Entry;
 
-use super::matching::{Matches, Way};
+use super::matching::{Matches, Way, bits};
 use super::weights::{self, place, quality, standing};
 use super::why::Place;
 use super::words::{MAX_WORDS, Query};
@@ -97,14 +97,6 @@ pub struct Scorer<'a> {
 
 pub fn is_object(entry: &Entry) -> bool {
     entry.member == 0 && entry.method.is_none()
-}
-
-fn bits(mut set: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }
 
 impl<'a> Scorer<'a> {

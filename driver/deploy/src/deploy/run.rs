@@ -12,10 +12,10 @@ use crate::bases::{Base, Bases};
 use crate::commands::Step;
 use crate::context::Context;
 use crate::edt::{Conversion, likely_export, project_of};
-use crate::error::{refused, some_of};
+use crate::error::{invalid, refused, some_of};
 use crate::layers::Layer;
 use crate::ledger::Ledger;
-use crate::plan::{LayerPlan, Load, review};
+use crate::plan::{LayerPlan, Load, Scope, review, things_named};
 use crate::session::{Session, route_to};
 
 /// A base that fails does not stop the others. With one base, a refusal is the result itself.
@@ -68,7 +68,7 @@ fn to_base(
     let mut layers = Layer::all_of(&snapshot)?;
     let strays = ledger.names_beside(&layers)?;
     if let Some(name) = &options.layer {
-        layers = vec![Layer::named(&snapshot, Some(name))?];
+        layers = vec![only_layer(&snapshot, name, &options.scope)?];
     }
     let (snapshot, plans) = plan(context, snapshot, layers, &ledger, options)?;
     for plan in &plans {
@@ -132,6 +132,21 @@ fn to_base(
             Ok(())
         }
     }
+}
+
+fn only_layer(snapshot: &Snapshot, name: &str, scope: &Scope) -> Result<Layer> {
+    let layer = Layer::named(snapshot, Some(name))?;
+    if let Scope::Named(things) = scope {
+        for thing in things {
+            if things_named(snapshot, &layer, std::slice::from_ref(thing))?.is_empty() {
+                return Err(invalid(format!(
+                    "{thing} is not in {}; leave out --in, or name its layer",
+                    layer.name
+                )));
+            }
+        }
+    }
+    Ok(layer)
 }
 
 /// Those of the layers that have work, each extension after its base.

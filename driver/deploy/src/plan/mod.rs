@@ -10,4 +10,4 @@ mod selection;
 pub use self::layer::{LayerPlan, Scope};
 pub use self::list::{Load, load_of};
 pub use self::review::{review, vendors_of};
-pub use self::selection::files_of_things;
+pub use self::selection::{files_of_things, things_named};

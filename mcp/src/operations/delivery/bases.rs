@@ -37,7 +37,7 @@ fn sources_of(call: &Call) -> Result<Option<PathBuf>> {
 /// Give an infobase a name, and bind it to the snapshot's sources
 ///
 /// Use it once, before the first deploy. No password is kept. Example: `{"name": "dev",
-/// "connection": "/work/bases/dev"}`
+/// "connection": "./bases/dev"}`
 #[derive(Args, Deserialize, JsonSchema)]
 struct Add {
     name: String,

@@ -33,7 +33,7 @@ struct Deploy {
     #[arg(value_name = "NAME")]
     #[serde(deserialize_with = "one_or_many")]
     names: Vec<String>,
-    /// Only this extension
+    /// Only this extension, or only the configuration of this name
     #[arg(long = "in", value_name = "EXTENSION")]
     #[serde(rename = "in")]
     extension: Option<String>,
