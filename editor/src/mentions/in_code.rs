@@ -93,7 +93,8 @@ fn unresolved_word(sought: &Sought, text: &str, word: Range<usize>, found: &mut 
         };
         let is_in_comment = line.trim_start().starts_with("//")
             || line.contains("//") && !line.contains(['"', '|']);
-        if is_type && is_in_comment {
+        let is_method = sought.module.is_some();
+        if is_type && !is_method && is_in_comment {
             found.add(word, false);
         } else {
             found.doubtful.push(word.start);

@@ -163,3 +163,17 @@ fn a_name_may_change_only_its_letter_case() {
         assert_eq!(project.findings(), [""; 0]);
     }
 }
+
+#[test]
+fn a_comment_follows_a_type_and_not_a_method() {
+    let project = Project::base(Format::Designer);
+    let module = "base/Catalogs/Склады/Ext/ManagerModule.bsl";
+    let text = |catalog: &str| {
+        format!("// СправочникСсылка.{catalog}\n// Ценообразование.СуммаСтроки(1, 2);\n")
+    };
+    project.write(module, &text("Договоры"));
+    project.edit("rename Catalog.Договоры Контракты");
+    let outcome = project.edit("rename CommonModule.Ценообразование.СуммаСтроки Итог");
+    assert_eq!(project.read(module), text("Контракты"));
+    assert_eq!(outcome.uncertain.len(), 1);
+}
