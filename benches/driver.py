@@ -16,6 +16,7 @@ from measuring import ONECARTA, TARGET, build_binaries, machine, measure, output
 from server import Session
 
 HARNESS = TARGET / "release" / "onecarta-harness"
+STAND_IN = TARGET / "release" / "onecarta-stand-in"
 RUNS = 15
 
 
@@ -30,7 +31,7 @@ def measure_start() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for program in ("1cv8c", "ibcmd", "ibsrv"):
-            (scratch / program).symlink_to(TARGET / "release" / "onecarta-stand-in")
+            (scratch / program).symlink_to(STAND_IN)
         os.environ.pop("DISPLAY", None)
         os.environ.update(ONEC_PLATFORM_DIR=folder, ONEC_MCP_DATA_DIR=str(scratch / "data"))
         session = Session("--store", scratch / "store", "--disable-credential-store")
@@ -57,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     corpus = parser.parse_args().corpus.resolve()
-    build_binaries(HARNESS)
+    build_binaries(HARNESS, STAND_IN)
     print(machine())
     measure_corpus(corpus)
     measure_start()
